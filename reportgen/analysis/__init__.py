@@ -1,0 +1,1 @@
+"""A study and its prepared data in, results out."""

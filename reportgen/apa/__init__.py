@@ -1,0 +1,1 @@
+"""Results in, an APA 7 document out."""

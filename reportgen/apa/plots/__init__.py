@@ -1,0 +1,1 @@
+"""Results in, figures out: what each shows, its title, note and alt text."""

@@ -1,0 +1,1 @@
+"""Results in, APA tables out."""

@@ -1,0 +1,1 @@
+"""What templates see. Every public name here is documented in docs/views.md."""

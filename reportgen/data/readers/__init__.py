@@ -1,0 +1,1 @@
+"""A data file in, a table of named columns out."""

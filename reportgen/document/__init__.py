@@ -1,0 +1,1 @@
+"""The format-neutral document that every writer renders. Knows no statistics."""

@@ -1,0 +1,1 @@
+"""Plots described as plain data in, pictures out."""

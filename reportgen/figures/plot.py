@@ -1,0 +1,96 @@
+"""A plot as plain data, which can be sent to another process. All text is literal."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from reportgen.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    limits: tuple[float, float] | None = None  # default: the layers' extent, padded
+    log: bool = False
+    categories: tuple[str, ...] = ()  # at 0, 1, 2, ...; on a y axis from the top down
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: Floats
+    y: Floats
+    series: int | None = None  # indexes the plot's legend
+    labels: Mapping[int, str] = field(default_factory=dict)  # by position in x and y
+    faint: bool = False  # raw data behind estimates
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    x: Floats
+    y: Floats
+    series: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    x: Floats
+    low: Floats
+    high: Floats
+    series: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Markers with error bars. Series that share a position are set side by side."""
+
+    position: Floats
+    estimate: Floats
+    low: Floats
+    high: Floats
+    series: int | None = None
+    horizontal: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """A histogram. It fills its panel's height whatever the y axis shows, as on a matrix's diagonal."""
+
+    edges: Floats
+    counts: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Guide:
+    """A thin dashed curve, such as a contour. It never widens the axes."""
+
+    x: Floats
+    y: Floats
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A thin line across the panel, at one x or one y, which the axes widen to include."""
+
+    x: float | None = None
+    y: float | None = None
+
+
+Layer = Points | Curve | Band | Estimates | Bars | Guide | Rule
+
+
+@dataclass(frozen=True)
+class Panel:
+    x: Axis
+    y: Axis
+    layers: tuple[Layer, ...]
+    title: str = ""
+    square: bool = False
+
+
+@dataclass(frozen=True)
+class Plot:
+    panels: tuple[Panel | None, ...]  # row by row; None leaves a cell empty
+    columns: int = 1
+    legend: tuple[str, ...] = ()
+    legend_title: str = ""
+    matrix: bool = False  # tight square cells, with ticks and labels only on the left and bottom edges

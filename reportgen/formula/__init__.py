@@ -1,0 +1,1 @@
+"""Model formulas and row expressions: parsed, never run as Python."""

@@ -1,0 +1,55 @@
+"""Loads a spec from a file or a mapping."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from reportgen.errors import InputError, Problems
+from reportgen.formula.parser import parse_formula
+from reportgen.spec.consistency import check_consistency
+from reportgen.spec.schema import Spec
+from reportgen.spec.study import Study
+from reportgen.spec.validation import validate
+from reportgen.spec.yaml_tree import Positions, read_tree, tree_from_mapping
+
+SpecSource = Path | Mapping[str, Any]
+
+
+def load_study(source: SpecSource) -> Study:
+    problems = Problems()
+    study = load_sound_parts(source, problems)
+    problems.raise_any()
+    return study
+
+
+def load_sound_parts(source: SpecSource, problems: Problems) -> Study:
+    """The study without its faulty parts, whose problems are collected. Raises if nothing usable is left."""
+    if isinstance(source, Path):
+        tree, positions = read_tree(source, problems)
+        folder = source.parent
+    else:
+        tree, positions, folder = tree_from_mapping(source), Positions("spec"), Path()
+    _expand_empty_entries(tree)
+    models = tree.get("models") if isinstance(tree, dict) else None
+    written_models = list(models) if isinstance(models, dict) else []
+    spec = validate(Spec, tree, positions, problems)
+    if spec is None:
+        raise InputError(*dict.fromkeys(problems.found))
+    formulas = {}
+    for name, model in spec.models.items():
+        with problems.collect(positions.place("models", name, "formula")):
+            formulas[name] = parse_formula(model.formula)
+    study = Study(spec, folder, positions, formulas)
+    check_consistency(study, written_models, problems)
+    return study
+
+
+def _expand_empty_entries(tree: Any) -> None:
+    """`age:` alone declares a variable, and a section whose entries are all commented out is absent."""
+    if not isinstance(tree, dict):
+        return
+    for section in ("variables", "exclude", "correlations", "models", "comparisons", "acknowledge", "report"):
+        if tree.get(section) == "":
+            del tree[section]
+    if isinstance(variables := tree.get("variables"), dict):
+        variables.update({name: {} for name, entry in variables.items() if entry == ""})

@@ -1,0 +1,143 @@
+"""YAML in, plain mappings, lists and text out, with the line of every key. No scalar is converted."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from reportgen import limits
+from reportgen.errors import Place, Problems, refusal
+from reportgen.text_files import read_text
+
+Keys = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Positions:
+    file: str
+    lines: dict[Keys, int] = field(default_factory=dict)
+
+    def place(self, *keys: str | int) -> Place:
+        """The line of a key, or of the nearest enclosing key that was written."""
+        while keys and keys not in self.lines:
+            keys = keys[:-1]
+        return Place(self.file, self.lines.get(keys))
+
+
+def read_tree(path: Path, problems: Problems) -> tuple[Any, Positions]:
+    text = read_text(path, limits.SPEC_BYTES)
+    positions = Positions(str(path))
+    try:
+        root = yaml.compose(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        opened = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+        raise refusal(
+            f"This is not valid YAML: {error.problem}{opened}.",
+            "Indent with spaces, not tabs, and put text that contains ': ' or starts with a sign in quotes.",
+            Place(positions.file, mark.line + 1 if mark else None),
+        ) from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise refusal(
+            "This line holds a control character.", "Retype it.", Place(positions.file, line)
+        ) from None
+    return ({} if root is None else _Walk(positions, problems).value(root, ())), positions
+
+
+def tree_from_mapping(value: Any, depth: int = 0) -> Any:
+    """A spec given as Python values, as YAML would deliver it."""
+    if depth > limits.SPEC_DEPTH:
+        raise refusal(_TOO_DEEP, "Flatten it.")
+    if isinstance(value, Mapping):
+        return {
+            tree_from_mapping(name): tree_from_mapping(entry, depth + 1)
+            for name, entry in value.items()
+            if entry is not None or depth == 2
+        }
+    if isinstance(value, list | tuple):
+        return [tree_from_mapping(entry, depth + 1) for entry in value]
+    return "" if value is None else unicodedata.normalize("NFC", str(value))
+
+
+_TOO_DEEP = f"The nesting is deeper than the limit of {limits.SPEC_DEPTH} levels."
+
+
+class _Loader(yaml.BaseLoader):
+    """Stops at the limits while parsing, before deep nesting can exhaust the stack."""
+
+    depth = 0
+    count = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self.depth += 1
+        self.count += 1
+        if self.depth > limits.SPEC_DEPTH or self.count > 2 * limits.SPEC_VALUES:
+            problem = (
+                f"it passes the limit of {limits.SPEC_DEPTH} nesting levels or {limits.SPEC_VALUES:,} values"
+            )
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())  # type: ignore[no-untyped-call]
+        node = super().compose_node(parent, index)
+        self.depth -= 1
+        return node
+
+
+@dataclass
+class _Walk:
+    positions: Positions
+    problems: Problems
+    count: int = 0
+    characters: int = 0
+
+    def value(self, node: yaml.Node, keys: Keys) -> Any:
+        self.count += 1
+        if len(keys) > limits.SPEC_DEPTH:
+            raise refusal(_TOO_DEEP, "Look for a YAML alias that contains itself.", self._place(node))
+        if self.count > limits.SPEC_VALUES or self.characters > 10 * limits.SPEC_BYTES:
+            raise refusal(
+                f"With its YAML aliases expanded, the file is past the limit of {limits.SPEC_VALUES:,} values "
+                f"or {10 * limits.SPEC_BYTES:,} characters.",
+                "Use fewer aliases, or split the study into several specs.",
+                self._place(node),
+            )
+        if not node.tag.startswith("tag:yaml.org,2002:") or "python" in node.tag:
+            raise refusal(
+                f"YAML tags such as '{node.tag}' have no meaning here.",
+                "Remove the tag, or put text that starts with '!' in quotes.",
+                self._place(node),
+            )
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, keys)
+        if isinstance(node, yaml.SequenceNode):
+            for index, entry in enumerate(node.value):
+                self.positions.lines[(*keys, index)] = entry.start_mark.line + 1
+            return [self.value(entry, (*keys, index)) for index, entry in enumerate(node.value)]
+        self.characters += len(node.value)
+        return unicodedata.normalize("NFC", node.value)
+
+    def _mapping(self, node: yaml.MappingNode, keys: Keys) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key_node, entry in node.value:
+            name = self.value(key_node, (*keys, ""))
+            if not isinstance(name, str):
+                self.problems.add("A key must be plain text.", "Put it in quotes.", self._place(key_node))
+            elif name == "<<" and isinstance(entry, yaml.MappingNode):
+                inherited = self.value(entry, (*keys, name))
+                merged = inherited | merged
+            elif name in mapping:
+                self.problems.add(
+                    f"The key '{name}' appears twice; it is already on line {self.positions.lines[*keys, name]}.",
+                    "Rename or remove one of the two.",
+                    self._place(key_node),
+                )
+            else:
+                self.positions.lines[(*keys, name)] = key_node.start_mark.line + 1
+                mapping[name] = self.value(entry, (*keys, name))
+        return merged | mapping
+
+    def _place(self, node: yaml.Node) -> Place:
+        return Place(self.positions.file, node.start_mark.line + 1)

@@ -1,0 +1,1 @@
+"""Arrays in, frozen results out. Knows no spec, label or file."""

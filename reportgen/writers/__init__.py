@@ -1,0 +1,1 @@
+"""A document in, the bytes of one format out."""

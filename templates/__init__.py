@@ -1,0 +1,1 @@
+"""The report's wording, and each format's page."""
