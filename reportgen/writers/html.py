@@ -1,0 +1,78 @@
+"""The document as one self-contained HTML file. The PDF is printed from the same markup."""
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation, Table
+from reportgen.templating import Templates
+from reportgen.writers.html_tables import table_html
+from reportgen.writers.html_text import attribute, caption, inlines, note_paragraphs
+from reportgen.writers.layout import Part, unpaged
+from reportgen.writers.text import printable
+
+
+def write(document: Document, templates: Templates) -> dict[str, bytes]:
+    def embedded(figure: Figure) -> str:
+        return (
+            "data:image/svg+xml;base64," + b64encode(document.pictures[figure.anchor].files["svg"]).decode()
+        )
+
+    body = Body(document, embedded).blocks(document.blocks)
+    return {"report.html": page_html(document, templates, body, "screen").encode()}
+
+
+def page_html(document: Document, templates: Templates, body: str, medium: str) -> str:
+    font = re.sub(r"[^\w ]", lambda match: f"\\{ord(match[0]):06x} ", printable(document.page.font))
+    values = {"page": document.page, "font": f'"{font}"'}
+    style = "\n".join(templates.render(f"page/{name}.css", values) for name in ("report", medium))
+    values = {
+        "title": printable(document.title or ""),
+        "authors": [printable(author) for author in document.authors],
+        "page": document.page,
+        "style": Markup(style),
+        "body": Markup(body),
+    }
+    return templates.render("page/report.html.jinja", values, autoescape=True, keep_trailing_newline=True)
+
+
+@dataclass(frozen=True)
+class Body:
+    document: Document
+    address: Callable[[Figure], str]  # of a figure's picture
+
+    def blocks(self, blocks: Iterable[Block | Part]) -> str:
+        return "\n".join(map(self._block, blocks))
+
+    def _block(self, block: Block | Part) -> str:
+        match block:
+            case Heading():
+                tag = f"h{block.level + bool(self.document.title)}"
+                classes = f"level-{block.level}" + (" new-page" if block.new_page else "")
+                return f'<{tag} class="{classes}">{inlines(block.content)}</{tag}>'
+            case Paragraph():
+                return f"<p>{inlines(block.content)}</p>"
+            case Listing():
+                items = "".join(f"<li>{self.blocks(item)}</li>\n" for item in block.items)
+                return (
+                    f"<ul>\n{items}</ul>"
+                    if block.start is None
+                    else f'<ol start="{block.start}">\n{items}</ol>'
+                )
+            case Quotation():
+                return f"<blockquote>\n{self.blocks(block.blocks)}\n</blockquote>"
+            case Table():
+                return self._block(unpaged(block, self.document.page))
+            case Part():
+                return table_html(block, self.document.page)
+            case Figure():
+                width = self.document.pictures[block.anchor].width
+                return (
+                    f'<div class="figure whole" id="{block.anchor}">\n'
+                    f'<div class="caption">{caption(f"Figure {block.number}", block.title)}</div>\n'
+                    f'<img alt="{attribute(block.alt_text)}" style="width:{width:g}in" src="{self.address(block)}">\n'
+                    f'<div class="notes">{note_paragraphs(block)}</div>\n</div>'
+                )

@@ -1,0 +1,66 @@
+"""A laid-out table as HTML, for the screen and for the PDF."""
+
+from collections.abc import Iterator
+
+from reportgen.document.nodes import Column, Page, plain_text
+from reportgen.writers.columns import HANG, INDENT, PADDING, spans
+from reportgen.writers.html_text import attribute, caption, inlines, note_paragraphs
+from reportgen.writers.layout import Part
+from reportgen.writers.measure import DIGIT
+
+
+def table_html(part: Part, page: Page) -> str:
+    table, total, scale = part.table, sum(part.widths), part.font_size / page.font_size
+    least = sum(need.least for need in part.needs) * part.breadth
+    anchor = "" if part.continued else f' id="{table.anchor}"'
+    name = attribute(f"{part.label}. {plain_text(table.title)}")
+    columns = "".join(f'<col style="width:{100 * width / total:.2f}%">' for width in part.widths)
+    rows = "\n".join(_row(part, index) for index in range(len(table.rows)))
+    return (
+        f'<div class="table{" whole" if part.whole else ""}"{anchor} style="--width:{total * scale:.2f}em">\n'
+        f'<div class="caption">{caption(part.label, table.title)}</div>\n'
+        f'<div class="scroll" role="region" aria-label="{name}" tabindex="0" style="font-size:{scale:.4f}em">\n'
+        f'<table aria-label="{name}" style="min-width:{least:.2f}em;max-width:{total:.2f}em">\n'
+        f"<colgroup>{columns}</colgroup>\n<thead>\n{''.join(_header(table.columns))}</thead>\n"
+        f"<tbody>\n{rows}\n</tbody>\n</table>\n</div>\n"
+        f'<div class="notes" style="font-size:{scale:.4f}em">{note_paragraphs(table)}</div>\n</div>'
+    )
+
+
+def _header(columns: tuple[Column, ...]) -> Iterator[str]:
+    def heading(column: Column, extra: str = "") -> str:
+        left = ' class="left"' if column.align == "left" else ""
+        return f'<th scope="col"{left}{extra}>{inlines(column.header)}</th>'
+
+    spanned = "".join(heading(column) for column in columns if column.spanner)
+    yield "<tr>"
+    for spanner, indices in spans(columns):
+        if spanner:
+            yield f'<th scope="col" colspan="{len(indices)}"><div class="spanner">{inlines(spanner)}</div></th>'
+        else:
+            yield heading(columns[indices[0]], ' rowspan="2"' if spanned else "")
+    yield f"</tr>\n<tr>{spanned}</tr>\n" if spanned else "</tr>\n"
+
+
+def _row(part: Part, index: int) -> str:
+    row, columns = part.table.rows[index], part.table.columns
+    classes = [row.role] * (row.role != "body") + ["keep"] * part.keeps_with_next(index)
+    opening = f'<tr class="{" ".join(classes)}">' if classes else "<tr>"
+    if row.role == "heading":
+        return f'{opening}<th scope="row" colspan="{len(columns)}">{inlines(row.cells[0])}</th></tr>'
+    cells = []
+    for place, (column, need, cell) in enumerate(zip(columns, part.needs, row.cells, strict=True)):
+        shift, look = need.shifts[index], ""
+        if cell and column.align == "left":
+            indent = f' style="padding-left:{PADDING + HANG + row.indent * INDENT:g}em"'
+            look = ' class="left"' + (indent if row.indent and not place else "")
+        elif shift:
+            # In widths of a digit, which keeps the columns true in fonts other than Times.
+            look = f' style="padding-{"left" if shift > 0 else "right"}:{abs(shift) / DIGIT:g}ch"'
+        elif cell and shift is None:
+            look = ' class="words"'
+        stub = cell and not place
+        cells.append(
+            f'<th scope="row"{look}>{inlines(cell)}</th>' if stub else f"<td{look}>{inlines(cell)}</td>"
+        )
+    return f"{opening}{''.join(cells)}</tr>"

@@ -1,0 +1,195 @@
+"""Fits tables to the page, for every format: a wide table shrinks a little, then turns, then splits."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+from reportgen.document.nodes import Block, Document, Heading, Page, Table
+from reportgen.writers.columns import HANG, PADDING, Needs, column_needs, spans
+from reportgen.writers.measure import breadth, line_count
+from reportgen.writers.text import notes
+
+MARGIN = 72  # points, as are the sizes of paper and type
+PAPER = {"letter": (612.0, 792.0), "a4": (595.3, 841.9)}
+LEADING = 1.15  # in tables and notes
+ROW_PADDING = 0.17  # ems above and below a row
+_SMALLEST_TYPE = 9
+_MOST_SPREAD = 7  # ems added to each column to fill the line
+_KEPT_WHOLE = 0.7  # of the page; moving a taller table would leave a page nearly empty
+
+
+@dataclass(frozen=True)
+class Part:
+    """A table, or as many of its columns as fit across the page."""
+
+    table: Table
+    needs: tuple[Needs, ...]
+    widths: tuple[float, ...]  # in ems of `font_size`
+    font_size: float
+    breadth: float  # of the font, by which the lengths in `needs` are multiplied
+    landscape: bool = False
+    continued: bool = False
+    whole: bool = True  # stays on one page
+
+    @property
+    def label(self) -> str:
+        return f"Table {self.table.number}" + (" (continued)" if self.continued else "")
+
+    def keeps_with_next(self, index: int) -> bool:
+        """No page ends after this row. At least two rows stay with the header, and two with the note."""
+        rows = self.table.rows
+        return (
+            index == 0
+            or index >= len(rows) - 2
+            or rows[index].role == "heading"
+            or rows[index + 1].role == "continuation"
+        )
+
+
+@dataclass(frozen=True)
+class Section:
+    landscape: bool
+    blocks: tuple[Block | Part, ...]
+
+
+def sections(document: Document) -> list[Section]:
+    """The blocks by orientation of their pages, with each table replaced by its parts."""
+    blocks: list[Block | Part] = []
+    for block in document.blocks:
+        blocks += parts(block, document.page) if isinstance(block, Table) else [block]
+    turned = [isinstance(block, Part) and block.landscape for block in blocks]
+    for index in reversed(range(len(blocks) - 1)):
+        turned[index] |= isinstance(blocks[index], Heading) and turned[index + 1]
+    groups = groupby(zip(turned, blocks, strict=True), lambda pair: pair[0])
+    return [Section(landscape, tuple(block for _, block in group)) for landscape, group in groups]
+
+
+def text_area(page: Page, landscape: bool = False) -> tuple[float, float]:
+    across, down = (side - 2 * MARGIN for side in PAPER[page.paper])
+    return (down, across) if landscape else (across, down)
+
+
+def parts(table: Table, page: Page) -> list[Part]:
+    needs = column_needs(table)
+    for landscape in (False, True):
+        if size := _fitting_size(needs, page, landscape):
+            return [_part(table, needs, page, size, landscape)]
+    return list(_split(table, needs, page))
+
+
+def unpaged(table: Table, page: Page) -> Part:
+    """The table in one piece for a screen, which can scroll."""
+    needs = column_needs(table)
+    return _part(table, needs, page, _fitting_size(needs, page) or _sizes(page)[2])
+
+
+def _sizes(page: Page) -> list[float]:
+    return [max(page.font_size - step, min(_SMALLEST_TYPE, page.font_size)) for step in (0, 1, 2, 3)]
+
+
+def _room(page: Page, size: float, landscape: bool = False) -> float:
+    return text_area(page, landscape)[0] / size / breadth(page.font)
+
+
+def _fitting_size(needs: Sequence[Needs], page: Page, landscape: bool = False) -> float | None:
+    sizes = _sizes(page)
+    trials = [(size, sum(need.comfortable + PADDING for need in needs)) for size in sizes[:3]]
+    trials += [(size, sum(need.least for need in needs)) for size in sizes[2:]]
+    return next((size for size, needed in trials if needed <= _room(page, size, landscape)), None)
+
+
+def _split(table: Table, needs: list[Needs], page: Page) -> Iterator[Part]:
+    """Upright parts of similar width, which run on with the text as turned ones cannot."""
+    size = min(_sizes(page)[2:], key=lambda size: len(_groups(table, needs, _room(page, size))))
+    room = _room(page, size)
+    groups = _groups(table, needs, room)
+    while len(groups) > 1 and len(evener := _groups(table, needs, room := room - 1)) == len(groups):
+        groups = evener
+    for group in groups:
+        kept = [0, *group]
+        rows = _rows_shown(table, group, first=group is groups[0])
+        piece = replace(
+            table,
+            columns=tuple(table.columns[index] for index in kept),
+            rows=tuple(
+                row
+                if row.role == "heading"
+                else replace(row, cells=tuple(row.cells[index] for index in kept))
+                for row in (table.rows[index] for index in rows)
+            ),
+        )
+        if group is not groups[-1]:
+            piece = replace(piece, note=(), probability_note=())
+        own = [
+            replace(needs[index], shifts=tuple(needs[index].shifts[row] for row in rows)) for index in kept
+        ]
+        # One enormous number can be wider than the page; small type is better than a cut.
+        fitting = min(size, math.floor(10 * _room(page, 1) / sum(need.least for need in own)) / 10)
+        yield replace(_part(piece, own, page, fitting), continued=group is not groups[0])
+
+
+def _groups(table: Table, needs: list[Needs], room: float) -> list[list[int]]:
+    """The columns after the stub, part by part. Those under one spanner stay together if they can."""
+    room -= needs[0].least
+    groups: list[list[int]] = [[]]
+    for _, indices in spans(table.columns):
+        indices = [index for index in indices if index]
+        together = sum(needs[index].least for index in indices) <= room
+        for unit in [indices] if together else [[index] for index in indices]:
+            if groups[-1] and sum(needs[index].least for index in groups[-1] + unit) > room:
+                groups.append([])
+            groups[-1] += unit
+    return groups
+
+
+def _rows_shown(table: Table, group: list[int], first: bool) -> list[int]:
+    """Later parts leave out the rows above their first entry: the empty triangle of a matrix."""
+    filled = (
+        index
+        for index, row in enumerate(table.rows)
+        if first or row.role == "heading" or any(row.cells[column] for column in group)
+    )
+    start = next(filled, 0)
+    while start and table.rows[start].role == "continuation":
+        start -= 1
+    return list(range(start, len(table.rows)))
+
+
+def _part(table: Table, needs: Sequence[Needs], page: Page, size: float, landscape: bool = False) -> Part:
+    widths = _share(needs, _room(page, size, landscape))
+    scale = breadth(page.font)
+    whole = _height(table, widths, page, size, landscape) <= _KEPT_WHOLE * text_area(page, landscape)[1]
+    return Part(table, tuple(needs), tuple(w * scale for w in widths), size, scale, landscape, whole=whole)
+
+
+def _share(needs: Sequence[Needs], room: float) -> list[float]:
+    """Spare room first unwraps long text, then parts the columns, then unwraps the rest."""
+    stages = [
+        [need.least for need in needs],
+        [need.comfortable for need in needs],
+        [need.comfortable + 2 * PADDING for need in needs],
+        [need.unwrapped + 2 * PADDING for need in needs],
+        [need.unwrapped + _MOST_SPREAD for need in needs],
+    ]
+    for narrow, wide in pairwise(stages):
+        if sum(wide) > room:
+            way = (room - sum(narrow)) / (sum(wide) - sum(narrow)) if room > sum(narrow) else 0
+            return [low + way * (high - low) for low, high in zip(narrow, wide, strict=True)]
+    return stages[-1]
+
+
+def _height(table: Table, widths: list[float], page: Page, size: float, landscape: bool) -> float:
+    """An estimate in points, with the title and notes."""
+    line = _room(page, size, landscape)
+    rooms = [width - 2 * PADDING for width in widths]
+    rooms[0] = max(rooms[0] - HANG, 1)
+    header = [[column.header for column in table.columns], [column.spanner for column in table.columns]]
+    lines = [max(map(line_count, cells, rooms)) for cells in header if any(cells)]
+    lines += [
+        line_count(row.cells[0], line) if row.role == "heading" else max(map(line_count, row.cells, rooms))
+        for row in table.rows
+    ]
+    lines += [line_count(note, line) for note in notes(table)]
+    caption = 1 + line_count(table.title, _room(page, page.font_size, landscape))
+    return (sum(lines) * LEADING + len(lines) * 2 * ROW_PADDING) * size + caption * 2 * page.font_size

@@ -1,0 +1,123 @@
+"""The document as a tagged PDF, printed by WeasyPrint with no access to the network or the disk."""
+
+import io
+import logging
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from reportgen.document.nodes import Document, Figure
+from reportgen.errors import Problems, SetupError, refusal
+from reportgen.templating import Templates
+from reportgen.writers.html import Body, page_html
+from reportgen.writers.layout import sections
+from reportgen.writers.text import passages
+
+_INSTALL_PANGO = """\
+PDF output needs the Pango library, which could not be loaded. Install it, then build again:
+  Linux (Debian, Ubuntu): sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
+  Linux (Fedora): sudo dnf install pango
+  macOS: brew install pango
+  Windows: install MSYS2, then run in its UCRT64 shell: pacman -S mingw-w64-ucrt-x86_64-pango
+The other formats do not need it."""
+
+try:
+    with redirect_stdout(io.StringIO()):  # WeasyPrint prints its own advice
+        import weasyprint
+except OSError as error:
+    raise SetupError(_INSTALL_PANGO) from error
+
+_FONTS = ("STIXGeneral", "STIXGeneralItalic", "STIXGeneralBol", "STIXGeneralBolIta", "DejaVuSerif")
+
+
+def write(document: Document, templates: Templates) -> dict[str, bytes]:
+    body = Body(document, _address)
+    markup = "\n".join(
+        f'<section class="{"landscape" if section.landscape else "upright"}">\n{body.blocks(section.blocks)}\n</section>'
+        for section in sections(document)
+    )
+    figures = [block for block in document.blocks if isinstance(block, Figure)]
+    fetcher = _Fetcher(
+        {_address(figure): document.pictures[figure.anchor].files["svg"] for figure in figures}
+    )
+    with _logged_errors() as errors:
+        page = weasyprint.HTML(string=page_html(document, templates, markup, "print"), url_fetcher=fetcher)
+        printed = page.render(font_config=weasyprint.text.fonts.FontConfiguration())
+        pdf = printed.write_pdf(pdf_tags=True)
+    if fetcher.refused:
+        raise refusal(
+            f"The PDF may not load '{fetcher.refused[0][:200]}'.",
+            "Remove it from the page templates, or embed the image or font as a data: address.",
+        )
+    if errors:
+        raise refusal(
+            f"Part of the PDF could not be drawn: {errors[0][:300]}.",
+            "Check the page templates, if you have changed them; otherwise please report this.",
+        )
+    _refuse_missing_glyphs(document, {chr(code) for font in printed.fonts.values() for code in font.missing})
+    return {"report.pdf": pdf}
+
+
+def _address(figure: Figure) -> str:
+    return f"figure:{figure.file_stem}.svg"
+
+
+class _Fetcher(weasyprint.URLFetcher):  # type: ignore[misc]
+    """Serves the figures, matplotlib's fonts and data: addresses, and notes anything else as refused."""
+
+    def __init__(self, pictures: Mapping[str, bytes]) -> None:
+        super().__init__(allowed_protocols={"data"})
+        self.pictures = pictures
+        self.refused: list[str] = []
+
+    def fetch(self, url: str, headers: Any = None) -> Any:
+        scheme, _, name = url.partition(":")
+        if url in self.pictures:
+            return weasyprint.urls.URLFetcherResponse(
+                url, self.pictures[url], {"Content-Type": "image/svg+xml"}
+            )
+        if scheme == "font" and name in _FONTS:
+            matplotlib = find_spec("matplotlib")
+            assert matplotlib and matplotlib.origin
+            font = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{name}.ttf"
+            return weasyprint.urls.URLFetcherResponse(url, font.read_bytes())
+        if scheme != "data":
+            self.refused.append(url)
+        return super().fetch(url, headers)
+
+
+@contextmanager
+def _logged_errors() -> Iterator[list[str]]:
+    """WeasyPrint only logs a picture that it cannot draw. Takes over what this thread logs."""
+    errors: list[str] = []
+    thread = threading.get_ident()
+
+    def intercept(record: logging.LogRecord) -> bool:
+        if threading.get_ident() == thread and record.levelno >= logging.ERROR:
+            errors.append(record.getMessage())
+        return threading.get_ident() != thread
+
+    weasyprint.LOGGER.addFilter(intercept)
+    try:
+        yield errors
+    finally:
+        weasyprint.LOGGER.removeFilter(intercept)
+
+
+def _refuse_missing_glyphs(document: Document, missing: set[str]) -> None:
+    problems = Problems()
+    while missing:
+        character = min(missing)
+        # The shortest passage is the label itself, wherever it has a cell of its own.
+        text = min((text for text in passages(document) if character in text), key=len, default=character)
+        start = max(text.index(character) - 80, 0)
+        problems.add(
+            f"No installed font has the character '{character}' (U+{ord(character):04X}) "
+            f"in '{text[start : start + 160]}'.",
+            "Install a font that has it, such as one of the Noto family, or change the text.",
+        )
+        missing = missing - set(text)
+    problems.raise_any()
