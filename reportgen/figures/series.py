@@ -1,0 +1,38 @@
+"""How each series looks. Dashes and shapes tell them apart in greyscale; colour only helps."""
+
+from dataclasses import dataclass
+
+from reportgen.figures.scene import Colour
+
+# Black, the darker of Okabe and Ito's colour-blind-safe shades, and two of Paul Tol's.
+COLOURS = ("000000", "0072b2", "d55e00", "009e73", "aa4499", "b87f00", "332288", "777777")
+SHAPES = "os^DvPX*"
+DASHES: tuple[tuple[float, ...], ...] = (
+    (),
+    (5, 2.5),
+    (1.3, 1.8),
+    (6, 2, 1.3, 2),
+    (11, 3),
+    (6, 2, 1.3, 2, 1.3, 2),
+    (2.8, 4),
+    (10, 2, 3.5, 2),
+)
+
+
+@dataclass(frozen=True)
+class Look:
+    ink: Colour  # of lines, bands and estimates
+    point_ink: Colour
+    shape: str = "o"
+    dashes: tuple[float, ...] = ()
+    hollow: bool = False
+
+
+def look_of(series: int | None) -> Look:
+    if series is None:
+        return Look(ink=(0, 0.27, 0.47), point_ink=(0.2, 0.2, 0.2))
+    lap, index = divmod(series, len(COLOURS))
+    red, green, blue = (byte / 255 for byte in bytes.fromhex(COLOURS[index]))
+    # Each further lap pairs the colours with other shapes and dashes.
+    shifted = (index + lap) % len(SHAPES)
+    return Look((red, green, blue), (red, green, blue), SHAPES[shifted], DASHES[shifted], lap % 2 == 1)

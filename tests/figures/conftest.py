@@ -1,0 +1,113 @@
+"""One plot of each kind that a report holds, plain or under strain."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pytest
+
+from reportgen.figures.plot import Axis, Band, Bars, Curve, Estimates, Guide, Panel, Plot, Points, Rule
+
+LONG = "Mean self-reported socioeconomic status of the household at follow-up ($, 0–10)"
+UNBROKEN = "Wellbeingandlifesatisfaction" * 3
+
+
+def gallery(strained: bool, n: int = 60) -> dict[str, Plot]:
+    rng = np.random.default_rng(1)
+    big, small = (1e9, 1e-7) if strained else (1, 1)
+
+    def name(plain: str, number: int = 0) -> str:
+        return f"{number} {UNBROKEN if number % 3 == 2 else LONG}"[:80] if strained else plain
+
+    def fit(series: int | None = None, faint: bool = False) -> tuple[Points, Band, Curve]:
+        x, grid, slope = rng.normal(5, 1.5, n), np.linspace(1, 9, 50), 1 - (series or 0) / 3
+        line, spread = slope * grid * small, (0.3 + (grid - 5) ** 2 / 30) * small
+        return (
+            Points(x * big, (slope * x + rng.normal(size=n)) * small, series, faint=faint),
+            Band(grid * big, line - spread, line + spread, series),
+            Curve(grid * big, line, series),
+        )
+
+    def scatter(number: int = 0, title: str = "") -> Panel:
+        axes = Axis(name("Presentation time (s)", number)), Axis(name("Position error (cm)", number + 1))
+        return Panel(*axes, fit(), title and name(title, number))
+
+    def names(count: int) -> tuple[str, ...]:
+        return tuple(name(f"Condition {i + 1}", i) for i in range(count))
+
+    def estimates(count: int, series: int | None = None, horizontal: bool = False) -> Estimates:
+        centre = np.exp(rng.normal(0, 0.5, count))
+        return Estimates(
+            np.arange(count, dtype=float), centre, centre / 1.5, centre * 1.5, series, horizontal
+        )
+
+    def coefficients(count: int) -> Plot:
+        axes = Axis(name("Odds ratio"), log=True), Axis(categories=names(count))
+        return Plot((Panel(*axes, (Rule(x=1), estimates(count, horizontal=True))),))
+
+    def means(count: int) -> Plot:
+        x = rng.integers(count, size=n) + rng.uniform(-0.15, 0.15, n)
+        layers = Points(x, rng.lognormal(0, 0.5, n), faint=True), estimates(count)
+        return Plot((Panel(Axis(name("Group"), categories=names(count)), Axis(name("Score")), layers),))
+
+    def matrix(count: int) -> Plot:
+        data = rng.normal(5, 2, (count, n)) * np.resize([big, small, 100], count)[:, None]
+        panels: list[Panel | None] = []
+        for row, column in np.ndindex(count, count):
+            counts, edges = np.histogram(data[row])
+            layer = Bars(edges, counts.astype(float)) if row == column else Points(data[column], data[row])
+            x, y = (Axis(name(f"Bill length {i} (mm)", i)) for i in (column, row))
+            panels.append(Panel(x, y, (layer,)) if column <= row else None)
+        return Plot(tuple(panels), count, matrix=True)
+
+    residuals, leverage, h = np.sort(rng.normal(size=n)), rng.beta(2, 30, n), np.linspace(0.001, 0.4, 80)
+    labels = {row: name(str(row + 1), row) for row in (0, n - 2, n - 1)}
+    contours = [Guide(h, sign * np.sqrt(d * (1 - h) / h), f"D = {d}") for d in (0.5, 1) for sign in (1, -1)]
+    fitted, quantiles = rng.normal(20, 4, n) * big, np.sort(rng.normal(size=n))
+    smooth = Curve(np.sort(fitted), np.sin(np.sort(fitted) / big / 3) / 4)
+    diagnostics = [
+        ("A. Residuals", "Fitted value", (Points(fitted, residuals, labels=labels), smooth, Rule(y=0))),
+        (
+            "B. Normal Q–Q",
+            "Quantile",
+            (Points(quantiles, residuals), Band(quantiles, quantiles - 0.5, quantiles + 0.5)),
+        ),
+        ("C. Scale–location", "Fitted value", (Points(fitted, np.sqrt(abs(residuals))),)),
+        ("D. Influence", "Leverage", (Points(leverage, residuals, labels=labels), *contours, Rule(y=0))),
+    ]
+    rate, unit = np.linspace(0, 1, 30), (0.0, 1.0)
+    roc = Panel(
+        Axis(name("1 − specificity"), unit),
+        Axis(name("Sensitivity"), unit),
+        (Guide(np.array(unit), np.array(unit)), Curve(np.repeat(rate, 2)[:-1], np.repeat(rate**0.3, 2)[1:])),
+        square=True,
+    )
+    x, y = scatter().x, scatter().y
+    by_series = tuple(layer for series in range(3) for layer in fit(series, faint=True))
+    cells = Panel(Axis(name("Dose"), categories=names(3)), y, tuple(estimates(3, i) for i in range(4)))
+    return {
+        "scatter": Plot((scatter(),)),
+        "curves": Plot((Panel(x, y, (fit()[0], *(fit(i)[2] for i in range(10)))),), legend=names(10)),
+        "interaction": Plot((Panel(x, y, by_series),), legend=names(3), legend_title=name("Species")),
+        "cells": Plot((cells,), legend=names(4), legend_title=name("Group")),
+        "means": means(4),
+        "many means": means(20),
+        "one coefficient": coefficients(1),
+        "coefficients": coefficients(8),
+        "sixty coefficients": coefficients(60),
+        "eight models": Plot(tuple(scatter(i, "Linear model") for i in range(8)), 2),
+        "added variables": Plot(tuple(scatter(i) for i in range(11)), 3),
+        "roc": Plot((roc,)),
+        "two squares": Plot((roc, roc), 2),
+        "square beside others": Plot((scatter(), roc, scatter()), 2),
+        "diagnostics": Plot(
+            tuple(Panel(Axis(name(x)), Axis("Residual"), layers, title) for title, x, layers in diagnostics),
+            2,
+        ),
+        "small matrix": matrix(3),
+        "matrix": matrix(8),
+    }
+
+
+@pytest.fixture(name="gallery", scope="session")
+def gallery_fixture() -> Callable[..., dict[str, Plot]]:
+    return gallery
