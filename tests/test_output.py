@@ -1,0 +1,269 @@
+"""Publishing leaves the old report or the new one whatever happens, and loses nothing of the user's."""
+
+import errno
+import hashlib
+import itertools
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from reportgen import output
+from reportgen.errors import SetupError
+from reportgen.output import MANIFEST, publish, publish_file
+
+OLD = {
+    "report.html": b"old\n",
+    "report.pdf": b"old pdf",
+    "figures/1.svg": b"old 1",
+    "figures/2.svg": b"old 2",
+}
+NEW = {"report.html": b"new\n", "results.json": b"{}", "figures/1.svg": b"new 1"}
+USERS = {"notes.txt": b"notes", "figures/sketch.png": b"sketch", "drafts/a/b.txt": b"draft"}
+needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and symbolic links")
+
+# Publishes once for each step that changes the disk, in a forked child that dies or fails at that step.
+SABOTEUR = """
+import errno, itertools, json, os, shutil, signal, sys
+from pathlib import Path
+from reportgen import output
+from reportgen.errors import SetupError
+
+start, fault, at_once, files = Path(sys.argv[1]), *map(json.loads, sys.argv[2:])
+exchange = output._exchange_at_once
+output._exchange_at_once = lambda *paths: at_once and (sys.audit("exchange") or exchange(*paths))
+CHANGES = {"os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.link", "os.chmod", "os.symlink", "exchange"}
+for step in itertools.count(1):
+    out = shutil.copytree(start, start.with_name(f"step-{step}"))
+    if child := os.fork():
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if status == 9:
+            break
+        print(out.name, status, flush=True)
+        continue
+    count = 0
+    def sabotage(event, arguments):
+        global count
+        if event in CHANGES or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
+            count += 1
+            if count == step and fault == "kill":
+                os.kill(os.getpid(), signal.SIGKILL)
+            if count == step or (count > step and fault == errno.EROFS):
+                raise OSError(fault, os.strerror(fault))
+    sys.addaudithook(sabotage)
+    try:
+        output.publish(out / "study", {name: text.encode() for name, text in files.items()})
+    except SetupError:
+        os._exit(3)
+    os._exit(0 if count >= step else 9)
+"""
+
+
+def contents(folder: Path) -> dict[str, bytes]:
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def put(folder: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def names(folder: Path) -> list[str]:
+    return sorted(path.name for path in folder.iterdir())
+
+
+@pytest.fixture
+def folder(tmp_path: Path) -> Path:
+    folder = tmp_path / "out" / "study"
+    publish(folder, OLD)
+    put(folder, USERS)
+    return folder
+
+
+def test_rebuild_replaces_our_files_and_leaves_the_users_untouched(folder: Path) -> None:
+    watched = [folder, folder / "figures", folder / "drafts/a", *(folder / name for name in USERS)]
+    before = [path.stat().st_ino for path in watched]
+    assert publish(folder, NEW) == []
+    assert contents(folder) == NEW | USERS
+    assert [path.stat().st_ino for path in watched] == before
+    assert names(folder.parent) == ["study"]
+
+
+def test_manifest_does_not_depend_on_history_or_order(folder: Path, tmp_path: Path) -> None:
+    publish(folder, NEW)
+    publish(tmp_path / "fresh", dict(reversed(NEW.items())))
+    assert (folder / MANIFEST).read_bytes() == (tmp_path / "fresh" / MANIFEST).read_bytes()
+
+
+def test_a_subfolder_goes_with_our_last_file_in_it(tmp_path: Path) -> None:
+    publish(tmp_path / "study", OLD)
+    publish(tmp_path / "study", {"results.json": b"{}"})
+    assert names(tmp_path / "study") == [MANIFEST, "results.json"]
+
+
+def test_edited_and_foreign_files_are_kept(folder: Path) -> None:
+    put(folder, {"report.html": b"edited", "report.pdf": b"annotated", "results.json": b"foreign"})
+    (message,) = publish(folder, NEW)
+    assert "kept-1" in message and "report.html, results.json" in message
+    put(folder, {"report.html": b"edited again"})
+    publish(folder, NEW)
+    assert contents(folder) == NEW | USERS | {
+        "report.pdf": b"annotated",
+        "kept-1/report.html": b"edited",
+        "kept-1/results.json": b"foreign",
+        "kept-2/report.html": b"edited again",
+    }
+
+
+def test_checkout_without_the_manifest(folder: Path) -> None:
+    (folder / MANIFEST).unlink()
+    assert publish(folder, OLD) == []
+    assert publish(folder, NEW) == []
+    assert contents(folder) == NEW | USERS
+
+
+def test_checkout_with_other_line_endings_and_a_merge_conflict(folder: Path) -> None:
+    manifest = b"<<<<<<< ours\n" + b"0" * 64 + b" report.html\n=======\n" + (folder / MANIFEST).read_bytes()
+    put(folder, {MANIFEST: manifest.replace(b"\n", b"\r\n"), "report.html": b"old\r\n"})
+    assert publish(folder, NEW) == []
+    assert contents(folder) == NEW | USERS
+
+
+@needs_posix
+def test_manifest_and_links_reach_nothing_outside(folder: Path, tmp_path: Path) -> None:
+    outside = tmp_path / "outside"
+    put(outside, {"1.svg": b"precious"})
+    shutil.rmtree(folder / "figures")
+    (folder / "figures").symlink_to(outside)
+    (folder / "link").symlink_to(outside)
+    (folder / "results.json").symlink_to(outside / "1.svg")
+    paths = [
+        "../../outside/1.svg",
+        "../../../outside/1.svg",
+        f"{outside}/1.svg",
+        "link/1.svg",
+        "figures/1.svg",
+    ]
+    digest = hashlib.sha256(b"precious").hexdigest()
+    with (folder / MANIFEST).open("ab") as manifest:
+        manifest.write("".join(f"{digest} {path}\n" for path in paths).encode() + b"\xff\0")
+    publish(folder, NEW)
+    assert contents(outside) == {"1.svg": b"precious"}
+    assert {name: (folder / name).read_bytes() for name in NEW} == NEW
+    assert (folder / "link").readlink() == (folder / "kept-1/figures").readlink() == outside
+
+
+@needs_posix
+@pytest.mark.parametrize(
+    "name", ["study", ".study.reportgen-lock", ".study.reportgen-work", ".study.reportgen-work/spare"]
+)
+def test_a_link_in_place_of_the_folder_or_our_working_files_is_refused(tmp_path: Path, name: str) -> None:
+    put(tmp_path / "outside", USERS)
+    (tmp_path / "out" / name).parent.mkdir(parents=True)
+    (tmp_path / "out" / name).symlink_to(tmp_path / "outside")
+    with pytest.raises(SetupError, match="link"):
+        publish(tmp_path / "out/study", NEW)
+    assert contents(tmp_path / "outside") == USERS
+
+
+def test_without_hard_links(folder: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    def refuse(*_: object) -> None:
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr(os, "link", refuse)
+    assert publish(folder, NEW) == []
+    assert contents(folder) == NEW | USERS
+
+
+def test_files_saved_during_the_swap_survive(folder: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    exchange, saves = output._exchange_at_once, itertools.count(1)
+
+    def save_then_exchange(one: Path, other: Path) -> bool:
+        put(folder, {f"saved-{next(saves)}.txt": b"late"})
+        return exchange(one, other)
+
+    monkeypatch.setattr(output, "_exchange_at_once", save_then_exchange)
+    assert "saved-2.txt" in publish(folder, NEW)[0]
+    assert contents(folder) == NEW | USERS | {"saved-1.txt": b"late", "kept-1/saved-2.txt": b"late"}
+
+
+@needs_posix
+@pytest.mark.parametrize("at_once", [True, False], ids=["exchange", "two renames"])
+@pytest.mark.parametrize("fault", ["kill", errno.ENOSPC, errno.EROFS])
+def test_a_fault_at_any_step_leaves_one_whole_report(folder: Path, fault: str | int, at_once: bool) -> None:
+    put(folder, {"report.html": b"edited"})
+    old, new = contents(folder), NEW | USERS | {"kept-1/report.html": b"edited"}
+    arguments = map(json.dumps, [fault, at_once, {name: content.decode() for name, content in NEW.items()}])
+    command = [sys.executable, "-c", SABOTEUR, str(folder.parent), *arguments]
+    steps = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert len(steps) > 40
+    for step, status in map(str.split, steps):
+        study = folder.parent.with_name(step) / "study"
+        allowed = {"0": [new], "3": [old], "-9": [old, new]}[status]
+        if fault != errno.ENOSPC and not at_once:
+            allowed.append({})  # stopped for good between two renames
+        assert contents(study) in allowed, step
+        if fault == errno.ENOSPC and status == "3":
+            assert names(study.parent) == ["study"], step
+        publish(study, NEW)
+        assert contents(study) == new, step
+        assert names(study.parent) == ["study"], step
+
+
+@pytest.mark.parametrize(
+    ("code", "remedy"), [(errno.ENOSPC, "disk space"), (errno.EROFS, "--out"), (errno.EACCES, "may write")]
+)
+def test_a_failed_write_names_cause_and_remedy(
+    folder: Path, monkeypatch: pytest.MonkeyPatch, code: int, remedy: str
+) -> None:
+    write = Path.write_bytes
+
+    def write_half(path: Path, content: bytes) -> None:
+        write(path, content[:2])
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    for attempt in (folder, folder.with_name("first")):
+        with pytest.raises(SetupError, match=f"{os.strerror(code)}.*{remedy}"):
+            publish(attempt, NEW)
+    with pytest.raises(SetupError, match=remedy):
+        publish_file(folder.with_name("index.html"), b"page")
+    assert contents(folder) == OLD | USERS
+    assert names(folder.parent) == ["study"]
+
+
+def test_racing_builds_leave_one_whole_report(folder: Path) -> None:
+    script = (
+        "import sys, pathlib; from reportgen.output import publish\n"
+        "print(flush=True); sys.stdin.read(); me = sys.argv[2]\n"
+        "for turn in range(15):\n"
+        "    files = dict.fromkeys(['report.html', f'figures/{me}.svg'], f'{me} {turn}'.encode())\n"
+        "    assert publish(pathlib.Path(sys.argv[1]), files) == []"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    builds = [subprocess.Popen([sys.executable, "-c", script, folder, me], **pipes) for me in "abcd"]
+    for build in builds:
+        build.stdout.readline()
+        build.stdout.close()
+    for build in builds:
+        build.stdin.close()
+    assert [build.wait() for build in builds] == [0] * 4
+    wholes = [dict.fromkeys(["report.html", f"figures/{me}.svg"], f"{me} 14".encode()) for me in "abcd"]
+    assert contents(folder) in [whole | USERS for whole in wholes]
+    assert names(folder.parent) == ["study"]
+
+
+def test_a_page_of_ours_is_replaced_until_the_user_edits_it(tmp_path: Path) -> None:
+    page = tmp_path / "index.html"
+    assert publish_file(page, b"first\n") == publish_file(page, b"second\n") == []
+    assert page.read_bytes().startswith(b"second\n")
+    for theirs in (b"edited " + page.read_bytes(), b"my own page", b""):
+        page.write_bytes(theirs)
+        assert "left as it is" in publish_file(page, b"third\n")[0]
+        assert contents(tmp_path) == {"index.html": theirs}
