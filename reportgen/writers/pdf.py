@@ -36,7 +36,7 @@ _FONTS = ("STIXGeneral", "STIXGeneralItalic", "STIXGeneralBol", "STIXGeneralBolI
 def write(document: Document, templates: Templates) -> dict[str, bytes]:
     body = Body(document, _address)
     markup = "\n".join(
-        f'<section class="{"landscape" if section.landscape else "upright"}">\n{body.blocks(section.blocks)}\n</section>'
+        f'<div class="{"landscape" if section.landscape else "upright"}">\n{body.blocks(section.blocks)}\n</div>'
         for section in sections(document)
     )
     figures = [block for block in document.blocks if isinstance(block, Figure)]
@@ -45,7 +45,9 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
     )
     with _logged_errors() as errors:
         page = weasyprint.HTML(string=page_html(document, templates, markup, "print"), url_fetcher=fetcher)
-        printed = page.render(font_config=weasyprint.text.fonts.FontConfiguration())
+        printed = page.render(
+            presentational_hints=True, font_config=weasyprint.text.fonts.FontConfiguration()
+        )
         pdf = printed.write_pdf(pdf_tags=True)
     if fetcher.refused:
         raise refusal(

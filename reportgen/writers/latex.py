@@ -1,0 +1,103 @@
+"""The document as LaTeX: report.tex compiles on its own, and report-body.tex goes into a manuscript."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation
+from reportgen.templating import Templates
+from reportgen.writers.latex_tables import LatexTable, floats, type_size
+from reportgen.writers.latex_text import Text, ascii_spelling, shielded
+from reportgen.writers.layout import Part, sections
+from reportgen.writers.text import notes, passages
+
+_HEADINGS = ("section", "subsection", "subsubsection", "paragraph", "subparagraph")
+# Jinja's usual braces would clash with LaTeX's.
+_DELIMITERS = {
+    "variable_start_string": "<<",
+    "variable_end_string": ">>",
+    "block_start_string": "<%",
+    "block_end_string": "%>",
+    "comment_start_string": "<#",
+    "comment_end_string": "#>",
+    "keep_trailing_newline": True,
+}
+
+
+def write(document: Document, templates: Templates) -> dict[str, bytes]:
+    characters = {character for passage in passages(document) for character in passage}
+    text = Text(unicode=any(ascii_spelling(character) is None for character in characters))
+    body = Body(document, text)
+    values = {
+        "engine": "lualatex" if text.unicode else "pdflatex",
+        "east_asian": any(character >= "\u2e80" for character in characters),
+        "page": document.page,
+        "font": re.sub(r"[^\w -]|_", "", document.page.font),
+        "title": text.escape(document.title or ""),
+        "authors": [text.escape(author) for author in document.authors],
+        "body": "\n\n".join(
+            f"\\begin{{landscape}}\n{body.blocks(section.blocks)}\n\\end{{landscape}}"
+            if section.landscape
+            else body.blocks(section.blocks)
+            for section in sections(document)
+        ),
+    }
+    return {
+        name: templates.render(f"page/{name}.jinja", values, **_DELIMITERS).encode()
+        for name in ("report.tex", "report-body.tex")
+    }
+
+
+@dataclass(frozen=True)
+class Body:
+    document: Document
+    text: Text
+
+    def blocks(self, blocks: Sequence[Block | Part]) -> str:
+        neighbours = zip([None, *blocks], blocks, [*blocks[1:], None], strict=False)
+        return "\n\n".join("\n".join(self._lines(*three)) for three in neighbours)
+
+    def _lines(
+        self, before: Block | Part | None, block: Block | Part, after: Block | Part | None
+    ) -> Iterator[str]:
+        # What comes directly under a heading may not float away and strand it.
+        placement = "H" if isinstance(before, Heading) else "!htbp"
+        match block:
+            case Heading():
+                if block.new_page:
+                    yield r"\clearpage"
+                elif isinstance(after, Part | Figure):
+                    yield r"\FloatBarrier" + r"\Needspace*{2.5in}" * (
+                        isinstance(after, Part) and not floats(after)
+                    )
+                yield rf"\{_HEADINGS[block.level - 1]}*{{{self.text.inlines(block.content)}}}"
+            case Paragraph():
+                yield self.text.inlines(block.content)
+            case Quotation():
+                yield from (r"\begin{quote}", shielded(self.blocks(block.blocks)), r"\end{quote}")
+            case Listing():
+                yield from self._listing(block)
+            case Part():
+                if not floats(block) and not isinstance(before, Heading):
+                    yield r"\FloatBarrier"  # or it would overtake earlier tables
+                yield from LatexTable(block, self.document.page, self.text).lines(placement)
+            case Figure():
+                yield from self._figure(block, placement)
+
+    def _listing(self, listing: Listing) -> Iterator[str]:
+        kind = "itemize" if listing.start is None else "enumerate"
+        yield rf"\begin{{{kind}}}"
+        for number, item in enumerate(listing.items, listing.start or 0):
+            label = "" if listing.start in (None, 1) else f"[{number}.]"
+            yield rf"\item{label} {shielded(self.blocks(item))}"
+        yield rf"\end{{{kind}}}"
+
+    def _figure(self, figure: Figure, placement: str) -> Iterator[str]:
+        width = self.document.pictures[figure.anchor].width
+        yield rf"\begin{{figure}}[{placement}]"
+        yield rf"\renewcommand{{\thefigure}}{{{figure.number}}}"
+        yield rf"\caption{{{self.text.inlines(figure.title)}}}\label{{{figure.anchor}}}"
+        yield rf"\includegraphics[width={min(width / 6.5, 1):.3f}\linewidth]{{figures/{figure.file_stem}.pdf}}"
+        for note in notes(figure):
+            yield rf"\par\smallskip{type_size(self.document.page.font_size)}\noindent {self.text.inlines(note)}\par"
+        yield r"\end{figure}"

@@ -1,0 +1,114 @@
+"""A laid-out table as LaTeX: a booktabs float, or a longtable if it may cross pages."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reportgen.document.nodes import Inlines, Page, Span
+from reportgen.writers.columns import HANG, INDENT, PADDING, spans
+from reportgen.writers.latex_text import Text, shielded
+from reportgen.writers.layout import LEADING, ROW_PADDING, Part, text_area
+from reportgen.writers.measure import width
+from reportgen.writers.text import notes
+
+
+def type_size(points: float) -> str:
+    return rf"\linespread{{1}}\fontsize{{{points:g}}}{{{points * LEADING:.1f}}}\selectfont"
+
+
+def floats(part: Part) -> bool:
+    return part.whole and not part.landscape
+
+
+@dataclass(frozen=True)
+class LatexTable:
+    part: Part
+    page: Page
+    text: Text
+
+    def lines(self, placement: str) -> Iterator[str]:
+        part, table = self.part, self.part.table
+        number = rf"\renewcommand{{\thetable}}{{{part.label.removeprefix('Table ')}}}"
+        caption = rf"\caption{{{self.text.inlines(table.title)}}}"
+        caption = rf"\ContinuedFloat{caption}" if part.continued else rf"{caption}\label{{{table.anchor}}}"
+        stretch = 1 + 2 * ROW_PADDING / LEADING
+        setup = type_size(part.font_size) + rf"\tabcolsep=0pt\renewcommand{{\arraystretch}}{{{stretch:.2f}}}"
+        columns = "".join(f"\n  {self._column(index)}" for index in range(len(table.columns)))
+        header, rows = list(self._header()), [self._row(index) for index in range(len(table.rows))]
+        below = [self.text.inlines(note) for note in notes(table)]
+        if floats(part):
+            yield from (
+                rf"\begin{{table}}[{placement}]",
+                number,
+                caption,
+                setup,
+                rf"\begin{{tabular}}{{{columns}}}",
+            )
+            yield from (*header, *(rf"{row} \\" for row in rows), r"\bottomrule", r"\end{tabular}")
+            yield from (rf"\par\smallskip\noindent {note}" for note in below)
+            yield r"\end{table}"
+            return
+        yield from (r"\begingroup", number, setup, rf"\begin{{longtable}}[l]{{{columns}}}", rf"{caption}\\")
+        yield from (*header, r"\endfirsthead", *header, r"\endhead")
+        yield from (
+            row + (r" \\*" if part.keeps_with_next(index) else r" \\") for index, row in enumerate(rows)
+        )
+        yield r"\bottomrule\noalign{\nobreak}"
+        yield from (rf"{self._across(note)} \\*" for note in below)
+        yield from (r"\end{longtable}", r"\endgroup")
+
+    def _length(self, ems: float) -> str:
+        """As a share of the line, so that the table also fits a manuscript's margins."""
+        share = ems * self.part.font_size / text_area(self.page, self.part.landscape)[0]
+        return rf"{int(share * 1000) / 1000}\linewidth"
+
+    def _column(self, index: int) -> str:
+        left = self.part.table.columns[index].align == "left"
+        look = rf"\raggedright\leftskip={PADDING + HANG:g}em\parindent=-{HANG}em" if left else r"\centering"
+        return rf">{{{look}\arraybackslash}}p{{{self._length(self.part.widths[index])}}}"
+
+    def _across(self, latex: str) -> str:
+        column = rf">{{\raggedright\arraybackslash}}p{{{self._length(sum(self.part.widths))}}}"
+        return rf"\multicolumn{{{len(self.part.widths)}}}{{{column}}}{{{latex}}}"
+
+    def _heading(self, content: Inlines, indices: list[int], left: bool = False) -> str:
+        """A heading that wraps stands on its last line."""
+        room = sum(self.part.widths[index] for index in indices) - 2 * PADDING
+        latex = self.text.inlines(content)
+        if width(content) * self.part.breadth > room:
+            look = r"\raggedright" if left else r"\centering"
+            latex = rf"\parbox[b]{{{self._length(room)}}}{{{look}\strut {latex}}}"
+        elif len(indices) == 1:
+            return latex
+        return rf"\multicolumn{{{len(indices)}}}{{c}}{{{latex}}}"
+
+    def _header(self) -> Iterator[str]:
+        columns = self.part.table.columns
+        groups = spans(columns)
+        trim = f"(l{{{PADDING}em}}r{{{PADDING}em}})"
+        rules = [
+            rf"\cmidrule{trim}{{{under[0] + 1}-{under[-1] + 1}}}" for spanner, under in groups if spanner
+        ]
+        yield r"\toprule"
+        if rules:
+            yield shielded(" & ".join(self._heading(*group) for group in groups)) + r" \\*"
+            yield "".join(rules)
+        cells = (
+            self._heading(column.header, [n], column.align == "left") for n, column in enumerate(columns)
+        )
+        yield shielded(" & ".join(cells)) + r" \\"
+        yield r"\midrule"
+
+    def _row(self, index: int) -> str:
+        row = self.part.table.rows[index]
+        if row.role == "heading":
+            return self._across(rf"\hspace{{{PADDING}em}}{self.text.inlines(row.cells[0])}")
+        cells = []
+        for cell, need in zip(row.cells, self.part.needs, strict=True):
+            shift = need.shifts[index]
+            latex = self.text.inlines(cell if shift is None else (Span("nobreak", cell),))
+            if shift:
+                space = rf"\hspace{{{abs(shift):g}em}}"
+                latex = space + latex if shift > 0 else rf"{latex}{space}\null"
+            cells.append(latex)
+        indent = rf"\addtolength{{\leftskip}}{{{row.indent * INDENT:g}em}}" if row.indent else ""
+        return shielded(indent + " & ".join(cells))

@@ -1,0 +1,91 @@
+"""The document's blocks as WordprocessingML."""
+
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from docx.shared import Inches
+
+from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation
+from reportgen.writers.layout import Part
+from reportgen.writers.text import printable
+from reportgen.writers.word_tables import WordTable
+from reportgen.writers.word_text import KEEP_NEXT, Text, paragraph, twips
+
+_LIST_INDENT, _LIST_STEP = 54, 22  # points
+
+
+@dataclass
+class Body:
+    document: Document
+    text: Text
+    lists: list[str] = field(default_factory=list)  # the level definition of each list met so far
+
+    def title(self) -> str:
+        title, authors = self.document.title, self.document.authors
+        byline = (" and " if len(authors) == 2 else ", ").join(authors)
+        lines = (("Title", title), ("Author", byline))
+        return "".join(paragraph(style, self.text.inlines((line,))) for style, line in lines if line)
+
+    def blocks(self, blocks: Iterable[Block | Part], style: str = "BodyText", depth: int = 0) -> str:
+        return "".join(self._block(block, style, depth) for block in blocks)
+
+    def numbering(self) -> list[str]:
+        """The definitions that the lists refer to. Each list has its own, so that it counts afresh."""
+        numbered = list(enumerate(self.lists, 1))
+        return [f'<w:abstractNum w:abstractNumId="{n}">{level}</w:abstractNum>' for n, level in numbered] + [
+            f'<w:num w:numId="{n}"><w:abstractNumId w:val="{n}"/></w:num>' for n, _ in numbered
+        ]
+
+    def _block(self, block: Block | Part, style: str, depth: int) -> str:
+        match block:
+            case Heading():
+                content = self.text.inlines(block.content)
+                return paragraph(f"Heading{block.level}", content, "<w:pageBreakBefore/>" * block.new_page)
+            case Paragraph():
+                indent = f'<w:ind w:left="{_indent(depth - 1)}"/>' if depth else ""
+                return paragraph(style, self.text.inlines(block.content), indent)
+            case Quotation():
+                return self.blocks(block.blocks, "Quote", depth)
+            case Listing():
+                return self._listing(block, depth)
+            case Figure():
+                return self._figure(block)
+        assert isinstance(block, Part)
+        return WordTable(block, self.text).xml()
+
+    def _listing(self, listing: Listing, depth: int) -> str:
+        kind, label, start = (
+            ("bullet", "•", 1) if listing.start is None else ("decimal", "%1.", listing.start)
+        )
+        self.lists.append(
+            f'<w:lvl w:ilvl="0"><w:start w:val="{start}"/><w:numFmt w:val="{kind}"/><w:lvlText w:val="{label}"/>'
+            f'<w:pPr><w:ind w:left="{_indent(depth)}" w:hanging="{twips(_LIST_STEP)}"/></w:pPr></w:lvl>'
+        )
+        marker = f'<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{len(self.lists)}"/></w:numPr>'
+        pieces = []
+        for item in listing.items:
+            first, rest = (
+                (item[0].content, item[1:]) if item and isinstance(item[0], Paragraph) else ((), item)
+            )
+            pieces.append(paragraph("ListParagraph", self.text.inlines(first), marker))
+            pieces.append(self.blocks(rest, "ListParagraph", depth + 1))
+        return "".join(pieces)
+
+    def _figure(self, figure: Figure) -> str:
+        picture = self.document.pictures[figure.anchor]
+        png = io.BytesIO(picture.files["png"])
+        drawing = self.text.file.new_pic_inline(png, Inches(picture.width), Inches(picture.height))
+        label = f"Figure {figure.number}"
+        number = str(next(self.text.bookmarks) + 1)
+        drawing.docPr.attrib.update({"id": number, "name": label, "descr": printable(figure.alt_text)})
+        run = f"<w:r><w:drawing>{drawing.xml}</w:drawing></w:r>"
+        return (
+            self.text.caption("Figure", figure, label)
+            + paragraph("Figure", run, KEEP_NEXT * bool(figure.note))
+            + self.text.notes(figure, "FigureNote")
+        )
+
+
+def _indent(depth: int) -> int:
+    return twips(_LIST_INDENT + depth * _LIST_STEP)
