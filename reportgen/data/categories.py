@@ -1,0 +1,143 @@
+"""Turns a column into categories, and the categories of the analysed rows into ordered levels."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from reportgen import limits
+from reportgen.arrays import Floats, Mask
+from reportgen.data.dataset import Level
+from reportgen.data.numerals import MISSING_AMONG_NUMBERS, MISSING_AMONG_WORDS, is_word
+from reportgen.data.table import Column, merged, tidy
+from reportgen.errors import choices, refusal
+from reportgen.formula.expression_values import RowFault, Values, fold, key_number
+from reportgen.spec.schema import VariableSpec
+
+_SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!)")
+
+
+def parse_categories(name: str, column: Column, spec: VariableSpec, missing_values: Sequence[str]) -> Values:
+    """Undeclared values keep their keys, so that an exclusion can name them."""
+    codes, found = column.as_text()
+    declared = {tidy(key): label for key, label in (spec.levels or {}).items()}
+    spellings = _spellings(declared, column.value_labels)
+    coded = {fold(tidy(code)) for code in missing_values}
+    meant = {*declared, *column.order, spec.event, spec.reference}
+    words = [key for key in found if is_word(key) and not (coded and fold(key) in coded)]
+    marks = MISSING_AMONG_WORDS if words and not declared else MISSING_AMONG_NUMBERS - {"none"}
+    # Beside EU and AS, NA may be North America.
+    regional = not declared and bool(words) and all(re.fullmatch("[A-Z]{2,4}", word) for word in words)
+
+    def key_of(cell: str) -> str:
+        if cell in declared:
+            return cell
+        folded = fold(cell) if coded or spellings else ""
+        if folded in coded:
+            return ""
+        if folded in spellings:
+            return spellings[folded]
+        is_mark = cell in marks or (marks is not MISSING_AMONG_WORDS and cell.casefold() in marks)
+        return "" if is_mark and cell not in meant and not (regional and cell == "NA") else cell
+
+    codes, keys = merged(codes, map(key_of, found))
+
+    def explain(row: int) -> tuple[str, str]:
+        key = keys[codes[row]]
+        if declared:
+            return (
+                f"'{key[:60]}' is not among the levels of '{name}'.",
+                f"{choices(key, declared, 'levels')} Add it to 'levels' or 'missing_values', or exclude the row.",
+            )
+        return (
+            f"'{key}' in '{name}' could be a level or a mark for a missing value.",
+            "List it under the variable's 'levels' or 'missing_values'.",
+        )
+
+    doubtful = [
+        key not in declared
+        if declared
+        else key not in meant and (key == "NA" or _SPREADSHEET_ERROR.match(key))
+        for key in keys
+    ]
+    rows = np.array([*map(bool, doubtful), False])[codes]
+    own_labels = {
+        key: label for key, label in declared.items() if label != key or key not in column.value_labels
+    }
+    labels = {**column.value_labels, **own_labels}
+    faults = (RowFault(rows, explain),) if rows.any() else ()
+    return Values(name, np.where(codes < 0, np.nan, codes), keys, labels, faults, spec.event)
+
+
+def _spellings(declared: Mapping[str, str], value_labels: Mapping[str, str]) -> dict[str, str]:
+    """The declared key for each folded cell, unless the spec tells two such spellings apart."""
+    counts = Counter(map(fold, declared))
+    spellings = {fold(key): key for key in declared if counts[fold(key)] == 1}
+    by_label = {
+        fold(key): spellings[fold(label)] for key, label in value_labels.items() if fold(label) in spellings
+    }
+    return by_label | spellings
+
+
+def sort_key(key: str) -> tuple[float, str, str]:
+    """Number codes by value, then words alphabetically, ignoring case and accents."""
+    number = key_number(key)
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", key.casefold()))
+    return math.inf if math.isnan(number) else number, letters, key
+
+
+def present_keys(values: Values, kept: Mask) -> list[str]:
+    indices = values.numbers[kept]
+    counts = np.bincount(indices[~np.isnan(indices)].astype(np.intp))
+    return [(values.keys or ())[index] for index in np.flatnonzero(counts)]
+
+
+def levels_of(
+    values: Values, kept: Mask, spec: VariableSpec, order: Sequence[str]
+) -> tuple[Floats, tuple[Level, ...]]:
+    """The kept rows as indices into the levels. Declared values that share a label are one level."""
+    keys = [tidy(key) for key in spec.levels] if spec.levels else present_keys(values, kept)
+    if len(keys) > limits.FACTOR_LEVELS:
+        raise refusal(
+            f"'{values.name}' has {len(keys):,} levels, and the limit is {limits.FACTOR_LEVELS}.",
+            "If it identifies participants, name it in 'data.id' or 'cluster'; if it holds numbers, "
+            "declare it with 'type: numeric'.",
+        )
+    if not spec.levels:
+        rank = {key: index for index, key in enumerate(order)}
+        keys.sort(key=lambda key: (rank.get(key, len(rank)), sort_key(key)))
+        refuse_twins(values.name, keys)
+    levels: dict[str, Level] = {}
+    shared = {tidy(key): label for key, label in (spec.levels or {}).items()}
+    for key in keys:
+        levels.setdefault(shared.get(key, key), Level(key, values.labels.get(key, key)))
+    index = {key: list(levels).index(shared.get(key, key)) for key in keys}
+    return values.by_key([index.get(key, np.nan) for key in values.keys or ()])[kept], tuple(levels.values())
+
+
+def refuse_twins(name: str, keys: Sequence[str]) -> None:
+    first: dict[str, str] = {}
+    for key in keys:
+        if (twin := first.setdefault(fold(key), key)) != key:
+            raise refusal(
+                f"'{name}' has the values '{twin[:60]}' and '{key[:60]}', which differ only in case or spelling.",
+                "Declare the variable's 'levels': list one spelling to merge them, or both to keep them apart.",
+            )
+
+
+def level_index(wanted: str, levels: Sequence[Level], name: str) -> int:
+    """The level that `reference` or `event` names, by its value or else its label."""
+    for found in (
+        [level.key == wanted for level in levels],
+        [fold(level.key) == fold(wanted) for level in levels],
+        [fold(level.label) == fold(wanted) for level in levels],
+    ):
+        if sum(found) == 1:
+            return found.index(True)
+    raise refusal(
+        f"'{name}' has no value '{wanted}' in the analysed rows.",
+        choices(wanted, [level.key for level in levels], "values"),
+    )

@@ -1,0 +1,62 @@
+"""Reads numbers as people write them: either decimal mark, grouped thousands, a percent or currency sign."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+MISSING_AMONG_NUMBERS = frozenset(
+    {"na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "null", "#null!", "none", "missing"}
+    | {".", "..", "-", "--", "---", "–", "—", "?"}
+)
+MISSING_AMONG_WORDS = frozenset({"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "#NULL!", "."})
+_SIGNED = re.compile(r"([+-]?)([$€£¥]?) ?([+-]?[0-9.,][0-9.,'’ eE+-]*?) ?([%$€£¥]?)")
+
+
+def _digits(decimal: str, grouping: str) -> re.Pattern[str]:
+    grouped = rf"[1-9][0-9]{{0,2}}([{grouping}'’ ])(?:[0-9]{{3}}\1|[0-9]{{2}}\1(?<=,))*[0-9]{{3}}"
+    return re.compile(
+        rf"[+-]?(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]+)?"
+    )
+
+
+_WITH_POINT, _WITH_COMMA = _digits(".", ","), _digits(",", ".")
+_POINT_TO_PLAIN = str.maketrans("", "", ",'’ ")
+_COMMA_TO_PLAIN = str.maketrans(",", ".", ".'’ ")
+
+
+class Numeral(NamedTuple):
+    """The value under each decimal mark; NaN where the text is no number under it."""
+
+    point: float
+    comma: float
+    sign: str = ""
+
+
+def read_numeral(text: str) -> Numeral:
+    parts = _SIGNED.fullmatch(text.replace("−", "-").replace("–", "-")) if len(text) < 400 else None
+    if parts is None:
+        return Numeral(math.nan, math.nan)
+    digits = parts[1] + parts[3]
+    point = float(digits.translate(_POINT_TO_PLAIN)) if _WITH_POINT.fullmatch(digits) else math.nan
+    comma = float(digits.translate(_COMMA_TO_PLAIN)) if _WITH_COMMA.fullmatch(digits) else math.nan
+    if math.isinf(point) or math.isinf(comma):
+        return Numeral(math.nan, math.nan)
+    return Numeral(point, comma, parts[2] + parts[4])
+
+
+def is_numeral(text: str) -> bool:
+    point, comma, _ = read_numeral(text)
+    return not (math.isnan(point) and math.isnan(comma))
+
+
+def is_word(text: str) -> bool:
+    return bool(text) and text.casefold() not in MISSING_AMONG_NUMBERS and not is_numeral(text)
+
+
+def decimal_marks(texts: Iterable[str]) -> set[str]:
+    """The marks that some cell can only be read with."""
+    numerals = map(read_numeral, set(texts))
+    return {
+        "," if math.isnan(n.point) else "." for n in numerals if math.isnan(n.point) != math.isnan(n.comma)
+    }

@@ -1,0 +1,53 @@
+"""Id and cluster columns, and the columns that look like one."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.arrays import Mask
+from reportgen.data.categories import present_keys, sort_key
+from reportgen.data.dataset import Grouping
+from reportgen.data.table import Column
+from reportgen.formula.expression_values import Values
+
+_PERSON = "participant|subject|subj|sub|respondent|person|patient|student|child|user|worker|animal|pp|ppt|vp"
+_ID_NAME = re.compile(
+    rf"(?:{_PERSON})(?:id|no|nr|num|number|code)?|id|idno|idnum|idnumber|pid|sid|ppid|uid|usubjid"
+    r"|(?:response|record|case|prolific|prolificp|mturk)id"
+)
+_SCHOOL_SUBJECT = re.compile(
+    r"(?i)math.*|english|science|history|reading|writing|biology|physics|chemistry|geography|art|music"
+)
+
+
+def is_named_like_id(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(re.sub(r"[\W_]", "", name.casefold())))
+
+
+def holds_ids(name: str, keys: Sequence[str]) -> bool:
+    """False for a 'subject' of maths and art, or a 'student' of yes and no."""
+    if re.search(r"(?i)(id|no|nr|num|number|code)\W*$", name):
+        return True
+    if not any(character.isdigit() for key in keys for character in key):
+        few_words = len(keys) <= 5 and any(len(key) > 2 for key in keys)
+        return not few_words and not any(map(_SCHOOL_SUBJECT.fullmatch, keys))
+    return bool(re.match("(?i)participant|subj", name)) or not set(keys) <= {"0", "1", "2"}
+
+
+def codes_for_labels(column: Column, missing_values: Sequence[str]) -> list[str]:
+    """A study's code 99 does not make participant 99 missing, where there is a participant 98 or 100."""
+    whole = [code for code in missing_values if re.fullmatch("[0-9]{1,15}", code)]
+    keys = {key.lstrip("0") for key in column.as_text()[1]} if whole else set()
+    in_use = [code for code in whole if {str(int(code) - 1), str(int(code) + 1)} & keys]
+    return [code for code in missing_values if code not in in_use]
+
+
+def grouping(column: str, label: str, values: Values, kept: Mask) -> Grouping:
+    rank = {key: index for index, key in enumerate(sorted(present_keys(values, kept), key=sort_key))}
+    codes = values.by_key([rank.get(key, np.nan) for key in values.keys or ()])[kept]
+    return Grouping(column, label, np.nan_to_num(codes, nan=-1).astype(np.intp))
+
+
+def repeats(group: Grouping) -> bool:
+    return bool(np.bincount(group.codes[group.codes >= 0]).max(initial=0) > 1)

@@ -1,0 +1,157 @@
+"""A study in, its prepared data out: read, exclude, calculate, code and aggregate."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from reportgen.data.aggregation import aggregate, cell_numbers, per_cell
+from reportgen.data.categories import parse_categories, present_keys
+from reportgen.data.dataset import Dataset, Exclusion, Grouping
+from reportgen.data.declarations import declared_kind
+from reportgen.data.participants import grouping, holds_ids, is_named_like_id, repeats
+from reportgen.data.readers import open_table
+from reportgen.data.readers.frames import frame_table
+from reportgen.data.scales import reliability
+from reportgen.data.sources import Definitions, Source, read_definitions, trace_sources
+from reportgen.data.table import Table
+from reportgen.data.variables import build_grouping, build_variable, label_of
+from reportgen.data.workspace import Workspace
+from reportgen.errors import InputError, Problems, refusal
+from reportgen.spec.schema import VariableSpec
+from reportgen.spec.study import Study
+
+
+def prepare(study: Study, frame: "pd.DataFrame | None" = None) -> Dataset:
+    """Reads the spec's data file, or `frame` in its place. Raises all independent problems at once."""
+    problems = Problems()
+    definitions = read_definitions(study, problems)
+    with problems.collect(study.place("data", "path")):
+        if frame is None:
+            table = open_table(study.data_path, study.spec.data, definitions.column_names(), study.place)
+        else:
+            table = frame_table(frame, study.spec.data)
+        workspace = _load(definitions, table, trace_sources(definitions, table, problems))
+        exclusions = _exclude(definitions, workspace, problems)
+        dataset = _assemble(
+            workspace, exclusions, None if frame is not None else study.data_path.name, problems
+        )
+        if not problems.found:
+            return _reduce(dataset, workspace)
+    raise InputError(*dict.fromkeys(problems.found))
+
+
+def _load(definitions: Definitions, table: Table, sources: Mapping[str, Source]) -> Workspace:
+    study = definitions.study
+    named = {name for name, _ in definitions.label_mentions() if name in sources}
+    columns = {sources[name].position for name in named} - {None}
+    labels = named | {name for name, source in sources.items() if source.position in columns}
+    as_typed = dict.fromkeys(_id_candidates(study, table), True)
+    for name, source in sources.items():
+        if source.position is not None:
+            typed = name in labels or declared_kind(source.spec) in ("categorical", "binary")
+            as_typed[source.position] = typed or as_typed.get(source.position, False)
+    cells = table.load(as_typed)
+    if not cells.rows:
+        raise refusal(f"{table.file} has column names but no rows of data.", "Check the file.")
+    return Workspace(study, table, cells, sources, labels)
+
+
+def _id_candidates(study: Study, table: Table) -> list[int]:
+    return [] if study.spec.data.id else [i for i, name in enumerate(table.names) if is_named_like_id(name)]
+
+
+def _exclude(definitions: Definitions, workspace: Workspace, problems: Problems) -> list[Exclusion]:
+    study, exclusions = workspace.study, []
+    for index, condition in definitions.conditions.items():
+        place = study.place("exclude", index, "when")
+        if all(name in workspace.sources for name in condition.names):
+            with problems.collect(place):
+                exclusions.append(workspace.exclude(condition, study.spec.exclude[index].reason))
+        if not workspace.kept.any():
+            raise refusal(
+                f"No rows are left after the exclusion '{study.spec.exclude[index].reason}'.",
+                "'when' describes the rows to drop, not those to keep.",
+                place,
+            )
+    with problems.collect():
+        workspace.refuse_faults(workspace.condition_faults)
+    return exclusions
+
+
+def _assemble(
+    workspace: Workspace, exclusions: list[Exclusion], file_name: str | None, problems: Problems
+) -> Dataset:
+    study, sources, cells, kept = workspace.study, workspace.sources, workspace.cells, workspace.kept
+    analysed = [name for name, _ in study.analysed_variables()]
+    variables, groups, scales = {}, {}, {}
+    for name in dict.fromkeys([*study.spec.variables, *analysed, *sources]):
+        if name not in sources:
+            continue
+        with problems.collect(sources[name].place):
+            if name in workspace.labels:
+                groups[name] = build_grouping(name, workspace)
+            if name in analysed or (name in study.spec.variables and name not in workspace.labels):
+                variables[name] = build_variable(name, workspace)
+            if scale := sources[name].spec.scale:
+                _refuse_repeated_items(name, scale.items, sources)
+                scales[name] = reliability(scale, [workspace.values(item) for item in scale.items], kept)
+    clusters = [model.cluster for model in study.spec.models.values()]
+    participants = groups.get(study.spec.data.id or "")
+    return Dataset(
+        variables=variables,
+        clusters={name: groups[name] for name in clusters if name and name in groups},
+        participants=participants,
+        suspected_ids=None,
+        cases=np.flatnonzero(kept) + 1,
+        lines=None if cells.lines is None else cells.lines[kept],
+        file_name=file_name,
+        sha256=cells.sha256,
+        reading=cells.reading,
+        rows_read=cells.rows,
+        exclusions=tuple(exclusions),
+        scales=scales,
+    )
+
+
+def _refuse_repeated_items(name: str, items: list[str], sources: Mapping[str, Source]) -> None:
+    columns = [sources[item].position for item in items if sources[item].position is not None]
+    if len(set(columns)) < len(columns):
+        raise refusal(f"Two items of '{name}' are the same column.", "List each column once.")
+
+
+def _reduce(dataset: Dataset, workspace: Workspace) -> Dataset:
+    """Aggregates if the spec asks for it, then looks for ids that repeat."""
+    suspects: list[Grouping | None] = list(_suspects(workspace))
+    if wanted := workspace.study.spec.data.aggregate:
+        sources, problems, variables = workspace.sources, Problems(), dict(dataset.variables)
+        people = {name for name in wanted.by if is_named_like_id(sources[name].spec.column or name)}
+        for name in wanted.by:
+            with problems.collect(sources[name].place):
+                build_grouping(name, workspace)
+        problems.raise_any()
+        if (named := workspace.study.spec.data.id) is not None:
+            column = sources[named].position
+            people = {
+                n for n in wanted.by if n == named or (column is not None and sources[n].position == column)
+            }
+        cells = cell_numbers(wanted.by, workspace, variables)
+        by = [
+            label_of(name, sources[name].spec, workspace.column(name))
+            for name in wanted.by
+            if name not in people
+        ]
+        dataset = replace(aggregate(dataset, cells, wanted.function, workspace), aggregated_by=tuple(by))
+        suspects = [suspect and per_cell(suspect, cells) for suspect in suspects]
+    return replace(
+        dataset, suspected_ids=next((group for group in suspects if group and repeats(group)), None)
+    )
+
+
+def _suspects(workspace: Workspace) -> Iterator[Grouping]:
+    for position in _id_candidates(workspace.study, workspace.table):
+        name, column = workspace.table.names[position], workspace.cells.columns[position]
+        values = parse_categories(name, column, VariableSpec(), workspace.study.spec.data.missing_values)
+        if holds_ids(name, present_keys(values, workspace.kept)):
+            yield grouping(name, label_of(name, VariableSpec(), None), values, workspace.kept)

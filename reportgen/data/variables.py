@@ -1,0 +1,101 @@
+"""Gives the values of the analysed rows their kind, levels and wording."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.data.categories import level_index, levels_of, parse_categories, present_keys, refuse_twins
+from reportgen.data.dataset import Grouping, Variable
+from reportgen.data.declarations import declared_kind, misfits
+from reportgen.data.events import as_binary
+from reportgen.data.participants import grouping
+from reportgen.data.table import Column
+from reportgen.data.workspace import Workspace
+from reportgen.errors import InputError, Problem, Problems, refusal
+from reportgen.formula.expression_values import Values, key_number
+from reportgen.spec.schema import VariableSpec
+
+
+def build_variable(name: str, workspace: Workspace) -> Variable:
+    spec, column, study = workspace.sources[name].spec, workspace.column(name), workspace.study
+    values, kept = workspace.values(name), workspace.kept
+    workspace.refuse_faults(values.faults)
+    if np.isnan(values.numbers[kept]).all():
+        raise refusal(
+            f"'{name}' has no values: it is missing in every analysed row.",
+            "Check its column, 'missing_values' and the exclusions, or remove it.",
+        )
+    if column and not declared_kind(spec):
+        values = _settle_kind(values, column, workspace)
+    kind = declared_kind(spec) or ("numeric" if values.keys is None else "categorical")
+    if found := list(misfits(name, spec, kind)):
+        raise InputError(
+            *(Problem(cause, remedy, study.place("variables", name, *keys)) for keys, cause, remedy in found)
+        )
+    label = label_of(name, spec, column)
+    if kind == "numeric":
+        numbers = values.numbers if kept.all() else values.numbers[kept]
+        return Variable(
+            name, label, "numeric", numbers, spec.unit or values.unit, range=spec.range or (None, None)
+        )
+    indices, levels = levels_of(values, kept, spec, column.order if column else ())
+    variable = Variable(name, label, "categorical", indices, levels=levels)
+    problems = Problems()
+    with problems.collect(study.place("variables", name, "event" if kind == "binary" else "reference")):
+        if kind == "binary":
+            variable = as_binary(variable, spec.event)
+        elif spec.reference is not None:
+            variable = replace(variable, reference=level_index(spec.reference, levels, name))
+    problems.raise_any()
+    return variable
+
+
+def build_grouping(name: str, workspace: Workspace) -> Grouping:
+    source, values = workspace.sources[name], workspace.values(name)
+    workspace.refuse_faults(values.faults)
+    if values.keys is None:
+        values = parse_categories(name, Column(values.numbers), VariableSpec(), ())
+    keys = present_keys(values, workspace.kept)
+    if not keys:
+        raise refusal(f"'{name}' is empty in every analysed row.", "Name the column that holds the ids.")
+    if not source.spec.levels:
+        refuse_twins(name, [key for key in keys if not key[-1].isdigit() or np.isnan(key_number(key))])
+    return grouping(name, label_of(name, source.spec, workspace.column(name)), values, workspace.kept)
+
+
+def label_of(name: str, spec: VariableSpec, column: Column | None) -> str:
+    if spec.label:
+        return spec.label
+    if column and column.label and reads_in_a_sentence(column.label):
+        return column.label
+    return spec.column if spec.column and len(name) <= 2 else " ".join(name.replace("_", " ").split()) or name
+
+
+def reads_in_a_sentence(label: str) -> bool:
+    asks = re.search(r"(?i)[?:!]|\.$| - |\b(you|your|I|me|my|please)\b", label)
+    return len(label) <= 45 and len(label.split()) <= 6 and not asks
+
+
+def _settle_kind(values: Values, column: Column, workspace: Workspace) -> Values:
+    """Dates and labelled numbers leave the kind open."""
+    name, study, spec = values.name, workspace.study, workspace.sources[values.name].spec
+    if column.dates and name not in workspace.labels:
+        raise refusal(
+            f"'{name}' holds dates or times.",
+            "Use a column of numbers, such as days since the start, or declare it with 'type: categorical'.",
+        )
+    if values.keys is not None or not column.value_labels:
+        return values
+    present = np.unique(values.numbers[workspace.kept & ~np.isnan(values.numbers)])
+    labelled = {key: label for key, label in column.value_labels.items() if key_number(key) in present}
+    if labelled and any(name in (f.outcome.variable, *f.predictors) for f in study.formulas.values()):
+        shown = ", ".join(f"{key} = {label[:40]}" for key, label in list(labelled.items())[:3])
+        raise refusal(
+            f"'{name}' holds numbers with value labels ({shown}), so it could be categories or a quantity.",
+            "Declare it under 'variables' with 'type: categorical', 'type: binary' or 'type: numeric'.",
+        )
+    is_quantity = spec.unit or spec.range or any(name == other for other, _ in study.analysed_variables())
+    if len(labelled) < len(present) or is_quantity:
+        return values
+    return parse_categories(name, replace(column, numbers=values.numbers, texts=(), codes=None), spec, ())
