@@ -10,8 +10,9 @@ from types import CodeType
 from typing import Any
 
 import jinja2
+from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
-from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from reportgen import limits
 from reportgen.errors import Place, ReportgenError, choices, refusal

@@ -117,7 +117,7 @@ def _check_follow_ups(study: Study, name: str, problems: Problems) -> None:
                 "Use 'predict' at the values of interest instead.",
                 place,
             )
-    needed = list(dict.fromkeys([*formula.predictors, *([model.exposure] if model.exposure else [])]))
+    needed = study.model_variables(name)[1:]
     for index, settings in enumerate(model.predict):
         place = study.place("models", name, "predict", index)
         unknown = [variable for variable in settings if variable not in needed]

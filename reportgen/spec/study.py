@@ -24,6 +24,11 @@ class Study:
     def data_path(self) -> Path:
         return self.folder / self.spec.data.path
 
+    def model_variables(self, name: str) -> list[str]:
+        """The outcome, the predictors and any exposure."""
+        formula, exposure = self.formulas[name], self.spec.models[name].exposure
+        return list(dict.fromkeys([formula.outcome.variable, *formula.predictors, *filter(None, [exposure])]))
+
     def analysed_variables(self) -> Iterator[tuple[str, Place]]:
         """Each mention of a variable by a correlation or a model. Cluster columns are not variables."""
         for name, correlation in self.spec.correlations.items():

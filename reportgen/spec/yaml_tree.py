@@ -79,7 +79,7 @@ class _Loader(yaml.BaseLoader):
             problem = (
                 f"it passes the limit of {limits.SPEC_DEPTH} nesting levels or {limits.SPEC_VALUES:,} values"
             )
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())  # type: ignore[no-untyped-call]
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())
         node = super().compose_node(parent, index)
         self.depth -= 1
         return node

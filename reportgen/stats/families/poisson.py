@@ -1,0 +1,37 @@
+"""Counts with a log link and a variance equal to the mean."""
+
+import numpy as np
+from scipy import special
+
+from reportgen.arrays import Floats
+from reportgen.stats.basis import Basis
+from reportgen.stats.families.glm import dispersion, fit_glm
+from reportgen.stats.fit import Family, Fit, FitStatistics
+
+
+class Poisson:
+    def mean(self, eta: Floats) -> Floats:
+        return np.exp(eta)
+
+    def start(self, y: Floats, offset: Floats) -> float:
+        return float(np.log(y.sum() / np.exp(offset).sum()))
+
+    def kernel_and_score(self, y: Floats, eta: Floats) -> tuple[Floats, Floats]:
+        mean = np.exp(eta)
+        return y * eta - mean, y - mean
+
+    def curvature(self, y: Floats, eta: Floats) -> Floats:
+        return np.exp(eta)
+
+    def constant(self, y: Floats) -> float:
+        return -float(special.gammaln(y + 1).sum())
+
+    def cdf(self, y: Floats, mean: Floats) -> Floats:
+        return np.where(y < 0, 0.0, special.pdtr(np.maximum(y, 0), mean))
+
+
+def _fit(basis: Basis, y: Floats, offset: Floats | None, firth: bool) -> Fit:
+    return fit_glm(Poisson(), basis, y, offset)
+
+
+POISSON = Family("count", _fit, lambda fit: FitStatistics(dispersion=dispersion(fit)), np.exp)

@@ -1,0 +1,133 @@
+"""Measures of how residuals, or a pair of variables, depart from what a method assumes."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from reportgen.arrays import Floats
+from reportgen.stats.distributions import chi2_test, t_test
+from reportgen.stats.fit import Fit
+from reportgen.stats.results import Test
+
+SHAPIRO_MOST = 5000
+
+
+def shapiro_wilk(values: Floats) -> Test | None:
+    """W and its p value by Royston's (1995) approximations, without the import time of scipy.stats."""
+    n = len(values)
+    if not 3 <= n <= SHAPIRO_MOST:
+        return None
+    scores = special.ndtri((np.arange(1, n + 1) - 0.375) / (n + 0.25))
+    weights = scores / np.linalg.norm(scores)
+    if n > 3:
+        corrections = [
+            np.polyval([-2.706056, 4.434685, -2.071190, -0.147981, 0.221157, 0], n**-0.5),
+            np.polyval([-3.582633, 5.682633, -1.752461, -0.293762, 0.042981, 0], n**-0.5),
+        ][: 2 if n > 5 else 1]
+        ends = len(corrections)
+        outer = weights[::-1][:ends] + corrections
+        inner = scores[ends:-ends] * math.sqrt(1 - 2 * outer @ outer) / np.linalg.norm(scores[ends:-ends])
+        weights = np.concatenate([-outer, inner, outer[::-1]])
+    w = min(float((weights @ np.sort(values)) ** 2 / (n * values.var())), 1 - 1e-15)
+    if n == 3:
+        return Test("W", w, (), max(0.0, 6 / math.pi * (math.asin(math.sqrt(w)) - math.pi / 3)))
+    if n <= 11:
+        transformed = -math.log(max(0.459 * n - 2.273 - math.log1p(-w), 1e-99))
+        mean = np.polyval([-0.0006714, 0.025054, -0.39978, 0.5440], n)
+        log_sd = np.polyval([-0.0020322, 0.062767, -0.77857, 1.3822], n)
+    else:
+        transformed = math.log1p(-w)
+        mean = np.polyval([0.0038915, -0.083751, -0.31082, -1.5861], math.log(n))
+        log_sd = np.polyval([0.0030302, -0.082676, -0.4803], math.log(n))
+    return Test("W", w, (), float(special.ndtr((mean - transformed) / math.exp(log_sd))))
+
+
+def skewness_and_kurtosis(values: Floats) -> tuple[float, float]:
+    """The moment coefficients g₁ and g₂; both are 0 for a normal distribution."""
+    standard = (values - values.mean()) / values.std()
+    squares = standard * standard
+    return float(squares @ standard) / len(values), float(squares @ squares) / len(values) - 3
+
+
+def durbin_watson(residuals: Floats) -> float:
+    steps = np.diff(residuals)
+    return float(steps @ steps / (residuals @ residuals))
+
+
+def breusch_pagan(fit: Fit) -> tuple[Test, float]:
+    """Koenker's studentised test, and the ratio of residual SDs in the thirds that it finds most unlike."""
+    squares = fit.pearson_residuals**2
+    columns = fit.basis.columns[:, 1:]
+    explained, total = squares @ columns, float(squares.var())
+    if total <= 1e-20 * squares.mean() ** 2:
+        return chi2_test(0, columns.shape[1]), 1.0
+    trend = columns @ explained
+    low, high = np.quantile(trend, [1 / 3, 2 / 3])
+    ties = 1e-9 * float(np.ptp(trend))
+    calm, wild = trend <= low + ties, trend >= high - ties
+    if high - low <= ties:  # one group holds most rows
+        calm = trend < trend.mean()
+        wild = ~calm
+    ratio = math.sqrt(squares[wild].mean() / max(squares[calm].mean(), 1e-300)) if calm.any() else 1.0
+    return chi2_test(float(explained @ explained) / total, columns.shape[1]), ratio
+
+
+@dataclass(frozen=True)
+class Curvature:
+    candidate: int
+    share: float  # of the residual variation
+    p: float  # Bonferroni-adjusted
+
+
+def strongest_curvature(fit: Fit, candidates: Iterable[Floats]) -> Curvature | None:
+    """The added column that would explain most of the residuals.
+
+    Its p value is the larger of the usual and a sandwich one, so that unequal spread does not pass for a curve.
+    """
+    df, residuals, columns = fit.residual_df - 1, fit.pearson_residuals, fit.basis.columns
+    if df < 1:
+        return None
+    weights = np.ones(fit.n) if fit.weights is None else fit.weights
+    total, tried = float(residuals @ residuals), 0
+    best_share, best_index, best = 0.0, 0, residuals
+    scores = fit.scores
+    for index, candidate in enumerate(candidates):
+        weighted = candidate * weights
+        overlap, length = weighted @ columns, float(weighted @ candidate)
+        new = length - overlap @ fit.unscaled_covariance @ overlap
+        if new > 1e-9 * length:
+            tried += 1
+            if (share := float((candidate @ scores) ** 2 / (new * total))) > best_share:
+                best_share, best_index, best = share, index, candidate
+    if not best_share:
+        return None
+    added = np.sqrt(weights) * (best - columns @ (fit.unscaled_covariance @ ((best * weights) @ columns)))
+    pull = float(added @ residuals)
+    rest = residuals - added * pull / (added @ added)
+    variance = max(
+        float(added @ added) * float(rest @ rest) / df, float(added**2 @ rest**2) * fit.n / df, 1e-300
+    )
+    return Curvature(best_index, best_share, min(1.0, tried * t_test(pull / math.sqrt(variance), df).p))
+
+
+def largest_pull(pair: Floats) -> tuple[int, float]:
+    """The row whose removal moves Fisher's z most, and by how many standard errors. The pair is centred."""
+    n, (x, y) = len(pair), pair.T
+    xx, yy, xy = (a @ b - a * b * n / (n - 1) for a, b in ((x, x), (y, y), (x, y)))
+    alone = (xx <= 1e-12 * (x @ x)) | (yy <= 1e-12 * (y @ y))  # this row is all the variation there is
+    without = np.where(alone, 0.0, xy / np.sqrt(np.where(alone, 1.0, xx * yy)))
+    z = np.arctanh(np.clip(np.append(without, x @ y / np.sqrt((x @ x) * (y @ y))), -1 + 1e-12, 1 - 1e-12))
+    moves = np.abs(z[:-1] - z[-1]) * math.sqrt(max(n - 3, 0))
+    return int(np.argmax(moves)), float(moves.max())
+
+
+def quantile_residuals(fit: Fit, seed: int) -> Floats:
+    """Dunn and Smyth's (1996) randomised residuals, which are standard normal under a correct model."""
+    assert fit.likelihood
+    cdf = fit.likelihood.distribution.cdf
+    shares = np.random.default_rng(seed).uniform(size=fit.n)
+    below, up_to = cdf(fit.y - 1, fit.fitted), cdf(fit.y, fit.fitted)
+    return np.asarray(special.ndtri(np.clip(below + shares * (up_to - below), 1e-15, 1 - 1e-15)))

@@ -1,0 +1,41 @@
+"""Decides by linear programming (Konis, 2007) whether a likelihood has its maximum at infinity."""
+
+import numpy as np
+
+from reportgen.arrays import Floats
+
+_ROWS_A_ROUND = 500
+
+
+def separating_terms(design: Floats, y: Floats, terms: list[list[int]], binary: bool) -> list[int]:
+    """A smallest set of terms that separates the outcome, given each term's columns. Empty if none does."""
+    scaled = np.column_stack([np.ones(len(y)), (design - design.mean(axis=0)) / design.std(axis=0)])
+    # A direction escapes if it lowers no event and raises no non-event. Counts above zero may not move at all.
+    constraints = np.vstack([scaled[y > 0], -scaled[y == 0] if binary else -scaled])
+
+    def separates(chosen: list[int]) -> bool:
+        return _escapes(constraints[:, [0, *(column + 1 for term in chosen for column in terms[term])]])
+
+    needed = list(range(len(terms)))
+    if not separates(needed):
+        return []
+    for term in reversed(range(len(terms))):
+        if separates(others := [other for other in needed if other != term]):
+            needed = others
+    return needed
+
+
+def _escapes(constraints: Floats) -> bool:
+    from scipy.optimize import linprog  # slow to import, and only a failed fit needs it
+
+    objective, active = -constraints.sum(axis=0), np.zeros(len(constraints), dtype=bool)
+    active[:: max(1, len(constraints) // _ROWS_A_ROUND)] = True
+    while True:  # few rows bind, so add the violated ones until none is left
+        solution = linprog(objective, A_ub=-constraints[active], b_ub=np.zeros(active.sum()), bounds=(-1, 1))
+        if not solution.success:
+            return False
+        margins = constraints @ solution.x
+        violated = np.flatnonzero((margins < -1e-8) & ~active)
+        if not len(violated):
+            return bool(margins.max() > 1e-5)
+        active[violated[np.argsort(margins[violated])[:_ROWS_A_ROUND]]] = True
