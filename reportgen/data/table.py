@@ -89,7 +89,7 @@ class Table:
             raise refusal(f"There is no column '{name[:100]}' in {self.file}.", choices(name, known, noun))
         if len(found) > 1:
             raise refusal(
-                f"More than one column of {self.file} is named '{name}': columns {found[0] + 1} and {found[1] + 1}.",
+                f"The name '{name}' is used more than once in {self.file}: columns {found[0] + 1} and {found[1] + 1}.",
                 f"Say which is meant with 'column: {name}#1' or 'column: {name}#2' under 'variables'.",
             )
         return found[0]

@@ -1,5 +1,7 @@
 """A data file in, a table out. One module for each family of formats."""
 
+import os
+import unicodedata
 from collections.abc import Callable, Collection
 from pathlib import Path
 
@@ -44,6 +46,9 @@ _UNREADABLE = (
 
 def open_table(path: Path, spec: DataSpec, expected: Collection[str], place: Callable[..., Place]) -> Table:
     """`expected` are column names that help to find the header; `place` gives the line of a spec key."""
+    # A spec's text is composed (NFC), while a file name from macOS can be decomposed.
+    if not os.path.exists(path) and os.path.exists(decomposed := unicodedata.normalize("NFD", str(path))):  # noqa: PTH110
+        path = Path(decomposed)
     kind = _format(path)
     reader, keys = _READERS[kind]
     problems = Problems()

@@ -40,8 +40,8 @@ def _is_number(cell: Any) -> bool:
 
 def series_column(series: "pd.Series") -> Column:
     if isinstance(series.dtype, pd.CategoricalDtype):
-        codes, texts = merged(series.cat.codes.to_numpy(np.intp), map(cell_text, series.cat.categories))
-        return Column(np.full(len(codes), np.nan), texts, codes, order=texts)
+        codes, order = merged(series.cat.codes.to_numpy(np.intp), map(cell_text, series.cat.categories))
+        return Column(np.full(len(codes), np.nan), order, codes, order=order)
     if series.dtype.kind in "iuf":
         numbers = series.to_numpy(float, copy=True, na_value=np.nan)
         if series.dtype.kind == "f" and series.dtype.itemsize == 4:

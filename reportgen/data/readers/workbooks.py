@@ -14,12 +14,18 @@ from reportgen.data.readers.frames import cell_text, series_column
 from reportgen.data.readers.layout import HEAD_ROWS, TAIL_ROWS, Row, find_header, footer_rows
 from reportgen.data.readers.request import Request
 from reportgen.data.table import Cells, Table, tidy
-from reportgen.errors import choices
+from reportgen.errors import InputError, Problem, choices
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 SheetRow = tuple[int, list[Any]]
+
+
+class SeveralSheets(InputError):
+    """The spec has to name a sheet."""
+
+    largest: str
 
 
 def workbook_table(request: Request) -> Table:
@@ -107,19 +113,20 @@ def _choose_sheet(workbook: "CalamineWorkbook", request: Request) -> "CalamineSh
             "No visible sheet has rows of data.", "Check the file, or name a 'data.sheet'."
         )
     if len(tables) > 1:
-        names = [sheet.name for sheet in tables]
-        raise request.bad_key(
-            "path",
-            f"{request.path.name} has several sheets with data: {', '.join(names)}.",
-            f"Name one under 'data', as in 'sheet: {names[0]}'.",
-        )
+        largest = max(tables, key=lambda sheet: sheet.height * sheet.width).name
+        cause = f"{request.path.name} has several sheets with data: {', '.join(s.name for s in tables)}."
+        remedy = f"Name one under 'data', as in 'sheet: {largest}'."
+        error = SeveralSheets(Problem(cause, remedy, request.place("data")))
+        error.largest = largest
+        raise error
     return tables[0]
 
 
 def _rows(sheet: "CalamineSheet") -> Iterator[SheetRow]:
     """The rows that are not blank. Calamine yields every row from the sheet's first."""
     if sheet.start is not None:
-        for line, row in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+        for line, row in enumerate(rows, 1):
             if any(not isinstance(cell, str) or tidy(cell) for cell in row):
                 yield line, row
 

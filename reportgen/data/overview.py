@@ -1,0 +1,104 @@
+"""Sorts a file's columns into those that a first spec can declare and those that it leaves out."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.data.categories import parse_categories, sort_key
+from reportgen.data.numbers import parse_numbers
+from reportgen.data.participants import holds_ids, is_named_like_id
+from reportgen.data.table import Column, Table
+from reportgen.data.variables import reads_in_a_sentence
+from reportgen.formula.expression_values import Values, fold, number_key
+from reportgen.spec.schema import VariableSpec
+
+_MOST_LEVELS = 20
+_IDENTIFYING = re.compile(
+    r"\b(?:(?:first|last|sur|full|user|nick|vor|nach)?names?|nom|initials|e ?mail|ip|ipaddress|address|street|phone"
+    r"|telephone|mobile|zip|zipcode|postcode|postal|latitude|longitude|lat|lon|dob|birthday|birthdate|birth date"
+    r"|of birth|ssn|mrn|id|pid|uuid|recipient|external|experimenter|interviewer|password)\b"
+)
+_WRITTEN = re.compile(r"\b(?:comments?|notes?|remarks?|feedback text|specify)\b|\w text$")
+_CONTACT = re.compile(r"\S@\S|://|^\d{1,3}(?:\.\d{1,3}){3}$")
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}\b|\d{1,2}:\d\d|\d+[-_ ][A-Z][a-z]{2}[-_ ]\d+")
+
+
+@dataclass(frozen=True)
+class ColumnOverview:
+    name: str  # as `column` takes it
+    left_out: str | None = None  # why; never quotes a cell
+    is_id: bool = False
+    label: str | None = None
+    unit: str | None = None
+    levels: dict[str, str] | None = None
+    note: str | None = None
+
+
+def describe_columns(table: Table) -> list[ColumnOverview]:
+    named = [position for position, name in enumerate(table.names) if name]
+    cells = table.load({position: is_named_like_id(table.names[position]) for position in named})
+    return [_describe(table, position, cells.columns[position]) for position in named] if cells.rows else []
+
+
+def _describe(table: Table, position: int, column: Column) -> ColumnOverview:
+    name = table.names[position]
+    words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).casefold().strip()
+    if table.names.count(name) > 1:
+        return ColumnOverview(name, f"its name is used more than once; pick one with 'column: {name}#1'")
+    if is_named_like_id(name) and holds_ids(name, column.as_text()[1]):
+        return ColumnOverview(name, "it identifies participants", is_id=True)
+    if _IDENTIFYING.search(words) or any(_CONTACT.search(text) for text in column.texts[:1000]):
+        return ColumnOverview(name, "it may identify people")
+    if column.dates or (column.texts and all(map(_DATE.match, column.texts[:1000]))):
+        return ColumnOverview(name, "it holds dates or times")
+    label = column.label if column.label and reads_in_a_sentence(column.label) else None
+    parsed = parse_numbers(name, column, table, ())
+    if parsed.words.any() and parsed.numerals.any():
+        return ColumnOverview(name, "it mixes numbers and words; declare its 'missing_values' or its 'type'")
+    if parsed.words.any() or column.order:
+        values = parse_categories(name, column, VariableSpec(), ())
+        if _WRITTEN.search(words) or _is_free_text(values):
+            return ColumnOverview(name, "it holds free text, or values that do not form groups")
+        if values.faults:
+            return ColumnOverview(
+                name, "a value may or may not mean missing; declare 'levels' or 'missing_values'"
+            )
+        keys = column.order or sorted(values.keys or (), key=sort_key)
+        first = {fold(key): key for key in reversed(keys)}
+        distinct = [key for key in keys if first[fold(key)] == key]
+        note = "Values that differ only in case count as one level." if len(distinct) < len(keys) else None
+        return ColumnOverview(name, label=label, levels=_labelled(distinct, column), note=note)
+    if parsed.values.faults:
+        return ColumnOverview(name, "its numbers are ambiguous; check their signs, or set 'data.decimal'")
+    present = np.unique(parsed.values.numbers[~np.isnan(parsed.values.numbers)])
+    if not present.size:
+        return ColumnOverview(name, "it is empty")
+    codes = list(map(number_key, present[: _MOST_LEVELS + 1].tolist()))
+    if len(codes) <= _MOST_LEVELS and set(codes) <= set(column.value_labels):
+        note = "To use the codes as a quantity, set 'type: numeric' and remove 'levels'."
+        return ColumnOverview(name, label=label, levels=_labelled(codes, column), note=note)
+    suspect = [code for code in (codes[0], number_key(float(present[-1]))) if re.fullmatch("-9+|99+", code)]
+    note = f"If {suspect[0]} means no answer, add 'missing_values: [{suspect[0]}]'." if suspect else None
+    return ColumnOverview(name, label=label, unit=parsed.values.unit, note=note)
+
+
+def _is_free_text(values: Values) -> bool:
+    keys = values.keys or ()
+    counts = np.bincount(values.numbers[~np.isnan(values.numbers)].astype(np.intp), minlength=len(keys))
+    single = [key for key, count in zip(keys, counts, strict=True) if count == 1]
+    return (
+        not 2 <= len(keys) <= _MOST_LEVELS
+        or len(single) > len(keys) / 2
+        or any(len(key.split()) > 4 for key in single)
+        or any(len(key) > 80 for key in keys)
+    )
+
+
+def _labelled(keys: list[str], column: Column) -> dict[str, str]:
+    """Equal labels would merge their levels."""
+    labels = [column.value_labels.get(key, key)[:200] for key in keys]
+    return {
+        key: label if labels.count(label) == 1 else f"{label} ({key})"
+        for key, label in zip(keys, labels, strict=True)
+    }

@@ -1,0 +1,148 @@
+"""Writes a first spec for a data file: `reportgen init`."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+
+import yaml
+
+from reportgen.data.numerals import is_numeral
+from reportgen.data.overview import ColumnOverview, describe_columns
+from reportgen.data.readers import open_table
+from reportgen.data.readers.workbooks import SeveralSheets
+from reportgen.data.table import Table
+from reportgen.errors import Place, SetupError, refusal
+from reportgen.formula.tokens import IDENTIFIER
+from reportgen.spec.schema import DataSpec
+
+SCHEMA_NAME = "reportgen.schema.json"
+_MOST_LISTED = 500
+_RESERVED = ("and", "or", "not", "in", "intercept")
+
+
+def write_starter(data: Path) -> Path:
+    """Writes `<data stem>.yaml` beside the data, and the schema if it is not there. Never overwrites."""
+    table, sheet = _open(data)
+    target = data.with_suffix(".yaml")
+    exists = refusal(
+        "The spec exists already.", "Edit it, or rename it and run init again.", Place(str(target))
+    )
+    if target.exists():
+        raise exists
+    if all(map(is_numeral, filter(None, table.names))):
+        raise refusal(
+            "The first row holds numbers, not names.", "Add a row of column names.", Place(str(data))
+        )
+    columns = describe_columns(table)
+    if not columns:
+        raise refusal("The file has column names but no rows of data.", "Check the file.", Place(str(data)))
+    text = "\n".join(_spec_lines(data, sheet, columns)) + "\n"
+    try:
+        with suppress(FileExistsError), target.with_name(SCHEMA_NAME).open("xb") as schema:
+            schema.write(files("reportgen.configs").joinpath("spec.schema.json").read_bytes())
+        with target.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except FileExistsError:
+        raise exists from None
+    except OSError as error:
+        raise SetupError(f"{target} cannot be written: {error.strerror}.") from None
+    return target
+
+
+def _open(data: Path) -> tuple[Table, str | None]:
+    def read(sheet: str | None) -> Table:
+        return open_table(data, DataSpec(path=str(data), sheet=sheet), (), lambda *_: Place(str(data)))
+
+    try:
+        return read(None), None
+    except SeveralSheets as several:
+        return read(several.largest), several.largest
+
+
+def _spec_lines(data: Path, sheet: str | None, columns: list[ColumnOverview]) -> Iterator[str]:
+    usable = [column for column in columns if column.left_out is None]
+    variables = _with_ids(usable[:_MOST_LISTED], {column.name.casefold() for column in columns})
+    yield f"# yaml-language-server: $schema={SCHEMA_NAME}"
+    yield "# This spec builds as it is, and describes its variables. Remove those that you do not need."
+    yield f"title: {_quoted(data.stem.replace('_', ' ').strip() or 'Results')}"
+    yield from ("", "data:", f"  path: {_quoted(data.name)}")
+    if sheet is not None:
+        yield "  # Several sheets have data. This is the largest: check that it is the right one."
+        yield f"  sheet: {_quoted(sheet)}"
+    yield "  # missing_values: [-99]"
+    if participant := next((column.name for column in columns if column.is_id), None):
+        yield "  # Name the participant column, so that repeated measures are not taken for different people."
+        yield f"  # id: {_quoted(participant)}"
+    yield from ("", "# A label should read well in mid-sentence. Numbers can have a 'unit'.", "variables:")
+    for name, column in variables.items():
+        yield from _variable_lines(name, column)
+    if len(usable) > _MOST_LISTED:
+        yield f"# {len(usable) - _MOST_LISTED:,} more columns are not listed."
+    if left_out := [column for column in columns if column.left_out][:_MOST_LISTED]:
+        yield from ("", "# Left out:")
+        yield from (_printable(f"#   {column.name[:80]}: {column.left_out}"[:300]) for column in left_out)
+    yield from _example_lines(variables)
+
+
+def _with_ids(columns: list[ColumnOverview], column_names: set[str]) -> dict[str, ColumnOverview]:
+    variables: dict[str, ColumnOverview] = {}
+    for column in columns:
+        name = column.name
+        if not re.fullmatch(IDENTIFIER, name) or name in _RESERVED or len(name) > 60:
+            stem = "_".join(re.findall(r"\w+", _label_and_unit(name)[0].lower())[:4])[:40] or "column"
+            name = stem = stem if re.fullmatch(IDENTIFIER, stem) else f"v_{stem}"
+            number = 1
+            while name in variables or name in _RESERVED or name in column_names:
+                number += 1
+                name = f"{stem}_{number}"
+        variables[name] = column
+    return variables
+
+
+def _label_and_unit(name: str) -> tuple[str, str | None]:
+    split = re.fullmatch(r"(.+?) ?[(\[](?:in )?([^\s\d()\[\]][^\s()\[\]=,]{0,11})[)\]]", name[:300])
+    return (split[1], split[2]) if split else (name, None)
+
+
+def _variable_lines(name: str, column: ColumnOverview) -> Iterator[str]:
+    label, unit = _label_and_unit(column.name) if column.levels is None else (column.name, None)
+    yield f"  {_quoted(name)}:"
+    if name != column.name:
+        yield f"    column: {_quoted(column.name)}"
+    yield f"    label: {_quoted(column.label or label.replace('_', ' ').strip()[:120] or name)}"
+    if unit := unit or column.unit:
+        yield f"    unit: {_quoted(unit)}"
+    if column.note:
+        yield f"    # {column.note}"
+    yield f"    type: {'numeric' if column.levels is None else 'categorical'}"
+    if column.levels is not None:
+        yield "    levels: # the first is the reference"
+        labelled = any(key != label for key, label in column.levels.items())
+        for key, label in column.levels.items():
+            yield f"      {_quoted(key)}: {_quoted(label)}" if labelled else f"      - {_quoted(key)}"
+
+
+def _example_lines(variables: dict[str, ColumnOverview]) -> Iterator[str]:
+    numbers = [name for name, column in variables.items() if column.levels is None]
+    groups = [name for name, column in variables.items() if column.levels is not None]
+    if not numbers:
+        return
+    outcome, predictors = numbers[-1], [*numbers[:-1][:1], *groups[:1]]
+    yield from ("", "# Examples. To use one, remove the '# ' before its lines and choose its variables.")
+    yield from ("# exclude:", f"#   - when: missing({outcome})", "#     reason: no response")
+    if len(numbers) > 1:
+        yield from ("# correlations:", "#   main:", f"#     variables: [{numbers[0]}, {outcome}]")
+    yield from ("# models:", f"#   main: {outcome} ~ {' + '.join(predictors) or 1}")
+
+
+def _quoted(text: str) -> str:
+    """Plain only where no YAML reader would take it for anything but text."""
+    if re.fullmatch(r"[^\W\d][\w .()/-]*(?<! )", text) and isinstance(yaml.safe_load(text), str):
+        return text
+    return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=10**9).strip()
+
+
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
