@@ -63,7 +63,7 @@ class LatexTable:
 
     def _column(self, index: int) -> str:
         left = self.part.table.columns[index].align == "left"
-        look = rf"\raggedright\leftskip={PADDING + HANG:g}em\parindent=-{HANG}em" if left else r"\centering"
+        look = rf"\raggedright\leftskip={PADDING}em\hangindent={HANG}em" if left else r"\centering"
         return rf">{{{look}\arraybackslash}}p{{{self._length(self.part.widths[index])}}}"
 
     def _across(self, latex: str) -> str:

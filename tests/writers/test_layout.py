@@ -1,0 +1,111 @@
+from dataclasses import replace
+
+import pytest
+from sample_documents import (
+    LONG_LABEL,
+    UNBROKEN_LABEL,
+    coefficients,
+    document,
+    labelled,
+    long_table,
+    matrix,
+    models,
+    row,
+    stub,
+)
+
+from reportgen.document.nodes import Column, Heading, Page, Paragraph, Table, plain_text
+from reportgen.writers.columns import column_needs
+from reportgen.writers.layout import parts, sections, text_area, unpaged
+from reportgen.writers.measure import width
+
+TABLES = [
+    coefficients(label=LONG_LABEL),
+    matrix(10),
+    matrix(15),
+    models(8),
+    long_table(),
+    labelled(LONG_LABEL, UNBROKEN_LABEL),
+]
+
+
+def one_column(*cells: str) -> Table:
+    return Table("t", ("T",), (stub(), Column(("x",))), tuple(row("a", cell) for cell in cells))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["−1,204|.50", "0|.0052", "< |.001", "|.45", "12| (40.0%)", "7|", "−|.83"],
+        ["[3.10|, 8.62]", "[−1,204.49|, −0.02]", "[17.4%|, ∞)"],
+    ],
+)
+def test_cells_line_up_at_the_bar(cells):
+    need = column_needs(one_column(*(cell.replace("|", "") for cell in cells)))[1]
+    for cell, shift in zip(cells, need.shifts, strict=True):
+        before, after = (width((side,)) for side in cell.split("|"))
+        assert (shift + before - after) / 2 == pytest.approx(need.point, abs=0.001)
+
+
+def test_words_and_intervals_among_numbers_are_centred():
+    assert column_needs(one_column("−.83", "[−.93, −.72]", "—", "Model 2"))[1].shifts[1:] == (0, None, None)
+
+
+@pytest.mark.parametrize("page", [Page(), Page("a4", "Arial", 11), Page("a4", "Verdana", 14)])
+@pytest.mark.parametrize("table", [*TABLES, one_column("9" * 200)])
+def test_nothing_is_cut_off_or_lost(table, page):
+    pieces = parts(table, page)
+    for part in pieces:
+        assert sum(part.widths) * part.font_size <= text_area(page, part.landscape)[0] + 0.01
+        assert all(width >= need.least for width, need in zip(part.widths, part.needs, strict=True))
+
+    def values(*tables):
+        return sorted(
+            plain_text(cell) for one in tables for row in one.rows for cell in row.cells[1:] if cell
+        )
+
+    assert values(*(part.table for part in pieces)) == values(table)
+
+
+def test_a_table_shrinks_then_turns_then_splits():
+    def outcome(table):
+        return [(part.font_size < 12, part.landscape) for part in parts(table, Page())]
+
+    assert outcome(long_table()) == [(False, False)]
+    assert outcome(coefficients()) == [(True, False)]
+    assert outcome(matrix(10)) == [(True, True)]
+    assert outcome(matrix(15)) == [(True, False)] * 2
+
+
+def test_split_repeats_the_stub_keeps_spanners_whole_and_ends_with_the_note():
+    first, second = parts(models(8), Page())
+    assert (first.label, second.label) == ("Table 2", "Table 2 (continued)")
+    assert first.table.columns[0] == second.table.columns[0]
+    assert len(first.table.columns) == len(second.table.columns) == 9
+    assert (first.table.note, second.table.note) == ((), models(8).note)
+
+
+def test_split_matrix_leaves_out_its_empty_triangle():
+    second = parts(matrix(15), Page())[1]
+    assert second.table.rows[0].role == "body"
+    assert second.table.rows[0].cells[1]
+
+
+def test_only_short_tables_are_kept_whole():
+    table = long_table()
+    assert not parts(table, Page())[0].whole
+    assert parts(replace(table, rows=table.rows[:10]), Page())[0].whole
+
+
+def test_a_heading_turns_with_its_table():
+    text = Paragraph(("Text.",))
+    laid_out = sections(document(text, Heading(2, ("Wide",)), matrix(10), matrix(10, "2"), text))
+    assert [(section.landscape, len(section.blocks)) for section in laid_out] == [
+        (False, 1),
+        (True, 3),
+        (False, 1),
+    ]
+
+
+def test_a_screen_never_splits():
+    assert unpaged(matrix(15), Page()).table == matrix(15)

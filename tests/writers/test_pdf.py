@@ -1,0 +1,92 @@
+import io
+import logging
+import threading
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from printed import pdf_text, written
+from pypdf import PdfReader
+from sample_documents import document, labelled, ordinary
+
+from reportgen.document.nodes import Paragraph, Picture
+from reportgen.errors import InputError
+
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{}</svg>'
+
+
+def with_svg(svg: str):
+    return replace(ordinary(), pictures={"figure-A1": Picture(5, 3, {"svg": svg.encode()})})
+
+
+@pytest.fixture(params=["loopback", "file"])
+def address(request, tmp_path):
+    """Something that could be fetched, and is not."""
+    if request.param == "file":
+        (tmp_path / "private.svg").write_text(SVG.format(""))
+        yield (tmp_path / "private.svg").as_uri()
+        return
+    requests = []
+
+    class Recorder(BaseHTTPRequestHandler):
+        def do_GET(self):
+            requests.append(self.path)
+            self.send_error(404)
+
+    with HTTPServer(("127.0.0.1", 0), Recorder) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield f"http://127.0.0.1:{server.server_port}/private.svg"
+        server.shutdown()
+    assert requests == []
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<img src="URL">',
+        '<link rel="stylesheet" href="URL">',
+        '<link rel="attachment" href="URL">',
+        '<a rel="attachment" href="URL">file</a>',
+        '<object data="URL"></object>',
+        '<style>@import "URL";</style>',
+        '<style>@font-face { font-family: x; src: url("URL") }</style>',
+        '<p style="background: url(URL)">text</p>',
+        SVG.format('<image href="URL" width="9" height="9"/>'),
+    ],
+)
+def test_a_template_can_fetch_nothing(markup, address, tmp_path):
+    (tmp_path / "page").mkdir()
+    (tmp_path / "page" / "report.html.jinja").write_text(markup.replace("URL", address))
+    with pytest.raises(InputError, match=r"may not load .*private\.svg"):
+        written(document(), "pdf", tmp_path)
+
+
+def test_a_figure_can_fetch_nothing(address):
+    with pytest.raises(InputError, match="may not load"):
+        written(with_svg(SVG.format(f'<image href="{address}" width="9" height="9"/>')), "pdf")
+
+
+@pytest.mark.parametrize("svg", ["<svg", SVG.format('<path d="M 0 0 L 1 1" transform="matrix(1)"/>')])
+def test_a_broken_figure_is_an_error(svg, caplog):
+    with pytest.raises(InputError, match=r"figure-A1\.svg"):
+        written(with_svg(svg), "pdf")
+    assert not caplog.records
+    assert not logging.getLogger("weasyprint").filters
+
+
+def test_a_missing_glyph_is_an_error_that_quotes_the_label():
+    label = "Dose \U0010fffd given"
+    with pytest.raises(InputError, match=rf"U\+10FFFD\) in '{label}'"):
+        written(document(Paragraph((f"{label} mattered.",)), labelled("Age", label, "Sex")), "pdf")
+
+
+def test_is_tagged_with_bookmarks_page_numbers_and_embedded_fonts():
+    content = written(ordinary(), "pdf")
+    pdf = PdfReader(io.BytesIO(content))
+    assert "/StructTreeRoot" in pdf.root_object
+    assert pdf.metadata.title == pdf.outline[0].title == "Memory & Time"
+    assert [entry.title for entry in pdf.outline[1] if not isinstance(entry, list)] == ["Results", "Appendix"]
+    assert "2" in pdf.pages[1].extract_text().split()
+    assert "3." in pdf_text(content).split()
+    for font in pdf.pages[0]["/Resources"]["/Font"].values():
+        assert {"/FontFile2", "/FontFile3"} & set(font["/DescendantFonts"][0]["/FontDescriptor"])

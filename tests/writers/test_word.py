@@ -1,0 +1,73 @@
+import io
+import re
+
+import docx
+import pytest
+from docx.enum.section import WD_ORIENT
+from printed import word_part, written
+from sample_documents import document, ordinary, strained
+
+from reportgen.errors import InputError
+
+
+def opened(sample):
+    return docx.Document(io.BytesIO(written(sample, "docx")))
+
+
+def test_tables_are_real_with_repeating_headers_and_decimal_tabs():
+    (table,) = opened(ordinary()).tables
+    assert table.style.name == "APA Table"
+    assert [cell.text for cell in table.rows[3].cells][1:4] == ["−1.24", "11.08", "[−10.49, −0.02]"]
+    assert [bool(row._tr.xpath(".//w:tblHeader")) for row in table.rows] == [True] + [False] * 5
+    assert table.cell(3, 1).paragraphs[0].paragraph_format.tab_stops[0].alignment.name == "DECIMAL"
+
+
+def test_text_has_named_styles_italics_and_scripts():
+    file = opened(ordinary())
+    styles = [paragraph.style.name for paragraph in file.paragraphs]
+    assert styles[:7] == [
+        "Title",
+        "Author",
+        "Heading 1",
+        "Heading 2",
+        "Body Text",
+        "Table Number",
+        "Table Title",
+    ]
+    runs = file.paragraphs[4].runs
+    assert [run.text for run in runs if run.italic] == ["N", "p", "b", "R"]
+    assert [run.text for run in runs if run.font.subscript] == ["1"]
+    assert [run.text for run in runs if run.font.superscript] == ["2", "2"]
+
+
+def test_every_style_and_link_target_is_defined():
+    content = written(document(*ordinary().blocks, *strained().blocks), "docx")
+    body, styles = word_part(content), word_part(content, "word/styles.xml")
+    assert set(re.findall(r'Style w:val="(.*?)"', body)) <= set(re.findall(r'styleId="(.*?)"', styles))
+    assert set(re.findall(r'w:anchor="(.*?)"', body)) <= set(re.findall(r'w:name="(.*?)"', body))
+
+
+def test_figures_have_their_size_and_alt_text():
+    (shape,) = opened(ordinary()).inline_shapes
+    assert (shape.width.inches, shape.height.inches) == (5, 3)
+    assert shape._inline.docPr.get("descr") == "Error falls, then rises."
+
+
+def test_every_section_has_margins_and_page_numbers():
+    sections = opened(strained()).sections
+    assert [section.orientation == WD_ORIENT.LANDSCAPE for section in sections] == [False, True, False]
+    for section in sections:
+        assert section.left_margin.inches == section.top_margin.inches == 1
+        assert 'w:instr="PAGE"' in section.header.part.element.xml
+
+
+def test_the_font_name_stays_a_name():
+    font = 'A "B" <C> & D'
+    assert opened(document(font=font)).styles.element.xpath("//w:docDefaults//w:rFonts/@w:ascii") == [font]
+
+
+def test_broken_styles_are_the_templates_fault(tmp_path):
+    (tmp_path / "page").mkdir()
+    (tmp_path / "page" / "word-styles.xml.jinja").write_text("<styles>")
+    with pytest.raises(InputError, match="word-styles"):
+        written(document(), "docx", tmp_path)
