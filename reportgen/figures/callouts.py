@@ -6,10 +6,11 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.figures.rulers import SMALLEST_TEXT
-from reportgen.figures.scene import Box, CrowdedError, Mark, Markers, Stroke
+from reportgen.figures.scene import Box, CrowdedError, Fill, Mark, Markers, Stroke
 from reportgen.figures.text import wrap
 
 DIRECTIONS = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)])
+BETWEEN = np.array([2, 0.5])
 REACHES = np.array([0.0, 7, 14, 24, 38, 56])  # beyond the first, a leader joins the label to its point
 
 
@@ -47,15 +48,28 @@ def place_callouts(callouts: list[Callout], frame: Box, drawn: list[Mark]) -> li
 
         free = ((low >= corner + np.array([2, -2])) & (high <= np.add(frame[2:], [2, -1]))).all(axis=1)
         for box in taken:
-            free &= ~((low < box[2:] + (2, 0.5)) & (high > box[:2] - (2, 0.5))).all(axis=1)
+            free &= ~((low < box[2:] + BETWEEN) & (high > box[:2] - BETWEEN)).all(axis=1)
         if not free.any():
             raise CrowdedError
         (x0, y0), (x1, y1) = (np.rint(p - corner).astype(int).clip(0, extent).T for p in (low - 2, high + 2))
         hidden = table[x1, y1] - table[x0, y1] - table[x1, y0] + table[x0, y0]
-        cost = 4 * np.sqrt(hidden) + REACHES[reach] / 4 + 1.5 * (reach > 0) + anchor / 10 + direction / 100
+        leader_cost = 1.5 if len(callout.anchors) == 1 else 15  # a guide's leader would cross its neighbours
+        cost = (
+            4 * np.sqrt(hidden)
+            + REACHES[reach] / 4
+            + leader_cost * (reach > 0)
+            + anchor / 10
+            + direction / 100
+        )
         best = int(np.where(free, cost, np.inf).argmin())
 
         taken.append(np.concatenate([low[best], high[best]]))
+        if hidden[best] > 20:  # with no clear place left, pale what lies beneath
+            (left, top), (right, bottom) = low[best] - 0.5, high[best] + 0.5
+            marks.insert(
+                0,
+                Fill(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), (1, 1, 1), 0.7),
+            )
         marks += block.at(centres[best, 0], centres[best, 1], 0.5, 0.5)
         if reach[best]:
             start = callout.anchors[anchor[best]] + heading[best] * (callout.clearance - 1)

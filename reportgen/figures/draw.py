@@ -1,5 +1,7 @@
 """A plot in, its picture out as SVG, PDF or PNG: the same bytes whatever the date or the user's settings."""
 
+# mypy: allow-untyped-calls
+
 import io
 import threading
 from collections.abc import Callable, Collection

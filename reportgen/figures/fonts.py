@@ -21,7 +21,7 @@ def runs(text: str, bold: bool) -> tuple[tuple[str, str, float], ...]:
     found: list[tuple[str, str, float]] = []
     for character in text:
         # Spaces and accents stay in the font before them, so that a phrase is shaped as a whole.
-        follows = found and unicodedata.category(character)[0] in "ZM" and _has(found[-1][1], character)
+        follows = found and unicodedata.category(character)[0] in "CMZ" and _has(found[-1][1], character)
         file = found[-1][1] if follows else _font_with(character, bold)
         if file is None:
             raise refusal(

@@ -10,7 +10,7 @@ from reportgen.figures.callouts import Callout, place_callouts
 from reportgen.figures.plot import Band, Bars, Curve, Estimates, Guide, Panel, Points, Rule
 from reportgen.figures.scales import Scale
 from reportgen.figures.scene import Box, Cloud, Fill, Mark, Markers, Stroke
-from reportgen.figures.series import look_of
+from reportgen.figures.series import look_of, point_markers
 
 BACK_TO_FRONT = (Bars, Band, Rule, Guide, Points, Curve, Estimates)
 GREY = (0.42, 0.42, 0.42)
@@ -49,7 +49,7 @@ class Area:
 
 
 def layer_marks(panel: Panel, area: Area, rasterised: bool) -> list[Mark]:
-    size, opacity = _point_look(panel, area.frame)
+    crowding = _crowding(panel, area.frame)
     shifts = _side_by_side(panel, area)
     behind: list[Mark] = []
     dots: list[Markers] = []
@@ -73,14 +73,13 @@ def layer_marks(panel: Panel, area: Area, rasterised: bool) -> list[Mark]:
             case Points(x, y):
                 points = area.place(x, y) + shift
                 shown = area.shows(points)
-                weight = (size * 0.85, max(0.1, opacity * 0.42)) if layer.faint else (size, opacity)
-                dots.append(
-                    Markers(points[shown], look.shape, weight[0], look.point_ink, weight[1], look.hollow)
-                )
-                named = [(text, row) for row, text in layer.labels.items() if shown[row]]
-                callouts += [Callout(text, points[[row]], size / 2 + 1) for text, row in named]
-                if named and opacity < 0.6:  # a named point must be seen, however pale the crowd
-                    in_front.append(Markers(points[[row for _, row in named]], look.shape, 3, look.point_ink))
+                dots.append(point_markers(points[shown], look, crowding, layer.faint))
+                named = [row for row in layer.labels if shown[row]]
+                callouts += [
+                    Callout(layer.labels[row], points[[row]], dots[-1].size / 2 + 1) for row in named
+                ]
+                if named:  # a named point must be seen, however pale the crowd
+                    in_front.append(Markers(points[named], look.shape, max(3, dots[-1].size), look.point_ink))
             case Curve(x, y):
                 in_front.append(
                     Stroke(area.path(x, y) + shift, CURVE_WIDTH, look.ink, look.dashes, area.clip)
@@ -94,13 +93,9 @@ def layer_marks(panel: Panel, area: Area, rasterised: bool) -> list[Mark]:
     return [*marks, *labels]
 
 
-def _point_look(panel: Panel, frame: Box) -> tuple[float, float]:
-    """Size and opacity, which both fall as the panel fills."""
+def _crowding(panel: Panel, frame: Box) -> float:
     count = sum(len(layer.x) for layer in panel.layers if isinstance(layer, Points))
-    room = (frame.right - frame.left) * (frame.bottom - frame.top)
-    crowding = np.log10(max(count, 1) / room * 1e4)  # of points in a square of 100 pt
-    size = np.interp(crowding, [0, 1, 2, 3, 4], [5, 4.2, 3, 2.1, 1.3])
-    return float(size), float(np.interp(crowding, [0, 1, 2, 3, 4], [0.9, 0.75, 0.55, 0.35, 0.25]))
+    return count / ((frame.right - frame.left) * (frame.bottom - frame.top)) * 100**2
 
 
 def _side_by_side(panel: Panel, area: Area) -> dict[int | None, Floats]:
@@ -145,6 +140,9 @@ def _outlines(band: Band, area: Area) -> Iterator[Floats]:
     rows = np.flatnonzero(np.isfinite(low + high).all(axis=1))
     for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):
         if len(run) > 1:
+            # Renderers simplify lines but not filled shapes, and an envelope has a vertex for every point.
+            moved = np.diff(np.rint(low[run] + high[run]), axis=0).any(axis=1)
+            run = run[np.concatenate([[True], moved[:-1], [True]])]
             yield np.concatenate([low[run], high[run[::-1]]])
 
 

@@ -74,7 +74,7 @@ def fit_legend(plot: Plot, width: float) -> Legend:
     """The legend in the fewest rows that fit the width."""
     kinds: list[set[type]] = [set() for _ in plot.legend]
     for layer in (layer for panel in plot.panels if panel for layer in panel.layers):
-        if (series := getattr(layer, "series", None)) in range(len(kinds)):
+        if (series := getattr(layer, "series", None)) is not None and series < len(kinds):
             kinds[series].add(type(layer))
     key_width = 32 if any(kind & {Curve, Band} for kind in kinds) else 7
     title = wrap(plot.legend_title, SIZE, width, bold=True)

@@ -3,6 +3,8 @@
 Figures and axes are bypassed: building and drawing their artists costs ten times as much as the marks.
 """
 
+# mypy: allow-untyped-calls
+
 import math
 from dataclasses import dataclass
 from functools import cache
@@ -69,7 +71,8 @@ class Painter:
     def _markers(self, mark: Markers, page: Affine2D) -> None:
         pen = self._pen(mark.colour, mark.size / 6 if mark.hollow else 0, page, opacity=mark.opacity)
         size = Affine2D().scale(mark.size * self._units)
-        face = (*((1, 1, 1) if mark.hollow else mark.colour), mark.opacity)
+        inside: Colour = (1, 1, 1) if mark.hollow else mark.colour
+        face = (*inside, mark.opacity)
         self.renderer.draw_markers(pen, _outline(mark.shape), size, Path(mark.points), page, face)
 
     def _text(self, line: Line, page: Affine2D) -> None:

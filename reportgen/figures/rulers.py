@@ -14,6 +14,7 @@ TICK = 3
 TICK_TO_LABEL = 2.5
 LABEL_TO_TITLE = 5
 SMALLEST_TEXT = 8
+NO_TEXT = Block((), 0)
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,14 @@ class Sizes:
     tick: float
     title: float
     overhang: float  # how far text may reach past the ends of an axis
+    drop: float = 0  # how far a long vertical title may run below its frame
 
 
 @dataclass(frozen=True)
 class Ruler:
     vertical: bool
     ticks: tuple[tuple[float, Block], ...] = ()  # by distance from the bottom left corner
-    title: Block = Block((), 0)  # noqa: RUF009
+    title: Block = NO_TEXT
     turned: bool = False  # the tick labels of a horizontal ruler read upwards
 
     @property
@@ -50,19 +52,20 @@ class Ruler:
             for place, label in self.ticks:
                 path += [pen_up, (left, bottom - place), (left - TICK, bottom - place)]
                 marks += label.at(left - start, bottom - place, 1, 0.5)
-            marks += self.title.at(left - away, (top + bottom) / 2, 0.5, 1, turned=True)
+            middle = max((top + bottom) / 2, top + self.title.width / 2 - 2)
+            marks += self.title.at(left - away, middle, 0.5, 1, turned=True)
         else:
             path = [(left, bottom), (right, bottom)]
             for place, label in self.ticks:
                 path += [pen_up, (left + place, bottom), (left + place, bottom + TICK)]
-                anchor = (1, 0.5) if self.turned else (0.5, 0)
-                marks += label.at(left + place, bottom + start, *anchor, turned=self.turned)
+                along, across = (1, 0.5) if self.turned else (0.5, 0)
+                marks += label.at(left + place, bottom + start, along, across, self.turned)
             marks += self.title.at((left + right) / 2, bottom + away, 0.5, 0)
         return [Stroke(np.array(path), 0.7), *marks]
 
 
 def vertical_ruler(scale: Scale, length: float, sizes: Sizes, cell_width: float, ticked: bool) -> Ruler:
-    title = wrap(scale.axis.label, sizes.title, length + 2 * min(sizes.overhang, 3))
+    title = wrap(scale.axis.label, sizes.title, length + 4 + sizes.drop)
     if not ticked:
         return Ruler(True, (), title)
     if scale.axis.categories:
@@ -70,7 +73,7 @@ def vertical_ruler(scale: Scale, length: float, sizes: Sizes, cell_width: float,
     return Ruler(True, _sideways_numbers(scale, length, sizes), title)
 
 
-def horizontal_ruler(scale: Scale, length: float, sizes: Sizes, turned: bool = False) -> Ruler:
+def horizontal_ruler(scale: Scale, length: float, sizes: Sizes) -> Ruler:
     title = wrap(scale.axis.label, sizes.title, length + 2 * sizes.overhang)
     if names := scale.axis.categories:
         slot = length / len(names)
@@ -79,9 +82,10 @@ def horizontal_ruler(scale: Scale, length: float, sizes: Sizes, turned: bool = F
             if all(label.width < slot - 2 and _reads_well(label, slot) for label in labels):
                 return Ruler(False, _at_categories(scale, length, labels), title)
         return Ruler(False, _stacked(scale, length, sizes, 100, 320), title, turned=True)
-    ticks = number_ticks(scale, length, lambda text: text_width(text, sizes.tick), sizes.tick, sizes.overhang)
-    if turned or not ticks:
-        return Ruler(False, _sideways_numbers(scale, length, sizes), title, turned=True)
+    gap = min(sizes.tick, length / 8)
+    ticks = number_ticks(scale, length, lambda text: text_width(text, sizes.tick), gap, sizes.overhang)
+    if len(ticks) < 2 and len(turned := _sideways_numbers(scale, length, sizes)) > len(ticks):
+        return Ruler(False, turned, title, turned=True)
     return Ruler(False, tuple((place, Block((text,), sizes.tick)) for place, text in ticks), title)
 
 
@@ -103,7 +107,7 @@ def _stacked(
         for size in (sizes.tick, SMALLEST_TEXT):
             labels = [wrap(name, size, width) for name in scale.axis.categories]
             # Wrapped labels need space between them to be told apart; single lines need only not touch.
-            if all(b.height + 3 <= slot if len(b.lines) > 1 else 0.95 * size <= slot for b in labels):
+            if all(b.height + 3 <= slot if len(b.lines) > 1 else 0.94 * size <= slot for b in labels):
                 return _at_categories(scale, length, labels)
     raise CrowdedError
 

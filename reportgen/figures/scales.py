@@ -52,7 +52,7 @@ def _scale(panels: list[Panel], direction: str) -> Scale:
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     if high - low <= 1e-11 * max(abs(low), abs(high), axis.log):  # constant but for rounding error
-        margin = 0.3 if axis.log else abs(low) / 10 or 1
+        margin = 0.3 if axis.log else 0.11 * abs(low) or 1.1
     else:
         margin = (high - low) * 0.05
     return Scale(axis, low - margin, high + margin)

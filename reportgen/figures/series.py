@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-from reportgen.figures.scene import Colour
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.figures.scene import Colour, Markers
 
 # Black, the darker of Okabe and Ito's colour-blind-safe shades, and two of Paul Tol's.
 COLOURS = ("000000", "0072b2", "d55e00", "009e73", "aa4499", "b87f00", "332288", "777777")
@@ -36,3 +39,18 @@ def look_of(series: int | None) -> Look:
     # Each further lap pairs the colours with other shapes and dashes.
     shifted = (index + lap) % len(SHAPES)
     return Look((red, green, blue), (red, green, blue), SHAPES[shifted], DASHES[shifted], lap % 2 == 1)
+
+
+def point_markers(points: Floats, look: Look, crowding: float, faint: bool) -> Markers:
+    """Markers that shrink and pale as the points in a square of 100 pt grow in number.
+
+    They pale more by tint than by transparency, so a lone outlier shows and a dense crowd never hides a curve.
+    """
+    size, opacity, tint = (
+        float(np.interp(np.log10(crowding or 1), range(5), steps))
+        for steps in ([5, 4.2, 3, 2.1, 1.3], [0.9, 0.8, 0.65, 0.5, 0.4], [0, 0, 0.2, 0.38, 0.38])
+    )
+    if faint:
+        size, opacity, tint = 0.85 * size, 0.8 * opacity, 0.42 + tint / 4
+    red, green, blue = (channel + (1 - channel) * tint for channel in look.point_ink)
+    return Markers(points, look.shape, size, (red, green, blue), opacity, look.hollow)

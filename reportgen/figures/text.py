@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,6 +9,8 @@ from reportgen.figures.fonts import runs, text_width
 from reportgen.figures.scene import Box, Line
 
 LEADING = 1.15
+SOFT_HYPHEN = "\u00ad"
+JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
 BREAKS = re.compile(r"(?<= )|(?<=\w[-–_/\\])(?=\w)|(?<=[a-z]\.)(?=[a-zA-Z])")
 
 
@@ -45,40 +46,41 @@ class Block:
 @lru_cache(maxsize=4096)
 def wrap(label: str, size: float, width: float, bold: bool = False) -> Block:
     """The label in as few lines as fit the width, and those as even as they can be."""
-    printable = (c for c in label if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf"))
+    printable = (
+        c for c in label if c.isspace() or c in JOINERS or unicodedata.category(c) not in ("Cc", "Cf")
+    )
     label = " ".join(unicodedata.normalize("NFC", "".join(printable)).split())
     runs(label, bold)  # a missing glyph is reported with the whole label, not a piece of it
     ems = width / size
     if text_width(label, 1, bold) <= ems:
         return Block((label,) if label else (), size, bold)
 
-    words = BREAKS.split(label)
-    pieces = [piece for word in words for piece in _split(word, ems, bold)]
+    pieces = [piece for word in BREAKS.split(label) for piece in _split(word, ems, bold)]
     lines = _fill(pieces, ems, bold)
     for share in (0.9, 0.8, 0.7, 0.6):
         if len(narrower := _fill(pieces, share * ems, bold)) == len(lines):
             lines = narrower
-    return Block(tuple(lines), size, bold, splits_words=len(pieces) > len(words))
+    return Block(tuple(lines), size, bold, splits_words=any(SOFT_HYPHEN in piece for piece in pieces))
 
 
 def _fill(pieces: list[str], ems: float, bold: bool) -> list[str]:
     lines = [pieces[0]]
     for piece in pieces[1:]:
-        if text_width((lines[-1] + piece).rstrip(), 1, bold) <= ems:
+        if text_width(_printed(lines[-1] + piece), 1, bold) <= ems:
             lines[-1] += piece
         else:
             lines.append(piece)
-    return [line.rstrip() for line in lines]
+    return [_printed(line) for line in lines]
 
 
-def _split(word: str, ems: float, bold: bool) -> Iterator[str]:
-    """A word that is wider than a line, in pieces that are not."""
-    while len(word.rstrip()) > 1 and text_width(word.rstrip(), 1, bold) > ems:
-        end = 1
-        while text_width(word[: end + 1] + "-", 1, bold) <= ems:
-            end += 1
-        if end > 3:
-            end = min(end, len(word.rstrip()) - 3)  # leave no lone letter for the next line
-        yield word[:end] + ("-" if word[end - 1].islower() and word[end].islower() else "")
-        word = word[end:]
-    yield word
+def _printed(line: str) -> str:
+    text = line.replace(SOFT_HYPHEN, "").rstrip()
+    return text + "-" if line.endswith(SOFT_HYPHEN) and text[-1:].islower() else text
+
+
+def _split(word: str, ems: float, bold: bool) -> list[str]:
+    """A word that is wider than a line, in short pieces between which it may break."""
+    if text_width(word.rstrip(), 1, bold) <= ems:
+        return [word]
+    pieces = re.findall(r"..(?:. ?$)?|." if ems > 3 else r". ?", word)
+    return [piece + SOFT_HYPHEN for piece in pieces[:-1]] + pieces[-1:]

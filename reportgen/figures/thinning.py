@@ -21,9 +21,9 @@ def visible_rows(x: Floats, y: Floats, most: int = 4000) -> Ints:
         return finite[visible_rows(x[finite], y[finite], most)]
 
     side = max(1, math.isqrt(most * 2 // 3))
-    cells = _bins(x, *x[extremes[:2]], side)
+    cells = _bins(x, x[extremes[:2]], side)
     cells *= side
-    cells += _bins(y, *y[extremes[2:]], side)
+    cells += _bins(y, y[extremes[2:]], side)
     row_of_cell = np.full(side * side, -1, np.int32)
     row_of_cell[cells] = np.arange(n, dtype=np.int32)
     outline = row_of_cell[row_of_cell >= 0]
@@ -32,7 +32,8 @@ def visible_rows(x: Floats, y: Floats, most: int = 4000) -> Ints:
     return np.unique(np.concatenate([extremes, outline, sample]))
 
 
-def _bins(values: Floats, low: float, high: float, count: int) -> Ints:
+def _bins(values: Floats, ends: Floats, count: int) -> Ints:
+    low, high = float(ends[0]), float(ends[1])
     scaled = values - low
     scaled *= (count - 0.001) / ((high - low) or 1)
     return scaled.astype(np.intp)

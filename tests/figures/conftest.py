@@ -28,7 +28,10 @@ def gallery(strained: bool, n: int = 60) -> dict[str, Plot]:
         )
 
     def scatter(number: int = 0, title: str = "") -> Panel:
-        axes = Axis(name("Presentation time (s)", number)), Axis(name("Position error (cm)", number + 1))
+        axes = (
+            Axis(name(f"Presentation time {number} (s)", number)),
+            Axis(name(f"Position error {number} (cm)", number + 1)),
+        )
         return Panel(*axes, fit(), title and name(title, number))
 
     def names(count: int) -> tuple[str, ...]:
@@ -94,7 +97,7 @@ def gallery(strained: bool, n: int = 60) -> dict[str, Plot]:
         "one coefficient": coefficients(1),
         "coefficients": coefficients(8),
         "sixty coefficients": coefficients(60),
-        "eight models": Plot(tuple(scatter(i, "Linear model") for i in range(8)), 2),
+        "eight models": Plot(tuple(scatter(0, "Linear model") for _ in range(8)), 2),
         "added variables": Plot(tuple(scatter(i) for i in range(11)), 3),
         "roc": Plot((roc,)),
         "two squares": Plot((roc, roc), 2),
@@ -103,6 +106,7 @@ def gallery(strained: bool, n: int = 60) -> dict[str, Plot]:
             tuple(Panel(Axis(name(x)), Axis("Residual"), layers, title) for title, x, layers in diagnostics),
             2,
         ),
+        "block": Plot(tuple(matrix(5).panels[i] for i in (10, 11, 15, 16, 20, 21)), 2, matrix=True),
         "small matrix": matrix(3),
         "matrix": matrix(8),
     }
