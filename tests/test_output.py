@@ -14,7 +14,8 @@ import pytest
 
 from reportgen import output
 from reportgen.errors import SetupError
-from reportgen.output import MANIFEST, publish, publish_file
+from reportgen.output import publish, publish_file
+from reportgen.ownership import MANIFEST
 
 OLD = {
     "report.html": b"old\n",
