@@ -11,7 +11,12 @@ from reportgen.writers.measure import DIGIT
 
 def table_html(part: Part, page: Page) -> str:
     table, total, scale = part.table, sum(part.widths), part.font_size / page.font_size
-    least = sum(need.least for need in part.needs) * part.breadth
+    # On a narrow screen the columns shrink in proportion, until one has no more to give.
+    least = (
+        total
+        * part.breadth
+        * max(need.least / width for need, width in zip(part.needs, part.widths, strict=True))
+    )
     anchor = "" if part.continued else f' id="{table.anchor}"'
     name = attribute(f"{part.label}. {plain_text(table.title)}")
     columns = "".join(f'<col style="width:{100 * width / total:.2f}%">' for width in part.widths)

@@ -66,7 +66,7 @@ def test_a_figure_can_fetch_nothing(address):
         written(with_svg(SVG.format(f'<image href="{address}" width="9" height="9"/>')), "pdf")
 
 
-@pytest.mark.parametrize("svg", ["<svg", SVG.format('<path d="M 0 0 L 1 1" transform="matrix(1)"/>')])
+@pytest.mark.parametrize("svg", ["<svg", SVG.format('<path d="M 0 0 L 1 1" opacity="half"/>')])
 def test_a_broken_figure_is_an_error(svg, caplog):
     with pytest.raises(InputError, match=r"figure-A1\.svg"):
         written(with_svg(svg), "pdf")
