@@ -166,9 +166,8 @@ def _recover(folder: Path, work: Path) -> list[str]:
     shelves = []
     for tree in (tree for tree in (work / "spare", work / "aside") if tree.is_dir()):
         shelves += rescue(tree, folder)
-        tree.rename(
-            tree.with_suffix(".spent")
-        )  # half deleted, it could no longer tell our files from the user's
+        # Half deleted, the tree could no longer tell our files from the user's.
+        tree.rename(tree.with_suffix(".spent"))
     for root, folders, names in os.walk(work):
         for path in (Path(root, name) for name in folders + names):
             if not path.is_symlink() and not os.access(path, os.W_OK):

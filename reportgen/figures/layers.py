@@ -10,7 +10,7 @@ from reportgen.figures.callouts import Callout, place_callouts
 from reportgen.figures.plot import Band, Bars, Curve, Estimates, Guide, Panel, Points, Rule
 from reportgen.figures.scales import Scale
 from reportgen.figures.scene import Box, Cloud, Fill, Mark, Markers, Stroke
-from reportgen.figures.series import look_of, point_markers
+from reportgen.figures.series import DENSE, look_of, point_markers
 
 BACK_TO_FRONT = (Bars, Band, Rule, Guide, Points, Curve, Estimates)
 GREY = (0.42, 0.42, 0.42)
@@ -73,7 +73,7 @@ def layer_marks(panel: Panel, area: Area, rasterised: bool) -> list[Mark]:
             case Points(x, y):
                 points = area.place(x, y) + shift
                 shown = area.shows(points)
-                dots.append(point_markers(points[shown], look, crowding, layer.faint))
+                dots.extend(point_markers(points[shown], look, crowding, layer.faint))
                 named = [row for row in layer.labels if shown[row]]
                 callouts += [
                     Callout(layer.labels[row], points[[row]], dots[-1].size / 2 + 1) for row in named
@@ -86,11 +86,10 @@ def layer_marks(panel: Panel, area: Area, rasterised: bool) -> list[Mark]:
                 )
             case Estimates():
                 in_front += _estimates(layer, area, shift)
-    marks = [*behind, *dots, *in_front]
-    labels = place_callouts(callouts, area.frame, marks)
-    if rasterised and dots:
-        marks = [*behind, Cloud(tuple(dots), area.frame.grown(3)), *in_front]
-    return [*marks, *labels]
+    labels = place_callouts(callouts, area.frame, [*behind, *dots, *in_front])
+    crowd: list[Mark] = [Cloud(tuple(dots), area.frame.grown(3))] if rasterised and dots else [*dots]
+    # A dense crowd would bury the bands and guides.
+    return [*(crowd + behind if crowding > DENSE else behind + crowd), *in_front, *labels]
 
 
 def _crowding(panel: Panel, frame: Box) -> float:
@@ -141,7 +140,7 @@ def _outlines(band: Band, area: Area) -> Iterator[Floats]:
     for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):
         if len(run) > 1:
             # Renderers simplify lines but not filled shapes, and an envelope has a vertex for every point.
-            moved = np.diff(np.rint(low[run] + high[run]), axis=0).any(axis=1)
+            moved = np.abs(np.diff(np.rint(low[run] + high[run]), axis=0)).sum(axis=1) > 0
             run = run[np.concatenate([[True], moved[:-1], [True]])]
             yield np.concatenate([low[run], high[run[::-1]]])
 

@@ -1,14 +1,15 @@
 """How each series looks. Dashes and shapes tell them apart in greyscale; colour only helps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Mask
 from reportgen.figures.scene import Colour, Markers
 
 # Black, the darker of Okabe and Ito's colour-blind-safe shades, and two of Paul Tol's.
 COLOURS = ("000000", "0072b2", "d55e00", "009e73", "aa4499", "b87f00", "332288", "777777")
+DENSE = 200  # points in a square of 100 pt
 SHAPES = "os^DvPX*"
 DASHES: tuple[tuple[float, ...], ...] = (
     (),
@@ -41,10 +42,10 @@ def look_of(series: int | None) -> Look:
     return Look((red, green, blue), (red, green, blue), SHAPES[shifted], DASHES[shifted], lap % 2 == 1)
 
 
-def point_markers(points: Floats, look: Look, crowding: float, faint: bool) -> Markers:
+def point_markers(points: Floats, look: Look, crowding: float, faint: bool) -> list[Markers]:
     """Markers that shrink and pale as the points in a square of 100 pt grow in number.
 
-    They pale more by tint than by transparency, so a lone outlier shows and a dense crowd never hides a curve.
+    They pale more by tint than by transparency, so a dense crowd never hides a curve.
     """
     size, opacity, tint = (
         float(np.interp(np.log10(crowding or 1), range(5), steps))
@@ -53,4 +54,15 @@ def point_markers(points: Floats, look: Look, crowding: float, faint: bool) -> M
     if faint:
         size, opacity, tint = 0.85 * size, 0.8 * opacity, 0.42 + tint / 4
     red, green, blue = (channel + (1 - channel) * tint for channel in look.point_ink)
-    return Markers(points, look.shape, size, (red, green, blue), opacity, look.hollow)
+    crowd = Markers(points, look.shape, size, (red, green, blue), opacity, look.hollow)
+    if crowding <= DENSE or not len(points):
+        return [crowd]
+    return [crowd, replace(crowd, points=points[_isolated(points)], size=max(size, 2.4), opacity=1)]
+
+
+def _isolated(points: Floats) -> Mask:
+    """Outliers, which must not fade with the crowd: points with at most one other within some 6 pt."""
+    column, row = ((points - points.min(axis=0)) // 4).astype(int).T + 1
+    counts = np.zeros((column.max() + 2, row.max() + 2))
+    np.add.at(counts, (column, row), 1)
+    return np.asarray(sum(counts[column + i, row + j] for i in (-1, 0, 1) for j in (-1, 0, 1)) <= 2)

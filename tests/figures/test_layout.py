@@ -9,7 +9,7 @@ import pytest
 from reportgen.errors import InputError
 from reportgen.figures.layout import lay_out
 from reportgen.figures.plot import Axis, Band, Curve, Estimates, Guide, Layer, Panel, Plot, Points, Rule
-from reportgen.figures.scene import Box, Fill, Line, Markers, Scene, Stroke
+from reportgen.figures.scene import Box, Cloud, Fill, Line, Markers, Scene, Stroke
 from reportgen.figures.series import look_of
 from reportgen.figures.text import wrap
 
@@ -107,6 +107,14 @@ def test_series_at_one_position_stand_side_by_side() -> None:
     one = np.ones(1)
     scene = scene_of(*(Estimates(one - 1, one, one, one, i) for i in range(3)), x=Axis(categories=("a",)))
     assert (np.diff([markers.points[0, 0] for markers in marks(scene, Markers)]) > 6).all()
+
+
+def test_an_outlier_does_not_fade_with_the_crowd() -> None:
+    x = np.append(np.linspace(0, 1, 4000), 5)
+    (cloud,) = marks(scene_of(Points(x, x)), Cloud)
+    crowd, outliers = cloud.markers
+    assert outliers.points.tolist() == crowd.points[-1:].tolist()
+    assert outliers.opacity > crowd.opacity
 
 
 def test_series_differ_without_colour() -> None:
