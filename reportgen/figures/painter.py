@@ -104,5 +104,5 @@ class Painter:
 
 @cache
 def _outline(shape: str) -> Path:
-    marker = MarkerStyle(shape)
+    marker = MarkerStyle(shape, fillstyle="full")
     return marker.get_path().transformed(marker.get_transform() + Affine2D().scale(EQUAL_INK.get(shape, 1)))
