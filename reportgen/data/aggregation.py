@@ -1,6 +1,6 @@
 """Reduces repeated measures to one row per cell, in order of first appearance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,20 +8,23 @@ import pandas as pd
 
 from reportgen.arrays import Floats, Ints
 from reportgen.data.dataset import Dataset, Grouping, Variable
+from reportgen.data.participants import is_named_like_id
+from reportgen.data.variables import build_grouping, label_of
 from reportgen.data.workspace import Workspace
 from reportgen.errors import Problems
 from reportgen.formula.expression_values import RowFault, Values
+from reportgen.spec.schema import AggregateSpec
 
 
-def cell_numbers(by: Sequence[str], workspace: Workspace, variables: dict[str, Variable]) -> Ints:
+def cell_numbers(by: Sequence[str], workspace: Workspace, variables: Mapping[str, Variable]) -> Ints:
     """Each kept row's cell."""
     cells = np.zeros(int(workspace.kept.sum()), dtype=np.intp)
     for name in by:
         values = workspace.values(name)
+        workspace.refuse_faults(values.faults)
         workspace.refuse_faults([_without_cell(values)])
-        codes = pd.factorize(variables[name].values if name in variables else values.numbers[workspace.kept])[
-            0
-        ]
+        own = variables[name].values if name in variables else build_grouping(name, workspace).codes
+        codes = pd.factorize(own)[0]
         cells = pd.factorize(cells * (codes.max() + 1) + codes)[0]
     return cells
 
@@ -32,7 +35,7 @@ def _without_cell(values: Values) -> RowFault:
     return RowFault(np.isnan(values.numbers), lambda _: (cause, remedy))
 
 
-def aggregate(dataset: Dataset, cells: Ints, function: str, workspace: Workspace) -> Dataset:
+def aggregate(dataset: Dataset, cells: Ints, spec: AggregateSpec, workspace: Workspace) -> Dataset:
     """A cell's value comes from its rows that have one."""
     problems = Problems()
 
@@ -51,7 +54,7 @@ def aggregate(dataset: Dataset, cells: Ints, function: str, workspace: Workspace
         grouped = pd.Series(variable.values).groupby(cells)
         # The mean of equal numbers is that number, without a rounding error.
         return replace(
-            variable, values=grouped.agg(function).clip(grouped.min(), grouped.max()).to_numpy(copy=True)
+            variable, values=grouped.agg(spec.function).clip(grouped.min(), grouped.max()).to_numpy(copy=True)
         )
 
     def regrouped(group: Grouping) -> Grouping:
@@ -65,9 +68,23 @@ def aggregate(dataset: Dataset, cells: Ints, function: str, workspace: Workspace
         participants=dataset.participants and regrouped(dataset.participants),
         cases=np.arange(1, cells.max() + 2),
         lines=None,
+        aggregated_by=tuple(_by_labels(spec.by, workspace)),
     )
     problems.raise_any()
     return result
+
+
+def _by_labels(by: Sequence[str], workspace: Workspace) -> Iterator[str]:
+    """Without the participant column."""
+    participant = workspace.sources.get(workspace.study.spec.data.id or "")
+    for name in by:
+        source = workspace.sources[name]
+        if participant is None:
+            is_participant = is_named_like_id(source.spec.column or name)
+        else:
+            is_participant = source is participant or source.position == participant.position is not None
+        if not is_participant:
+            yield label_of(name, source.spec, workspace.column(name))
 
 
 def per_cell(group: Grouping, cells: Ints) -> Grouping | None:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -27,10 +28,12 @@ def parse_categories(name: str, column: Column, spec: VariableSpec, missing_valu
     spellings = _spellings(declared, column.value_labels)
     coded = {fold(tidy(code)) for code in missing_values}
     meant = {*declared, *column.order, spec.event, spec.reference}
-    words = [key for key in found if is_word(key) and not (coded and fold(key) in coded)]
-    marks = MISSING_AMONG_WORDS if words and not declared else MISSING_AMONG_NUMBERS - {"none"}
+    words = (key for key in found if is_word(key) and not (coded and fold(key) in coded))
+    sample = list(islice(words, 1000))
+    marks = MISSING_AMONG_WORDS if sample else MISSING_AMONG_NUMBERS
     # Beside EU and AS, NA may be North America.
-    regional = not declared and bool(words) and all(re.fullmatch("[A-Z]{2,4}", word) for word in words)
+    regional = not declared and bool(sample) and all(re.fullmatch("[A-Z]{2,4}", word) for word in sample)
+    regional = regional and not {word.casefold() for word in sample} <= {"true", "yes", "no"}
 
     def key_of(cell: str) -> str:
         if cell in declared:
@@ -40,7 +43,7 @@ def parse_categories(name: str, column: Column, spec: VariableSpec, missing_valu
             return ""
         if folded in spellings:
             return spellings[folded]
-        is_mark = cell in marks or (marks is not MISSING_AMONG_WORDS and cell.casefold() in marks)
+        is_mark = (cell if sample else cell.casefold()) in marks
         return "" if is_mark and cell not in meant and not (regional and cell == "NA") else cell
 
     codes, keys = merged(codes, map(key_of, found))

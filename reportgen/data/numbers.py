@@ -1,16 +1,28 @@
 """Turns a column into numbers. A cell that is not clearly one number becomes a fault of its row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reportgen.arrays import Floats, Ints, Mask
-from reportgen.data.numerals import MISSING_AMONG_NUMBERS, read_numeral
+from reportgen.data.numerals import MISSING_AMONG_NUMBERS, read_numeral, shared_unit
 from reportgen.data.table import Column, Table
 from reportgen.formula.expression_values import RowFault, Values, key_number
 
-_DECIMAL = """Say which mark is the decimal one: under 'data', set decimal: "," or decimal: "."."""
+_WORD = (
+    "is not a number.",
+    "Correct the cell, list the value under 'missing_values', or declare the variable with 'type: categorical'.",
+)
+_AMBIGUOUS = (
+    "is ambiguous: its comma or point may or may not be the decimal mark.",
+    """Under 'data', set decimal: "," or decimal: ".".""",
+)
+_OTHER_MARK = (
+    "does not have the decimal mark that 'data.decimal' or the rest of the data show.",
+    "Correct the cell or 'data.decimal', or declare the variable with 'type: categorical'.",
+)
+_STRAY_SIGN = ("has a sign that other numbers there lack.", "Write the whole column in one unit.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,75 +32,87 @@ class Parsed:
     words: Mask
 
 
-def parse_numbers(name: str, column: Column, table: Table, missing_values: Sequence[str]) -> Parsed:
-    numbers, faults, unit = column.numbers, [], None
-    numerals, words = ~np.isnan(numbers), np.zeros(len(numbers), dtype=bool)
-    coded = [key_number(code) for code in missing_values]
+def parse_numbers(
+    name: str, column: Column, table: Table, missing_values: Sequence[str], with_unit: bool = False
+) -> Parsed:
+    """`with_unit` accepts a unit that follows every number."""
+    nothing = np.zeros(len(column.numbers), dtype=bool)
+    parsed = Parsed(Values(name, column.numbers), ~np.isnan(column.numbers), nothing)
     if column.codes is not None and column.texts:
-        codes, texts = column.codes, (*column.texts, "")
-        absent = MISSING_AMONG_NUMBERS | {"", *(code.casefold() for code in missing_values)}
-        present = np.array([text.casefold() not in absent for text in texts])
-        read = [read_numeral(text if given else "") for text, given in zip(texts, present, strict=True)]
-        point, comma = np.array([n.point for n in read]), np.array([n.comma for n in read])
-        numeral = ~(np.isnan(point) & np.isnan(comma))
-        parsed, unclear = _under_one_mark(point, comma, codes, table)
-        signs = np.array([n.sign for n in read])
-        counted = numeral & ~np.isin(parsed, coded)
-        unit, stray = _one_sign(signs, counted, bool((numerals & ~np.isin(numbers, coded)).any()))
-        numbers = np.where(codes >= 0, np.where(stray, np.nan, parsed)[codes], numbers)
-        numerals, words = numerals | numeral[codes], (present & ~numeral)[codes]
-
-        def fault(rows: Mask, cause: str, remedy: str) -> None:
-            if rows.any():
-                faults.append(
-                    RowFault(rows, lambda row: (f"'{texts[codes[row]][:60]}' in '{name}' {cause}", remedy))
-                )
-
-        fault(
-            words,
-            "is not a number.",
-            "Correct the cell, list the value under 'missing_values', or declare the variable with "
-            "'type: categorical'.",
-        )
-        fault(unclear[codes], "could have a decimal mark or a thousands separator.", _DECIMAL)
-        fault(
-            (numeral & ~unclear & np.isnan(parsed))[codes],
-            "does not have the decimal mark of the other numbers, or the one that 'data.decimal' states.",
-            "Correct the cell or 'data.decimal', or declare the variable with 'type: categorical'.",
-        )
-        fault(
-            stray[codes], "has a sign that other numbers there lack.", "Write the whole column in one unit."
-        )
-    if (infinite := np.isinf(numbers)).any():
+        parsed = _with_texts(parsed, column.codes, (*column.texts, ""), table, missing_values, with_unit)
+    numbers, faults = parsed.values.numbers, parsed.values.faults
+    infinite, coded = np.isinf(numbers), np.isin(numbers, list(map(key_number, missing_values)))
+    if infinite.any():
         advice = "Correct the cell, or make it missing."
-        faults.append(RowFault(infinite, lambda _: (f"'{name}' is infinite here.", advice)))
-        numbers = np.where(infinite, np.nan, numbers)
-    if coded:
-        is_coded = np.isin(numbers, coded)
-        numbers, numerals = np.where(is_coded, np.nan, numbers), numerals & ~is_coded
-    return Parsed(Values(name, numbers, None, column.value_labels, tuple(faults), unit=unit), numerals, words)
+        faults += (RowFault(infinite, lambda _: (f"'{name}' is infinite here.", advice)),)
+    if infinite.any() or coded.any():
+        numbers = np.where(infinite | coded, np.nan, numbers)
+    values = replace(parsed.values, numbers=numbers, labels=column.value_labels, faults=faults)
+    return Parsed(values, parsed.numerals & ~coded, parsed.words)
+
+
+def _with_texts(
+    typed: Parsed,
+    codes: Ints,
+    texts: Sequence[str],
+    table: Table,
+    missing_values: Sequence[str],
+    with_unit: bool,
+) -> Parsed:
+    """Adds the cells that hold text. Each distinct text is read once; the last one is empty."""
+    name, coded = typed.values.name, list(map(key_number, missing_values))
+    absent = MISSING_AMONG_NUMBERS | {code.casefold() for code in missing_values}
+    # Elsewhere, None may mean zero.
+    if any(own == "psychopyVersion" or own.endswith((".thisN", ".rt")) for own in table.names):
+        absent |= {"none", "[]"}
+    given = ["" if text.casefold() in absent else text for text in texts]
+    bare = bool((typed.numerals & ~np.isin(typed.values.numbers, coded)).any())
+    unit = shared_unit(filter(None, given)) if with_unit and not bare else None
+    read = [read_numeral(text.removesuffix(unit or "")) for text in given]
+    point, comma = np.array([n.point for n in read]), np.array([n.comma for n in read])
+    numeral = ~(np.isnan(point) & np.isnan(comma))
+    word = np.array(list(map(bool, given))) & ~numeral
+    numbers, unclear = _under_one_mark(point, comma, codes, table)
+    sign, stray = _one_sign(np.array([n.sign for n in read]), numeral & ~np.isin(numbers, coded), bare)
+
+    def fault(among: Mask, cause: str, remedy: str) -> RowFault:
+        return RowFault(among[codes], lambda row: (f"'{texts[codes[row]][:60]}' in '{name}' {cause}", remedy))
+
+    other_mark = numeral & ~unclear & np.isnan(numbers)
+    kinds = zip(
+        (word, unclear, other_mark, stray), (_WORD, _AMBIGUOUS, _OTHER_MARK, _STRAY_SIGN), strict=True
+    )
+    values = Values(
+        name,
+        np.where(codes >= 0, np.where(stray, np.nan, numbers)[codes], typed.values.numbers),
+        faults=tuple(fault(among, *wording) for among, wording in kinds if among.any()),
+        unit=unit or sign,
+        words=Values(name, np.where(word[codes], codes, np.nan), tuple(texts)) if word.any() else None,
+    )
+    return Parsed(values, typed.numerals | numeral[codes], word[codes])
 
 
 def _under_one_mark(point: Floats, comma: Floats, codes: Ints, table: Table) -> tuple[Floats, Mask]:
     """The values of the distinct texts, and which of them stay ambiguous."""
+    if table.decimal:
+        return (point if table.decimal == "." else comma), np.zeros(len(point), dtype=bool)
     only_point, only_comma = ~np.isnan(point) & np.isnan(comma), np.isnan(point) & ~np.isnan(comma)
-    two_readings = np.abs(point - comma) > 0
-    with_comma = two_readings & (np.abs(point) > np.abs(comma))
-    mark = table.decimal
-    if mark is None and (only_point.any() or only_comma.any()):
+    grouped_by = {".": np.abs(comma) > np.abs(point), ",": np.abs(point) > np.abs(comma)}
+    usual = "," if table.points_may_group else "."
+    if only_point.any() or only_comma.any():
         mark = "." if only_point[codes].sum() >= only_comma[codes].sum() else ","
-    elif mark is None:
+        values, grouped = (point, grouped_by[","]) if mark == "." else (comma, grouped_by["."])
+        # Beside 3.9, the cell 1,286 is more likely a slip than a thousand.
+        unclear = grouped & (np.nanmax(np.abs(values[~grouped])) < 100)
+        # In a file of decimal points, 1,3 may be a list of choices.
+        unclear |= only_comma & (mark == "," and table.likely_decimal == usual == ".")
+    elif table.likely_decimal:
         mark = table.likely_decimal
-    if mark is not None:
-        # Beside 3.9 or 3,9 in the same column, the other mark groups thousands only if the sizes agree.
         values = point if mark == "." else comma
-        grouped = two_readings & (with_comma == (mark == "."))
-        others = np.abs(values[~grouped & ~np.isnan(values)])
-        proven = table.decimal or (mark == table.likely_decimal and not (only_point | only_comma).any())
-        unclear = grouped & (not proven and others.size > 0 and others.max() < 100)
-        return np.where(unclear, np.nan, values), unclear
-    unclear = two_readings if table.points_may_group else with_comma
-    return np.where(unclear, np.nan, point), unclear
+        unclear = grouped_by["," if mark == "." else "."] & (mark != usual)
+    else:
+        values, unclear = point, grouped_by[","] | (grouped_by["."] & table.points_may_group)
+    return np.where(unclear, np.nan, values), unclear
 
 
 def _one_sign(signs: np.ndarray, counted: Mask, has_bare_numbers: bool) -> tuple[str | None, Mask]:

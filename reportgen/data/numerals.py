@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 MISSING_AMONG_NUMBERS = frozenset(
-    {"na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "null", "#null!", "none", "missing"}
+    {"na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "null", "#null!", "missing"}
     | {".", "..", "-", "--", "---", "–", "—", "?"}
 )
 MISSING_AMONG_WORDS = frozenset({"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "#NULL!", "."})
@@ -21,6 +21,9 @@ def _digits(decimal: str, grouping: str) -> re.Pattern[str]:
 
 
 _WITH_POINT, _WITH_COMMA = _digits(".", ","), _digits(",", ".")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_PLAIN_SIGNS = {**_FULL_WIDTH, ord("−"): ord("-"), ord("–"): ord("-")}
+_WITH_UNIT = re.compile(r"(.{0,30}[0-9]) ?([^\W\d]+(?:/\w+)?|°[CF]?)")
 _POINT_TO_PLAIN = str.maketrans("", "", ",'’ ")
 _COMMA_TO_PLAIN = str.maketrans(",", ".", ".'’ ")
 
@@ -34,7 +37,7 @@ class Numeral(NamedTuple):
 
 
 def read_numeral(text: str) -> Numeral:
-    parts = _SIGNED.fullmatch(text.replace("−", "-").replace("–", "-")) if len(text) < 400 else None
+    parts = _SIGNED.fullmatch(text.translate(_PLAIN_SIGNS)) if len(text) < 400 else None
     if parts is None:
         return Numeral(math.nan, math.nan)
     digits = parts[1] + parts[3]
@@ -46,12 +49,25 @@ def read_numeral(text: str) -> Numeral:
 
 
 def is_numeral(text: str) -> bool:
+    if text.isascii() and text.isdigit():
+        return True
     point, comma, _ = read_numeral(text)
     return not (math.isnan(point) and math.isnan(comma))
 
 
 def is_word(text: str) -> bool:
     return bool(text) and text.casefold() not in MISSING_AMONG_NUMBERS and not is_numeral(text)
+
+
+def shared_unit(texts: Iterable[str]) -> str | None:
+    """The unit, if every text is a number followed by the same one."""
+    units = set()
+    for text in texts:
+        parts = _WITH_UNIT.fullmatch(text)
+        if parts is None or not is_numeral(parts[1]):
+            return None
+        units.add(parts[2])
+    return units.pop() if len(units) == 1 else None
 
 
 def decimal_marks(texts: Iterable[str]) -> set[str]:

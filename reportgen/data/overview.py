@@ -1,6 +1,7 @@
 """Sorts a file's columns into those that a first spec can declare and those that it leaves out."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -85,11 +86,16 @@ def _describe(table: Table, position: int, column: Column) -> ColumnOverview:
 
 def _is_free_text(values: Values) -> bool:
     keys = values.keys or ()
+    if len(keys) > _MOST_LEVELS:
+        return True
     counts = np.bincount(values.numbers[~np.isnan(values.numbers)].astype(np.intp), minlength=len(keys))
-    single = [key for key, count in zip(keys, counts, strict=True) if count == 1]
+    totals: Counter[str] = Counter()
+    for key, count in zip(keys, counts.tolist(), strict=True):
+        totals[fold(key)] += count
+    single = [key for key, count in totals.items() if count == 1]
     return (
-        not 2 <= len(keys) <= _MOST_LEVELS
-        or len(single) > len(keys) / 2
+        len(totals) < 2
+        or len(single) > len(totals) / 2
         or any(len(key.split()) > 4 for key in single)
         or any(len(key) > 80 for key in keys)
     )

@@ -15,6 +15,7 @@ from reportgen.data.readers import open_table
 from reportgen.data.readers.frames import frame_table
 from reportgen.data.scales import reliability
 from reportgen.data.sources import Definitions, Source, read_definitions, trace_sources
+from reportgen.data.summary_rows import refuse_summary_rows
 from reportgen.data.table import Table
 from reportgen.data.variables import build_grouping, build_variable, label_of
 from reportgen.data.workspace import Workspace
@@ -38,6 +39,7 @@ def prepare(study: Study, frame: "pd.DataFrame | None" = None) -> Dataset:
             workspace, exclusions, None if frame is not None else study.data_path.name, problems
         )
         if not problems.found:
+            refuse_summary_rows(workspace)
             return _reduce(dataset, workspace)
     raise InputError(*dict.fromkeys(problems.found))
 
@@ -124,34 +126,19 @@ def _refuse_repeated_items(name: str, items: list[str], sources: Mapping[str, So
 def _reduce(dataset: Dataset, workspace: Workspace) -> Dataset:
     """Aggregates if the spec asks for it, then looks for ids that repeat."""
     suspects: list[Grouping | None] = list(_suspects(workspace))
-    if wanted := workspace.study.spec.data.aggregate:
-        sources, problems, variables = workspace.sources, Problems(), dict(dataset.variables)
-        people = {name for name in wanted.by if is_named_like_id(sources[name].spec.column or name)}
-        for name in wanted.by:
-            with problems.collect(sources[name].place):
-                build_grouping(name, workspace)
-        problems.raise_any()
-        if (named := workspace.study.spec.data.id) is not None:
-            column = sources[named].position
-            people = {
-                n for n in wanted.by if n == named or (column is not None and sources[n].position == column)
-            }
-        cells = cell_numbers(wanted.by, workspace, variables)
-        by = [
-            label_of(name, sources[name].spec, workspace.column(name))
-            for name in wanted.by
-            if name not in people
-        ]
-        dataset = replace(aggregate(dataset, cells, wanted.function, workspace), aggregated_by=tuple(by))
+    wanted = workspace.study.spec.data.aggregate
+    if wanted and all(name in workspace.sources for name in wanted.by):
+        cells = cell_numbers(wanted.by, workspace, dataset.variables)
+        dataset = aggregate(dataset, cells, wanted, workspace)
         suspects = [suspect and per_cell(suspect, cells) for suspect in suspects]
-    return replace(
-        dataset, suspected_ids=next((group for group in suspects if group and repeats(group)), None)
-    )
+    return replace(dataset, suspected_ids=next(filter(repeats, filter(None, suspects)), None))
 
 
 def _suspects(workspace: Workspace) -> Iterator[Grouping]:
     for position in _id_candidates(workspace.study, workspace.table):
         name, column = workspace.table.names[position], workspace.cells.columns[position]
+        if len(column.texts) == workspace.cells.rows:
+            continue
         values = parse_categories(name, column, VariableSpec(), workspace.study.spec.data.missing_values)
         if holds_ids(name, present_keys(values, workspace.kept)):
             yield grouping(name, label_of(name, VariableSpec(), None), values, workspace.kept)

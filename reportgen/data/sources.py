@@ -8,7 +8,7 @@ from reportgen.data.declarations import contradictions
 from reportgen.data.table import Table
 from reportgen.errors import Place, Problems, refusal
 from reportgen.formula.expression import Node, parse_expression
-from reportgen.spec.schema import VariableSpec
+from reportgen.spec.schema import Section, VariableSpec
 from reportgen.spec.study import Study
 
 Mention = tuple[str, Place]
@@ -70,6 +70,8 @@ class Definitions:
 def read_definitions(study: Study, problems: Problems) -> Definitions:
     definitions = Definitions(study)
     for name, spec in study.spec.variables.items():
+        if _lost_a_key(study, name, spec):
+            continue
         before = len(problems.found)
         for keys, cause, remedy in contradictions(name, spec):
             problems.add(cause, remedy, study.place("variables", name, *keys))
@@ -82,6 +84,17 @@ def read_definitions(study: Study, problems: Problems) -> Definitions:
         with problems.collect(study.place("exclude", index, "when")):
             definitions.conditions[index] = parse_expression(exclusion.when)
     return definitions
+
+
+def _lost_a_key(study: Study, name: str, spec: VariableSpec) -> bool:
+    """Whether the loader reported a key and left it out. Reading the variable without it would mislead."""
+    sections: list[tuple[tuple[str, ...], Section | None]] = [((), spec), (("scale",), spec.scale)]
+    return any(
+        ("variables", name, *path, key) in study.positions.lines
+        for path, section in sections
+        if section is not None
+        for key in set(type(section).model_fields) - section.model_fields_set
+    )
 
 
 def trace_sources(definitions: Definitions, table: Table, problems: Problems) -> dict[str, Source]:

@@ -22,6 +22,10 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+def caseless(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """A cell is a number, or text, or empty."""
@@ -76,7 +80,7 @@ class Table:
         """An exact name wins over one in another case. 'score#2' is the second column named score."""
         name = tidy(name)
         found = [index for index, own in enumerate(self.names) if own and own == name]
-        found = found or [i for i, own in enumerate(self.names) if own and own.casefold() == name.casefold()]
+        found = found or [i for i, own in enumerate(self.names) if own and caseless(own) == caseless(name)]
         if not found and (numbered := re.fullmatch(r"([^#]+)#([1-9][0-9]{0,3})", name)):
             return self.positions(numbered[1])[int(numbered[2]) - 1 :][:1]
         return found

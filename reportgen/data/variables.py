@@ -9,6 +9,7 @@ from reportgen.data.categories import level_index, levels_of, parse_categories, 
 from reportgen.data.dataset import Grouping, Variable
 from reportgen.data.declarations import declared_kind, misfits
 from reportgen.data.events import as_binary
+from reportgen.data.numerals import shared_unit
 from reportgen.data.participants import grouping
 from reportgen.data.table import Column
 from reportgen.data.workspace import Workspace
@@ -60,7 +61,7 @@ def build_grouping(name: str, workspace: Workspace) -> Grouping:
     if not keys:
         raise refusal(f"'{name}' is empty in every analysed row.", "Name the column that holds the ids.")
     if not source.spec.levels:
-        refuse_twins(name, [key for key in keys if not key[-1].isdigit() or np.isnan(key_number(key))])
+        refuse_twins(name, [key for key in keys if np.isnan(key_number(key))])
     return grouping(name, label_of(name, source.spec, workspace.column(name)), values, workspace.kept)
 
 
@@ -78,12 +79,17 @@ def reads_in_a_sentence(label: str) -> bool:
 
 
 def _settle_kind(values: Values, column: Column, workspace: Workspace) -> Values:
-    """Dates and labelled numbers leave the kind open."""
+    """Dates, and numbers with units or labels, leave the kind open."""
     name, study, spec = values.name, workspace.study, workspace.sources[values.name].spec
     if column.dates and name not in workspace.labels:
         raise refusal(
             f"'{name}' holds dates or times.",
             "Use a column of numbers, such as days since the start, or declare it with 'type: categorical'.",
+        )
+    if values.keys and len(values.keys) > 4 and not column.order and (unit := shared_unit(values.keys)):
+        raise refusal(
+            f"'{name}' holds numbers followed by '{unit}', so it could be a quantity or categories.",
+            "Declare it under 'variables' with 'type: numeric' or 'type: categorical'.",
         )
     if values.keys is not None or not column.value_labels:
         return values

@@ -85,7 +85,7 @@ class Workspace:
             kind = "categorical"
         codes = [*(codes_for_labels(column, shared) if name in self.labels else shared), *spec.missing_values]
         if kind == "numeric":
-            return parse_numbers(name, column, self.table, codes).values
+            return parse_numbers(name, column, self.table, codes, with_unit=True).values
         if kind is not None or column.order:
             return parse_categories(name, column, spec, codes)
         parsed = parse_numbers(name, column, self.table, codes)

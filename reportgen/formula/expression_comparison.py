@@ -76,6 +76,8 @@ def _numbers_with_text(values: Values, symbol: str, text: str) -> Floats:
     codes = [key_number(key) for key, label in values.labels.items() if fold(label) == fold(text)]
     if len(codes) == 1:
         return compare(values, symbol, Values(text, np.full(len(values.numbers), codes[0])))
+    if values.words is not None and np.isnan(key_number(text)):
+        return np.where(np.isnan(values.numbers), _with_text(values.words, symbol, text), symbol == "!=")
     if np.isnan(values.numbers).all():
         return values.numbers
     raise refusal(

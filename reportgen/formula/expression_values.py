@@ -1,6 +1,7 @@
 """What an expression works on: a value for each row, and the rows where something is wrong."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -32,6 +33,7 @@ class Values:
     faults: tuple[RowFault, ...] = ()
     event: str | None = None
     unit: str | None = None
+    words: "Values | None" = None  # the cells that hold a word among numbers
 
     def by_key(self, results: Sequence[float]) -> Floats:
         """Each row's result, given one for each key."""
@@ -69,5 +71,5 @@ def fold(key: str) -> str:
     """One form for the spellings of a value: Male and male, 1 and 1.0. The code 010 is not 10."""
     number = key_number(key)
     if np.isnan(number) or re.match("0[0-9]", key) or len(key) > 15:
-        return " ".join(key.casefold().split())
+        return " ".join(unicodedata.normalize("NFKC", key).casefold().split()).rstrip(".") or key
     return number_key(number)

@@ -21,7 +21,7 @@ _STATISTIC = re.compile(
     r"|min|max|minimum|maximum|count|mittelwert|durchschnitt|moyenne|promedio|gemiddelde"
 )
 _NOTE = re.compile(
-    r"(?i)[#*†]|(?:notes?|sources?|exported|generated|created|end of)\b|\(?\d+ (?:rows|records)"
+    r"(?i)[#*†`]|[-=_]{3}|(?:notes?|sources?|exported|generated|created|end of)\b|\(?\d+ (?:rows|records)"
 )
 
 
@@ -129,7 +129,8 @@ def footer_rows(head: Sequence[Row], tail: Sequence[Row], request: Request) -> i
         if any(row[index : index + 1] == [cells[index]] for row in above):
             continue
         set_apart = line > tail[start - 1][0] + 1 and tail[start - 1][0] - tail[0][0] < 2 * (start - 1)
-        if set_apart or _TOTAL.fullmatch(label) or _NOTE.match(label):
+        is_sentence = label.count(" ") > 2 + max(row[0].count(" ") for row in above)
+        if set_apart or is_sentence or _TOTAL.fullmatch(label) or _NOTE.match(label):
             return len(tail) - start
         if _holds_numbers(above, index) or not any(row[index] for row in above if index < len(row)):
             return len(tail) - start

@@ -1,6 +1,7 @@
 """Reads Excel and OpenDocument workbooks."""
 
 import zipfile
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
@@ -54,6 +55,7 @@ def workbook_table(request: Request) -> Table:
             tail = [*tail[1 - TAIL_ROWS :], (line, row)]
             for position, column in cells.items():
                 column.append(getattr(row[position], "value", row[position]))
+        _fill_merged(cells, lines, sheet)
         footer = footer_rows(head[header.rows :], list(map(_as_text, tail)), request)
         rows, labels = len(lines) - footer, dict(enumerate(header.labels))
         columns = {
@@ -92,14 +94,10 @@ def _choose_sheet(workbook: "CalamineWorkbook", request: Request) -> "CalamineSh
     if (wanted := request.spec.sheet) is not None:
         for sheet in sheets:
             if tidy(sheet.name).casefold() == tidy(wanted).casefold():
-                return workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                return _sheet(workbook, sheet.name)
         remedy = choices(wanted, [sheet.name for sheet in sheets], "sheets")
         raise request.bad_key("sheet", f"{request.path.name} has no sheet '{wanted}'.", remedy)
-    visible = [
-        workbook.get_sheet_by_name(s.name, load_merged_cells=False)
-        for s in sheets
-        if s.visible == SheetVisibleEnum.Visible
-    ]
+    visible = [_sheet(workbook, s.name) for s in sheets if s.visible == SheetVisibleEnum.Visible]
     filled = [sheet for sheet in visible if sheet.height > 1]
     # A sheet of notes has one column and no numbers.
     tables = [
@@ -120,6 +118,30 @@ def _choose_sheet(workbook: "CalamineWorkbook", request: Request) -> "CalamineSh
         error.largest = largest
         raise error
     return tables[0]
+
+
+def _sheet(workbook: "CalamineWorkbook", name: str) -> "CalamineSheet":
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        return workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return workbook.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _fill_merged(cells: dict[int, list[Any]], lines: list[int], sheet: "CalamineSheet") -> None:
+    """A group's name in a cell that is merged down several rows holds for each of them."""
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        ranges = sheet.merged_cell_ranges or []
+    except MergedCellsNotSupported:
+        return
+    for (top, left), (bottom, _) in ranges:
+        column = cells.get(left - (sheet.start or (0, 0))[1])
+        first, end = bisect_left(lines, top + 1), bisect_left(lines, bottom + 2)
+        if column and first < end and lines[first] == top + 1:
+            column[first:end] = [column[first]] * (end - first)
 
 
 def _rows(sheet: "CalamineSheet") -> Iterator[SheetRow]:
