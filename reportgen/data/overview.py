@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.arrays import Floats
 from reportgen.data.categories import parse_categories, sort_key
 from reportgen.data.numbers import parse_numbers
 from reportgen.data.participants import holds_ids, is_named_like_id
+from reportgen.data.summary_rows import refuse_summary_rows
 from reportgen.data.table import Column, Table
 from reportgen.data.variables import reads_in_a_sentence
 from reportgen.formula.expression_values import Values, fold, number_key
@@ -25,7 +27,7 @@ _CONTACT = re.compile(r"\S@\S|://|^\d{1,3}(?:\.\d{1,3}){3}$")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}\b|\d{1,2}:\d\d|\d+[-_ ][A-Z][a-z]{2}[-_ ]\d+")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ColumnOverview:
     name: str  # as `column` takes it
     left_out: str | None = None  # why; never quotes a cell
@@ -34,12 +36,18 @@ class ColumnOverview:
     unit: str | None = None
     levels: dict[str, str] | None = None
     note: str | None = None
+    numbers: Floats | None = None
 
 
 def describe_columns(table: Table) -> list[ColumnOverview]:
     named = [position for position, name in enumerate(table.names) if name]
     cells = table.load({position: is_named_like_id(table.names[position]) for position in named})
-    return [_describe(table, position, cells.columns[position]) for position in named] if cells.rows else []
+    if not cells.rows:
+        return []
+    columns = [_describe(table, position, cells.columns[position]) for position in named]
+    numbers = [column.numbers for column in columns if column.numbers is not None]
+    refuse_summary_rows(numbers, np.ones(cells.rows, dtype=bool), table.file, cells.lines)
+    return columns
 
 
 def _describe(table: Table, position: int, column: Column) -> ColumnOverview:
@@ -81,7 +89,9 @@ def _describe(table: Table, position: int, column: Column) -> ColumnOverview:
         return ColumnOverview(name, label=label, levels=_labelled(codes, column), note=note)
     suspect = [code for code in (codes[0], number_key(float(present[-1]))) if re.fullmatch("-9+|99+", code)]
     note = f"If {suspect[0]} means no answer, add 'missing_values: [{suspect[0]}]'." if suspect else None
-    return ColumnOverview(name, label=label, unit=parsed.values.unit, note=note)
+    return ColumnOverview(
+        name, label=label, unit=parsed.values.unit, note=note, numbers=parsed.values.numbers
+    )
 
 
 def _is_free_text(values: Values) -> bool:

@@ -39,7 +39,7 @@ def prepare(study: Study, frame: "pd.DataFrame | None" = None) -> Dataset:
             workspace, exclusions, None if frame is not None else study.data_path.name, problems
         )
         if not problems.found:
-            refuse_summary_rows(workspace)
+            refuse_summary_rows(workspace.number_columns(), workspace.kept, table.file, workspace.cells.lines)
             return _reduce(dataset, workspace)
     raise InputError(*dict.fromkeys(problems.found))
 

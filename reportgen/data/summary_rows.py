@@ -1,31 +1,35 @@
 """Catches a row of sums or means that a spreadsheet has below its data, without a label."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from reportgen.arrays import Floats
-from reportgen.data.workspace import Workspace
-from reportgen.errors import InputError
+from reportgen.arrays import Floats, Ints, Mask
+from reportgen.errors import Place, refusal
 
 _LAST_ROWS = 4
-_FEWEST_ABOVE = 5
+_FEWEST_VALUES = 5
 
 
-def refuse_summary_rows(workspace: Workspace) -> None:
-    if workspace.cells.lines is None:
+def refuse_summary_rows(columns: Sequence[Floats], kept: Mask, file: str, lines: Ints | None) -> None:
+    if lines is None:
         return
-    read = [workspace.values(name) for name in workspace.sources if workspace.column(name)]
-    columns = [values.numbers for values in read if values.keys is None]
-    for row in range(max(workspace.cells.rows - _LAST_ROWS, _FEWEST_ABOVE), workspace.cells.rows):
+    for row in range(max(len(kept) - _LAST_ROWS, 0), len(kept)):
         filled = [numbers for numbers in columns if not np.isnan(numbers[row])]
-        if workspace.kept[row] and filled and all(_summarises(each[row], each[:row]) for each in filled):
-            cause = "Every number in this row is the sum or the mean of those above it."
-            remedy = "Delete the row, or drop it with 'exclude'. If it is a case, move it up."
-            raise InputError(workspace.row_problem(row, cause, remedy))
+        if kept[row] and filled and all(_summarises(own[row], own[:row], len(filled) == 1) for own in filled):
+            raise refusal(
+                "Every number in this row is the sum or the mean of those above it.",
+                "Delete the row. If it is a case, move it up.",
+                Place(file, int(lines[row])),
+            )
 
 
-def _summarises(value: float, above: Floats) -> bool:
+def _summarises(value: float, above: Floats, alone: bool) -> bool:
+    """Among few different values, or as the whole-number mean of one column, a match can be chance."""
     above = above[~np.isnan(above)]
-    if len(above) < _FEWEST_ABOVE or value == 0 or (above == value).any():
+    if above.size < _FEWEST_VALUES or value == 0:
         return False
     with np.errstate(all="ignore"):
-        return bool(np.isclose(value, [above.sum(), above.mean()], rtol=1e-8, atol=0).any())
+        summaries = [above.sum()] if alone and value.is_integer() else [above.sum(), above.mean()]
+        matches = np.isclose(value, summaries, rtol=1e-8, atol=0).any()
+    return bool(matches and value not in above and len(np.unique(above)) >= (_FEWEST_VALUES if alone else 3))

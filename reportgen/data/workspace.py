@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.arrays import Mask
+from reportgen.arrays import Floats, Mask
 from reportgen.data.categories import parse_categories
 from reportgen.data.dataset import Exclusion
 from reportgen.data.declarations import declared_kind
@@ -46,6 +46,10 @@ class Workspace:
                 self._values[name] = values
             problems.raise_any()
         return self._values[name]
+
+    def number_columns(self) -> list[Floats]:
+        read = [self.values(name) for name in self.sources if self.column(name)]
+        return [values.numbers for values in read if values.keys is None]
 
     def exclude(self, condition: Node, reason: str) -> Exclusion:
         result = evaluate(

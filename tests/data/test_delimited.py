@@ -104,7 +104,9 @@ def long_file(row_900: str, end: str = "") -> str:
 
 
 @pytest.mark.parametrize("end", ["", ",,\n", ",,", "Total,1,\n"])
-@pytest.mark.parametrize("row", ["900,,z", "900,NA,z", "900,-,z", "900", '900,,"z"'])
+@pytest.mark.parametrize(
+    "row", ["900,,z", "900,NA,z", "900,-,z", "900", '900,,"z"', '"900","",z', '900,,"a,b"']
+)
 def test_a_long_file_reads_the_same_by_either_route(prepared, row, end):
     dataset = prepared(long_file(row, end))
     assert_array_equal(
@@ -113,7 +115,9 @@ def test_a_long_file_reads_the_same_by_either_route(prepared, row, end):
     assert dataset.lines.tolist() == list(range(2, 1002))
 
 
-@pytest.mark.parametrize("row", ["900,9,5,z", "900,inf,z", "900,True,z", "900,1e999,z", "900,1_000,z"])
+@pytest.mark.parametrize(
+    "row", ["900,9,5,z", '"900,9",z', '900,9""5,z', "900,inf,z", "900,True,z", "900,1e999,z", "900,1_000,z"]
+)
 def test_a_fault_deep_in_a_long_file_names_its_line(refused, row):
     assert "d.csv:902:" in refused(long_file(row))
 

@@ -41,14 +41,21 @@ class Body:
 def plain_body(
     data: bytes, delimiter: str, header: Header, sample: Sequence[Row], wanted: list[int]
 ) -> Body | None:
-    """The file's own bytes, if no row has quotes, is blank or differs in length."""
+    """The file's own bytes, if no row needs quotes, is blank or differs in length."""
     if len(sample) < 2 * TAIL_ROWS or delimiter == " ":
         return None
-    stream, first, width = io.BytesIO(data), sample[0][0], len(header.names)
-    start = sum(map(len, islice(stream, first - 1)))
-    blank = re.compile(rb"\n[\s\x80-\xff" + re.escape(delimiter.encode()) + rb"]*?\n")
-    if data.find(b'"', start) >= 0 or blank.search(data, start):
+    first, width, sign = sample[0][0], len(header.names), re.escape(delimiter.encode())
+    start = sum(map(len, islice(io.BytesIO(data), first - 1)))
+    if data.find(b'"', start) >= 0:
+        # R quotes every word. Quotes around a whole cell without delimiters or line breaks can just go.
+        needless = rb'(?:[^"]*+(?<![^\n%b])"[^"\n%b]*+"(?![^\n%b]))*+[^"]*+' % (sign, sign, sign)
+        if not re.compile(needless).fullmatch(data, start):
+            return None
+        data, start = data[start:].replace(b'"', b""), 0
+    if re.compile(rb"\n[\s\x80-\xff%b]*?\n" % sign).search(data, start):
         return None
+    stream = io.BytesIO(data)
+    stream.seek(start)
     counts = Counter(map(bytes.count, stream, repeat(delimiter.encode())))
     if set(counts) != {width - 1}:
         return None
