@@ -26,13 +26,15 @@ _MOST_STEPS = 1_000_000
 class Templates(jinja2.BaseLoader):
     """The user's template folders, searched in order before the shipped one."""
 
-    def __init__(self, *folders: Path) -> None:
-        self.folders = (*folders, SHIPPED)
+    def __init__(self, *folders: Path, text: Path | None = None) -> None:
+        """The author's text may include its neighbours, but they override nothing."""
+        self.folders = (*folders, SHIPPED, *([text.parent] if text else []))
+        self._text = text
 
     def get_source(
         self, environment: jinja2.Environment, template: str
     ) -> tuple[str, str, Callable[[], bool]]:
-        for folder in self.folders:
+        for folder in self.folders[-1:] if self._text and template == self._text.name else self.folders:
             path = folder / template
             resolved = path.resolve()
             if not resolved.is_relative_to(folder.resolve()) or resolved.suffix not in SUFFIXES:
@@ -72,6 +74,8 @@ class Templates(jinja2.BaseLoader):
             return f"There is no template '{error.name}'.", choices(
                 str(error.name), names, "shipped templates"
             )
+        if isinstance(error, jinja2.UndefinedError):
+            return f"{str(error).removesuffix('.')}.", "docs/views.md explains each name."
         if isinstance(error, SecurityError):
             return f"Templates may not do this: {error}.", "Use only the names in docs/views.md."
         return f"The template failed: {error}.", "Check this line against docs/views.md."
@@ -105,7 +109,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
                 stream.throw(SecurityError(f"write more than {limits.TEMPLATE_CHARACTERS:,} characters"))  # type: ignore[attr-defined]
         return "".join(pieces)
 
-    def call(self, context: Context, callee: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, callee: Any, /, *args: Any, **kwargs: Any) -> Any:
         result = super().call(context, callee, *args, **kwargs)
         self._steps += len(result) if isinstance(result, range) else 1
         if self._steps > _MOST_STEPS:

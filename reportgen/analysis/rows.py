@@ -27,7 +27,7 @@ def tied_models(study: Study) -> list[list[str]]:
     """The models in groups that comparisons tie together, directly or through another model."""
     group_of = {name: {name} for name in study.formulas}
     for comparison in study.spec.comparisons.values():
-        merged = set[str]().union(*(group_of.get(name, ()) for name in comparison.models))
+        merged = set[str]().union(*(group_of[name] for name in comparison.models))
         group_of |= dict.fromkeys(merged, merged)
     groups = (tuple(other for other in study.formulas if other in group_of[name]) for name in study.formulas)
     return [list(group) for group in dict.fromkeys(groups)]

@@ -38,11 +38,9 @@ class Analysis:
     results: Results
 
 
-def analyse(
-    study: Study, dataset: Dataset, progress: Progress = lambda subject, done, total: None
-) -> Analysis:
+def analyse(study: Study, dataset: Dataset, progress: Progress | None = None) -> Analysis:
     spec, problems = study.spec, Problems()
-    settings = Settings(spec.confidence, spec.seed, progress)
+    settings = Settings(spec.confidence, spec.seed, progress or (lambda subject, done, total: None))
     descriptives, correlations = {}, {}
     for name, variable in dataset.variables.items():
         with problems.collect(study.place("variables", name)):
@@ -80,7 +78,6 @@ def analyse(
         comparisons={
             name: compare({key: models[key] for key in comparison.models}, model_results)
             for name, comparison in spec.comparisons.items()
-            if set(comparison.models) <= set(models)
         },
         notices=tuple(study_notices.acknowledged(study, notice) for notice in notices),
     )

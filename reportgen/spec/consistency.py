@@ -1,6 +1,7 @@
 """Checks between the keys of the analyses that need no data."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 from reportgen.errors import Problems, choices
@@ -11,15 +12,21 @@ from reportgen.spec.study import Study
 Fault = tuple[str, str, str]  # key, cause, remedy
 
 
-def check_consistency(study: Study, written_models: list[str], problems: Problems) -> None:
-    spec = study.spec
+def consistent_part(study: Study, written_models: list[str], problems: Problems) -> Study:
+    """The study without the analyses for which it collects problems."""
+    spec, correlations, formulas, comparisons = study.spec, {}, {}, {}
     for name, correlation in spec.correlations.items():
-        for key, cause, remedy in _correlation_faults(correlation):
+        for key, cause, remedy in (faults := list(_correlation_faults(correlation))):
             problems.add(cause, remedy, study.place("correlations", name, key))
+        if not faults:
+            correlations[name] = correlation
     for name, formula in study.formulas.items():
+        known = len(problems.found)
         for key, cause, remedy in _model_faults(spec.models[name], formula):
             problems.add(cause, remedy, study.place("models", name, key))
         _check_follow_ups(study, name, problems)
+        if len(problems.found) == known:
+            formulas[name] = formula
     mentions = [
         (model, study.place("comparisons", name, "models", index))
         for name, comparison in spec.comparisons.items()
@@ -37,6 +44,10 @@ def check_consistency(study: Study, written_models: list[str], problems: Problem
         pairs = combinations([model for model in comparison.models if model in study.formulas], 2)
         if fault := next(filter(None, (_incomparable(study, *pair) for pair in pairs)), None):
             problems.add(*fault, study.place("comparisons", name, "models"))
+        elif set(comparison.models) <= set(formulas):
+            comparisons[name] = comparison
+    kept = spec.model_copy(update={"correlations": correlations, "comparisons": comparisons})
+    return replace(study, spec=kept, formulas=formulas)
 
 
 def _correlation_faults(correlation: CorrelationSpec) -> Iterator[Fault]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from reportgen.errors import InputError, Problems
 from reportgen.formula.parser import parse_formula
-from reportgen.spec.consistency import check_consistency
+from reportgen.spec.consistency import consistent_part
 from reportgen.spec.schema import Spec
 from reportgen.spec.study import Study
 from reportgen.spec.validation import validate
@@ -17,13 +17,16 @@ SpecSource = Path | Mapping[str, Any]
 
 def load_study(source: SpecSource) -> Study:
     problems = Problems()
-    study = load_sound_parts(source, problems)
+    study = load_sound_parts(source, problems)[0]
     problems.raise_any()
     return study
 
 
-def load_sound_parts(source: SpecSource, problems: Problems) -> Study:
-    """The study without its faulty parts, whose problems are collected. Raises if nothing usable is left."""
+def load_sound_parts(source: SpecSource, problems: Problems) -> tuple[Study, Study]:
+    """The study without its malformed parts, and also without the analyses that contradict themselves.
+
+    Their problems are collected. Raises if nothing usable is left.
+    """
     if isinstance(source, Path):
         tree, positions = read_tree(source, problems)
         folder = source.parent
@@ -40,8 +43,7 @@ def load_sound_parts(source: SpecSource, problems: Problems) -> Study:
         with problems.collect(positions.place("models", name, "formula")):
             formulas[name] = parse_formula(model.formula)
     study = Study(spec, folder, positions, formulas)
-    check_consistency(study, written_models, problems)
-    return study
+    return study, consistent_part(study, written_models, problems)
 
 
 def _expand_empty_entries(tree: Any) -> None:

@@ -1,0 +1,121 @@
+"""Statistics as APA 7 writes them in a sentence, and as statcheck reads them."""
+
+from dataclasses import dataclass
+
+from reportgen.apa import numbers
+from reportgen.document.inlines import Content, fill, joined, run, unbroken
+from reportgen.document.nodes import Inlines
+from reportgen.stats.results import Interval, Test
+
+TEST_SYMBOLS = {"t": fill("*t*"), "F": fill("*F*"), "z": fill("*z*"), "chi2": fill("χ^2^"), "W": fill("*W*")}
+R2 = fill("*R*^2^")
+
+
+@dataclass(frozen=True)
+class Printed:
+    """An estimate with its limits, to the same precision."""
+
+    value: str
+    limits: tuple[str, str] | None
+    decimals: int
+
+    @property
+    def interval(self) -> str:
+        return "[{}, {}]".format(*self.limits) if self.limits else numbers.DASH
+
+
+@dataclass(frozen=True)
+class Notation:
+    level: float
+    decimals: int
+
+    @property
+    def alpha(self) -> float:
+        return round(1 - self.level, 12)
+
+    def significant(self, test: Test | None) -> bool:
+        return test is not None and test.p < self.alpha
+
+    def number(self, value: float | None) -> str:
+        return numbers.DASH if value is None else numbers.fixed(value, self.decimals)
+
+    def bounded(self, value: float | None) -> str:
+        return numbers.DASH if value is None else numbers.bounded(value, self.decimals)
+
+    def p(self, test: Test | None) -> str:
+        return numbers.p_value(test.p, self.alpha) if test else numbers.DASH
+
+    def estimate(
+        self, value: float, limits: tuple[float, float] | None, null: float = 0, least: int | None = None
+    ) -> Printed:
+        """For coefficients, ratios and changes, which take as many digits as they need."""
+        decimals = numbers.shared_decimals(
+            value, limits or (), self.decimals if least is None else least, null
+        )
+        text, *ends = (numbers.telling(number, decimals, null) for number in (value, *(limits or ())))
+        return Printed(text, (ends[0], ends[1]) if ends else None, decimals)
+
+    def correlation(self, value: float, interval: Interval | None) -> Printed:
+        limits = (self.bounded(interval.low), self.bounded(interval.high)) if interval else None
+        return Printed(self.bounded(value), limits, self.decimals)
+
+    def percent_level(self, level: float | None = None) -> str:
+        return f"{numbers.as_typed(100 * (level or self.level))}%"
+
+    @property
+    def ci_heading(self) -> str:
+        return f"{self.percent_level()} CI"
+
+    def ci(self, printed: Printed, level: float | None = None, kind: str = "CI") -> Inlines:
+        if not printed.limits:
+            return ()
+        return run(unbroken(f"{self.percent_level(level)} {kind}"), " ", unbroken(printed.interval))
+
+    def with_ci(self, symbol: Content, printed: Printed) -> Inlines:
+        return joined(", ", [equals(symbol, printed.value), self.ci(printed)])
+
+    def p_phrase(self, test: Test) -> Inlines:
+        prefix = f"{test.name} " if test.name in ("exact", "bootstrap") else ""
+        return run(prefix, equals(fill("*p*"), self.p(test)))
+
+    def test(self, test: Test | None, n: int | None = None) -> Inlines:
+        if test is None:
+            return ()
+        if test.name not in TEST_SYMBOLS:
+            return self.p_phrase(test)
+        inside = run(", ".join(map(str, test.df)))
+        if n is not None and test.name == "chi2":
+            inside = fill("{}, *N* = {}", inside, f"{n:,}")
+        symbol = fill("{}({})", TEST_SYMBOLS[test.name], inside) if inside else TEST_SYMBOLS[test.name]
+        return run(equals(symbol, self.number(test.value)), ", ", self.p_phrase(test))
+
+    @property
+    def _star_levels(self) -> list[float]:
+        return [self.alpha, *(level for level in (0.01, 0.001) if level < self.alpha)]
+
+    def starred(self, text: str, p: float | None) -> Inlines:
+        return run(text, _stars(sum(p is not None and p < level for level in self._star_levels)))
+
+    def star_note(self, p_values: list[float]) -> Inlines:
+        """Explains the asterisks that a table uses."""
+        used = {sum(p < level for level in self._star_levels) for p in p_values}
+        return joined(
+            " ",
+            (
+                unbroken(_stars(count), fill("*p* < {}.", numbers.as_typed(level).removeprefix("0")))
+                for count, level in enumerate(self._star_levels, 1)
+                if count in used
+            ),
+        )
+
+
+def equals(symbol: Content, value: str) -> Inlines:
+    return unbroken(symbol, " " if value[0] in "<>" else " = ", value)
+
+
+def limits_of(interval: Interval | None) -> tuple[float, float] | None:
+    return (interval.low, interval.high) if interval else None
+
+
+def _stars(count: int) -> Inlines:
+    return fill(f"^{'*' * count}^") if count else ()

@@ -1,0 +1,98 @@
+"""Numbers as APA 7 prints them. docs/report.md lists the rules."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+MINUS = "−"
+DASH = "—"  # in a table, for a value that does not exist
+
+_WIDE = Context(prec=700)
+_MOST_DECIMALS = 120
+_LARGEST_RATIO = 1e6
+_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+def rounded(value: float, decimals: int) -> Decimal:
+    """Halves go away from zero, as typed: fourteen digits drop the binary noise that makes 2.675 less."""
+    typed = Decimal(f"{value:.14g}" if abs(value) < 1e9 else repr(float(value)))
+    return typed.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP, _WIDE)
+
+
+def fixed(value: float, decimals: int) -> str:
+    number = rounded(value, decimals)
+    return f"{MINUS if number < 0 else ''}{number.copy_abs():,f}"
+
+
+def bounded(value: float, decimals: int) -> str:
+    """For a statistic that cannot exceed 1, which has no leading zero."""
+    text = fixed(value, decimals)
+    return text.replace("0.", ".", 1) if text.lstrip(MINUS).startswith("0.") else text
+
+
+def as_typed(value: float) -> str:
+    """A setting or a level, with the digits that it needs and no more."""
+    return fixed(value, max(0, -int(Decimal(f"{value:.12g}").as_tuple().exponent)))
+
+
+def count_in_words(count: int) -> str:
+    return _WORDS[count] if count < len(_WORDS) else f"{count:,}"
+
+
+def p_value(p: float, alpha: float) -> str:
+    """Such as .039 or < .001. It never rounds to or across α."""
+    if p < 0.001 and p < alpha:
+        return "< .001"
+    if p >= 0.9995:
+        return "> .999"
+    threshold = Decimal(f"{alpha:.12g}")
+    for decimals in range(3, 12):
+        printed = rounded(p, decimals)
+        if printed and (printed < threshold if p < alpha else printed > threshold or p == alpha):
+            break
+    return bounded(p, decimals)
+
+
+def weight(value: float) -> str:
+    return "< .001" if value < 0.001 else "> .999" if value >= 0.9995 else bounded(value, 3)
+
+
+def share(value: float) -> str:
+    """A proportion as a percentage, never 0.0% or 100.0% unless it is exactly that."""
+    if 1e-12 < value < 0.0005:
+        return "less than 0.1%"
+    return "more than 99.9%" if 0.9995 <= value < 1 else f"{fixed(100 * value, 1)}%"
+
+
+def decimals_for(size: float, least: int, digits: int = 2) -> int:
+    """Enough decimals to show this many significant digits of a quantity."""
+    if not size or not math.isfinite(size):
+        return least
+    return min(max(least, digits - 1 - math.floor(math.log10(abs(size)))), _MOST_DECIMALS)
+
+
+def shared_decimals(estimate: float, limits: tuple[float, ...], least: int, null: float = 0) -> int:
+    """The decimals at which an estimate and its limits differ from each other and from the null value."""
+    values = [value for value in (estimate, *limits) if math.isfinite(value)]
+    width = max(values, default=0) - min(values, default=0)
+    decimals = least
+    if math.isfinite(estimate) and rounded(estimate, least) == null and abs(estimate - null) > width / 20:
+        decimals = decimals_for(estimate - null, least)
+    while width > 1e-12 * abs(estimate) and decimals < _MOST_DECIMALS:
+        if len({rounded(value, decimals) for value in values}) == len(set(values)):
+            break
+        decimals += 1
+    # One more digit is shared by all. A value that needs still more takes them alone.
+    return decimals + any(value != null and rounded(value, decimals) == null for value in values)
+
+
+def telling(value: float, decimals: int, null: float = 0) -> str:
+    """With digits added until the value differs from the null, unless it is the null."""
+    if null and not 1 / _LARGEST_RATIO <= value <= _LARGEST_RATIO:
+        return f"> {fixed(_LARGEST_RATIO, 0)}" if value > 1 else f"< {fixed(1 / _LARGEST_RATIO, 6)}"
+    while (
+        abs(value - null) > 1e-13 * null
+        and rounded(value, decimals) in (null, 0)
+        and decimals < _MOST_DECIMALS
+    ):
+        decimals += 1
+    return fixed(value, decimals)

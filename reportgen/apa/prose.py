@@ -1,0 +1,137 @@
+"""The Jinja environment for Markdown text. Every printed value becomes a token, and only views are visible."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import jinja2
+from jinja2.runtime import Context, LoopContext
+from jinja2.utils import Namespace
+from markupsafe import Markup as Trusted
+
+from reportgen.apa import numbers, wording
+from reportgen.apa.subjects import names_of
+from reportgen.apa.views.base import CURRENT_MARKUP, Exhibit, Phrase, View
+from reportgen.document.inlines import run, series
+from reportgen.document.nodes import Inlines, Span, plain_text
+from reportgen.errors import choices
+from reportgen.templating import Sandbox, TemplateMistake, Templates
+
+# A line that holds only a tag leaves no blank line. The line break moves into the tag, so line numbers hold.
+_LONE_TAG = re.compile(r"^[ \t]*(\{%(?:(?!%\}).)*?|\{#(?:(?!#\}).)*?)(-?[%#]\})[ \t]*\r?\n", re.M)
+
+
+class Section(View):
+    """Prints a shipped section, or the user's override of it."""
+
+    def __init__(self, name: str) -> None:
+        self._template = f"sections/{name}.md.jinja"
+
+
+class Prose(Sandbox):
+    def __init__(self, templates: Templates, names: dict[str, object]) -> None:
+        class Unknown(jinja2.StrictUndefined):
+            @property
+            def _undefined_message(self) -> str:
+                if self._undefined_hint or self._undefined_obj is not jinja2.utils.missing:
+                    return super()._undefined_message
+                name = str(self._undefined_name)
+                return f"There is no '{name}'. {choices(name, [*names, 'ref'], 'names', 60)}"
+
+        super().__init__(
+            templates,
+            autoescape=True,
+            finalize=_printed,
+            undefined=Unknown,
+            trim_blocks=False,
+            lstrip_blocks=False,
+        )
+        self.globals.update(names, ref=_reference)
+        self.filters.update(
+            capitalize=partial(_recased, wording.sentence_case),
+            title=partial(_recased, wording.title_case),
+            lower=lambda value: plain_text(_content(value)).lower(),
+            upper=lambda value: plain_text(_content(value)).upper(),
+            series=lambda values, conjunction="and": Phrase(series(map(_content, values), conjunction)),
+            sub=lambda value: Phrase((Span("sub", _content(value)),)),
+            sup=lambda value: Phrase((Span("sup", _content(value)),)),
+            model_names=lambda views: Phrase(names_of([view._model for view in views])),
+            words=numbers.count_in_words,
+        )
+
+    def preprocess(self, source: str, name: str | None = None, filename: str | None = None) -> str:
+        return _LONE_TAG.sub("\\1\n\\2", source)
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        return self._look_up(obj, attribute) if isinstance(obj, View) else super().getattr(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        return self._look_up(obj, str(argument)) if isinstance(obj, View) else super().getitem(obj, argument)
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        own = isinstance(obj, LoopContext | Namespace | jinja2.environment.TemplateModule | dict)
+        return own and super().is_safe_attribute(obj, attr, value)
+
+    def _look_up(self, view: View, name: str) -> Any:
+        if name in view._names():
+            return view._get(name)
+        return self.undefined(hint=f"There is no '{name}' here. {choices(name, view._names(), 'names', 60)}")
+
+
+def _content(value: object) -> Inlines:
+    if value is None:
+        raise TemplateMistake(
+            "This value does not exist for this analysis.", "Remove it, or guard it with {% if ... %}."
+        )
+    if isinstance(value, Exhibit | Section):
+        raise TemplateMistake(
+            "A table, figure or section cannot be part of a phrase.", "Use ref(...) to mention it."
+        )
+    if isinstance(value, View):
+        return value._content()
+    if isinstance(value, jinja2.Undefined | str | int | float):
+        text = Trusted.unescape(value) if isinstance(value, Trusted) else str(value)
+        return CURRENT_MARKUP.get().expand(" ".join(text.split()))
+    raise TemplateMistake(
+        "This is a list or a function, which cannot be printed.",
+        "Pick an entry with [0], or use the 'series' filter.",
+    )
+
+
+@jinja2.pass_context
+def _printed(context: Context, value: object) -> Trusted:
+    if isinstance(value, Section):
+        return Trusted(f"\n\n{context.environment.get_template(value._template).render()}\n\n")
+    if isinstance(value, Exhibit):
+        return Trusted(value)
+    if isinstance(
+        value, Trusted
+    ):  # a macro's output is Markdown already; if empty, it must not end a paragraph
+        return value.strip() or Trusted(Phrase())
+    return Trusted(Phrase(_content(value)))
+
+
+def _recased(change: Callable[[Inlines], Inlines], value: object) -> object:
+    if not isinstance(value, Trusted):
+        return Phrase(change(_content(value)))
+    markup = CURRENT_MARKUP.get()
+    first, rest = re.match(r"(?s)(\S*)(.*)", value.strip()).groups()  # type: ignore[union-attr]
+    return Trusted(markup.inline_token(change(markup.expand(first))) + rest)
+
+
+def _reference(*exhibits: object) -> Phrase:
+    """Table 1, Figures 2 and 3, or a mixture. Lists are unpacked."""
+    flat = [each for entry in exhibits for each in (entry if isinstance(entry, list) else [entry])]
+    for entry in flat:
+        if not isinstance(entry, Exhibit):
+            _content(entry)
+            raise TemplateMistake(
+                "ref() takes a table or a figure.", "Write it like ref(models.linear.table)."
+            )
+    groups = []
+    for kind in ("Table", "Figure"):
+        if own := [e for e in dict.fromkeys(flat) if isinstance(e, Exhibit) and e._reference().kind == kind]:
+            numbered = series((each._reference(bare=len(own) > 1),) for each in own)
+            groups.append(run(f"{kind}s " * (len(own) > 1), numbered))
+    return Phrase(series(groups))

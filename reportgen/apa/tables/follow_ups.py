@@ -1,0 +1,208 @@
+"""Simple slopes, marginal means and predictions."""
+
+from collections.abc import Iterator
+
+from reportgen.analysis.results import Coefficient, FittedValue, Prediction
+from reportgen.analysis.slopes import Slope, requested_slopes
+from reportgen.apa import numbers, wording
+from reportgen.apa.notation import Printed
+from reportgen.apa.subjects import Model
+from reportgen.apa.tables.coefficients import estimate_cells, estimate_columns, key_note, star_note
+from reportgen.apa.tables.layout import column, interval_column, row, stub, table
+from reportgen.document.inlines import fill, run
+from reportgen.document.nodes import Inlines, Table, plain_text
+from reportgen.stats.results import Interval
+
+_POINTS = {"low": fill("*M* − 1 *SD*"), "mean": fill("*M*"), "high": fill("*M* + 1 *SD*")}
+
+
+def slope_name(model: Model, slope: Slope) -> Inlines:
+    variable = model.design.variables[slope.of.variable]
+    if not slope.level:
+        return fill("slope of {}", model.part_name(slope.of))
+    groups = (
+        wording.group_name(variable, level) for level in (slope.level, model.design.reference(variable.id))
+    )
+    return fill("difference between {} and {}", *groups)
+
+
+def probed(model: Model, slope: Slope) -> Iterator[tuple[str, Inlines, float, Coefficient]]:
+    """The key, name, moderator value and estimate of each point to report."""
+    result = model.result.simple_slopes[slope.key][slope.by.variable]
+    moderator = model.design.variables[slope.by.variable]
+    if result.moderator_values is None:
+        for index, level in enumerate(moderator.levels):
+            yield level.key, run(level.label), index, result.at[level.key]
+        return
+    observed = {key: value for key, value in result.moderator_values.items() if key not in _POINTS}
+    for key, value in (observed or result.moderator_values).items():
+        name = run(wording.quantity(numbers.as_typed(value), moderator.unit))
+        if not observed:
+            name = fill("{} ({})", _POINTS[key], model.subject.measured(moderator.id, value))
+        yield key, name, value, result.at[key]
+
+
+def slope_table(model: Model) -> Table:
+    rows, estimates, notes = [], [], []
+    for slope in requested_slopes(model.fitted):
+        moderator = model.design.variables[slope.by.variable]
+        rows.append(row(fill("{}, by {}", slope_name(model, slope), moderator.label), role="heading"))
+        for _, name, value, estimate in probed(model, slope):
+            rows.append(row(name, *estimate_cells(model, estimate), indent=1))
+            estimates.append(estimate)
+            if not moderator.values.min() <= value <= moderator.values.max():
+                notes.append(
+                    f"The value {plain_text(name)} lies outside the observed range of {moderator.label}."
+                )
+        if slope.by.transform:
+            notes.append(
+                f"The mean and standard deviation of {moderator.label} are taken on its transformed scale."
+            )
+        if any(
+            len(term.parts) > 2
+            or len(term.parts) == 2
+            and slope.of.variable in term.variables
+            and moderator.id not in term.variables
+            for term in model.design.formula.terms
+        ):
+            notes.append("Other moderators are held at their means, or averaged equally over their levels.")
+    return table(
+        f"Simple slopes in {model.name}",
+        [stub("Moderator"), *estimate_columns(model)],
+        rows,
+        f"The outcome is {model.scale_name}.",
+        key_note(model, {model.interval_method}),
+        *notes,
+        probability_note=star_note(model, estimates),
+    )
+
+
+def printed_fitted(model: Model, estimate: float, interval: Interval | None) -> Printed:
+    """In the outcome's units, at the outcome's precision; a probability has no leading zero."""
+    values = (estimate, *((interval.low, interval.high) if interval else ()))
+    decimals = (
+        model.subject.decimals(model.outcome.id)
+        if model.result.family == "linear"
+        else model.notation.decimals
+    )
+    if model.result.family == "logistic":
+        texts = [numbers.bounded(value, decimals) for value in values]
+        step = 10.0**-decimals
+        texts = [
+            f"< {numbers.bounded(step, decimals)}"
+            if v < step / 2
+            else f"> {numbers.bounded(1 - step, decimals)}"
+            if v >= 1 - step / 2
+            else text
+            for v, text in zip(values, texts, strict=True)
+        ]
+    else:
+        decimals = (
+            numbers.decimals_for(estimate, decimals) if model.fitted.input.is_multiplicative else decimals
+        )
+        texts = [numbers.fixed(value, decimals) for value in values]
+    return Printed(texts[0], (texts[1], texts[2]) if interval else None, decimals)
+
+
+def printed_prediction_interval(model: Model, prediction: Prediction) -> Printed | None:
+    interval = prediction.prediction_interval
+    if interval and model.result.family != "linear":
+        return Printed("", (numbers.fixed(interval.low, 0), numbers.fixed(interval.high, 0)), 0)
+    return printed_fitted(model, prediction.estimate, interval) if interval else None
+
+
+def _cells(model: Model, value: FittedValue) -> list[str]:
+    printed = printed_fitted(model, value.estimate, value.ci)
+    return [printed.value, printed.interval]
+
+
+def _units_note(model: Model) -> str:
+    unit = f" in {model.outcome.unit}" if model.outcome.unit and model.result.family == "linear" else ""
+    if model.log_outcome:
+        return f"Estimates are geometric means{unit}, transformed back from the log scale."
+    return f"Estimates are{unit}." if unit else ""
+
+
+def means_table(model: Model) -> Table:
+    rows, means = [], model.result.marginal_means
+    for name, values in means.items():
+        variable = model.design.variables[name]
+        rows.append(row(variable.label))
+        rows += [row(level.label, *_cells(model, values[level.key]), indent=1) for level in variable.levels]
+    logistic = model.result.family == "logistic"
+    averaged = (
+        "Each factor’s estimates average equally over the levels of the others." if len(means) > 1 else None
+    )
+    interacting = any(
+        len(term.parts) > 1 and set(term.variables) & set(means) for term in model.design.formula.terms
+    )
+    return table(
+        f"Estimated marginal {'' if logistic else 'means of '}{model.fitted_name}"
+        + (f" in {model.name}" if len(model.subject.models) > 1 else ""),
+        [
+            stub("Group"),
+            column("Probability" if logistic else "*M*"),
+            interval_column(model.notation.ci_heading),
+        ],
+        rows,
+        _units_note(model),
+        model.held_constant(*means),
+        averaged,
+        "Because of the interaction, differences between groups depend on these settings."
+        if interacting
+        else None,
+        f"CI = {model.band_method}confidence interval.",
+    )
+
+
+def setting_name(model: Model, name: str, value: float | str) -> str:
+    variable = model.design.variables[name]
+    if isinstance(value, str):
+        return next(level.label for level in variable.levels if level.key == value)
+    typed = numbers.as_typed(value)
+    return typed if len(typed) < 12 else numbers.fixed(value, model.subject.decimals(name))
+
+
+def prediction_table(model: Model) -> Table:
+    predictions, level = model.result.predictions, model.notation.percent_level()
+    names = list(predictions[0].at)
+    rows = []
+    for index, prediction in enumerate(predictions, 1):
+        interval = printed_prediction_interval(model, prediction)
+        estimate, confidence = _cells(model, prediction)
+        marks = ",".join("a" * prediction.extrapolated + "b" * prediction.impossible)
+        settings = [setting_name(model, name, prediction.at[name]) for name in names]
+        marked = run(estimate, fill(f"^{marks}^") if marks else "")
+        rows.append(row(str(index), *settings, marked, confidence, interval.interval if interval else ""))
+    settings_columns = [
+        (interval_column if variable.levels else lambda header: column(run(header)))(
+            wording.axis_label(variable)
+        )
+        for variable in (model.design.variables[name] for name in names)
+    ]
+    with_interval = any(prediction.prediction_interval for prediction in predictions)
+    lowest, highest = model.outcome.range
+    limits = [end for p in predictions for i in (p.ci, p.prediction_interval) if i for end in (i.low, i.high)]
+    overshoots = any(
+        (lowest is not None and end < lowest) or (highest is not None and end > highest) for end in limits
+    )
+    outcome = model.fitted_name if model.result.family == "logistic" else model.outcome.label
+    return table(
+        f"Predicted {outcome}" + (f" in {model.name}" if len(model.subject.models) > 1 else ""),
+        [
+            stub("Setting"),
+            *settings_columns,
+            column("Estimate"),
+            interval_column(f"{level} CI"),
+            interval_column(f"{level} PI"),
+        ],
+        rows,
+        _units_note(model),
+        f"CI = {model.band_method}confidence interval of the estimate"
+        + ("; PI = prediction interval for one new observation." if with_interval else "."),
+        "Intervals are not cut off at the limits of the possible range." if overshoots else None,
+        fill("^a^ Beyond the observed predictors.") if any(p.extrapolated for p in predictions) else None,
+        fill("^b^ Outside the possible range of the outcome.")
+        if any(p.impossible for p in predictions)
+        else None,
+    )

@@ -1,0 +1,111 @@
+"""The kinds of value that templates handle. Anything with a leading underscore is out of their reach."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
+from dataclasses import replace
+from typing import Generic, TypeVar
+
+from reportgen.apa.plots.parts import Illustration
+from reportgen.document.inlines import Content, run
+from reportgen.document.markup import Markup
+from reportgen.document.nodes import Figure, Inlines, Reference, Table
+from reportgen.figures.plot import Plot
+from reportgen.templating import TemplateMistake
+
+T = TypeVar("T")
+
+CURRENT_MARKUP: ContextVar[Markup] = ContextVar("markup")
+
+
+class View:
+    def _names(self) -> list[str]:
+        return [name for name in dir(self) if not name.startswith("_")]
+
+    def _get(self, name: str) -> object:
+        return getattr(self, name)
+
+    def _content(self) -> Inlines:
+        raise TemplateMistake(
+            "This has parts and cannot be printed whole.", f"Choose one: {', '.join(self._names())}."
+        )
+
+    def __str__(self) -> str:
+        return CURRENT_MARKUP.get().inline_token(self._content())
+
+
+class Phrase(View):
+    """Finished text. An empty phrase is false."""
+
+    def __init__(self, *parts: Content) -> None:
+        self._inlines = run(*parts)
+
+    def _content(self) -> Inlines:
+        return self._inlines
+
+    def __bool__(self) -> bool:
+        return bool(self._inlines)
+
+
+def phrase(content: Content | None) -> Phrase | None:
+    """None for what does not exist, so that printing it is an error and not a gap in a sentence."""
+    return Phrase(content) if content else None
+
+
+class Named(View, Generic[T]):
+    """Views by id. It has no methods that an id such as `items` could collide with."""
+
+    def __init__(self, entries: Mapping[str, T]) -> None:
+        self._entries = entries
+
+    def _names(self) -> list[str]:
+        return list(self._entries)
+
+    def _get(self, name: str) -> T:
+        return self._entries[name]
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._entries.values())
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._entries
+
+
+class Exhibit(View):
+    """A table or a figure. Printing it places it, and ref() mentions it."""
+
+    def __init__(self, node: Table | Figure, plot: Plot | None, supplementary: bool) -> None:
+        self._node, self._plot, self._supplementary = node, plot, supplementary
+
+    def _reference(self, bare: bool = False) -> Reference:
+        return Reference(self._node.anchor, "Figure" if self._plot else "Table", bare=bare)
+
+    def __str__(self) -> str:
+        return CURRENT_MARKUP.get().block_token(self._node)
+
+
+class Exhibits:
+    """Makes each table and figure once, when a template first asks for it."""
+
+    def __init__(self) -> None:
+        self._by_name: dict[tuple[str, ...], Exhibit | None] = {}
+        self.by_anchor: dict[str, Exhibit] = {}
+
+    def get(
+        self,
+        name: tuple[str, ...],
+        make: Callable[[], Table | Illustration | None],
+        supplementary: bool = False,
+    ) -> Exhibit | None:
+        if name not in self._by_name:
+            made, exhibit = make(), None
+            if made is not None:
+                anchor = re.sub("[^A-Za-z0-9]+", "-", "-".join(name)).strip("-")[:80]
+                anchor += f"-{len(self.by_anchor)}" * (anchor in self.by_anchor)
+                node, plot = (made, None) if isinstance(made, Table) else (made.figure, made.plot)
+                exhibit = self.by_anchor[anchor] = Exhibit(replace(node, anchor=anchor), plot, supplementary)
+            self._by_name[name] = exhibit
+        return self._by_name[name]

@@ -1,0 +1,199 @@
+"""What each term of a model says, in the reader's units."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analysis.results import Coefficient
+from reportgen.apa import numbers, wording
+from reportgen.apa.notation import Printed, equals
+from reportgen.apa.subjects import Model
+from reportgen.apa.views.base import Phrase, View, phrase
+from reportgen.apa.views.estimates import CoefficientView, view_of_test
+from reportgen.data.design import Column, untransformed
+from reportgen.document.inlines import fill, joined, series
+from reportgen.formula.terms import LOGARITHMS, Part, Term
+
+_DOUBLING = {"ln": math.log(2), "log2": 1.0, "log10": math.log10(2)}
+_AS_A_FACTOR = 3  # from this ratio on, a percentage misleads more than it helps
+
+
+def coefficient_view(model: Model, key: str) -> CoefficientView:
+    index = list(model.result.coefficients).index(key)
+    subscript = index if index == 0 or len(model.result.coefficients) == 2 else None
+    return CoefficientView(model, model.result.coefficients[key], model.coefficient_name(key), subscript)
+
+
+class Change(View):
+    """What a step in a predictor goes with: an amount, a percentage or a factor."""
+
+    def __init__(self, model: Model, key: str, step: float) -> None:
+        found, notation = model.result.coefficients[key], model.notation
+        self.coefficient = coefficient_view(model, key)
+        self.significant, self.positive = self.coefficient.significant, self.coefficient.positive
+        ends = (found.ci.low, found.ci.high) if found.ci else (found.estimate,)
+        extreme = found.estimate * step >= math.log(_AS_A_FACTOR) or max(map(abs, ends)) * step > math.log(
+            1000
+        )
+        self.is_factor = model.fitted.input.is_multiplicative and extreme
+        self.is_rescaled = step != 1 or model.log_outcome
+        size, signed = (self._printed(model, found, step, sign) for sign in (1 if self.positive else -1, 1))
+        unit = "" if model.fitted.input.is_multiplicative else model.subject.unit(model.outcome.id) or "units"
+        self.size = Phrase(wording.difference(size.value, unit) if unit else size.value)
+        amount = (
+            wording.difference(signed.value, unit) if unit else "a factor of " * self.is_factor + signed.value
+        )
+        self.signed = Phrase(joined(", ", [amount, notation.ci(signed)]))
+        self.statistics: View = self.coefficient
+        if self.is_rescaled:
+            estimate = equals(
+                fill("*b*~1~" if len(model.result.coefficients) == 2 else "*b*"), model.printed(found).value
+            )
+            self.statistics = Phrase(joined(", ", [notation.ci(size), estimate, notation.test(found.test)]))
+
+    def _printed(self, model: Model, found: Coefficient, step: float, sign: int) -> Printed:
+        values = np.array([found.estimate, *((found.ci.low, found.ci.high) if found.ci else ())]) * step
+        percent = model.fitted.input.is_multiplicative and not self.is_factor
+        if model.fitted.input.is_multiplicative:
+            ratios = np.exp(np.minimum(values, 100))
+            values = 100 * (ratios - 1) if percent else ratios
+        estimate, *ends = (values if self.is_factor else values * sign).tolist()
+        limits = (min(ends), max(ends)) if ends else None
+        printed = model.notation.estimate(estimate, limits, int(self.is_factor), 1 if percent else None)
+        if not percent:
+            return printed
+        shown = (f"{printed.limits[0]}%", f"{printed.limits[1]}%") if printed.limits else None
+        return Printed(f"{printed.value}%", shown, printed.decimals)
+
+
+class GroupDifference(Change):
+    def __init__(self, model: Model, column: Column) -> None:
+        super().__init__(model, column.key, 1)
+        variable = model.design.variables[column.term.parts[0].variable]
+        self.group = Phrase(wording.group_name(variable, column.levels[0] or variable.levels[1]))
+        self.reference = Phrase(wording.group_name(variable, model.design.reference(variable.id)))
+
+
+class Finding(View):
+    """One term. Its `kind` is slope, groups, interaction, power or term."""
+
+    def __init__(self, model: Model, term: Term) -> None:
+        design, part = model.design, term.parts[0]
+        variable = design.variables[part.variable]
+        columns = [design.columns[index] for index in design.columns_of(term)]
+        conditions = _conditions(model, term)
+        self.kind = _kind(model, term)
+        self.name = Phrase(model.term_name(term))
+        self.predictor = Phrase(model.shifted_label(part))
+        self.components = [Phrase(model.part_name(each)) for each in term.parts]
+        self.coefficient = coefficient_view(model, columns[0].key) if len(columns) == 1 else None
+        self.test = view_of_test(model.notation, model.result.terms[term.key].test)
+        self.statistics: View | None = self.coefficient or self.test
+        judged = self.coefficient or self.test
+        self.significant = bool(judged and judged.significant)
+        self.condition = phrase(series(map(model.zero_point, conditions)))
+        self.condition_observed = all(_is_observed(model, each) for each in conditions)
+        self.change: Change | None = None
+        self.step_kind = ""
+        self.step: Phrase | None = None
+        self.all_numeric = all(
+            not design.variables[name].levels and each.power == 1
+            for name, each in zip(term.variables, term.parts, strict=True)
+        )
+        self.differences = [GroupDifference(model, column) for column in columns if self.kind == "groups"]
+        self.power = part.power
+        self.turning_point = phrase(_turning_point(model, term)) if self.kind == "power" else None
+        self.moderator_groups = _moderator_groups(model, columns[0]) if self.kind == "interaction" else []
+        if self.kind == "slope":
+            self.step_kind, step = _step(model, part)
+            unit = None if part.transform else model.subject.unit(variable.id)
+            self.step = Phrase(wording.difference(numbers.as_typed(step), unit))
+            self.change = Change(model, columns[0].key, step)
+
+
+def findings_of(model: Model) -> list[Finding]:
+    """Interactions and powers lead, since they decide how the other terms read."""
+    terms = sorted(model.design.formula.terms, key=lambda term: -sum(part.power for part in term.parts))
+    probed = {request.of for request in model.fitted.input.spec.simple_slopes}
+    return [Finding(model, term) for term in terms if len(term.parts) > 1 or term.variables[0] not in probed]
+
+
+def _kind(model: Model, term: Term) -> str:
+    part = term.parts[0]
+    own = {
+        replace(other, centered=False)
+        for other in model.design.formula.parts
+        if other.variable == part.variable
+    }
+    if len(term.parts) > 1:
+        return "interaction"
+    if model.design.variables[part.variable].levels:
+        return "groups"
+    if len(own) > 1 and part.power == max(other.power for other in own) > 1:
+        return "power"
+    return "slope" if len(own) == 1 and part.power == 1 else "term"
+
+
+def _conditions(model: Model, term: Term) -> list[Part]:
+    """The parts that must be zero for this term's coefficient to be the whole effect."""
+    conditions: dict[Part, None] = {}
+    for other in model.design.formula.terms:
+        powers = {part.base: part.power for part in other.parts}
+        if other != term and all(powers.get(part.base, 0) >= part.power for part in term.parts):
+            extra = [part for part in other.parts if replace(part, centered=False) not in term.signature]
+            conditions |= dict.fromkeys(replace(part, power=1) for part in extra)
+    return list(conditions)
+
+
+def _is_observed(model: Model, part: Part) -> bool:
+    variable = model.design.variables[part.variable]
+    return (
+        bool(variable.levels) or variable.values.min() <= model.design.origin(part) <= variable.values.max()
+    )
+
+
+def _step(model: Model, part: Part) -> tuple[str, float]:
+    """A change that a reader can picture and that the data cover."""
+    if part.transform in LOGARITHMS:
+        return "doubling", _DOUBLING[part.transform]
+    if part.transform:
+        return "root", 1
+    described = model.subject.analysis.results.descriptives[part.variable]
+    if described.counts:
+        return "indicator", 1
+    sd = model.design.moments[part.base][1]
+    covered = np.ptp(model.design.variables[part.variable].values) >= 1
+    return "unit", 1 if covered and sd < 100 else 10.0 ** math.floor(math.log10(sd))
+
+
+def _turning_point(model: Model, term: Term) -> str | None:
+    """Only of a plain parabola, and only within the data."""
+    design, square = model.design, term.parts[0]
+    own = [other for other in design.formula.terms if square.variable in other.variables]
+    line = Term((replace(square, power=1),))
+    bend = model.result.coefficients[term.key].estimate
+    if square.power != 2 or set(own) != {term, line} or not bend:
+        return None
+    turn = (
+        -model.result.coefficients[line.key].estimate / (2 * bend)
+        + square.centered * design.moments[square.base][0]
+    )
+    base = design.base_values(square)
+    if not base.min() < turn < base.max():
+        return None
+    return model.subject.measured(square.variable, float(untransformed(square, np.array(turn))))
+
+
+def _moderator_groups(model: Model, column: Column) -> list[Phrase]:
+    """For a number crossed with a two-level factor: the number's name, the level's group, the reference group."""
+    variables = [model.design.variables[part.variable] for part in column.term.parts]
+    if sorted(len(variable.levels) for variable in variables) != [0, 2]:
+        return []
+    index = 0 if variables[0].levels else 1
+    factor = variables[index]
+    levels = (column.levels[index] or factor.levels[1], model.design.reference(factor.id))
+    return [
+        Phrase(model.part_name(column.term.parts[1 - index])),
+        *(Phrase(wording.group_name(factor, level)) for level in levels),
+    ]

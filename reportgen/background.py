@@ -1,0 +1,63 @@
+"""Worker processes, and the jobs that they take. This module imports nothing heavy, so a worker starts early."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Collection
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from reportgen.errors import SetupError
+from reportgen.writers import WRITERS
+
+if TYPE_CHECKING:
+    from reportgen.document.nodes import Picture
+    from reportgen.figures.plot import Plot
+
+# Spawned, not forked: the only start method that is safe on macOS and exists on Windows.
+CONTEXT = multiprocessing.get_context("spawn")
+
+
+def workers(count: int, prepare: Callable[..., None] | None = None, *arguments: Any) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(count, CONTEXT, _start_worker, (prepare, arguments))
+
+
+def _start_worker(prepare: Callable[..., None] | None, arguments: tuple[Any, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C means
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    quieten_libraries()
+    if prepare:
+        prepare(*arguments)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def stop_workers() -> None:
+    for child in multiprocessing.active_children():
+        child.kill()
+
+
+def quieten_libraries() -> None:
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it announces building its font cache
+
+
+def warm_up(formats: Collection[str]) -> None:
+    from reportgen.figures import draw as drawing
+
+    drawing.warm_up()
+    if "pdf" in formats:
+        with suppress(SetupError):  # reported when the PDF is written
+            WRITERS["pdf"].load()
+
+
+def draw(plot: "Plot", suffixes: Collection[str]) -> "Picture":
+    from reportgen.figures import draw as drawing
+
+    return drawing.draw(plot, suffixes)

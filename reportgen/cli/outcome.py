@@ -1,0 +1,58 @@
+"""What came of a command for one file. It is plain data, so a worker can send it back."""
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from reportgen.errors import InputError, Place, Problem, SetupError
+
+DONE, FLAGGED, BAD_INPUT, ENVIRONMENT = range(4)
+
+
+@dataclass(frozen=True)
+class Remark:
+    code: str
+    message: str
+    place: Place
+    acknowledged: bool
+
+
+@dataclass
+class Outcome:
+    source: Path
+    code: int = DONE
+    title: str | None = None
+    written: list[Path] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+    notices: list[Remark] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    key_results: list[tuple[str, str]] = field(default_factory=list)
+    traceback: str | None = None
+
+    def fail(self, code: int, cause: str, remedy: str = "") -> None:
+        self.code = max(self.code, code)
+        self.problems.append(Problem(cause, remedy, Place(str(self.source))))
+
+
+def attempt(source: Path, action: Callable[..., None], *arguments: Any) -> Outcome:
+    """Runs action(outcome, *arguments), and records whatever goes wrong."""
+    outcome = Outcome(source)
+    try:
+        action(outcome, *arguments)
+    except InputError as error:
+        outcome.code = BAD_INPUT
+        outcome.problems += error.problems
+    except SetupError as error:
+        outcome.fail(ENVIRONMENT, str(error))
+    except MemoryError:
+        outcome.fail(
+            ENVIRONMENT, "The machine ran out of memory.", "Use fewer rows or terms, or a larger machine."
+        )
+    except Exception as error:
+        outcome.fail(
+            ENVIRONMENT, f"reportgen failed unexpectedly ({error!r}).", "Please report this as a bug."
+        )
+        outcome.traceback = traceback.format_exc()
+    return outcome

@@ -1,0 +1,81 @@
+"""`watch`: rebuilds when the spec, the data or the text changes."""
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reportgen import background
+from reportgen.cli import terminal
+from reportgen.cli.build import check_folders
+from reportgen.cli.outcome import DONE, Outcome, attempt
+from reportgen.cli.preview import Preview
+from reportgen.cli.reporting import write_report
+from reportgen.errors import InputError, Problems
+from reportgen.pipeline import Renderer, run_spec
+from reportgen.spec.load import load_sound_parts
+from reportgen.spec.own_text import text_files
+
+_POLL_SECONDS = 0.025
+
+Stamps = dict[Path, tuple[int, int] | None]
+
+
+def _stamps(paths: Iterable[Path]) -> Stamps:
+    """Polling a handful of files also works on network drives and with editors that save by renaming."""
+    stamps: Stamps = dict.fromkeys(paths)
+    for path in stamps:
+        with suppress(OSError, ValueError):
+            stamps[path] = (status := path.stat()).st_mtime_ns, status.st_size
+    return stamps
+
+
+@dataclass
+class _Watcher:
+    spec: Path
+    out: Path
+    formats: list[str] | None
+    preview: Preview
+    renderer: Renderer | None = None
+    inputs: Stamps = field(default_factory=dict)  # what the analysis depends on
+    text: Stamps = field(default_factory=dict)
+
+    def changed(self) -> bool:
+        watched = self.inputs | self.text
+        return _stamps(watched) != watched
+
+    def rebuild(self, outcome: Outcome) -> None:
+        if _stamps(self.inputs) != self.inputs:
+            self.renderer = None
+        self._take_stamps()  # before the build, so that an edit during it is not missed
+        self.renderer = self.renderer or Renderer(run_spec(self.spec))
+        self.preview.show(self.renderer.render(["html"]).files["report.html"])
+        write_report(outcome, self.renderer, self.out, self.formats, strict=False)
+
+    def _take_stamps(self) -> None:
+        self.inputs, self.text = _stamps([self.spec]), {}
+        with suppress(InputError):
+            study = load_sound_parts(self.spec, Problems())[0]
+            named = filter(None, [study.spec.data.path, study.spec.report.style])
+            self.inputs |= _stamps(study.folder / name for name in named)
+            self.text = _stamps(text_files(study))
+
+
+def watch(spec: Path, out: Path, formats: list[str] | None, port: int) -> int:
+    background.quieten_libraries()
+    return terminal.show(attempt(spec, _watch, out, formats, port))
+
+
+def _watch(start: Outcome, out: Path, formats: list[str] | None, port: int) -> None:
+    check_folders([start.source], out)
+    with Preview(port) as preview, suppress(KeyboardInterrupt):
+        terminal.say(f"preview at {preview.address} (Ctrl+C stops)")
+        watcher = _Watcher(start.source, out, formats, preview)
+        while True:
+            outcome = attempt(start.source, watcher.rebuild)
+            preview.error = "\n".join(map(str, outcome.problems))
+            terminal.show(outcome)
+            terminal.say("watching for changes" if outcome.code == DONE else "waiting for a fix")
+            while not watcher.changed():
+                time.sleep(_POLL_SECONDS)

@@ -1,0 +1,118 @@
+"""The stages in order: a spec in, its analysis out, and then the files of its report."""
+
+from collections.abc import Callable, Collection
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from reportgen import background
+from reportgen.analysis.fitting import Progress
+from reportgen.analysis.run import Analysis, analyse
+from reportgen.analysis.serialise import as_json
+from reportgen.apa.compose import Composer, Draft
+from reportgen.data.prepare import prepare
+from reportgen.document.nodes import Document, Figure, Picture
+from reportgen.errors import Problems, SetupError
+from reportgen.spec.load import SpecSource, load_sound_parts
+from reportgen.spec.own_text import own_text
+from reportgen.spec.style import load_style
+from reportgen.writers import WRITERS
+
+if TYPE_CHECKING:
+    import pandas
+
+
+def run_spec(
+    source: SpecSource, frame: "pandas.DataFrame | None" = None, progress: Progress | None = None
+) -> Analysis:
+    """Each stage checks what the earlier ones left sound, so that one error lists all the problems."""
+    problems, analysis = Problems(), None
+    study, sound = load_sound_parts(source, problems)
+    for check in (load_style, own_text):
+        with problems.collect():
+            check(study)
+    with problems.collect():
+        dataset = prepare(study, frame)
+        # A variable with a faulty key, which is reported already, is left out of the data.
+        if not problems.found or all(name in dataset.variables for name, _ in sound.analysed_variables()):
+            analysis = analyse(sound, dataset, progress)
+    problems.raise_any()
+    assert analysis
+    return analysis
+
+
+class _Here(Executor):
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> "Future[Any]":
+        future: Future[Any] = Future()
+        try:
+            future.set_result(function(*args, **kwargs))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
+@dataclass
+class Rendered:
+    files: dict[str, bytes]
+    failure: SetupError | None = None  # a format that this machine cannot write; the others are still there
+
+
+@dataclass
+class Renderer:
+    """Keeps the pictures of one analysis, so that a change of text does not draw them again."""
+
+    analysis: Analysis
+    helper: Executor | None = None  # another process, for drawing and the PDF
+    _pictures: dict[str, Picture] = field(default_factory=dict)
+
+    @cached_property
+    def _composer(self) -> Composer:
+        return Composer(self.analysis, load_style(self.analysis.study))
+
+    def draft(self) -> Draft:
+        return self._composer.compose(*own_text(self.analysis.study))
+
+    def render(self, formats: Collection[str]) -> Rendered:
+        rendered = Rendered({"results.json": as_json(self.analysis.results)})
+        names = [name for name in WRITERS if name in formats]
+        if not names:
+            return rendered
+        suffixes = {
+            "svg",
+            *(WRITERS[name].picture for name in names),
+            *["png"] * self.analysis.study.spec.report.png,
+        }
+        document = self._illustrated(self.draft(), suffixes)
+        templates = own_text(self.analysis.study)[0]
+        # The PDF takes longest, so it is written in the other process while this one writes the rest.
+        jobs = [
+            (self.helper if self.helper and name == "pdf" else _Here()).submit(
+                WRITERS[name].write, document, templates
+            )
+            for name in sorted(names, key=lambda name: name != "pdf")
+        ]
+        for job in jobs:
+            try:
+                rendered.files |= job.result()
+            except SetupError as failure:
+                rendered.failure = failure
+        for figure in (block for block in document.blocks if isinstance(block, Figure)):
+            files = document.pictures[figure.anchor].files
+            rendered.files |= {
+                f"figures/{figure.file_stem}.{suffix}": files[suffix] for suffix in sorted(suffixes)
+            }
+        return rendered
+
+    def _illustrated(self, draft: Draft, suffixes: set[str]) -> Document:
+        jobs = {
+            anchor: (self.helper or _Here()).submit(background.draw, plot, sorted(suffixes))
+            for anchor, plot in draft.plots.items()
+            if anchor not in self._pictures or not suffixes <= set(self._pictures[anchor].files)
+        }
+        problems = Problems()
+        for anchor, job in jobs.items():
+            with problems.collect(self.analysis.study.place("variables")):
+                self._pictures[anchor] = job.result()
+        problems.raise_any()
+        return replace(draft.document, pictures={anchor: self._pictures[anchor] for anchor in draft.plots})
