@@ -12,7 +12,8 @@ from reportgen.templating import Templates
 from reportgen.writers.html_tables import table_html
 from reportgen.writers.html_text import attribute, caption, inlines, note_paragraphs
 from reportgen.writers.layout import Part, unpaged
-from reportgen.writers.text import printable
+from reportgen.writers.paper import note_size, picture_inches
+from reportgen.writers.text import byline, printable
 
 
 def write(document: Document, templates: Templates) -> dict[str, bytes]:
@@ -27,11 +28,12 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
 
 def page_html(document: Document, templates: Templates, body: str, medium: str) -> str:
     font = re.sub(r"[^\w ]", lambda match: f"\\{ord(match[0]):06x} ", printable(document.page.font))
-    values = {"page": document.page, "font": f'"{font}"'}
+    values = {"page": document.page, "font": f'"{font}"', "note_size": note_size(document.page)}
     style = "\n".join(templates.render(f"page/{name}.css", values) for name in ("report", medium))
     values = {
         "title": printable(document.title or ""),
         "authors": [printable(author) for author in document.authors],
+        "byline": byline(document),
         "page": document.page,
         "style": Markup(style),
         "body": Markup(body),
@@ -69,10 +71,10 @@ class Body:
             case Part():
                 return table_html(block, self.document.page)
             case Figure():
-                width = self.document.pictures[block.anchor].width
+                width, _ = picture_inches(block, self.document.pictures[block.anchor], self.document.page)
                 return (
                     f'<div class="figure whole" id="{block.anchor}">\n'
                     f'<div class="caption">{caption(f"Figure {block.number}", block.title)}</div>\n'
-                    f'<img alt="{attribute(block.alt_text)}" style="width:{width:g}in" src="{self.address(block)}">\n'
+                    f'<img alt="{attribute(block.alt_text)}" style="width:{width:.2f}in" src="{self.address(block)}">\n'
                     f'<div class="notes">{note_paragraphs(block)}</div>\n</div>'
                 )

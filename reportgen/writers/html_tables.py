@@ -28,7 +28,7 @@ def table_html(part: Part, page: Page) -> str:
         f'<table aria-label="{name}" style="min-width:{least:.2f}em;max-width:{total:.2f}em">\n'
         f"<colgroup>{columns}</colgroup>\n<thead>\n{''.join(_header(table.columns))}</thead>\n"
         f"<tbody>\n{rows}\n</tbody>\n</table>\n</div>\n"
-        f'<div class="notes" style="font-size:{scale:.4f}em">{note_paragraphs(table)}</div>\n</div>'
+        f'<div class="notes">{note_paragraphs(table)}</div>\n</div>'
     )
 
 

@@ -9,7 +9,8 @@ from reportgen.templating import Templates
 from reportgen.writers.latex_tables import LatexTable, floats, type_size
 from reportgen.writers.latex_text import Text, ascii_spelling, shielded
 from reportgen.writers.layout import Part, sections
-from reportgen.writers.text import notes, passages
+from reportgen.writers.paper import note_size, picture_inches, text_area
+from reportgen.writers.text import byline, notes, passages
 
 _HEADINGS = ("section", "subsection", "subsubsection", "paragraph", "subparagraph")
 # Jinja's usual braces would clash with LaTeX's.
@@ -34,7 +35,7 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
         "page": document.page,
         "font": re.sub(r"[^\w -]|_", "", document.page.font),
         "title": text.escape(document.title or ""),
-        "authors": [text.escape(author) for author in document.authors],
+        "byline": text.escape(byline(document)),
         "body": "\n\n".join(
             f"\\begin{{landscape}}\n{body.blocks(section.blocks)}\n\\end{{landscape}}"
             if section.landscape
@@ -93,11 +94,14 @@ class Body:
         yield rf"\end{{{kind}}}"
 
     def _figure(self, figure: Figure, placement: str) -> Iterator[str]:
-        width = self.document.pictures[figure.anchor].width
+        page = self.document.page
+        share = (
+            picture_inches(figure, self.document.pictures[figure.anchor], page)[0] * 72 / text_area(page)[0]
+        )
         yield rf"\begin{{figure}}[{placement}]"
         yield rf"\renewcommand{{\thefigure}}{{{figure.number}}}"
         yield rf"\caption{{{self.text.inlines(figure.title)}}}\label{{{figure.anchor}}}"
-        yield rf"\includegraphics[width={min(width / 6.5, 1):.3f}\linewidth]{{figures/{figure.file_stem}.pdf}}"
+        yield rf"\includegraphics[width={share:.3f}\linewidth]{{figures/{figure.file_stem}.pdf}}"
         for note in notes(figure):
-            yield rf"\par\smallskip{type_size(self.document.page.font_size)}\noindent {self.text.inlines(note)}\par"
+            yield rf"\par\smallskip{type_size(note_size(page))}\noindent {self.text.inlines(note)}\par"
         yield r"\end{figure}"

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from reportgen.document.nodes import Inlines, Page, Span
 from reportgen.writers.columns import HANG, INDENT, PADDING, spans
 from reportgen.writers.latex_text import Text, shielded
-from reportgen.writers.layout import LEADING, ROW_PADDING, Part, text_area
+from reportgen.writers.layout import ROW_PADDING, Part
 from reportgen.writers.measure import width
+from reportgen.writers.paper import LEADING, note_size, text_area
 from reportgen.writers.text import notes
 
 
@@ -34,7 +35,7 @@ class LatexTable:
         setup = type_size(part.font_size) + rf"\tabcolsep=0pt\renewcommand{{\arraystretch}}{{{stretch:.2f}}}"
         columns = "".join(f"\n  {self._column(index)}" for index in range(len(table.columns)))
         header, rows = list(self._header()), [self._row(index) for index in range(len(table.rows))]
-        below = [self.text.inlines(note) for note in notes(table)]
+        below = [f"{type_size(note_size(self.page))} {self.text.inlines(note)}" for note in notes(table)]
         if floats(part):
             yield from (
                 rf"\begin{{table}}[{placement}]",
@@ -44,7 +45,7 @@ class LatexTable:
                 rf"\begin{{tabular}}{{{columns}}}",
             )
             yield from (*header, *(rf"{row} \\" for row in rows), r"\bottomrule", r"\end{tabular}")
-            yield from (rf"\par\smallskip\noindent {note}" for note in below)
+            yield from (rf"\par\smallskip\noindent{note}\par" for note in below)
             yield r"\end{table}"
             return
         yield from (r"\begingroup", number, setup, rf"\begin{{longtable}}[l]{{{columns}}}", rf"{caption}\\")

@@ -8,13 +8,9 @@ from itertools import groupby, pairwise
 from reportgen.document.nodes import Block, Document, Heading, Page, Table
 from reportgen.writers.columns import HANG, PADDING, Needs, column_needs, spans
 from reportgen.writers.measure import breadth, line_count
-from reportgen.writers.text import notes
+from reportgen.writers.paper import LEADING, frame_height, line_ems, table_sizes, text_area
 
-MARGIN = 72  # points, as are the sizes of paper and type
-PAPER = {"letter": (612.0, 792.0), "a4": (595.3, 841.9)}
-LEADING = 1.15  # in tables and notes
 ROW_PADDING = 0.17  # ems above and below a row
-_SMALLEST_TYPE = 9
 _MOST_SPREAD = 7  # ems added to each column to fill the line
 _KEPT_WHOLE = 0.7  # of the page; moving a taller table would leave a page nearly empty
 
@@ -65,11 +61,6 @@ def sections(document: Document) -> list[Section]:
     return [Section(landscape, tuple(block for _, block in group)) for landscape, group in groups]
 
 
-def text_area(page: Page, landscape: bool = False) -> tuple[float, float]:
-    across, down = (side - 2 * MARGIN for side in PAPER[page.paper])
-    return (down, across) if landscape else (across, down)
-
-
 def parts(table: Table, page: Page) -> list[Part]:
     needs = column_needs(table)
     for landscape in (False, True):
@@ -81,28 +72,20 @@ def parts(table: Table, page: Page) -> list[Part]:
 def unpaged(table: Table, page: Page) -> Part:
     """The table in one piece for a screen, which can scroll."""
     needs = column_needs(table)
-    return _part(table, needs, page, _fitting_size(needs, page) or _sizes(page)[2])
-
-
-def _sizes(page: Page) -> list[float]:
-    return [max(page.font_size - step, min(_SMALLEST_TYPE, page.font_size)) for step in (0, 1, 2, 3)]
-
-
-def _room(page: Page, size: float, landscape: bool = False) -> float:
-    return text_area(page, landscape)[0] / size / breadth(page.font)
+    return _part(table, needs, page, _fitting_size(needs, page) or table_sizes(page)[2])
 
 
 def _fitting_size(needs: Sequence[Needs], page: Page, landscape: bool = False) -> float | None:
-    sizes = _sizes(page)
+    sizes = table_sizes(page)
     trials = [(size, sum(need.comfortable + PADDING for need in needs)) for size in sizes[:3]]
     trials += [(size, sum(need.least for need in needs)) for size in sizes[2:]]
-    return next((size for size, needed in trials if needed <= _room(page, size, landscape)), None)
+    return next((size for size, needed in trials if needed <= line_ems(page, size, landscape)), None)
 
 
 def _split(table: Table, needs: list[Needs], page: Page) -> Iterator[Part]:
     """Upright parts of similar width, which run on with the text as turned ones cannot."""
-    size = min(_sizes(page)[2:], key=lambda size: len(_groups(table, needs, _room(page, size))))
-    room = _room(page, size)
+    size = min(table_sizes(page)[2:], key=lambda size: len(_groups(table, needs, line_ems(page, size))))
+    room = line_ems(page, size)
     groups = _groups(table, needs, room)
     while len(groups) > 1 and len(evener := _groups(table, needs, room := room - 1)) == len(groups):
         groups = evener
@@ -125,7 +108,7 @@ def _split(table: Table, needs: list[Needs], page: Page) -> Iterator[Part]:
             replace(needs[index], shifts=tuple(needs[index].shifts[row] for row in rows)) for index in kept
         ]
         # One enormous number can be wider than the page; small type is better than a cut.
-        fitting = min(size, math.floor(10 * _room(page, 1) / sum(need.least for need in own)) / 10)
+        fitting = min(size, math.floor(10 * line_ems(page, 1) / sum(need.least for need in own)) / 10)
         yield replace(_part(piece, own, page, fitting), continued=group is not groups[0])
 
 
@@ -157,7 +140,7 @@ def _rows_shown(table: Table, group: list[int], first: bool) -> list[int]:
 
 
 def _part(table: Table, needs: Sequence[Needs], page: Page, size: float, landscape: bool = False) -> Part:
-    widths = _share(needs, _room(page, size, landscape))
+    widths = _share(needs, line_ems(page, size, landscape))
     scale = breadth(page.font)
     whole = _height(table, widths, page, size, landscape) <= _KEPT_WHOLE * text_area(page, landscape)[1]
     return Part(table, tuple(needs), tuple(w * scale for w in widths), size, scale, landscape, whole=whole)
@@ -181,7 +164,7 @@ def _share(needs: Sequence[Needs], room: float) -> list[float]:
 
 def _height(table: Table, widths: list[float], page: Page, size: float, landscape: bool) -> float:
     """An estimate in points, with the title and notes."""
-    line = _room(page, size, landscape)
+    line = line_ems(page, size, landscape)
     rooms = [width - 2 * PADDING for width in widths]
     rooms[0] = max(rooms[0] - HANG, 1)
     header = [[column.header for column in table.columns], [column.spanner for column in table.columns]]
@@ -190,6 +173,4 @@ def _height(table: Table, widths: list[float], page: Page, size: float, landscap
         line_count(row.cells[0], line) if row.role == "heading" else max(map(line_count, row.cells, rooms))
         for row in table.rows
     ]
-    lines += [line_count(note, line) for note in notes(table)]
-    caption = 1 + line_count(table.title, _room(page, page.font_size, landscape))
-    return (sum(lines) * LEADING + len(lines) * 2 * ROW_PADDING) * size + caption * 2 * page.font_size
+    return (sum(lines) * LEADING + len(lines) * 2 * ROW_PADDING) * size + frame_height(table, page, landscape)

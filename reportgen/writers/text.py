@@ -56,6 +56,13 @@ def notes(block: Table | Figure) -> list[Inlines]:
     return [note for note in (general, block.probability_note if isinstance(block, Table) else ()) if note]
 
 
+def byline(document: Document) -> str:
+    *others, last = document.authors or ("",)
+    return printable(
+        f"{', '.join(others)}, and {last}" if len(others) > 1 else " and ".join(document.authors)
+    )
+
+
 def passages(document: Document) -> Iterator[str]:
     """Every piece of text that is printed: each title, cell, paragraph and note."""
     yield from map(printable, (document.title or "", *document.authors))

@@ -13,10 +13,11 @@ from docx.oxml.ns import nsdecls
 from reportgen.document.nodes import Document, Page
 from reportgen.errors import refusal
 from reportgen.templating import Templates
-from reportgen.writers.layout import MARGIN, PAPER, Part, Section, sections
+from reportgen.writers.layout import Part, Section, sections
+from reportgen.writers.paper import MARGIN, PAPER, note_size
 from reportgen.writers.text import printable
 from reportgen.writers.word_body import Body
-from reportgen.writers.word_tables import size_suffix
+from reportgen.writers.word_tables import half_points
 from reportgen.writers.word_text import Text, paragraph, twips
 
 _STYLES = "page/word-styles.xml.jinja"
@@ -63,8 +64,8 @@ def _page_setup(page: Page, landscape: bool) -> str:
 
 def _styles(page: Page, laid_out: list[Section], templates: Templates) -> list[Any]:
     parts = (block for section in laid_out for block in section.blocks if isinstance(block, Part))
-    sizes = sorted({int(size_suffix(part.font_size)) for part in parts})
-    values = {"page": page, "font": printable(page.font), "table_sizes": sizes}
+    sizes = sorted({half_points(part.font_size) for part in parts})
+    values = {"page": page, "font": printable(page.font), "note_size": note_size(page), "table_sizes": sizes}
     try:
         return list(parse_xml(templates.render(_STYLES, values, autoescape=True).encode()))
     except SyntaxError as error:

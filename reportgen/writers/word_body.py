@@ -8,7 +8,8 @@ from docx.shared import Inches
 
 from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation
 from reportgen.writers.layout import Part
-from reportgen.writers.text import printable
+from reportgen.writers.paper import picture_inches
+from reportgen.writers.text import byline, printable
 from reportgen.writers.word_tables import WordTable
 from reportgen.writers.word_text import KEEP_NEXT, Text, paragraph, twips
 
@@ -22,9 +23,7 @@ class Body:
     lists: list[str] = field(default_factory=list)  # the level definition of each list met so far
 
     def title(self) -> str:
-        title, authors = self.document.title, self.document.authors
-        byline = (" and " if len(authors) == 2 else ", ").join(authors)
-        lines = (("Title", title), ("Author", byline))
+        lines = (("Title", self.document.title), ("Author", byline(self.document)))
         return "".join(paragraph(style, self.text.inlines((line,))) for style, line in lines if line)
 
     def blocks(self, blocks: Iterable[Block | Part], style: str = "BodyText", depth: int = 0) -> str:
@@ -75,7 +74,9 @@ class Body:
     def _figure(self, figure: Figure) -> str:
         picture = self.document.pictures[figure.anchor]
         png = io.BytesIO(picture.files["png"])
-        drawing = self.text.file.new_pic_inline(png, Inches(picture.width), Inches(picture.height))
+        drawing = self.text.file.new_pic_inline(
+            png, *map(Inches, picture_inches(figure, picture, self.document.page))
+        )
         label = f"Figure {figure.number}"
         number = str(next(self.text.bookmarks) + 1)
         drawing.docPr.attrib.update({"id": number, "name": label, "descr": printable(figure.alt_text)})

@@ -17,9 +17,9 @@ _LEFT = '<w:jc w:val="left"/>'
 _PLAIN_DECIMAL = re.compile(r"(?:[<>] )?[−-]?[\d,]*\.\d+[%*]*")
 
 
-def size_suffix(size: float) -> str:
-    """Ends the ids of the styles for tables at this size, in Word's half-points."""
-    return str(int(size * 2))
+def half_points(size: float) -> int:
+    """Word's unit for type, which also ends the id of the style for tables at this size."""
+    return int(size * 2)
 
 
 @dataclass
@@ -40,8 +40,7 @@ class WordTable:
             f'<w:tblW w:w="{sum(map(self._length, part.widths))}" w:type="dxa"/><w:tblLayout w:type="fixed"/>'
             f'<w:tblCellMar>{margins}</w:tblCellMar><w:tblCaption w:val="{name}"/></w:tblPr>'
             f"<w:tblGrid>{grid}</w:tblGrid>{''.join(self._header())}"
-            f"{''.join(map(self._row, range(len(table.rows))))}</w:tbl>"
-            + self.text.notes(table, f"TableNote{size_suffix(part.font_size)}")
+            f"{''.join(map(self._row, range(len(table.rows))))}</w:tbl>" + self.text.notes(table, "TableNote")
         )
 
     def _length(self, ems: float) -> int:
@@ -50,7 +49,7 @@ class WordTable:
     def _cell(self, indices: list[int], content: str, look: str, properties: str = "") -> str:
         width = sum(self._length(self.part.widths[index]) for index in indices)
         span = f'<w:gridSpan w:val="{len(indices)}"/>' if len(indices) > 1 else ""
-        text = paragraph(f"TableText{size_suffix(self.part.font_size)}", content, look)
+        text = paragraph(f"TableText{half_points(self.part.font_size)}", content, look)
         return f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{span}{properties}</w:tcPr>{text}</w:tc>'
 
     def _header(self) -> Iterator[str]:

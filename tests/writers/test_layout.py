@@ -14,10 +14,11 @@ from sample_documents import (
     stub,
 )
 
-from reportgen.document.nodes import Column, Heading, Page, Paragraph, Table, plain_text
+from reportgen.document.nodes import Column, Figure, Heading, Page, Paragraph, Picture, Table, plain_text
 from reportgen.writers.columns import column_needs
-from reportgen.writers.layout import parts, sections, text_area, unpaged
+from reportgen.writers.layout import parts, sections, unpaged
 from reportgen.writers.measure import width
+from reportgen.writers.paper import picture_inches, text_area
 
 TABLES = [
     coefficients(label=LONG_LABEL),
@@ -105,6 +106,13 @@ def test_a_heading_turns_with_its_table():
         (True, 3),
         (False, 1),
     ]
+
+
+def test_a_picture_shrinks_only_to_fit_the_page():
+    figure = Figure("f", ("Title",), "")
+    assert picture_inches(figure, Picture(6.5, 7, {}), Page()) == (6.5, 7)
+    assert picture_inches(figure, Picture(6.5, 4, {}), Page("a4"))[0] == pytest.approx(6.27, abs=0.01)
+    assert picture_inches(replace(figure, note=(LONG_LABEL * 12,)), Picture(6.5, 7, {}), Page())[1] < 6.5
 
 
 def test_a_screen_never_splits():
