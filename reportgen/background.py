@@ -5,9 +5,9 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Collection
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import SetupError
@@ -21,8 +21,15 @@ if TYPE_CHECKING:
 CONTEXT = multiprocessing.get_context("spawn")
 
 
-def workers(count: int, prepare: Callable[..., None] | None = None, *arguments: Any) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(count, CONTEXT, _start_worker, (prepare, arguments))
+@contextmanager
+def workers(count: int, prepare: Callable[..., None] | None = None, *arguments: Any) -> Iterator[Executor]:
+    """A process starts with the first job. On leaving, what is still running is no longer wanted."""
+    with ProcessPoolExecutor(count, CONTEXT, _start_worker, (prepare, arguments)) as pool:
+        try:
+            yield pool
+        finally:
+            for child in multiprocessing.active_children():
+                child.kill()
 
 
 def _start_worker(prepare: Callable[..., None] | None, arguments: tuple[Any, ...]) -> None:
@@ -37,11 +44,6 @@ def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def stop_workers() -> None:
-    for child in multiprocessing.active_children():
-        child.kill()
 
 
 def quieten_libraries() -> None:

@@ -19,7 +19,7 @@ from reportgen.errors import choices
 from reportgen.templating import Sandbox, TemplateMistake, Templates
 
 # A line that holds only a tag leaves no blank line. The line break moves into the tag, so line numbers hold.
-_LONE_TAG = re.compile(r"^[ \t]*(\{%(?:(?!%\}).)*?|\{#(?:(?!#\}).)*?)(-?[%#]\})[ \t]*\r?\n", re.M)
+_LONE_TAG = re.compile(r"^[ \t]*(\{%(?:(?!%\}).)*?|\{#(?:(?!#\}).)*?)(-?[%#]\})[ \t]*\r?\n", re.M | re.S)
 
 
 class Section(View):
@@ -92,7 +92,7 @@ def _content(value: object) -> Inlines:
         return value._content()
     if isinstance(value, jinja2.Undefined | str | int | float):
         text = Trusted.unescape(value) if isinstance(value, Trusted) else str(value)
-        return CURRENT_MARKUP.get().expand(" ".join(text.split()))
+        return CURRENT_MARKUP.get().expand(re.sub(r"\s+", " ", text))
     raise TemplateMistake(
         "This is a list or a function, which cannot be printed.",
         "Pick an entry with [0], or use the 'series' filter.",

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import Executor, wait
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -17,19 +18,16 @@ _INDEX = "index.html"
 def build(specs: list[Path], out: Path, formats: list[str] | None, strict: bool) -> int:
     if code := terminal.show(attempt(specs[0], lambda _: check_folders(specs, out))):
         return code
-    try:
-        with terminal.progress() as show:
-            if len(specs) > 1:
-                return _batch(specs, out, formats, strict, show)
-            helper = None
-            if formats != ["json"]:
-                # It imports the drawing and PDF libraries while this process imports the numeric ones.
-                helper = background.workers(1)
-                helper.submit(background.warm_up, formats or ["pdf"])
-            outcome = attempt(specs[0], _build_one, out, formats, strict, show, helper)
-        return terminal.show(outcome)
-    finally:
-        background.stop_workers()
+    if len(specs) > 1:
+        return _batch(specs, out, formats, strict)
+    with terminal.progress() as show, ExitStack() as stack:
+        helper = None
+        if formats != ["json"]:
+            # It imports the drawing and PDF libraries while this process imports the numeric ones.
+            helper = stack.enter_context(background.workers(1))
+            helper.submit(background.warm_up, formats or ["pdf"])
+        outcome = attempt(specs[0], _build_one, out, formats, strict, show, helper)
+    return terminal.show(outcome)
 
 
 def check_folders(specs: list[Path], out: Path) -> None:
@@ -79,27 +77,25 @@ def _build_in_worker(spec: Path, out: Path, formats: list[str] | None, strict: b
     return attempt(spec, _build_one, out, formats, strict, lambda *update: _worker_progress[0](update), None)
 
 
-def _batch(specs: list[Path], out: Path, formats: list[str] | None, strict: bool, show: terminal.Show) -> int:
-    updates = background.CONTEXT.SimpleQueue()
+def _batch(specs: list[Path], out: Path, formats: list[str] | None, strict: bool) -> int:
+    updates, outcomes = background.CONTEXT.SimpleQueue(), []
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    pool = background.workers(min(len(specs), cores), _listen_to, updates)
-    jobs = [pool.submit(_build_in_worker, spec, out, formats, strict) for spec in specs]
-    outcomes = []
-    for spec, job in zip(specs, jobs, strict=True):  # in the order given, so that logs can be compared
-        while True:
-            finished = wait([job], timeout=0.05).done
-            while not updates.empty():
-                show(*updates.get())
-            show("specs", sum(each.done() for each in jobs), len(jobs))
-            if finished:
-                break
-        outcome = Outcome(spec) if job.exception() else job.result()
-        if job.exception():
-            outcome.fail(
-                ENVIRONMENT, "A worker process was killed, probably for lack of memory.", "Build it alone."
-            )
-        outcomes.append(outcome)
-        terminal.show(outcome)
+    with terminal.progress() as show, background.workers(min(len(specs), cores), _listen_to, updates) as pool:
+        jobs = [pool.submit(_build_in_worker, spec, out, formats, strict) for spec in specs]
+        for spec, job in zip(specs, jobs, strict=True):  # in the order given, so that logs can be compared
+            while not wait([job], timeout=0.05).done:
+                while not updates.empty():
+                    show(*updates.get())
+                show("specs", sum(each.done() for each in jobs), len(jobs))
+            outcome = Outcome(spec) if job.exception() else job.result()
+            if job.exception():
+                outcome.fail(
+                    ENVIRONMENT,
+                    "A worker process was killed, probably for lack of memory.",
+                    "Build it alone.",
+                )
+            outcomes.append(outcome)
+            terminal.show(outcome)
     index = attempt(out / _INDEX, _write_index, outcomes)
     return max(terminal.show(index), *(outcome.code for outcome in outcomes))
 
