@@ -75,12 +75,14 @@ def shared_decimals(estimate: float, limits: tuple[float, ...], least: int, null
     values = [value for value in (estimate, *limits) if math.isfinite(value)]
     width = max(values, default=0) - min(values, default=0)
     decimals = least
-    if math.isfinite(estimate) and rounded(estimate, least) == null and abs(estimate - null) > width / 20:
-        decimals = decimals_for(estimate - null, least)
     while width > 1e-12 * abs(estimate) and decimals < _MOST_DECIMALS:
         if len({rounded(value, decimals) for value in values}) == len(set(values)):
             break
         decimals += 1
+    # An estimate that is all but null beside its interval does not set the others' digits.
+    matters = math.isfinite(estimate) and abs(estimate - null) > width / 20
+    if matters and (decimals > least or rounded(estimate, least) == null):
+        decimals = decimals_for(estimate - null, decimals)
     # One more digit is shared by all. A value that needs still more takes them alone.
     return decimals + any(value != null and rounded(value, decimals) == null for value in values)
 

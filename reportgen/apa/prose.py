@@ -57,7 +57,7 @@ class Prose(Sandbox):
             sub=lambda value: Phrase((Span("sub", _content(value)),)),
             sup=lambda value: Phrase((Span("sup", _content(value)),)),
             model_names=lambda views: Phrase(names_of([view._model for view in views])),
-            words=numbers.count_in_words,
+            words=lambda count: numbers.count_in_words(int(count)),
         )
 
     def preprocess(self, source: str, name: str | None = None, filename: str | None = None) -> str:

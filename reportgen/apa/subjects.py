@@ -1,6 +1,7 @@
 """What tables, figures and views are made from: the report as a whole, and each model with its names."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reportgen.analysis.fitting import FittedModel
@@ -194,11 +195,27 @@ class Model:
         limits = None if ratio.low is None or ratio.high is None else (ratio.low, ratio.high)
         return self.notation.estimate(ratio.estimate, limits, null=1)
 
-    def zero_point(self, part: Part) -> str:
-        """Where a part is zero, as in: age was at its mean (41.20 years)."""
+    @property
+    def higher_order_parts(self) -> list[Part]:
+        terms = self.design.formula.terms
+        return [part for term in terms for part in term.parts if len(term.parts) > 1 or part.power > 1]
+
+    def condition(self, parts: list[Part]) -> Inlines:
+        """Where these parts are zero, as in: in the control group when age was at its mean (41.20 years)."""
+        groups, values = dict[str, None](), dict[str, None]()
+        for part in parts:
+            variable = self.design.variables[part.variable]
+            if variable.levels and not part.centered:
+                groups[wording.group_name(variable, self.design.reference(variable.id))] = None
+            else:
+                values[self._zero_point(part)] = None
+        clauses = (
+            fill(words, series(items)) for words, items in (("in {}", groups), ("when {}", values)) if items
+        )
+        return joined(" ", clauses)
+
+    def _zero_point(self, part: Part) -> str:
         variable = self.design.variables[part.variable]
-        if variable.levels and not part.centered:
-            return f"{variable.label} was {self.design.reference(variable.id).label}"
         origin = self.design.origin(part)
         if part.centered:
             mean = {None: "mean", "sqrt": "mean on the square-root scale"}.get(
@@ -209,23 +226,41 @@ class Model:
 
     @property
     def equation(self) -> Inlines:
-        intercept, *slopes = (
-            self.printed(coefficient).value for coefficient in self.result.coefficients.values()
-        )
+        """With at least two significant digits, so that it can be computed from."""
+        texts = []
+        for found in self.result.coefficients.values():
+            decimals = self.printed(found).decimals
+            if (
+                found.ci
+                and numbers.decimals_for(found.estimate, 0) > decimals
+                and abs(found.estimate) > found.se / 10
+            ):
+                decimals = numbers.decimals_for(found.estimate, decimals)
+            texts.append(numbers.telling(found.estimate, decimals))
         terms = [
             fill(
                 " {} {} × {}",
-                numbers.MINUS if slope[0] == numbers.MINUS else "+",
-                slope.lstrip(numbers.MINUS),
+                numbers.MINUS if text[0] == numbers.MINUS else "+",
+                text.lstrip(numbers.MINUS),
                 name,
             )
-            for slope, name in zip(slopes, map(self._equation_name, self.design.columns), strict=True)
+            for text, name in zip(texts[1:], map(self._equation_name, self.design.columns), strict=True)
         ]
-        return run(f"predicted {self.scale_name} = {intercept}", *terms)
+        return run(f"predicted {self.scale_name} = {texts[0]}", *terms)
 
     def _equation_name(self, column: Column) -> Inlines:
-        centered = any(part.centered for part in column.term.parts)
-        return run(self.column_name(column), " [centered]" if centered else "")
+        factors = []
+        for part, level in zip(column.term.parts, column.levels, strict=True):
+            name = self.column_name(
+                Column(Term((replace(part, power=1) if part.centered else part,)), (level,))
+            )
+            if part.centered:
+                mean, sd = self.design.moments[part.base]
+                center = numbers.fixed(abs(mean), numbers.decimals_for(sd, self.notation.decimals))
+                name = fill("({} {} {})", name, numbers.MINUS if mean >= 0 else "+", center)
+                name = run(name, fill(f"^{part.power}^") if part.power > 1 else "")
+            factors.append(name)
+        return joined(" × ", factors)
 
     @property
     def interval_method(self) -> str:
@@ -260,6 +295,8 @@ def names_of(models: list[Model]) -> Inlines:
         return fill(
             "the {} models", series(name.removeprefix("the ").removesuffix(" model") for name in names)
         )
+    if len(names) > 1 and all(re.fullmatch(r"Model \w+", name) for name in names):
+        return fill("Models {}", series(name.removeprefix("Model ") for name in names))
     return series(names)
 
 

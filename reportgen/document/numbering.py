@@ -90,7 +90,37 @@ def _anchors(block: Block) -> Iterator[str]:
 def _numbered(block: Block, numbers: Mapping[str, str]) -> Block:
     if isinstance(block, Exhibit):
         return replace(block, number=numbers[block.anchor])
-    return _with_references(block, lambda reference: replace(reference, number=numbers[reference.anchor]))
+    numbered = _with_references(block, lambda reference: replace(reference, number=numbers[reference.anchor]))
+    return (
+        replace(numbered, content=_with_ranges(numbered.content))
+        if isinstance(numbered, Paragraph)
+        else numbered
+    )
+
+
+def _with_ranges(content: Inlines) -> Inlines:
+    """Figures 1, 2, and 3 become Figures 1–3."""
+    nodes = list(content)
+    start = 0
+    while start < len(nodes):
+        end = start
+        while (
+            end + 2 < len(nodes)
+            and nodes[end + 1] in (", ", ", and ")
+            and _follows(nodes[end], nodes[end + 2])
+        ):
+            end += 2
+        if end - start >= 4:
+            nodes[start + 1 : end] = ["–"]
+        start += 1
+    return tuple(nodes)
+
+
+def _follows(one: Inline, other: Inline) -> bool:
+    if not (isinstance(one, Reference) and isinstance(other, Reference) and one.bare and other.bare):
+        return False
+    prefix = one.number.rstrip("0123456789")
+    return other.number == f"{prefix}{int(one.number.removeprefix(prefix)) + 1}"
 
 
 def _with_references(block: Block, change: Callable[[Reference], Reference]) -> Block:

@@ -126,9 +126,7 @@ def _coefficients(models: list[Model]) -> Illustration | None:
         Axis(label + " (log scale)" * ratio, log=ratio), Axis(categories=tuple(names.values())), tuple(layers)
     )
     methods = {model.interval_method for model in models}
-    conditional = any(
-        len(term.parts) > 1 or term.parts[0].power > 1 for m in models for term in m.design.formula.terms
-    )
+    conditional = any(model.higher_order_parts for model in models)
     numeric = any(not m.design.variables[name].levels for m in models for name in m.design.formula.predictors)
     return illustration(
         f"Estimated associations with {first.response}" + (parts.in_model(first) if len(models) == 1 else ""),

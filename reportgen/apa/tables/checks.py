@@ -74,12 +74,18 @@ def robustness_table(models: list[Model]) -> Table:
         rows += [row(model.heading, role="heading")] * (len(models) > 1)
         refits = [model.result.robustness.get(name) for name in remedies]
         for entry in model.design.columns:
-            cells = _cells(model, model.result.coefficients[entry.key])
-            for refit in refits:
-                if refit and refit.coefficients:
-                    cells += _cells(model, refit.coefficients[entry.key])
-                else:
-                    cells += [numbers.DASH if refit else ""] * 3
+            found = [
+                refit.coefficients[entry.key] if refit and refit.coefficients else None for refit in refits
+            ]
+            headline = model.result.coefficients[entry.key]
+            decimals = model.printed(headline).decimals
+            cells = _cells(model, headline, decimals)
+            for refit, coefficient in zip(refits, found, strict=True):
+                cells += (
+                    _cells(model, coefficient, decimals)
+                    if coefficient
+                    else [numbers.DASH if refit else ""] * 3
+                )
             rows.append(row(model.column_name(entry), *cells, indent=int(len(models) > 1)))
     removals: dict[tuple[int, ...], list[Model]] = {}
     for model in models:
@@ -107,15 +113,17 @@ def robustness_table(models: list[Model]) -> Table:
         fill("Influential means Cook’s *D* > 1 or a leverage of 1.")
         if "without_influential" in remedies
         else None,
+        "Cells are empty where a check does not apply."
+        if any(len(m.result.robustness) < len(remedies) for m in models)
+        else None,
         *notes,
         _NUMBERING if removals else None,
     )
 
 
-def _cells(model: Model, coefficient: Coefficient) -> list[Content]:
-    printed = model.printed(coefficient)
-    se = numbers.telling(coefficient.se, printed.decimals) if coefficient.ci else numbers.DASH
-    return [printed.value, se, model.notation.p(coefficient.test)]
+def _cells(model: Model, coefficient: Coefficient, decimals: int) -> list[Content]:
+    se = numbers.telling(coefficient.se, decimals) if coefficient.ci else numbers.DASH
+    return [numbers.telling(coefficient.estimate, decimals), se, model.notation.p(coefficient.test)]
 
 
 def casewise_table(models: list[Model]) -> Table:

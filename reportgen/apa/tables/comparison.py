@@ -33,7 +33,15 @@ def comparison_table(models: list[Model], result: ComparisonResult) -> Table:
         cells.append("" if compared.weight is None else numbers.weight(compared.weight))
         cells.append(notation.bounded(compared.r2_original) if logged else "")
         error = numbers.DASH if compared.loo_rmse is None else numbers.fixed(compared.loo_rmse, decimals)
-        rows.append(row(model.heading.removesuffix(" model"), *cells, error if linear else ""))
+        rows.append(
+            row(
+                model.heading.removesuffix(
+                    " model" if all(m.heading.endswith(" model") for m in models) else ""
+                ),
+                *cells,
+                error if linear else "",
+            )
+        )
 
     units = "Original units" if logged else ""
     columns = [stub("Model"), *map(column, ["*R*^2^", "Adj. *R*^2^", "*R*^2^~N~", "AUC"])]

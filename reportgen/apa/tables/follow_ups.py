@@ -7,7 +7,7 @@ from reportgen.analysis.slopes import Slope, requested_slopes
 from reportgen.apa import numbers, wording
 from reportgen.apa.notation import Printed
 from reportgen.apa.subjects import Model
-from reportgen.apa.tables.coefficients import estimate_cells, estimate_columns, key_note, star_note
+from reportgen.apa.tables.estimates import estimate_cells, estimate_columns, key_note, star_note
 from reportgen.apa.tables.layout import column, interval_column, row, stub, table
 from reportgen.document.inlines import fill, run
 from reportgen.document.nodes import Inlines, Table, plain_text

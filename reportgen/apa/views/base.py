@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from dataclasses import replace
 from typing import Generic, TypeVar
 
+from reportgen.apa import numbers
 from reportgen.apa.plots.parts import Illustration
 from reportgen.document.inlines import Content, run
 from reportgen.document.markup import Markup
@@ -50,6 +51,24 @@ class Phrase(View):
 def phrase(content: Content | None) -> Phrase | None:
     """None for what does not exist, so that printing it is an error and not a gap in a sentence."""
     return Phrase(content) if content else None
+
+
+class Count(View):
+    """Prints as a number, and is false when it is zero."""
+
+    def __init__(self, count: int, total: int | None = None) -> None:
+        self._count = count
+        self.several = count != 1
+        self.share = Phrase(numbers.share(count / total)) if total else None
+
+    def _content(self) -> Inlines:
+        return (f"{self._count:,}",)
+
+    def __bool__(self) -> bool:
+        return self._count > 0
+
+    def __int__(self) -> int:
+        return self._count
 
 
 class Named(View, Generic[T]):

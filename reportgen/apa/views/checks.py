@@ -4,8 +4,8 @@ from reportgen.analysis.results import Notice, Refit
 from reportgen.analysis.robustness import verdict
 from reportgen.apa import numbers
 from reportgen.apa.subjects import Model, Subject, names_of, observations
-from reportgen.apa.views.base import Phrase, View, phrase
-from reportgen.document.inlines import fill, run, series
+from reportgen.apa.views.base import Count, Phrase, View, phrase
+from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines
 
 
@@ -23,9 +23,11 @@ class NoticeView(View):
         self.observations = Phrase(observations(first.cases)) if first.cases else None
         self.several = len(first.cases) > 1
         value = max((notice.value for notice in notices if notice.value is not None), default=None)
-        whole = isinstance(value, int)
-        self.value = (
-            None if value is None else Phrase(f"{value:,}" if whole else subject.notation.number(value))
+        self.value = None if value is None else Phrase(subject.notation.number(value))
+        self.count = (
+            Count(int(value))
+            if first.code in ("small-sample", "few-events", "few-clusters") and value
+            else None
         )
 
 
@@ -57,16 +59,28 @@ class RefitView(View):
                     if verdict(model.result.coefficients[key], alpha)
                     else "gained"
                 )
-                where = f" in {model.name}" if name_models else ""
-                p = fill(" ({})", model.notation.p_phrase(after.test)) if after.test else ()
-                changes[kind].append(run(model.coefficient_name(key), where, p))
+                what = fill("for {}", _prose_name(model, key)) if len(model.design.columns) > 1 else ()
+                p = fill("({})", model.notation.p_phrase(after.test)) if after.test else ()
+                changes[kind].append(joined(" ", [what, f"in {model.name}" * name_models, p]) or run(" "))
         self.lost, self.gained, self.reversed = (phrase(_listed(found)) for found in changes.values())
         self.changed = bool(self.lost or self.gained or self.reversed or self.failed)
 
 
+def _prose_name(model: Model, key: str) -> Inlines:
+    column = next(column for column in model.design.columns if column.key == key)
+    variable, name = model.design.variables[column.term.parts[0].variable], model.column_name(column)
+    if len(column.levels) > 1:
+        return fill("the {} interaction", name)
+    if len(variable.levels) > 2:
+        return fill("{} versus {}", name, model.design.reference(variable.id).label)
+    return model.term_name(column.term)
+
+
 def _listed(changes: list[Inlines]) -> Inlines:
     return (
-        series(changes) if len(changes) <= 5 else run(f"{numbers.count_in_words(len(changes))} coefficients")
+        series(changes)
+        if len(changes) <= 5
+        else run(f"for {numbers.count_in_words(len(changes))} coefficients")
     )
 
 

@@ -3,14 +3,18 @@
 from functools import partial
 from itertools import pairwise
 
+import numpy as np
+
 from reportgen.analysis.results import Step
+from reportgen.analysis.rows import complete_for_model
 from reportgen.apa import numbers
 from reportgen.apa.plots.fit import fit_figure
 from reportgen.apa.subjects import Model, Subject, names_of
 from reportgen.apa.tables.checks import casewise_table, robustness_table
-from reportgen.apa.tables.coefficients import coefficient_table, layout_of
+from reportgen.apa.tables.coefficients import coefficient_table
 from reportgen.apa.tables.comparison import comparison_table
-from reportgen.apa.views.base import Exhibit, Exhibits, Named, Phrase, View, phrase
+from reportgen.apa.tables.estimates import layout_of
+from reportgen.apa.views.base import Count, Exhibit, Exhibits, Named, Phrase, View
 from reportgen.apa.views.checks import gathered, refit_views
 from reportgen.apa.views.estimates import Statistic, view_of_test
 from reportgen.apa.views.models import ModelView
@@ -62,7 +66,7 @@ class ComparisonView(View):
         self._name, self._result, self._exhibits = name, result, exhibits
         self._models = models = [subject.models[key] for key in result.models]
         self.models = [views[key] for key in result.models]
-        self.n, self.nested = Phrase(f"{result.n:,}"), result.nested
+        self.n, self.nested = Count(result.n), result.nested
         self.steps = Named(
             {
                 b.id: StepView(a, b, result.steps[b.id], views[b.id])
@@ -120,8 +124,9 @@ class GroupView(View):
         ids = [model.id for model in models]
         notices = [notice for notice in subject.analysis.results.notices if notice.model in ids]
         self.notices = gathered(subject, notices, len(models) > 1)
-        lost = [int(notice.value or 0) for notice in notices if notice.code == "common-rows"]
-        self.rows_lost = phrase(f"{max(lost):,}" if lost else None)
+        study, dataset = subject.analysis.study, subject.analysis.dataset
+        usable = np.any([complete_for_model(study, dataset, name) for name in ids], axis=0)
+        self.rows_lost = Count(int(usable.sum()) - models[0].result.n)
         self.refits = refit_views(models)
 
     def _named(self, kind: str, models: list[Model]) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from reportgen.apa.notation import equals
 from reportgen.apa.plots.correlations import scatter_figures
 from reportgen.apa.subjects import Subject
 from reportgen.apa.tables.correlations import ADJUSTMENTS, KINDS, coding, decisive_p, matrix_table, pairs_of
-from reportgen.apa.views.base import Exhibit, Exhibits, Named, Phrase, View, phrase
+from reportgen.apa.views.base import Count, Exhibit, Exhibits, Named, Phrase, View, phrase
 from reportgen.apa.views.checks import gathered
 from reportgen.apa.views.estimates import statistic, view_of_test
 from reportgen.apa.views.models import cohen_label
@@ -24,7 +24,7 @@ class PairView(View):
         notation, symbol, test = subject.notation, _SYMBOLS[method], pair.test
         printed, p = notation.correlation(pair.estimate, pair.ci), decisive_p(pair)
         self.first, self.second = (Phrase(subject.variable(name).label) for name in names)
-        self.n = Phrase(f"{pair.n:,}")
+        self.n = Count(pair.n)
         self.estimate = statistic(notation, symbol, printed)
         self.value, self.ci = self.estimate.value, self.estimate.ci
         self.test = view_of_test(notation, test, pair.n)
@@ -70,6 +70,8 @@ class CorrelationView(View):
         self.resamples = Phrase(f"{spec.bootstrap:,}") if spec.bootstrap else None
         self.pairs = Named({",".join(names): view for names, view in pairs.items()})
         self.strongest = sorted(pairs.values(), key=lambda view: -view._size)
+        sizes = sorted({int(view.n) for view in pairs.values()})
+        self.sizes = Phrase(" to ".join(f"{size:,}" for size in dict.fromkeys([sizes[0], sizes[-1]])))
         self.pair = self.strongest[0] if len(pairs) == 1 else None
         self.notices = gathered(subject, [notice for notice in results.notices if notice.correlation == name])
         self.is_modelled = not spec.controlling_for and any(

@@ -12,11 +12,11 @@ from reportgen.apa.subjects import Model
 from reportgen.apa.views.base import Phrase, View, phrase
 from reportgen.apa.views.estimates import CoefficientView, view_of_test
 from reportgen.data.design import Column, untransformed
-from reportgen.document.inlines import fill, joined, series
+from reportgen.document.inlines import fill, joined
 from reportgen.formula.terms import LOGARITHMS, Part, Term
 
 _DOUBLING = {"ln": math.log(2), "log2": 1.0, "log10": math.log10(2)}
-_AS_A_FACTOR = 3  # from this ratio on, a percentage misleads more than it helps
+_AS_A_FACTOR = 2  # from this ratio on, a percentage misleads more than it helps
 
 
 def coefficient_view(model: Model, key: str) -> CoefficientView:
@@ -92,7 +92,7 @@ class Finding(View):
         self.statistics: View | None = self.coefficient or self.test
         judged = self.coefficient or self.test
         self.significant = bool(judged and judged.significant)
-        self.condition = phrase(series(map(model.zero_point, conditions)))
+        self.condition = phrase(model.condition(conditions))
         self.condition_observed = all(_is_observed(model, each) for each in conditions)
         self.change: Change | None = None
         self.step_kind = ""

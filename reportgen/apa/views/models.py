@@ -9,12 +9,13 @@ from reportgen.apa.notation import R2
 from reportgen.apa.plots import diagnostics, fit
 from reportgen.apa.plots.parts import Illustration
 from reportgen.apa.subjects import FAMILY_NAMES, Model
-from reportgen.apa.tables import checks, coefficients, follow_ups
-from reportgen.apa.views.base import Exhibit, Exhibits, Named, Phrase, View, phrase
+from reportgen.apa.tables import checks, coefficients, follow_ups, terms
+from reportgen.apa.views.base import Count, Exhibit, Exhibits, Named, Phrase, View, phrase
 from reportgen.apa.views.estimates import Statistic, view_of_test
 from reportgen.apa.views.findings import Finding, coefficient_view, findings_of
 from reportgen.apa.views.follow_ups import PredictionView, SlopeView, fitted_view
-from reportgen.document.inlines import fill, joined, series
+from reportgen.apa.wording import event_name
+from reportgen.document.inlines import fill, joined
 from reportgen.document.nodes import Inlines, Table
 
 _SYMBOLS = {
@@ -41,23 +42,26 @@ class ModelView(View):
         self._model, self._exhibits = model, exhibits
         result, design, spec, notation = model.result, model.design, model.fitted.input.spec, model.notation
         self.name, self.heading = Phrase(model.name), Phrase(model.heading)
+        self.short_name = Phrase(model.name.removeprefix("the "))
         self.family, self.family_name = result.family, Phrase(FAMILY_NAMES[result.family])
         self.inference, self.firth = result.inference, spec.estimator == "firth"
         self.log_outcome, self.perfect = model.log_outcome, model.fitted.fit.perfect
         self.outcome, self.response, self.scale = map(
             Phrase, (model.outcome.label, model.response, model.scale_name)
         )
+        self.event = Phrase(event_name(model.outcome)) if result.family == "logistic" else None
         self.fitted_name = Phrase(model.fitted_name)
         self.exposure = Phrase(model.exposure.label) if model.exposure else None
         self.predictors = [Phrase(design.variables[name].label) for name in design.formula.predictors]
         self.equation = Phrase(model.equation)
-        self.n, self.events, self.clusters, self.resamples = (
-            None if count is None else Phrase(f"{count:,}")
-            for count in (result.n, result.events, result.clusters, result.resamples)
+        self.n = Count(result.n)
+        self.events, self.clusters, self.resamples = (
+            None if count is None else Count(count, total)
+            for count, total in ((result.events, result.n), (result.clusters, None), (result.resamples, None))
         )
-        self.event_share = None if result.events is None else Phrase(numbers.share(result.events / result.n))
-        failed = (spec.bootstrap or 0) - (result.resamples or spec.bootstrap or 0)
-        self.failed_resamples = phrase(f"{failed:,}" if failed else None)
+        self.failed_resamples = Count(
+            spec.bootstrap - result.resamples if spec.bootstrap and result.resamples else 0
+        )
         self.cluster = (
             Phrase(model.subject.analysis.dataset.clusters[spec.cluster].label) if spec.cluster else None
         )
@@ -75,7 +79,8 @@ class ModelView(View):
             for part in design.formula.parts
             if design.origin(part) or design.variables[part.variable].levels
         ]
-        self.intercept_condition = phrase(series(dict.fromkeys(map(model.zero_point, origins))))
+        self.intercept_condition = phrase(model.condition(origins))
+        self.lower_order_condition = phrase(model.condition(model.higher_order_parts))
         self.terms = Named({key: view_of_test(notation, term.test) for key, term in result.terms.items()})
         self.means = Named(
             {
@@ -124,7 +129,7 @@ class ModelView(View):
 
     @property
     def term_table(self) -> Exhibit | None:
-        return self._exhibit("terms", coefficients.term_table, coefficients.needs_term_table(self._model))
+        return self._exhibit("terms", terms.term_table, terms.needs_term_table(self._model))
 
     @property
     def slope_table(self) -> Exhibit | None:

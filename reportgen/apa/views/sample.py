@@ -2,30 +2,14 @@
 
 import re
 
-from reportgen.apa import numbers
 from reportgen.apa.subjects import Subject
 from reportgen.apa.tables.descriptives import descriptives_table
-from reportgen.apa.views.base import Exhibit, Exhibits, Named, Phrase, View, phrase
+from reportgen.apa.views.base import Count, Exhibit, Exhibits, Named, Phrase, View, phrase
 from reportgen.apa.views.estimates import Statistic
 from reportgen.document.inlines import fill, joined
 from reportgen.document.nodes import Inlines
 
 _PEOPLE = re.compile("^(id|pid|pp|code)$|particip|subj|respon|person|patient|student|prolific", re.I)
-
-
-class Count(View):
-    """Prints as a number, and is false when it is zero."""
-
-    def __init__(self, count: int, total: int) -> None:
-        self._count = count
-        self.several = count != 1
-        self.share = Phrase(numbers.share(count / max(total, 1)))
-
-    def _content(self) -> Inlines:
-        return (f"{self._count:,}",)
-
-    def __bool__(self) -> bool:
-        return self._count > 0
 
 
 class ScaleView(View):
@@ -35,7 +19,7 @@ class ScaleView(View):
         self.items, self.reversed, self.min_items = len(scale.items), len(scale.reverse), scale.min_items
         self.score = scale.score
         self.alpha = None if scale.alpha is None else Statistic("α", subject.notation.bounded(scale.alpha))
-        self.n = Phrase(f"{scale.n:,}")
+        self.n = Count(scale.n)
         against = (
             n.variables[1:] for n in results.notices if n.code == "reversed-item" and n.variables[0] == name
         )
@@ -80,7 +64,7 @@ class SampleView(View):
         self._subject, self._exhibits = subject, exhibits
         dataset, data = subject.analysis.dataset, subject.analysis.results.data
         aggregate, ids = subject.analysis.study.spec.data.aggregate, dataset.participants
-        self.rows_read = Count(data.rows_read, data.rows_read)
+        self.rows_read = Count(data.rows_read)
         self.rows_kept = Count(
             data.rows_read - sum(exclusion.n for exclusion in data.exclusions), data.rows_read
         )
@@ -88,7 +72,7 @@ class SampleView(View):
         self.exclusions = [
             ExclusionView(each.reason, Count(each.n, data.rows_read)) for each in data.exclusions
         ]
-        self.participants = None if data.participants is None else Count(data.participants, data.participants)
+        self.participants = None if data.participants is None else Count(data.participants)
         self.unit = Phrase(ids.label) if ids and not _PEOPLE.search(ids.label) else None
         self.aggregation = aggregate.function if aggregate else None
         self.aggregated_by = [Phrase(label) for label in dataset.aggregated_by]
