@@ -40,7 +40,11 @@ class Notation:
         return numbers.DASH if value is None else numbers.fixed(value, self.decimals)
 
     def bounded(self, value: float | None) -> str:
-        return numbers.DASH if value is None else numbers.bounded(value, self.decimals)
+        return (
+            numbers.DASH
+            if value is None
+            else numbers.bounded(value, numbers.short_of_one(value, self.decimals))
+        )
 
     def p(self, test: Test | None) -> str:
         return numbers.p_value(test.p, self.alpha) if test else numbers.DASH
@@ -56,8 +60,9 @@ class Notation:
         return Printed(text, (ends[0], ends[1]) if ends else None, decimals)
 
     def correlation(self, value: float, interval: Interval | None) -> Printed:
-        limits = (self.bounded(interval.low), self.bounded(interval.high)) if interval else None
-        return Printed(self.bounded(value), limits, self.decimals)
+        decimals = numbers.short_of_one(value, self.decimals)
+        text, *ends = (numbers.bounded(number, decimals) for number in (value, *(limits_of(interval) or ())))
+        return Printed(text, (ends[0], ends[1]) if ends else None, decimals)
 
     def percent_level(self, level: float | None = None) -> str:
         return f"{numbers.as_typed(100 * (level or self.level))}%"

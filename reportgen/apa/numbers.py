@@ -29,6 +29,11 @@ def bounded(value: float, decimals: int) -> str:
     return text.replace("0.", ".", 1) if text.lstrip(MINUS).startswith("0.") else text
 
 
+def short_of_one(value: float, least: int) -> int:
+    """The decimals at which an imperfect correlation or fit does not print as perfect."""
+    return next((decimals for decimals in range(least, 9) if abs(rounded(value, decimals)) != 1), least)
+
+
 def as_typed(value: float) -> str:
     """A setting or a level, with the digits that it needs and no more."""
     return fixed(value, max(0, -int(Decimal(f"{value:.12g}").as_tuple().exponent)))

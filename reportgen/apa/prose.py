@@ -105,10 +105,9 @@ def _printed(context: Context, value: object) -> Trusted:
         return Trusted(f"\n\n{context.environment.get_template(value._template).render()}\n\n")
     if isinstance(value, Exhibit):
         return Trusted(value)
-    if isinstance(
-        value, Trusted
-    ):  # a macro's output is Markdown already; if empty, it must not end a paragraph
-        return value.strip() or Trusted(Phrase())
+    if isinstance(value, Trusted):
+        # A macro's output is Markdown already. Its own line breaks must not end the caller's paragraph.
+        return (value.strip() if value.endswith("\n") else value) or Trusted(Phrase())
     return Trusted(Phrase(_content(value)))
 
 

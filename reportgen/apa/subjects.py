@@ -170,16 +170,11 @@ class Model:
         names = []
         for part, level in zip(column.term.parts, column.levels, strict=True):
             variable = self.design.variables[part.variable]
-            shown = level or (
-                variable.levels[1] if variable.levels and not wording.is_yes_no(variable) else None
-            )
-            plain = shown is None or (
-                wording.is_yes_no(variable)
-                and wording.group_name(variable, shown).startswith("the group with ")
-            )
-            names.append(
-                self.part_name(part) if plain or shown is None else run(wording.level_name(variable, shown))
-            )
+            shown = level or (variable.levels[1] if variable.levels else None)
+            if shown is None or (wording.is_yes_no(variable) and wording.is_yes(shown)):
+                names.append(self.part_name(part))
+            else:
+                names.append(run(wording.level_name(variable, shown)))
         return joined(" × ", names)
 
     def coefficient_name(self, key: str) -> Inlines:

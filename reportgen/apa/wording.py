@@ -28,7 +28,9 @@ _YES, _NO = {"1", "yes", "true"}, {"0", "no", "false"}
 
 def _capitalized(word: str) -> str:
     """Only an ordinary lower-case word: pH, mpg, x1 and α keep their form."""
-    ordinary = word.isalpha() and word.islower() and re.search("[aeiouyà-ÿа-я]", word) and len(word) > 1
+    ordinary = (
+        word.isalpha() and word.islower() and re.search("[aeiouà-ÿа-я]|.y$|y..", word) and len(word) > 1
+    )
     return word[0].upper() + word[1:] if ordinary or word == "a" else word
 
 
@@ -83,6 +85,10 @@ def _singular(unit: str) -> str:
     return re.sub(r"\b[a-z]+(?=$|/| per | of | [A-Z(])", singular, unit, count=1)
 
 
+def is_yes(level: Level) -> bool:
+    return level.label.casefold() in _YES
+
+
 def is_yes_no(variable: Variable) -> bool:
     labels = {level.label.casefold() for level in variable.levels}
     return len(labels) == 2 and bool(labels & _YES) and bool(labels & _NO)
@@ -101,15 +107,15 @@ def level_name(variable: Variable, level: Level) -> str:
 
 def group_name(variable: Variable, level: Level) -> str:
     if is_yes_no(variable):
-        return f"the group {'with' if level.label.casefold() in _YES else 'without'} {variable.label}"
+        return f"the group {'with' if is_yes(level) else 'without'} {variable.label}"
     name = level_name(variable, level)
     return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} group"
 
 
 def event_name(variable: Variable) -> str:
     """What a logistic model gives the odds of."""
-    event = variable.levels[1].label
-    return variable.label if event.casefold() in _YES else f"{variable.label} being {event}"
+    event = variable.levels[1]
+    return variable.label if is_yes(event) else f"{variable.label} being {event.label}"
 
 
 def model_name(model_id: str, label: str | None, alone: bool) -> str:

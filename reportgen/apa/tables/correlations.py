@@ -6,7 +6,7 @@ from reportgen.analysis.results import Pair
 from reportgen.apa import numbers
 from reportgen.apa.subjects import Subject
 from reportgen.apa.tables.layout import column, row, stub, table
-from reportgen.apa.wording import axis_label
+from reportgen.apa.wording import axis_label, is_yes, is_yes_no
 from reportgen.document.inlines import Content, fill, run, series
 from reportgen.document.nodes import Inlines, Table
 
@@ -33,7 +33,7 @@ def coding(subject: Subject, names: list[str] | tuple[str, ...]) -> Inlines:
     orders = [
         f"{variable.label} was coded from {variable.levels[0].label} (low) to {variable.levels[-1].label} (high)"
         for variable in map(subject.variable, names)
-        if variable.levels
+        if variable.levels and not (is_yes_no(variable) and is_yes(variable.levels[1]))
     ]
     return series(orders)
 

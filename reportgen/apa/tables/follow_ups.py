@@ -38,7 +38,7 @@ def probed(model: Model, slope: Slope) -> Iterator[tuple[str, Inlines, float, Co
     for key, value in (observed or result.moderator_values).items():
         name = run(wording.quantity(numbers.as_typed(value), moderator.unit))
         if not observed:
-            name = fill("{} ({})", _POINTS[key], model.subject.measured(moderator.id, value))
+            name = fill("{} = {}", _POINTS[key], model.subject.measured(moderator.id, value))
         yield key, name, value, result.at[key]
 
 

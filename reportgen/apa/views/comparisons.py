@@ -114,12 +114,16 @@ class GroupView(View):
         self.models = [views[model.id] for model in models]
         self.names = Phrase(names_of(models))
         with_terms = [view for view in self.models if view.predictors] or self.models
-        self.lead = self.models[-1] if self.hierarchy else with_terms[0]
+        self.lead = (
+            self.models[-1] if self.hierarchy else min(with_terms, key=lambda view: view.overdispersed)
+        )
         best = [comparison.best for comparison in comparisons]
         self.others = [
             view
             for view in with_terms
-            if not self.hierarchy and view is not self.lead and (len(view.predictors) == 1 or view in best)
+            if not self.hierarchy
+            and view is not self.lead
+            and (len(view.predictors) == 1 or view in best or view.overdispersed)
         ]
         ids = [model.id for model in models]
         notices = [notice for notice in subject.analysis.results.notices if notice.model in ids]

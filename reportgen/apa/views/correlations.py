@@ -95,8 +95,12 @@ class CorrelationView(View):
 
     @property
     def figures(self) -> list[Exhibit | None]:
+        spec = self._subject.analysis.study.spec.correlations[self._name]
         makers = enumerate(scatter_figures(self._subject, self._name), 1)
-        return [self._exhibits.get((self._name, "scatter", str(index)), make) for index, make in makers]
+        return [
+            self._exhibits.get(("scatter", str(index), *spec.variables, "", *spec.controlling_for), make)
+            for index, make in makers
+        ]
 
     @property
     def figure(self) -> Exhibit | None:

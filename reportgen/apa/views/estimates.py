@@ -58,6 +58,7 @@ class CoefficientView(View):
         self.p = self.test.p if self.test else None
         self.significant = notation.significant(found.test)
         self.positive = found.estimate > 0
+        self.unexponentiated = Phrase(joined(", ", [self.estimate._content(), notation.test(found.test)]))
         shown = self.ratio if self.ratio and model.result.family != "linear" and index != 0 else self.estimate
         self._inlines = joined(", ", [shown._content(), notation.test(found.test)])
 

@@ -89,7 +89,7 @@ class Finding(View):
         self.components = [Phrase(model.part_name(each)) for each in term.parts]
         self.coefficient = coefficient_view(model, columns[0].key) if len(columns) == 1 else None
         self.test = view_of_test(model.notation, model.result.terms[term.key].test)
-        self.statistics: View | None = self.coefficient or self.test
+        self.statistics = self.coefficient.unexponentiated if self.coefficient else self.test
         judged = self.coefficient or self.test
         self.significant = bool(judged and judged.significant)
         self.condition = phrase(model.condition(conditions))
