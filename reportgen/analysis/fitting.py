@@ -1,5 +1,6 @@
 """Fits a model, chooses its one method of inference, and says in the spec's terms why a fit fails."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -18,6 +19,8 @@ from reportgen.stats.jackknife import cluster_jackknife
 from reportgen.stats.profile import profile
 from reportgen.stats.separation import separating_terms
 
+_FEWEST_RESAMPLED_CLUSTERS = 10
+
 Progress = Callable[[str, int, int], None]  # what is being resampled, how many are done, of how many
 
 
@@ -28,6 +31,11 @@ class Settings:
     progress: Progress
 
     def resampling(self, count: int, subject: str) -> Resampling:
+        if count < (needed := math.ceil(round(2 / (1 - self.level), 6))):
+            raise refusal(
+                f"{count:,} resamples are too few to place {100 * self.level:g}% limits.",
+                f"Set 'bootstrap' to {needed:,} or more.",
+            )
         return Resampling(count, self.seed, lambda done, total: self.progress(subject, done, total))
 
 
@@ -80,6 +88,12 @@ def _inference(model: ModelInput, fit: Fit, settings: Settings) -> Inference:
         )
     if fit.perfect:
         return model_based(fit, settings.level)
+    if spec.bootstrap and clusters is not None and clusters.max() + 1 < _FEWEST_RESAMPLED_CLUSTERS:
+        raise refusal(
+            f"Model '{model.name}' has {clusters.max() + 1} clusters of '{spec.cluster}', and a bootstrap of "
+            f"fewer than {_FEWEST_RESAMPLED_CLUSTERS} gives intervals that are too narrow.",
+            "Remove 'bootstrap'; 'cluster' alone uses the jackknife.",
+        )
     if spec.bootstrap:
         units = _order_free_row_numbers(model) if clusters is None else clusters
         return bootstrap(fit, units, settings.level, settings.resampling(spec.bootstrap, model.name))
@@ -125,6 +139,13 @@ def explain(failure: failures.Inestimable, model: ModelInput) -> InputError:
             f"More than {MOST_FAILED:.0%} of the bootstrap resamples of {subject} could not be fitted, because "
             "a level, an outcome or a value is rare.",
             "Merge rare levels, or remove 'bootstrap'.",
+        )
+    if isinstance(failure, failures.ResamplesDiverged):
+        firth = "Set 'estimator: firth', merge" if model.family.outcome == "binary" else "Merge"
+        return refusal(
+            f"Too many bootstrap resamples of {subject} are separated and have an infinite estimate, so a limit "
+            "cannot be placed.",
+            f"{firth} rare levels, or remove 'bootstrap'.",
         )
     if isinstance(failure, failures.IndispensableUnit) and model.clusters is None:
         return refusal(

@@ -17,7 +17,7 @@ from reportgen.spec.study import Study
 from reportgen.stats.families import FAMILIES
 from reportgen.stats.fit import Family
 
-_LARGEST = 1e100  # its square, summed over any number of rows, is still a float
+_LARGEST = 1e50  # its fourth power, summed over any number of rows, is still a float
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from reportgen.stats.distributions import chi2_test
 
 SMALL_SAMPLE = 20
 _ROWS_A_COEFFICIENT = 5
-_EVENTS_A_SLOPE = 10
+_FEW_EVENTS, _EVENTS_A_SLOPE = 10, 5
 _FEW_CLUSTERS = 20
 _EVIDENCE = 0.01
 _CURVED_SHARE = 0.02
@@ -52,10 +52,10 @@ def _size(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
         yield Notice("small-sample", message, value=result.n)
     if result.events is not None:
         rarer = min(result.events, result.n - result.events)
-        if rarer < _EVENTS_A_SLOPE * max(size - 1, 1):
+        if rarer < (needed := max(_FEW_EVENTS, _EVENTS_A_SLOPE * (size - 1))):
             other = "" if model.input.spec.estimator else ", or set 'estimator: firth'"
             message = (
-                f"The rarer outcome occurs {rarer} times, fewer than {_EVENTS_A_SLOPE} for each slope, so odds "
+                f"The rarer outcome occurs {rarer} times, and a model of this size needs {needed}, so odds "
                 f"ratios are unstable. Use fewer predictors{other}."
             )
             yield Notice("few-events", message, value=rarer)

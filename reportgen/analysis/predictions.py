@@ -97,9 +97,10 @@ def _is_extrapolated(model: FittedModel, settings: Mapping[str, float], row: Flo
 
 
 def _prediction_interval(model: FittedModel, contrast: Floats, offset: float) -> Interval | None:
-    """For one new observation. It needs the model's own error distribution, which HC3 and the bootstrap doubt."""
+    """For one new observation. It needs the model's own error distribution, which robust methods doubt."""
     fit, inference = model.fit, model.inference
-    if fit.perfect or inference.method in ("hc3", "bca") or model.input.family.outcome == "binary":
+    trusted = ("profile", "wald") if fit.likelihood else ("t", "cluster jackknife")
+    if fit.perfect or inference.method not in trusted or model.input.family.outcome == "binary":
         return None
     center, se = float(contrast[0] @ fit.coordinates) + offset, float(inference.standard_errors(contrast)[0])
     if fit.likelihood is None:

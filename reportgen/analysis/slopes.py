@@ -81,7 +81,9 @@ def _probe(slope: Slope) -> SimpleSlopes:
     at = {key: effect(slope.model, contrast) for key, contrast in zip(values, contrasts, strict=True)}
     if moderator.levels:
         return SimpleSlopes(at, None, None)
-    continuous = len(values) == 3 and all(estimate.test for estimate in at.values())
+    # Without the predictor's own term, its slope is one coefficient rescaled and has the same p everywhere.
+    varies = sum(slope.of.variable in column.term.variables for column in design.columns) > 1
+    continuous = varies and len(values) == 3 and all(estimate.test for estimate in at.values())
     return SimpleSlopes(at, values, _johnson_neyman(slope, moderator.values) if continuous else None)
 
 

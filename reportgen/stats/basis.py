@@ -26,6 +26,12 @@ class Basis:
     def size(self) -> int:
         return int(self.columns.shape[1])
 
+    @property
+    def noise(self) -> float:
+        """About how far rounding moves a fitted value, relative to its size."""
+        lengths = np.linalg.norm(self.centered_design, axis=0)
+        return 1e-12 + 1e-13 * float(np.linalg.norm(self.to_coefficients[1:, 1:] * lengths[:, None]))
+
     def contrasts(self, design_rows: Floats) -> Floats:
         """The contrasts that predict at these rows, which have no intercept column."""
         return np.asarray(self.to_coefficients[0] + design_rows @ self.to_coefficients[1:])
@@ -68,13 +74,17 @@ def factorise(design: Floats) -> Basis:
     orthonormal, triangle, pivots = linalg.qr(
         scaled, mode="economic", pivoting=True, overwrite_a=True, check_finite=False
     )
-    rank = int(np.sum(np.abs(np.diag(triangle)) > max(_RANK_TOLERANCE, np.max(noise / lengths))))
+    rank = int(np.sum(np.abs(np.diag(triangle)) > _RANK_TOLERANCE))
+    inverse = linalg.solve_triangular(triangle[:rank, :rank], np.eye(rank))
+    # A direction is also lost if the rounding of the columns that make it up could account for all of it.
+    if np.any(lost := (noise / lengths)[pivots[:rank]] @ np.abs(inverse) >= 1):
+        rank = int(np.argmax(lost))
     if rank < q:
         shares = linalg.solve_triangular(triangle[:rank, :rank], triangle[:rank, rank])
         raise Aliased(sorted(int(j) for j in [*pivots[:rank][np.abs(shares) > 1e-6], pivots[rank]]))
     columns[:, 1:] = orthonormal
     order = np.argsort(pivots)
-    to_coefficients[1:, 1:] = linalg.solve_triangular(triangle, np.eye(q))[order] / lengths[:, None]
+    to_coefficients[1:, 1:] = inverse[order] / lengths[:, None]
     to_coefficients[0, 1:] = -means @ to_coefficients[1:, 1:]
     return Basis(columns, to_coefficients, triangle[:, order] * lengths)
 

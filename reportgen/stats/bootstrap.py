@@ -1,4 +1,7 @@
-"""Case resampling with Efron's (1987) bias-corrected and accelerated (BCa) limits."""
+"""Case resampling with Efron's (1987) bias-corrected and accelerated (BCa) limits.
+
+Resampling understates the spread of a small sample, so normal quantiles are expanded to √(n/df) t (Hesterberg, 2015).
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,13 +10,14 @@ import numpy as np
 from scipy import special
 
 from reportgen.arrays import Floats, Ints
-from reportgen.stats.distributions import critical_value
+from reportgen.stats.distributions import critical_value, f_test, t_test
 from reportgen.stats.fit import Fit
 from reportgen.stats.inference import Inference, quadratic_form
 from reportgen.stats.jackknife import cluster_sums
-from reportgen.stats.results import NotConverged, ResamplesFailed, Test
+from reportgen.stats.results import NotConverged, ResamplesDiverged, ResamplesFailed, Test
 
 MOST_FAILED = 0.05
+_MOST_STRETCH = 4  # the acceleration's factor has a pole, which only a handful of rows can reach
 _CELLS_A_BATCH = 1_000_000
 
 
@@ -31,35 +35,41 @@ class Bca:
     draws: Floats  # sorted
     bias: float
     acceleration: float
+    units: int  # rows or clusters
+    df: int
 
     @classmethod
-    def of(cls, estimate: float, draws: Floats, influence: Floats) -> "Bca":
+    def of(cls, estimate: float, draws: Floats, influence: Floats, units: int, df: int) -> "Bca":
         tied = np.abs(draws - estimate) <= 1e-9 * draws.std()
         below = (np.sum((draws < estimate) & ~tied) + tied.sum() / 2 + 0.5) / (len(draws) + 1)
         influence = influence - influence.mean()
-        spread = float(influence @ influence) ** 1.5
-        return cls(
-            np.sort(draws), float(special.ndtri(below)), float(np.sum(influence**3)) / (6 * spread or 1)
+        acceleration = float(np.sum((influence / (np.linalg.norm(influence) or 1)) ** 3)) / 6
+        return cls(np.sort(draws), float(special.ndtri(below)), acceleration, units, df)
+
+    def _quantiles(self) -> tuple[Floats, Floats]:
+        """Normal scores and the draws at them. Normal tails continue both ends, so no limit sticks at the last draw."""
+        scores = special.ndtri(np.arange(1, len(self.draws) + 1) / (len(self.draws) + 1))
+        far, reach = 1e4, 1e4 * self.draws.std()
+        return (
+            np.concatenate([[scores[0] - far], scores, [scores[-1] + far]]),
+            np.concatenate([[self.draws[0] - reach], self.draws, [self.draws[-1] + reach]]),
         )
 
-    @property
-    def _positions(self) -> Floats:
-        return np.arange(1, len(self.draws) + 1) / (len(self.draws) + 1)
-
     def limits(self, level: float) -> tuple[float, float]:
-        shifted = self.bias + critical_value(level) * np.array([-1, 1])
-        shares = special.ndtr(self.bias + shifted / np.maximum(1 - self.acceleration * shifted, 1e-9))
-        low, high = np.interp(shares, self._positions, self.draws)
+        expanded = critical_value(level, self.df) * (self.units / self.df) ** 0.5
+        shifted = self.bias + expanded * np.array([-1, 1])
+        scores = self.bias + shifted / np.maximum(1 - self.acceleration * shifted, 1 / _MOST_STRETCH)
+        low, high = np.interp(scores, *self._quantiles())
         return float(low), float(high)
 
     def p_value(self) -> float:
         """The α at which a limit reaches zero, and at least what this many resamples can resolve."""
-        floor = 2 / (len(self.draws) + 1)
-        if not self.draws[0] <= 0 <= self.draws[-1]:
-            return floor
-        reach = special.ndtri(np.interp(0, self.draws, self._positions)) - self.bias
-        z = reach / max(1 + self.acceleration * reach, 1e-9) - self.bias
-        return max(float(2 * special.ndtr(-abs(z))), floor)
+        scores, draws = self._quantiles()
+        # Draws of exactly zero, as with a discrete outcome, count against rejecting it.
+        zeros = scores[np.abs(draws) <= 1e-9 * self.draws.std()]
+        reach = (np.clip(0, zeros[0], zeros[-1]) if len(zeros) else np.interp(0, draws, scores)) - self.bias
+        z = reach / np.clip(1 + self.acceleration * reach, 1e-9, _MOST_STRETCH) - self.bias
+        return max(t_test(z * (self.df / self.units) ** 0.5, self.df).p, 2 / (len(self.draws) + 1))
 
 
 def usable(draws: Floats) -> Floats:
@@ -73,6 +83,7 @@ def usable(draws: Floats) -> Floats:
 class BootstrapInference(Inference):
     draws: Floats  # resamples × coordinates
     influence: Floats  # units × coordinates
+    expansion_df: int
 
     def band(self, contrasts: Floats) -> tuple[Floats, Floats]:
         limits = np.array([self._bca(contrast).limits(self.level) for contrast in contrasts])
@@ -88,14 +99,15 @@ class BootstrapInference(Inference):
             return Test("bootstrap", statistic, (1,), self._bca(hypothesis[0]).p_value())
         errors = hypothesis @ (self.draws - self.fit.coordinates).T
         null = np.sum(errors * np.linalg.solve(hypothesis @ self.covariance @ hypothesis.T, errors), axis=0)
-        return Test(
-            "bootstrap", statistic, (len(hypothesis),), float(1 + np.sum(null >= statistic)) / (len(null) + 1)
-        )
+        count, df, floor = len(hypothesis), self.expansion_df, 1 / (len(null) + 1)
+        # The χ² with the same tail share is expanded to an F, as the limits are to a t.
+        chi2 = special.chdtri(count, (1 + np.sum(null >= statistic)) * floor) * max(1, statistic / null.max())
+        p = f_test(chi2 / count * df / len(self.influence), count, df).p
+        return Test("bootstrap", statistic, (count,), max(p, floor))
 
     def _bca(self, contrast: Floats) -> Bca:
-        return Bca.of(
-            float(contrast @ self.fit.coordinates), self.draws @ contrast, self.influence @ contrast
-        )
+        estimate, influence = float(contrast @ self.fit.coordinates), self.influence @ contrast
+        return Bca.of(estimate, self.draws @ contrast, influence, len(influence), self.expansion_df)
 
 
 def bootstrap(fit: Fit, units: Ints, level: float, resampling: Resampling) -> Inference:
@@ -108,15 +120,19 @@ def bootstrap(fit: Fit, units: Ints, level: float, resampling: Resampling) -> In
         repeats = np.array([np.bincount(pick, minlength=count) for pick in picks], dtype=float)[:, units]
         draws[start : start + len(picks)] = _refit(fit, repeats)
         resampling.progress(start + len(picks), resampling.count)
+    # Infinite estimates all belong in a tail, so dropping more than a few would pull that limit in.
+    if np.isinf(draws[:, 0]).mean() > (1 - level) / 4:
+        raise ResamplesDiverged
     draws = usable(draws)
     influence = cluster_sums(fit, units) @ fit.unscaled_covariance
     if count == fit.n:
         influence[units] /= np.nan_to_num(fit.slack, nan=1)[:, None]
-    return BootstrapInference(fit, level, "bca", np.atleast_2d(np.cov(draws.T)), None, draws, influence)
+    df = min(count - 1, fit.residual_df)
+    return BootstrapInference(fit, level, "bca", np.atleast_2d(np.cov(draws.T)), None, draws, influence, df)
 
 
 def _refit(fit: Fit, repeats: Floats) -> Floats:
-    """The coordinates for each row of repeat counts; NaN where a resample has no estimate."""
+    """The coordinates for each row of repeat counts; NaN where a resample is aliased, inf where it diverges."""
     draws = np.full((len(repeats), fit.basis.size), np.nan)
     weighted = fit.basis.columns.T * repeats[:, None, :]
     grams = weighted @ fit.basis.columns
@@ -129,5 +145,5 @@ def _refit(fit: Fit, repeats: Floats) -> Floats:
         try:
             draws[index] = replace(fit.likelihood, repeats=repeats[index]).maximise(fit.coordinates)
         except NotConverged:
-            continue
+            draws[index] = np.inf
     return draws

@@ -150,8 +150,10 @@ def bootstrap_interval(method: Method, data: Floats, level: float, resampling: R
             resampling.progress(index + 1, resampling.count)
         groups = np.arange(len(data)) % _JACKKNIFE_GROUPS
         left_out = np.array([coefficient(data[groups != group]) for group in np.unique(groups)])
-    bca = Bca.of(coefficient(data), usable(draws), -left_out[np.isfinite(left_out)])
-    return Interval(*bca.limits(level), level, "bca")
+    n, columns = data.shape
+    bca = Bca.of(coefficient(data), usable(draws), -left_out[np.isfinite(left_out)], n, n - columns)
+    low, high = bca.limits(level)
+    return Interval(max(low, -1.0), min(high, 1.0), level, "bca")
 
 
 def adjust_p(p: Floats, method: str) -> Floats:

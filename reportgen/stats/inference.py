@@ -78,7 +78,7 @@ def orthonormal(contrasts: Floats) -> Floats:
 
 def adjusted(tested: Floats, ignored: Floats, covariance: Floats) -> Floats:
     """The part of the tested contrasts that is uncorrelated with the ignored ones."""
-    ignored = orthonormal(ignored)
+    ignored, tested = np.split(orthonormal(np.vstack([ignored, tested])), [len(ignored)])
     shares = np.linalg.solve(ignored @ covariance @ ignored.T, ignored @ covariance @ tested.T)
     return np.asarray(tested - shares.T @ ignored)
 

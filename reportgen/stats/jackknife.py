@@ -12,7 +12,7 @@ from reportgen.stats.results import IndispensableUnit, NotConverged
 # Refitting every cluster costs clusters × rows. Past this, a cluster that barely moves the fit keeps its
 # first Newton step, which is then within about 0.1% of the refit.
 _REFIT_ALL_WORK = 2e7
-_SMALL_SHIFT = 2e-3
+_SMALL_SHIFT, _SMALL_OWN_SHIFT = 2e-3, 0.02  # in the linear predictor: of all rows, and of the cluster's
 _CELLS_A_BATCH = 2_000_000
 
 
@@ -22,7 +22,10 @@ def cluster_jackknife(fit: Fit, clusters: Ints, level: float) -> Inference:
     shifts = _newton_shifts(fit, clusters, count)
     if fit.likelihood is not None:
         small = _SMALL_SHIFT * fit.n**0.5 if count * fit.n > _REFIT_ALL_WORK else 0.0
-        for cluster in np.flatnonzero(np.linalg.norm(shifts, axis=1) >= small):
+        moved = np.linalg.norm(shifts, axis=1) >= small
+        own_shifts = np.einsum("ij,ij->i", fit.basis.columns, shifts[clusters])
+        moved[clusters[np.abs(own_shifts) > _SMALL_OWN_SHIFT]] = True
+        for cluster in np.flatnonzero(moved):
             without = replace(fit.likelihood, repeats=(clusters != cluster).astype(float))
             try:
                 shifts[cluster] = without.maximise(fit.coordinates) - fit.coordinates

@@ -92,11 +92,13 @@ class Likelihood:
     def maximise(self, start: Floats) -> Floats:
         rough = self.climb(start, np.eye(len(start)), None, 1e-12).point
         curvature = self.curvature(rough)
-        # Towards an infinite estimate the likelihood only flattens out, which passes for convergence.
-        if np.linalg.eigvalsh(curvature)[0] < 1e-9 / len(self.y):
+        # Towards an infinite estimate the likelihood only flattens out, which passes for convergence. There,
+        # either the curvature is lost in rounding or one more step still moves some rows a long way.
+        values = np.linalg.eigvalsh(curvature)
+        if values[0] <= 1e-14 * values[-1]:
             raise NotConverged
         polished = self.climb(rough, np.eye(len(start)), curvature, np.inf).point
-        if np.max(np.abs(self.columns @ (polished - rough))) > 1e-3:
+        if np.any(np.abs(self.columns @ (polished - rough)) > 1e-4 * (1 + np.abs(self.columns @ rough))):
             raise NotConverged
         return polished
 

@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.stats.distributions import chi2_test, critical_value
 from reportgen.stats.fit import Fit
-from reportgen.stats.inference import Inference
+from reportgen.stats.inference import Inference, orthonormal
 from reportgen.stats.likelihood import Likelihood, Summit
 from reportgen.stats.results import NotConverged, Test
 
@@ -48,6 +48,7 @@ class ProfileInference(Inference):
     def _deviance_without(self, contrasts: Floats) -> float:
         key = contrasts.tobytes()
         if key not in self._deviances:
+            contrasts = orthonormal(contrasts)
             pull = self.covariance @ contrasts.T
             start = self.fit.coordinates - pull @ np.linalg.solve(
                 contrasts @ pull, contrasts @ self.fit.coordinates

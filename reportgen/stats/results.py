@@ -61,3 +61,7 @@ class IndispensableUnit(Inestimable):
 
 class ResamplesFailed(Inestimable):
     """Too many bootstrap resamples had no estimate."""
+
+
+class ResamplesDiverged(Inestimable):
+    """So many bootstrap resamples had an infinite estimate that a limit cannot be placed."""

@@ -9,7 +9,7 @@ _ROWS_A_ROUND = 500
 
 def separating_terms(design: Floats, y: Floats, terms: list[list[int]], binary: bool) -> list[int]:
     """A smallest set of terms that separates the outcome, given each term's columns. Empty if none does."""
-    scaled = np.column_stack([np.ones(len(y)), (design - design.mean(axis=0)) / design.std(axis=0)])
+    scaled = np.column_stack([np.ones(len(y)), *map(_robustly_scaled, design.T)])
     # A direction escapes if it lowers no event and raises no non-event. Counts above zero may not move at all.
     constraints = np.vstack([scaled[y > 0], -scaled[y == 0] if binary else -scaled])
 
@@ -25,9 +25,16 @@ def separating_terms(design: Floats, y: Floats, terms: list[list[int]], binary: 
     return needed
 
 
+def _robustly_scaled(column: Floats) -> Floats:
+    """On the scale of its SD, one extreme value would squeeze the rest to within the solver's tolerance."""
+    centered = column - np.quantile(column, 0.5, method="lower")
+    return np.asarray(centered / np.median(np.abs(centered[centered != 0])))
+
+
 def _escapes(constraints: Floats) -> bool:
     from scipy.optimize import linprog  # slow to import, and only a failed fit needs it
 
+    constraints = constraints / np.linalg.norm(constraints, axis=1, keepdims=True)
     objective, active = -constraints.sum(axis=0), np.zeros(len(constraints), dtype=bool)
     active[:: max(1, len(constraints) // _ROWS_A_ROUND)] = True
     while True:  # few rows bind, so add the violated ones until none is left

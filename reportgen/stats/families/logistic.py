@@ -21,9 +21,9 @@ class Bernoulli:
     def kernel_and_score(self, y: Floats, eta: Floats) -> tuple[Floats, Floats]:
         # Written for the outcome that did not occur, whose probability keeps its precision near 0.
         sign = 2 * y - 1
-        against = np.minimum(-sign * eta, 700)
-        odds = np.exp(against)
-        return -np.log1p(odds), sign * odds / (1 + odds)
+        against = -sign * eta
+        odds = np.exp(-np.abs(eta))
+        return -np.maximum(against, 0) - np.log1p(odds), sign * np.where(against > 0, 1, odds) / (1 + odds)
 
     def curvature(self, y: Floats, eta: Floats) -> Floats:
         odds = np.exp(-np.abs(eta))
@@ -38,10 +38,12 @@ class Bernoulli:
 
 def roc_curve(fit: Fit) -> tuple[Floats, Floats]:
     """False and true positive rates at each distinct threshold."""
-    # Rounding keeps rows with the same predictors tied, whatever noise the factorisation left.
-    score = np.round(fit.basis.columns @ fit.coordinates, 10)
+    score = fit.basis.columns @ fit.coordinates
     order = np.argsort(-score)
-    ends = np.flatnonzero(np.diff(score[order], append=-np.inf))
+    # The margin keeps rows with the same predictors tied, whatever noise the factorisation left.
+    ends = np.flatnonzero(
+        np.diff(score[order], append=-np.inf) < -fit.basis.noise * (1 + np.abs(score[order]))
+    )
     hits = np.cumsum(fit.y[order])[ends]
     false_alarms = ends + 1 - hits
     return np.append(0.0, false_alarms / false_alarms[-1]), np.append(0.0, hits / hits[-1])

@@ -20,19 +20,18 @@ class NegativeBinomial(Poisson):
     theta: float
 
     def kernel_and_score(self, y: Floats, eta: Floats) -> tuple[Floats, Floats]:
-        mean = np.exp(eta)
-        excess = mean / self.theta
-        return -y * np.log(1 / mean + 1 / self.theta) - self.theta * np.log1p(excess), (y - mean) / (
-            1 + excess
-        )
+        # The log odds of a binomial with y successes and θ failures, which stays exact at any size.
+        odds = eta - math.log(self.theta)
+        shared = np.log1p(np.exp(-np.abs(odds)))
+        success, failure = np.minimum(odds, 0) - shared, -np.maximum(odds, 0) - shared
+        return y * success + self.theta * failure, y * np.exp(failure) - self.theta * np.exp(success)
 
     def curvature(self, y: Floats, eta: Floats) -> Floats:
-        mean = np.exp(eta)
-        return np.asarray(mean * (1 + y / self.theta) / (1 + mean / self.theta) ** 2)
+        odds = np.exp(-np.abs(eta - math.log(self.theta)))
+        return np.asarray((y + self.theta) * odds / (1 + odds) ** 2)
 
     def constant(self, y: Floats) -> float:
-        ways = -special.betaln(self.theta, y + 1) - np.log(self.theta + y)
-        return float(np.sum(ways - y * math.log(self.theta)))
+        return -float(np.sum(special.betaln(self.theta, y + 1) + np.log(self.theta + y)))
 
     def cdf(self, y: Floats, mean: Floats) -> Floats:
         return np.where(
@@ -51,18 +50,31 @@ def _best_theta(y: Floats, mean: Floats) -> float:
     # At the upper end the variance exceeds the mean by 0.01%; rounding error hides the score beyond it.
     low, high = math.log(1e-8), math.log(1e4 * max(float(mean.mean()), 1))
     if score(high) >= 0:
-        raise NoOverdispersion
+        return math.inf
     return math.exp(find_root(score, low, high, 1e-11))
 
 
 def _fit(basis: Basis, y: Floats, offset: Floats | None, firth: bool) -> Fit:
-    fit = fit_glm(Poisson(), basis, y, offset)
-    for _ in range(100):
-        previous = fit
-        fit = fit_glm(NegativeBinomial(_best_theta(y, fit.fitted)), basis, y, offset, start=fit.coordinates)
-        if np.max(np.abs(fit.fitted / previous.fitted - 1)) < 1e-8:
-            return replace(fit, parameters=basis.size + 1)
-    raise NotConverged
+    # A Poisson fit bends towards the largest counts and can hide their dispersion, so start from θ = 1.
+    fit = fit_glm(NegativeBinomial(1.0), basis, y, offset)
+    for _ in range(200):
+        previous, theta = fit, _best_theta(y, fit.fitted)
+        distribution = NegativeBinomial(theta) if theta < math.inf else Poisson()
+        fit = fit_glm(distribution, basis, y, offset, start=fit.coordinates)
+        if np.max(np.abs(basis.columns @ (fit.coordinates - previous.coordinates))) < 1e-8:
+            break
+    else:
+        raise NotConverged
+    if theta == math.inf or fit.log_likelihood < _poisson_limit(fit, offset):
+        raise NoOverdispersion
+    return replace(fit, parameters=basis.size + 1)
+
+
+def _poisson_limit(fit: Fit, offset: Floats | None) -> float:
+    try:
+        return fit_glm(Poisson(), fit.basis, fit.y, offset, start=fit.coordinates).log_likelihood
+    except NotConverged:  # counts so dispersed that a Poisson fit sends some means to zero
+        return -math.inf
 
 
 def _statistics(fit: Fit) -> FitStatistics:

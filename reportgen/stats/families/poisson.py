@@ -17,14 +17,19 @@ class Poisson:
         return float(np.log(y.sum() / np.exp(offset).sum()))
 
     def kernel_and_score(self, y: Floats, eta: Floats) -> tuple[Floats, Floats]:
-        mean = np.exp(eta)
-        return y * eta - mean, y - mean
+        # Measured from each row's own count, since y · eta − mean loses every digit when counts are large.
+        base = np.maximum(y, 1)
+        log_ratio = eta - np.log(base)
+        excess = base * np.expm1(log_ratio) + (base - y)
+        return y * log_ratio - excess, -excess
 
     def curvature(self, y: Floats, eta: Floats) -> Floats:
         return np.exp(eta)
 
     def constant(self, y: Floats) -> float:
-        return -float(special.gammaln(y + 1).sum())
+        y = y[y > 0]
+        stirling = -np.log(2 * np.pi * y) / 2 - 1 / (12 * y)
+        return float(np.where(y < 1000, y * np.log(y) - y - special.gammaln(y + 1), stirling).sum())
 
     def cdf(self, y: Floats, mean: Floats) -> Floats:
         return np.where(y < 0, 0.0, special.pdtr(np.maximum(y, 0), mean))
