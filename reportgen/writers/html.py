@@ -71,10 +71,11 @@ class Body:
             case Part():
                 return table_html(block, self.document.page)
             case Figure():
-                width, _ = picture_inches(block, self.document.pictures[block.anchor], self.document.page)
+                inches = picture_inches(block, self.document.pictures[block.anchor], self.document.page)
+                size = 'width="{:.0f}" height="{:.0f}"'.format(*(96 * side for side in inches))
                 return (
                     f'<div class="figure whole" id="{block.anchor}">\n'
                     f'<div class="caption">{caption(f"Figure {block.number}", block.title)}</div>\n'
-                    f'<img alt="{attribute(block.alt_text)}" style="width:{width:.2f}in" src="{self.address(block)}">\n'
+                    f'<img alt="{attribute(block.alt_text)}" {size} src="{self.address(block)}">\n'
                     f'<div class="notes">{note_paragraphs(block)}</div>\n</div>'
                 )

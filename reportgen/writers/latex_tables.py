@@ -48,7 +48,13 @@ class LatexTable:
             yield from (rf"\par\smallskip\noindent{note}\par" for note in below)
             yield r"\end{table}"
             return
-        yield from (r"\begingroup", number, setup, rf"\begin{{longtable}}[l]{{{columns}}}", rf"{caption}\\")
+        yield from (
+            r"\begingroup\LTcapwidth=\linewidth",
+            number,
+            setup,
+            rf"\begin{{longtable}}[l]{{{columns}}}",
+            rf"{caption}\\",
+        )
         yield from (*header, r"\endfirsthead", *header, r"\endhead")
         yield from (
             row + (r" \\*" if part.keeps_with_next(index) else r" \\") for index, row in enumerate(rows)

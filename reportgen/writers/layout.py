@@ -12,6 +12,7 @@ from reportgen.writers.paper import LEADING, frame_height, line_ems, table_sizes
 
 ROW_PADDING = 0.17  # ems above and below a row
 _MOST_SPREAD = 7  # ems added to each column to fill the line
+_WORTH_TURNING = 0.55  # of the page; a shorter table is split rather than given a page of its own
 _KEPT_WHOLE = 0.7  # of the page; moving a taller table would leave a page nearly empty
 
 
@@ -26,7 +27,12 @@ class Part:
     breadth: float  # of the font, by which the lengths in `needs` are multiplied
     landscape: bool = False
     continued: bool = False
-    whole: bool = True  # stays on one page
+    height: float = 0  # an estimate, as a share of the page
+
+    @property
+    def whole(self) -> bool:
+        """Stays on one page."""
+        return self.height <= _KEPT_WHOLE
 
     @property
     def label(self) -> str:
@@ -63,9 +69,12 @@ def sections(document: Document) -> list[Section]:
 
 def parts(table: Table, page: Page) -> list[Part]:
     needs = column_needs(table)
-    for landscape in (False, True):
-        if size := _fitting_size(needs, page, landscape):
-            return [_part(table, needs, page, size, landscape)]
+    if size := _fitting_size(needs, page):
+        return [_part(table, needs, page, size)]
+    if size := _fitting_size(needs, page, landscape=True):
+        turned = _part(table, needs, page, size, landscape=True)
+        if turned.height >= _WORTH_TURNING:
+            return [turned]
     return list(_split(table, needs, page))
 
 
@@ -87,7 +96,9 @@ def _split(table: Table, needs: list[Needs], page: Page) -> Iterator[Part]:
     size = min(table_sizes(page)[2:], key=lambda size: len(_groups(table, needs, line_ems(page, size))))
     room = line_ems(page, size)
     groups = _groups(table, needs, room)
-    while len(groups) > 1 and len(evener := _groups(table, needs, room := room - 1)) == len(groups):
+    for narrower in range(int(room), 0, -1):
+        if len(evener := _groups(table, needs, narrower)) > len(groups):
+            break
         groups = evener
     for group in groups:
         kept = [0, *group]
@@ -142,8 +153,8 @@ def _rows_shown(table: Table, group: list[int], first: bool) -> list[int]:
 def _part(table: Table, needs: Sequence[Needs], page: Page, size: float, landscape: bool = False) -> Part:
     widths = _share(needs, line_ems(page, size, landscape))
     scale = breadth(page.font)
-    whole = _height(table, widths, page, size, landscape) <= _KEPT_WHOLE * text_area(page, landscape)[1]
-    return Part(table, tuple(needs), tuple(w * scale for w in widths), size, scale, landscape, whole=whole)
+    height = _height(table, widths, page, size, landscape) / text_area(page, landscape)[1]
+    return Part(table, tuple(needs), tuple(w * scale for w in widths), size, scale, landscape, height=height)
 
 
 def _share(needs: Sequence[Needs], room: float) -> list[float]:

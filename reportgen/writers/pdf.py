@@ -9,11 +9,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+
 from reportgen.document.nodes import Document, Figure
 from reportgen.errors import Problems, SetupError, refusal
 from reportgen.templating import Templates
 from reportgen.writers.html import Body, page_html
 from reportgen.writers.layout import sections
+from reportgen.writers.pdf_drawing import Drawing
 from reportgen.writers.text import passages
 
 _INSTALL_PANGO = """\
@@ -30,6 +33,7 @@ try:
 except OSError as error:
     raise SetupError(_INSTALL_PANGO) from error
 
+_FIRST_STRIP = 1009  # pixels; no image of a user's is likely to be this wide and one tall
 _FONTS = ("STIXGeneral", "STIXGeneralItalic", "STIXGeneralBol", "STIXGeneralBolIta", "DejaVuSerif")
 
 
@@ -40,15 +44,21 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
         for section in sections(document)
     )
     figures = [block for block in document.blocks if isinstance(block, Figure)]
-    fetcher = _Fetcher(
-        {_address(figure): document.pictures[figure.anchor].files["svg"] for figure in figures}
-    )
+    # WeasyPrint places and tags a blank strip for each figure, which is then known by its width.
+    strips = dict(enumerate(figures, _FIRST_STRIP))
+    fetcher = _Fetcher({_address(figure): width for width, figure in strips.items()})
+
+    def draw_figures(_: object, pdf: Any) -> None:
+        for image in [item for item in pdf.objects if getattr(item, "extra", {}).get("Height") == 1]:
+            if figure := strips.get(image.extra["Width"]):
+                _drawing(document, figure).replace(image, pdf)
+
     with _logged_errors() as errors:
         page = weasyprint.HTML(string=page_html(document, templates, markup, "print"), url_fetcher=fetcher)
         printed = page.render(
             presentational_hints=True, font_config=weasyprint.text.fonts.FontConfiguration()
         )
-        pdf = printed.write_pdf(pdf_tags=True)
+        pdf = printed.write_pdf(pdf_tags=True, finisher=draw_figures)
     if fetcher.refused:
         raise refusal(
             f"The PDF may not load '{fetcher.refused[0][:200]}'.",
@@ -57,30 +67,37 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
     if errors:
         raise refusal(
             f"Part of the PDF could not be drawn: {errors[0][:300]}.",
-            "Check the page templates, if you have changed them; otherwise please report this.",
+            "Check the page templates.",
         )
     _refuse_missing_glyphs(document, {chr(code) for font in printed.fonts.values() for code in font.missing})
     return {"report.pdf": pdf}
 
 
 def _address(figure: Figure) -> str:
-    return f"figure:{figure.file_stem}.svg"
+    return f"figure:{figure.file_stem}"
+
+
+def _drawing(document: Document, figure: Figure) -> Drawing:
+    try:
+        return Drawing(document.pictures[figure.anchor].files["svg"])
+    except (ValueError, LookupError, SyntaxError) as error:
+        cause = f"{figure.file_stem}.svg could not be drawn in the PDF: {error!r}."
+        raise refusal(cause, "Please report this, with the version of matplotlib.") from error
 
 
 class _Fetcher(weasyprint.URLFetcher):  # type: ignore[misc]
-    """Serves the figures, matplotlib's fonts and data: addresses, and notes anything else as refused."""
+    """Serves the figures' strips, matplotlib's fonts and data: addresses, and notes anything else as refused."""
 
-    def __init__(self, pictures: Mapping[str, bytes]) -> None:
+    def __init__(self, strips: Mapping[str, int]) -> None:
         super().__init__(allowed_protocols={"data"})
-        self.pictures = pictures
+        self.strips = strips
         self.refused: list[str] = []
 
     def fetch(self, url: str, headers: Any = None) -> Any:
         scheme, _, name = url.partition(":")
-        if url in self.pictures:
-            return weasyprint.urls.URLFetcherResponse(
-                url, self.pictures[url], {"Content-Type": "image/svg+xml"}
-            )
+        if url in self.strips:
+            Image.new("L", (self.strips[url], 1)).save(png := io.BytesIO(), "png")
+            return weasyprint.urls.URLFetcherResponse(url, png.getvalue())
         if scheme == "font" and name in _FONTS:
             matplotlib = find_spec("matplotlib")
             assert matplotlib and matplotlib.origin

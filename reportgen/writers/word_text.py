@@ -60,7 +60,9 @@ class Text:
         if isinstance(run.target, Link) and "code" not in styles:
             properties = '<w:rStyle w:val="Hyperlink"/>' + properties
         properties = properties and f"<w:rPr>{properties}</w:rPr>"
-        xml = f'<w:r>{properties}<w:t xml:space="preserve">{escape(run.text, quote=False)}</w:t></w:r>'
+        # Only where it matters: lxml moves this attribute between trees in quadratic time.
+        space = ' xml:space="preserve"' * (run.text != run.text.strip())
+        xml = f"<w:r>{properties}<w:t{space}>{escape(run.text, quote=False)}</w:t></w:r>"
         match run.target:
             case Reference(kind=kind, number=number):
                 return f'<w:hyperlink w:anchor="{kind}_{number}">{xml}</w:hyperlink>'

@@ -75,6 +75,7 @@ def test_a_table_shrinks_then_turns_then_splits():
     assert outcome(long_table()) == [(False, False)]
     assert outcome(coefficients()) == [(True, False)]
     assert outcome(matrix(10)) == [(True, True)]
+    assert outcome(models(6)) == [(True, False)] * 2  # too short for a page of its own
     assert outcome(matrix(15)) == [(True, False)] * 2
 
 

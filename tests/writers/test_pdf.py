@@ -4,12 +4,15 @@ import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import numpy as np
 import pytest
-from printed import pdf_text, written
+from matplotlib.figure import Figure as Canvas
+from PIL import Image
+from printed import pdf_text, run, written
 from pypdf import PdfReader
 from sample_documents import document, labelled, ordinary
 
-from reportgen.document.nodes import Paragraph, Picture
+from reportgen.document.nodes import Document, Figure, Paragraph, Picture
 from reportgen.errors import InputError
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{}</svg>'
@@ -62,11 +65,37 @@ def test_a_template_can_fetch_nothing(markup, address, tmp_path):
 
 
 def test_a_figure_can_fetch_nothing(address):
-    with pytest.raises(InputError, match="may not load"):
-        written(with_svg(SVG.format(f'<image href="{address}" width="9" height="9"/>')), "pdf")
+    image = f'<image xmlns:x="http://www.w3.org/1999/xlink" x:href="{address}" width="9" height="9"/>'
+    with pytest.raises(InputError, match="could not be drawn"):
+        written(with_svg(SVG.format(image)), "pdf")
 
 
-@pytest.mark.parametrize("svg", ["<svg", SVG.format('<path d="M 0 0 L 1 1" opacity="half"/>')])
+def test_a_figure_looks_as_matplotlib_draws_it(tmp_path):
+    canvas = Canvas(figsize=(5, 3))
+    axes = canvas.subplots()
+    axes.set(xlim=(0, 3), ylabel="Turned label", title="Größe")
+    axes.plot([-1, 1, 4], [2, 0, 3], "o--", color="navy", linewidth=4, markersize=15, markerfacecolor="white")
+    axes.fill_between([0, 3], 0.5, 1.2, color="red", alpha=0.4)
+    axes.scatter([0.5, 2.5], [2.5, 0.2], s=[900, 400], color="green", alpha=0.7, rasterized=True)
+    canvas.savefig(tmp_path / "figure.svg", dpi=200)
+    canvas.savefig(tmp_path / "expected.pdf", dpi=200)
+    (tmp_path / "page").mkdir()
+    (tmp_path / "page" / "print.css").write_text(
+        "@page { size: 5in 3in; margin: 0 } .caption { display: none } .figure { margin: 0 }"
+    )
+    pictures = {"f": Picture(5, 3, {"svg": (tmp_path / "figure.svg").read_bytes()})}
+    sample = Document(None, (), (Figure("f", ("Title",), "Alt"),), pictures=pictures)
+    (tmp_path / "drawn.pdf").write_bytes(written(sample, "pdf", tmp_path))
+
+    def pixels(name):
+        run("pdftoppm", "-r", "200", "-png", "-singlefile", f"{name}.pdf", name, folder=tmp_path)
+        with Image.open(tmp_path / f"{name}.png") as image:
+            return np.asarray(image.reduce(10), dtype=int)
+
+    assert np.abs(pixels("drawn") - pixels("expected")).max() < 60
+
+
+@pytest.mark.parametrize("svg", ["<svg", SVG.format('<path d="M 0 0 L 1"/>'), SVG.format("<circle/>")])
 def test_a_broken_figure_is_an_error(svg, caplog):
     with pytest.raises(InputError, match=r"figure-A1\.svg"):
         written(with_svg(svg), "pdf")
@@ -86,6 +115,7 @@ def test_is_tagged_with_bookmarks_page_numbers_and_embedded_fonts():
     assert "/StructTreeRoot" in pdf.root_object
     assert pdf.metadata.title == pdf.outline[0].title == "Memory & Time"
     assert [entry.title for entry in pdf.outline[1] if not isinstance(entry, list)] == ["Results", "Appendix"]
+    assert "Regression" in pdf.pages[0].extract_text()
     assert "2" in pdf.pages[1].extract_text().split()
     assert "3." in pdf_text(content).split()
     for font in pdf.pages[0]["/Resources"]["/Font"].values():
