@@ -31,6 +31,6 @@ comparisons:
     models: [flipper_only, adjusted]
 report:
   body: results.md
-  style: journal.yaml
+  style: style/journal.yaml
   formats: [html, pdf, docx, tex, md]
   first_table: 2

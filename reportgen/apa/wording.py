@@ -6,22 +6,9 @@ from reportgen.data.dataset import Level, Variable
 from reportgen.document.inlines import Content, run
 from reportgen.document.nodes import Inlines
 
-_MINOR_WORDS = {"a", "an", "and", "as", "at", "but", "by", "for", "if", "in", "nor", "of", "on", "or", "per", "the", "to", "via", "vs"}  # fmt: skip
+_MINOR_WORDS = re.compile("an?|and|as|at|but|by|for|if|in|nor|of|on|or|per|the|to|via|vs")
 _PLURALS = {"feet": "foot", "inches": "inch", "people": "person", "children": "child", "calories": "calorie"}
-_COUNTED = {
-    "year",
-    "month",
-    "week",
-    "day",
-    "hour",
-    "minute",
-    "second",
-    "point",
-    "dollar",
-    "euro",
-    "item",
-    "unit",
-}
+_COUNTED = re.compile("year|month|week|day|hour|minute|second|point|dollar|euro|item|unit")
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _YES, _NO = {"1", "yes", "true"}, {"0", "no", "false"}
 
@@ -47,7 +34,7 @@ def sentence_text(text: str) -> str:
 
 def title_case(content: Content) -> Inlines:
     def word(found: re.Match[str]) -> str:
-        return found[0] if found[0] in _MINOR_WORDS else _capitalized(found[0])
+        return found[0] if _MINOR_WORDS.fullmatch(found[0]) else _capitalized(found[0])
 
     words = r"(?<![^\s(\-–])\w+(?![^\s),:\-–'’])"
     return sentence_case(tuple(re.sub(words, word, n) if isinstance(n, str) else n for n in run(content)))
@@ -67,7 +54,7 @@ def quantity(number: str, unit: str | None) -> str:
         return number + unit
     if unit[0].isdigit() or unit[0] in "$€£¥":
         return f"{number} × {unit}"
-    return f"{number} {_singular(unit) if number == '1' else unit + 's' * (unit in _COUNTED)}"
+    return f"{number} {_singular(unit) if number == '1' else unit + 's' * bool(_COUNTED.fullmatch(unit))}"
 
 
 def difference(number: str, unit: str | None) -> str:

@@ -194,6 +194,7 @@ def added_variable_figure(model: Model) -> Illustration | None:
         Plot(tuple(panels), 2 if len(panels) <= 4 else 3),
         f"Added-variable plots of {model.scale_name} against each predictor, with fitted lines.",
         2 * fit.n,
-        "Both axes show residuals after adjustment for all other predictors, so each line’s slope is that predictor’s coefficient.",
+        "Both axes show residuals after adjustment for all other predictors, so each line’s slope is that "
+        "predictor’s coefficient.",
         f"The first {_MOST_ADDED} coefficients are shown." if len(design.columns) > _MOST_ADDED else None,
     )

@@ -126,6 +126,7 @@ def _coefficients(models: list[Model]) -> Illustration | None:
         Axis(label + " (log scale)" * ratio, log=ratio), Axis(categories=tuple(names.values())), tuple(layers)
     )
     methods = {model.interval_method for model in models}
+    method = methods.pop() if len(methods) == 1 else ""
     conditional = any(model.higher_order_parts for model in models)
     numeric = any(not m.design.variables[name].levels for m in models for name in m.design.formula.predictors)
     return illustration(
@@ -141,7 +142,7 @@ def _coefficients(models: list[Model]) -> Illustration | None:
         "Terms that are part of a product or power are conditional, as in the table of coefficients."
         if conditional
         else None,
-        f"Error bars show {methods.pop() if len(methods) == 1 else ''}{first.notation.percent_level()} confidence intervals.",
+        f"Error bars show {method}{first.notation.percent_level()} confidence intervals.",
     )
 
 

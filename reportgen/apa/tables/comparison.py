@@ -61,9 +61,10 @@ def comparison_table(models: list[Model], result: ComparisonResult) -> Table:
         else "A dash marks a value that is undefined.",
         f"RMSE = root mean squared error of leave-one-out predictions{unit}." if linear else None,
         fill(
-            "The first *R*^2^ is on each model’s own scale and is not comparable across scales. For a log-transformed "
-            "outcome, AICc includes the Jacobian of the transformation, so it is comparable across scales but differs from "
-            "the value that R or SPSS prints, and values in original units use Duan’s smearing estimate."
+            "The first *R*^2^ is on each model’s own scale and is not comparable across scales. For a "
+            "log-transformed outcome, AICc includes the Jacobian of the transformation, so it is comparable across "
+            "scales but differs from the value that R or SPSS prints, and values in original units use Duan’s "
+            "smearing estimate."
         )
         if logged
         else None,

@@ -60,9 +60,11 @@ def slope_table(model: Model) -> Table:
             )
         if any(
             len(term.parts) > 2
-            or len(term.parts) == 2
-            and slope.of.variable in term.variables
-            and moderator.id not in term.variables
+            or (
+                len(term.parts) == 2
+                and slope.of.variable in term.variables
+                and moderator.id not in term.variables
+            )
             for term in model.design.formula.terms
         ):
             notes.append("Other moderators are held at their means, or averaged equally over their levels.")

@@ -25,12 +25,14 @@ def term_table(model: Model) -> Table:
         sr2 = "" if result.sr2 is None else notation.bounded(result.sr2)
         df = str(len(model.design.columns_of(term)))
         rows.append(row(model.term_name(term), df, statistic, notation.p(result.test), sr2))
-    method = "likelihood-ratio " if model.result.inference == "profile" else model.interval_method
+    method = {"profile": "likelihood-ratio ", "bca": "bootstrap "}.get(
+        model.result.inference, model.interval_method
+    )
     return table(
         fill("Tests of the terms in {}", names_of([model])),
         [stub("Term"), column("*df*"), column(TEST_SYMBOLS.get(name, ())), column("*p*"), column("*sr*^2^")],
         rows,
-        f"Type II {'bootstrap ' if name == 'bootstrap' else method}tests: each term is tested after all terms that do not contain it.",
+        f"Type II {method}tests: each term is tested after all terms that do not contain it.",
         fill("Denominator *df* = {}.", str(tests[0].df[1])) if tests and name == "F" else None,
         fill("*sr*^2^ = the term’s share of the total sum of squares.")
         if model.result.family == "linear"
