@@ -12,6 +12,7 @@ from reportgen.apa.views.report import top_level_names
 from reportgen.document.markup import Markup
 from reportgen.document.nodes import Document, Figure, Page, Table
 from reportgen.document.numbering import APPENDIX, arrange
+from reportgen.document.ties import tied
 from reportgen.errors import Place, Problems
 from reportgen.figures.plot import Plot
 from reportgen.spec.style import Style
@@ -56,4 +57,6 @@ class Composer:
         page = Page(style.paper, style.font, style.font_size, style.line_spacing)
         anchors = (block.anchor for block in arranged if isinstance(block, Figure))
         plots = {anchor: plot for anchor in anchors if (plot := exhibits[anchor]._plot)}
-        return Draft(Document(self._spec.title, tuple(self._spec.authors), arranged, page), plots)
+        return Draft(
+            Document(self._spec.title, tuple(self._spec.authors), tuple(map(tied, arranged)), page), plots
+        )

@@ -89,7 +89,8 @@ class Model:
 
     @property
     def heading(self) -> str:
-        return wording.model_heading(self.name)
+        unnamed = self.name == "the model"
+        return wording.model_heading(f"{FAMILY_NAMES[self.result.family]} model" if unnamed else self.name)
 
     @property
     def outcome(self) -> Variable:

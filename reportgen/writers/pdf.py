@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
@@ -14,6 +15,7 @@ from PIL import Image
 from reportgen.document.nodes import Document, Figure
 from reportgen.errors import Problems, SetupError, refusal
 from reportgen.templating import Templates
+from reportgen.writers.floats import floated
 from reportgen.writers.html import Body, page_html
 from reportgen.writers.layout import sections
 from reportgen.writers.pdf_drawing import Drawing
@@ -39,10 +41,13 @@ _FONTS = ("STIXGeneral", "STIXGeneralItalic", "STIXGeneralBol", "STIXGeneralBolI
 
 def write(document: Document, templates: Templates) -> dict[str, bytes]:
     body = Body(document, _address)
+    laid_out = [floated(section, document, index == 0) for index, section in enumerate(sections(document))]
     markup = "\n".join(
         f'<div class="{"landscape" if section.landscape else "upright"}">\n{body.blocks(section.blocks)}\n</div>'
-        for section in sections(document)
+        for section in laid_out
     )
+    # WeasyPrint cuts a line after its first word if a run of text fits but its closing space does not.
+    markup = re.sub(r"(?<=[^>\s]) (?=<[a-z])", "<span> </span>", markup)
     figures = [block for block in document.blocks if isinstance(block, Figure)]
     # WeasyPrint places and tags a blank strip for each figure, which is then known by its width.
     strips = dict(enumerate(figures, _FIRST_STRIP))

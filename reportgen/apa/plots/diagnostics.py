@@ -24,7 +24,9 @@ def diagnostics_figure(model: Model) -> Illustration | None:
     if fit.perfect or not model.design.columns:
         return None
     if model.result.family == "logistic":
-        panels = [*_binned(model), _influence(model, 2)]
+        distances = (Rule(y=0), parts.points(model.fitted.input.cases.astype(float), fit.cooks_distance))
+        by_case = Panel(Axis("Observation"), Axis("Cook’s distance"), distances, "D. Cook’s distance")
+        panels = [*_binned(model), _influence(model, 2), by_case]
         note = (
             "Panels A and B group the observations by fitted probability. Shading in Panel A shows where "
             f"{level} of the group means should fall; error bars in Panel B are {level} Wilson intervals."
@@ -191,7 +193,7 @@ def added_variable_figure(model: Model) -> Illustration | None:
         )
     return illustration(
         f"Added-variable plots for {model.name}",
-        Plot(tuple(panels), 2 if len(panels) <= 4 else 3),
+        Plot(tuple(panels), parts.columns_for(len(panels))),
         f"Added-variable plots of {model.scale_name} against each predictor, with fitted lines.",
         2 * fit.n,
         "Both axes show residuals after adjustment for all other predictors, so each line’s slope is that "

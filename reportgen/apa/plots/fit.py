@@ -7,7 +7,7 @@ from reportgen.apa.plots.parts import Illustration, illustration
 from reportgen.apa.subjects import Model
 from reportgen.apa.wording import axis_label, event_name, is_yes_no
 from reportgen.data.design import Column
-from reportgen.document.inlines import fill
+from reportgen.document.inlines import fill, series
 from reportgen.figures.plot import Axis, Curve, Estimates, Guide, Layer, Panel, Plot, Rule
 from reportgen.stats.families.logistic import roc_curve
 
@@ -61,7 +61,7 @@ def _single_predictor(models: list[Model], name: str) -> Illustration:
     )
     return illustration(
         f"{first.fitted_name} by {variable.label}" + (parts.in_model(first) if len(models) == 1 else ""),
-        Plot(panels, min(2, len(panels))),
+        Plot(panels, 3 if len(panels) == 3 else min(2, len(panels))),
         f"Plot of {first.fitted_name} against {variable.label}, with the fitted values of "
         f"{', '.join(model.name for model in models)} and their confidence intervals.",
         first.result.n,
@@ -92,6 +92,8 @@ def _row_name(model: Model, column: Column) -> str:
     variable = model.design.variables[column.term.parts[0].variable]
     name = parts.column_label(model, column)
     is_level = len(column.levels) == 1 and variable.levels and not is_yes_no(variable)
+    if len(column.levels) == 1 and not variable.levels and column.term.parts[0].power == 1:
+        return f"{name} (+1 SD)"
     return f"{name} vs. {model.design.reference(variable.id).label}" if is_level else name
 
 
@@ -177,6 +179,9 @@ def probability_figure(model: Model) -> Illustration | None:
     if model.result.family != "logistic" or len(predictors) < 2:
         return None
     shown = predictors[:12]
+    factors = sum(bool(model.design.variables[name].levels) for name in predictors)
+    held = ["other numeric predictors are held at their means"] * (factors < len(predictors))
+    held += ["other factors are averaged equally over their levels"] * bool(factors)
     panels = tuple(
         Panel(
             parts.axis_of(model.design.variables[name]),
@@ -187,11 +192,11 @@ def probability_figure(model: Model) -> Illustration | None:
     )
     return illustration(
         f"Predicted {model.fitted_name}{parts.in_model(model)}",
-        Plot(panels, 2 if len(shown) <= 4 else 3),
+        Plot(panels, parts.columns_for(len(panels))),
         f"The predicted {model.fitted_name} across the values of each predictor, with confidence intervals.",
         0,
         "The first 12 predictors are shown." if len(shown) < len(predictors) else None,
-        "In each panel, other numeric predictors are held at their means and other factors are averaged equally.",
+        fill("In each panel, {}.", series(held)),
         parts.band_note(
             [model], "Shading and error bars show" if model.result.marginal_means else "Shading shows"
         ),

@@ -94,6 +94,10 @@ def geometric_note(models: list[Model]) -> str | None:
     return "Fits of a log-transformed outcome are geometric means, in the original units." if logged else None
 
 
+def columns_for(panels: int) -> int:
+    return 2 if panels in (2, 4) else 3
+
+
 def lettered(index: int, title: str) -> str:
     return f"{chr(ord('A') + index % 26)}. {title}"
 

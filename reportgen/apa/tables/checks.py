@@ -34,7 +34,11 @@ def diagnostics_table(models: list[Model]) -> Table:
             notation.number(max(inflation)) if len(inflation) > 1 else "",
         ]
         shape, spread = found.shapiro_wilk, found.breusch_pagan
-        cells += [notation.bounded(shape.value), notation.p(shape)] if shape else ["", ""]
+        cells += (
+            [numbers.bounded(shape.value, numbers.short_of_one(shape.value, 3)), notation.p(shape)]
+            if shape
+            else ["", ""]
+        )
         cells += (
             [notation.number(spread.value), str(spread.df[0]), notation.p(spread)] if spread else ["", "", ""]
         )
@@ -60,7 +64,7 @@ def diagnostics_table(models: list[Model]) -> Table:
         "VIF = variance inflation factor of the centered terms, per degree of freedom."
         if any(len(result.diagnostics.vif) > 1 for result in results)
         else None,
-        "DW = Durbin–Watson statistic, which is meaningful only if the order of the observations is."
+        "DW = Durbin–Watson statistic, for the observations in the order of the data."
         if any(result.diagnostics.durbin_watson for result in results)
         else None,
         fill("Dispersion = Pearson χ^2^/*df*.") if any(result.fit.dispersion for result in results) else None,

@@ -9,7 +9,7 @@ from reportgen.apa.tables.coefficient_notes import beta_note, coding_notes, equa
 from reportgen.apa.tables.estimates import estimate_cells, estimate_columns, key_note, star_note
 from reportgen.apa.tables.layout import row, stub, table
 from reportgen.apa.tables.terms import needs_term_table
-from reportgen.apa.wording import event_name, is_yes_no
+from reportgen.apa.wording import is_yes, is_yes_no
 from reportgen.document.inlines import fill, run
 from reportgen.document.nodes import Row, Table
 
@@ -43,8 +43,6 @@ def coefficient_table(models: list[Model]) -> Table:
             for o in models
         )
         if (refit := overdispersed_refit(model)) and not already_there:
-            if model.name == "the model":
-                blocks[-1] = _Block(model, "Poisson model", model.result.coefficients)
             blocks.append(_Block(model, "Negative binomial refit", refit))
     with_sr2 = len(models) == 1 and len(first.design.columns) > 1 and not needs_term_table(first)
     with_exp = all(model.log_outcome for model in models)
@@ -57,7 +55,9 @@ def coefficient_table(models: list[Model]) -> Table:
     kind = (
         f"{families.pop()} regression" if len(families) == 1 and len(blocks) == len(models) else "regression"
     )
-    outcome = event_name(first.outcome) if first.result.family == "logistic" else first.outcome.label
+    outcome = first.outcome.label
+    if first.result.family == "logistic" and not is_yes(first.outcome.levels[1]):
+        outcome += " ({1.label} vs. {0.label})".format(*first.outcome.levels)
     return table(
         f"{kind} {'models ' if len(blocks) > 1 else ''}of {outcome}" + _which(models),
         [stub("Predictor"), *estimate_columns(first, ("exp(*b*)", "β", "*sr*^2^"))],

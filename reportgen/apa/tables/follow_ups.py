@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reportgen.analysis.results import Coefficient, FittedValue, Prediction
 from reportgen.analysis.slopes import Slope, requested_slopes
 from reportgen.apa import numbers, wording
-from reportgen.apa.notation import Printed
+from reportgen.apa.notation import Printed, equals
 from reportgen.apa.subjects import Model
 from reportgen.apa.tables.estimates import estimate_cells, estimate_columns, key_note, star_note
 from reportgen.apa.tables.layout import column, interval_column, row, stub, table
@@ -38,7 +38,7 @@ def probed(model: Model, slope: Slope) -> Iterator[tuple[str, Inlines, float, Co
     for key, value in (observed or result.moderator_values).items():
         name = run(wording.quantity(numbers.as_typed(value), moderator.unit))
         if not observed:
-            name = fill("{} = {}", _POINTS[key], model.subject.measured(moderator.id, value))
+            name = equals(_POINTS[key], model.subject.measured(moderator.id, value))
         yield key, name, value, result.at[key]
 
 
