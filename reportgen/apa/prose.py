@@ -18,8 +18,10 @@ from reportgen.document.nodes import Inlines, Span, plain_text
 from reportgen.errors import choices
 from reportgen.templating import Sandbox, TemplateMistake, Templates
 
-# A line that holds only a tag leaves no blank line. The line break moves into the tag, so line numbers hold.
-_LONE_TAG = re.compile(r"^[ \t]*(\{%(?:(?!%\}).)*?|\{#(?:(?!#\}).)*?)(-?[%#]\})[ \t]*\r?\n", re.M | re.S)
+# A line that holds only a tag leaves no blank line. The line break moves into a comment, so line numbers hold.
+_LONE_TAG = re.compile(
+    r"^[ \t]*((?:\{%(?![- ]*raw)(?:(?!%\}).)*?|\{#(?:(?!#\}).)*?)(-?)[%#]\})[ \t]*\r?\n", re.M | re.S
+)
 
 
 class Section(View):
@@ -61,7 +63,7 @@ class Prose(Sandbox):
         )
 
     def preprocess(self, source: str, name: str | None = None, filename: str | None = None) -> str:
-        return _LONE_TAG.sub("\\1\n\\2", source)
+        return _LONE_TAG.sub("\\1{#\n\\2#}", source)
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         return self._look_up(obj, attribute) if isinstance(obj, View) else super().getattr(obj, attribute)

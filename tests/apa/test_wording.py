@@ -1,0 +1,125 @@
+import re
+
+import numpy as np
+import pandas
+import pytest
+from reports import drafted, example, exhibits, prose
+
+from reportgen.apa import wording
+from reportgen.document.nodes import Table, plain_text
+
+
+def text_of(frame, formula, variables=None, **keys):
+    return prose(drafted({"variables": variables, "models": {"m": {"formula": formula, **keys}}}, frame))
+
+
+def test_the_memory_report_gives_the_published_numbers():
+    text = prose(example("memory").draft().document)
+    for expected in (
+        "r(4) = −.83, p = .039, 95% CI [−.98, −.07]",
+        "b0 = 5.86, 95% CI [3.10, 8.62]",
+        "b1 = −0.26, 95% CI [−0.49, −0.02], t(4) = −3.03, p = .039",
+        "R2 = .70",
+        "adjusted R2 = .62, F(1, 4) = 9.20",
+        "each doubling of presentation time was associated with a decrease of 37.9% in position error, "
+        "95% CI [17.4%, 53.4%]",
+        "(ΔAICc = 1.62) was within 2 units",
+        "without Observation 1, statistical significance was lost in the linear model (p = .161)",
+    ):
+        assert expected in text
+
+
+def test_a_nonsignificant_result_is_not_called_an_absence():
+    x = np.arange(-10.0, 11)
+    spec = {"correlations": {"r": {"variables": ["x", "y"]}}, "models": {"m": "y ~ x"}}
+    text = prose(drafted(spec, pandas.DataFrame({"x": x, "y": x**2})))
+    assert "not statistically significant, r(19) = .00" in text
+    assert "The residuals curved along x" in text
+    assert not re.search("no (relation|association|effect)|independent|unrelated", text)
+
+
+def test_a_lower_order_term_says_where_it_applies(trial):
+    text = text_of(trial, "score ~ center(dose) * arm", {"dose": {"unit": "mg"}})
+    assert f"When dose was at its mean ({trial.dose.mean() + 1e-9:.2f} mg), mean score was" in text
+    assert "In the control group, " in text
+
+
+def test_a_term_that_applies_outside_the_data_is_not_interpreted(trial):
+    assert "applied when age was 0, which was outside the observed range" in text_of(
+        trial, "score ~ age * arm"
+    )
+
+
+def test_the_intercept_of_a_log_model_is_at_one(trial):
+    assert "which applied when dose was 1 mg" in text_of(trial, "score ~ ln(dose)", {"dose": {"unit": "mg"}})
+
+
+def test_a_change_follows_the_reference_level(trial):
+    gap = trial.groupby("arm").score.mean().diff().iloc[1]
+    usual, turned = (text_of(trial, "score ~ arm", {"arm": {"reference": r}}) for r in ("control", "drug"))
+    assert f"{gap:.2f} units higher in the drug group than in the control group" in usual
+    assert f"{gap:.2f} units lower in the control group than in the drug group" in turned
+
+
+def test_overdispersion_stands_beside_the_poisson_result(trial):
+    document = drafted({"models": {"m": {"formula": "visits ~ dose", "family": "poisson"}}}, trial)
+    assert "The counts were overdispersed, however" in prose(document)
+    assert "Negative binomial refit" in [
+        plain_text(row.cells[0]) for row in exhibits(document, Table)[1].rows
+    ]
+
+
+@pytest.mark.parametrize(
+    ("keys", "named"),
+    [
+        ({"standard_errors": "hc3"}, "All intervals and tests used heteroscedasticity-consistent (HC3)"),
+        ({"cluster": "ward"}, "leave-one-cluster-out jackknife"),
+        ({"bootstrap": 500}, "All intervals and tests came from 500 bootstrap resamples"),
+    ],
+)
+def test_the_analysis_paragraph_names_the_method(trial, keys, named):
+    assert named in text_of(trial, "score ~ dose", **keys)
+
+
+def test_an_impossible_prediction_says_so(trial):
+    text = text_of(trial, "score ~ age", {"score": {"range": [0, None]}}, predict=[{"age": -500}])
+    assert "extrapolates beyond the observed data and lies outside the possible range of score" in text
+
+
+def test_cohen_s_labels_appear_only_on_request(trial):
+    spec = {"correlations": {"r": {"variables": ["age", "score"]}}}
+    assert "effect" not in prose(drafted(spec, trial))
+    assert "Cohen’s conventions" in prose(drafted(spec | {"report": {"effect_labels": "cohen"}}, trial))
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("soil pH by depth in cm", "Soil pH by Depth in cm"),
+        ("the models of well-being", "The Models of Well-Being"),
+        ("x1 with ln(dose)", "x1 With ln(Dose)"),
+    ],
+)
+def test_title_case_spares_symbols_and_minor_words(text, title):
+    assert plain_text(wording.title_case(text)) == title
+
+
+@pytest.mark.parametrize(
+    ("number", "unit", "text"),
+    [
+        ("1", "years", "1 year"),
+        ("2.50", "year", "2.50 years"),
+        ("−5", "$", "−$5"),
+        ("1", "miles per hour", "1 mile per hour"),
+    ],
+)
+def test_quantities(number, unit, text):
+    assert wording.quantity(number, unit) == text
+
+
+@pytest.mark.parametrize(
+    ("model_id", "name"),
+    [("log_time", "the log time model"), ("m", "the model"), ("m2", "Model 2"), ("step1", "Step 1")],
+)
+def test_default_model_names(model_id, name):
+    assert wording.model_name(model_id, None, alone=True) == name

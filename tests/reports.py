@@ -1,0 +1,28 @@
+"""Builds reports, and reads their text without any writer."""
+
+from functools import cache
+from pathlib import Path
+
+import reportgen
+from reportgen.document.nodes import Heading, Paragraph, plain_text
+from reportgen.pipeline import Renderer, run_spec
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = sorted(path.stem for path in ROOT.glob("examples/*/*.yaml"))
+
+
+@cache
+def example(name):
+    return Renderer(run_spec(ROOT / "examples" / name / f"{name}.yaml"))
+
+
+def drafted(spec, frame=None):
+    return reportgen.build(spec, frame)._renderer.draft().document
+
+
+def prose(document):
+    return "\n".join(plain_text(b.content) for b in document.blocks if isinstance(b, Heading | Paragraph))
+
+
+def exhibits(document, kind):
+    return [block for block in document.blocks if isinstance(block, kind)]
