@@ -67,7 +67,6 @@ def aggregate(dataset: Dataset, cells: Ints, spec: AggregateSpec, workspace: Wor
         clusters={name: regrouped(group) for name, group in dataset.clusters.items()},
         participants=dataset.participants and regrouped(dataset.participants),
         cases=np.arange(1, cells.max() + 2),
-        lines=None,
         aggregated_by=tuple(_by_labels(spec.by, workspace)),
     )
     problems.raise_any()

@@ -60,8 +60,6 @@ class Dataset:
     participants: Grouping | None  # `data.id`
     suspected_ids: Grouping | None  # without `data.id`: a column that looks like an id and repeats
     cases: Ints  # each row's position among the rows read, from 1; after aggregation, among the cells
-    lines: Ints | None  # each row's line or sheet row in the file, where it has one
-    file_name: str | None  # without its folder; None for a DataFrame
     sha256: str
     reading: Mapping[str, str | int | None]  # how the file was read
     rows_read: int

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
-from reportgen.data.aggregation import aggregate, cell_numbers, per_cell
 from reportgen.data.categories import parse_categories, present_keys
 from reportgen.data.dataset import Dataset, Exclusion, Grouping
 from reportgen.data.declarations import declared_kind
 from reportgen.data.participants import grouping, holds_ids, is_named_like_id, repeats
 from reportgen.data.readers import open_table
-from reportgen.data.readers.frames import frame_table
 from reportgen.data.scales import reliability
 from reportgen.data.sources import Definitions, Source, read_definitions, trace_sources
 from reportgen.data.summary_rows import refuse_summary_rows
@@ -23,6 +21,9 @@ from reportgen.errors import InputError, Problems, refusal
 from reportgen.spec.schema import VariableSpec
 from reportgen.spec.study import Study
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 def prepare(study: Study, frame: "pd.DataFrame | None" = None) -> Dataset:
     """Reads the spec's data file, or `frame` in its place. Raises all independent problems at once."""
@@ -32,12 +33,12 @@ def prepare(study: Study, frame: "pd.DataFrame | None" = None) -> Dataset:
         if frame is None:
             table = open_table(study.data_path, study.spec.data, definitions.column_names(), study.place)
         else:
+            from reportgen.data.readers.frames import frame_table
+
             table = frame_table(frame, study.spec.data)
         workspace = _load(definitions, table, trace_sources(definitions, table, problems))
         exclusions = _exclude(definitions, workspace, problems)
-        dataset = _assemble(
-            workspace, exclusions, None if frame is not None else study.data_path.name, problems
-        )
+        dataset = _assemble(workspace, exclusions, problems)
         if not problems.found:
             refuse_summary_rows(workspace.number_columns(), workspace.kept, table.file, workspace.cells.lines)
             return _reduce(dataset, workspace)
@@ -82,9 +83,7 @@ def _exclude(definitions: Definitions, workspace: Workspace, problems: Problems)
     return exclusions
 
 
-def _assemble(
-    workspace: Workspace, exclusions: list[Exclusion], file_name: str | None, problems: Problems
-) -> Dataset:
+def _assemble(workspace: Workspace, exclusions: list[Exclusion], problems: Problems) -> Dataset:
     study, sources, cells, kept = workspace.study, workspace.sources, workspace.cells, workspace.kept
     analysed = [name for name, _ in study.analysed_variables()]
     variables, groups, scales = {}, {}, {}
@@ -107,8 +106,6 @@ def _assemble(
         participants=participants,
         suspected_ids=None,
         cases=np.flatnonzero(kept) + 1,
-        lines=None if cells.lines is None else cells.lines[kept],
-        file_name=file_name,
         sha256=cells.sha256,
         reading=cells.reading,
         rows_read=cells.rows,
@@ -128,6 +125,8 @@ def _reduce(dataset: Dataset, workspace: Workspace) -> Dataset:
     suspects: list[Grouping | None] = list(_suspects(workspace))
     wanted = workspace.study.spec.data.aggregate
     if wanted and all(name in workspace.sources for name in wanted.by):
+        from reportgen.data.aggregation import aggregate, cell_numbers, per_cell  # imports pandas
+
         cells = cell_numbers(wanted.by, workspace, dataset.variables)
         dataset = aggregate(dataset, cells, wanted, workspace)
         suspects = [suspect and per_cell(suspect, cells) for suspect in suspects]

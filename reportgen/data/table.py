@@ -58,6 +58,14 @@ def merged(codes: Ints, keys: Iterable[str]) -> tuple[Ints, tuple[str, ...]]:
     return np.array([*recoded, -1], dtype=np.intp)[codes], tuple(distinct)
 
 
+def text_column(cells: list[str]) -> Column:
+    code_of = {text: code for code, text in enumerate(dict.fromkeys(cells))}
+    codes, texts = merged(
+        np.fromiter(map(code_of.__getitem__, cells), np.intp, len(cells)), map(tidy, code_of)
+    )
+    return Column(np.full(len(codes), np.nan), texts, codes)
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     columns: Mapping[int, Column]  # by position

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+pytestmark = pytest.mark.usefixtures("either_parser")
+
 SAVED = {
     "clean": "x,y\n1,6.5\n2,-3.25\n3,2\n",
     "no last newline": "x,y\n1,6.5\n2,-3.25\n3,2",
@@ -88,8 +90,8 @@ def test_decomposed_accents(prepared):
     ]
 
 
-def test_lines_count_blank_rows_and_quoted_newlines(prepared):
-    assert prepared('Title\nx,y,z\n1,2,"a\nb"\n\n3,4,c\n').lines.tolist() == [3, 6]
+def test_lines_count_blank_rows_and_quoted_newlines(refused):
+    assert "d.csv:6: " in refused('Title\nx,y,z\n1,2,"a\nb"\n\n3,4x,c\n')
 
 
 def test_a_missing_file_gets_a_suggestion(refused, tmp_path):
@@ -112,7 +114,6 @@ def test_a_long_file_reads_the_same_by_either_route(prepared, row, end):
     assert_array_equal(
         dataset.variables["y"].values, np.where(np.arange(1000) == 900, np.nan, np.arange(1000) + 0.5)
     )
-    assert dataset.lines.tolist() == list(range(2, 1002))
 
 
 @pytest.mark.parametrize(

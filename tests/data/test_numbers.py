@@ -2,6 +2,8 @@ import pytest
 from numpy import nan
 from numpy.testing import assert_array_equal
 
+pytestmark = pytest.mark.usefixtures("either_parser")
+
 Y = "variables: {y: {}}"
 
 

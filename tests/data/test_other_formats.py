@@ -52,7 +52,7 @@ def test_a_sheet_with_title_offset_merged_cells_and_total(prepared, tmp_path):
     ]
     assert dataset.variables["g"].values.tolist() == [1, 1, 0]
     assert_array_equal(dataset.variables["y"].values, [nan, 2.5, 3])
-    assert (dataset.lines.tolist(), dataset.reading["sheet"]) == ([5, 6, 7], "raw")
+    assert dataset.reading["sheet"] == "raw"
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,6 @@ def test_a_data_frame():
     y, dose, mixed, flag = dataset.variables.values()
     assert_array_equal([y.values, dose.values, mixed.values], [[1, nan, 3], [0, 1, nan], [1.5, 2, nan]])
     assert [level.key for level in dose.levels + flag.levels] == ["low", "high", "False", "True"]
-    assert (dataset.file_name, dataset.lines) == (None, None)
     pd.testing.assert_frame_equal(frame, before)
 
 

@@ -59,7 +59,7 @@ def test_exclusions_are_counted_in_order_and_unknown_rows_stay(prepared):
         ("young", 1),
         ("high", 1),
     ]
-    assert (dataset.rows_read, dataset.cases.tolist(), dataset.lines.tolist()) == (4, [2, 4], [3, 5])
+    assert (dataset.rows_read, dataset.cases.tolist()) == (4, [2, 4])
 
 
 def test_z_refers_to_the_rows_that_are_left(prepared):

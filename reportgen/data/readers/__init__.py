@@ -3,13 +3,10 @@
 import os
 import unicodedata
 from collections.abc import Callable, Collection
+from importlib import import_module
 from pathlib import Path
 
-from reportgen.data.readers.delimited import delimited_table
-from reportgen.data.readers.frames import parquet_table
 from reportgen.data.readers.request import Request
-from reportgen.data.readers.statistical import statistical_table
-from reportgen.data.readers.workbooks import workbook_table
 from reportgen.data.table import Table, tidy
 from reportgen.errors import Place, Problems, closest, refusal
 from reportgen.spec.schema import DataSpec
@@ -23,11 +20,12 @@ _SIGNATURES = {
     b"<stata_dta>": "stata",
     b"PAR1\x15": "parquet",
 }
-_READERS: dict[str, tuple[Callable[[Request], Table], tuple[str, ...]]] = {
-    "text": (delimited_table, ("header_row", "delimiter", "encoding")),
-    "workbook": (workbook_table, ("header_row", "sheet")),
-    "parquet": (parquet_table, ()),
-    **dict.fromkeys(_STATISTICAL.values(), (statistical_table, ("encoding",))),
+# The module, imported only when needed, whose `read_table` reads each kind; and the keys that apply.
+_READERS: dict[str, tuple[str, tuple[str, ...]]] = {
+    "text": ("delimited", ("header_row", "delimiter", "encoding")),
+    "workbook": ("workbooks", ("header_row", "sheet")),
+    "parquet": ("frames", ()),
+    **dict.fromkeys(_STATISTICAL.values(), ("statistical", ("encoding",))),
 }
 _UNREADABLE = (
     ".rds",
@@ -50,13 +48,14 @@ def open_table(path: Path, spec: DataSpec, expected: Collection[str], place: Cal
     if not os.path.exists(path) and os.path.exists(decomposed := unicodedata.normalize("NFD", str(path))):  # noqa: PTH110
         path = Path(decomposed)
     kind = _format(path)
-    reader, keys = _READERS[kind]
+    module, keys = _READERS[kind]
     problems = Problems()
     for key in ("sheet", "header_row", "delimiter", "encoding"):
         if getattr(spec, key) is not None and key not in keys:
             cause = f"'data.{key}' does not apply to {path.name}, which is a {kind} file."
             problems.add(cause, "Remove the key.", place("data", key))
     problems.raise_any()
+    reader: Callable[[Request], Table] = import_module(f"{__name__}.{module}").read_table
     return reader(Request(path, kind, spec, frozenset(tidy(name).casefold() for name in expected), place))
 
 

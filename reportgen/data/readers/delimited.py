@@ -10,20 +10,13 @@ from reportgen.data.numerals import decimal_marks, is_word
 from reportgen.data.readers.layout import Header, Row, find_header, footer_rows
 from reportgen.data.readers.records import find_delimiter, head_rows
 from reportgen.data.readers.request import Request
-from reportgen.data.readers.text_body import (
-    CELL_END,
-    ROW_END,
-    checked_body,
-    number_columns,
-    plain_body,
-    text_columns,
-)
+from reportgen.data.readers.text_body import CELL_END, ROW_END, checked_body, plain_body, read_columns
 from reportgen.data.table import Cells, Table
 from reportgen.errors import Place
 from reportgen.text_files import decode
 
 
-def delimited_table(request: Request) -> Table:
+def read_table(request: Request) -> Table:
     data, encoding = _as_utf8(request)
     delimiter = find_delimiter(data, request)
     if re.match(rb'"?sep=.', data):
@@ -53,8 +46,7 @@ def delimited_table(request: Request) -> Table:
             and (stated or likely or not points_may_group)
             and not any(is_word(cells[position]) for _, cells in sample[:20] if position < len(cells))
         ]
-        columns = number_columns(body, numeric, rows, mark)
-        columns |= text_columns(body, [position for position in wanted if position not in columns], rows)
+        columns = read_columns(body, wanted, numeric, rows, mark)
         for position, label in enumerate(header.labels):
             if position in columns:
                 columns[position] = replace(columns[position], label=label or None)

@@ -12,19 +12,13 @@ import numpy as np
 import pandas as pd
 
 from reportgen.data.readers.request import Request
-from reportgen.data.table import Cells, Column, Table, merged, tidy
+from reportgen.data.table import Cells, Column, Table, merged, text_column, tidy
 from reportgen.errors import SetupError, refusal
 from reportgen.formula.expression_values import number_key
 from reportgen.spec.schema import DataSpec
 
 _MOMENTS = (datetime.date, datetime.time, datetime.timedelta)
 _EXACT_INTEGERS = 2**53
-
-
-def text_column(cells: np.ndarray) -> Column:
-    codes, texts = pd.factorize(cells)
-    codes, texts = merged(codes, map(tidy, texts))
-    return Column(np.full(len(codes), np.nan), texts, codes)
 
 
 def cell_text(cell: Any) -> str:
@@ -58,7 +52,7 @@ def series_column(series: "pd.Series") -> Column:
     others = cells[present & ~typed]
     texts[present & ~typed] = [cell if isinstance(cell, str) else cell_text(cell) for cell in others]
     dates = not typed.any() and any(isinstance(cell, _MOMENTS) for cell in others)
-    return replace(text_column(texts), numbers=numbers, dates=dates)
+    return replace(text_column(texts.tolist()), numbers=numbers, dates=dates)
 
 
 def _with_index(frame: "pd.DataFrame") -> "pd.DataFrame":
@@ -87,7 +81,7 @@ def frame_table(frame: "pd.DataFrame", spec: DataSpec) -> Table:
     return Table("the DataFrame", names, load, spec.decimal)
 
 
-def parquet_table(request: Request) -> Table:
+def read_table(request: Request) -> Table:
     try:
         import pyarrow.parquet
     except ImportError:

@@ -13,7 +13,7 @@ from reportgen.data.table import Cells, Table, tidy
 _FUNCTIONS = {"spss": "read_sav", "stata": "read_dta", "sas": "read_sas7bdat", "xpt": "read_xport"}
 
 
-def statistical_table(request: Request) -> Table:
+def read_table(request: Request) -> Table:
     names = _read(request, metadataonly=True)[1].column_names
 
     def load(as_typed: Mapping[int, bool]) -> Cells:

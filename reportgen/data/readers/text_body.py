@@ -8,20 +8,20 @@ from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, repeat
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from reportgen.arrays import Ints
 from reportgen.data.numerals import MISSING_AMONG_WORDS
-from reportgen.data.readers.frames import text_column
 from reportgen.data.readers.layout import TAIL_ROWS, Header, Row
 from reportgen.data.readers.records import records
 from reportgen.data.readers.request import Request
-from reportgen.data.table import Column, tidy
+from reportgen.data.table import Column, text_column, tidy
 
 CELL_END, ROW_END = "\x1f", "\x1e"
 _CHUNK_CELLS = 500_000
+_FEW_CELLS = 10_000  # read as text in less time than pandas takes to import
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,21 @@ def checked_body(
     return Body(copy.getvalue(), 0, CELL_END, ROW_END, fields, len(wanted) + 1, np.array(lines), last)
 
 
-def _chunks(body: Body, positions: list[int], rows: int, **options: object) -> "pd.io.parsers.TextFileReader":
+def read_columns(
+    body: Body, wanted: list[int], numeric: list[int], rows: int, decimal: str
+) -> dict[int, Column]:
+    """`numeric` are the columns that are likely to hold only plain numbers."""
+    if rows * len(wanted) <= _FEW_CELLS:
+        lines = body.data[body.start :].decode().split(body.row_end)[:rows]
+        cells = [line.split(body.delimiter) for line in lines]
+        return {position: text_column([row[body.fields[position]] for row in cells]) for position in wanted}
+    columns = _number_columns(body, numeric, rows, decimal)
+    return columns | _text_columns(body, [position for position in wanted if position not in columns], rows)
+
+
+def _chunks(body: Body, positions: list[int], rows: int, **options: object) -> Any:
+    import pandas as pd
+
     stream = io.BytesIO(body.data)
     stream.seek(body.start)
     return pd.read_csv(
@@ -116,9 +130,9 @@ def _chunks(body: Body, positions: list[int], rows: int, **options: object) -> "
     )
 
 
-def number_columns(body: Body, positions: list[int], rows: int, decimal: str) -> dict[int, Column]:
+def _number_columns(body: Body, positions: list[int], rows: int, decimal: str) -> dict[int, Column]:
     """The columns that turn out to hold only plain numbers."""
-    if not positions or not rows or decimal == body.delimiter:
+    if not positions or decimal == body.delimiter:
         return {}
     columns, done = {position: np.empty(rows) for position in positions}, 0
     with _chunks(body, positions, rows, decimal=decimal, na_values=["", " ", *MISSING_AMONG_WORDS]) as chunks:
@@ -133,9 +147,11 @@ def number_columns(body: Body, positions: list[int], rows: int, decimal: str) ->
     return {position: Column(numbers) for position, numbers in columns.items()}
 
 
-def text_columns(body: Body, positions: list[int], rows: int) -> dict[int, Column]:
-    if not positions or not rows:
-        return {position: Column(np.empty(0)) for position in positions}
-    with _chunks(body, positions, rows, dtype=object, na_filter=False) as chunks:
-        frame = pd.concat(chunks)
-    return {position: text_column(frame[body.fields[position]].to_numpy()) for position in positions}
+def _text_columns(body: Body, positions: list[int], rows: int) -> dict[int, Column]:
+    cells: dict[int, list[str]] = {position: [] for position in positions}
+    if positions:
+        with _chunks(body, positions, rows, dtype=object, na_filter=False) as chunks:
+            for chunk in chunks:
+                for position in positions:
+                    cells[position] += chunk[body.fields[position]].tolist()
+    return {position: text_column(cells[position]) for position in positions}

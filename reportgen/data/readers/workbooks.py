@@ -29,7 +29,7 @@ class SeveralSheets(InputError):
     largest: str
 
 
-def workbook_table(request: Request) -> Table:
+def read_table(request: Request) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
