@@ -1,9 +1,7 @@
 title: Anscombe’s Quartet
 data: anscombe.csv
 models:
-  first: y1 ~ x1
-  second: y2 ~ x2
-  third: y3 ~ x3
-  fourth: y4 ~ x4
-report:
-  casewise: true
+  m1: y1 ~ x1
+  m2: y2 ~ x2
+  m3: y3 ~ x3
+  m4: y4 ~ x4

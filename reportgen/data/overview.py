@@ -61,7 +61,8 @@ def _describe(table: Table, position: int, column: Column) -> ColumnOverview:
         return ColumnOverview(name, "it may identify people")
     if column.dates or (column.texts and all(map(_DATE.match, column.texts[:1000]))):
         return ColumnOverview(name, "it holds dates or times")
-    label = column.label if column.label and reads_in_a_sentence(column.label) else None
+    stored = column.label if column.label != name else None
+    label = stored if stored and reads_in_a_sentence(stored) else None
     parsed = parse_numbers(name, column, table, ())
     if parsed.words.any() and parsed.numerals.any():
         return ColumnOverview(name, "it mixes numbers and words; declare its 'missing_values' or its 'type'")
@@ -89,6 +90,8 @@ def _describe(table: Table, position: int, column: Column) -> ColumnOverview:
         return ColumnOverview(name, label=label, levels=_labelled(codes, column), note=note)
     suspect = [code for code in (codes[0], number_key(float(present[-1]))) if re.fullmatch("-9+|99+", code)]
     note = f"If {suspect[0]} means no answer, add 'missing_values: [{suspect[0]}]'." if suspect else None
+    if stored and not label and not note:  # a survey's question, from which the author can make a label
+        note = "".join(filter(str.isprintable, stored[:200]))
     return ColumnOverview(
         name, label=label, unit=parsed.values.unit, note=note, numbers=parsed.values.numbers
     )
