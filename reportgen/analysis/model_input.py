@@ -1,5 +1,6 @@
 """A model's rows in, its design, outcome and offset out. Refuses what no family could fit."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -94,7 +95,7 @@ def check_magnitude(values: Floats, name: str) -> None:
 def _examples(wrong: Mask, values: Floats, cases: Ints) -> str:
     first, count = int(np.argmax(wrong)), int(wrong.sum())
     others = f", and {count - 1:,} more" if count > 1 else ""
-    return f"{values[first]:g} in data row {cases[first]}{others}"
+    return f"{values[first]:.15g} in data row {cases[first]}{others}"
 
 
 def _check_varies(variable: Variable, whole: Variable, name: str) -> None:
@@ -145,7 +146,7 @@ def _check_part(part: Part, variable: Variable, cases: Ints) -> None:
         need = "values of zero or more" if part.transform == "sqrt" else "positive values"
         raise refusal(
             f"{part.base.key} needs {need}, but '{variable.id}' is {_examples(wrong, variable.values, cases)}.",
-            f"Add a constant, as in {part.transform}({variable.id} + {1 - variable.values.min():g}), list a code "
+            f"Add a constant, as in {part.transform}({variable.id} + {math.ceil(1 - variable.values.min())}), list a code "
             "in 'missing_values', or drop the transformation.",
         )
 

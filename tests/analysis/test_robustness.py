@@ -1,0 +1,49 @@
+import numpy as np
+from pytest import approx
+from statsmodels.formula.api import logit, ols
+
+
+def test_the_memory_slope_rests_on_participant_one(fit, assert_matches, memory):
+    model = fit(memory, "error ~ time")
+    refit = model.robustness["without_influential"]
+    assert (refit.n, refit.cases_removed, refit.changed) == (5, (1,), ("time",))
+    assert refit.coefficients["time"].test.p == approx(0.161, abs=5e-4)
+    assert_matches(model.coefficients, ols("error ~ time", memory).fit())
+    robust = ols("error ~ time", memory).fit(cov_type="HC3", use_t=True)
+    assert_matches(model.robustness["hc3"].coefficients, robust)
+
+
+def test_a_refit_keeps_the_full_samples_centre(fit, assert_matches, memory):
+    refit = fit(memory, "error ~ center(time)").robustness["without_influential"]
+    assert_matches(refit.coefficients, ols("error ~ I(time - 10.5)", memory[1:]).fit())
+
+
+def test_removed_cases_are_numbered_as_in_the_file(fit, memory):
+    padded = memory.reindex([-2, -1, *memory.index]).fillna({"participant": 9, "time": 1})
+    assert fit(padded, "error ~ time").robustness["without_influential"].cases_removed == (3,)
+
+
+def test_poisson_is_refitted_as_negative_binomial(fit, dataset):
+    # MASS::glm.nb(Days ~ Eth + Age, quine): no level of Age differs from the first
+    refit = fit(dataset("quine"), "Days ~ Eth + Age", family="poisson").robustness["negative_binomial"]
+    assert refit.coefficients["Eth[N]"].se == approx(0.154667216)
+    assert refit.changed == ("Age[F1]", "Age[F2]", "Age[F3]")
+
+
+def test_no_negative_binomial_refit_without_overdispersion(fit):
+    frame = {"x": np.arange(24), "y": [3, 4, 5] * 8}
+    assert "negative_binomial" not in fit(frame, "y ~ x", family="poisson").robustness
+
+
+def test_without_a_remedy_the_most_influential_row_is_left_out(fit, assert_matches, births):
+    refit = fit(births, "low ~ lwt", family="logistic", inference="wald").robustness[
+        "without_most_influential"
+    ]
+    row = logit("low ~ lwt", births).fit(disp=False).get_influence().cooks_distance[0].argmax()
+    assert refit.cases_removed == (row + 1,)
+    assert_matches(refit.coefficients, logit("low ~ lwt", births.drop(row)).fit(disp=False))
+
+
+def test_a_refit_that_is_impossible_has_no_coefficients(fit, dataset):
+    refits = fit(dataset("anscombe"), "y4 ~ x4").robustness
+    assert {name: refit.coefficients for name, refit in refits.items()} == {"without_influential": None}

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+from reportgen.stats import residuals
+from reportgen.stats.basis import factorise
+from reportgen.stats.families import FAMILIES
+
+
+@pytest.mark.parametrize("n", [3, 4, 5, 6, 11, 12, 50, 5000])
+@pytest.mark.parametrize("shape", ["normal", "exponential"])
+def test_shapiro_wilk(n, shape):
+    values = getattr(np.random.default_rng(n), shape)(size=n)
+    ours, theirs = residuals.shapiro_wilk(values), stats.shapiro(values)
+    assert (ours.value, ours.p) == (approx(theirs.statistic), approx(theirs.pvalue, rel=1e-3, abs=0))
+
+
+@pytest.mark.parametrize("n", [2, 5001])
+def test_shapiro_wilk_stays_within_its_approximation(n):
+    assert residuals.shapiro_wilk(np.arange(float(n))) is None
+
+
+def test_moments():
+    values = np.random.default_rng(1).exponential(size=40)
+    assert residuals.skewness_and_kurtosis(values) == approx((stats.skew(values), stats.kurtosis(values)))
+
+
+def test_largest_pull_equals_leaving_each_row_out():
+    pair = np.random.default_rng(2).standard_t(2, size=(25, 2))
+    without = [stats.pearsonr(*np.delete(pair, row, axis=0).T).statistic for row in range(25)]
+    moves = abs(np.arctanh(without) - np.arctanh(stats.pearsonr(*pair.T).statistic)) * np.sqrt(22)
+    assert residuals.largest_pull(pair - pair.mean(axis=0)) == approx((moves.argmax(), moves.max()))
+
+
+@pytest.mark.parametrize("family", ["logistic", "poisson", "negative_binomial"])
+def test_quantile_residuals_of_a_true_model_are_normal(family):
+    rng = np.random.default_rng(3)
+    x = rng.normal(size=3000)
+    mean = np.exp(x / 2)
+    y = {
+        "logistic": rng.binomial(1, mean / (1 + mean)),
+        "poisson": rng.poisson(mean),
+        "negative_binomial": rng.negative_binomial(2, 2 / (2 + mean)),
+    }[family]
+    fit = FAMILIES[family].fit(factorise(x[:, None]), y.astype(float), None, False)
+    assert stats.kstest(residuals.quantile_residuals(fit, 1), "norm").pvalue > 0.01
