@@ -61,8 +61,9 @@ class Body:
     def _lines(
         self, before: Block | Part | None, block: Block | Part, after: Block | Part | None
     ) -> Iterator[str]:
-        # What comes directly under a heading may not float away and strand it.
-        placement = "H" if isinstance(before, Heading) else "!htbp"
+        # What comes directly under a heading, or continues a table, may not float away from it.
+        continues = isinstance(block, Part) and block.continued
+        placement = "H" if isinstance(before, Heading) or continues else "!htbp"
         match block:
             case Heading():
                 if block.new_page:
@@ -79,7 +80,7 @@ class Body:
             case Listing():
                 yield from self._listing(block)
             case Part():
-                if not floats(block) and not isinstance(before, Heading):
+                if (continues or not floats(block)) and not isinstance(before, Heading):
                     yield r"\FloatBarrier"  # or it would overtake earlier tables
                 yield from LatexTable(block, self.document.page, self.text).lines(placement)
             case Figure():

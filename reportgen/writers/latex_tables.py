@@ -30,7 +30,10 @@ class LatexTable:
         part, table = self.part, self.part.table
         number = rf"\renewcommand{{\thetable}}{{{part.label.removeprefix('Table ')}}}"
         caption = rf"\caption{{{self.text.inlines(table.title)}}}"
-        caption = rf"\ContinuedFloat{caption}" if part.continued else rf"{caption}\label{{{table.anchor}}}"
+        if not part.continued:
+            caption += rf"\label{{{table.anchor}}}"
+        else:
+            number += r"\ContinuedFloat" if floats(part) else r"\addtocounter{table}{-1}"
         stretch = 1 + 2 * ROW_PADDING / LEADING
         setup = type_size(part.font_size) + rf"\tabcolsep=0pt\renewcommand{{\arraystretch}}{{{stretch:.2f}}}"
         columns = "".join(f"\n  {self._column(index)}" for index in range(len(table.columns)))

@@ -1,5 +1,7 @@
+from dataclasses import replace
+
 import pytest
-from printed import compile_latex, pdf_text, save, written
+from printed import compile_latex, paged, pdf_text, save, written
 from sample_documents import document, labelled, long_table, matrix, models, ordinary
 
 from reportgen.document.nodes import Paragraph
@@ -57,3 +59,9 @@ def test_the_body_goes_into_a_manuscript_with_the_packages_it_names(tmp_path):
     text = pdf_text(compile_latex(manuscript, "pdflatex").read_bytes()).replace(" ", "")
     assert all(part in text for part in ("(Table4andFigureA1)", "Table2(continued)", "SeeA1."))
     assert "Overfull" not in manuscript.with_suffix(".log").read_text("latin-1")
+
+
+def test_a_table_both_too_wide_and_too_long_compiles(tmp_path):
+    wide = models(12)
+    pages = paged(document(replace(wide, rows=wide.rows * 30)), "tex", tmp_path)
+    assert "(continued)" in pdf_text(pages.read_bytes())

@@ -22,6 +22,7 @@ from reportgen.document.inlines import fill, joined, series
 from reportgen.document.nodes import Inlines
 
 _INDISTINGUISHABLE = 2  # AICc units
+_MOST_DESCRIBED = 4  # of more models than this, the text describes the first and the best
 
 
 class StepView(View):
@@ -117,13 +118,13 @@ class GroupView(View):
         self.lead = (
             self.models[-1] if self.hierarchy else min(with_terms, key=lambda view: view.overdispersed)
         )
-        best = [comparison.best for comparison in comparisons]
+        best, few = [comparison.best for comparison in comparisons], len(models) <= _MOST_DESCRIBED
         self.others = [
             view
             for view in with_terms
             if not self.hierarchy
             and view is not self.lead
-            and (len(view.predictors) == 1 or view in best or view.overdispersed)
+            and (view in best or view.overdispersed or (few and len(view.terms) == 1))
         ]
         ids = [model.id for model in models]
         notices = [notice for notice in subject.analysis.results.notices if notice.model in ids]
