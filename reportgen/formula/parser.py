@@ -29,7 +29,7 @@ def parse_formula(source: str) -> Formula:
             "Use y, ln(y) or ln(y + 1), or define another variable with 'compute'.",
         )
     tokens.expect("~", _FORM)
-    terms = _sum(tokens)
+    terms = _sum(tokens, outermost=True)
     if tokens.peek().kind != "end":
         raise tokens.unexpected("'+', '*' or ':'", _FORM)
     formula = Formula(outcome, tuple(terms))
@@ -41,12 +41,12 @@ def parse_formula(source: str) -> Formula:
     return formula
 
 
-def _sum(tokens: Tokens) -> list[Term]:
+def _sum(tokens: Tokens, outermost: bool = False) -> list[Term]:
     terms: list[Term] = []
     while True:
         if tokens.peek().text in ("-", "0"):
             raise refusal(*_INTERCEPT)
-        if not tokens.accept("1"):
+        if not (outermost and tokens.accept("1")):
             terms = _distinct(terms + _crossing(tokens))
         if not tokens.accept("+") and tokens.peek().text != "-":
             return terms

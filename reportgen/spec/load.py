@@ -7,7 +7,7 @@ from typing import Any
 from reportgen.errors import InputError, Problems
 from reportgen.formula.parser import parse_formula
 from reportgen.spec.consistency import consistent_part
-from reportgen.spec.schema import Spec
+from reportgen.spec.schema import OPTIONAL_SECTIONS, Spec
 from reportgen.spec.study import Study
 from reportgen.spec.validation import validate
 from reportgen.spec.yaml_tree import Positions, read_tree, tree_from_mapping
@@ -50,7 +50,7 @@ def _expand_empty_entries(tree: Any) -> None:
     """`age:` alone declares a variable, and a section whose entries are all commented out is absent."""
     if not isinstance(tree, dict):
         return
-    for section in ("variables", "exclude", "correlations", "models", "comparisons", "acknowledge", "report"):
+    for section in OPTIONAL_SECTIONS:
         if tree.get(section) == "":
             del tree[section]
     if isinstance(variables := tree.get("variables"), dict):

@@ -1,5 +1,6 @@
 """Finds the author's text and templates. They are copied into the report, so they must lie within the project."""
 
+import os
 from pathlib import Path
 
 from reportgen.errors import Place, refusal
@@ -11,14 +12,14 @@ def own_text(study: Study) -> tuple[Templates, str, Place]:
     """The template folders, the name of the body within them, and the place to blame for the text."""
     report = study.spec.report
     overrides = _inside_project(study, "templates", report.templates) if report.templates else None
-    if overrides and not overrides.is_dir():
+    if overrides and not os.path.isdir(overrides):  # noqa: PTH112 (pathlib raises for an overlong name)
         remedy = "Give its path relative to the spec."
         raise refusal(f"There is no folder '{report.templates}'.", remedy, study.place("report", "templates"))
     folders = [overrides] if overrides else []
     if not report.body:
         return Templates(*folders), "report.md.jinja", study.place("report", "templates")
     body = _inside_project(study, "body", report.body)
-    if not body.is_file() or body.resolve().suffix not in (".md", ".jinja"):
+    if not os.path.isfile(body) or body.resolve().suffix not in (".md", ".jinja"):  # noqa: PTH113
         remedy = "Give the path of a .md or .jinja file, relative to the spec."
         raise refusal(f"There is no Markdown file '{report.body}'.", remedy, study.place("report", "body"))
     return Templates(*folders, text=body), body.name, Place(str(body))
@@ -27,7 +28,7 @@ def own_text(study: Study) -> tuple[Templates, str, Place]:
 def _inside_project(study: Study, key: str, name: str) -> Path:
     folder = study.folder.resolve()
     project = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), folder)
-    if "\0" in name or not (study.folder / name).resolve().is_relative_to(project):
+    if "\0" in name or not Path(os.path.realpath(study.folder / name)).is_relative_to(project):
         raise refusal(
             f"'{name}' lies outside the project, which is the spec's git repository or else its folder.",
             "Move it into the project.",

@@ -27,6 +27,9 @@ NoticeCode = Literal[
     "reversed-item",
 ]
 
+# With all their entries commented out, these have no value, and count as absent.
+OPTIONAL_SECTIONS = ("variables", "exclude", "correlations", "models", "comparisons", "acknowledge", "report")
+
 
 def _identifier(text: str) -> str:
     if not re.fullmatch(IDENTIFIER, text):
@@ -70,7 +73,8 @@ def _one_line(text: str) -> str:
 
 
 Id = Annotated[str, AfterValidator(_identifier)]
-Words = Annotated[str, Field(min_length=1, max_length=1000), AfterValidator(_one_line)]
+Text = Annotated[str, Field(min_length=1)]  # an empty value would pass for an absent key
+Words = Annotated[str, Field(max_length=limits.LABEL_CHARACTERS, pattern=r"\S"), AfterValidator(_one_line)]
 Texts = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]
 Names = Annotated[Texts, AfterValidator(_no_repeats)]
 Levels = Annotated[
@@ -99,12 +103,12 @@ class AggregateSpec(Section):
 class DataSpec(Section):
     path: str = key("The data file, relative to the spec.", min_length=1)
     missing_values: Texts = key("Codes that mean missing, in every column.", [])
-    sheet: str | None = key("The sheet of a workbook.", None)
+    sheet: Text | None = key("The sheet of a workbook.", None)
     header_row: int | None = key("The row that holds the column names, counted from 1.", None, ge=1)
-    delimiter: str | None = key("The character between cells, or 'tab'.", None)
+    delimiter: Text | None = key("The character between cells, or 'tab'.", None)
     decimal: Literal[".", ","] | None = key("The decimal mark.", None)
-    encoding: str | None = key("The text encoding, such as utf-8 or cp1251.", None)
-    id: str | None = key("The participant column.", None)
+    encoding: Text | None = key("The text encoding, such as utf-8 or cp1251.", None)
+    id: Text | None = key("The participant column.", None)
     aggregate: AggregateSpec | None = key("Reduces repeated measures to one row per cell.", None)
 
 
@@ -119,18 +123,18 @@ class ScaleSpec(Section):
 
 
 class VariableSpec(Section):
-    column: str | None = key("The source column. Default: the variable's id.", None)
+    column: Text | None = key("The source column. Default: the variable's id.", None)
     label: Words | None = key("The variable's name as it reads in mid-sentence.", None)
     unit: Words | None = key("The unit of measurement, such as cm or years.", None)
     type: Literal["numeric", "categorical", "binary"] | None = key("Default: as the cells suggest.", None)
     levels: Levels | None = key("The levels in order: a list, or 'value: label'.", None)
-    reference: str | None = key("The reference level. Default: the first.", None)
-    event: str | None = key("The value that counts as 1.", None)
+    reference: Text | None = key("The reference level. Default: the first.", None)
+    event: Text | None = key("The value that counts as 1.", None)
     missing_values: Texts = key("Codes that mean missing in this variable.", [])
     range: Annotated[tuple[End, End], AfterValidator(_ascending)] | None = key(
         "The possible values, as [low, high]; either may be null.", None
     )
-    compute: str | None = key("An expression, such as log2(distance / width + 1).", None)
+    compute: Text | None = key("An expression, such as log2(distance / width + 1).", None)
     scale: ScaleSpec | None = key("Scores a questionnaire scale.", None)
 
 
@@ -158,9 +162,9 @@ class ModelSpec(Section):
     family: FamilyName = key("The kind of regression. Never inferred.", "linear")
     inference: Literal["profile", "wald"] | None = key("Generalised models. Default: profile.", None)
     estimator: Literal["firth"] | None = key("Logistic models: Firth's penalised likelihood.", None)
-    exposure: str | None = key("Count models: the variable whose ln is the offset.", None)
+    exposure: Text | None = key("Count models: the variable whose ln is the offset.", None)
     standard_errors: Literal["hc3"] | None = key("Linear models: robust standard errors.", None)
-    cluster: str | None = key("The column that groups rows which are not independent.", None)
+    cluster: Text | None = key("The column that groups rows which are not independent.", None)
     bootstrap: Resamples | None = key("The number of resamples for BCa limits.", None)
     simple_slopes: list[SlopeSpec] = key("Interactions to probe.", [])
     predict: list[dict[str, str]] = key("Predictor settings to predict at.", [])
@@ -172,8 +176,8 @@ class ComparisonSpec(Section):
 
 class AcknowledgementSpec(Section):
     notice: NoticeCode = key("The notice's code.")
-    reason: Annotated[Words, Field(pattern=r"\S")] = key("Why the notice is acceptable.")
-    model: str | None = key("Limits the acknowledgement to one model.", None)
+    reason: Words = key("Why the notice is acceptable.")
+    model: Text | None = key("Limits the acknowledgement to one model.", None)
 
 
 class ReportSpec(Section):
@@ -182,9 +186,9 @@ class ReportSpec(Section):
     ] = key("The formats to write.", ["html", "pdf"], min_length=1)
     casewise: bool = key("Adds a table of observed, predicted and residual values.", False)
     effect_labels: Literal["none", "cohen"] = key("Adds small, medium and large to correlations.", "none")
-    body: str | None = key("A Markdown file with your own text.", None)
-    templates: str | None = key("A folder of templates that override the shipped ones.", None)
-    style: str | None = key("A house style file.", None)
+    body: Text | None = key("A Markdown file with your own text.", None)
+    templates: Text | None = key("A folder of templates that override the shipped ones.", None)
+    style: Text | None = key("A house style file.", None)
     first_table: int = key("The number of the first table.", 1, ge=1, le=999)
     first_figure: int = key("The number of the first figure.", 1, ge=1, le=999)
     png: bool = key("Also writes each figure as a 300 dpi PNG.", False)

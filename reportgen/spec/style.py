@@ -1,5 +1,6 @@
 """A house style. A style file sets only the keys that differ from configs/apa7.yaml."""
 
+import os
 from importlib import resources
 from pathlib import Path
 from typing import Literal
@@ -26,7 +27,7 @@ def load_style(study: Study) -> Style:
     problems = Problems()
     tree, positions = read_tree(Path(str(resources.files("reportgen.configs"))) / "apa7.yaml", problems)
     if name := study.spec.report.style:
-        if not (study.folder / name).is_file():
+        if not os.path.isfile(study.folder / name):  # noqa: PTH113 (pathlib raises for an overlong name)
             remedy = "Give its path relative to the spec."
             raise refusal(f"There is no style file '{name}'.", remedy, study.place("report", "style"))
         own, positions = read_tree(study.folder / name, problems)

@@ -21,17 +21,18 @@ _REMEDIES = {
     "tuple_type": "Write it as [low, high].",
     "string_type": "Write text here; put it in quotes if it has brackets, braces or ': '.",
     "string_too_short": "Give it a value, or remove the key.",
-    "string_pattern_mismatch": "Give it a value.",
+    "string_pattern_mismatch": "Give it a value, or remove the key.",
     "string_too_long": "Shorten it to the limit of {max_length} characters.",
     "int_parsing": "Write a whole number, without separators.",
     "int_type": "Write a whole number.",
     "float_parsing": "Write a number with a decimal point, such as 0.95.",
     "float_type": "Write a number.",
     "bool_parsing": "Write true or false.",
-    "too_short": "It needs at least {min_length} entries.",
+    "too_short": "List at least {min_length}.",
     "too_long": "The limit is {max_length} entries.",
     "greater_than": "It must be above {gt}.",
     "greater_than_equal": "It must be at least {ge}.",
+    "less_than": "It must be below {lt}.",
     "less_than_equal": "The limit is {le}.",
 }
 
@@ -54,7 +55,9 @@ def validate(schema: type[S], tree: Any, positions: Positions, problems: Problem
 
 
 def _keys(fault: ErrorDetails) -> Keys:
-    return tuple(key for key in fault["loc"] if key != "[key]")
+    """pydantic ends the place of a faulty id with a marker."""
+    marked = fault["type"] == "value_error" and fault["loc"][-1:] == ("[key]",)
+    return fault["loc"][:-1] if marked else fault["loc"]
 
 
 def _related(one: Keys, other: Keys) -> bool:

@@ -1,5 +1,6 @@
 """YAML in, plain mappings, lists and text out, with the line of every key. No scalar is converted."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,6 +14,16 @@ from reportgen.errors import Place, Problems, refusal
 from reportgen.text_files import read_text
 
 Keys = tuple[str | int, ...]
+
+# What copying from a web page or a chat leaves behind. YAML's own errors would point elsewhere.
+_PASTED = (
+    (r"^```", "This line is a Markdown code fence.", "Remove the lines that start with ```."),
+    (
+        r"^[ -]*(?:\w+:)?\xa0",
+        "This line has a no-break space where YAML needs a plain one.",
+        "Retype its spaces.",
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,9 @@ class Positions:
 def read_tree(path: Path, problems: Problems) -> tuple[Any, Positions]:
     text = read_text(path, limits.SPEC_BYTES)
     positions = Positions(str(path))
+    for pattern, cause, remedy in _PASTED:
+        if found := re.search(pattern, text, re.MULTILINE):
+            raise refusal(cause, remedy, Place(positions.file, text.count("\n", 0, found.start()) + 1))
     try:
         root = yaml.compose(text, _Loader)
     except yaml.MarkedYAMLError as error:
@@ -48,19 +62,29 @@ def read_tree(path: Path, problems: Problems) -> tuple[Any, Positions]:
     return ({} if root is None else _Walk(positions, problems).value(root, ())), positions
 
 
-def tree_from_mapping(value: Any, depth: int = 0) -> Any:
-    """A spec given as Python values, as YAML would deliver it."""
-    if depth > limits.SPEC_DEPTH:
+def tree_from_mapping(value: Any, keys: Keys = ()) -> Any:
+    """A spec given as Python values, as YAML would deliver it. None leaves a key out, but declares a variable."""
+    if len(keys) > limits.SPEC_DEPTH:
         raise refusal(_TOO_DEEP, "Flatten it.")
     if isinstance(value, Mapping):
         return {
-            tree_from_mapping(name): tree_from_mapping(entry, depth + 1)
+            tree_from_mapping(str(name)): tree_from_mapping(entry, (*keys, str(name)))
             for name, entry in value.items()
-            if entry is not None or depth == 2
+            if entry is not None or keys == ("variables",)
         }
-    if isinstance(value, list | tuple):
-        return [tree_from_mapping(entry, depth + 1) for entry in value]
-    return "" if value is None else unicodedata.normalize("NFC", str(value))
+    if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) == 1:  # such as a frame's columns
+        return [tree_from_mapping(entry, (*keys, index)) for index, entry in enumerate(value)]
+    return "" if value is None else _text(str(value), None)
+
+
+def _text(scalar: str, place: Place | None) -> str:
+    # JSON writes a rare character as two escapes, which YAML leaves apart.
+    if re.search("[\ud800-\udfff]", scalar):
+        try:
+            scalar = scalar.encode("utf-16", "surrogatepass").decode("utf-16")
+        except UnicodeError:
+            raise refusal(f"{scalar[:60]!a} holds half of a character.", "Retype it.", place) from None
+    return unicodedata.normalize("NFC", scalar)
 
 
 _TOO_DEEP = f"The nesting is deeper than the limit of {limits.SPEC_DEPTH} levels."
@@ -83,6 +107,18 @@ class _Loader(yaml.BaseLoader):
         node = super().compose_node(parent, index)
         self.depth -= 1
         return node
+
+    def fetch_more_tokens(self) -> None:
+        try:
+            super().fetch_more_tokens()
+        except (ValueError, OverflowError):  # PyYAML lets these out for an escape such as \U99999999
+            raise yaml.MarkedYAMLError(
+                problem="a code is out of range", problem_mark=self.get_mark()
+            ) from None
+
+
+def _listed(node: yaml.Node) -> list[yaml.Node]:
+    return list(node.value) if isinstance(node, yaml.SequenceNode) else [node]
 
 
 @dataclass
@@ -116,7 +152,7 @@ class _Walk:
                 self.positions.lines[(*keys, index)] = entry.start_mark.line + 1
             return [self.value(entry, (*keys, index)) for index, entry in enumerate(node.value)]
         self.characters += len(node.value)
-        return unicodedata.normalize("NFC", node.value)
+        return _text(node.value, self._place(node))
 
     def _mapping(self, node: yaml.MappingNode, keys: Keys) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
@@ -125,9 +161,9 @@ class _Walk:
             name = self.value(key_node, (*keys, ""))
             if not isinstance(name, str):
                 self.problems.add("A key must be plain text.", "Put it in quotes.", self._place(key_node))
-            elif name == "<<" and isinstance(entry, yaml.MappingNode):
-                inherited = self.value(entry, (*keys, name))
-                merged = inherited | merged
+            elif name == "<<" and all(isinstance(parent, yaml.MappingNode) for parent in _listed(entry)):
+                for parent in _listed(entry):
+                    merged = self.value(parent, (*keys, name)) | merged
             elif name in mapping:
                 self.problems.add(
                     f"The key '{name}' appears twice; it is already on line {self.positions.lines[*keys, name]}.",

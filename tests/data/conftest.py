@@ -3,11 +3,11 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from studies import load_study
 
 from reportgen.data.dataset import Dataset
 from reportgen.data.prepare import prepare
 from reportgen.errors import InputError
-from reportgen.spec.load import load_study
 
 
 @pytest.fixture
@@ -33,3 +33,10 @@ def refused(prepared: Callable[..., Dataset]) -> Callable[..., str]:
         return str(caught.value)
 
     return run
+
+
+@pytest.fixture(params=["split", "pandas"])
+def either_parser(request, monkeypatch):
+    """Small files and large ones are parsed apart, and must read alike."""
+    if request.param == "pandas":
+        monkeypatch.setattr("reportgen.data.readers.text_body._FEW_CELLS", 0)

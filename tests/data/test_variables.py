@@ -104,7 +104,7 @@ def test_parts_that_the_loader_left_out_cause_no_further_problems(tmp_path):
     spec = "data: d.csv\nvariables: {s: {scale: {items: [x]}}}\nmodels: {m: y ~ s, n: y ~ log(x)}"
     (tmp_path / "s.yaml").write_text(spec)
     problems = Problems()
-    assert list(prepare(load_sound_parts(tmp_path / "s.yaml", problems)).variables) == ["y"]
+    assert list(prepare(load_sound_parts(tmp_path / "s.yaml", problems)[0]).variables) == ["y"]
     assert len(problems.found) == 2
 
 
