@@ -3,6 +3,7 @@
 import html
 import os
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,14 @@ import pandas
 
 from reportgen.analysis.results import Results
 from reportgen.analysis.serialise import as_plain
-from reportgen.errors import choices, refusal
+from reportgen.errors import Problems, SetupError, choices, refusal
 from reportgen.frames import printed_frames, result_frames
 from reportgen.output import publish
 from reportgen.pipeline import Renderer, run_spec
+from reportgen.spec.load import SpecSource, load_sound_parts
 from reportgen.writers import WRITERS
+
+_FILE_KEYS = ("sheet", "header_row", "delimiter", "encoding")
 
 
 def build(spec: str | os.PathLike[str] | Mapping[str, Any], data: pandas.DataFrame | None = None) -> "Report":
@@ -24,12 +28,40 @@ def build(spec: str | os.PathLike[str] | Mapping[str, Any], data: pandas.DataFra
         raise refusal(
             f"'data' is a {type(data).__name__}.", "Pass a pandas DataFrame, or name a file in the spec."
         )
-    if not isinstance(spec, Mapping):
-        return Report(Renderer(run_spec(Path(spec), data)))
+    source = spec if isinstance(spec, Mapping) else _path(spec, "spec", "Pass a path or a mapping.")
     if data is not None:
-        options = spec.get("data")
-        spec = {**spec, "data": {"path": "DataFrame", **(options if isinstance(options, Mapping) else {})}}
-    return Report(Renderer(run_spec(spec, data)))
+        source = _without_file(source)
+    return Report(Renderer(run_spec(source, data)))
+
+
+def _path(value: object, name: str, remedy: str) -> Path:
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(text, str) or "\0" in text:
+        raise refusal(f"'{name}' cannot be {value!r:.60}.", remedy)
+    return Path(text)
+
+
+def _without_file(source: SpecSource) -> SpecSource:
+    if isinstance(source, Mapping):
+        options = source.get("data")
+        source = {
+            **source,
+            "data": {**(options if isinstance(options, Mapping) else {}), "path": "DataFrame"},
+        }
+    problems = Problems()
+    study = load_sound_parts(source, problems)[0]
+    if keys := [key for key in _FILE_KEYS if getattr(study.spec.data, key) is not None]:
+        for key in keys:
+            cause = f"'data.{key}' says how to read a file, and the data are a DataFrame."
+            problems.add(cause, "Remove the key, or pass no DataFrame.", study.place("data", key))
+        problems.raise_any()
+    return source
+
+
+@dataclass(frozen=True)
+class Saved:
+    files: list[Path]
+    messages: list[str]  # such as that files of the user's were in the way, and where they are now
 
 
 class Report:
@@ -58,21 +90,25 @@ class Report:
     def to_html(self) -> str:
         return self._renderer.render(["html"]).files["report.html"].decode()
 
-    def save(self, folder: str | os.PathLike[str], formats: Collection[str] | None = None) -> list[Path]:
-        """Writes the report into this folder, in place of an earlier one, and returns the files' paths."""
-        formats = (
-            [formats]
-            if isinstance(formats, str)
-            else formats or self._renderer.analysis.study.spec.report.formats
-        )
+    def save(self, folder: str | os.PathLike[str], formats: Collection[str] | None = None) -> Saved:
+        """Writes the report into this folder, in place of an earlier one."""
+        target = _path(folder, "folder", "Pass a path.")
+        if target.name in ("", ".."):
+            raise refusal(
+                f"A report cannot be saved as '{target}'.", "Name a folder for it, such as 'report'."
+            )
+        if formats is None:
+            formats = self._renderer.analysis.study.spec.report.formats
+        elif isinstance(formats, str) or not isinstance(formats, Collection):
+            formats = [formats]
         for name in formats:
             if name not in (known := [*WRITERS, "json"]):
-                raise refusal(f"'{name}' is not a format.", choices(name, known, "formats"))
+                raise refusal(f"'{name}' is not a format.", choices(str(name), known, "formats"))
         rendered = self._renderer.render(formats)
-        publish(Path(folder), rendered.files)
+        messages = publish(target, rendered.files)
         if rendered.failure:
-            raise rendered.failure
-        return [Path(folder, name) for name in sorted(rendered.files)]
+            raise SetupError("\n".join([str(rendered.failure), *messages])) from rendered.failure
+        return Saved([target / name for name in sorted(rendered.files)], messages)
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles out of the notebook.

@@ -1,5 +1,6 @@
 """Finds and runs Jinja templates. They may come from a pull request, so all run in a sandbox."""
 
+import os
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sized
 from contextlib import contextmanager
@@ -20,7 +21,6 @@ from reportgen.text_files import read_text
 
 SHIPPED = Path(str(resources.files("reportgen.templates")))
 SUFFIXES = (".jinja", ".md", ".css")
-_MOST_STEPS = 1_000_000
 
 
 class Templates(jinja2.BaseLoader):
@@ -36,8 +36,10 @@ class Templates(jinja2.BaseLoader):
     ) -> tuple[str, str, Callable[[], bool]]:
         for folder in self.folders[-1:] if self._text and template == self._text.name else self.folders:
             path = folder / template
-            resolved = path.resolve()
-            if not resolved.is_relative_to(folder.resolve()) or resolved.suffix not in SUFFIXES:
+            # Some installers put links in place of the shipped files.
+            locate = os.path.abspath if folder == SHIPPED else os.path.realpath
+            resolved = Path(locate(path))
+            if not resolved.is_relative_to(locate(folder)) or resolved.suffix not in SUFFIXES:
                 raise SecurityError(
                     f"'{template}' is not a {', '.join(SUFFIXES)} file inside the template folders"
                 )
@@ -62,9 +64,14 @@ class Templates(jinja2.BaseLoader):
         except Exception as error:
             frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.endswith(SUFFIXES)]
             own = [frame for frame in frames if not Path(frame.filename).is_relative_to(SHIPPED)]
-            if not own or (isinstance(error, ReportgenError) and not isinstance(error, TemplateMistake)):
-                raise
-            raise refusal(*self._explain(error), Place(own[-1].filename, own[-1].lineno)) from None
+            if own and (isinstance(error, TemplateMistake) or not isinstance(error, ReportgenError)):
+                raise refusal(*self._explain(error), Place(own[-1].filename, own[-1].lineno)) from None
+            # A shipped template can trip over an override: one that lacks a macro, or is a link to elsewhere.
+            if self.folders[0] != SHIPPED and isinstance(error, jinja2.TemplateError):
+                raise refusal(*self._explain(error), Place(str(self.folders[0]))) from None
+            if self._text and isinstance(error, SecurityError):
+                raise refusal(*self._explain(error), Place(str(self._text))) from None
+            raise
 
     def _explain(self, error: Exception) -> tuple[str, str]:
         if isinstance(error, TemplateMistake):
@@ -86,7 +93,7 @@ class TemplateMistake(ReportgenError):
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
-    """Jinja's sandbox, with bounds on the time and memory that a template can use."""
+    """Jinja's sandbox, with bounds that stop a runaway loop or repetition."""
 
     intercepted_binops = frozenset(["*", "**"])
 
@@ -112,8 +119,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
     def call(self, context: Context, callee: Any, /, *args: Any, **kwargs: Any) -> Any:
         result = super().call(context, callee, *args, **kwargs)
         self._steps += len(result) if isinstance(result, range) else 1
-        if self._steps > _MOST_STEPS:
-            raise SecurityError(f"take more than {_MOST_STEPS:,} steps")
+        if self._steps > limits.TEMPLATE_STEPS:
+            raise SecurityError(f"take more than {limits.TEMPLATE_STEPS:,} steps")
         return result
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
