@@ -2,12 +2,14 @@
 
 import json
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from reportgen.analysis.results import FORMAT_VERSION
+from reportgen.analysis.results import FORMAT_VERSION, Results
+from reportgen.analysis.serialise import as_plain
 from reportgen.apa import numbers
 from reportgen.apa.notation import Notation
 from reportgen.errors import Place, refusal
@@ -29,6 +31,7 @@ _IN_UNITS = {
     "loo_rmse",
 }
 _NOT_RESULTS = {("software",), ("data", "sha256"), ("data", "reading")}
+_SECTIONS = ("data", "descriptives", "scales", "correlations", "models", "comparisons")  # in every release
 _FLAGS = ("significance", "sign", "printed")
 _MOST_ROWS = 60
 _ABSENT = object()
@@ -52,19 +55,37 @@ def read_results(path: Path) -> dict[str, Any]:
         raise refusal(
             "This is not valid JSON.", remedy, Place(str(path), getattr(error, "lineno", None))
         ) from None
-    if not isinstance(stored, dict) or not isinstance(stored.get("data"), dict) or "version" not in stored:
+    if not isinstance(stored, dict) or "version" not in stored:
         raise refusal("This is not a results file.", remedy, place)
     if stored["version"] != FORMAT_VERSION:
         raise refusal(
             f"This release cannot read results format {stored['version']}.", "Upgrade reportgen.", place
         )
+    if "notices" not in stored or not all(isinstance(stored.get(name), dict) for name in _SECTIONS):
+        raise refusal("This is not a whole results file.", remedy, place)
     return stored
 
 
-def find_drift(stored: dict[str, Any], fresh: dict[str, Any], decimals: int) -> list[Move]:
+def newer_fields(stored: Any, fresh: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    """Fields of the result types that an earlier release did not store. A new model or term is not one."""
+    if is_dataclass(fresh) and isinstance(stored, dict):
+        entries = {field.name: getattr(fresh, field.name) for field in fields(fresh)}
+        yield from ((*path, name) for name in entries if name not in stored)
+        yield from newer_fields(stored, entries, path)
+    elif isinstance(fresh, Mapping) and isinstance(stored, dict):
+        for key in filter(stored.__contains__, fresh):
+            yield from newer_fields(stored[key], fresh[key], (*path, key))
+    elif isinstance(fresh, tuple) and isinstance(stored, list):
+        for index, (old, new) in enumerate(zip(stored, fresh, strict=False)):
+            yield from newer_fields(old, new, (*path, str(index)))
+
+
+def find_drift(stored: dict[str, Any], fresh: Results, decimals: int) -> list[Move]:
     """The moves that matter most come first."""
-    comparison = _Comparison(Notation(fresh["confidence"], decimals))
-    moves = comparison.walk(_with_notice_keys(stored), _with_notice_keys(fresh), (), ({}, {}))
+    comparison = _Comparison(
+        Notation(fresh.confidence, decimals), {*_NOT_RESULTS, *newer_fields(stored, fresh)}
+    )
+    moves = comparison.walk(_with_notice_keys(stored), _with_notice_keys(as_plain(fresh)), (), ({}, {}))
     return sorted(moves, key=lambda move: [flag not in move.flags for flag in _FLAGS])
 
 
@@ -77,16 +98,17 @@ def _with_notice_keys(results: dict[str, Any]) -> dict[str, Any]:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < math.inf
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= sys.float_info.max
 
 
 @dataclass(frozen=True)
 class _Comparison:
     notation: Notation
+    skipped: set[tuple[str, ...]]
 
     def walk(self, old: Any, new: Any, path: tuple[str, ...], owners: tuple[Any, Any]) -> Iterator[Move]:
         """`owners` are the nearest enclosing results that have an estimate, which sets the scale and digits."""
-        if path in _NOT_RESULTS:
+        if path in self.skipped:
             return
         if isinstance(old, list) and isinstance(new, list):
             old, new = ({str(index): entry for index, entry in enumerate(entries)} for entries in (old, new))

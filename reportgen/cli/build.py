@@ -87,17 +87,30 @@ def _batch(specs: list[Path], out: Path, formats: list[str] | None, strict: bool
                 while not updates.empty():
                     show(*updates.get())
                 show("specs", sum(each.done() for each in jobs), len(jobs))
-            outcome = Outcome(spec) if job.exception() else job.result()
-            if job.exception():
-                outcome.fail(
-                    ENVIRONMENT,
-                    "A worker process was killed, probably for lack of memory.",
-                    "Build it alone.",
-                )
+            outcome = _build_alone(spec, out, formats, strict) if job.exception() else job.result()
             outcomes.append(outcome)
             terminal.show(outcome)
     index = attempt(out / _INDEX, _write_index, outcomes)
     return max(terminal.show(index), *(outcome.code for outcome in outcomes))
+
+
+def _build_alone(spec: Path, out: Path, formats: list[str] | None, strict: bool) -> Outcome:
+    """A worker that dies takes the pool's other jobs with it. Alone, only the spec at fault fails again."""
+    with background.workers(1) as pool:
+        job = pool.submit(attempt, spec, _build_one, out, formats, strict, _show_nothing, None)
+        if not job.exception():
+            return job.result()
+    outcome = Outcome(spec)
+    outcome.fail(
+        ENVIRONMENT,
+        "Its process was killed, probably for lack of memory.",
+        "Use less data, or a larger machine.",
+    )
+    return outcome
+
+
+def _show_nothing(task: str, done: int, total: int) -> None:
+    """The batch's queue may have been left locked by the worker that died."""
 
 
 def _write_index(index: Outcome, outcomes: list[Outcome]) -> None:

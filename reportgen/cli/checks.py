@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from reportgen.analysis.serialise import as_plain
 from reportgen.cli.outcome import FLAGGED, Outcome
 from reportgen.cli.reporting import record_notices
-from reportgen.drift import drift_table, find_drift, read_results
+from reportgen.drift import drift_table, find_drift, newer_fields, read_results
 from reportgen.pipeline import Renderer, run_spec
 from reportgen.spec.style import load_style
 from reportgen.starter import write_starter
@@ -26,9 +25,11 @@ def validate(outcome: Outcome) -> None:
 
 def verify(outcome: Outcome, against: Path) -> None:
     stored, analysis = read_results(against), run_spec(outcome.source)
-    moved = find_drift(stored, as_plain(analysis.results), load_style(analysis.study).decimals)
+    moved = find_drift(stored, analysis.results, load_style(analysis.study).decimals)
     if stored["data"].get("sha256") != analysis.results.data.sha256:
         outcome.lines.append("The data file's checksum has changed.")
+    if newer := dict.fromkeys(path[-1] for path in newer_fields(stored, analysis.results)):
+        outcome.lines.append(f"Not compared, since {against} lacks these fields: {', '.join(newer)}.")
     if moved:
         outcome.lines += drift_table(moved)
         count = f"{len(moved):,} results differ" if len(moved) > 1 else "1 result differs"

@@ -12,24 +12,27 @@ def is_running() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
-def report(outcome: Outcome) -> None:
-    for problem in outcome.problems:
-        print(annotation("error", "reportgen", f"{problem.cause} {problem.remedy}".strip(), problem.place))
+def annotate(outcome: Outcome) -> None:
+    for level, problems in (("error", outcome.problems), ("warning", outcome.warnings)):
+        for problem in problems:
+            print(annotation(level, "reportgen", f"{problem.cause} {problem.remedy}".strip(), problem.place))
     for notice in outcome.notices:
-        print(
-            annotation(
-                "notice" if notice.acknowledged else "warning", notice.code, notice.message, notice.place
-            )
-        )
+        level = "notice" if notice.acknowledged else "warning"
+        print(annotation(level, notice.code, str(notice), notice.place))
+
+
+def add_to_summary(outcome: Outcome) -> None:
     if (path := os.environ.get("GITHUB_STEP_SUMMARY")) and (outcome.key_results or outcome.problems):
-        with Path(path).open("a", encoding="utf-8") as file:
+        with Path(path).open("a", encoding="utf-8", errors="backslashreplace") as file:
             file.write(summary(outcome))
 
 
 def annotation(level: str, title: str, message: str, place: Place | None) -> str:
     properties = {"title": title}
     if place:
-        path, workspace = Path(place.file).resolve(), Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+        path, workspace = (
+            Path(os.path.realpath(name)) for name in (place.file, os.environ.get("GITHUB_WORKSPACE", "."))
+        )
         file = path.relative_to(workspace).as_posix() if path.is_relative_to(workspace) else place.file
         properties = {"file": file, "line": str(place.line or 1), **properties}
     listed = ",".join(f"{name}=" + _escaped(value, "%\r\n:,") for name, value in properties.items())
@@ -47,7 +50,7 @@ def summary(outcome: Outcome) -> str:
         lines += [f"| {_markdown(name)} | {_markdown(value)} |" for name, value in outcome.key_results]
         lines.append("")
     lines += [f"- **Error:** {_markdown(str(problem))}" for problem in outcome.problems]
-    lines += [f"- **{notice.code}:** {_markdown(notice.message)}" for notice in outcome.notices]
+    lines += [f"- **{notice.code}:** {_markdown(str(notice))}" for notice in outcome.merged_notices()]
     return "\n".join(lines) + "\n\n"
 
 

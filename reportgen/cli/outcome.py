@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,13 @@ DONE, FLAGGED, BAD_INPUT, ENVIRONMENT = range(4)
 @dataclass(frozen=True)
 class Remark:
     code: str
+    about: tuple[str, ...]  # ids of models or correlations
     message: str
     place: Place
     acknowledged: bool
+
+    def __str__(self) -> str:
+        return f"{', '.join(self.about)}: {self.message}" if self.about else self.message
 
 
 @dataclass
@@ -27,6 +31,7 @@ class Outcome:
     written: list[Path] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
     notices: list[Remark] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)  # they leave the exit code alone
     problems: list[Problem] = field(default_factory=list)
     key_results: list[tuple[str, str]] = field(default_factory=list)
     traceback: str | None = None
@@ -34,6 +39,14 @@ class Outcome:
     def fail(self, code: int, cause: str, remedy: str = "") -> None:
         self.code = max(self.code, code)
         self.problems.append(Problem(cause, remedy, Place(str(self.source))))
+
+    def merged_notices(self) -> list[Remark]:
+        """Notices that say the same of several analyses become one, at the place of the first."""
+        merged: dict[tuple[str, str, bool], Remark] = {}
+        for notice in self.notices:
+            first = merged.setdefault(key := (notice.code, notice.message, notice.acknowledged), notice)
+            merged[key] = replace(first, about=tuple(dict.fromkeys(first.about + notice.about)))
+        return list(merged.values())
 
 
 def attempt(source: Path, action: Callable[..., None], *arguments: Any) -> Outcome:

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -26,7 +27,11 @@ class Preview(ThreadingHTTPServer):
                 f"The preview cannot use port {port} ({error}). Choose another with --port."
             ) from None
         self.frame = Templates().render("preview.html.jinja", {}).encode()
-        threading.Thread(target=self.serve_forever, daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+
+    def __exit__(self, *error: object) -> None:
+        self.shutdown()
+        self.server_close()
 
     @property
     def address(self) -> str:
@@ -59,8 +64,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", f"{page[0]}; charset=utf-8")
         self.send_header("Content-Security-Policy", page[1])
         self.send_header("Cache-Control", "no-store")
-        self.end_headers()
-        self.wfile.write(page[2])
+        with suppress(ConnectionError):  # the browser has moved on to a newer version
+            self.end_headers()
+            self.wfile.write(page[2])
 
     def log_message(self, format: str, *args: object) -> None:
         """The terminal is for builds."""

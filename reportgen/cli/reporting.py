@@ -1,5 +1,6 @@
 """Writes one report, and records what the user should hear about it."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from reportgen.analysis.run import Analysis
@@ -7,6 +8,7 @@ from reportgen.analysis.study_notices import place_of
 from reportgen.apa.key_results import key_results
 from reportgen.cli import github
 from reportgen.cli.outcome import ENVIRONMENT, FLAGGED, Outcome, Remark
+from reportgen.errors import Problem
 from reportgen.output import publish
 from reportgen.pipeline import Renderer
 
@@ -14,11 +16,27 @@ from reportgen.pipeline import Renderer
 def record_notices(outcome: Outcome, analysis: Analysis) -> None:
     outcome.title = analysis.study.spec.title
     for notice in analysis.results.notices:
-        about = notice.model or notice.correlation
-        message = f"{about}: {notice.message}" if about else notice.message
-        outcome.notices.append(
-            Remark(notice.code, message, place_of(analysis.study, notice), bool(notice.acknowledged))
+        about, place = (
+            tuple(filter(None, [notice.model or notice.correlation])),
+            place_of(analysis.study, notice),
         )
+        outcome.notices.append(Remark(notice.code, about, notice.message, place, bool(notice.acknowledged)))
+    outcome.warnings += _idle_acknowledgements(analysis)
+
+
+def _idle_acknowledgements(analysis: Analysis) -> Iterator[Problem]:
+    """Not an error, since new data can make a notice go away."""
+    waiting = list(analysis.results.notices)
+    for index, entry in enumerate(analysis.study.spec.acknowledge):
+        left = [n for n in waiting if n.code != entry.notice or entry.model not in (None, n.model)]
+        if len(left) == len(waiting):
+            scope = f" for model '{entry.model}'" if entry.model else ""
+            yield Problem(
+                f"This entry has no effect: there is no '{entry.notice}' notice{scope} left to acknowledge.",
+                "Correct or remove it.",
+                analysis.study.place("acknowledge", index),
+            )
+        waiting = left
 
 
 def write_report(

@@ -29,17 +29,21 @@ def show(outcome: Outcome) -> int:
         say(f"wrote {path}")
     for line in outcome.lines:
         say(line)
-    for notice in outcome.notices:
-        say(
-            f"{notice.place}: {'acknowledged' if notice.acknowledged else 'notice'} [{notice.code}] {notice.message}"
-        )
+    for notice in outcome.merged_notices():
+        say(f"{notice.place}: {'acknowledged' if notice.acknowledged else 'notice'} [{notice.code}] {notice}")
+    for warning in outcome.warnings:
+        say(f"warning: {warning}", sys.stderr)
     for line in (outcome.traceback or "").splitlines():
         say(line, sys.stderr)
     for problem in outcome.problems:
         for line in f"error: {problem}".strip().split("\n"):
             say(line, sys.stderr)
     if github.is_running():
-        github.report(outcome)
+        github.annotate(outcome)
+        try:
+            github.add_to_summary(outcome)
+        except OSError as error:
+            say(f"warning: The job summary cannot be written: {error.strerror}.", sys.stderr)
     return outcome.code
 
 

@@ -1,5 +1,6 @@
 """`watch`: rebuilds when the spec, the data or the text changes."""
 
+import os
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -46,9 +47,10 @@ class _Watcher:
         return _stamps(watched) != watched
 
     def rebuild(self, outcome: Outcome) -> None:
-        if _stamps(self.inputs) != self.inputs:
-            self.renderer = None
+        analysed = self.inputs
         self._take_stamps()  # before the build, so that an edit during it is not missed
+        if self.inputs != analysed:
+            self.renderer = None
         self.renderer = self.renderer or Renderer(run_spec(self.spec))
         self.preview.show(self.renderer.render(["html"]).files["report.html"])
         write_report(outcome, self.renderer, self.out, self.formats, strict=False)
@@ -59,7 +61,12 @@ class _Watcher:
             study = load_sound_parts(self.spec, Problems())[0]
             named = filter(None, [study.spec.data.path, study.spec.report.style])
             self.inputs |= _stamps(study.folder / name for name in named)
-            self.text = _stamps(text_files(study))
+            self.text = _stamps(path for path in text_files(study) if not self._is_output(path))
+
+    def _is_output(self, path: Path) -> bool:
+        """Inside a template folder, each build would set off the next."""
+        path, out = (Path(os.path.realpath(each)) for each in (path, self.out))
+        return path == out or path.is_relative_to(out / self.spec.stem)
 
 
 def watch(spec: Path, out: Path, formats: list[str] | None, port: int) -> int:
