@@ -85,7 +85,7 @@ def level_name(variable: Variable, level: Level) -> str:
     """A bare code says nothing alone, so it follows the variable's label."""
     if is_yes_no(variable):
         return f"{variable.label} ({level.label})"
-    bare = len(level.label) < 3 or not any(character.isalpha() for character in level.label)
+    bare = any(len(each.label) < 3 or not re.search(r"[^\W\d]", each.label) for each in variable.levels)
     vague = level.label.casefold() in ("low", "medium", "high", "other", "none", "yes")
     if vague and level.label.casefold() != "yes":
         return f"{level.label} {variable.label}"

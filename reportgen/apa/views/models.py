@@ -42,7 +42,6 @@ class ModelView(View):
         self._model, self._exhibits = model, exhibits
         result, design, spec, notation = model.result, model.design, model.fitted.input.spec, model.notation
         self.name, self.heading = Phrase(model.name), Phrase(model.heading)
-        self.short_name = Phrase(model.name.removeprefix("the "))
         self.family, self.family_name = result.family, Phrase(FAMILY_NAMES[result.family])
         self.inference, self.firth = result.inference, spec.estimator == "firth"
         self.log_outcome, self.perfect = model.log_outcome, model.fitted.fit.perfect
