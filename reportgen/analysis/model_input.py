@@ -144,9 +144,10 @@ def _check_part(part: Part, variable: Variable, cases: Ints) -> None:
     shifted = variable.values + part.shift
     if np.any(wrong := shifted < 0 if part.transform == "sqrt" else shifted <= 0):
         need = "values of zero or more" if part.transform == "sqrt" else "positive values"
+        constant = math.ceil(1 - variable.values.min())
         raise refusal(
             f"{part.base.key} needs {need}, but '{variable.id}' is {_examples(wrong, variable.values, cases)}.",
-            f"Add a constant, as in {part.transform}({variable.id} + {math.ceil(1 - variable.values.min())}), list a code "
+            f"Add a constant, as in {part.transform}({variable.id} + {constant}), list a code "
             "in 'missing_values', or drop the transformation.",
         )
 

@@ -125,7 +125,7 @@ def _curvature(model: FittedModel) -> Iterator[Notice]:
             about.append(())
             yield np.square(fit.basis.columns[:, 1:] @ fit.coordinates[1:])
 
-    found = residuals.strongest_curvature(fit, candidates())
+    found = residuals.strongest_curvature(fit, candidates(), model.input.clusters)
     if found and found.p < _EVIDENCE and found.share > _CURVED_SHARE:
         variables = about[found.candidate]
         remedy = (

@@ -115,10 +115,14 @@ def _fisher(r: float, variance: float, df: int, level: float) -> Interval | None
 def _phi_interval(phi: float, data: Floats, level: float) -> Interval | None:
     if abs(phi) == 1:
         return None
-    a, b = ((1 - 2 * share) / math.sqrt(share * (1 - share)) for share in data.mean(axis=0))
-    variance = 1 - phi**2 + (phi + phi**3 / 2) * a * b - 0.75 * phi**2 * (a * a + b * b)
+    # Without a half added to each cell, a sparse table gets limits that are far too narrow.
+    total = len(data) + 2
+    shares, both = (data.sum(axis=0) + 1) / total, (data[:, 0] @ data[:, 1] + 0.5) / total
+    spreads = np.sqrt(shares * (1 - shares))
+    r, (a, b) = float((both - shares.prod()) / spreads.prod()), (1 - 2 * shares) / spreads
+    variance = 1 - r**2 + (r + r**3 / 2) * a * b - 0.75 * r**2 * (a * a + b * b)
     margin = critical_value(level) * math.sqrt(max(variance, 0) / len(data))
-    return Interval(max(phi - margin, -1.0), min(phi + margin, 1.0), level, "delta")
+    return Interval(max(min(r - margin, phi), -1.0), min(max(r + margin, phi), 1.0), level, "delta")
 
 
 METHODS = {

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Ints
 from reportgen.stats.distributions import chi2_test, t_test
 from reportgen.stats.fit import Fit
 from reportgen.stats.results import Test
@@ -82,10 +82,11 @@ class Curvature:
     p: float  # Bonferroni-adjusted
 
 
-def strongest_curvature(fit: Fit, candidates: Iterable[Floats]) -> Curvature | None:
+def strongest_curvature(fit: Fit, candidates: Iterable[Floats], clusters: Ints | None) -> Curvature | None:
     """The added column that would explain most of the residuals.
 
-    Its p value is the larger of the usual and a sandwich one, so that unequal spread does not pass for a curve.
+    Its p value is the larger of the usual and a sandwich one, so that neither unequal spread nor the luck of a few
+    clusters passes for a curve.
     """
     df, residuals, columns = fit.residual_df - 1, fit.pearson_residuals, fit.basis.columns
     if df < 1:
@@ -110,6 +111,11 @@ def strongest_curvature(fit: Fit, candidates: Iterable[Floats]) -> Curvature | N
     variance = max(
         float(added @ added) * float(rest @ rest) / df, float(added**2 @ rest**2) * fit.n / df, 1e-300
     )
+    if clusters is not None:
+        # As in HC3, each cluster's sum is restored for the part that the added column absorbed.
+        slack = np.maximum(1 - np.bincount(clusters, added**2) / (added @ added), 1e-10)
+        sums = np.bincount(clusters, added * rest) / slack
+        variance, df = max(variance, float(sums @ sums)), min(df, len(np.unique(clusters)) - 1)
     return Curvature(best_index, best_share, min(1.0, tried * t_test(pull / math.sqrt(variance), df).p))
 
 

@@ -67,6 +67,17 @@ def test_small_sample(analyse, cars, rows, small):
     assert sum(notice.code == "small-sample" for notice in found.notices) == 2 * small
 
 
+@pytest.mark.parametrize(("bend", "expected"), [(0, range(2)), (1, range(9, 13))])
+def test_the_luck_of_clusters_does_not_pass_for_a_curve(analyse, bend, expected):
+    rng, site, found = np.random.default_rng(4), np.arange(1000) % 40, 0
+    for _ in range(12):
+        level, luck = rng.uniform(-2, 2, 40)[site], rng.normal(size=40)[site]
+        frame = {"x": level, "y": bend * level**2 + luck + rng.normal(0, 0.5, 1000), "site": site}
+        notices = analyse(frame, models={"m": {"formula": "y ~ x", "cluster": "site"}}).notices
+        found += any(notice.code == "nonlinearity" for notice in notices)
+    assert found in expected
+
+
 def test_slight_departures_in_a_large_sample_get_no_notice(analyse):
     rng = np.random.default_rng(3)
     big = rng.normal(size=20_000)

@@ -70,12 +70,21 @@ def test_phi_against_a_numerical_delta_method():
         a, b, c, d = cells
         return (a * d - b * c) / np.sqrt((a + b) * (c + d) * (a + c) * (b + d))
 
-    shares = counts / counts.sum()
+    shares = (counts + 0.5) / 66
     slope = np.array([(phi_of(shares + h) - phi_of(shares - h)) / 2e-6 for h in 1e-6 * np.eye(4)])
     se = np.sqrt(slope @ (np.diag(shares) - np.outer(shares, shares)) @ slope / counts.sum())
     phi, test, ci = run("phi", data)
-    assert (ci.low, phi, ci.high) == approx(tuple(phi_of(shares) + Z * se * np.array([-1, 0, 1])))
+    assert (ci.low, phi, ci.high) == approx(
+        (phi_of(shares) - Z * se, phi_of(counts), phi_of(shares) + Z * se)
+    )
     assert (test.value, test.p) == approx(stats.chi2_contingency(counts.reshape(2, 2), correction=False)[:2])
+
+
+@pytest.mark.parametrize("counts", [(50, 5, 5, 0), (58, 0, 1, 1), (500, 0, 1, 500), (1, 1, 1, 0)])
+def test_phi_of_a_sparse_table_lies_within_limits_of_some_width(counts):
+    phi, _, ci = run("phi", np.repeat([[0.0, 0], [0, 1], [1, 0], [1, 1]], counts, axis=0), 0.6)
+    assert -1 <= ci.low <= phi <= ci.high <= 1
+    assert ci.high - ci.low > 1 / sum(counts)
 
 
 @pytest.mark.parametrize("name", ["pearson", "spearman", "kendall"])
