@@ -1,5 +1,6 @@
 """Worker processes, and the jobs that they take. This module imports nothing heavy, so a worker starts early."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -35,7 +36,7 @@ def workers(count: int, prepare: Callable[..., None] | None = None, *arguments: 
 def _start_worker(prepare: Callable[..., None] | None, arguments: tuple[Any, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl+C means
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    quieten_libraries()
+    configure_process()
     if prepare:
         prepare(*arguments)
 
@@ -46,7 +47,9 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def quieten_libraries() -> None:
+def configure_process() -> None:
+    """For a process that is ours alone, which a caller of the API's is not."""
+    gc.set_threshold(200_000)  # at the default, a sixth of a small build goes to collecting nothing
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it announces building its font cache
 
 

@@ -4,10 +4,10 @@ import re
 import pandas as pd
 import pyreadstat
 import pytest
+from studies import load_study
 
 from reportgen.data.prepare import prepare
 from reportgen.errors import InputError
-from reportgen.spec.load import load_study
 from reportgen.starter import write_starter
 
 SURVEY = '''ResponseId,Name,contact,when,Time (s),no,a: #b,2nd,in,group,story,stray,either,twin,twin,empty

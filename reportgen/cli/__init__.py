@@ -1,10 +1,12 @@
 """The command line. Each command imports what it needs, so that --help loads no numeric library."""
 
 import argparse
+import gc
 import os
 import sys
 from pathlib import Path
 
+from reportgen.background import configure_process
 from reportgen.cli import terminal
 from reportgen.cli.outcome import ENVIRONMENT, attempt
 from reportgen.errors import choices
@@ -85,6 +87,7 @@ def main() -> None:
     # One BLAS thread gives the same bits in a batch as alone, and leaves the other cores to our own workers.
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
+    configure_process()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
     try:
@@ -93,4 +96,5 @@ def main() -> None:
         code = _INTERRUPTED
     except BrokenPipeError:
         code = ENVIRONMENT
+    gc.freeze()  # spares a last collection of everything imported
     sys.exit(code)

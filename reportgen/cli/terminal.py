@@ -59,12 +59,13 @@ def progress() -> Iterator[Show]:
 
 class _Lines:
     def __init__(self) -> None:
-        self._last_line: dict[str, float] = {}
+        self._last_line: dict[str, tuple[float, int]] = {}
 
     def update(self, task: str, done: int, total: int) -> None:
         now = time.monotonic()
-        if now - self._last_line.setdefault(task, now) > _SECONDS_BETWEEN_LINES:
-            self._last_line[task] = now
+        then, told = self._last_line.setdefault(task, (now, 0))
+        if now - then > _SECONDS_BETWEEN_LINES and done != told:
+            self._last_line[task] = now, done
             say(f"{task}: {done:,} of {total:,}", sys.stderr)
 
     def close(self) -> None:

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reportgen import background
 from reportgen.cli import terminal
 from reportgen.cli.build import check_folders
 from reportgen.cli.outcome import DONE, Outcome, attempt
@@ -70,7 +69,6 @@ class _Watcher:
 
 
 def watch(spec: Path, out: Path, formats: list[str] | None, port: int) -> int:
-    background.quieten_libraries()
     return terminal.show(attempt(spec, _watch, out, formats, port))
 
 

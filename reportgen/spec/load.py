@@ -15,13 +15,6 @@ from reportgen.spec.yaml_tree import Positions, read_tree, tree_from_mapping
 SpecSource = Path | Mapping[str, Any]
 
 
-def load_study(source: SpecSource) -> Study:
-    problems = Problems()
-    study = load_sound_parts(source, problems)[0]
-    problems.raise_any()
-    return study
-
-
 def load_sound_parts(source: SpecSource, problems: Problems) -> tuple[Study, Study]:
     """The study without its malformed parts, and also without the analyses that contradict themselves.
 

@@ -15,6 +15,16 @@ from reportgen.writers.layout import Part, unpaged
 from reportgen.writers.paper import note_size, picture_inches
 from reportgen.writers.text import byline, printable
 
+# It precedes whatever an overriding page template writes, so that no script runs and nothing is loaded.
+_OPENING = """\
+<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; font-src data:; \
+style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
+"""
+
 
 def write(document: Document, templates: Templates) -> dict[str, bytes]:
     def embedded(figure: Figure) -> str:
@@ -23,7 +33,8 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
         )
 
     body = Body(document, embedded).blocks(document.blocks)
-    return {"report.html": page_html(document, templates, body, "screen").encode()}
+    page = page_html(document, templates, body, "screen")
+    return {"report.html": (page if page.startswith(_OPENING) else _OPENING + page).encode()}
 
 
 def page_html(document: Document, templates: Templates, body: str, medium: str) -> str:

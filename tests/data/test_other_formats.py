@@ -9,12 +9,12 @@ import pyreadstat
 import pytest
 from numpy import nan
 from numpy.testing import assert_array_equal
+from studies import load_study
 
 from reportgen import limits
 from reportgen.data.dataset import Level
 from reportgen.data.prepare import prepare
 from reportgen.errors import InputError, SetupError
-from reportgen.spec.load import load_study
 
 
 def workbook(path, merge=None, **sheets):

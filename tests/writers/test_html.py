@@ -86,3 +86,11 @@ def test_fits_phone_and_desktop_with_no_request(tmp_path):
     for screen in (phone, desktop):
         assert (screen["overflow"], screen["requests"], screen["pictures"]) == (0, 0, 1)
     assert phone["scrolling"] > desktop["scrolling"]
+
+
+def test_an_overriding_page_cannot_drop_the_policy(tmp_path):
+    (tmp_path / "page").mkdir()
+    (tmp_path / "page" / "report.html.jinja").write_text("<script>alert(1)</script>{{ body }}")
+    page = written(ordinary(), "html", tmp_path).decode()
+    assert page.index("default-src 'none'") < page.index("<script>")
+    assert written(ordinary(), "html").decode().count("default-src") == 1
