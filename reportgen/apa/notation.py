@@ -76,9 +76,6 @@ class Notation:
             return ()
         return run(unbroken(f"{self.percent_level(level)} {kind}"), " ", unbroken(printed.interval))
 
-    def with_ci(self, symbol: Content, printed: Printed) -> Inlines:
-        return joined(", ", [equals(symbol, printed.value), self.ci(printed)])
-
     def p_phrase(self, test: Test) -> Inlines:
         prefix = f"{test.name} " if test.name in ("exact", "bootstrap") else ""
         return run(prefix, equals(fill("*p*"), self.p(test)))

@@ -1,7 +1,7 @@
 """What tables, figures and views are made from: the report as a whole, and each model with its names."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from reportgen.analysis.fitting import FittedModel
@@ -196,68 +196,6 @@ class Model:
         terms = self.design.formula.terms
         return [part for term in terms for part in term.parts if len(term.parts) > 1 or part.power > 1]
 
-    def condition(self, parts: list[Part]) -> Inlines:
-        """Where these parts are zero, as in: in the control group when age was at its mean (41.20 years)."""
-        groups, values = dict[str, None](), dict[str, None]()
-        for part in parts:
-            variable = self.design.variables[part.variable]
-            if variable.levels and not part.centered:
-                groups[wording.group_name(variable, self.design.reference(variable.id))] = None
-            else:
-                values[self._zero_point(part)] = None
-        clauses = (
-            fill(words, series(items)) for words, items in (("in {}", groups), ("when {}", values)) if items
-        )
-        return joined(" ", clauses)
-
-    def _zero_point(self, part: Part) -> str:
-        variable = self.design.variables[part.variable]
-        origin = self.design.origin(part)
-        if part.centered:
-            mean = {None: "mean", "sqrt": "mean on the square-root scale"}.get(
-                part.transform, "geometric mean"
-            )
-            return f"{variable.label} was at its {mean} ({self.subject.measured(variable.id, origin)})"
-        return f"{variable.label} was {wording.quantity(numbers.as_typed(origin), variable.unit)}"
-
-    @property
-    def equation(self) -> Inlines:
-        """With at least two significant digits, so that it can be computed from."""
-        texts = []
-        for found in self.result.coefficients.values():
-            decimals = self.printed(found).decimals
-            if (
-                found.ci
-                and numbers.decimals_for(found.estimate, 0) > decimals
-                and abs(found.estimate) > found.se / 10
-            ):
-                decimals = numbers.decimals_for(found.estimate, decimals)
-            texts.append(numbers.telling(found.estimate, decimals))
-        terms = [
-            fill(
-                " {} {} × {}",
-                numbers.MINUS if text[0] == numbers.MINUS else "+",
-                text.lstrip(numbers.MINUS),
-                name,
-            )
-            for text, name in zip(texts[1:], map(self._equation_name, self.design.columns), strict=True)
-        ]
-        return run(f"predicted {self.scale_name} = {texts[0]}", *terms)
-
-    def _equation_name(self, column: Column) -> Inlines:
-        factors = []
-        for part, level in zip(column.term.parts, column.levels, strict=True):
-            name = self.column_name(
-                Column(Term((replace(part, power=1) if part.centered else part,)), (level,))
-            )
-            if part.centered:
-                mean, sd = self.design.moments[part.base]
-                center = numbers.fixed(abs(mean), numbers.decimals_for(sd, self.notation.decimals))
-                name = fill("({} {} {})", name, numbers.MINUS if mean >= 0 else "+", center)
-                name = run(name, fill(f"^{part.power}^") if part.power > 1 else "")
-            factors.append(name)
-        return joined(" × ", factors)
-
     @property
     def interval_method(self) -> str:
         return METHOD_NAMES[self.result.inference]
@@ -265,23 +203,6 @@ class Model:
     @property
     def band_method(self) -> str:
         return METHOD_NAMES[self.fitted.inference.band_method]
-
-    def held_constant(self, *varied: str) -> Inlines:
-        """A note on where the other predictors are held."""
-        others = [
-            self.design.variables[name] for name in self.design.formula.predictors if name not in varied
-        ]
-        means = [
-            f"{v.label} at {self.subject.measured(v.id, self.design.typical[v.id])}"
-            for v in others
-            if not v.levels
-        ]
-        factors = [variable.label for variable in others if variable.levels]
-        held = series(means) if len(means) < 5 else run("the other numeric predictors at their means")
-        clauses = [fill("hold {}", held)] * bool(means) + [
-            fill("average equally over the levels of {}", series(factors))
-        ] * bool(factors)
-        return fill("Estimates {}.", joined(", and ", clauses)) if clauses else ()
 
 
 def names_of(models: list[Model]) -> Inlines:

@@ -17,6 +17,16 @@ Gallery = Callable[..., dict[str, Plot]]
 PLAIN = Axis()
 
 
+def overlaps(one: Box, other: Box) -> bool:
+    across = one.left < other.right and other.left < one.right
+    return across and one.top < other.bottom and other.top < one.bottom
+
+
+def holds(one: Box, other: Box) -> bool:
+    across = one.left <= other.left and other.right <= one.right
+    return across and one.top <= other.top and other.bottom <= one.bottom
+
+
 def scene_of(*layers: Layer, x: Axis = PLAIN, y: Axis = PLAIN) -> Scene:
     return lay_out(Plot((Panel(x, y, layers),)))
 
@@ -36,9 +46,9 @@ def test_text_is_whole_apart_and_on_the_page(gallery: Gallery, strained: bool) -
         scene = lay_out(plot)
         lines = marks(scene, Line)
         assert scene.width * scene.scale <= 468.01 and scene.height * scene.scale <= 504.01, name
-        assert all(Box(0, 0, scene.width, scene.height).holds(line.box) for line in lines), name
+        assert all(holds(Box(0, 0, scene.width, scene.height), line.box) for line in lines), name
         for one, other in combinations(lines, 2):
-            assert not one.box.grown(-0.25).overlaps(other.box.grown(-0.25)), (name, one.text, other.text)
+            assert not overlaps(one.box.grown(-0.25), other.box.grown(-0.25)), (name, one.text, other.text)
         assert min(line.size for line in lines) * scene.scale >= (6 if strained else 8), name
 
         printed = "".join(line.text for line in lines).replace(" ", "").replace("-", "")

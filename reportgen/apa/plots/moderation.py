@@ -3,10 +3,11 @@
 import numpy as np
 
 from reportgen.analysis.slopes import Slope
+from reportgen.apa.conditions import held_constant
 from reportgen.apa.plots import parts
 from reportgen.apa.plots.parts import Illustration, illustration
 from reportgen.apa.subjects import Model
-from reportgen.apa.tables.follow_ups import probed, slope_name
+from reportgen.apa.tables.slopes import probed, slope_name
 from reportgen.apa.wording import axis_label, sentence_text
 from reportgen.document.nodes import plain_text
 from reportgen.figures.plot import Axis, Band, Curve, Estimates, Layer, Panel, Plot, Rule
@@ -59,7 +60,7 @@ def interaction_figure(model: Model, slope: Slope) -> Illustration:
         f"Interaction plot of {model.fitted_name} against {of.label}, at {len(names)} values of {by.label}.",
         model.result.n if with_points else 0,
         "Points are the observations, without adjustment." if with_points else None,
-        model.held_constant(of.id, by.id),
+        held_constant(model, of.id, by.id),
         parts.geometric_note([model]),
         note,
         parts.band_note(

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from reportgen.apa.conditions import condition
+from reportgen.apa.equation import equation
 from reportgen.apa.subjects import Model
 from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines
@@ -57,21 +59,21 @@ def coding_notes(models: list[Model]) -> Iterator[Content]:
             series(centers),
         )
     for model in models:
-        if condition := model.condition(model.higher_order_parts):
+        if where := condition(model, model.higher_order_parts):
             which = f"In {model.name}, lower" if len(models) > 1 else "Lower"
-            yield fill("{}-order coefficients applied {}.", which, condition)
+            yield fill("{}-order coefficients applied {}.", which, where)
         logged = [
             part for part in model.design.formula.parts if part.transform in LOGARITHMS and not part.centered
         ]
         if logged:
             which = "Where a predictor is a logarithm, the" if len(models) > 1 else "The"
-            yield fill("{} intercept applied {}.", which, model.condition(logged))
+            yield fill("{} intercept applied {}.", which, condition(model, logged))
 
 
 def equation_note(models: list[Model]) -> Inlines:
     short = [model for model in models if 1 < len(model.result.coefficients) <= _EQUATION_COEFFICIENTS]
     if len(models) == 1:
-        return fill("Fitted equation: {}.", short[0].equation) if short else ()
+        return fill("Fitted equation: {}.", equation(short[0])) if short else ()
     if any(len(model.result.coefficients) > 2 for model in models) or not short:
         return ()
-    return fill("Fitted equations: {}.", joined("; ", (model.equation for model in short)))
+    return fill("Fitted equations: {}.", joined("; ", map(equation, short)))

@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.analysis.results import Coefficient
 from reportgen.apa import numbers, wording
+from reportgen.apa.conditions import condition
 from reportgen.apa.notation import Printed, equals
 from reportgen.apa.subjects import Model
 from reportgen.apa.views.base import Phrase, View, phrase
@@ -92,7 +93,7 @@ class Finding(View):
         self.statistics = self.coefficient.unexponentiated if self.coefficient else self.test
         judged = self.coefficient or self.test
         self.significant = bool(judged and judged.significant)
-        self.condition = phrase(model.condition(conditions))
+        self.condition = phrase(condition(model, conditions))
         self.condition_observed = all(_is_observed(model, each) for each in conditions)
         self.change: Change | None = None
         self.step_kind = ""

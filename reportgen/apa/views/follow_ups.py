@@ -7,7 +7,7 @@ from reportgen.analysis.slopes import Slope
 from reportgen.apa import numbers, wording
 from reportgen.apa.plots.moderation import interaction_figure
 from reportgen.apa.subjects import Model
-from reportgen.apa.tables import follow_ups
+from reportgen.apa.tables import fitted_values, slopes
 from reportgen.apa.views.base import Exhibit, Exhibits, Named, Phrase, View, phrase
 from reportgen.apa.views.estimates import CoefficientView, Statistic
 from reportgen.document.inlines import fill, series
@@ -27,7 +27,7 @@ class SlopeView(View):
     def __init__(self, model: Model, slope: Slope, exhibits: Exhibits) -> None:
         self._model, self._slope, self._exhibits = model, slope, exhibits
         moderator = model.design.variables[slope.by.variable]
-        self.name = Phrase(follow_ups.slope_name(model, slope))
+        self.name = Phrase(slopes.slope_name(model, slope))
         self.moderator = Phrase(moderator.label)
         self.by_group = bool(moderator.levels)
         self.at = Named(
@@ -37,7 +37,7 @@ class SlopeView(View):
                     found,
                     wording.group_name(moderator, moderator.levels[int(value)]) if self.by_group else name,
                 )
-                for key, name, value, found in follow_ups.probed(model, slope)
+                for key, name, value, found in slopes.probed(model, slope)
             }
         )
         limits = model.result.simple_slopes[slope.key][moderator.id].johnson_neyman
@@ -55,7 +55,7 @@ class SlopeView(View):
 
 
 def fitted_view(model: Model, value: FittedValue) -> Statistic:
-    printed = follow_ups.printed_fitted(model, value.estimate, value.ci)
+    printed = fitted_values.printed_fitted(model, value.estimate, value.ci)
     unit = model.outcome.unit if model.result.family == "linear" else None
     return Statistic("", wording.quantity(printed.value, unit), model.notation.ci(printed))
 
@@ -64,13 +64,13 @@ class PredictionView(View):
     def __init__(self, model: Model, prediction: Prediction) -> None:
         self._estimate = fitted_view(model, prediction)
         self.value, self.ci = self._estimate.value, self._estimate.ci
-        interval = follow_ups.printed_prediction_interval(model, prediction)
+        interval = fitted_values.printed_prediction_interval(model, prediction)
         self.prediction_interval = Phrase(model.notation.ci(interval, kind="PI")) if interval else None
         self.extrapolated, self.impossible = prediction.extrapolated, prediction.impossible
         settings = []
         for name, value in prediction.at.items():
             variable = model.design.variables[name]
-            text = wording.quantity(follow_ups.setting_name(model, name, value), variable.unit)
+            text = wording.quantity(fitted_values.setting_name(model, name, value), variable.unit)
             settings.append(fill("{} was {}", variable.label, text))
         self.setting = Phrase(series(settings))
 

@@ -5,11 +5,13 @@ from functools import cached_property
 
 from reportgen.analysis.slopes import requested_slopes
 from reportgen.apa import numbers
+from reportgen.apa.conditions import condition
+from reportgen.apa.equation import equation
 from reportgen.apa.notation import R2
 from reportgen.apa.plots import diagnostics, fit
 from reportgen.apa.plots.parts import Illustration
 from reportgen.apa.subjects import FAMILY_NAMES, Model
-from reportgen.apa.tables import checks, coefficients, follow_ups, terms
+from reportgen.apa.tables import checks, coefficients, fitted_values, slopes, terms
 from reportgen.apa.views.base import Count, Exhibit, Exhibits, Named, Phrase, View, phrase
 from reportgen.apa.views.estimates import Statistic, view_of_test
 from reportgen.apa.views.findings import Finding, coefficient_view, findings_of
@@ -52,7 +54,7 @@ class ModelView(View):
         self.fitted_name = Phrase(model.fitted_name)
         self.exposure = Phrase(model.exposure.label) if model.exposure else None
         self.predictors = [Phrase(design.variables[name].label) for name in design.formula.predictors]
-        self.equation = Phrase(model.equation)
+        self.equation = Phrase(equation(model))
         self.n = Count(result.n)
         self.events, self.clusters, self.resamples = (
             None if count is None else Count(count, total)
@@ -78,8 +80,8 @@ class ModelView(View):
             for part in design.formula.parts
             if design.origin(part) or design.variables[part.variable].levels
         ]
-        self.intercept_condition = phrase(model.condition(origins))
-        self.lower_order_condition = phrase(model.condition(model.higher_order_parts))
+        self.intercept_condition = phrase(condition(model, origins))
+        self.lower_order_condition = phrase(condition(model, model.higher_order_parts))
         self.terms = Named({key: view_of_test(notation, term.test) for key, term in result.terms.items()})
         self.means = Named(
             {
@@ -132,15 +134,15 @@ class ModelView(View):
 
     @property
     def slope_table(self) -> Exhibit | None:
-        return self._exhibit("slopes", follow_ups.slope_table, self.simple_slopes)
+        return self._exhibit("slopes", slopes.slope_table, self.simple_slopes)
 
     @property
     def means_table(self) -> Exhibit | None:
-        return self._exhibit("means", follow_ups.means_table, self.means)
+        return self._exhibit("means", fitted_values.means_table, self.means)
 
     @property
     def prediction_table(self) -> Exhibit | None:
-        return self._exhibit("predictions", follow_ups.prediction_table, self.predictions)
+        return self._exhibit("predictions", fitted_values.prediction_table, self.predictions)
 
     @property
     def robustness_table(self) -> Exhibit | None:
