@@ -1,5 +1,6 @@
 """Says at what values of the other predictors an estimate applies."""
 
+from reportgen.analysis.slopes import Slope
 from reportgen.apa import numbers, wording
 from reportgen.apa.subjects import Model
 from reportgen.document.inlines import fill, joined, run, series
@@ -16,8 +17,9 @@ def condition(model: Model, parts: list[Part]) -> Inlines:
             groups[wording.group_name(variable, model.design.reference(variable.id))] = None
         else:
             values[_zero_point(model, part)] = None
+    within = {1: "in {}", 2: "for observations in both {}"}.get(len(groups), "for observations in all of {}")
     clauses = (
-        fill(words, series(items)) for words, items in (("in {}", groups), ("when {}", values)) if items
+        fill(words, series(items)) for words, items in ((within, groups), ("when {}", values)) if items
     )
     return joined(" ", clauses)
 
@@ -45,3 +47,21 @@ def held_constant(model: Model, *varied: str) -> Inlines:
         fill("average equally over the levels of {}", series(factors))
     ] * bool(factors)
     return fill("Estimates {}.", joined(", and ", clauses)) if clauses else ()
+
+
+def other_moderators(model: Model, slope: Slope) -> Inlines:
+    """Where a simple slope is taken on the variables that moderate it too."""
+    design = model.design
+    names = {
+        name: None for t in design.formula.terms if slope.of.variable in t.variables for name in t.variables
+    }
+    others = [design.variables[name] for name in names if name not in (slope.of.variable, slope.by.variable)]
+    held = [
+        f"{v.label} at {model.subject.measured(v.id, design.typical[v.id])}" for v in others if not v.levels
+    ]
+    factors = [variable.label for variable in others if variable.levels]
+    clauses = [
+        held and fill("with {}", series(held)),
+        factors and fill("on average over {}", series(factors)),
+    ]
+    return joined(" and ", (clause for clause in clauses if clause))

@@ -61,7 +61,14 @@ class Notation:
 
     def correlation(self, value: float, interval: Interval | None) -> Printed:
         decimals = numbers.short_of_one(value, self.decimals)
-        text, *ends = (numbers.bounded(number, decimals) for number in (value, *(limits_of(interval) or ())))
+        limits = limits_of(interval) or ()
+        # A correlation's interval that excludes zero must not seem to reach it. That of R² starts at zero.
+        apart = interval and interval.level == self.level and interval.low * interval.high > 0
+        text = numbers.bounded(value, decimals)
+        ends = [
+            numbers.bounded(end, numbers.short_of_zero(end, decimals) if apart else decimals)
+            for end in limits
+        ]
         return Printed(text, (ends[0], ends[1]) if ends else None, decimals)
 
     def percent_level(self, level: float | None = None) -> str:

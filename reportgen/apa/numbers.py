@@ -34,6 +34,10 @@ def short_of_one(value: float, least: int) -> int:
     return next((decimals for decimals in range(least, 9) if abs(rounded(value, decimals)) != 1), least)
 
 
+def short_of_zero(value: float, least: int) -> int:
+    return next((decimals for decimals in range(least, 9) if rounded(value, decimals)), least)
+
+
 def as_typed(value: float) -> str:
     """A setting or a level, with the digits that it needs and no more."""
     return fixed(value, max(0, -int(Decimal(f"{value:.12g}").as_tuple().exponent)))

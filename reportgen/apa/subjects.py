@@ -117,7 +117,15 @@ class Model:
             return f"the odds of {wording.event_name(self.outcome)}"
         if self.result.family == "linear":
             return self.shifted_label(self.design.formula.outcome)
-        return f"the {'rate' if self.exposure else 'expected count'} of {self.outcome.label}"
+        counted = self.outcome.label.removeprefix("number of ")
+        measure = (
+            "rate"
+            if self.exposure
+            else "expected count"
+            if counted == self.outcome.label
+            else "expected number"
+        )
+        return f"the {measure} of {counted}"
 
     @property
     def fitted_name(self) -> str:

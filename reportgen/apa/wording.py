@@ -10,7 +10,10 @@ _MINOR_WORDS = re.compile("an?|and|as|at|but|by|for|if|in|nor|of|on|or|per|the|t
 _PLURALS = {"feet": "foot", "inches": "inch", "people": "person", "children": "child", "calories": "calorie"}
 _COUNTED = re.compile("year|month|week|day|hour|minute|second|point|dollar|euro|item|unit")
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_YES, _NO = {"1", "yes", "true"}, {"0", "no", "false"}
+_YES, _NO = {"1", "yes", "true", "present"}, {"0", "no", "false", "absent"}
+_PEOPLE = re.compile(
+    "(wo)?men|boys|girls|(fe)?males|children|adults|patients|controls|students|(non-?)?smokers"
+)
 
 
 def _capitalized(word: str) -> str:
@@ -69,6 +72,8 @@ def _singular(unit: str) -> str:
         regular = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
         return _PLURALS.get(word, re.sub("ies$", "y", word).removesuffix("s") if regular else word)
 
+    if re.match("(hundred|thousand|[mb]illion) ", unit):
+        return unit
     return re.sub(r"\b[a-z]+(?=$|/| per | of | [A-Z(])", singular, unit, count=1)
 
 
@@ -81,12 +86,17 @@ def is_yes_no(variable: Variable) -> bool:
     return len(labels) == 2 and bool(labels & _YES) and bool(labels & _NO)
 
 
+def level_label(variable: Variable, level: Level) -> str:
+    return {"0": "no", "1": "yes"}.get(level.label, level.label) if variable.kind == "binary" else level.label
+
+
 def level_name(variable: Variable, level: Level) -> str:
     """A bare code says nothing alone, so it follows the variable's label."""
     if is_yes_no(variable):
-        return f"{variable.label} ({level.label})"
-    bare = any(len(each.label) < 3 or not re.search(r"[^\W\d]", each.label) for each in variable.levels)
-    vague = level.label.casefold() in ("low", "medium", "high", "other", "none", "yes")
+        return f"{variable.label} ({level_label(variable, level)})"
+    codes = all(len(each.label) < 3 for each in variable.levels)
+    bare = codes or len(level.label) == 1 or not any(character.isalpha() for character in level.label)
+    vague = level.label.casefold() in ("low", "medium", "average", "high", "other", "none", "yes")
     if vague and level.label.casefold() != "yes":
         return f"{level.label} {variable.label}"
     return f"{variable.label} {level.label}" if bare or vague else level.label
@@ -96,12 +106,23 @@ def group_name(variable: Variable, level: Level) -> str:
     if is_yes_no(variable):
         return f"the group {'with' if is_yes(level) else 'without'} {variable.label}"
     name = level_name(variable, level)
+    if _PEOPLE.fullmatch(name.lower()):
+        return name
     return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} group"
+
+
+def directed_label(variable: Variable) -> str:
+    """With the level that counts as higher, since that sets a correlation's sign."""
+    if len(variable.levels) != 2 or (is_yes_no(variable) and is_yes(variable.levels[1])):
+        return variable.label
+    return f"{variable.label} ({variable.levels[1].label} vs. {variable.levels[0].label})"
 
 
 def event_name(variable: Variable) -> str:
     """What a logistic model gives the odds of."""
     event = variable.levels[1]
+    if is_yes_no(variable) and not is_yes(event):
+        return f"no {variable.label}"
     return variable.label if is_yes(event) else f"{variable.label} being {event.label}"
 
 

@@ -71,6 +71,20 @@ class Design:
         """The interactions that contain a term."""
         return [other for other in self.formula.terms if term.signature < other.signature]
 
+    def conditions(self, term: Term) -> list[Part]:
+        """The parts that must be zero for this term's coefficient to be the whole association."""
+        found: dict[Part, None] = {}
+        for other in self.formula.terms:
+            powers = {part.base: part.power for part in other.parts}
+            if other != term and all(powers.get(part.base, 0) >= part.power for part in term.parts):
+                extra = [part for part in other.parts if replace(part, centered=False) not in term.signature]
+                found |= dict.fromkeys(replace(part, power=1) for part in extra)
+        return list(found)
+
+    def applies_within_data(self, term: Term) -> bool:
+        variables = ((self.variables[part.variable], self.origin(part)) for part in self.conditions(term))
+        return all(v.levels or v.values.min() <= zero <= v.values.max() for v, zero in variables)
+
     def reference(self, name: str) -> Level:
         variable = self.variables[name]
         return variable.levels[(variable.reference or 0) if variable.kind == "categorical" else 0]
@@ -89,19 +103,14 @@ class Design:
 
     @cached_property
     def typical(self) -> dict[str, float]:
-        """Where a predictor is held while others vary: numbers at their mean, factors averaged.
-
-        A number that is centred after a transformation is held at that centre.
-        """
+        """Where a predictor is held while others vary: numbers at their mean as they enter, factors averaged."""
         held = {}
         for part in self.formula.parts:
             variable = self.variables[part.variable]
             if variable.kind != "numeric":
                 held[part.variable] = AVERAGED
-            elif part.centered:
-                held[part.variable] = self.origin(part)
-            else:
-                held.setdefault(part.variable, float(variable.values.mean()))
+            elif part.centered or part.variable not in held:
+                held[part.variable] = self.origin(replace(part, centered=True))
         return held
 
     def origin(self, part: Part) -> float:

@@ -135,3 +135,7 @@ def test_latin_symbols_are_italic_and_chi_has_a_real_superscript():
     assert styled(test, "italic") == ["N", "p"]
     assert styled(test, "sup") == ["2"]
     assert styled(test, "nobreak") == ["χ2(1, N = 189) = 4.92", "p = .027"]
+
+
+def test_a_correlation_s_interval_that_excludes_zero_shows_it():
+    assert APA.correlation(-0.21, results.Interval(-0.38, -0.002, 0.95, "bca")).interval == "[−.38, −.002]"

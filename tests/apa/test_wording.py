@@ -5,6 +5,7 @@ import pandas
 import pytest
 from reports import drafted, example, exhibits, prose
 
+import reportgen
 from reportgen.apa import wording
 from reportgen.document.nodes import Table, plain_text
 
@@ -123,3 +124,30 @@ def test_quantities(number, unit, text):
 )
 def test_default_model_names(model_id, name):
     assert wording.model_name(model_id, None, alone=True) == name
+
+
+def test_terms_beside_a_nonsignificant_interaction_get_their_overall_tests(trial):
+    text = text_of(trial, "score ~ age * site")
+    assert "The interaction of age and site was not statistically significant" in text
+    assert (
+        "In Type II tests, which set the interaction aside, the association with age was statistically"
+        in text
+    )
+
+
+def test_a_simple_slope_says_where_other_moderators_are_held(trial):
+    text = text_of(trial, "score ~ dose * arm * site", simple_slopes=[{"of": "dose", "by": "arm"}])
+    assert "On average over site, the slope of dose was" in text
+
+
+def test_a_correlation_with_a_factor_gives_its_direction_in_text_and_figure(trial):
+    draft = reportgen.build({"correlations": {"r": {"variables": ["score", "arm"]}}}, trial)._renderer.draft()
+    assert "Score and arm (drug vs. control) were positively correlated" in prose(draft.document)
+    (panel,) = next(iter(draft.plots.values())).panels
+    assert panel.y.categories == ("Drug", "Control")  # from the top down
+    assert np.corrcoef(panel.layers[0].x, panel.layers[0].y)[0, 1] < 0
+
+
+def test_a_coefficient_plot_leaves_out_what_applies_beyond_the_data(trial):
+    plots = reportgen.build({"models": {"m": "score ~ age * arm"}}, trial)._renderer.draft().plots
+    assert plots["m-fit"].panels[0].y.categories == ("Age (+1 SD)", "Age × drug")

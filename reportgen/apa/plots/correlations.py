@@ -1,6 +1,7 @@
 """Scatterplots of a pair, and scatterplot matrices."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import combinations_with_replacement
 
@@ -40,6 +41,9 @@ def _scatterplot(subject: Subject, name: str) -> Illustration:
         (parts.axis_of(x), parts.axis_of(y)),
         (parts.jittered(x, data[:, 0]), parts.jittered(y, data[::-1, 1])[::-1]),
     )
+    if y.levels:  # categories run down a vertical axis, which would turn the correlation's sign
+        axes = axes[0], replace(axes[1], categories=axes[1].categories[::-1])
+        values = values[0], len(y.levels) - 1 - values[1]
     note = None
     if spec.controlling_for:
         residuals = partialled(data)

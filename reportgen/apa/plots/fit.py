@@ -72,7 +72,9 @@ def _single_predictor(models: list[Model], name: str) -> Illustration:
         else "Small points are observations."
         if grouped
         else "Points are observations.",
-        parts.band_note(
+        None
+        if all(model.fitted.fit.perfect for model in models)
+        else parts.band_note(
             models,
             "Large points are fitted values, and error bars show"
             if grouped
@@ -99,14 +101,15 @@ def _row_name(model: Model, column: Column) -> str:
 
 def _coefficients(models: list[Model]) -> Illustration | None:
     first = models[0]
-    names = {column.key: _row_name(model, column) for model in models for column in model.design.columns}
+    drawn = {m: [c for c in m.design.columns if m.design.applies_within_data(c.term)] for m in models}
+    names = {column.key: _row_name(model, column) for model in models for column in drawn[model]}
     if len(names) > _MOST_COEFFICIENTS:
         return None
     ratio = first.fitted.input.is_multiplicative
     layers: list[Layer] = [Rule(x=float(ratio))]
     for index, model in enumerate(models):
         rows = []
-        for column in model.design.columns:
+        for column in drawn[model]:
             found = model.result.coefficients[column.key]
             ends = (found.ci.low, found.ci.high) if found.ci else (found.estimate, found.estimate)
             scaled = np.array([found.estimate, *ends]) * _step(model, column)
@@ -129,7 +132,8 @@ def _coefficients(models: list[Model]) -> Illustration | None:
     )
     methods = {model.interval_method for model in models}
     method = methods.pop() if len(methods) == 1 else ""
-    conditional = any(model.higher_order_parts for model in models)
+    conditional = any(model.design.conditions(column.term) for model in models for column in drawn[model])
+    omitted = any(len(drawn[model]) < len(model.design.columns) for model in models)
     numeric = any(not m.design.variables[name].levels for m in models for name in m.design.formula.predictors)
     return illustration(
         f"Estimated associations with {first.response}" + (parts.in_model(first) if len(models) == 1 else ""),
@@ -144,6 +148,7 @@ def _coefficients(models: list[Model]) -> Illustration | None:
         "Terms that are part of a product or power are conditional, as in the table of coefficients."
         if conditional
         else None,
+        "Lower-order coefficients that apply outside the observed range are left out." if omitted else None,
         f"Error bars show {method}{first.notation.percent_level()} confidence intervals.",
     )
 

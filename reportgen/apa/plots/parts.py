@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.apa.subjects import Model
-from reportgen.apa.wording import axis_label, sentence_text, title_case
+from reportgen.apa.wording import axis_label, level_label, sentence_text, title_case
 from reportgen.arrays import Floats
 from reportgen.data.dataset import Variable
 from reportgen.data.design import Column
@@ -51,7 +51,8 @@ def points(
 
 def axis_of(variable: Variable) -> Axis:
     return Axis(
-        axis_label(variable), categories=tuple(sentence_text(level.label) for level in variable.levels)
+        axis_label(variable),
+        categories=tuple(sentence_text(level_label(variable, level)) for level in variable.levels),
     )
 
 

@@ -120,6 +120,9 @@ def robustness_table(models: list[Model]) -> Table:
         "Cells are empty where a check does not apply."
         if any(len(m.result.robustness) < len(remedies) for m in models)
         else None,
+        "Lower-order coefficients that apply outside the observed range do not count as conclusions."
+        if not all(m.design.applies_within_data(term) for m in models for term in m.design.formula.terms)
+        else None,
         *notes,
         _NUMBERING if removals else None,
     )

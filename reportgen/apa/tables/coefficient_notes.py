@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from reportgen.apa.conditions import condition
 from reportgen.apa.equation import equation
 from reportgen.apa.subjects import Model
+from reportgen.apa.wording import level_label
 from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import LOGARITHMS
+from reportgen.formula.terms import LOGARITHMS, Part
 
 _EQUATION_COEFFICIENTS = 6
 
@@ -34,6 +35,12 @@ def beta_note(models: list[Model]) -> str | None:
     note = "β = standardized coefficient" + ", with factors left as 0 and 1" * factors
     if any(model.higher_order_parts for model in scaled):
         note += "; numeric variables were standardized before products and powers were formed"
+    if any(
+        not p.centered and not m.design.variables[p.variable].levels
+        for m in scaled
+        for p in m.higher_order_parts
+    ):
+        note += ", so a lower-order β applies at their means, unlike the rest of its row"
     return f"{note}." if scaled else None
 
 
@@ -44,7 +51,9 @@ def coding_notes(models: list[Model]) -> Iterator[Content]:
         design = model.design
         for variable in (design.variables[name] for name in design.formula.predictors):
             if variable.levels:
-                references[f"{design.reference(variable.id).label} for {variable.label}"] = None
+                references[f"{level_label(variable, design.reference(variable.id))} for {variable.label}"] = (
+                    None
+                )
         for part in (part for part in design.formula.parts if part.centered):
             at = model.subject.measured(part.variable, design.origin(part))
             centers[run(f"{design.variables[part.variable].label} at {at}")] = None
@@ -65,9 +74,17 @@ def coding_notes(models: list[Model]) -> Iterator[Content]:
         logged = [
             part for part in model.design.formula.parts if part.transform in LOGARITHMS and not part.centered
         ]
+        yield from filter(None, (logarithm_note(model, part) for part in model.design.formula.parts))
         if logged:
             which = "Where a predictor is a logarithm, the" if len(models) > 1 else "The"
             yield fill("{} intercept applied {}.", which, condition(model, logged))
+
+
+def logarithm_note(model: Model, part: Part) -> Inlines:
+    if part.transform not in LOGARITHMS:
+        return ()
+    step = {"ln": "a 2.72-fold increase", "log2": "a doubling", "log10": "a tenfold increase"}[part.transform]
+    return fill("One unit of {} is {}.", model.part_name(part.base), step)
 
 
 def equation_note(models: list[Model]) -> Inlines:

@@ -88,7 +88,7 @@ def _rows(block: _Block, indent: int, with_sr2: bool, with_exp: bool) -> Iterato
     for term in design.formula.terms:
         columns = [design.columns[index] for index in design.columns_of(term)]
         variable = design.variables[term.parts[0].variable]
-        is_factor = len(term.parts) == 1 and variable.kind == "categorical" and not is_yes_no(variable)
+        is_factor = len(term.parts) == 1 and bool(variable.levels) and not is_yes_no(variable)
         if is_factor:
             yield row(variable.label, indent=indent)
         for entry in columns:
@@ -99,7 +99,7 @@ def _rows(block: _Block, indent: int, with_sr2: bool, with_exp: bool) -> Iterato
                 "" if coefficient.beta is None else model.notation.number(coefficient.beta),
                 model.notation.bounded(sr2) if with_sr2 and sr2 is not None else "",
             )
-            name = run(level.label) if is_factor and level else model.column_name(entry)
+            name = run((level or variable.levels[1]).label) if is_factor else model.column_name(entry)
             if (
                 variable.unit
                 and len(term.parts) == 1

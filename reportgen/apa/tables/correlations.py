@@ -31,7 +31,9 @@ def decisive_p(pair: Pair) -> float | None:
 def coding(subject: Subject, names: list[str] | tuple[str, ...]) -> Inlines:
     """Says which way each factor runs, since that sets a correlation's sign."""
     orders = [
-        f"{variable.label} was coded from {variable.levels[0].label} (low) to {variable.levels[-1].label} (high)"
+        f"{variable.label} was coded 0 for {variable.levels[0].label} and 1 for {variable.levels[1].label}"
+        if len(variable.levels) == 2
+        else f"{variable.label} was ranked from {variable.levels[0].label} up to {variable.levels[-1].label}"
         for variable in map(subject.variable, names)
         if variable.levels and not (is_yes_no(variable) and is_yes(variable.levels[1]))
     ]
@@ -49,7 +51,7 @@ def matrix_table(subject: Subject, name: str) -> Table:
         earlier = [pairs[other, key] for other in spec.variables[:index]]
         printed = [notation.correlation(pair.estimate, pair.ci) for pair in earlier]
         moments = [
-            "" if value is None else numbers.fixed(value, subject.decimals(key))
+            "" if value is None or spec.method == "phi" else numbers.fixed(value, subject.decimals(key))
             for value in (described[key].mean, described[key].sd)
         ]
         cells: list[Content] = [
@@ -73,7 +75,7 @@ def matrix_table(subject: Subject, name: str) -> Table:
     adjusted = spec.p_adjust != "none" and starred
     return table(
         f"Means, Standard Deviations, and {kind}"
-        if any(described[key].sd for key in spec.variables)
+        if spec.method != "phi" and any(described[key].sd for key in spec.variables)
         else kind,
         [stub("Variable"), *map(column, ["*n*", "*M*", "*SD*", *map(str, range(1, len(spec.variables)))])],
         rows,

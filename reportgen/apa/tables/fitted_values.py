@@ -53,7 +53,9 @@ def _cells(model: Model, value: FittedValue) -> list[str]:
 def _units_note(model: Model) -> str:
     unit = f" in {model.outcome.unit}" if model.outcome.unit and model.result.family == "linear" else ""
     if model.log_outcome:
-        return f"Estimates are geometric means{unit}, transformed back from the log scale."
+        shift = model.design.formula.outcome.shift
+        undone = f" They are those of {model.response}, with the constant removed again." * bool(shift)
+        return f"Estimates are geometric means{unit}, transformed back from the log scale.{undone}"
     return f"Estimates are{unit}." if unit else ""
 
 
@@ -62,7 +64,10 @@ def means_table(model: Model) -> Table:
     for name, values in means.items():
         variable = model.design.variables[name]
         rows.append(row(variable.label))
-        rows += [row(level.label, *_cells(model, values[level.key]), indent=1) for level in variable.levels]
+        rows += [
+            row(wording.level_label(variable, level), *_cells(model, values[level.key]), indent=1)
+            for level in variable.levels
+        ]
     logistic = model.result.family == "logistic"
     averaged = (
         "Each factor’s estimates average equally over the levels of the others." if len(means) > 1 else None
@@ -92,7 +97,7 @@ def means_table(model: Model) -> Table:
 def setting_name(model: Model, name: str, value: float | str) -> str:
     variable = model.design.variables[name]
     if isinstance(value, str):
-        return next(level.label for level in variable.levels if level.key == value)
+        return next(wording.level_label(variable, level) for level in variable.levels if level.key == value)
     typed = numbers.as_typed(value)
     return typed if len(typed) < 12 else numbers.fixed(value, model.subject.decimals(name))
 

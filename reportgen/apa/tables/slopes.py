@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from reportgen.analysis.results import Coefficient
 from reportgen.analysis.slopes import Slope, requested_slopes
 from reportgen.apa import numbers, wording
+from reportgen.apa.conditions import other_moderators
 from reportgen.apa.notation import equals
 from reportgen.apa.subjects import Model
+from reportgen.apa.tables.coefficient_notes import logarithm_note
 from reportgen.apa.tables.estimates import estimate_cells, estimate_columns, key_note, star_note
 from reportgen.apa.tables.layout import row, stub, table
-from reportgen.document.inlines import fill, run
+from reportgen.document.inlines import Content, fill, run
 from reportgen.document.nodes import Inlines, Table, plain_text
 
 _POINTS = {"low": fill("*M* − 1 *SD*"), "mean": fill("*M*"), "high": fill("*M* + 1 *SD*")}
@@ -31,7 +33,7 @@ def probed(model: Model, slope: Slope) -> Iterator[tuple[str, Inlines, float, Co
     moderator = model.design.variables[slope.by.variable]
     if result.moderator_values is None:
         for index, level in enumerate(moderator.levels):
-            yield level.key, run(level.label), index, result.at[level.key]
+            yield level.key, run(wording.level_label(moderator, level)), index, result.at[level.key]
         return
     observed = {key: value for key, value in result.moderator_values.items() if key not in _POINTS}
     for key, value in (observed or result.moderator_values).items():
@@ -42,7 +44,7 @@ def probed(model: Model, slope: Slope) -> Iterator[tuple[str, Inlines, float, Co
 
 
 def slope_table(model: Model) -> Table:
-    rows, estimates, notes = [], [], []
+    rows, estimates, notes = [], [], list[Content]()
     for slope in requested_slopes(model.fitted):
         moderator = model.design.variables[slope.by.variable]
         rows.append(row(fill("{}, by {}", slope_name(model, slope), moderator.label), role="heading"))
@@ -57,16 +59,9 @@ def slope_table(model: Model) -> Table:
             notes.append(
                 f"The mean and standard deviation of {moderator.label} are taken on its transformed scale."
             )
-        if any(
-            len(term.parts) > 2
-            or (
-                len(term.parts) == 2
-                and slope.of.variable in term.variables
-                and moderator.id not in term.variables
-            )
-            for term in model.design.formula.terms
-        ):
-            notes.append("Other moderators are held at their means, or averaged equally over their levels.")
+        if held := other_moderators(model, slope):
+            notes.append(fill("The {} is taken {}.", slope_name(model, slope), held))
+        notes.append(logarithm_note(model, slope.of))
     return table(
         f"Simple slopes in {model.name}",
         [stub("Moderator"), *estimate_columns(model)],

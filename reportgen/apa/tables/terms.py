@@ -33,6 +33,9 @@ def term_table(model: Model) -> Table:
         [stub("Term"), column("*df*"), column(TEST_SYMBOLS.get(name, ())), column("*p*"), column("*sr*^2^")],
         rows,
         f"Type II {method}tests: each term is tested after all terms that do not contain it.",
+        "A lower-order term’s test therefore differs from that of its coefficient, which is conditional."
+        if any(map(model.design.relatives, model.design.formula.terms))
+        else None,
         fill("Denominator *df* = {}.", str(tests[0].df[1])) if tests and name == "F" else None,
         fill("*sr*^2^ = the term’s share of the total sum of squares.")
         if model.result.family == "linear"

@@ -11,6 +11,7 @@ from reportgen.apa.views.base import Count, Exhibit, Exhibits, Named, Phrase, Vi
 from reportgen.apa.views.checks import gathered
 from reportgen.apa.views.estimates import statistic, view_of_test
 from reportgen.apa.views.models import cohen_label
+from reportgen.apa.wording import directed_label
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
 
@@ -23,19 +24,18 @@ class PairView(View):
     def __init__(self, subject: Subject, method: str, names: tuple[str, str], pair: Pair) -> None:
         notation, symbol, test = subject.notation, _SYMBOLS[method], pair.test
         printed, p = notation.correlation(pair.estimate, pair.ci), decisive_p(pair)
-        self.first, self.second = (Phrase(subject.variable(name).label) for name in names)
+        self.first, self.second = (Phrase(directed_label(subject.variable(name))) for name in names)
         self.n = Count(pair.n)
         self.estimate = statistic(notation, symbol, printed)
         self.value, self.ci = self.estimate.value, self.estimate.ci
         self.test = view_of_test(notation, test, pair.n)
         self.p = self.test.p if self.test else None
         self.significant = p is not None and p < notation.alpha
-        self.positive, self.perfect = pair.estimate > 0, test is None
+        self.positive, self.perfect = pair.estimate > 0, abs(pair.estimate) == 1
         excludes_zero = pair.ci is not None and pair.ci.low * pair.ci.high > 0
         self.interval_disagrees = bool(pair.ci and test) and excludes_zero != notation.significant(test)
-        self.covariance = (
-            None if pair.covariance is None else Phrase(notation.estimate(pair.covariance, None).value)
-        )
+        covariance = None if any(subject.variable(name).levels for name in names) else pair.covariance
+        self.covariance = None if covariance is None else Phrase(notation.estimate(covariance, None).value)
         labelled = subject.analysis.study.spec.report.effect_labels == "cohen"
         self.effect_label = cohen_label(abs(pair.estimate), (0.1, 0.3, 0.5)) if labelled else None
         self._size = abs(pair.estimate)

@@ -13,7 +13,7 @@ from reportgen.apa.subjects import Model
 from reportgen.apa.views.base import Phrase, View, phrase
 from reportgen.apa.views.estimates import CoefficientView, view_of_test
 from reportgen.data.design import Column, untransformed
-from reportgen.document.inlines import fill, joined
+from reportgen.document.inlines import fill, joined, run
 from reportgen.formula.terms import LOGARITHMS, Part, Term
 
 _DOUBLING = {"ln": math.log(2), "log2": 1.0, "log10": math.log10(2)}
@@ -29,7 +29,7 @@ def coefficient_view(model: Model, key: str) -> CoefficientView:
 class Change(View):
     """What a step in a predictor goes with: an amount, a percentage or a factor."""
 
-    def __init__(self, model: Model, key: str, step: float) -> None:
+    def __init__(self, model: Model, key: str, step: float, per: str = "") -> None:
         found, notation = model.result.coefficients[key], model.notation
         self.coefficient = coefficient_view(model, key)
         self.significant, self.positive = self.coefficient.significant, self.coefficient.positive
@@ -51,7 +51,9 @@ class Change(View):
             estimate = equals(
                 fill("*b*~1~" if len(model.result.coefficients) == 2 else "*b*"), model.printed(found).value
             )
-            self.statistics = Phrase(joined(", ", [notation.ci(size), estimate, notation.test(found.test)]))
+            self.statistics = Phrase(
+                joined(", ", [notation.ci(size), run(estimate, per), notation.test(found.test)])
+            )
 
     def _printed(self, model: Model, found: Coefficient, step: float, sign: int) -> Printed:
         values = np.array([found.estimate, *((found.ci.low, found.ci.high) if found.ci else ())]) * step
@@ -83,7 +85,7 @@ class Finding(View):
         design, part = model.design, term.parts[0]
         variable = design.variables[part.variable]
         columns = [design.columns[index] for index in design.columns_of(term)]
-        conditions = _conditions(model, term)
+        conditions = design.conditions(term)
         self.kind = _kind(model, term)
         self.name = Phrase(model.term_name(term))
         self.predictor = Phrase(model.shifted_label(part))
@@ -94,7 +96,7 @@ class Finding(View):
         judged = self.coefficient or self.test
         self.significant = bool(judged and judged.significant)
         self.condition = phrase(condition(model, conditions))
-        self.condition_observed = all(_is_observed(model, each) for each in conditions)
+        self.condition_observed = design.applies_within_data(term)
         self.change: Change | None = None
         self.step_kind = ""
         self.step: Phrase | None = None
@@ -110,7 +112,10 @@ class Finding(View):
             self.step_kind, step = _step(model, part)
             unit = None if part.transform else model.subject.unit(variable.id)
             self.step = Phrase(wording.difference(numbers.as_typed(step), unit))
-            self.change = Change(model, columns[0].key, step)
+            per = f" per {wording.difference('1', unit).removeprefix('1 ')}" * (
+                self.step_kind == "unit" and step != 1
+            )
+            self.change = Change(model, columns[0].key, step, per)
 
 
 def findings_of(model: Model) -> list[Finding]:
@@ -134,24 +139,6 @@ def _kind(model: Model, term: Term) -> str:
     if len(own) > 1 and part.power == max(other.power for other in own) > 1:
         return "power"
     return "slope" if len(own) == 1 and part.power == 1 else "term"
-
-
-def _conditions(model: Model, term: Term) -> list[Part]:
-    """The parts that must be zero for this term's coefficient to be the whole effect."""
-    conditions: dict[Part, None] = {}
-    for other in model.design.formula.terms:
-        powers = {part.base: part.power for part in other.parts}
-        if other != term and all(powers.get(part.base, 0) >= part.power for part in term.parts):
-            extra = [part for part in other.parts if replace(part, centered=False) not in term.signature]
-            conditions |= dict.fromkeys(replace(part, power=1) for part in extra)
-    return list(conditions)
-
-
-def _is_observed(model: Model, part: Part) -> bool:
-    variable = model.design.variables[part.variable]
-    return (
-        bool(variable.levels) or variable.values.min() <= model.design.origin(part) <= variable.values.max()
-    )
 
 
 def _step(model: Model, part: Part) -> tuple[str, float]:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from reportgen.analysis.results import FittedValue, JohnsonNeyman, Prediction
 from reportgen.analysis.slopes import Slope
 from reportgen.apa import numbers, wording
+from reportgen.apa.conditions import other_moderators
 from reportgen.apa.plots.moderation import interaction_figure
 from reportgen.apa.subjects import Model
 from reportgen.apa.tables import fitted_values, slopes
@@ -29,6 +30,12 @@ class SlopeView(View):
         moderator = model.design.variables[slope.by.variable]
         self.name = Phrase(slopes.slope_name(model, slope))
         self.moderator = Phrase(moderator.label)
+        self.condition = phrase(other_moderators(model, slope))
+        variable = model.design.variables[slope.of.variable]
+        self.group, self.reference = (
+            Phrase(wording.group_name(variable, level)) if slope.level and level else None
+            for level in (slope.level, slope.level and model.design.reference(variable.id))
+        )
         self.by_group = bool(moderator.levels)
         self.at = Named(
             {

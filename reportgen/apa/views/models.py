@@ -47,6 +47,7 @@ class ModelView(View):
         self.family, self.family_name = result.family, Phrase(FAMILY_NAMES[result.family])
         self.inference, self.firth = result.inference, spec.estimator == "firth"
         self.log_outcome, self.perfect = model.log_outcome, model.fitted.fit.perfect
+        self.shifted = bool(design.formula.outcome.shift)
         self.outcome, self.response, self.scale = map(
             Phrase, (model.outcome.label, model.response, model.scale_name)
         )
@@ -63,6 +64,8 @@ class ModelView(View):
         self.failed_resamples = Count(
             spec.bootstrap - result.resamples if spec.bootstrap and result.resamples else 0
         )
+        floor = 2 / (result.resamples + 1) if result.resamples else 0
+        self.smallest_p = Phrase(fill("*p* than {}", numbers.bounded(floor, 3))) if floor >= 0.001 else None
         self.cluster = (
             Phrase(model.subject.analysis.dataset.clusters[spec.cluster].label) if spec.cluster else None
         )
