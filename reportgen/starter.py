@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 
 import yaml
 
+from reportgen import shipped
 from reportgen.data.numerals import is_numeral
 from reportgen.data.overview import ColumnOverview, describe_columns
 from reportgen.data.readers import open_table
@@ -31,7 +31,8 @@ def write_starter(data: Path) -> Path:
     )
     if target.exists():
         raise exists
-    if all(map(is_numeral, filter(None, table.names))):
+    named = [name for name in table.names if name]
+    if all(map(is_numeral, named)) or _mostly_measurements(named):
         raise refusal(
             "The first row holds numbers, not names.", "Add a row of column names.", Place(str(data))
         )
@@ -41,7 +42,7 @@ def write_starter(data: Path) -> Path:
     text = "\n".join(_spec_lines(data, sheet, columns)) + "\n"
     try:
         with suppress(FileExistsError), target.with_name(SCHEMA_NAME).open("xb") as schema:
-            schema.write(files("reportgen.configs").joinpath("spec.schema.json").read_bytes())
+            schema.write((shipped.CONFIGS / "spec.schema.json").read_bytes())
         with target.open("x", encoding="utf-8", newline="\n") as file:
             file.write(text)
     except FileExistsError:
@@ -49,6 +50,12 @@ def write_starter(data: Path) -> Path:
     except OSError as error:
         raise SetupError(f"{target} cannot be written: {error.strerror}.") from None
     return target
+
+
+def _mostly_measurements(names: list[str]) -> bool:
+    """Years and item numbers can name columns, but numbers with decimals seldom do."""
+    numerals = list(filter(is_numeral, names))
+    return 2 * len(numerals) >= len(names) and any(re.search(r"[.,]\d\d", name) for name in numerals)
 
 
 def _open(data: Path) -> tuple[Table, str | None]:

@@ -5,7 +5,6 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from functools import lru_cache
-from importlib import resources
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -15,11 +14,10 @@ from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from reportgen import limits
+from reportgen import limits, shipped
 from reportgen.errors import Place, ReportgenError, choices, refusal
 from reportgen.text_files import read_text
 
-SHIPPED = Path(str(resources.files("reportgen.templates")))
 SUFFIXES = (".jinja", ".md", ".css")
 
 
@@ -28,7 +26,7 @@ class Templates(jinja2.BaseLoader):
 
     def __init__(self, *folders: Path, text: Path | None = None) -> None:
         """The author's text may include its neighbours, but they override nothing."""
-        self.folders = (*folders, SHIPPED, *([text.parent] if text else []))
+        self.folders = (*folders, shipped.TEMPLATES, *([text.parent] if text else []))
         self._text = text
 
     def get_source(
@@ -37,7 +35,7 @@ class Templates(jinja2.BaseLoader):
         for folder in self.folders[-1:] if self._text and template == self._text.name else self.folders:
             path = folder / template
             # Some installers put links in place of the shipped files.
-            locate = os.path.abspath if folder == SHIPPED else os.path.realpath
+            locate = os.path.abspath if folder == shipped.TEMPLATES else os.path.realpath
             resolved = Path(locate(path))
             if not resolved.is_relative_to(locate(folder)) or resolved.suffix not in SUFFIXES:
                 raise SecurityError(
@@ -63,11 +61,11 @@ class Templates(jinja2.BaseLoader):
             raise refusal(f"The template cannot be parsed: {error.message}", remedy, place) from None
         except Exception as error:
             frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.endswith(SUFFIXES)]
-            own = [frame for frame in frames if not Path(frame.filename).is_relative_to(SHIPPED)]
+            own = [frame for frame in frames if not Path(frame.filename).is_relative_to(shipped.TEMPLATES)]
             if own and (isinstance(error, TemplateMistake) or not isinstance(error, ReportgenError)):
                 raise refusal(*self._explain(error), Place(own[-1].filename, own[-1].lineno)) from None
             # A shipped template can trip over an override: one that lacks a macro, or is a link to elsewhere.
-            if self.folders[0] != SHIPPED and isinstance(error, jinja2.TemplateError):
+            if self.folders[0] != shipped.TEMPLATES and isinstance(error, jinja2.TemplateError):
                 raise refusal(*self._explain(error), Place(str(self.folders[0]))) from None
             if self._text and isinstance(error, SecurityError):
                 raise refusal(*self._explain(error), Place(str(self._text))) from None
@@ -77,7 +75,9 @@ class Templates(jinja2.BaseLoader):
         if isinstance(error, TemplateMistake):
             return error.args[0], error.args[1]
         if isinstance(error, jinja2.TemplateNotFound):
-            names = sorted(path.relative_to(SHIPPED).as_posix() for path in SHIPPED.rglob("*.jinja"))
+            names = sorted(
+                path.relative_to(shipped.TEMPLATES).as_posix() for path in shipped.TEMPLATES.rglob("*.jinja")
+            )
             return f"There is no template '{error.name}'.", choices(
                 str(error.name), names, "shipped templates"
             )

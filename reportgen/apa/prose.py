@@ -59,6 +59,9 @@ class Prose(Sandbox):
             sub=lambda value: Phrase((Span("sub", _content(value)),)),
             sup=lambda value: Phrase((Span("sup", _content(value)),)),
             model_names=lambda views: Phrase(names_of([view._model for view in views])),
+            # Jinja's own give 0 for what is not a number.
+            int=int,
+            float=float,
             words=lambda count: numbers.count_in_words(int(count)),
         )
 
@@ -76,7 +79,7 @@ class Prose(Sandbox):
         return own and super().is_safe_attribute(obj, attr, value)
 
     def _look_up(self, view: View, name: str) -> Any:
-        if name in view._names():
+        if view._has(name):
             return view._get(name)
         return self.undefined(hint=f"There is no '{name}' here. {choices(name, view._names(), 'names', 60)}")
 

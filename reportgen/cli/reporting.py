@@ -21,7 +21,21 @@ def record_notices(outcome: Outcome, analysis: Analysis) -> None:
             place_of(analysis.study, notice),
         )
         outcome.notices.append(Remark(notice.code, about, notice.message, place, bool(notice.acknowledged)))
-    outcome.warnings += _idle_acknowledgements(analysis)
+    outcome.warnings += [*_idle_acknowledgements(analysis), *_doubtful_rows(analysis)]
+
+
+def _doubtful_rows(analysis: Analysis) -> Iterator[Problem]:
+    study, dataset = analysis.study, analysis.dataset
+    for index, exclusion in enumerate(dataset.exclusions):
+        if not exclusion.n:
+            remedy = "If it should, check its values; a code for missing is matched by missing(x)."
+            yield Problem("This exclusion drops no row.", remedy, study.place("exclude", index, "when"))
+    if (ids := dataset.participants) and len(cases := dataset.cases[ids.codes < 0]):
+        yield Problem(
+            f"'{ids.column}' is missing in {len(cases):,} of the analysed rows, from data row {cases[0]:,}.",
+            f"If they are not cases, drop them under 'exclude' with 'when: missing({ids.column})'.",
+            study.place("data", "id"),
+        )
 
 
 def _idle_acknowledgements(analysis: Analysis) -> Iterator[Problem]:
@@ -44,7 +58,9 @@ def write_report(
 ) -> None:
     analysis, folder = renderer.analysis, out / outcome.source.stem
     rendered = renderer.render(formats or analysis.study.spec.report.formats)
+    earlier = sorted(folder.glob("report.*"))
     outcome.lines += publish(folder, rendered.files)
+    outcome.lines += [f"removed {path}, from an earlier build" for path in earlier if not path.exists()]
     outcome.written = [folder / name for name in sorted({name.split("/")[0] for name in rendered.files})]
     record_notices(outcome, analysis)
     if github.is_running():

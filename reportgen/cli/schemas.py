@@ -1,13 +1,13 @@
 """Generates the JSON Schemas in configs/. Run `python -m reportgen.cli.schemas` after changing a key or a result."""
 
 import json
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
+from reportgen import shipped
 from reportgen.analysis.results import FORMAT_VERSION, Results
 from reportgen.spec.schema import OPTIONAL_SECTIONS, Spec
 
@@ -87,7 +87,7 @@ def results_schema() -> Schema:
 
 
 def schema_files() -> dict[Path, str]:
-    folder = Path(str(resources.files("reportgen.configs")))
+    folder = shipped.CONFIGS
     return {
         folder / f"{name}.schema.json": json.dumps(schema, indent=2, ensure_ascii=False) + "\n"
         for name, schema in (("spec", spec_schema()), ("results", results_schema()))

@@ -66,7 +66,7 @@ def aggregate(dataset: Dataset, cells: Ints, spec: AggregateSpec, workspace: Wor
         variables={name: reduced(variable) for name, variable in dataset.variables.items()},
         clusters={name: regrouped(group) for name, group in dataset.clusters.items()},
         participants=dataset.participants and regrouped(dataset.participants),
-        cases=np.arange(1, cells.max() + 2),
+        cases=dataset.cases[np.unique(cells, return_index=True)[1]],
         aggregated_by=tuple(_by_labels(spec.by, workspace)),
     )
     problems.raise_any()

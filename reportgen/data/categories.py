@@ -19,6 +19,7 @@ from reportgen.formula.expression_values import RowFault, Values, fold, key_numb
 from reportgen.spec.schema import VariableSpec
 
 _SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!)")
+_LIKELY_MARK = re.compile(r"[-–—?]+|na|n\.a\.|[Mm]issing")
 
 
 def parse_categories(name: str, column: Column, spec: VariableSpec, missing_values: Sequence[str]) -> Values:
@@ -60,10 +61,12 @@ def parse_categories(name: str, column: Column, spec: VariableSpec, missing_valu
             "List it under the variable's 'levels' or 'missing_values'.",
         )
 
+    among_words = "+" not in keys and not column.value_labels and any(len(key) > 2 for key in sample)
     doubtful = [
         key not in declared
         if declared
-        else key not in meant and (key == "NA" or _SPREADSHEET_ERROR.match(key))
+        else key not in meant
+        and (key == "NA" or _SPREADSHEET_ERROR.match(key) or (among_words and _LIKELY_MARK.fullmatch(key)))
         for key in keys
     ]
     rows = np.array([*map(bool, doubtful), False])[codes]

@@ -59,12 +59,13 @@ class Dataset:
     clusters: Mapping[str, Grouping]  # by the value of a model's `cluster`
     participants: Grouping | None  # `data.id`
     suspected_ids: Grouping | None  # without `data.id`: a column that looks like an id and repeats
-    cases: Ints  # each row's position among the rows read, from 1; after aggregation, among the cells
+    cases: Ints  # each row's position among the rows read, from 1; of a cell, that of its first row
     sha256: str
     reading: Mapping[str, str | int | None]  # how the file was read
     rows_read: int
     exclusions: tuple[Exclusion, ...]
     scales: Mapping[str, Scale]
+    participants_read: int | None = None  # distinct ids before exclusions
     aggregated_by: tuple[str, ...] = ()  # labels of the `by` variables, without the participant column
 
     @property

@@ -13,7 +13,7 @@ from reportgen.formula.expression_values import Values
 
 _PERSON = "participant|subject|subj|sub|respondent|person|patient|student|child|user|worker|animal|pp|ppt|vp"
 _ID_NAME = re.compile(
-    rf"(?:{_PERSON})(?:id|no|nr|num|number|code)?|id|idno|idnum|idnumber|pid|sid|ppid|uid|usubjid"
+    rf"(?:{_PERSON})(?:(?:private|public|unique)?id|no|nr|num|number|code)?|id|idno|idnum|idnumber|pid|sid|ppid|uid|usubjid"
     r"|(?:response|record|case|prolific|prolificp|mturk)id"
 )
 _SCHOOL_SUBJECT = re.compile(

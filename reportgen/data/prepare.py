@@ -111,7 +111,13 @@ def _assemble(workspace: Workspace, exclusions: list[Exclusion], problems: Probl
         rows_read=cells.rows,
         exclusions=tuple(exclusions),
         scales=scales,
+        participants_read=_ids_read(participants.column, workspace) if participants else None,
     )
+
+
+def _ids_read(name: str, workspace: Workspace) -> int:
+    codes = workspace.values(name).numbers
+    return len(np.unique(codes[~np.isnan(codes)]))
 
 
 def _refuse_repeated_items(name: str, items: list[str], sources: Mapping[str, Source]) -> None:

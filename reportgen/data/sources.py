@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from reportgen import limits
 from reportgen.data.declarations import contradictions
 from reportgen.data.table import Table
-from reportgen.errors import Place, Problems, refusal
+from reportgen.errors import InputError, Place, Problems, refusal
 from reportgen.formula.expression import Node, parse_expression
 from reportgen.spec.schema import Section, VariableSpec
 from reportgen.spec.study import Study
@@ -145,7 +145,16 @@ def _check_depth(name: str, depth: int) -> None:
 
 
 def _undeclared(name: str, place: Place, definitions: Definitions, table: Table) -> Source:
-    position = table.position(name, list(definitions.study.spec.variables))
+    in_expression = any(
+        name in node.names for node in (*definitions.conditions.values(), *definitions.expressions.values())
+    )
+    try:
+        position = table.position(name, list(definitions.study.spec.variables))
+    except InputError as error:
+        hint = f' If it is a value, put it in quotes: "{name}".' * (
+            in_expression and not table.positions(name)
+        )
+        raise refusal(error.problems[0].cause, error.problems[0].remedy + hint) from None
     readers = {
         other: spec
         for other, spec in definitions.variables.items()

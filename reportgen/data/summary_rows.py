@@ -18,8 +18,8 @@ def refuse_summary_rows(columns: Sequence[Floats], kept: Mask, file: str, lines:
         filled = [numbers for numbers in columns if not np.isnan(numbers[row])]
         if kept[row] and filled and all(_summarises(own[row], own[:row], len(filled) == 1) for own in filled):
             raise refusal(
-                "Every number in this row is the sum or the mean of those above it.",
-                "Delete the row. If it is a case, move it up.",
+                "Every number in this row is the sum, the mean or the SD of those above it.",
+                "Delete the row, and any other summary rows beside it, such as SDs. If it is a case, move it up.",
                 Place(file, int(lines[row])),
             )
 
@@ -30,6 +30,8 @@ def _summarises(value: float, above: Floats, alone: bool) -> bool:
     if above.size < _FEWEST_VALUES or value == 0:
         return False
     with np.errstate(all="ignore"):
-        summaries = [above.sum()] if alone and value.is_integer() else [above.sum(), above.mean()]
+        summaries = (
+            [above.sum()] if alone and value.is_integer() else [above.sum(), above.mean(), above.std(ddof=1)]
+        )
         matches = np.isclose(value, summaries, rtol=1e-8, atol=0).any()
     return bool(matches and value not in above and len(np.unique(above)) >= (_FEWEST_VALUES if alone else 3))

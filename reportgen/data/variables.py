@@ -95,7 +95,9 @@ def _settle_kind(values: Values, column: Column, workspace: Workspace) -> Values
         return values
     present = np.unique(values.numbers[workspace.kept & ~np.isnan(values.numbers)])
     labelled = {key: label for key, label in column.value_labels.items() if key_number(key) in present}
-    if labelled and any(name in (f.outcome.variable, *f.predictors) for f in study.formulas.values()):
+    modelled = [(formula.outcome.variable, *formula.predictors) for formula in study.formulas.values()]
+    controls = [each.controlling_for for each in study.spec.correlations.values() if len(present) > 2]
+    if labelled and any(name in names for names in (*modelled, *controls)):
         shown = ", ".join(f"{key} = {label[:40]}" for key, label in list(labelled.items())[:3])
         raise refusal(
             f"'{name}' holds numbers with value labels ({shown}), so it could be categories or a quantity.",

@@ -39,6 +39,7 @@ class Markup:
     def parse(self, source: str) -> list[Block]:
         parser = MarkdownIt("commonmark", {"html": False, "typographer": True})
         parser.enable(["smartquotes", "table"]).disable("code")
+        source = re.sub(r"(?s)<!--(?:(?!<!--).)*?-->", "", source)
         pieces = re.split(f"(?m)^[ \\t]*{_CLOSE}([0-9]{{1,9}}){_OPEN}{_OPEN}[ \\t]*$", source)
         blocks: list[Block] = []
         for index, piece in enumerate(pieces):

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from reportgen import shipped
 from reportgen.errors import Place, refusal
 from reportgen.spec.study import Study
 from reportgen.templating import SUFFIXES, Templates
@@ -15,6 +16,8 @@ def own_text(study: Study) -> tuple[Templates, str, Place]:
     if overrides and not os.path.isdir(overrides):  # noqa: PTH112 (pathlib raises for an overlong name)
         remedy = "Give its path relative to the spec."
         raise refusal(f"There is no folder '{report.templates}'.", remedy, study.place("report", "templates"))
+    if overrides:
+        _refuse_misplaced(overrides, study.place("report", "templates"))
     folders = [overrides] if overrides else []
     if not report.body:
         return Templates(*folders), "report.md.jinja", study.place("report", "templates")
@@ -23,6 +26,14 @@ def own_text(study: Study) -> tuple[Templates, str, Place]:
         remedy = "Give the path of a .md or .jinja file, relative to the spec."
         raise refusal(f"There is no Markdown file '{report.body}'.", remedy, study.place("report", "body"))
     return Templates(*folders, text=body), body.name, Place(str(body))
+
+
+def _refuse_misplaced(folder: Path, place: Place) -> None:
+    """A copy of a shipped template outside its subfolder would override nothing."""
+    for template in sorted(path for path in shipped.TEMPLATES.glob("*/*") if path.suffix in SUFFIXES):
+        name = template.relative_to(shipped.TEMPLATES).as_posix()
+        if (folder / template.name).exists() and not (shipped.TEMPLATES / template.name).exists():
+            raise refusal(f"'{template.name}' overrides no template.", f"Move it to {folder / name}.", place)
 
 
 def _inside_project(study: Study, key: str, name: str) -> Path:

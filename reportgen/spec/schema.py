@@ -52,6 +52,15 @@ def _no_repeats(names: list[str]) -> list[str]:
     return names
 
 
+def _one_code_each(codes: list[str]) -> list[str]:
+    for code in codes:
+        if re.fullmatch(r"[-+.\d]*\d(?:[,; ]+[-+.\d]*\d)+", code[:200]):
+            raise ValueError(
+                f"'{code}' reads as one code. Write a list with decimal points, such as [-99, 999]"
+            )
+    return codes
+
+
 def _as_labels(value: Any) -> Any:
     if isinstance(value, list) and all(isinstance(level, str) for level in value):
         return {level: level for level in _no_repeats(value)}
@@ -77,6 +86,7 @@ Text = Annotated[str, Field(min_length=1)]  # an empty value would pass for an a
 Words = Annotated[str, Field(max_length=limits.LABEL_CHARACTERS, pattern=r"\S"), AfterValidator(_one_line)]
 Texts = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]
 Names = Annotated[Texts, AfterValidator(_no_repeats)]
+Codes = Annotated[Texts, AfterValidator(_one_code_each)]
 Levels = Annotated[
     dict[str, Words], BeforeValidator(_as_labels, json_schema_input_type=dict[str, str] | list[str])
 ]
@@ -102,7 +112,7 @@ class AggregateSpec(Section):
 
 class DataSpec(Section):
     path: str = key("The data file, relative to the spec.", min_length=1)
-    missing_values: Texts = key("Codes that mean missing, in every column.", [])
+    missing_values: Codes = key("Codes that mean missing, in every column.", [])
     sheet: Text | None = key("The sheet of a workbook.", None)
     header_row: int | None = key("The row that holds the column names, counted from 1.", None, ge=1)
     delimiter: Text | None = key("The character between cells, or 'tab'.", None)
@@ -130,7 +140,7 @@ class VariableSpec(Section):
     levels: Levels | None = key("The levels in order: a list, or 'value: label'.", None)
     reference: Text | None = key("The reference level. Default: the first.", None)
     event: Text | None = key("The value that counts as 1.", None)
-    missing_values: Texts = key("Codes that mean missing in this variable.", [])
+    missing_values: Codes = key("Codes that mean missing in this variable.", [])
     range: Annotated[tuple[End, End], AfterValidator(_ascending)] | None = key(
         "The possible values, as [low, high]; either may be null.", None
     )

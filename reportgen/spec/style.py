@@ -1,10 +1,9 @@
 """A house style. A style file sets only the keys that differ from configs/apa7.yaml."""
 
 import os
-from importlib import resources
-from pathlib import Path
 from typing import Literal
 
+from reportgen import shipped
 from reportgen.errors import Problems, refusal
 from reportgen.spec.schema import Section, key
 from reportgen.spec.study import Study
@@ -25,7 +24,7 @@ class Style(Section):
 
 def load_style(study: Study) -> Style:
     problems = Problems()
-    tree, positions = read_tree(Path(str(resources.files("reportgen.configs"))) / "apa7.yaml", problems)
+    tree, positions = read_tree(shipped.CONFIGS / "apa7.yaml", problems)
     if name := study.spec.report.style:
         if not os.path.isfile(study.folder / name):  # noqa: PTH113 (pathlib raises for an overlong name)
             remedy = "Give its path relative to the spec."

@@ -51,7 +51,9 @@ def read_tree(path: Path, problems: Problems) -> tuple[Any, Positions]:
         opened = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
         raise refusal(
             f"This is not valid YAML: {error.problem}{opened}.",
-            "Indent with spaces, not tabs, and put text that contains ': ' or starts with a sign in quotes.",
+            "Inside double quotes a backslash is special: use single quotes, or / in a path."
+            if "escape" in str(error.problem)
+            else "Indent with spaces, not tabs, and put text that contains ': ' or starts with a sign in quotes.",
             Place(positions.file, mark.line + 1 if mark else None),
         ) from None
     except yaml.reader.ReaderError as error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation
 from reportgen.templating import Templates
-from reportgen.writers.latex_tables import LatexTable, floats, type_size
+from reportgen.writers.latex_tables import LatexTable, floats, numbered, type_size, uncounted
 from reportgen.writers.latex_text import Text, ascii_spelling, shielded
 from reportgen.writers.layout import Part, sections
 from reportgen.writers.paper import note_size, picture_inches, text_area
@@ -100,9 +100,9 @@ class Body:
             picture_inches(figure, self.document.pictures[figure.anchor], page)[0] * 72 / text_area(page)[0]
         )
         yield rf"\begin{{figure}}[{placement}]"
-        yield rf"\renewcommand{{\thefigure}}{{{figure.number}}}"
+        yield numbered("figure", figure.number)
         yield rf"\caption{{{self.text.inlines(figure.title)}}}\label{{{figure.anchor}}}"
         yield rf"\includegraphics[width={share:.3f}\linewidth]{{figures/{figure.file_stem}.pdf}}"
         for note in notes(figure):
             yield rf"\par\smallskip{type_size(note_size(page))}\noindent {self.text.inlines(note)}\par"
-        yield r"\end{figure}"
+        yield r"\end{figure}" + uncounted("figure", figure.number)

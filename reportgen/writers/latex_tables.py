@@ -16,6 +16,16 @@ def type_size(points: float) -> str:
     return rf"\linespread{{1}}\fontsize{{{points:g}}}{{{points * LEADING:.1f}}}\selectfont"
 
 
+def numbered(kind: str, number: str) -> str:
+    """The second name is that of hyperref's target."""
+    return rf"\renewcommand{{\the{kind}}}{{{number}}}\def\theH{kind}{{report.{number.replace(' ', '')}}}"
+
+
+def uncounted(kind: str, number: str) -> str:
+    """So that a manuscript's next number follows the last one before the appendix."""
+    return "" if number.isdigit() else rf"\addtocounter{{{kind}}}{{-1}}"
+
+
 def floats(part: Part) -> bool:
     return part.whole and not part.landscape
 
@@ -28,14 +38,14 @@ class LatexTable:
 
     def lines(self, placement: str) -> Iterator[str]:
         part, table = self.part, self.part.table
-        number = rf"\renewcommand{{\thetable}}{{{part.label.removeprefix('Table ')}}}"
+        number = numbered("table", part.label.removeprefix("Table "))
         caption = rf"\caption{{{self.text.inlines(table.title)}}}"
         if not part.continued:
             caption += rf"\label{{{table.anchor}}}"
         else:
             number += r"\ContinuedFloat" if floats(part) else r"\addtocounter{table}{-1}"
         stretch = 1 + 2 * ROW_PADDING / LEADING
-        setup = type_size(part.font_size) + rf"\tabcolsep=0pt\renewcommand{{\arraystretch}}{{{stretch:.2f}}}"
+        setup = self._type_size() + rf"\tabcolsep=0pt\renewcommand{{\arraystretch}}{{{stretch:.2f}}}"
         columns = "".join(f"\n  {self._column(index)}" for index in range(len(table.columns)))
         header, rows = list(self._header()), [self._row(index) for index in range(len(table.rows))]
         below = [f"{type_size(note_size(self.page))} {self.text.inlines(note)}" for note in notes(table)]
@@ -49,7 +59,7 @@ class LatexTable:
             )
             yield from (*header, *(rf"{row} \\" for row in rows), r"\bottomrule", r"\end{tabular}")
             yield from (rf"\par\smallskip\noindent{note}\par" for note in below)
-            yield r"\end{table}"
+            yield r"\end{table}" + uncounted("table", table.number) * (not part.continued)
             return
         yield from (
             r"\begingroup\LTcapwidth=\linewidth",
@@ -64,7 +74,18 @@ class LatexTable:
         )
         yield r"\bottomrule\noalign{\nobreak}"
         yield from (rf"{self._across(note)} \\*" for note in below)
-        yield from (r"\end{longtable}", r"\endgroup")
+        yield from (
+            r"\end{longtable}",
+            r"\endgroup" + uncounted("table", table.number) * (not part.continued),
+        )
+
+    def _type_size(self) -> str:
+        """Columns are shares of the line, so type shrinks on a manuscript's narrower one, with room for its font."""
+        size, line = self.part.font_size, text_area(self.page, self.part.landscape)[0]
+        points = rf"\ifdim\linewidth<{line:.0f}pt {0.92 * size / line:.5f}\linewidth\else {size:g}pt\fi"
+        return rf"\dimen0={points}\relax\edef\fitted{{\the\dimen0}}\linespread{{1}}" + (
+            rf"\fontsize{{\fitted}}{{{LEADING}\dimexpr\fitted\relax}}\selectfont"
+        )
 
     def _length(self, ems: float) -> str:
         """As a share of the line, so that the table also fits a manuscript's margins."""

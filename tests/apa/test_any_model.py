@@ -8,6 +8,8 @@ from reports import drafted, exhibits, prose
 from reportgen.document.nodes import Figure, Table, plain_text
 from reportgen.writers.text import passages
 
+YES = "was statistically significant|was associated|higher in|lower in|times as high|fitted significantly|accounted for"
+NO = "not statistically significant|did not differ|did not fit|did not account"
 RIGHT_SIDES = [
     "1",
     "dose",
@@ -16,6 +18,7 @@ RIGHT_SIDES = [
     "center(dose) + center(dose)^2",
     "dose * arm",
     "arm * site",
+    "age * site",
     "center(age) * center(dose) * arm",
     "age + sqrt(dose) + noise + arm + site",
 ]
@@ -38,6 +41,8 @@ def test_reads_cleanly_and_calls_out_every_exhibit(trial, outcome, keys, right):
     leaks = r"\bNone\b|\bnan\b|\binf\b|\w\[\w|~|center\(|_|[\ufdd0\ufdd1]|  | [,;)]| \.(?!\d)|\.\.|−0?\.0+\b|\de-\d"
     assert not [passage for passage in passages(document) if re.search(leaks, passage)]
     assert not re.search(r"(?<!vs)\. [a-z]|\n[a-z]", text)
+    for words, sign, p in re.findall(rf"({YES}|{NO})(?:(?!{YES}|{NO}|\. [A-Z]).)*?\bp ([=<>]) (\.\d+)", text):
+        assert bool(re.fullmatch(YES, words)) == (sign != ">" and float(p) < 0.05), (words, p)
     for kind in (Table, Figure):
         numbers = [exhibit.number for exhibit in exhibits(document, kind)]
         main = [number for number in numbers if number.isdigit()]

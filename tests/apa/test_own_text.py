@@ -35,7 +35,8 @@ def test_the_manual_s_example_builds(written):
 
 def test_exhibits_are_numbered_by_first_mention(written):
     text = (
-        "See {{ ref(models.log_log.table) }}, then {{ ref(models.linear.table, models.linear.diagnostics_figure) }}.\n\n"
+        "See {{ ref(models.log_log.table) }}, "
+        "then {{ ref(models.linear.table, models.linear.diagnostics_figure) }}.\n\n"
         "{{ models.linear.table }}\n\n{{ models.log_log.table }}\n\n{{ models.linear.figure }}\n"
     )
     document = written("body: text.md, first_table: 4, first_figure: 7", {"text.md": text})
@@ -59,6 +60,10 @@ def test_exhibits_are_numbered_by_first_mention(written):
         ("{{ models.linear.fit }}", "Choose one: r2, adj_r2"),
         ("{{ ref(models.linear) }}", "takes a table or a figure"),
         ("{{ models.linear._model }}", "There is no '_model' here"),
+        ("{{ models.linear.test.p|float < 0.05 }}", "finished text, not a number"),
+        ("{{ models.linear.test.p < 0.05 }}", "finished text, not a number"),
+        ("{{ variables.time.mean.value|int }}", "finished text, not a number"),
+        ("{{ variables.time.mean.value|round(1) }}", "finished text, not a number"),
         ("{% if %}", "cannot be parsed"),
     ],
 )
@@ -118,3 +123,13 @@ def test_every_view_name_is_documented():
     documented = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "views.md").read_text("utf-8")))
     assert len(names) > 100
     assert names - documented == set()
+
+
+def test_counts_compare_pairs_turn_and_comments_go(written):
+    text = "{{ 'six' if sample.n == 6 }} <!-- ask\nBob --> {{ correlations.main.pairs['error,time'].value }}"
+    assert prose(written("body: text.md", {"text.md": text})) == "six −.83"
+
+
+def test_an_override_outside_its_subfolder_is_refused(written):
+    with pytest.raises(InputError, match=r"overrides no template\. Move it to .*sections.sample\.md\.jinja"):
+        written("templates: mine", {"mine/sample.md.jinja": "Text"})

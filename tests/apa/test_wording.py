@@ -151,3 +151,15 @@ def test_a_correlation_with_a_factor_gives_its_direction_in_text_and_figure(tria
 def test_a_coefficient_plot_leaves_out_what_applies_beyond_the_data(trial):
     plots = reportgen.build({"models": {"m": "score ~ age * arm"}}, trial)._renderer.draft().plots
     assert plots["m-fit"].panels[0].y.categories == ("Age (+1 SD)", "Age × drug")
+
+
+def test_the_sample_counts_participants_before_and_after_exclusions(trial):
+    spec = {
+        "data": {"id": "subject", "aggregate": {"by": "subject"}},
+        "exclude": [{"when": "subject == 3", "reason": "withdrew"}],
+        "models": {"m": "score ~ age"},
+    }
+    assert (
+        "120 observations from 30 participants. Of these observations, four were excluded (withdrew), "
+        "leaving 116 from 29 participants."
+    ) in prose(drafted(spec, trial.rename(columns={"ward": "subject"})))

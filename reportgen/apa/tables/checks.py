@@ -18,7 +18,11 @@ _REMEDIES = {
     "without_influential": "Without influential",
     "without_most_influential": "Without most influential",
 }
-_NUMBERING = "Observations are numbered in the order of the data."
+
+
+def _numbering(model: Model) -> str:
+    first = " first" * bool(model.subject.analysis.study.spec.data.aggregate)
+    return f"Observations are numbered by their{first} row in the data."
 
 
 def diagnostics_table(models: list[Model]) -> Table:
@@ -124,7 +128,7 @@ def robustness_table(models: list[Model]) -> Table:
         if not all(m.design.applies_within_data(term) for m in models for term in m.design.formula.terms)
         else None,
         *notes,
-        _NUMBERING if removals else None,
+        _numbering(models[0]) if removals else None,
     )
 
 
@@ -174,5 +178,5 @@ def casewise_table(models: list[Model]) -> Table:
         "Predictions of a log-transformed outcome are geometric means."
         if any(m.log_outcome for m in models)
         else None,
-        _NUMBERING,
+        _numbering(first),
     )

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import replace
-from typing import Generic, TypeVar
+from typing import Generic, NoReturn, TypeVar
 
 from reportgen.apa import numbers
 from reportgen.apa.plots.parts import Illustration
 from reportgen.document.inlines import Content, run
 from reportgen.document.markup import Markup
-from reportgen.document.nodes import Figure, Inlines, Reference, Table
+from reportgen.document.nodes import Figure, Inlines, Reference, Table, plain_text
 from reportgen.figures.plot import Plot
 from reportgen.templating import TemplateMistake
 
@@ -23,8 +23,29 @@ class View:
     def _names(self) -> list[str]:
         return [name for name in dir(self) if not name.startswith("_")]
 
+    def _has(self, name: str) -> bool:
+        return name in self._names()
+
     def _get(self, name: str) -> object:
         return getattr(self, name)
+
+    def _as_number(self, *others: object) -> NoReturn:
+        raise TemplateMistake(
+            "This is finished text, not a number.",
+            "Branch on 'significant' or 'positive', or on a count after '|int'. 'report.style' sets the digits.",
+        )
+
+    __lt__ = __le__ = __gt__ = __ge__ = __float__ = __round__ = __abs__ = _as_number
+
+    def __int__(self) -> int:
+        self._as_number()
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):
+            return plain_text(self._content()) == other
+        return int(self) == other if isinstance(other, int | float) else self is other
+
+    __hash__ = object.__hash__
 
     def _content(self) -> Inlines:
         raise TemplateMistake(

@@ -51,6 +51,20 @@ class PairView(View):
         return self._inlines
 
 
+class Pairs(Named[PairView]):
+    """Found under either order of their variables."""
+
+    def _key(self, name: str) -> str:
+        ids = name.replace(" ", "").split(",")
+        return ",".join(ids if ",".join(ids) in self else ids[::-1])
+
+    def _has(self, name: str) -> bool:
+        return self._key(name) in self
+
+    def _get(self, name: str) -> PairView:
+        return super()._get(self._key(name))
+
+
 class CorrelationView(View):
     """With two variables it also has its pair's names, and prints as its pair."""
 
@@ -68,7 +82,7 @@ class CorrelationView(View):
         self.coding = phrase(coding(subject, spec.variables))
         self.adjustment = phrase(ADJUSTMENTS.get(spec.p_adjust))
         self.resamples = Phrase(f"{spec.bootstrap:,}") if spec.bootstrap else None
-        self.pairs = Named({",".join(names): view for names, view in pairs.items()})
+        self.pairs = Pairs({",".join(names): view for names, view in pairs.items()})
         self.strongest = sorted(pairs.values(), key=lambda view: -view._size)
         sizes = sorted({int(view.n) for view in pairs.values()})
         self.sizes = Phrase(" to ".join(f"{size:,}" for size in dict.fromkeys([sizes[0], sizes[-1]])))

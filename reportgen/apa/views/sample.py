@@ -73,6 +73,8 @@ class SampleView(View):
             ExclusionView(each.reason, Count(each.n, data.rows_read)) for each in data.exclusions
         ]
         self.participants = None if data.participants is None else Count(data.participants)
+        self.participants_read = Count(dataset.participants_read) if dataset.participants_read else None
+        self.without_id = Count(int((ids.codes < 0).sum()) if ids else 0)
         self.unit = Phrase(ids.label) if ids and not _PEOPLE.search(ids.label) else None
         self.aggregation = aggregate.function if aggregate else None
         self.aggregated_by = [Phrase(label) for label in dataset.aggregated_by]

@@ -61,6 +61,8 @@ def find_delimiter(data: bytes, request: Request) -> str:
         return delimiter
     if announced := re.match(rb'"?sep=([,;|\t])', data):
         return announced[1].decode()
+    if request.spec.decimal == "," and re.match(rb"[^,;|\t\n]+\n(?:[-\d]*,?\d*\n?)*+\Z", data):
+        return ";"  # one column
     scores = {}
     for delimiter in "\t;|, ":
         rows = []
