@@ -26,7 +26,6 @@ from reportgen.stats.results import Interval
 Outcomes = Iterator[tuple[str, float]]
 
 LEVEL, RHO = 0.95, 0.5
-_UNEXPANDED = 10**9  # with this many units and degrees of freedom, the limits are Efron's own
 
 
 def _holds(interval: Interval | None, truth: float) -> bool:
@@ -119,9 +118,7 @@ def unequal_spread(rng: Generator, n: int) -> Outcomes:
 def _unexpanded_covers(inference: BootstrapInference) -> bool:
     contrast = inference.fit.basis.to_coefficients[1]
     estimate, influence = contrast @ inference.fit.coordinates, inference.influence @ contrast
-    low, high = Bca.of(estimate, inference.draws @ contrast, influence, _UNEXPANDED, _UNEXPANDED).limits(
-        LEVEL
-    )
+    low, high = Bca.of(estimate, inference.draws @ contrast, influence, len(influence), None).limits(LEVEL)
     return low <= SLOPE <= high
 
 
@@ -164,7 +161,7 @@ def firth(rng: Generator, n: int) -> Outcomes:
 
 
 def generalised_bootstrap(family: str, rng: Generator, n: int) -> Outcomes:
-    inference = bootstrap(_sample(rng, n, family), np.arange(n), LEVEL, _resampling(rng, 200))
+    inference = bootstrap(_sample(rng, n, family), np.arange(n), LEVEL, _resampling(rng, 400))
     yield f"{family.capitalize()}, bootstrap", _covers(inference)
 
 
@@ -208,8 +205,8 @@ CLEAN = [
     (partial(jackknife, "linear"), _CHEAP),
     (partial(generalised, "logistic"), _USUAL),
     (firth, _COSTLY),
-    (partial(jackknife, "logistic"), _COSTLY),
-    (partial(generalised_bootstrap, "logistic"), (200, 400, 100, 0)),
+    (partial(jackknife, "logistic"), (500, 10_000, 300, 100)),
+    (partial(generalised_bootstrap, "logistic"), (200, 1500, 300, 0)),
     (partial(generalised, "poisson"), _USUAL),
     (partial(generalised_bootstrap, "poisson"), (200, 400, 100, 0)),
     (partial(generalised, "negative_binomial"), (1000, 3000, 500, 200)),

@@ -23,7 +23,7 @@ def result_frames(results: dict[str, Any]) -> dict[str, pandas.DataFrame]:
     models = {(name,): {"n": m["n"], **m["fit"], "test": m["test"]} for name, m in results["models"].items()}
     return {
         "descriptives": frame(
-            {(name,): entry for name, entry in results["descriptives"].items()}, "variable"
+            {(name,): entry | {"labels": None} for name, entry in results["descriptives"].items()}, "variable"
         ),
         "correlations": frame(nested("correlations", "pairs"), "correlation", "pair"),
         "models": frame(models, "model"),

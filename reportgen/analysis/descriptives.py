@@ -14,9 +14,8 @@ def describe(variable: Variable) -> Descriptives:
     found = Descriptives(len(values), len(variable.values) - len(values))
     if variable.levels:
         counts = np.bincount(values.astype(int), minlength=len(variable.levels)).tolist()
-        found = replace(
-            found, counts=dict(zip((level.key for level in variable.levels), counts, strict=True))
-        )
+        labels = {level.key: level.label for level in variable.levels}
+        found = replace(found, counts=dict(zip(labels, counts, strict=True)), labels=labels)
     if variable.kind == "categorical" or not len(values):
         return found
     check_magnitude(values, variable.id)

@@ -141,16 +141,18 @@ def _errors(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
     if model.fit.likelihood:
         return
     spread, shape = result.diagnostics.breusch_pagan, result.diagnostics.shapiro_wilk
+    two_valued = model.input.outcome.levels or np.isin(model.fit.y, (0, 1)).all()
+    other = "set 'family: logistic'" if two_valued else "model ln of the outcome"
     suspect = spread and spread.p < _EVIDENCE and result.inference == "t"
     if suspect and (ratio := residuals.breusch_pagan(model.fit)[1]) > _SD_RATIO:
-        message = "The residuals' spread is unequal. Set 'standard_errors: hc3', or model ln of the outcome."
+        message = f"The residuals' spread is unequal. Set 'standard_errors: hc3', or {other}."
         yield Notice("heteroscedasticity", message, value=ratio)
     if result.inference != "bca" and (shape.p < _EVIDENCE if shape else result.n > residuals.SHAPIRO_MOST):
         skewness, kurtosis = residuals.skewness_and_kurtosis(model.fit.pearson_residuals)
         if abs(skewness) > _SKEWNESS or kurtosis > _KURTOSIS:
             message = (
                 f"The residuals are far from normal (skewness {skewness:.1f}, excess kurtosis {kurtosis:.1f}). "
-                "Model ln of the outcome, or set 'bootstrap: 5000'."
+                f"Set 'bootstrap: 5000', or {other}."
             )
             yield Notice("nonnormality", message, value=skewness)
 

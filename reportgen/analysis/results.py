@@ -42,6 +42,7 @@ class Descriptives:
     min: float | None = None
     max: float | None = None
     counts: dict[str, int] | None = None
+    labels: dict[str, str] | None = None  # of the levels, so that `verify` sees two of them swapped
 
 
 @dataclass(frozen=True)

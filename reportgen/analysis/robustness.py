@@ -82,10 +82,10 @@ def _refit(
     except (Inestimable, InputError):
         return Refit(n, cases, None, ())
     alpha = 1 - settings.level
+    design = original.design
+    interpreted = (column.key for column in design.columns if design.applies_within_data(column.term))
     differing = [
-        key
-        for key in list(headline)[1:]
-        if verdict(headline[key], alpha) != verdict(coefficients[key], alpha)
+        key for key in interpreted if verdict(headline[key], alpha) != verdict(coefficients[key], alpha)
     ]
     return Refit(n, cases, coefficients, tuple(differing))
 

@@ -18,6 +18,7 @@ from reportgen.stats.correlation import partialled
 from reportgen.stats.residuals import largest_pull, skewness_and_kurtosis
 
 _SKEWNESS, _KURTOSIS = 2, 5
+_EXPECTED_COUNT = 5
 _PULL = 2  # standard errors of Fisher's z
 
 
@@ -64,6 +65,15 @@ def correlation_notices(study: Study, dataset: Dataset, name: str, result: Corre
         if abs(pair.estimate) == 1:
             message = f"{' and '.join(names)} are perfectly correlated. Check that one is not derived from the other."
             notices.append(Notice("perfect-fit", message, variables=names))
+        elif spec.method == "phi":
+            data = pair_data(dataset, spec, names)[1]
+            shares = (data == data.max(axis=0)).mean(axis=0)
+            if (expected := len(data) * float(np.minimum(shares, 1 - shares).prod())) < _EXPECTED_COUNT:
+                message = (
+                    f"The table of {' and '.join(names)} has an expected count of {expected:.1f}, so its χ² test "
+                    "may overstate the evidence. Collect more data, or treat it as preliminary."
+                )
+                notices.append(Notice("small-sample", message, variables=names, value=expected))
         elif spec.method == "pearson":
             rows, data = pair_data(dataset, spec, names)
             centered = partialled(data)

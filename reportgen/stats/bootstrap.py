@@ -1,6 +1,7 @@
 """Case resampling with Efron's (1987) bias-corrected and accelerated (BCa) limits.
 
 Resampling understates the spread of a small sample, so normal quantiles are expanded to √(n/df) t (Hesterberg, 2015).
+Resampling the rows of a binary outcome overstates it already, so there they are not.
 """
 
 from collections.abc import Callable
@@ -10,7 +11,8 @@ import numpy as np
 from scipy import special
 
 from reportgen.arrays import Floats, Ints
-from reportgen.stats.distributions import critical_value, f_test, t_test
+from reportgen.stats.distributions import chi2_test, critical_value, f_test, t_test
+from reportgen.stats.families.logistic import Bernoulli
 from reportgen.stats.fit import Fit
 from reportgen.stats.inference import Inference, quadratic_form
 from reportgen.stats.jackknife import cluster_sums
@@ -35,16 +37,18 @@ class Bca:
     draws: Floats  # sorted
     bias: float
     acceleration: float
-    units: int  # rows or clusters
-    df: int
+    df: int | None  # None for limits that are not expanded
+    expansion: float  # √(units/df)
 
     @classmethod
-    def of(cls, estimate: float, draws: Floats, influence: Floats, units: int, df: int) -> "Bca":
+    def of(cls, estimate: float, draws: Floats, influence: Floats, units: int, df: int | None) -> "Bca":
         tied = np.abs(draws - estimate) <= 1e-9 * draws.std()
         below = (np.sum((draws < estimate) & ~tied) + tied.sum() / 2 + 0.5) / (len(draws) + 1)
         influence = influence - influence.mean()
         acceleration = float(np.sum((influence / (np.linalg.norm(influence) or 1)) ** 3)) / 6
-        return cls(np.sort(draws), float(special.ndtri(below)), acceleration, units, df)
+        return cls(
+            np.sort(draws), float(special.ndtri(below)), acceleration, df, (units / df) ** 0.5 if df else 1
+        )
 
     def _quantiles(self) -> tuple[Floats, Floats]:
         """Normal scores and the draws at them. Normal tails continue both ends, so no limit sticks at the last draw."""
@@ -56,7 +60,7 @@ class Bca:
         )
 
     def limits(self, level: float) -> tuple[float, float]:
-        expanded = critical_value(level, self.df) * (self.units / self.df) ** 0.5
+        expanded = critical_value(level, self.df) * self.expansion
         shifted = self.bias + expanded * np.array([-1, 1])
         scores = self.bias + shifted / np.maximum(1 - self.acceleration * shifted, 1 / _MOST_STRETCH)
         low, high = np.interp(scores, *self._quantiles())
@@ -69,7 +73,7 @@ class Bca:
         zeros = scores[np.abs(draws) <= 1e-9 * self.draws.std()]
         reach = (np.clip(0, zeros[0], zeros[-1]) if len(zeros) else np.interp(0, draws, scores)) - self.bias
         z = reach / np.clip(1 + self.acceleration * reach, 1e-9, _MOST_STRETCH) - self.bias
-        return max(t_test(z * (self.df / self.units) ** 0.5, self.df).p, 2 / (len(self.draws) + 1))
+        return max(t_test(z / self.expansion, self.df).p, 2 / (len(self.draws) + 1))
 
 
 def usable(draws: Floats) -> Floats:
@@ -83,7 +87,7 @@ def usable(draws: Floats) -> Floats:
 class BootstrapInference(Inference):
     draws: Floats  # resamples × coordinates
     influence: Floats  # units × coordinates
-    expansion_df: int
+    expansion_df: int | None
 
     def band(self, contrasts: Floats) -> tuple[Floats, Floats]:
         limits = np.array([self._bca(contrast).limits(self.level) for contrast in contrasts])
@@ -102,7 +106,7 @@ class BootstrapInference(Inference):
         count, df, floor = len(hypothesis), self.expansion_df, 1 / (len(null) + 1)
         # The χ² with the same tail share is expanded to an F, as the limits are to a t.
         chi2 = special.chdtri(count, (1 + np.sum(null >= statistic)) * floor) * max(1, statistic / null.max())
-        p = f_test(chi2 / count * df / len(self.influence), count, df).p
+        p = (f_test(chi2 / count * df / len(self.influence), count, df) if df else chi2_test(chi2, count)).p
         return Test("bootstrap", statistic, (count,), max(p, floor))
 
     def _bca(self, contrast: Floats) -> Bca:
@@ -127,7 +131,8 @@ def bootstrap(fit: Fit, units: Ints, level: float, resampling: Resampling) -> In
     influence = cluster_sums(fit, units) @ fit.unscaled_covariance
     if count == fit.n:
         influence[units] /= np.nan_to_num(fit.slack, nan=1)[:, None]
-    df = min(count - 1, fit.residual_df)
+    binary_rows = count == fit.n and fit.likelihood and isinstance(fit.likelihood.distribution, Bernoulli)
+    df = None if binary_rows else min(count - 1, fit.residual_df)
     return BootstrapInference(fit, level, "bca", np.atleast_2d(np.cov(draws.T)), None, draws, influence, df)
 
 

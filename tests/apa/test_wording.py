@@ -163,3 +163,25 @@ def test_the_sample_counts_participants_before_and_after_exclusions(trial):
         "120 observations from 30 participants. Of these observations, four were excluded (withdrew), "
         "leaving 116 from 29 participants."
     ) in prose(drafted(spec, trial.rename(columns={"ward": "subject"})))
+
+
+def test_phi_on_a_sparse_table_gets_a_caution():
+    frame = pandas.DataFrame({"a": [1] * 4 + [0] * 36, "b": [1, 0] * 20})
+    text = prose(drafted({"correlations": {"r": {"variables": ["a", "b"], "method": "phi"}}}, frame))
+    assert "For a and b, an expected cell count was below 5" in text
+
+
+def test_a_coefficient_that_is_not_interpreted_changes_no_conclusion(trial):
+    report = reportgen.build({"models": {"m": "score ~ age * site"}}, trial)
+    refit = report.results.models["m"].robustness["hc3"]
+    headline = report.results.models["m"].coefficients["site[west]"]
+    assert refit.coefficients["site[west]"].test.p < 0.05 < headline.test.p
+    assert "site[west]" not in refit.changed
+
+
+def test_a_logged_predictor_is_held_at_its_geometric_mean(trial):
+    notes = [
+        plain_text(t.note)
+        for t in exhibits(drafted({"models": {"m": "score ~ ln(dose) + arm"}}, trial), Table)
+    ]
+    assert f"hold dose at {np.exp(np.log(trial.dose).mean()):.2f}" in " ".join(notes)

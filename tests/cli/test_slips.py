@@ -79,3 +79,11 @@ def test_a_checkout_runs_without_being_installed(tmp_path):
     command = (sys.executable, "-m", "reportgen", "build", write_study(tmp_path), "--format", "md")
     assert run_apart(*command, cwd=tmp_path).code == 0
     assert "From this copy." in (tmp_path / "reports" / "s" / "report.md").read_text()
+
+
+def test_verify_sees_two_labels_swapped(tmp_path):
+    keys = "variables:\n  g:\n    levels: {{a: {}, b: {}}}\nmodels:\n  m: y ~ g\n"
+    run("build", write_study(tmp_path, keys.format("men", "women")), "--out", tmp_path, "--format", "json")
+    swapped = write_study(tmp_path, keys.format("women", "men"))
+    ran = run("verify", swapped, "--against", tmp_path / "s" / "results.json")
+    assert (ran.code, "descriptives.g.labels.a" in ran.out) == (1, True)
