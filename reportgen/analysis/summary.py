@@ -115,23 +115,23 @@ def _recoded(design: Design, coding: Coding) -> Basis | None:
         return None
 
 
-def _betas(model: FittedModel) -> dict[str, float]:
-    design, fit = model.design, model.fit
-    if fit.likelihood:
-        return {}
+def standardized_contrasts(model: FittedModel) -> Floats | None:
+    """Of the slopes with numeric predictors standardised, so per SD and at the means. None if that is another model."""
+    design, own = model.design, model.fit.basis
     if _is_additive(design):
         parts = [column.term.parts[0] for column in design.columns]
-        spreads = [
-            design.moments[p.base][1] if design.variables[p.variable].kind == "numeric" else 1 for p in parts
-        ]
-        slopes = fit.basis.to_coefficients[1:] @ fit.coordinates * spreads
-    else:
-        basis = _recoded(design, "standardized")
-        if basis is None or not fit.basis.spans(basis):
-            return {}
-        slopes = basis.to_coefficients[1:] @ ((fit.y - fit.y.mean()) @ basis.columns)
-    betas = slopes / fit.y.std(ddof=1)
-    return {column.key: float(beta) for column, beta in zip(design.columns, betas, strict=True)}
+        spreads = [1 if design.variables[p.variable].levels else design.moments[p.base][1] for p in parts]
+        return np.asarray(own.to_coefficients[1:] * np.array(spreads)[:, None])
+    basis = _recoded(design, "standardized")
+    return basis.to_coefficients[1:] @ (basis.columns.T @ own.columns) if basis and own.spans(basis) else None
+
+
+def _betas(model: FittedModel) -> dict[str, float]:
+    fit = model.fit
+    if fit.likelihood or (contrasts := standardized_contrasts(model)) is None:
+        return {}
+    betas = contrasts @ fit.coordinates / fit.y.std(ddof=1)
+    return {column.key: float(beta) for column, beta in zip(model.design.columns, betas, strict=True)}
 
 
 def _diagnostics(model: FittedModel) -> Diagnostics:

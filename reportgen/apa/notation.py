@@ -62,8 +62,9 @@ class Notation:
     def correlation(self, value: float, interval: Interval | None) -> Printed:
         decimals = numbers.short_of_one(value, self.decimals)
         limits = limits_of(interval) or ()
-        # A correlation's interval that excludes zero must not seem to reach it. That of R² starts at zero.
-        apart = interval and interval.level == self.level and interval.low * interval.high > 0
+        # An interval that excludes zero must not seem to reach it.
+        apart = interval and interval.low * interval.high > 0
+        decimals = numbers.short_of_zero(value, decimals) if apart else decimals
         text = numbers.bounded(value, decimals)
         ends = [
             numbers.bounded(end, numbers.short_of_zero(end, decimals) if apart else decimals)

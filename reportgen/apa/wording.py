@@ -106,9 +106,10 @@ def group_name(variable: Variable, level: Level) -> str:
     if is_yes_no(variable):
         return f"the group {'with' if is_yes(level) else 'without'} {variable.label}"
     name = level_name(variable, level)
+    noun = "condition" if variable.within else "group"
     if _PEOPLE.fullmatch(name.lower()):
         return name
-    return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} group"
+    return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} {noun}"
 
 
 def directed_label(variable: Variable) -> str:

@@ -25,6 +25,7 @@ class Variable:
     levels: tuple[Level, ...] = ()  # binary: the other value, then the event
     reference: int | None = None  # set only if the spec names it
     range: tuple[float | None, float | None] = (None, None)
+    within: bool = False  # a factor that varies within a participant
 
 
 @dataclass(frozen=True, eq=False)

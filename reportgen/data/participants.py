@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.arrays import Mask
 from reportgen.data.categories import present_keys, sort_key
-from reportgen.data.dataset import Grouping
+from reportgen.data.dataset import Grouping, Variable
 from reportgen.data.table import Column
 from reportgen.formula.expression_values import Values
 
@@ -51,3 +51,12 @@ def grouping(column: str, label: str, values: Values, kept: Mask) -> Grouping:
 
 def repeats(group: Grouping) -> bool:
     return bool(np.bincount(group.codes[group.codes >= 0]).max(initial=0) > 1)
+
+
+def varies_within(variable: Variable, ids: Grouping) -> bool:
+    if not variable.levels:
+        return False
+    known = (ids.codes >= 0) & ~np.isnan(variable.values)
+    one_each = np.zeros(ids.codes.max() + 1)
+    one_each[ids.codes[known]] = variable.values[known]
+    return bool((one_each[ids.codes[known]] != variable.values[known]).any())

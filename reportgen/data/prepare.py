@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.data.categories import parse_categories, present_keys
 from reportgen.data.dataset import Dataset, Exclusion, Grouping
 from reportgen.data.declarations import declared_kind
-from reportgen.data.participants import grouping, holds_ids, is_named_like_id, repeats
+from reportgen.data.participants import grouping, holds_ids, is_named_like_id, repeats, varies_within
 from reportgen.data.readers import open_table
 from reportgen.data.scales import reliability
 from reportgen.data.sources import Definitions, Source, read_definitions, trace_sources
@@ -136,6 +136,9 @@ def _reduce(dataset: Dataset, workspace: Workspace) -> Dataset:
         cells = cell_numbers(wanted.by, workspace, dataset.variables)
         dataset = aggregate(dataset, cells, wanted, workspace)
         suspects = [suspect and per_cell(suspect, cells) for suspect in suspects]
+    if ids := dataset.participants:
+        variables = {name: replace(v, within=varies_within(v, ids)) for name, v in dataset.variables.items()}
+        dataset = replace(dataset, variables=variables)
     return replace(dataset, suspected_ids=next(filter(repeats, filter(None, suspects)), None))
 
 

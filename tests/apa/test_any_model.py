@@ -8,7 +8,8 @@ from reports import drafted, exhibits, prose
 from reportgen.document.nodes import Figure, Table, plain_text
 from reportgen.writers.text import passages
 
-YES = "was statistically significant|was associated|higher in|lower in|times as high|fitted significantly|accounted for"
+YES = "was (?:statistically significant|positive|negative|associated)|"
+YES += "higher in|lower in|times as high|fitted significantly|accounted for"
 NO = "not statistically significant|did not differ|did not fit|did not account"
 RIGHT_SIDES = [
     "1",
@@ -19,6 +20,10 @@ RIGHT_SIDES = [
     "dose * arm",
     "arm * site",
     "age * site",
+    "age * dose * noise",
+    "age + age^2 + age^3",
+    "dose + ln(dose)",
+    "age:dose",
     "center(age) * center(dose) * arm",
     "age + sqrt(dose) + noise + arm + site",
 ]

@@ -4,6 +4,7 @@ import numpy as np
 import pandas
 import pytest
 from reports import drafted, example, exhibits, prose
+from statsmodels.formula.api import ols
 
 import reportgen
 from reportgen.apa import wording
@@ -130,8 +131,8 @@ def test_terms_beside_a_nonsignificant_interaction_get_their_overall_tests(trial
     text = text_of(trial, "score ~ age * site")
     assert "The interaction of age and site was not statistically significant" in text
     assert (
-        "In Type II tests, which set the interaction aside, the association with age was statistically"
-        in text
+        "In Type II tests, which set the nonsignificant higher-order terms aside, "
+        "the association with age was statistically" in text
     )
 
 
@@ -148,9 +149,39 @@ def test_a_correlation_with_a_factor_gives_its_direction_in_text_and_figure(tria
     assert np.corrcoef(panel.layers[0].x, panel.layers[0].y)[0, 1] < 0
 
 
-def test_a_coefficient_plot_leaves_out_what_applies_beyond_the_data(trial):
-    plots = reportgen.build({"models": {"m": "score ~ age * arm"}}, trial)._renderer.draft().plots
-    assert plots["m-fit"].panels[0].y.categories == ("Age (+1 SD)", "Age × drug")
+def test_a_coefficient_plot_shows_lower_order_terms_at_the_mean(trial):
+    (panel,) = (
+        reportgen.build({"models": {"m": "score ~ age * arm"}}, trial)._renderer.draft().plots["m-fit"].panels
+    )
+    assert panel.y.categories == ("Age (+1 SD), in the control group", "Drug vs. control", "Age × drug")
+    theirs = ols("score ~ z * arm", trial.assign(z=(trial.age - trial.age.mean()) / trial.age.std())).fit()
+    order = ["z", "arm[T.drug]", "z:arm[T.drug]"]
+    assert np.column_stack([panel.layers[1].low, panel.layers[1].high]) == pytest.approx(
+        theirs.conf_int().loc[order].values
+    )
+
+
+def test_an_uncentered_polynomial_gives_its_slope_at_the_mean(trial):
+    theirs = ols("score ~ c + I(c**2)", trial.assign(c=trial.age - trial.age.mean())).fit()
+    said = f"the slope of age was positive, b = {theirs.params['c']:.2f}"
+    assert said in text_of(trial, "score ~ age + age^2")
+
+
+def test_simple_slopes_without_an_interaction_say_so(trial):
+    text = text_of(trial, "score ~ age * site", simple_slopes=[{"of": "age", "by": "site"}])
+    assert "these results do not show that the slope varied with site" in text
+    assert "the association with age was statistically significant" in text
+
+
+def test_groups_compared_where_one_has_no_data_say_so(trial):
+    apart = trial[(trial.arm == "control") | (trial.age < 36)]
+    text = text_of(apart, "score ~ age * arm", simple_slopes=[{"of": "arm", "by": "age"}])
+    assert "and 35.00, so comparisons elsewhere are extrapolations" in text
+
+
+def test_a_factor_within_participants_has_conditions(trial):
+    spec = {"data": {"id": "ward"}, "models": {"m": {"formula": "score ~ arm", "cluster": "ward"}}}
+    assert "in the drug condition than in the control condition" in prose(drafted(spec, trial))
 
 
 def test_the_sample_counts_participants_before_and_after_exclusions(trial):

@@ -165,7 +165,8 @@ def _binned(model: Model) -> list[Panel]:
     sizes, expected, observed, _ = groups(int(np.clip(fit.n // 15, 2, 10)))
     center = (observed + z**2 / (2 * sizes)) / (1 + z**2 / sizes)
     margin = z * np.sqrt(observed * (1 - observed) / sizes + z**2 / (4 * sizes**2)) / (1 + z**2 / sizes)
-    diagonal, limits = np.array([0.0, 1.0]), (-0.03, 1.03)
+    top = parts.probability_top(float(max(expected.max(), (center + margin).max())))
+    diagonal, limits = np.array([0.0, top]), (-0.03 * top, 1.03 * top)
     marks = (Guide(diagonal, diagonal), Estimates(expected, observed, center - margin, center + margin))
     return [
         residuals,

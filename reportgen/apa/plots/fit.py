@@ -1,19 +1,18 @@
-"""Figures of what a model says: fitted curves, group means, coefficients and discrimination."""
+"""Figures of what a model says: fitted curves, group means and discrimination."""
 
 import numpy as np
 
 from reportgen.apa.plots import parts
+from reportgen.apa.plots.coefficients import coefficient_figure
 from reportgen.apa.plots.parts import Illustration, illustration
 from reportgen.apa.subjects import Model
-from reportgen.apa.wording import axis_label, event_name, is_yes_no
-from reportgen.data.design import Column
+from reportgen.apa.wording import axis_label, event_name
 from reportgen.document.inlines import fill, series
-from reportgen.figures.plot import Axis, Curve, Estimates, Guide, Layer, Panel, Plot, Rule
+from reportgen.figures.plot import Axis, Band, Curve, Estimates, Guide, Layer, Panel, Plot
 from reportgen.stats.families.logistic import roc_curve
 
 MOST_PANELS = 8
 _MOST_SERIES = 4
-_MOST_COEFFICIENTS = 40
 
 
 def fit_figure(models: list[Model]) -> Illustration | None:
@@ -25,7 +24,7 @@ def fit_figure(models: list[Model]) -> Illustration | None:
     if len(predictors) == 1 and len({model.fitted_name for model in models}) == 1:
         return _single_predictor(models, predictors.pop())
     if len({model.scale_name for model in models}) == 1:
-        return _coefficients(models if len(models) <= _MOST_SERIES else models[-1:])
+        return coefficient_figure(models if len(models) <= _MOST_SERIES else models[-1:])
     return _observed_and_fitted(models)
 
 
@@ -37,13 +36,20 @@ def _effect_layers(model: Model, name: str) -> list[Layer]:
     return [Estimates(positions, *model.fitted.fitted_at(model.design.rows_at({name: positions})))]
 
 
+def _top(panels: list[list[Layer]]) -> float:
+    bands = (layer for own in panels for layer in own if isinstance(layer, Band | Estimates))
+    return parts.probability_top(max(float(band.high.max()) for band in bands))
+
+
 def _single_predictor(models: list[Model], name: str) -> Illustration:
     first = models[0]
     variable, observed = first.design.variables[name], parts.observed_outcome(first)
     logistic, grouped = first.result.family == "logistic", bool(variable.levels)
     raw = [parts.points(parts.jittered(variable, variable.values), observed, faint=grouped or logistic)]
     layers = [_effect_layers(model, name) for model in models]
-    limits = (-0.04, 1.04) if logistic else None
+    top = _top(layers) if logistic else 1
+    limits = (-0.04 * top, 1.04 * top) if logistic else None
+    bare = logistic and (grouped or top < 1)
     if len(models) > 1 and not logistic:
         bands = [layer for own in layers for layer in own if not isinstance(layer, Curve)]
         ends = np.concatenate([observed, *(getattr(band, end) for band in bands for end in ("low", "high"))])
@@ -54,7 +60,7 @@ def _single_predictor(models: list[Model], name: str) -> Illustration:
         Panel(
             parts.axis_of(variable),
             Axis(first.fitted_axis, limits),
-            tuple(own if logistic and grouped else [*raw, *own]),
+            tuple(own if bare else [*raw, *own]),
             parts.lettered(index, model.heading) if len(models) > 1 else "",
         )
         for index, (model, own) in enumerate(zip(models, layers, strict=True))
@@ -66,7 +72,7 @@ def _single_predictor(models: list[Model], name: str) -> Illustration:
         f"{', '.join(model.name for model in models)} and their confidence intervals.",
         first.result.n,
         None
-        if logistic and grouped
+        if bare
         else "Points at 0 and 1 are the observed outcomes."
         if logistic
         else "Small points are observations."
@@ -81,75 +87,6 @@ def _single_predictor(models: list[Model], name: str) -> Illustration:
             else "Lines are fitted values, and shading shows",
         ),
         parts.geometric_note(models),
-    )
-
-
-def _step(model: Model, column: Column) -> float:
-    """The change in a column that one SD of each of its numbers makes."""
-    numeric = [part for part in column.term.parts if not model.design.variables[part.variable].levels]
-    return float(np.prod([model.design.moments[part.base][1] ** part.power for part in numeric]))
-
-
-def _row_name(model: Model, column: Column) -> str:
-    variable = model.design.variables[column.term.parts[0].variable]
-    name = parts.column_label(model, column)
-    is_level = len(column.levels) == 1 and variable.levels and not is_yes_no(variable)
-    if len(column.levels) == 1 and not variable.levels and column.term.parts[0].power == 1:
-        return f"{name} (+1 SD)"
-    return f"{name} vs. {model.design.reference(variable.id).label}" if is_level else name
-
-
-def _coefficients(models: list[Model]) -> Illustration | None:
-    first = models[0]
-    drawn = {m: [c for c in m.design.columns if m.design.applies_within_data(c.term)] for m in models}
-    names = {column.key: _row_name(model, column) for model in models for column in drawn[model]}
-    if len(names) > _MOST_COEFFICIENTS:
-        return None
-    ratio = first.fitted.input.is_multiplicative
-    layers: list[Layer] = [Rule(x=float(ratio))]
-    for index, model in enumerate(models):
-        rows = []
-        for column in drawn[model]:
-            found = model.result.coefficients[column.key]
-            ends = (found.ci.low, found.ci.high) if found.ci else (found.estimate, found.estimate)
-            scaled = np.array([found.estimate, *ends]) * _step(model, column)
-            rows.append(
-                [list(names).index(column.key), *(np.exp(np.clip(scaled, -30, 30)) if ratio else scaled)]
-            )
-        position, estimate, low, high = np.array(rows).T
-        layers.append(
-            Estimates(position, estimate, low, high, index if len(models) > 1 else None, horizontal=True)
-        )
-    label = {"logistic": "Odds ratio", "linear": "Ratio of geometric means"}.get(
-        first.result.family, "Rate ratio"
-    )
-    if not ratio:
-        label = f"Difference in {first.outcome.label}" + (
-            f" ({first.outcome.unit})" if first.outcome.unit else ""
-        )
-    panel = Panel(
-        Axis(label + " (log scale)" * ratio, log=ratio), Axis(categories=tuple(names.values())), tuple(layers)
-    )
-    methods = {model.interval_method for model in models}
-    method = methods.pop() if len(methods) == 1 else ""
-    conditional = any(model.design.conditions(column.term) for model in models for column in drawn[model])
-    omitted = any(len(drawn[model]) < len(model.design.columns) for model in models)
-    numeric = any(not m.design.variables[name].levels for m in models for name in m.design.formula.predictors)
-    return illustration(
-        f"Estimated associations with {first.response}" + (parts.in_model(first) if len(models) == 1 else ""),
-        Plot((panel,), legend=tuple(model.heading for model in models) if len(models) > 1 else ()),
-        f"Coefficient plot of {', '.join(names.values())}, with confidence intervals.",
-        0,
-        fill(
-            "So that they can be compared, estimates for numeric predictors are scaled to a change of 1 *SD*."
-        )
-        if numeric
-        else None,
-        "Terms that are part of a product or power are conditional, as in the table of coefficients."
-        if conditional
-        else None,
-        "Lower-order coefficients that apply outside the observed range are left out." if omitted else None,
-        f"Error bars show {method}{first.notation.percent_level()} confidence intervals.",
     )
 
 
@@ -187,13 +124,11 @@ def probability_figure(model: Model) -> Illustration | None:
     factors = sum(bool(model.design.variables[name].levels) for name in predictors)
     held = ["other numeric predictors are held at their means"] * (factors < len(predictors))
     held += ["other factors are averaged equally over their levels"] * bool(factors)
+    layers = [_effect_layers(model, name) for name in shown]
+    axis = Axis("Probability", (0, _top(layers)))
     panels = tuple(
-        Panel(
-            parts.axis_of(model.design.variables[name]),
-            Axis("Probability", (0, 1)),
-            tuple(_effect_layers(model, name)),
-        )
-        for name in shown
+        Panel(parts.axis_of(model.design.variables[name]), axis, tuple(own))
+        for name, own in zip(shown, layers, strict=True)
     )
     return illustration(
         f"Predicted {model.fitted_name}{parts.in_model(model)}",

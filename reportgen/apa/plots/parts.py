@@ -95,6 +95,11 @@ def geometric_note(models: list[Model]) -> str | None:
     return "Fits of a log-transformed outcome are geometric means, in the original units." if logged else None
 
 
+def probability_top(highest: float) -> float:
+    """The end of a probability axis, which is 1 unless that would flatten a rare event's curve."""
+    return 1.0 if highest > 0.25 else 1.05 * highest
+
+
 def columns_for(panels: int) -> int:
     return 2 if panels in (2, 4) else 3
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reportgen.apa.conditions import condition
 from reportgen.apa.equation import equation
-from reportgen.apa.subjects import Model
+from reportgen.apa.subjects import Model, names_of
 from reportgen.apa.wording import level_label
 from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines
@@ -19,9 +19,11 @@ def scale_note(models: list[Model]) -> Inlines:
         return fill("There were {} events; *b* is in log odds.", f"{first.result.events:,}")
     if first.result.family != "linear":
         exposures = dict.fromkeys(model.exposure.label for model in models if model.exposure)
+        exposed = [model for model in models if model.exposure]
+        where = fill(" in {}", names_of(exposed)) if len(exposed) < len(models) else ()
         return fill(
             "*b* is on the log scale{}.",
-            fill(", with {} as the exposure", series(exposures)) if exposures else "",
+            fill(", with {} as the exposure{}", series(exposures), where) if exposures else "",
         )
     unit = f" Values of {first.outcome.label} are in {first.outcome.unit}." if first.outcome.unit else ""
     if all(model.log_outcome for model in models):

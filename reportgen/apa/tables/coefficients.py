@@ -33,11 +33,12 @@ def coefficient_table(models: list[Model]) -> Table:
     blocks = []
     for model in models:
         mixed = len({other.scale_name for other in models}) > 1
-        blocks.append(
-            _Block(
-                model, model.heading + f", predicting {model.scale_name}" * mixed, model.result.coefficients
-            )
+        family = FAMILY_NAMES[model.result.family]
+        unsaid = (
+            len({other.result.family for other in models}) > 1 and family.lower() not in model.heading.lower()
         )
+        heading = model.heading + f" ({family})" * unsaid + f", predicting {model.scale_name}" * mixed
+        blocks.append(_Block(model, heading, model.result.coefficients))
         already_there = any(
             o.result.family == "negative_binomial" and o.result.formula == model.result.formula
             for o in models

@@ -40,6 +40,7 @@ def _rows(subject: Subject, name: str) -> list[Row]:
                 indent=1,
             )
             for key, count in described.counts.items()
+            if count
         ]
     statistics = (described.mean, described.sd, described.median, described.min, described.max)
     cells = [

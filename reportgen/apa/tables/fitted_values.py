@@ -1,12 +1,14 @@
 """The tables of marginal means and of predictions, in the outcome's units."""
 
+from collections.abc import Iterator
+
 from reportgen.analysis.results import FittedValue, Prediction
 from reportgen.apa import numbers, wording
 from reportgen.apa.conditions import held_constant
 from reportgen.apa.notation import Printed
 from reportgen.apa.subjects import Model
 from reportgen.apa.tables.layout import column, interval_column, row, stub, table
-from reportgen.document.inlines import fill, run
+from reportgen.document.inlines import fill, run, series
 from reportgen.document.nodes import Table
 from reportgen.stats.results import Interval
 
@@ -59,6 +61,20 @@ def _units_note(model: Model) -> str:
     return f"Estimates are{unit}." if unit else ""
 
 
+def _groups_beyond_settings(model: Model) -> Iterator[str]:
+    design = model.design
+    held = [
+        (design.variables[name].values, at)
+        for name, at in design.typical.items()
+        if not design.variables[name].levels
+    ]
+    for variable in (design.variables[name] for name in model.result.marginal_means):
+        for index, level in enumerate(variable.levels):
+            rows = variable.values == index
+            if any(not values[rows].min() <= at <= values[rows].max() for values, at in held):
+                yield wording.group_name(variable, level)
+
+
 def means_table(model: Model) -> Table:
     rows, means = [], model.result.marginal_means
     for name, values in means.items():
@@ -68,7 +84,7 @@ def means_table(model: Model) -> Table:
             row(wording.level_label(variable, level), *_cells(model, values[level.key]), indent=1)
             for level in variable.levels
         ]
-    logistic = model.result.family == "logistic"
+    logistic, beyond = model.result.family == "logistic", list(_groups_beyond_settings(model))
     averaged = (
         "Each factor’s estimates average equally over the levels of the others." if len(means) > 1 else None
     )
@@ -87,6 +103,10 @@ def means_table(model: Model) -> Table:
         _units_note(model),
         held_constant(model, *means),
         averaged,
+        "Equal weights can put the estimates far from the observed proportions."
+        if logistic and averaged
+        else None,
+        fill("These settings lie outside the values observed in {}.", series(beyond)) if beyond else None,
         "Because of the interaction, differences between groups depend on these settings."
         if interacting
         else None,

@@ -36,6 +36,11 @@ def term_table(model: Model) -> Table:
         "A lower-order term’s test therefore differs from that of its coefficient, which is conditional."
         if any(map(model.design.relatives, model.design.formula.terms))
         else None,
+        "With robust errors it tests a precision-weighted average over the interaction, which can differ from a test "
+        "in the model without it."
+        if any(map(model.design.relatives, model.design.formula.terms))
+        and model.result.inference not in ("t", "profile", "wald")
+        else None,
         fill("Denominator *df* = {}.", str(tests[0].df[1])) if tests and name == "F" else None,
         fill("*sr*^2^ = the term’s share of the total sum of squares.")
         if model.result.family == "linear"

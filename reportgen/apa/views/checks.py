@@ -63,7 +63,7 @@ class RefitView(View):
                 p = fill("({})", model.notation.p_phrase(after.test)) if after.test else ()
                 changes[kind].append(joined(" ", [what, f"in {model.name}" * name_models, p]) or run(" "))
         self.lost, self.gained, self.reversed = (phrase(_listed(found)) for found in changes.values())
-        self.changed = bool(self.lost or self.gained or self.reversed or self.failed)
+        self.changed = bool(self.lost or self.gained or self.reversed)
 
 
 def _prose_name(model: Model, key: str) -> Inlines:

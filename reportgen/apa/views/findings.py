@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analysis.results import Coefficient
+from reportgen.analysis.summary import effect, standardized_contrasts
 from reportgen.apa import numbers, wording
 from reportgen.apa.conditions import condition
 from reportgen.apa.notation import Printed, equals
@@ -88,7 +89,7 @@ class Finding(View):
         conditions = design.conditions(term)
         self.kind = _kind(model, term)
         self.name = Phrase(model.term_name(term))
-        self.predictor = Phrase(model.shifted_label(part))
+        self.predictor = Phrase(model.part_name(part.base) if part.power > 1 else model.shifted_label(part))
         self.components = [Phrase(model.part_name(each)) for each in term.parts]
         self.coefficient = coefficient_view(model, columns[0].key) if len(columns) == 1 else None
         self.test = view_of_test(model.notation, model.result.terms[term.key].test)
@@ -97,6 +98,10 @@ class Finding(View):
         self.significant = bool(judged and judged.significant)
         self.condition = phrase(condition(model, conditions))
         self.condition_observed = design.applies_within_data(term)
+        slopes = model.fitted.input.spec.simple_slopes
+        self.probed = len(term.parts) == 1 and any(request.of == variable.id for request in slopes)
+        self.stands_alone = self.kind in ("slope", "groups", "interaction") and _stands_alone(model, term)
+        self.at_mean = None if self.condition_observed else _slope_at_mean(model, term)
         self.change: Change | None = None
         self.step_kind = ""
         self.step: Phrase | None = None
@@ -121,8 +126,7 @@ class Finding(View):
 def findings_of(model: Model) -> list[Finding]:
     """Interactions and powers lead, since they decide how the other terms read."""
     terms = sorted(model.design.formula.terms, key=lambda term: -sum(part.power for part in term.parts))
-    probed = {request.of for request in model.fitted.input.spec.simple_slopes}
-    return [Finding(model, term) for term in terms if len(term.parts) > 1 or term.variables[0] not in probed]
+    return [Finding(model, term) for term in terms]
 
 
 def _kind(model: Model, term: Term) -> str:
@@ -139,6 +143,25 @@ def _kind(model: Model, term: Term) -> str:
     if len(own) > 1 and part.power == max(other.power for other in own) > 1:
         return "power"
     return "slope" if len(own) == 1 and part.power == 1 else "term"
+
+
+def _stands_alone(model: Model, term: Term) -> bool:
+    """Whether the Type II test speaks for a term. With robust errors it is not that of the simpler model."""
+    above = [model.result.terms[other.key].test for other in model.design.relatives(term)]
+    plain = model.result.inference in ("t", "profile", "wald")
+    return plain and bool(above) and all(test and not model.notation.significant(test) for test in above)
+
+
+def _slope_at_mean(model: Model, term: Term) -> CoefficientView | None:
+    """Of a polynomial that interacts with nothing."""
+    design, part = model.design, term.parts[0]
+    own = [other for other in design.formula.terms if part.variable in other.variables]
+    if part.power > 1 or any(len(other.parts) > 1 or other.parts[0].base != part.base for other in own):
+        return None
+    if (contrasts := standardized_contrasts(model.fitted)) is None:
+        return None
+    found = effect(model.fitted, contrasts[design.columns_of(term)[0]] / design.moments[part.base][1])
+    return CoefficientView(model, found, condition(model, [replace(part, centered=True)]))
 
 
 def _step(model: Model, part: Part) -> tuple[str, float]:

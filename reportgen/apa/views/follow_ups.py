@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+import numpy as np
+
 from reportgen.analysis.results import FittedValue, JohnsonNeyman, Prediction
 from reportgen.analysis.slopes import Slope
 from reportgen.apa import numbers, wording
@@ -36,6 +38,12 @@ class SlopeView(View):
             Phrase(wording.group_name(variable, level)) if slope.level and level else None
             for level in (slope.level, slope.level and model.design.reference(variable.id))
         )
+        pair = {variable.id, moderator.id}
+        tests = [
+            model.result.terms[t.key].test for t in model.design.formula.terms if pair <= set(t.variables)
+        ]
+        self.unsupported = all(test and not model.notation.significant(test) for test in tests)
+        self.overlap = phrase(_overlap(model, slope)) if slope.level and not moderator.levels else None
         self.by_group = bool(moderator.levels)
         self.at = Named(
             {
@@ -59,6 +67,25 @@ class SlopeView(View):
     def figure(self) -> Exhibit | None:
         name = (self._model.id, "interaction", self._slope.of.variable, self._slope.by.variable)
         return self._exhibits.get(name, lambda: interaction_figure(self._model, self._slope))
+
+
+def _overlap(model: Model, slope: Slope) -> str | None:
+    """Where both groups have values of the moderator, if they are compared beyond that."""
+    factor, moderator = (model.design.variables[part.variable] for part in (slope.of, slope.by))
+    groups = [
+        moderator.values[factor.values == index]
+        for index, level in enumerate(factor.levels)
+        if level in (slope.level, model.design.reference(factor.id))
+    ]
+    low, high = max(group.min() for group in groups), min(group.max() for group in groups)
+    inside = (value for _, _, value, _ in slopes.probed(model, slope))
+    if all(
+        low <= value <= high
+        for value in np.clip(list(inside), moderator.values.min(), moderator.values.max())
+    ):
+        return None
+    ends = (model.subject.measured(moderator.id, end) for end in (low, high))
+    return "only between {} and {}".format(*ends) if low < high else "in no range"
 
 
 def fitted_view(model: Model, value: FittedValue) -> Statistic:
