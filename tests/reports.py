@@ -1,13 +1,13 @@
 """Builds reports, and reads their text without any writer."""
 
 from functools import cache
-from pathlib import Path
+
+from studies import ROOT
 
 import reportgen
 from reportgen.document.nodes import Heading, Paragraph, plain_text
 from reportgen.pipeline import Renderer, run_spec
 
-ROOT = Path(__file__).parent.parent
 EXAMPLES = sorted(path.stem for path in ROOT.glob("examples/*/*.yaml"))
 
 

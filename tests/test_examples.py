@@ -6,9 +6,10 @@ from collections import Counter
 import pandas
 import pytest
 from printed import markup_text, visible_text
-from reports import EXAMPLES, ROOT, example
+from reports import EXAMPLES, example
 from sample_documents import AWKWARD
 from scipy import stats
+from studies import ROOT
 
 import reportgen
 from reportgen.cli import run

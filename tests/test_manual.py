@@ -5,19 +5,17 @@ import shlex
 import shutil
 
 import pytest
-from reports import ROOT
+from studies import ROOT, snippets
 
 from reportgen.cli import run
 
 PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
-
-
 def test_the_readme_shows_the_memory_spec():
-    assert blocks("README.md", "yaml") == [(ROOT / "examples" / "memory" / "memory.yaml").read_text("utf-8")]
+    assert snippets("../README.md", "yaml") == [
+        (ROOT / "examples" / "memory" / "memory.yaml").read_text("utf-8")
+    ]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -29,9 +27,9 @@ def test_links_lead_somewhere(page):
 def test_the_tutorial_can_be_followed(tmp_path, monkeypatch, capsys):
     shutil.copy(ROOT / "examples" / "questionnaire" / "survey.csv", tmp_path)
     monkeypatch.chdir(tmp_path)
-    lines = "".join(blocks("docs/tutorial.md", "sh")).splitlines()
+    lines = "".join(snippets("tutorial.md", "sh")).splitlines()
     init, _, validate, build = (shlex.split(line)[1:] for line in lines if line.startswith("reportgen"))
-    variables, analyses = blocks("docs/tutorial.md", "yaml")
+    variables, analyses = snippets("tutorial.md", "yaml")
     assert run(init) == 0
 
     (tmp_path / "survey.yaml").write_text(variables)

@@ -2,7 +2,8 @@ import re
 import shutil
 
 import pytest
-from reports import EXAMPLES, ROOT, drafted, example, exhibits, prose
+from reports import EXAMPLES, drafted, example, exhibits, prose
+from studies import ROOT
 
 from reportgen import InputError
 from reportgen.apa.views.base import Named, View
