@@ -123,6 +123,13 @@ def _listed(node: yaml.Node) -> list[yaml.Node]:
     return list(node.value) if isinstance(node, yaml.SequenceNode) else [node]
 
 
+def _is_cut_off(previous: yaml.Node | None, key: yaml.Node, entry: yaml.Node) -> bool:
+    """Whether a key is really the rest of the value before it: YAML reads {unit: per 1,000} as two keys."""
+    if not isinstance(previous, yaml.ScalarNode) or entry.value:
+        return False
+    return ":" not in str(key.end_mark.buffer)[key.end_mark.pointer : entry.start_mark.pointer]
+
+
 @dataclass
 class _Walk:
     positions: Positions
@@ -159,10 +166,17 @@ class _Walk:
     def _mapping(self, node: yaml.MappingNode, keys: Keys) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
         merged: dict[str, Any] = {}
+        previous = None
         for key_node, entry in node.value:
             name = self.value(key_node, (*keys, ""))
             if not isinstance(name, str):
                 self.problems.add("A key must be plain text.", "Put it in quotes.", self._place(key_node))
+            elif node.flow_style and _is_cut_off(previous, key_node, entry):
+                self.problems.add(
+                    f"Inside braces a comma ends a value, so '{name[:60]}' reads as a key without one.",
+                    "Put text that has a comma in quotes, and write numbers without commas.",
+                    self._place(key_node),
+                )
             elif name == "<<" and all(isinstance(parent, yaml.MappingNode) for parent in _listed(entry)):
                 for parent in _listed(entry):
                     merged = self.value(parent, (*keys, name)) | merged
@@ -175,6 +189,7 @@ class _Walk:
             else:
                 self.positions.lines[(*keys, name)] = key_node.start_mark.line + 1
                 mapping[name] = self.value(entry, (*keys, name))
+            previous = entry if entry.value else previous
         return merged | mapping
 
     def _place(self, node: yaml.Node) -> Place:
