@@ -60,6 +60,11 @@ def quantity(number: str, unit: str | None) -> str:
     return f"{number} {_singular(unit) if number == '1' else unit + 's' * bool(_COUNTED.fullmatch(unit))}"
 
 
+def measured_in(unit: str) -> str:
+    """What follows 'Values are': 'in cm', but 'per 100,000'."""
+    return unit if unit.startswith("per ") else f"in {unit}"
+
+
 def difference(number: str, unit: str | None) -> str:
     return quantity(number, "percentage points" if unit in ("%", "percent") else unit or "units")
 

@@ -119,6 +119,14 @@ def test_quantities(number, unit, text):
     assert wording.quantity(number, unit) == text
 
 
+@pytest.mark.parametrize(("unit", "words"), [("cm", "in cm"), ("per 1,000", "per 1,000")])
+def test_table_notes_name_the_unit(trial, unit, words):
+    spec = {"variables": {"score": {"unit": unit}}, "models": {"m": "score ~ dose + arm"}}
+    notes = " ".join(plain_text(table.note) for table in exhibits(drafted(spec, trial), Table))
+    assert f"Values of score are {words}." in notes
+    assert f"Estimates are {words}." in notes
+
+
 @pytest.mark.parametrize(
     ("model_id", "name"),
     [("log_time", "the log time model"), ("m", "the model"), ("m2", "Model 2"), ("step1", "Step 1")],

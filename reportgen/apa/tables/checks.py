@@ -7,7 +7,7 @@ from reportgen.analysis.results import Coefficient
 from reportgen.apa import numbers
 from reportgen.apa.subjects import Model, names_of, observations
 from reportgen.apa.tables.layout import column, row, stub, table
-from reportgen.apa.wording import axis_label
+from reportgen.apa.wording import axis_label, measured_in
 from reportgen.document.inlines import Content, fill, run
 from reportgen.document.nodes import Table
 from reportgen.errors import refusal
@@ -173,7 +173,7 @@ def casewise_table(models: list[Model]) -> Table:
             row(f"{case:,}", *line)
             for case, *line in zip(first.fitted.input.cases.tolist(), *cells, strict=True)
         ),
-        f"Values are in {first.outcome.unit}." if first.outcome.unit else None,
+        f"Values are {measured_in(first.outcome.unit)}." if first.outcome.unit else None,
         "A residual is the observed minus the predicted value.",
         "Predictions of a log-transformed outcome are geometric means."
         if any(m.log_outcome for m in models)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reportgen.apa.conditions import condition
 from reportgen.apa.equation import equation
 from reportgen.apa.subjects import Model, names_of
-from reportgen.apa.wording import level_label
+from reportgen.apa.wording import level_label, measured_in
 from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import LOGARITHMS, Part
@@ -25,7 +25,11 @@ def scale_note(models: list[Model]) -> Inlines:
             "*b* is on the log scale{}.",
             fill(", with {} as the exposure{}", series(exposures), where) if exposures else "",
         )
-    unit = f" Values of {first.outcome.label} are in {first.outcome.unit}." if first.outcome.unit else ""
+    unit = (
+        f" Values of {first.outcome.label} are {measured_in(first.outcome.unit)}."
+        if first.outcome.unit
+        else ""
+    )
     if all(model.log_outcome for model in models):
         return fill("The outcome is {}; exp(*b*) is a ratio of geometric means.{}", first.scale_name, unit)
     return run(unit.strip())

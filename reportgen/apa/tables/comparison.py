@@ -5,6 +5,7 @@ from reportgen.apa import numbers
 from reportgen.apa.notation import TEST_SYMBOLS
 from reportgen.apa.subjects import Model
 from reportgen.apa.tables.layout import column, row, stub, table
+from reportgen.apa.wording import measured_in
 from reportgen.document.inlines import Content, fill, run
 from reportgen.document.nodes import Table
 
@@ -47,7 +48,7 @@ def comparison_table(models: list[Model], result: ComparisonResult) -> Table:
     columns = [stub("Model"), *map(column, ["*R*^2^", "Adj. *R*^2^", "*R*^2^~N~", "AUC"])]
     columns += [column(header, "Change") for header in ("Δ*R*^2^", symbol, "*df*", "*p*")]
     columns += [*map(column, ["AICc", "ΔAICc", "*w*"]), column("*R*^2^", units), column("RMSE", units)]
-    unit = f", in {first.outcome.unit}" if first.outcome.unit else ""
+    unit = f", {measured_in(first.outcome.unit)}" if first.outcome.unit else ""
     return table(
         f"Comparison of the models of {first.outcome.label}",
         columns,

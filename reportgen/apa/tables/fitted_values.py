@@ -53,7 +53,11 @@ def _cells(model: Model, value: FittedValue) -> list[str]:
 
 
 def _units_note(model: Model) -> str:
-    unit = f" in {model.outcome.unit}" if model.outcome.unit and model.result.family == "linear" else ""
+    unit = (
+        f" {wording.measured_in(model.outcome.unit)}"
+        if model.outcome.unit and model.result.family == "linear"
+        else ""
+    )
     if model.log_outcome:
         shift = model.design.formula.outcome.shift
         undone = f" They are those of {model.response}, with the constant removed again." * bool(shift)
