@@ -119,6 +119,14 @@ def test_quantities(number, unit, text):
     assert wording.quantity(number, unit) == text
 
 
+def test_the_largest_cook_s_distance_says_what_it_omits():
+    def diagnostics_note(name):
+        return plain_text(exhibits(example(name).draft().document, Table)[-1].note)
+
+    assert "In Model 4, the maximum omits observations with a leverage of 1" in diagnostics_note("anscombe")
+    assert "omits" not in diagnostics_note("memory")
+
+
 @pytest.mark.parametrize(("unit", "words"), [("cm", "in cm"), ("per 1,000", "per 1,000")])
 def test_table_notes_name_the_unit(trial, unit, words):
     spec = {"variables": {"score": {"unit": unit}}, "models": {"m": "score ~ dose + arm"}}

@@ -51,6 +51,7 @@ def diagnostics_table(models: list[Model]) -> Table:
             for v in (found.durbin_watson, model.result.fit.dispersion)
         ]
         rows.append(row(model.heading, *cells))
+    pinned = [model for model in models if model.fitted.fit.leverage.max() == 1]
     results = [model.result for model in models]
     return table(
         "Diagnostic statistics",
@@ -65,6 +66,11 @@ def diagnostics_table(models: list[Model]) -> Table:
         ],
         rows,
         fill("*D* = Cook’s distance."),
+        fill(
+            "In {}, the maximum omits observations with a leverage of 1, which have no *D*.", names_of(pinned)
+        )
+        if pinned
+        else None,
         "VIF = variance inflation factor of the centered terms, per degree of freedom."
         if any(len(result.diagnostics.vif) > 1 for result in results)
         else None,
