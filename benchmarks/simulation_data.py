@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import special
 
-from reportgen.arrays import Floats, Ints
+from reportgen.support.arrays import Floats, Ints
 
 INTERCEPT, SLOPE, THETA = 0.5, 0.5, 2
 

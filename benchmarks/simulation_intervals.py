@@ -11,7 +11,6 @@ from scipy import special, stats
 from simulation_data import SLOPE, clustered, linear_predictor, normals, outcome
 
 import reportgen
-from reportgen.arrays import Floats
 from reportgen.stats.basis import factorise
 from reportgen.stats.bootstrap import Bca, BootstrapInference, Resampling, bootstrap
 from reportgen.stats.correlation import METHODS, bootstrap_interval
@@ -22,6 +21,7 @@ from reportgen.stats.inference import Inference, hc3, model_based
 from reportgen.stats.jackknife import cluster_jackknife
 from reportgen.stats.profile import profile
 from reportgen.stats.results import Interval
+from reportgen.support.arrays import Floats
 
 Outcomes = Iterator[tuple[str, float]]
 

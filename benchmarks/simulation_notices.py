@@ -11,11 +11,11 @@ from simulation_data import clustered, linear_predictor, normals, outcome
 from simulation_intervals import Outcomes
 
 from reportgen.analysis.run import analyse
-from reportgen.arrays import Floats
 from reportgen.data.prepare import prepare
 from reportgen.errors import Problems
 from reportgen.spec.load import load_sound_parts
 from reportgen.spec.study import Study
+from reportgen.support.arrays import Floats
 
 _SHAPE = ("influential", "nonlinearity", "collinearity")
 _POSSIBLE = {

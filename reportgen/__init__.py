@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import InputError, ReportgenError, SetupError
-from reportgen.version import VERSION as __version__
+from reportgen.support.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from reportgen.api import Report, build

@@ -13,8 +13,8 @@ import pandas
 from reportgen.analysis.results import Results
 from reportgen.analysis.serialise import as_plain
 from reportgen.errors import Problems, SetupError, choices, refusal
-from reportgen.frames import printed_frames, result_frames
-from reportgen.output import publish
+from reportgen.output.frames import printed_frames, result_frames
+from reportgen.output.publishing import publish
 from reportgen.pipeline import Renderer, run_spec
 from reportgen.spec.load import SpecSource, load_sound_parts
 from reportgen.writers import WRITERS

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from reportgen import background
 from reportgen.analysis.fitting import Progress
 from reportgen.analysis.run import Analysis, analyse
 from reportgen.analysis.serialise import as_json
@@ -14,6 +13,7 @@ from reportgen.apa.compose import Composer, Draft
 from reportgen.data.prepare import prepare
 from reportgen.document.nodes import Document, Figure, Picture
 from reportgen.errors import Problems, SetupError
+from reportgen.output import background
 from reportgen.spec.load import SpecSource, load_sound_parts
 from reportgen.spec.own_text import own_text
 from reportgen.spec.style import load_style

@@ -12,7 +12,7 @@ from programs import require, require_pango
 from pypdf import PdfReader
 
 from reportgen.document.nodes import Document, Figure
-from reportgen.templating import Templates
+from reportgen.document.templating import Templates
 from reportgen.writers import WRITERS
 
 

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from reportgen import output
 from reportgen.errors import SetupError
-from reportgen.output import publish, publish_file
-from reportgen.ownership import MANIFEST
+from reportgen.output import publishing as output
+from reportgen.output.manifest import MANIFEST
+from reportgen.output.publishing import publish, publish_file
 
 OLD = {
     "report.html": b"old\n",
@@ -31,7 +31,7 @@ needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and
 SABOTEUR = """
 import errno, itertools, json, os, shutil, signal, sys
 from pathlib import Path
-from reportgen import output
+from reportgen.output import publishing as output
 from reportgen.errors import SetupError
 
 start, fault, at_once, files = Path(sys.argv[1]), *map(json.loads, sys.argv[2:])
@@ -241,7 +241,7 @@ def test_a_failed_write_names_cause_and_remedy(
 
 def test_racing_builds_leave_one_whole_report(folder: Path) -> None:
     script = (
-        "import sys, pathlib; from reportgen.output import publish\n"
+        "import sys, pathlib; from reportgen.output.publishing import publish\n"
         "print(flush=True); sys.stdin.read(); me = sys.argv[2]\n"
         "for turn in range(15):\n"
         "    files = dict.fromkeys(['report.html', f'figures/{me}.svg'], f'{me} {turn}'.encode())\n"

@@ -6,9 +6,9 @@ import pyreadstat
 import pytest
 from studies import load_study
 
+from reportgen.cli.starter import write_starter
 from reportgen.data.prepare import prepare
 from reportgen.errors import InputError
-from reportgen.starter import write_starter
 
 SURVEY = '''ResponseId,Name,contact,when,Time (s),no,a: #b,2nd,in,group,story,stray,either,twin,twin,empty
 R_1,Ada,ada@example.org,2024-01-05,1,1,1,1,1,"null",I lost my keys,1,"1,286",1,1,

@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.analysis.fitting import FittedModel
 from reportgen.analysis.results import ComparedModel, ComparisonResult, ModelResult, Step
 from reportgen.analysis.summary import test_against_smaller
-from reportgen.arrays import Floats
+from reportgen.support.arrays import Floats
 
 
 def compare(models: dict[str, FittedModel], results: dict[str, ModelResult]) -> ComparisonResult:

@@ -9,7 +9,6 @@ from reportgen.analysis.fitting import Settings
 from reportgen.analysis.model_input import check_magnitude
 from reportgen.analysis.results import CorrelationResult, Pair
 from reportgen.analysis.rows import complete, require_independent
-from reportgen.arrays import Floats, Ints
 from reportgen.data.dataset import Dataset, Variable
 from reportgen.data.design import Design, on_rows
 from reportgen.errors import refusal
@@ -19,6 +18,7 @@ from reportgen.spec.study import Study
 from reportgen.stats.basis import factorise
 from reportgen.stats.correlation import METHODS, adjust_p, bootstrap_interval
 from reportgen.stats.results import Aliased, ResamplesFailed
+from reportgen.support.arrays import Floats, Ints
 
 
 def correlate(study: Study, dataset: Dataset, name: str, settings: Settings) -> CorrelationResult:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.analysis.model_input import ModelInput, check_magnitude
-from reportgen.arrays import Floats, Ints
 from reportgen.data.design import Design, untransformed
 from reportgen.errors import InputError, refusal
 from reportgen.stats import results as failures
@@ -18,6 +17,7 @@ from reportgen.stats.inference import Inference, hc3, model_based
 from reportgen.stats.jackknife import cluster_jackknife
 from reportgen.stats.profile import profile
 from reportgen.stats.separation import separating_terms
+from reportgen.support.arrays import Floats, Ints
 
 _FEWEST_RESAMPLED_CLUSTERS = 10
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from reportgen import limits
 from reportgen.analysis.rows import require_independent
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.data.dataset import Dataset, Variable
 from reportgen.data.design import Design, on_rows, transformed
 from reportgen.data.events import as_binary
@@ -17,6 +16,7 @@ from reportgen.spec.schema import ModelSpec
 from reportgen.spec.study import Study
 from reportgen.stats.families import FAMILIES
 from reportgen.stats.fit import Family
+from reportgen.support.arrays import Floats, Ints, Mask
 
 _LARGEST = 1e50  # its fourth power, summed over any number of rows, is still a float
 

@@ -8,9 +8,9 @@ import numpy as np
 from reportgen.analysis.fitting import FittedModel
 from reportgen.analysis.results import ModelResult, Notice
 from reportgen.analysis.robustness import influential_rows
-from reportgen.arrays import Floats
 from reportgen.stats import residuals
 from reportgen.stats.distributions import chi2_test
+from reportgen.support.arrays import Floats
 
 SMALL_SAMPLE = 20
 _ROWS_A_COEFFICIENT = 5

@@ -9,11 +9,11 @@ from scipy import special
 
 from reportgen.analysis.fitting import FittedModel
 from reportgen.analysis.results import FittedValue, Prediction
-from reportgen.arrays import Floats
 from reportgen.data.dataset import Variable
 from reportgen.errors import choices, refusal
 from reportgen.stats.distributions import critical_value
 from reportgen.stats.results import Interval
+from reportgen.support.arrays import Floats
 
 _LARGEST = 1e15
 

@@ -7,12 +7,12 @@ import numpy as np
 from reportgen.analysis.fitting import FittedModel, Settings, fit_model
 from reportgen.analysis.results import Coefficient, Refit
 from reportgen.analysis.summary import coefficients_of
-from reportgen.arrays import Ints
 from reportgen.data.design import Design
 from reportgen.errors import InputError
 from reportgen.stats.basis import factorise
 from reportgen.stats.fit import Fit
 from reportgen.stats.results import Inestimable, NoOverdispersion
+from reportgen.support.arrays import Ints
 
 # Where no remedy applies, the most influential row is left out. Past this size that only costs time.
 _ALWAYS_REFIT_ROWS = 10_000

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from reportgen.arrays import Ints, Mask
 from reportgen.data.dataset import Dataset, Grouping
 from reportgen.errors import refusal
 from reportgen.spec.study import Study
+from reportgen.support.arrays import Ints, Mask
 
 
 def complete(dataset: Dataset, variables: Iterable[str]) -> Mask:

@@ -25,7 +25,7 @@ from reportgen.formula.terms import Term
 from reportgen.spec.study import Study
 from reportgen.stats.basis import Basis
 from reportgen.stats.results import Inestimable
-from reportgen.version import VERSION
+from reportgen.support.version import VERSION
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,11 +9,11 @@ import numpy as np
 from reportgen.analysis.fitting import FittedModel
 from reportgen.analysis.results import JohnsonNeyman, SimpleSlopes
 from reportgen.analysis.summary import effect
-from reportgen.arrays import Floats
 from reportgen.data.dataset import Level
 from reportgen.data.design import transformed, untransformed
 from reportgen.formula.terms import Part
 from reportgen.stats.distributions import find_root
+from reportgen.support.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

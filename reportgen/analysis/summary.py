@@ -7,7 +7,6 @@ import numpy as np
 
 from reportgen.analysis.fitting import FittedModel
 from reportgen.analysis.results import Coefficient, Diagnostics, ModelResult, Ratio, TermResult
-from reportgen.arrays import Floats
 from reportgen.data.design import Coding, Design
 from reportgen.stats import residuals
 from reportgen.stats.basis import Basis, factorise, variance_inflation
@@ -18,6 +17,7 @@ from reportgen.stats.fit import FitStatistics
 from reportgen.stats.inference import adjusted, orthonormal
 from reportgen.stats.profile import profile
 from reportgen.stats.results import Aliased, Test
+from reportgen.support.arrays import Floats
 
 
 def summarise(model: FittedModel) -> ModelResult:

@@ -12,11 +12,11 @@ from reportgen.apa.views.report import top_level_names
 from reportgen.document.markup import Markup
 from reportgen.document.nodes import Document, Figure, Page, Table
 from reportgen.document.numbering import APPENDIX, arrange
+from reportgen.document.templating import Templates
 from reportgen.document.ties import tied
 from reportgen.errors import Place, Problems
 from reportgen.figures.plot import Plot
 from reportgen.spec.style import Style
-from reportgen.templating import Templates
 
 _SECTIONS = ("sample", "analysis", "descriptives", "correlations", "models", "comparisons", "appendix")
 

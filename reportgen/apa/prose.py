@@ -15,8 +15,8 @@ from reportgen.apa.subjects import names_of
 from reportgen.apa.views.base import CURRENT_MARKUP, Exhibit, Phrase, View
 from reportgen.document.inlines import run, series
 from reportgen.document.nodes import Inlines, Span, plain_text
+from reportgen.document.templating import Sandbox, TemplateMistake, Templates
 from reportgen.errors import choices
-from reportgen.templating import Sandbox, TemplateMistake, Templates
 
 # A line that holds only a tag leaves no blank line. The line break moves into a comment, so line numbers hold.
 _LONE_TAG = re.compile(

@@ -6,11 +6,11 @@ import os
 import sys
 from pathlib import Path
 
-from reportgen.background import configure_process
 from reportgen.cli import terminal
 from reportgen.cli.outcome import ENVIRONMENT, attempt
 from reportgen.errors import choices
-from reportgen.version import VERSION
+from reportgen.output.background import configure_process
+from reportgen.support.version import VERSION
 from reportgen.writers import WRITERS
 
 _INTERRUPTED = 130

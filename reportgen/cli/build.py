@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from reportgen import background
 from reportgen.cli import terminal
 from reportgen.cli.outcome import ENVIRONMENT, Outcome, attempt
 from reportgen.errors import Place, Problems
+from reportgen.output import background
 
 _INDEX = "index.html"
 
@@ -114,8 +114,8 @@ def _show_nothing(task: str, done: int, total: int) -> None:
 
 
 def _write_index(index: Outcome, outcomes: list[Outcome]) -> None:
-    from reportgen.output import publish_file
-    from reportgen.templating import Templates
+    from reportgen.document.templating import Templates
+    from reportgen.output.publishing import publish_file
 
     def status(outcome: Outcome) -> str:
         codes = ", ".join(dict.fromkeys(notice.code for notice in outcome.notices))

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from reportgen.cli.outcome import FLAGGED, Outcome
 from reportgen.cli.reporting import record_notices
-from reportgen.drift import drift_table, find_drift, newer_fields, read_results
+from reportgen.cli.starter import write_starter
+from reportgen.output.drift import drift_table, find_drift, newer_fields, read_results
 from reportgen.pipeline import Renderer, run_spec
 from reportgen.spec.style import load_style
-from reportgen.starter import write_starter
 
 
 def init(outcome: Outcome) -> None:

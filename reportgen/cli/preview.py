@@ -6,8 +6,8 @@ from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from reportgen.document.templating import Templates
 from reportgen.errors import SetupError
-from reportgen.templating import Templates
 
 _LOOPBACK = "127.0.0.1"
 _REPORT_POLICY = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"

@@ -9,7 +9,7 @@ from reportgen.apa.key_results import key_results
 from reportgen.cli import github
 from reportgen.cli.outcome import ENVIRONMENT, FLAGGED, Outcome, Remark
 from reportgen.errors import Problem
-from reportgen.output import publish
+from reportgen.output.publishing import publish
 from reportgen.pipeline import Renderer
 
 

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from reportgen import shipped
 from reportgen.analysis.results import FORMAT_VERSION, Results
 from reportgen.spec.schema import OPTIONAL_SECTIONS, Spec
+from reportgen.support import shipped
 
 Schema = dict[str, Any]
 

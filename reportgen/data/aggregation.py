@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from reportgen.arrays import Floats, Ints
 from reportgen.data.dataset import Dataset, Grouping, Variable
 from reportgen.data.participants import is_named_like_id
 from reportgen.data.variables import build_grouping, label_of
 from reportgen.data.workspace import Workspace
 from reportgen.errors import Problems
 from reportgen.formula.expression_values import RowFault, Values
-from reportgen.spec.schema import AggregateSpec
+from reportgen.spec.data_keys import AggregateSpec
+from reportgen.support.arrays import Floats, Ints
 
 
 def cell_numbers(by: Sequence[str], workspace: Workspace, variables: Mapping[str, Variable]) -> Ints:

@@ -10,13 +10,13 @@ from itertools import islice
 import numpy as np
 
 from reportgen import limits
-from reportgen.arrays import Floats, Mask
 from reportgen.data.dataset import Level
 from reportgen.data.numerals import MISSING_AMONG_NUMBERS, MISSING_AMONG_WORDS, is_word
 from reportgen.data.table import Column, merged, tidy
 from reportgen.errors import choices, refusal
 from reportgen.formula.expression_values import RowFault, Values, fold, key_number
-from reportgen.spec.schema import VariableSpec
+from reportgen.spec.data_keys import VariableSpec
+from reportgen.support.arrays import Floats, Mask
 
 _SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!)")
 _LIKELY_MARK = re.compile(r"[-–—?]+|na|n\.a\.|[Mm]issing")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from reportgen.arrays import Floats, Ints
+from reportgen.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reportgen.errors import choices
-from reportgen.spec.schema import ScaleSpec, VariableSpec
+from reportgen.spec.data_keys import ScaleSpec, VariableSpec
 
 Contradiction = tuple[tuple[str, ...], str, str]  # keys, cause, remedy
 

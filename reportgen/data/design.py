@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
 from reportgen.data.dataset import Level, Variable
 from reportgen.formula.terms import Formula, Part, Term
+from reportgen.support.arrays import Floats, Ints
 
 Values = Mapping[str, Floats]
 Coding = Literal["as written", "standardized", "centered"]

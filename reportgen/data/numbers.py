@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.data.numerals import MISSING_AMONG_NUMBERS, read_numeral, shared_unit
 from reportgen.data.table import Column, Table
 from reportgen.formula.expression_values import RowFault, Values, key_number
+from reportgen.support.arrays import Floats, Ints, Mask
 
 _WORD = (
     "is not a number.",

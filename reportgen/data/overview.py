@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.data.categories import parse_categories, sort_key
 from reportgen.data.numbers import parse_numbers
 from reportgen.data.participants import holds_ids, is_named_like_id
@@ -14,7 +13,8 @@ from reportgen.data.summary_rows import refuse_summary_rows
 from reportgen.data.table import Column, Table
 from reportgen.data.variables import reads_in_a_sentence
 from reportgen.formula.expression_values import Values, fold, number_key
-from reportgen.spec.schema import VariableSpec
+from reportgen.spec.data_keys import VariableSpec
+from reportgen.support.arrays import Floats
 
 _MOST_LEVELS = 20
 _IDENTIFYING = re.compile(

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.arrays import Mask
 from reportgen.data.categories import present_keys, sort_key
 from reportgen.data.dataset import Grouping, Variable
 from reportgen.data.table import Column
 from reportgen.formula.expression_values import Values
+from reportgen.support.arrays import Mask
 
 _PERSON = "participant|subject|subj|sub|respondent|person|patient|student|child|user|worker|animal|pp|ppt|vp"
 _ID_NAME = re.compile(

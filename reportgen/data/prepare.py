@@ -18,7 +18,7 @@ from reportgen.data.table import Table
 from reportgen.data.variables import build_grouping, build_variable, label_of
 from reportgen.data.workspace import Workspace
 from reportgen.errors import InputError, Problems, refusal
-from reportgen.spec.schema import VariableSpec
+from reportgen.spec.data_keys import VariableSpec
 from reportgen.spec.study import Study
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
 from reportgen.data.dataset import Scale
 from reportgen.errors import InputError, refusal
 from reportgen.formula.expression_values import RowFault, Values, key_number
-from reportgen.spec.schema import ScaleSpec
+from reportgen.spec.data_keys import ScaleSpec
+from reportgen.support.arrays import Floats, Mask
 
 
 def range_faults(name: str, numbers: Floats, ends: tuple[float | None, float | None]) -> tuple[RowFault, ...]:

@@ -8,7 +8,8 @@ from reportgen.data.declarations import contradictions
 from reportgen.data.table import Table
 from reportgen.errors import InputError, Place, Problems, refusal
 from reportgen.formula.expression import Node, parse_expression
-from reportgen.spec.schema import Section, VariableSpec
+from reportgen.spec.data_keys import VariableSpec
+from reportgen.spec.fields import Section
 from reportgen.spec.study import Study
 
 Mention = tuple[str, Place]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
 from reportgen.errors import Place, refusal
+from reportgen.support.arrays import Floats, Ints, Mask
 
 _LAST_ROWS = 4
 _FEWEST_VALUES = 5

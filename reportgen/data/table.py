@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
 from reportgen.errors import choices, refusal
 from reportgen.formula.expression_values import number_key
+from reportgen.support.arrays import Floats, Ints
 
 Reading = Mapping[str, str | int | None]
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))

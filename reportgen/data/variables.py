@@ -15,7 +15,7 @@ from reportgen.data.table import Column
 from reportgen.data.workspace import Workspace
 from reportgen.errors import InputError, Problem, Problems, refusal
 from reportgen.formula.expression_values import Values, key_number
-from reportgen.spec.schema import VariableSpec
+from reportgen.spec.data_keys import VariableSpec
 
 
 def build_variable(name: str, workspace: Workspace) -> Variable:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
 from reportgen.data.categories import parse_categories
 from reportgen.data.dataset import Exclusion
 from reportgen.data.declarations import declared_kind
@@ -19,6 +18,7 @@ from reportgen.formula.expression import Node
 from reportgen.formula.expression_evaluation import evaluate, truth
 from reportgen.formula.expression_values import RowFault, Values
 from reportgen.spec.study import Study
+from reportgen.support.arrays import Floats, Mask
 
 
 class Workspace:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.figures.rulers import SMALLEST_TEXT
 from reportgen.figures.scene import Box, CrowdedError, Fill, Mark, Markers, Stroke
 from reportgen.figures.text import wrap
+from reportgen.support.arrays import Floats
 
 DIRECTIONS = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)])
 BETWEEN = np.array([2, 0.5])

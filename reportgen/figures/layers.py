@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
 from reportgen.figures.callouts import Callout, place_callouts
 from reportgen.figures.plot import Band, Bars, Curve, Estimates, Guide, Panel, Points, Rule
 from reportgen.figures.scales import Scale
 from reportgen.figures.scene import Box, Cloud, Fill, Mark, Markers, Stroke
 from reportgen.figures.series import DENSE, look_of, point_markers
+from reportgen.support.arrays import Floats, Mask
 
 BACK_TO_FRONT = (Bars, Band, Rule, Guide, Points, Curve, Estimates)
 GREY = (0.42, 0.42, 0.42)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from reportgen.arrays import Floats
+from reportgen.support.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.figures.plot import Axis, Band, Bars, Curve, Estimates, Layer, Panel, Plot, Points, Rule
+from reportgen.support.arrays import Floats
 
 
 @dataclass(frozen=True)

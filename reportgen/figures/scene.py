@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from reportgen.arrays import Floats
+from reportgen.support.arrays import Floats
 
 Colour = tuple[float, float, float]
 BLACK: Colour = (0, 0, 0)

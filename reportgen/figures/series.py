@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
 from reportgen.figures.scene import Colour, Markers
+from reportgen.support.arrays import Floats, Mask
 
 # Black, the darker of Okabe and Ito's colour-blind-safe shades, and two of Paul Tol's.
 COLOURS = ("000000", "0072b2", "d55e00", "009e73", "aa4499", "b87f00", "332288", "777777")

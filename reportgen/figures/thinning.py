@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
+from reportgen.support.arrays import Floats, Ints
 
 GOLDEN = (math.sqrt(5) - 1) / 2
 

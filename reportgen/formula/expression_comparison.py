@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.errors import refusal
 from reportgen.formula.expression_values import Values, fold, key_number
+from reportgen.support.arrays import Floats
 
 _TESTS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,

@@ -6,11 +6,11 @@ from functools import reduce
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
 from reportgen.errors import refusal
 from reportgen.formula.expression import COMPARISONS, Node
 from reportgen.formula.expression_comparison import compare
 from reportgen.formula.expression_values import RowFault, Values
+from reportgen.support.arrays import Floats, Mask
 
 _ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
 _FUNCTIONS = {

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from reportgen.arrays import Floats, Mask
 from reportgen.errors import refusal
+from reportgen.support.arrays import Floats, Mask
 
 _PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
 NO_AND_YES = (("0", "1"), ("no", "yes"), ("false", "true"))

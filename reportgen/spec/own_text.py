@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from reportgen import shipped
+from reportgen.document.templating import SUFFIXES, Templates
 from reportgen.errors import Place, refusal
 from reportgen.spec.study import Study
-from reportgen.templating import SUFFIXES, Templates
+from reportgen.support import shipped
 
 
 def own_text(study: Study) -> tuple[Templates, str, Place]:

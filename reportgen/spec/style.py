@@ -3,12 +3,12 @@
 import os
 from typing import Literal
 
-from reportgen import shipped
 from reportgen.errors import Problems, refusal
-from reportgen.spec.schema import Section, key
+from reportgen.spec.fields import Section, key
 from reportgen.spec.study import Study
 from reportgen.spec.validation import validate
 from reportgen.spec.yaml_tree import read_tree
+from reportgen.support import shipped
 
 
 class Style(Section):

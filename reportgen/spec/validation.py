@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from reportgen.errors import Problems, choices, closest
-from reportgen.spec.schema import Section
+from reportgen.spec.fields import Section
 from reportgen.spec.yaml_tree import Keys, Positions
 
 S = TypeVar("S", bound=Section)

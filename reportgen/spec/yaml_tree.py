@@ -11,7 +11,7 @@ import yaml
 
 from reportgen import limits
 from reportgen.errors import Place, Problems, refusal
-from reportgen.text_files import read_text
+from reportgen.support.text_files import read_text
 
 Keys = tuple[str | int, ...]
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from reportgen.arrays import Floats
 from reportgen.stats.results import Aliased
+from reportgen.support.arrays import Floats
 
 _RANK_TOLERANCE = 1e-12  # below NIST's Filip, above rounding error
 _ROUNDING = 20 * np.finfo(float).eps

@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from reportgen.arrays import Floats, Ints
 from reportgen.stats.distributions import chi2_test, critical_value, f_test, t_test
 from reportgen.stats.families.logistic import Bernoulli
 from reportgen.stats.fit import Fit
 from reportgen.stats.inference import Inference, quadratic_form
 from reportgen.stats.jackknife import cluster_sums
 from reportgen.stats.results import NotConverged, ResamplesDiverged, ResamplesFailed, Test
+from reportgen.support.arrays import Floats, Ints
 
 MOST_FAILED = 0.05
 _MOST_STRETCH = 4  # the acceleration's factor has a pole, which only a handful of rows can reach

@@ -8,10 +8,10 @@ from itertools import permutations
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
 from reportgen.stats.bootstrap import Bca, Resampling, usable
 from reportgen.stats.distributions import chi2_test, critical_value, t_test
 from reportgen.stats.results import Interval, Test
+from reportgen.support.arrays import Floats, Ints
 
 _EXACT_SPEARMAN = 9
 _EXACT_KENDALL = 49

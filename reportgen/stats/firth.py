@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.stats.likelihood import Likelihood, Summit
 from reportgen.stats.results import NotConverged
+from reportgen.support.arrays import Floats
 
 _EXACT_CURVATURE_WORK = 2e8  # past this, rows so outnumber coefficients that the penalty is nearly flat
 

@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.stats.basis import Basis
 from reportgen.stats.likelihood import Likelihood
 from reportgen.stats.results import Interval
+from reportgen.support.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

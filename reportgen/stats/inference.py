@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.stats.distributions import chi2_test, critical_value, f_test, t_test
 from reportgen.stats.fit import Fit
 from reportgen.stats.results import Estimate, IndispensableUnit, Interval, Test
+from reportgen.support.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

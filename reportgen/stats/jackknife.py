@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints
 from reportgen.stats.fit import Fit
 from reportgen.stats.inference import Inference
 from reportgen.stats.results import IndispensableUnit, NotConverged
+from reportgen.support.arrays import Floats, Ints
 
 # Refitting every cluster costs clusters × rows. Past this, a cluster that barely moves the fit keeps its
 # first Newton step, which is then within about 0.1% of the refit.

@@ -5,8 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.stats.results import NotConverged
+from reportgen.support.arrays import Floats
 
 _BLOCK = 16_384  # rows at a time, so that a pass over a large file stays in the processor's cache
 

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.stats.distributions import chi2_test, critical_value
 from reportgen.stats.fit import Fit
 from reportgen.stats.inference import Inference, orthonormal
 from reportgen.stats.likelihood import Likelihood, Summit
 from reportgen.stats.results import NotConverged, Test
+from reportgen.support.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

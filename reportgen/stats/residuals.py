@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from reportgen.arrays import Floats, Ints
 from reportgen.stats.distributions import chi2_test, t_test
 from reportgen.stats.fit import Fit
 from reportgen.stats.results import Test
+from reportgen.support.arrays import Floats, Ints
 
 SHAPIRO_MOST = 5000
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.support.arrays import Floats
 
 _ROWS_A_ROUND = 500
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from reportgen.document.nodes import Document
-    from reportgen.templating import Templates
+    from reportgen.document.templating import Templates
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation, Table
-from reportgen.templating import Templates
+from reportgen.document.templating import Templates
 from reportgen.writers.html_tables import table_html
 from reportgen.writers.html_text import attribute, caption, inlines, note_paragraphs
 from reportgen.writers.layout import Part, unpaged

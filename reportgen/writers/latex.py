@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation
-from reportgen.templating import Templates
+from reportgen.document.templating import Templates
 from reportgen.writers.latex_tables import LatexTable, floats, numbered, type_size, uncounted
 from reportgen.writers.latex_text import Text, ascii_spelling, shielded
 from reportgen.writers.layout import Part, sections

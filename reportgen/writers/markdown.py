@@ -23,7 +23,7 @@ from reportgen.document.nodes import (
     Span,
     Table,
 )
-from reportgen.templating import Templates
+from reportgen.document.templating import Templates
 from reportgen.writers.layout import Part, parts
 from reportgen.writers.text import Run, notes, printable, runs
 

@@ -13,8 +13,8 @@ from typing import Any
 from PIL import Image
 
 from reportgen.document.nodes import Document, Figure
+from reportgen.document.templating import Templates
 from reportgen.errors import Problems, SetupError, refusal
-from reportgen.templating import Templates
 from reportgen.writers.floats import floated
 from reportgen.writers.html import Body, page_html
 from reportgen.writers.layout import sections

@@ -11,8 +11,8 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from reportgen.document.nodes import Document, Page
+from reportgen.document.templating import Templates
 from reportgen.errors import refusal
-from reportgen.templating import Templates
 from reportgen.writers.layout import Part, Section, sections
 from reportgen.writers.paper import MARGIN, PAPER, note_size
 from reportgen.writers.text import printable

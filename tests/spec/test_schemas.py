@@ -8,8 +8,8 @@ from studies import ROOT, load_study, page, snippets, write_study
 
 import reportgen
 from reportgen.cli.schemas import schema_files
+from reportgen.cli.starter import write_starter
 from reportgen.spec.schema import NoticeCode
-from reportgen.starter import write_starter
 
 SPEC, RESULTS = (
     json.loads((ROOT / "configs" / f"{name}.schema.json").read_bytes()) for name in ("spec", "results")

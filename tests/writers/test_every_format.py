@@ -61,7 +61,7 @@ def test_same_bytes_anywhere_and_silently(kind, tmp_path):
     expected = written(sample, kind)
     code = f"""
 import os, pathlib, pickle, time
-from reportgen.templating import Templates
+from reportgen.document.templating import Templates
 from reportgen.writers import WRITERS
 time.time = lambda: 1e9
 before = dict(os.environ)
@@ -111,7 +111,7 @@ def test_pdf_is_times_like_on_a_machine_with_no_fonts(tmp_path):
     (tmp_path / "document").write_bytes(pickle.dumps(document(coefficients(), labelled("Возраст", "Ηλικία"))))
     code = """
 import io, pathlib, pickle, pypdf
-from reportgen.templating import Templates
+from reportgen.document.templating import Templates
 from reportgen.writers import WRITERS
 pdf = WRITERS['pdf'].write(pickle.loads(pathlib.Path('document').read_bytes()), Templates())['report.pdf']
 print(*(font['/BaseFont'] for font in pypdf.PdfReader(io.BytesIO(pdf)).pages[0]['/Resources']['/Font'].values()))

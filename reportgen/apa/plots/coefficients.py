@@ -8,11 +8,11 @@ from reportgen.apa.plots import parts
 from reportgen.apa.plots.parts import Illustration, illustration
 from reportgen.apa.subjects import Model
 from reportgen.apa.wording import is_yes_no
-from reportgen.arrays import Floats
 from reportgen.data.design import Column
 from reportgen.document.inlines import fill
 from reportgen.document.nodes import plain_text
 from reportgen.figures.plot import Axis, Estimates, Layer, Panel, Plot, Rule
+from reportgen.support.arrays import Floats
 
 _MOST_COEFFICIENTS = 40
 

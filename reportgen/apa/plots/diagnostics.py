@@ -8,12 +8,12 @@ from reportgen.apa.plots import parts
 from reportgen.apa.plots.parts import Illustration, illustration
 from reportgen.apa.subjects import Model
 from reportgen.apa.wording import sentence_text
-from reportgen.arrays import Floats
 from reportgen.document.inlines import fill
 from reportgen.figures.plot import Axis, Band, Curve, Estimates, Guide, Layer, Panel, Plot, Points, Rule
 from reportgen.figures.thinning import visible_rows
 from reportgen.stats.distributions import critical_value
 from reportgen.stats.residuals import quantile_residuals
+from reportgen.support.arrays import Floats
 
 _SMOOTHED_FROM = 30  # rows; with fewer, a smoother only traces noise
 _MOST_ADDED = 12

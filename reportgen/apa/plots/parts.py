@@ -7,13 +7,13 @@ import numpy as np
 
 from reportgen.apa.subjects import Model
 from reportgen.apa.wording import axis_label, level_label, sentence_text, title_case
-from reportgen.arrays import Floats
 from reportgen.data.dataset import Variable
 from reportgen.data.design import Column
 from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Figure, plain_text
 from reportgen.figures.plot import Axis, Band, Curve, Layer, Plot, Points
 from reportgen.figures.thinning import GOLDEN, visible_rows
+from reportgen.support.arrays import Floats
 
 MOST_POINTS = 4000
 

@@ -11,8 +11,8 @@ from reportgen.apa.plots.parts import Illustration
 from reportgen.document.inlines import Content, run
 from reportgen.document.markup import Markup
 from reportgen.document.nodes import Figure, Inlines, Reference, Table, plain_text
+from reportgen.document.templating import TemplateMistake
 from reportgen.figures.plot import Plot
-from reportgen.templating import TemplateMistake
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from reportgen.data.readers.request import Request
 from reportgen.data.table import Table, tidy
 from reportgen.errors import Place, Problems, closest, refusal
-from reportgen.spec.schema import DataSpec
+from reportgen.spec.data_keys import DataSpec
 
 _STATISTICAL = {".sav": "spss", ".zsav": "spss", ".dta": "stata", ".sas7bdat": "sas", ".xpt": "xpt"}
 _SIGNATURES = {

@@ -13,7 +13,7 @@ from reportgen.data.readers.request import Request
 from reportgen.data.readers.text_body import CELL_END, ROW_END, checked_body, plain_body, read_columns
 from reportgen.data.table import Cells, Table
 from reportgen.errors import Place
-from reportgen.text_files import decode
+from reportgen.support.text_files import decode
 
 
 def read_table(request: Request) -> Table:

@@ -15,7 +15,7 @@ from reportgen.data.readers.request import Request
 from reportgen.data.table import Cells, Column, Table, merged, text_column, tidy
 from reportgen.errors import SetupError, refusal
 from reportgen.formula.expression_values import number_key
-from reportgen.spec.schema import DataSpec
+from reportgen.spec.data_keys import DataSpec
 
 _MOMENTS = (datetime.date, datetime.time, datetime.timedelta)
 _EXACT_INTEGERS = 2**53

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reportgen.errors import InputError, Place, refusal
-from reportgen.spec.schema import DataSpec
+from reportgen.spec.data_keys import DataSpec
 
 
 @dataclass(frozen=True)

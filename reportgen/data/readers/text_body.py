@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.arrays import Ints
 from reportgen.data.numerals import MISSING_AMONG_WORDS
 from reportgen.data.readers.layout import TAIL_ROWS, Header, Row
 from reportgen.data.readers.records import records
 from reportgen.data.readers.request import Request
 from reportgen.data.table import Column, text_column, tidy
+from reportgen.support.arrays import Ints
 
 CELL_END, ROW_END = "\x1f", "\x1e"
 _CHUNK_CELLS = 500_000

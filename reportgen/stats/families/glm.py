@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.stats.basis import Basis
 from reportgen.stats.firth import FirthLikelihood
 from reportgen.stats.fit import Fit
 from reportgen.stats.likelihood import Distribution, Likelihood
+from reportgen.support.arrays import Floats
 
 
 def fit_glm(

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.stats.basis import Basis
 from reportgen.stats.fit import Family, Fit, FitStatistics
+from reportgen.support.arrays import Floats
 
 
 def fit_linear(basis: Basis, y: Floats, offset: Floats | None = None, firth: bool = False) -> Fit:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from reportgen.arrays import Floats
 from reportgen.stats.basis import Basis
 from reportgen.stats.distributions import find_root
 from reportgen.stats.families.glm import dispersion, fit_glm
 from reportgen.stats.families.poisson import Poisson
 from reportgen.stats.fit import Family, Fit, FitStatistics
 from reportgen.stats.results import NoOverdispersion, NotConverged
+from reportgen.support.arrays import Floats
 
 
 @dataclass(frozen=True)

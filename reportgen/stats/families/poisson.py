@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import special
 
-from reportgen.arrays import Floats
 from reportgen.stats.basis import Basis
 from reportgen.stats.families.glm import dispersion, fit_glm
 from reportgen.stats.fit import Family, Fit, FitStatistics
+from reportgen.support.arrays import Floats
 
 
 class Poisson:

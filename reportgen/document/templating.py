@@ -14,9 +14,10 @@ from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from reportgen import limits, shipped
+from reportgen import limits
 from reportgen.errors import Place, ReportgenError, choices, refusal
-from reportgen.text_files import read_text
+from reportgen.support import shipped
+from reportgen.support.text_files import read_text
 
 SUFFIXES = (".jinja", ".md", ".css")
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import yaml
 
-from reportgen import shipped
 from reportgen.data.numerals import is_numeral
 from reportgen.data.overview import ColumnOverview, describe_columns
 from reportgen.data.readers import open_table
@@ -15,7 +14,8 @@ from reportgen.data.readers.workbooks import SeveralSheets
 from reportgen.data.table import Table
 from reportgen.errors import Place, SetupError, refusal
 from reportgen.formula.tokens import IDENTIFIER
-from reportgen.spec.schema import DataSpec
+from reportgen.spec.data_keys import DataSpec
+from reportgen.support import shipped
 
 SCHEMA_NAME = "reportgen.schema.json"
 _MOST_LISTED = 500

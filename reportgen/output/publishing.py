@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reportgen.errors import SetupError
-from reportgen.ownership import install, install_page, rescue, shelf_message
+from reportgen.output.manifest import install, install_page, rescue, shelf_message
 
 REMEDIES = {
     errno.ENOSPC: "Free some disk space and build again.",

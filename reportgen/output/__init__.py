@@ -1,0 +1,1 @@
+"""What leaves a run: report folders, drift from stored results, and DataFrames."""

@@ -1,0 +1,96 @@
+"""The keys that say how to read and prepare the data."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator
+
+from reportgen.spec.fields import (
+    Names,
+    Section,
+    Text,
+    Texts,
+    Words,
+    key,
+    no_repeats,
+)
+
+
+def _one_code_each(codes: list[str]) -> list[str]:
+    for code in codes:
+        if re.fullmatch(r"[-+.\d]*\d(?:[,; ]+[-+.\d]*\d)+", code[:200]):
+            raise ValueError(
+                f"'{code}' reads as one code. Write a list with decimal points, such as [-99, 999]"
+            )
+    return codes
+
+
+def _as_labels(value: Any) -> Any:
+    if isinstance(value, list) and all(isinstance(level, str) for level in value):
+        return {level: level for level in no_repeats(value)}
+    return value
+
+
+def _open_end(value: Any) -> Any:
+    return None if value in ("null", "~", "") else value
+
+
+def _ascending(ends: tuple[float | None, float | None]) -> tuple[float | None, float | None]:
+    if ends[0] is not None and ends[1] is not None and ends[0] >= ends[1]:
+        raise ValueError("Write it as [low, high], the lower number first")
+    return ends
+
+
+Codes = Annotated[Texts, AfterValidator(_one_code_each)]
+Levels = Annotated[
+    dict[str, Words], BeforeValidator(_as_labels, json_schema_input_type=dict[str, str] | list[str])
+]
+End = Annotated[float | None, BeforeValidator(_open_end)]
+
+
+class AggregateSpec(Section):
+    by: Names = key("The variables whose combinations become the rows.", min_length=1)
+    function: Literal["mean", "median"] = key("How the numbers in a cell are combined.", "mean")
+
+
+class DataSpec(Section):
+    path: str = key("The data file, relative to the spec.", min_length=1)
+    missing_values: Codes = key("Codes that mean missing, in every column.", [])
+    sheet: Text | None = key("The sheet of a workbook.", None)
+    header_row: int | None = key("The row that holds the column names, counted from 1.", None, ge=1)
+    delimiter: Text | None = key("The character between cells, or 'tab'.", None)
+    decimal: Literal[".", ","] | None = key("The decimal mark.", None)
+    encoding: Text | None = key("The text encoding, such as utf-8 or cp1251.", None)
+    id: Text | None = key("The participant column.", None)
+    aggregate: AggregateSpec | None = key("Reduces repeated measures to one row per cell.", None)
+
+
+class ScaleSpec(Section):
+    items: Names = key("The item columns.", min_length=2)
+    reverse: Names = key("The items to reverse-score. Needs 'range'.", [])
+    range: Annotated[tuple[float, float], AfterValidator(_ascending)] | None = key(
+        "The lowest and highest possible response.", None
+    )
+    score: Literal["mean", "sum"] = key("How the items are combined.", "mean")
+    min_items: int | None = key("The fewest answered items that give a score. Default: all.", None, ge=1)
+
+
+class VariableSpec(Section):
+    column: Text | None = key("The source column. Default: the variable's id.", None)
+    label: Words | None = key("The variable's name as it reads in mid-sentence.", None)
+    unit: Words | None = key("The unit of measurement, such as cm or years.", None)
+    type: Literal["numeric", "categorical", "binary"] | None = key("Default: as the cells suggest.", None)
+    levels: Levels | None = key("The levels in order: a list, or 'value: label'.", None)
+    reference: Text | None = key("The reference level. Default: the first.", None)
+    event: Text | None = key("The value that counts as 1.", None)
+    missing_values: Codes = key("Codes that mean missing in this variable.", [])
+    range: Annotated[tuple[End, End], AfterValidator(_ascending)] | None = key(
+        "The possible values, as [low, high]; either may be null.", None
+    )
+    compute: Text | None = key("An expression, such as log2(distance / width + 1).", None)
+    scale: ScaleSpec | None = key("Scores a questionnaire scale.", None)
+
+
+class ExclusionSpec(Section):
+    when: str = key("An expression. Rows for which it is true are dropped.")
+    reason: Words = key("The reason, as the report gives it.")
