@@ -41,3 +41,9 @@ class Study:
                 yield variable, self.place("models", name, "formula")
             if exposure := self.spec.models[name].exposure:
                 yield exposure, self.place("models", name, "exposure")
+
+    def grouping_columns(self) -> Iterator[tuple[str, Place]]:
+        """Each mention of a column whose values only label units."""
+        for name in self.formulas:
+            if cluster := self.spec.models[name].cluster:
+                yield cluster, self.place("models", name, "cluster")
