@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from reportgen.support.arrays import Floats
+from reportgen.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,8 @@ class Axis:
     limits: tuple[float, float] | None = None  # default: the layers' extent, padded
     log: bool = False
     categories: tuple[str, ...] = ()  # at 0, 1, 2, ...; on a y axis from the top down
+    plain: bool = False  # ticks without thousands commas, as for years
+    whole: bool = False  # ticks at whole numbers only
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,13 +22,24 @@ class Points:
     y: Floats
     series: int | None = None  # indexes the plot's legend
     labels: Mapping[int, str] = field(default_factory=dict)  # by position in x and y
-    faint: bool = False  # raw data behind estimates
+    faint: bool = False  # raw data behind estimates; on a categorical axis they are jittered when drawn
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
     x: Floats
     y: Floats
+    series: int | None = None
+    faint: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Traces:
+    """Many thin, light lines: each joins the rows of one unit, from left to right."""
+
+    x: Floats
+    y: Floats
+    unit: Ints
     series: int | None = None
 
 
@@ -48,6 +61,15 @@ class Estimates:
     high: Floats
     series: int | None = None
     horizontal: bool = False
+    joined: bool = False  # by a line through the markers
+
+
+@dataclass(frozen=True, eq=False)
+class Stacks:
+    """Upright stacked bars. `shares` has a row for each position and a column for each entry of the legend."""
+
+    position: Floats
+    shares: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +97,7 @@ class Rule:
     y: float | None = None
 
 
-Layer = Points | Curve | Band | Estimates | Bars | Guide | Rule
+Layer = Points | Curve | Traces | Band | Estimates | Stacks | Bars | Guide | Rule
 
 
 @dataclass(frozen=True)
@@ -94,3 +116,28 @@ class Plot:
     legend: tuple[str, ...] = ()
     legend_title: str = ""
     matrix: bool = False  # tight square cells, with ticks and labels only on the left and bottom edges
+
+
+@dataclass(frozen=True)
+class Box:
+    """A variable of a path diagram, centred on a point of the unit square. y runs upwards."""
+
+    label: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Arrow:
+    """A path between two boxes. A moderator's ends on the midpoint of another arrow."""
+
+    start: Box
+    end: "Box | Arrow"
+    label: str = ""
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Diagram:
+    boxes: tuple[Box, ...]
+    arrows: tuple[Arrow, ...]
