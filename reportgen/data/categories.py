@@ -12,7 +12,8 @@ import numpy as np
 from reportgen import limits
 from reportgen.data.dataset import Level
 from reportgen.data.numerals import MISSING_AMONG_NUMBERS, MISSING_AMONG_WORDS, is_word
-from reportgen.data.table import Column, merged, tidy
+from reportgen.data.orders import natural_order
+from reportgen.data.table import CellColumn, merged, tidy
 from reportgen.errors import choices, refusal
 from reportgen.formula.expression_values import RowFault, Values, fold, key_number
 from reportgen.spec.data_keys import VariableSpec
@@ -22,7 +23,9 @@ _SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!)
 _LIKELY_MARK = re.compile(r"[-–—?]+|na|n\.a\.|[Mm]issing")
 
 
-def parse_categories(name: str, column: Column, spec: VariableSpec, missing_values: Sequence[str]) -> Values:
+def parse_categories(
+    name: str, column: CellColumn, spec: VariableSpec, missing_values: Sequence[str]
+) -> Values:
     """Undeclared values keep their keys, so that an exclusion can name them."""
     codes, found = column.as_text()
     declared = {tidy(key): label for key, label in (spec.levels or {}).items()}
@@ -103,8 +106,8 @@ def present_keys(values: Values, kept: Mask) -> list[str]:
 
 def levels_of(
     values: Values, kept: Mask, spec: VariableSpec, order: Sequence[str]
-) -> tuple[Floats, tuple[Level, ...]]:
-    """The kept rows as indices into the levels. Declared values that share a label are one level."""
+) -> tuple[Floats, tuple[Level, ...], bool]:
+    """The kept rows as indices into the levels, and whether their order was chosen. Values that share a label are one level."""
     keys = [tidy(key) for key in spec.levels] if spec.levels else present_keys(values, kept)
     if len(keys) > limits.FACTOR_LEVELS:
         raise refusal(
@@ -112,16 +115,24 @@ def levels_of(
             "If it identifies participants, name it in 'data.id' or 'cluster'; if it holds numbers, "
             "declare it with 'type: numeric'.",
         )
+    ordered = True
     if not spec.levels:
         rank = {key: index for index, key in enumerate(order)}
         keys.sort(key=lambda key: (rank.get(key, len(rank)), sort_key(key)))
         refuse_twins(values.name, keys)
+        if not order:
+            natural = natural_order(keys)
+            keys, ordered = natural or keys, natural is not None
     levels: dict[str, Level] = {}
     shared = {tidy(key): label for key, label in (spec.levels or {}).items()}
     for key in keys:
         levels.setdefault(shared.get(key, key), Level(key, values.labels.get(key, key)))
     index = {key: list(levels).index(shared.get(key, key)) for key in keys}
-    return values.by_key([index.get(key, np.nan) for key in values.keys or ()])[kept], tuple(levels.values())
+    return (
+        values.by_key([index.get(key, np.nan) for key in values.keys or ()])[kept],
+        tuple(levels.values()),
+        ordered,
+    )
 
 
 def refuse_twins(name: str, keys: Sequence[str]) -> None:

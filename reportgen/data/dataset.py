@@ -1,7 +1,7 @@
 """The prepared data: what is left after reading, scoring, exclusions and aggregation."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from reportgen.support.arrays import Floats, Ints
@@ -26,6 +26,9 @@ class Variable:
     reference: int | None = None  # set only if the spec names it
     range: tuple[float | None, float | None] = (None, None)
     within: bool = False  # a factor that varies within a participant
+    ordered: bool = False  # the order of the levels was chosen, and is no accident of the alphabet
+    per: float | None = None  # the step for effects and ratios
+    declared_type: bool = False  # the spec gives `type`
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,16 @@ class Grouping:
     column: str
     label: str
     codes: Ints
+    keys: tuple[str, ...] = ()  # the labels, in the order of their codes
+    has_label: bool = False  # the spec gives `label`
+
+
+@dataclass(frozen=True, eq=False)
+class UnusedColumn:
+    """A column that no analysis uses. Codes rise with its numbers or dates."""
+
+    grouping: Grouping
+    holds: Literal["text", "whole numbers", "numbers", "dates"]
 
 
 @dataclass(frozen=True)
@@ -57,7 +70,7 @@ class Scale:
 @dataclass(frozen=True, eq=False)
 class Dataset:
     variables: Mapping[str, Variable]  # the declared ones, then the others that analyses use
-    clusters: Mapping[str, Grouping]  # by the value of a model's `cluster`
+    clusters: Mapping[str, Grouping]  # by the names that `Study.grouping_columns` yields
     participants: Grouping | None  # `data.id`
     suspected_ids: Grouping | None  # without `data.id`: a column that looks like an id and repeats
     cases: Ints  # each row's position among the rows read, from 1; of a cell, that of its first row
@@ -68,6 +81,9 @@ class Dataset:
     scales: Mapping[str, Scale]
     participants_read: int | None = None  # distinct ids before exclusions
     aggregated_by: tuple[str, ...] = ()  # labels of the `by` variables, without the participant column
+    remarks: tuple[str, ...] = ()  # sentences for the terminal, on how the file was read
+    weight_variable: str | None = None  # that an SPSS file names
+    unused_columns: Mapping[str, Callable[[], UnusedColumn]] = field(default_factory=dict)  # read when called
 
     @property
     def rows(self) -> int:

@@ -45,6 +45,7 @@ def misfits(name: str, spec: VariableSpec, kind: str) -> Iterator[Contradiction]
         "event": ("binary",),
         "range": ("numeric",),
         "unit": ("numeric",),
+        "per": ("numeric",),
     }
     for key, kinds in fitting.items():
         if getattr(spec, key) is not None and kind not in kinds:

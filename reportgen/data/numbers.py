@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen.data.numerals import MISSING_AMONG_NUMBERS, read_numeral, shared_unit
-from reportgen.data.table import Column, Table
+from reportgen.data.table import CellColumn, Table
 from reportgen.formula.expression_values import RowFault, Values, key_number
 from reportgen.support.arrays import Floats, Ints, Mask
 
@@ -33,7 +33,7 @@ class Parsed:
 
 
 def parse_numbers(
-    name: str, column: Column, table: Table, missing_values: Sequence[str], with_unit: bool = False
+    name: str, column: CellColumn, table: Table, missing_values: Sequence[str], with_unit: bool = False
 ) -> Parsed:
     """`with_unit` accepts a unit that follows every number."""
     nothing = np.zeros(len(column.numbers), dtype=bool)

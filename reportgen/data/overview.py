@@ -10,7 +10,7 @@ from reportgen.data.categories import parse_categories, sort_key
 from reportgen.data.numbers import parse_numbers
 from reportgen.data.participants import holds_ids, is_named_like_id
 from reportgen.data.summary_rows import refuse_summary_rows
-from reportgen.data.table import Column, Table
+from reportgen.data.table import CellColumn, Table
 from reportgen.data.variables import reads_in_a_sentence
 from reportgen.formula.expression_values import Values, fold, number_key
 from reportgen.spec.data_keys import VariableSpec
@@ -50,7 +50,7 @@ def describe_columns(table: Table) -> list[ColumnOverview]:
     return columns
 
 
-def _describe(table: Table, position: int, column: Column) -> ColumnOverview:
+def _describe(table: Table, position: int, column: CellColumn) -> ColumnOverview:
     name = table.names[position]
     words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).casefold().strip()
     if table.names.count(name) > 1:
@@ -114,7 +114,7 @@ def _is_free_text(values: Values) -> bool:
     )
 
 
-def _labelled(keys: list[str], column: Column) -> dict[str, str]:
+def _labelled(keys: list[str], column: CellColumn) -> dict[str, str]:
     """Equal labels would merge their levels."""
     labels = [column.value_labels.get(key, key)[:200] for key in keys]
     return {

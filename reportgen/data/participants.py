@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.data.categories import present_keys, sort_key
 from reportgen.data.dataset import Grouping, Variable
-from reportgen.data.table import Column
+from reportgen.data.table import CellColumn
 from reportgen.formula.expression_values import Values
 from reportgen.support.arrays import Mask
 
@@ -35,7 +35,7 @@ def holds_ids(name: str, keys: Sequence[str]) -> bool:
     return bool(re.match("(?i)participant|subj", name)) or not set(keys) <= {"0", "1", "2"}
 
 
-def codes_for_labels(column: Column, missing_values: Sequence[str]) -> list[str]:
+def codes_for_labels(column: CellColumn, missing_values: Sequence[str]) -> list[str]:
     """A study's code 99 does not make participant 99 missing, where there is a participant 98 or 100."""
     whole = [code for code in missing_values if re.fullmatch("[0-9]{1,15}", code)]
     keys = {key.lstrip("0") for key in column.as_text()[1]} if whole else set()
@@ -43,10 +43,11 @@ def codes_for_labels(column: Column, missing_values: Sequence[str]) -> list[str]
     return [code for code in missing_values if code not in in_use]
 
 
-def grouping(column: str, label: str, values: Values, kept: Mask) -> Grouping:
-    rank = {key: index for index, key in enumerate(sorted(present_keys(values, kept), key=sort_key))}
+def grouping(column: str, label: str, values: Values, kept: Mask, has_label: bool = False) -> Grouping:
+    keys = tuple(sorted(present_keys(values, kept), key=sort_key))
+    rank = {key: index for index, key in enumerate(keys)}
     codes = values.by_key([rank.get(key, np.nan) for key in values.keys or ()])[kept]
-    return Grouping(column, label, np.nan_to_num(codes, nan=-1).astype(np.intp))
+    return Grouping(column, label, np.nan_to_num(codes, nan=-1).astype(np.intp), keys, has_label)
 
 
 def repeats(group: Grouping) -> bool:

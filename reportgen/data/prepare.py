@@ -98,11 +98,11 @@ def _assemble(workspace: Workspace, exclusions: list[Exclusion], problems: Probl
             if scale := sources[name].spec.scale:
                 _refuse_repeated_items(name, scale.items, sources)
                 scales[name] = reliability(scale, [workspace.values(item) for item in scale.items], kept)
-    clusters = [model.cluster for model in study.spec.models.values()]
+    clusters = [name for name, _ in study.grouping_columns()]
     participants = groups.get(study.spec.data.id or "")
     return Dataset(
         variables=variables,
-        clusters={name: groups[name] for name in clusters if name and name in groups},
+        clusters={name: groups[name] for name in clusters if name in groups},
         participants=participants,
         suspected_ids=None,
         cases=np.flatnonzero(kept) + 1,

@@ -37,9 +37,7 @@ class Definitions:
         spec = self.study.spec
         if spec.data.id is not None:
             yield spec.data.id, self.study.place("data", "id")
-        for name, model in spec.models.items():
-            if model.cluster is not None:
-                yield model.cluster, self.study.place("models", name, "cluster")
+        yield from self.study.grouping_columns()
 
     def mentions(self) -> Iterator[Mention]:
         study, aggregate = self.study, self.study.spec.data.aggregate

@@ -27,7 +27,7 @@ def caseless(name: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class CellColumn:
     """A cell is a number, or text, or empty."""
 
     numbers: Floats  # NaN unless the cell is known to be a number
@@ -58,17 +58,17 @@ def merged(codes: Ints, keys: Iterable[str]) -> tuple[Ints, tuple[str, ...]]:
     return np.array([*recoded, -1], dtype=np.intp)[codes], tuple(distinct)
 
 
-def text_column(cells: list[str]) -> Column:
+def text_column(cells: list[str]) -> CellColumn:
     code_of = {text: code for code, text in enumerate(dict.fromkeys(cells))}
     codes, texts = merged(
         np.fromiter(map(code_of.__getitem__, cells), np.intp, len(cells)), map(tidy, code_of)
     )
-    return Column(np.full(len(codes), np.nan), texts, codes)
+    return CellColumn(np.full(len(codes), np.nan), texts, codes)
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    columns: Mapping[int, Column]  # by position
+    columns: Mapping[int, CellColumn]  # by position
     rows: int
     lines: Ints | None
     sha256: str

@@ -11,7 +11,7 @@ from reportgen.data.declarations import declared_kind, misfits
 from reportgen.data.events import as_binary
 from reportgen.data.numerals import shared_unit
 from reportgen.data.participants import grouping
-from reportgen.data.table import Column
+from reportgen.data.table import CellColumn
 from reportgen.data.workspace import Workspace
 from reportgen.errors import InputError, Problem, Problems, refusal
 from reportgen.formula.expression_values import Values, key_number
@@ -38,10 +38,25 @@ def build_variable(name: str, workspace: Workspace) -> Variable:
     if kind == "numeric":
         numbers = values.numbers if kept.all() else values.numbers[kept]
         return Variable(
-            name, label, "numeric", numbers, spec.unit or values.unit, range=spec.range or (None, None)
+            name,
+            label,
+            "numeric",
+            numbers,
+            spec.unit or values.unit,
+            range=spec.range or (None, None),
+            per=spec.per,
+            declared_type=spec.type is not None,
         )
-    indices, levels = levels_of(values, kept, spec, column.order if column else ())
-    variable = Variable(name, label, "categorical", indices, levels=levels)
+    indices, levels, ordered = levels_of(values, kept, spec, column.order if column else ())
+    variable = Variable(
+        name,
+        label,
+        "categorical",
+        indices,
+        levels=levels,
+        ordered=ordered,
+        declared_type=spec.type is not None,
+    )
     problems = Problems()
     with problems.collect(study.place("variables", name, "event" if kind == "binary" else "reference")):
         if kind == "binary":
@@ -56,16 +71,17 @@ def build_grouping(name: str, workspace: Workspace) -> Grouping:
     source, values = workspace.sources[name], workspace.values(name)
     workspace.refuse_faults(values.faults)
     if values.keys is None:
-        values = parse_categories(name, Column(values.numbers), VariableSpec(), ())
+        values = parse_categories(name, CellColumn(values.numbers), VariableSpec(), ())
     keys = present_keys(values, workspace.kept)
     if not keys:
         raise refusal(f"'{name}' is empty in every analysed row.", "Name the column that holds the ids.")
     if not source.spec.levels:
         refuse_twins(name, [key for key in keys if np.isnan(key_number(key))])
-    return grouping(name, label_of(name, source.spec, workspace.column(name)), values, workspace.kept)
+    label = label_of(name, source.spec, workspace.column(name))
+    return grouping(name, label, values, workspace.kept, has_label=source.spec.label is not None)
 
 
-def label_of(name: str, spec: VariableSpec, column: Column | None) -> str:
+def label_of(name: str, spec: VariableSpec, column: CellColumn | None) -> str:
     if spec.label:
         return spec.label
     if column and column.label and reads_in_a_sentence(column.label):
@@ -78,7 +94,7 @@ def reads_in_a_sentence(label: str) -> bool:
     return len(label) <= 45 and len(label.split()) <= 6 and not asks
 
 
-def _settle_kind(values: Values, column: Column, workspace: Workspace) -> Values:
+def _settle_kind(values: Values, column: CellColumn, workspace: Workspace) -> Values:
     """Dates, and numbers with units or labels, leave the kind open."""
     name, study, spec = values.name, workspace.study, workspace.sources[values.name].spec
     if column.dates and name not in workspace.labels:

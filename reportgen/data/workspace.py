@@ -12,7 +12,7 @@ from reportgen.data.numbers import parse_numbers
 from reportgen.data.participants import codes_for_labels
 from reportgen.data.scales import range_faults, score_scale
 from reportgen.data.sources import Source
-from reportgen.data.table import Cells, Column, Table
+from reportgen.data.table import CellColumn, Cells, Table
 from reportgen.errors import InputError, Place, Problem, Problems
 from reportgen.formula.expression import Node
 from reportgen.formula.expression_evaluation import evaluate, truth
@@ -30,7 +30,7 @@ class Workspace:
         self.condition_faults: list[RowFault] = []
         self._values: dict[str, Values] = {}
 
-    def column(self, name: str) -> Column | None:
+    def column(self, name: str) -> CellColumn | None:
         position = self.sources[name].position
         return None if position is None else self.cells.columns[position]
 
@@ -83,7 +83,7 @@ class Workspace:
     def _inputs(self, expression: Node) -> dict[str, Values]:
         return {name: self.values(name) for name in expression.names}
 
-    def _read(self, name: str, source: Source, column: Column) -> Values:
+    def _read(self, name: str, source: Source, column: CellColumn) -> Values:
         spec, kind, shared = source.spec, declared_kind(source.spec), self.study.spec.data.missing_values
         if kind is None and name in self.labels:
             kind = "categorical"
@@ -121,9 +121,9 @@ class Workspace:
         kind = declared_kind(spec) or ("categorical" if name in self.labels or values.keys else "numeric")
         if kind == "numeric":
             return Values(name, values.as_numbers(), faults=values.faults)
-        column = Column(values.numbers)
+        column = CellColumn(values.numbers)
         if values.keys is not None:
             codes = np.nan_to_num(values.numbers, nan=-1).astype(np.intp)
-            column = Column(np.full(len(codes), np.nan), values.keys, codes, value_labels=values.labels)
+            column = CellColumn(np.full(len(codes), np.nan), values.keys, codes, value_labels=values.labels)
         categories = parse_categories(name, column, spec, ())
         return replace(categories, faults=values.faults + categories.faults)

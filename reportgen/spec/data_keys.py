@@ -62,6 +62,7 @@ class DataSpec(Section):
     decimal: Literal[".", ","] | None = key("The decimal mark.", None)
     encoding: Text | None = key("The text encoding, such as utf-8 or cp1251.", None)
     id: Text | None = key("The participant column.", None)
+    row: Words | None = key("What one row is, such as trial.", None)
     aggregate: AggregateSpec | None = key("Reduces repeated measures to one row per cell.", None)
 
 
@@ -79,6 +80,7 @@ class VariableSpec(Section):
     column: Text | None = key("The source column. Default: the variable's id.", None)
     label: Words | None = key("The variable's name as it reads in mid-sentence.", None)
     unit: Words | None = key("The unit of measurement, such as cm or years.", None)
+    per: float | None = key("The step for effects and ratios, such as 10.", None, gt=0)
     type: Literal["numeric", "categorical", "binary"] | None = key("Default: as the cells suggest.", None)
     levels: Levels | None = key("The levels in order: a list, or 'value: label'.", None)
     reference: Text | None = key("The reference level. Default: the first.", None)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from reportgen.data.numerals import decimal_marks, is_word
-from reportgen.data.readers.layout import Header, Row, find_header, footer_rows
+from reportgen.data.readers.headers import Header, Row, find_header, footer_rows
 from reportgen.data.readers.records import find_delimiter, head_rows
 from reportgen.data.readers.request import Request
 from reportgen.data.readers.text_body import CELL_END, ROW_END, checked_body, plain_body, read_columns

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from reportgen.data.readers.request import Request
-from reportgen.data.table import Cells, Column, Table, merged, text_column, tidy
+from reportgen.data.table import CellColumn, Cells, Table, merged, text_column, tidy
 from reportgen.errors import SetupError, refusal
 from reportgen.formula.expression_values import number_key
 from reportgen.spec.data_keys import DataSpec
@@ -32,10 +32,10 @@ def _is_number(cell: Any) -> bool:
     return isinstance(cell, (float, Real, Decimal)) and not isinstance(cell, bool) and exact
 
 
-def series_column(series: "pd.Series") -> Column:
+def series_column(series: "pd.Series") -> CellColumn:
     if isinstance(series.dtype, pd.CategoricalDtype):
         codes, order = merged(series.cat.codes.to_numpy(np.intp), map(cell_text, series.cat.categories))
-        return Column(np.full(len(codes), np.nan), order, codes, order=order)
+        return CellColumn(np.full(len(codes), np.nan), order, codes, order=order)
     if series.dtype.kind in "iuf":
         numbers = series.to_numpy(float, copy=True, na_value=np.nan)
         if series.dtype.kind == "f" and series.dtype.itemsize == 4:
@@ -43,7 +43,7 @@ def series_column(series: "pd.Series") -> Column:
             distinct, inverse = np.unique(numbers.astype(np.float32), return_inverse=True)
             numbers = distinct.astype(str).astype(float)[inverse]
         if series.dtype.kind == "f" or not (np.abs(numbers) >= _EXACT_INTEGERS).any():
-            return Column(numbers)
+            return CellColumn(numbers)
     cells = series.astype(object).to_numpy()
     present = ~pd.isna(cells)
     typed = present & np.fromiter((not isinstance(c, str) and _is_number(c) for c in cells), bool, len(cells))

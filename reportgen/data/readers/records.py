@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from reportgen.data.numerals import is_numeral
-from reportgen.data.readers.layout import HEAD_ROWS, Row, hits
+from reportgen.data.readers.headers import HEAD_ROWS, Row, hits
 from reportgen.data.readers.request import Request
 from reportgen.data.table import tidy
 from reportgen.errors import InputError

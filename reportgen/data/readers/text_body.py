@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from reportgen.data.numerals import MISSING_AMONG_WORDS
-from reportgen.data.readers.layout import TAIL_ROWS, Header, Row
+from reportgen.data.readers.headers import TAIL_ROWS, Header, Row
 from reportgen.data.readers.records import records
 from reportgen.data.readers.request import Request
-from reportgen.data.table import Column, text_column, tidy
+from reportgen.data.table import CellColumn, text_column, tidy
 from reportgen.support.arrays import Ints
 
 CELL_END, ROW_END = "\x1f", "\x1e"
@@ -99,7 +99,7 @@ def checked_body(
 
 def read_columns(
     body: Body, wanted: list[int], numeric: list[int], rows: int, decimal: str
-) -> dict[int, Column]:
+) -> dict[int, CellColumn]:
     """`numeric` are the columns that are likely to hold only plain numbers."""
     if rows * len(wanted) <= _FEW_CELLS:
         lines = body.data[body.start :].decode().split(body.row_end)[:rows]
@@ -130,7 +130,7 @@ def _chunks(body: Body, positions: list[int], rows: int, **options: object) -> A
     )
 
 
-def _number_columns(body: Body, positions: list[int], rows: int, decimal: str) -> dict[int, Column]:
+def _number_columns(body: Body, positions: list[int], rows: int, decimal: str) -> dict[int, CellColumn]:
     """The columns that turn out to hold only plain numbers."""
     if not positions or decimal == body.delimiter:
         return {}
@@ -144,10 +144,10 @@ def _number_columns(body: Body, positions: list[int], rows: int, decimal: str) -
                 else:
                     del columns[position]
             done += len(chunk)
-    return {position: Column(numbers) for position, numbers in columns.items()}
+    return {position: CellColumn(numbers) for position, numbers in columns.items()}
 
 
-def _text_columns(body: Body, positions: list[int], rows: int) -> dict[int, Column]:
+def _text_columns(body: Body, positions: list[int], rows: int) -> dict[int, CellColumn]:
     cells: dict[int, list[str]] = {position: [] for position in positions}
     if positions:
         with _chunks(body, positions, rows, dtype=object, na_filter=False) as chunks:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from reportgen import limits
 from reportgen.data.readers.frames import cell_text, series_column
-from reportgen.data.readers.layout import HEAD_ROWS, TAIL_ROWS, Row, find_header, footer_rows
+from reportgen.data.readers.headers import HEAD_ROWS, TAIL_ROWS, Row, find_header, footer_rows
 from reportgen.data.readers.request import Request
 from reportgen.data.table import Cells, Table, tidy
 from reportgen.errors import InputError, Problem, choices
