@@ -6,9 +6,9 @@ WeasyPrint has no page floats, so heights are estimated. A wrong estimate costs 
 from collections.abc import Iterator
 
 from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation
-from reportgen.writers.layout import Part, Section
 from reportgen.writers.measure import line_count
 from reportgen.writers.paper import frame_height, line_ems, picture_inches, text_area
+from reportgen.writers.table_fitting import Part, Section
 
 _INDENT = ("0" * 6,)  # as wide as a paragraph's
 

@@ -11,8 +11,8 @@ from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, 
 from reportgen.document.templating import Templates
 from reportgen.writers.html_tables import table_html
 from reportgen.writers.html_text import attribute, caption, inlines, note_paragraphs
-from reportgen.writers.layout import Part, unpaged
 from reportgen.writers.paper import note_size, picture_inches
+from reportgen.writers.table_fitting import Part, for_screen
 from reportgen.writers.text import byline, printable
 
 # It precedes whatever an overriding page template writes, so that no script runs and nothing is loaded.
@@ -78,7 +78,7 @@ class Body:
             case Quotation():
                 return f"<blockquote>\n{self.blocks(block.blocks)}\n</blockquote>"
             case Table():
-                return self._block(unpaged(block, self.document.page))
+                return self._block(for_screen(block, self.document.page))
             case Part():
                 return table_html(block, self.document.page)
             case Figure():

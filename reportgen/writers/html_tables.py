@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from reportgen.document.nodes import Column, Page, plain_text
-from reportgen.writers.columns import HANG, INDENT, PADDING, spans
+from reportgen.writers.column_widths import HANG, INDENT, PADDING, spans
 from reportgen.writers.html_text import attribute, caption, inlines, note_paragraphs
-from reportgen.writers.layout import Part
 from reportgen.writers.measure import DIGIT
+from reportgen.writers.table_fitting import Part
 
 
 def table_html(part: Part, page: Page) -> str:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation
 from reportgen.document.templating import Templates
 from reportgen.writers.latex_tables import LatexTable, floats, numbered, type_size, uncounted
-from reportgen.writers.latex_text import Text, ascii_spelling, shielded
-from reportgen.writers.layout import Part, sections
+from reportgen.writers.latex_text import Text, ascii_spelling, not_an_argument
 from reportgen.writers.paper import note_size, picture_inches, text_area
+from reportgen.writers.table_fitting import Part, sections
 from reportgen.writers.text import byline, notes, passages
 
 _HEADINGS = ("section", "subsection", "subsubsection", "paragraph", "subparagraph")
@@ -76,7 +76,7 @@ class Body:
             case Paragraph():
                 yield self.text.inlines(block.content)
             case Quotation():
-                yield from (r"\begin{quote}", shielded(self.blocks(block.blocks)), r"\end{quote}")
+                yield from (r"\begin{quote}", not_an_argument(self.blocks(block.blocks)), r"\end{quote}")
             case Listing():
                 yield from self._listing(block)
             case Part():
@@ -91,7 +91,7 @@ class Body:
         yield rf"\begin{{{kind}}}"
         for number, item in enumerate(listing.items, listing.start or 0):
             label = "" if listing.start in (None, 1) else f"[{number}.]"
-            yield rf"\item{label} {shielded(self.blocks(item))}"
+            yield rf"\item{label} {not_an_argument(self.blocks(item))}"
         yield rf"\end{{{kind}}}"
 
     def _figure(self, figure: Figure, placement: str) -> Iterator[str]:

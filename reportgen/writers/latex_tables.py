@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reportgen.document.nodes import Inlines, Page, Span
-from reportgen.writers.columns import HANG, INDENT, PADDING, spans
-from reportgen.writers.latex_text import Text, shielded
-from reportgen.writers.layout import ROW_PADDING, Part
+from reportgen.writers.column_widths import HANG, INDENT, PADDING, spans
+from reportgen.writers.latex_text import Text, not_an_argument
 from reportgen.writers.measure import width
 from reportgen.writers.paper import LEADING, note_size, text_area
+from reportgen.writers.table_fitting import ROW_PADDING, Part
 from reportgen.writers.text import notes
 
 
@@ -121,12 +121,12 @@ class LatexTable:
         ]
         yield r"\toprule"
         if rules:
-            yield shielded(" & ".join(self._heading(*group) for group in groups)) + r" \\*"
+            yield not_an_argument(" & ".join(self._heading(*group) for group in groups)) + r" \\*"
             yield "".join(rules)
         cells = (
             self._heading(column.header, [n], column.align == "left") for n, column in enumerate(columns)
         )
-        yield shielded(" & ".join(cells)) + r" \\"
+        yield not_an_argument(" & ".join(cells)) + r" \\"
         yield r"\midrule"
 
     def _row(self, index: int) -> str:
@@ -142,4 +142,4 @@ class LatexTable:
                 latex = space + latex if shift > 0 else rf"{latex}{space}\null"
             cells.append(latex)
         indent = rf"\addtolength{{\leftskip}}{{{row.indent * INDENT:g}em}}" if row.indent else ""
-        return shielded(indent + " & ".join(cells))
+        return not_an_argument(indent + " & ".join(cells))

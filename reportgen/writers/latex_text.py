@@ -7,7 +7,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from reportgen.document.nodes import Inline, Inlines, Link, Reference, Span
-from reportgen.writers.columns import LONGEST_WORD
+from reportgen.writers.column_widths import LONGEST_WORD
 from reportgen.writers.measure import width
 from reportgen.writers.text import printable
 
@@ -69,7 +69,7 @@ def ascii_spelling(character: str) -> str | None:
     return _SYMBOLS.get(character)
 
 
-def shielded(latex: str) -> str:
+def not_an_argument(latex: str) -> str:
     r"""Keeps a leading [ or * from being read as an argument of the \\ or \item before it."""
     return "{}" + latex if latex.lstrip().startswith(("[", "*")) else latex
 

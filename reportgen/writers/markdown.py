@@ -24,7 +24,7 @@ from reportgen.document.nodes import (
     Table,
 )
 from reportgen.document.templating import Templates
-from reportgen.writers.layout import Part, parts
+from reportgen.writers.table_fitting import Part, parts
 from reportgen.writers.text import Run, notes, printable, runs
 
 # Markup anywhere in a line, and what Pandoc would turn into dashes and ellipses.

@@ -17,8 +17,8 @@ from reportgen.document.templating import Templates
 from reportgen.errors import Problems, SetupError, refusal
 from reportgen.writers.floats import floated
 from reportgen.writers.html import Body, page_html
-from reportgen.writers.layout import sections
 from reportgen.writers.pdf_drawing import Drawing
+from reportgen.writers.table_fitting import sections
 from reportgen.writers.text import passages
 
 _INSTALL_PANGO = """\

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from docx.shared import Inches
 
 from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation
-from reportgen.writers.layout import Part
 from reportgen.writers.paper import picture_inches
+from reportgen.writers.table_fitting import Part
 from reportgen.writers.text import byline, printable
 from reportgen.writers.word_tables import WordTable
 from reportgen.writers.word_text import KEEP_NEXT, Text, paragraph, twips

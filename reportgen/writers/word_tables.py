@@ -7,8 +7,8 @@ from functools import cached_property
 from html import escape
 
 from reportgen.document.nodes import plain_text
-from reportgen.writers.columns import HANG, INDENT, PADDING, spans
-from reportgen.writers.layout import Part
+from reportgen.writers.column_widths import HANG, INDENT, PADDING, spans
+from reportgen.writers.table_fitting import Part
 from reportgen.writers.text import notes, printable
 from reportgen.writers.word_text import KEEP_NEXT, Text, paragraph, twips
 

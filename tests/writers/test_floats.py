@@ -4,7 +4,7 @@ from sample_documents import document
 
 from reportgen.document.nodes import Figure, Heading, Paragraph, Picture
 from reportgen.writers.floats import floated
-from reportgen.writers.layout import sections
+from reportgen.writers.table_fitting import sections
 
 TALL, SHORT = Figure("tall", ("Tall",), "Alt", number="1"), Figure("short", ("Short",), "Alt", number="2")
 

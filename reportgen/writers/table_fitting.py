@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from reportgen.document.nodes import Block, Document, Heading, Page, Table
-from reportgen.writers.columns import HANG, PADDING, Needs, column_needs, spans
+from reportgen.writers.column_widths import HANG, PADDING, ColumnNeeds, column_needs, spans
 from reportgen.writers.measure import breadth, line_count
 from reportgen.writers.paper import LEADING, frame_height, line_ems, table_sizes, text_area
 
@@ -21,7 +21,7 @@ class Part:
     """A table, or as many of its columns as fit across the page."""
 
     table: Table
-    needs: tuple[Needs, ...]
+    needs: tuple[ColumnNeeds, ...]
     widths: tuple[float, ...]  # in ems of `font_size`
     font_size: float
     breadth: float  # of the font, by which the lengths in `needs` are multiplied
@@ -78,20 +78,20 @@ def parts(table: Table, page: Page) -> list[Part]:
     return list(_split(table, needs, page))
 
 
-def unpaged(table: Table, page: Page) -> Part:
+def for_screen(table: Table, page: Page) -> Part:
     """The table in one piece for a screen, which can scroll."""
     needs = column_needs(table)
     return _part(table, needs, page, _fitting_size(needs, page) or table_sizes(page)[2])
 
 
-def _fitting_size(needs: Sequence[Needs], page: Page, landscape: bool = False) -> float | None:
+def _fitting_size(needs: Sequence[ColumnNeeds], page: Page, landscape: bool = False) -> float | None:
     sizes = table_sizes(page)
     trials = [(size, sum(need.comfortable + PADDING for need in needs)) for size in sizes[:3]]
     trials += [(size, sum(need.least for need in needs)) for size in sizes[2:]]
     return next((size for size, needed in trials if needed <= line_ems(page, size, landscape)), None)
 
 
-def _split(table: Table, needs: list[Needs], page: Page) -> Iterator[Part]:
+def _split(table: Table, needs: list[ColumnNeeds], page: Page) -> Iterator[Part]:
     """Upright parts of similar width, which run on with the text as turned ones cannot."""
     size = min(table_sizes(page)[2:], key=lambda size: len(_groups(table, needs, line_ems(page, size))))
     room = line_ems(page, size)
@@ -123,7 +123,7 @@ def _split(table: Table, needs: list[Needs], page: Page) -> Iterator[Part]:
         yield replace(_part(piece, own, page, fitting), continued=group is not groups[0])
 
 
-def _groups(table: Table, needs: list[Needs], room: float) -> list[list[int]]:
+def _groups(table: Table, needs: list[ColumnNeeds], room: float) -> list[list[int]]:
     """The columns after the stub, part by part. Those under one spanner stay together if they can."""
     room -= needs[0].least
     groups: list[list[int]] = [[]]
@@ -150,14 +150,16 @@ def _rows_shown(table: Table, group: list[int], first: bool) -> list[int]:
     return list(range(start, len(table.rows)))
 
 
-def _part(table: Table, needs: Sequence[Needs], page: Page, size: float, landscape: bool = False) -> Part:
+def _part(
+    table: Table, needs: Sequence[ColumnNeeds], page: Page, size: float, landscape: bool = False
+) -> Part:
     widths = _share(needs, line_ems(page, size, landscape))
     scale = breadth(page.font)
     height = _height(table, widths, page, size, landscape) / text_area(page, landscape)[1]
     return Part(table, tuple(needs), tuple(w * scale for w in widths), size, scale, landscape, height=height)
 
 
-def _share(needs: Sequence[Needs], room: float) -> list[float]:
+def _share(needs: Sequence[ColumnNeeds], room: float) -> list[float]:
     """Spare room first unwraps long text, then parts the columns, then unwraps the rest."""
     stages = [
         [need.least for need in needs],

@@ -15,10 +15,10 @@ from sample_documents import (
 )
 
 from reportgen.document.nodes import Column, Figure, Heading, Page, Paragraph, Picture, Table, plain_text
-from reportgen.writers.columns import column_needs
-from reportgen.writers.layout import parts, sections, unpaged
+from reportgen.writers.column_widths import column_needs
 from reportgen.writers.measure import width
 from reportgen.writers.paper import picture_inches, text_area
+from reportgen.writers.table_fitting import for_screen, parts, sections
 
 TABLES = [
     coefficients(label=LONG_LABEL),
@@ -117,4 +117,4 @@ def test_a_picture_shrinks_only_to_fit_the_page():
 
 
 def test_a_screen_never_splits():
-    assert unpaged(matrix(15), Page()).table == matrix(15)
+    assert for_screen(matrix(15), Page()).table == matrix(15)

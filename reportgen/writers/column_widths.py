@@ -18,7 +18,7 @@ _LOWER_LIMIT = re.compile(r"[\[(][−+\-<> ]*[\d.,∞]+%?(?=, [^a-zA-Z]+[\])]$)"
 
 
 @dataclass(frozen=True)
-class Needs:
+class ColumnNeeds:
     """A number is centred with blank space on one side, so that it lines up and its text stays whole.
 
     `shifts` holds that space for each row: before the number, or after it if negative. Words have None.
@@ -31,7 +31,7 @@ class Needs:
     unwrapped: float
 
 
-def column_needs(table: Table) -> list[Needs]:
+def column_needs(table: Table) -> list[ColumnNeeds]:
     needs = [_needs(column, index, table.rows) for index, column in enumerate(table.columns)]
     for spanner, indices in spans(table.columns):
         share = (_wrapped(spanner, lines=3) + 4 * PADDING - sum(needs[i].least for i in indices)) / len(
@@ -54,7 +54,7 @@ def spans(columns: tuple[Column, ...]) -> list[tuple[Inlines, list[int]]]:
     return [(key if isinstance(key, tuple) else (), list(indices)) for key, indices in groups]
 
 
-def _needs(column: Column, index: int, rows: tuple[Row, ...]) -> Needs:
+def _needs(column: Column, index: int, rows: tuple[Row, ...]) -> ColumnNeeds:
     cells = [() if row.role == "heading" else row.cells[index] for row in rows]
     shifts, point, numbers = _line_up(cells, column)
     least = max(numbers, _wrapped(column.header, lines=4))
@@ -68,7 +68,7 @@ def _needs(column: Column, index: int, rows: tuple[Row, ...]) -> Needs:
             comfortable = max(comfortable, least, indent + max(min(whole, 14), _wrapped(cell, lines=3)))
             unwrapped = max(unwrapped, comfortable, indent + whole)
     margin = 2 * PADDING + _SPARE
-    return Needs(shifts, point, least + margin, comfortable + margin, unwrapped + margin)
+    return ColumnNeeds(shifts, point, least + margin, comfortable + margin, unwrapped + margin)
 
 
 def _wrapped(content: Inlines, lines: int) -> float:
