@@ -1,53 +1,158 @@
-"""Parses `outcome ~ term + term`. The grammar is in docs/spec.md."""
+"""Parses `outcome ~ term + term + (effects | unit)`. The grammar is in docs/spec.md."""
 
-import math
 from dataclasses import replace
+from itertools import count
 
 from reportgen import limits
 from reportgen.errors import refusal
-from reportgen.formula.terms import TRANSFORMS, Formula, Part, Term
+from reportgen.formula.parts import FORM, parse_part
+from reportgen.formula.terms import Formula, Part, RandomTerm, Term
 from reportgen.formula.tokens import Tokens
 
-_FORM = (
-    "Write the formula like 'y ~ x + ln(z) + a * b'. A column whose name has spaces or signs needs "
-    "an entry under 'variables', with 'column'."
-)
 _INTERCEPT = ("A model always has an intercept, and terms cannot be subtracted.", "Remove '- ...' or '0 +'.")
+_RANDOM_FORM = "Write random effects like (1 | id), (1 + x | id), (1 + x || id) or (1 | school/class)."
+_MISPLACED = ("Random effects stand in brackets of their own, and are added with '+'.", _RANDOM_FORM)
 
 
 def parse_formula(source: str) -> Formula:
+    formula, *others = parse_formulas(source)
+    if others:
+        raise refusal("This formula can have only one outcome.", "Write one formula for each outcome.")
+    return formula
+
+
+def parse_formulas(source: str) -> list[Formula]:
+    """One formula for each outcome of `y1 + y2 ~ x`."""
     tokens = Tokens(source)
-    if "|" in source:
-        raise refusal(
-            "Random effects such as (1 | id) are not supported: reportgen fits no mixed models.",
-            "For repeated measures, give the model 'cluster: id' or use 'data.aggregate'.",
-        )
-    outcome = _part(tokens)
+    outcomes = [_outcome(tokens)]
+    while tokens.accept("+"):
+        outcomes.append(_outcome(tokens))
+    tokens.expect("~", FORM)
+    terms, random = _right_side(tokens)
+    formulas = [Formula(outcome, terms, random) for outcome in dict.fromkeys(outcomes)]
+    used = {*formulas[0].predictors, *(name for term in random for name in term.variables)}
+    for outcome in outcomes:
+        if outcome.variable in used:
+            raise refusal(
+                f"The outcome '{outcome.variable}' is also among the predictors.",
+                "Remove it from the right of the '~'.",
+            )
+    return formulas
+
+
+def _outcome(tokens: Tokens) -> Part:
+    outcome = parse_part(tokens)
     if outcome.transform not in (None, "ln") or outcome.centered or outcome.power != 1:
         raise refusal(
             f"The outcome cannot be {outcome.key}.",
             "Use y, ln(y) or ln(y + 1), or define another variable with 'compute'.",
         )
-    tokens.expect("~", _FORM)
-    terms = _sum(tokens, outermost=True)
+    return outcome
+
+
+def _right_side(tokens: Tokens) -> tuple[tuple[Term, ...], tuple[RandomTerm, ...]]:
+    terms: list[Term] = []
+    random: list[RandomTerm] = []
+    while True:
+        if tokens.peek().text in ("-", "0"):
+            raise refusal(*_INTERCEPT)
+        if _random_term_follows(tokens):
+            for term in _random_terms(tokens):
+                _add_random(term, random)
+        elif not tokens.accept("1"):
+            terms = _distinct(terms + _crossing(tokens))
+        if not tokens.accept("+") and tokens.peek().text != "-":
+            break
+    if tokens.peek().text == "|" or (random and tokens.peek().text in ("*", ":")):
+        raise refusal(*_MISPLACED)
     if tokens.peek().kind != "end":
-        raise tokens.unexpected("'+', '*' or ':'", _FORM)
-    formula = Formula(outcome, tuple(terms))
-    if outcome.variable in formula.predictors:
+        raise tokens.unexpected("'+', '*' or ':'", FORM)
+    return tuple(terms), tuple(random)
+
+
+def _random_term_follows(tokens: Tokens) -> bool:
+    """Whether a bracket opens here that holds a bar at its own depth."""
+    if tokens.peek().text != "(":
+        return False
+    depth = 0
+    for token in map(tokens.peek, count()):
+        depth += (token.text == "(") - (token.text == ")")
+        if depth == 0 or token.kind == "end" or (depth == 1 and token.text == "|"):
+            break
+    return token.text == "|"
+
+
+def _random_terms(tokens: Tokens) -> list[RandomTerm]:
+    """The terms of one bracket: `a/b` stands for the units of a, and those of b within a."""
+    tokens.take()
+    intercept, terms = _random_effects(tokens)
+    tokens.expect("|", _RANDOM_FORM)
+    correlated = not tokens.accept("|") or not terms
+    groups: list[str] = []
+    random = []
+    while True:
+        if tokens.peek().kind != "name":
+            raise tokens.unexpected("the column that names the units", _RANDOM_FORM)
+        name = tokens.take().text
+        if name in groups or any(name in term.variables for term in terms):
+            raise refusal(f"'{name}' names the units, so it cannot also vary within them.", _RANDOM_FORM)
+        groups.append(name)
+        if tokens.accept(":"):
+            continue
+        random.append(RandomTerm(tuple(groups), intercept, tuple(terms), correlated))
+        if not tokens.accept("/"):
+            tokens.expect(")", _RANDOM_FORM)
+            return random
+
+
+def _random_effects(tokens: Tokens) -> tuple[bool, list[Term]]:
+    intercept = True
+    terms: list[Term] = []
+    while True:
+        if tokens.accept("-"):
+            tokens.expect("1", _RANDOM_FORM)
+            intercept = False
+        elif tokens.accept("0"):
+            intercept = False
+        elif not tokens.accept("1"):
+            terms = _distinct(terms + _crossing(tokens))
+        if not tokens.accept("+") and tokens.peek().text != "-":
+            break
+    if not intercept and not terms:
+        raise refusal("A random term has neither an intercept nor a slope.", _RANDOM_FORM)
+    return intercept, terms
+
+
+def _add_random(term: RandomTerm, random: list[RandomTerm]) -> None:
+    signatures = {slope.signature for slope in term.terms}
+    for other in random:
+        if set(other.groups) != set(term.groups):
+            continue
+        if replace(other, groups=term.groups) == term:
+            return
+        if other.intercept and term.intercept:
+            raise refusal(
+                f"{other} and {term} both give '{term.key}' a random intercept.",
+                "Keep one of them, or start the other with '0 +'.",
+            )
+        if shared := [slope.key for slope in other.terms if slope.signature in signatures]:
+            raise refusal(
+                f"{other} and {term} both give '{term.key}' a random slope of {shared[0]}.",
+                "Keep it in one of them.",
+            )
+    if len(random) == limits.FORMULA_TERMS:
         raise refusal(
-            f"The outcome '{outcome.variable}' is also among the predictors.",
-            "Remove it from the right of the '~'.",
+            f"The formula has more than the limit of {limits.FORMULA_TERMS} random terms.", "Use fewer."
         )
-    return formula
+    random.append(term)
 
 
-def _sum(tokens: Tokens, outermost: bool = False) -> list[Term]:
+def _sum(tokens: Tokens) -> list[Term]:
     terms: list[Term] = []
     while True:
         if tokens.peek().text in ("-", "0"):
             raise refusal(*_INTERCEPT)
-        if not (outermost and tokens.accept("1")):
-            terms = _distinct(terms + _crossing(tokens))
+        terms = _distinct(terms + _crossing(tokens))
         if not tokens.accept("+") and tokens.peek().text != "-":
             return terms
 
@@ -68,8 +173,10 @@ def _interaction(tokens: Tokens) -> list[Term]:
 
 
 def _group(tokens: Tokens) -> list[Term]:
+    if _random_term_follows(tokens):
+        raise refusal(*_MISPLACED)
     if not tokens.accept("("):
-        return [Term((_part(tokens),))]
+        return [Term((parse_part(tokens),))]
     terms = _sum(tokens)
     tokens.expect(")", "Close the bracket.")
     return terms
@@ -97,50 +204,3 @@ def _distinct(terms: list[Term]) -> list[Term]:
             "Use fewer terms: each '*' doubles their number.",
         )
     return list(first_typed.values())
-
-
-def _part(tokens: Tokens) -> Part:
-    if tokens.peek().kind != "name":
-        raise tokens.unexpected("a variable", _FORM)
-    name = tokens.take().text
-    part = _call(name, tokens) if tokens.accept("(") else Part(name)
-    if not tokens.accept("^", "**"):
-        return part
-    if tokens.peek().text not in [str(power) for power in range(1, limits.POWER + 1)] or part.power != 1:
-        raise tokens.unexpected(f"a whole power up to the limit of {limits.POWER}", "Write x^2 or sqrt(x).")
-    return replace(part, power=int(tokens.take().text))
-
-
-def _call(function: str, tokens: Tokens) -> Part:
-    if function == "log":
-        raise refusal(
-            "log() is ambiguous: its base differs between programs.", "Write ln(x), log2(x) or log10(x)."
-        )
-    if function in ("factor", "as.factor", "C"):
-        raise refusal(f"{function}() is not needed.", "Declare the variable with 'type: categorical'.")
-    if function not in (*TRANSFORMS, "center", "I"):
-        raise refusal(
-            f"'{function}' is not a function that formulas have.",
-            f"Use {', '.join(TRANSFORMS)} or center, or define a variable with 'compute'.",
-        )
-    part = _part(tokens)
-    if function == "center" and not part.centered and part.power == 1:
-        part = replace(part, centered=True)
-    elif function in TRANSFORMS and part == Part(part.variable):
-        part = replace(part, transform=function, shift=_shift(tokens))
-    elif function != "I":
-        raise refusal(
-            f"{function}() cannot be applied to {part.key}.",
-            "Take the logarithm or root first, then centre, then raise to a power, as in center(ln(x))^2.",
-        )
-    tokens.expect(")", "For other arithmetic, define a variable with 'compute'.")
-    return part
-
-
-def _shift(tokens: Tokens) -> float:
-    sign = tokens.accept("+", "-")
-    if sign is None:
-        return 0.0
-    if tokens.peek().kind != "number" or not math.isfinite(float(tokens.peek().text)):
-        raise tokens.unexpected("a number", "Write ln(x + 1), or define a variable with 'compute'.")
-    return float(sign.text + tokens.take().text)

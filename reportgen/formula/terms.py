@@ -54,9 +54,36 @@ class Term:
 
 
 @dataclass(frozen=True)
+class RandomTerm:
+    """Effects that vary between units. A unit is one combination of the values of `groups`."""
+
+    groups: tuple[str, ...]
+    intercept: bool = True
+    terms: tuple[Term, ...] = ()
+    correlated: bool = True
+
+    @property
+    def key(self) -> str:
+        return ":".join(self.groups)
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The grouping columns, then the variables of the slopes."""
+        slopes = (name for term in self.terms for name in term.variables)
+        return tuple(dict.fromkeys([*self.groups, *slopes]))
+
+    def __str__(self) -> str:
+        effects = " + ".join(["1" if self.intercept else "0", *(term.key for term in self.terms)])
+        return f"({effects} {'|' if self.correlated else '||'} {self.key})"
+
+
+@dataclass(frozen=True)
 class Formula:
+    """`terms`, `predictors` and `parts` are those of the fixed effects."""
+
     outcome: Part
     terms: tuple[Term, ...]
+    random: tuple[RandomTerm, ...] = ()
 
     @property
     def predictors(self) -> tuple[str, ...]:
@@ -67,4 +94,5 @@ class Formula:
         return tuple(dict.fromkeys(part for term in self.terms for part in term.parts))
 
     def __str__(self) -> str:
-        return f"{self.outcome.key} ~ {' + '.join(term.key for term in self.terms) or 1}"
+        fixed = [term.key for term in self.terms] or ["1"]
+        return f"{self.outcome.key} ~ {' + '.join([*fixed, *map(str, self.random)])}"

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reportgen.errors import InputError
-from reportgen.formula.parser import parse_formula
+from reportgen.formula.parser import parse_formula, parse_formulas
+from reportgen.formula.terms import Part, RandomTerm, Term
 
 
 @pytest.mark.parametrize(
@@ -22,6 +23,15 @@ from reportgen.formula.parser import parse_formula
         ("ln(y+1) ~ log2(a - .5) + log10(b) + sqrt(c)", "ln(y + 1) ~ log2(a - 0.5) + log10(b) + sqrt(c)"),
         ("y ~ center(ln(x))^2", "y ~ center(ln(x))^2"),
         ("Größe ~ Sepal.Length\n + ln", "Größe ~ Sepal.Length + ln"),
+        ("y ~ (1|id)", "y ~ 1 + (1 | id)"),
+        ("y ~ (x | id) + x", "y ~ x + (1 + x | id)"),
+        ("y ~ x + (1 | id) + (0 + x | id)", "y ~ x + (1 | id) + (0 + x | id)"),
+        ("y ~ x + (x - 1 | a) + (-1 + x | b)", "y ~ x + (0 + x | a) + (0 + x | b)"),
+        ("y ~ x + (1 + ln(x) || id)", "y ~ x + (1 + ln(x) || id)"),
+        ("y ~ ((a + b) * c | id)", "y ~ 1 + (1 + a + b + c + a:c + b:c | id)"),
+        ("y ~ (1 | a/b/c)", "y ~ 1 + (1 | a) + (1 | a:b) + (1 | a:b:c)"),
+        ("y ~ (x | a:b/c)", "y ~ 1 + (1 + x | a:b) + (1 + x | a:b:c)"),
+        ("y ~ (1 | a/b) + (1 || a) + (1 | b:a)", "y ~ 1 + (1 | a) + (1 | a:b)"),
     ],
 )
 def test_expansion(typed, expanded):
@@ -34,7 +44,19 @@ def test_expansion(typed, expanded):
         ("y ~ log(x)", "Write ln(x), log2(x) or log10(x)"),
         ("y ~ x - 1", "always has an intercept"),
         ("y ~ 0 + x", "always has an intercept"),
-        ("y ~ x + (1 | id)", "'cluster: id'"),
+        ("y ~ x + 1 | id", "brackets of their own"),
+        ("y ~ x * (1 | id)", "brackets of their own"),
+        ("y ~ (1 | id) * x", "brackets of their own"),
+        ("y ~ (x + (1 | id))", "brackets of their own"),
+        ("y ~ (1 | a + b)", "Expected ')'"),
+        ("y ~ (1 | )", "the column that names the units"),
+        ("y ~ (0 | id)", "neither an intercept nor a slope"),
+        ("y ~ (x | x)", "cannot also vary within them"),
+        ("y ~ (1 | a/a)", "cannot also vary within them"),
+        ("y ~ (1 | id) + (x | id)", "start the other with '0 +'"),
+        ("y ~ (x | id) + (0 + center(x) | id)", "a random slope of x"),
+        ("y ~ (1 | y)", "also among the predictors"),
+        ("y + z ~ x", "only one outcome"),
         ("y ~ x + ln(y)", "also among the predictors"),
         ("y ~ x:x", "write x^2"),
         ("y ~ x:(1)", "Expected a variable"),
@@ -57,7 +79,34 @@ def test_refusals_say_what_to_write(typed, hint):
         parse_formula(typed)
 
 
-PIECES = [*"abcy~+-*:^()[]|,.'012 ", "**", "1e999", "1e-320", "ln(", "center(", "I(", "sqrt(", "²", "٣"]
+def test_a_random_term_is_kept_apart_from_the_fixed_ones():
+    formula = parse_formula("y ~ z + (0 + x || a:b)")
+    assert formula.random == (RandomTerm(("a", "b"), False, (Term((Part("x"),)),), False),)
+    assert (formula.random[0].key, formula.random[0].variables) == ("a:b", ("a", "b", "x"))
+    assert formula.predictors == ("z",)
+
+
+def test_several_outcomes_share_the_right_side():
+    formulas = parse_formulas("a + ln(b + 1) + a ~ x + (1 | id)")
+    assert [str(formula) for formula in formulas] == ["a ~ x + (1 | id)", "ln(b + 1) ~ x + (1 | id)"]
+    with pytest.raises(InputError, match="'b' is also among the predictors"):
+        parse_formulas("a + b ~ b")
+
+
+PIECES = [
+    *"abcy~+-*:^()[]|/,.'012 ",
+    "(1 | a)",
+    "(b || c/a)",
+    "**",
+    "1e999",
+    "1e-320",
+    "ln(",
+    "center(",
+    "I(",
+    "sqrt(",
+    "²",
+    "٣",
+]
 PARTS = st.sampled_from(["a", "b", "c^2", "ln(d + 1e-7)", "center(e)", "I(f)", "1"])
 SIDES = st.recursive(PARTS, lambda side: st.builds("({} {} {})".format, side, st.sampled_from("+*:"), side))
 
