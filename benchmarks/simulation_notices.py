@@ -10,7 +10,7 @@ from numpy.random import Generator
 from simulation_data import clustered, linear_predictor, normals, outcome
 from simulation_intervals import Outcomes
 
-from reportgen.analysis.run import analyse
+from reportgen.analyses.run import analyse
 from reportgen.data.prepare import prepare
 from reportgen.errors import Problems
 from reportgen.spec.load import load_sound_parts

@@ -10,8 +10,8 @@ from typing import Any
 
 import pandas
 
-from reportgen.analysis.results import Results
-from reportgen.analysis.serialise import as_plain
+from reportgen.analyses.results import Results
+from reportgen.analyses.serialise import as_plain
 from reportgen.errors import Problems, SetupError, choices, refusal
 from reportgen.output.frames import printed_frames, result_frames
 from reportgen.output.publishing import publish

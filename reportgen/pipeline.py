@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from reportgen.analysis.fitting import Progress
-from reportgen.analysis.run import Analysis, analyse
-from reportgen.analysis.serialise import as_json
-from reportgen.apa.compose import Composer, Draft
+from reportgen.analyses.kind import Progress
+from reportgen.analyses.report.compose import Composer, Draft
+from reportgen.analyses.run import Analysis, analyse
+from reportgen.analyses.serialise import as_json
 from reportgen.data.prepare import prepare
 from reportgen.document.nodes import Document, Figure, Picture
 from reportgen.errors import Problems, SetupError

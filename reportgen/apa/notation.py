@@ -88,12 +88,15 @@ class Notation:
         prefix = f"{test.name} " if test.name in ("exact", "bootstrap") else ""
         return run(prefix, equals(fill("*p*"), self.p(test)))
 
+    def adjusted_p(self, p: float) -> Inlines:
+        return run("adjusted ", equals(fill("*p*"), numbers.p_value(p, self.alpha)))
+
     def test(self, test: Test | None, n: int | None = None) -> Inlines:
         if test is None:
             return ()
         if test.name not in TEST_SYMBOLS:
             return self.p_phrase(test)
-        inside = run(", ".join(map(str, test.df)))
+        inside = run(degrees_of_freedom(test))
         if n is not None and test.name == "chi2":
             inside = fill("{}, *N* = {}", inside, f"{n:,}")
         symbol = fill("{}({})", TEST_SYMBOLS[test.name], inside) if inside else TEST_SYMBOLS[test.name]
@@ -117,6 +120,11 @@ class Notation:
                 if count in used
             ),
         )
+
+
+def degrees_of_freedom(test: Test) -> str:
+    """Without commas in thousands. Approximate ones have two decimals unless they round to a whole number."""
+    return ", ".join(f"{df:.2f}".removesuffix(".00") for df in test.df)
 
 
 def equals(symbol: Content, value: str) -> Inlines:

@@ -1,7 +1,7 @@
 """The Jinja environment for Markdown text. Every printed value becomes a token, and only views are visible."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -11,12 +11,12 @@ from jinja2.utils import Namespace
 from markupsafe import Markup as Trusted
 
 from reportgen.apa import numbers, wording
-from reportgen.apa.subjects import names_of
-from reportgen.apa.views.base import CURRENT_MARKUP, Exhibit, Phrase, View
-from reportgen.document.inlines import run, series
-from reportgen.document.nodes import Inlines, Span, plain_text
+from reportgen.apa.exhibits import Exhibit, mention
+from reportgen.apa.views import CURRENT_MARKUP, Phrase, View
+from reportgen.document.inlines import series
+from reportgen.document.nodes import Inlines, Paragraph, Span, plain_text
 from reportgen.document.templating import Sandbox, TemplateMistake, Templates
-from reportgen.errors import choices
+from reportgen.errors import Place, choices, refusal
 
 # A line that holds only a tag leaves no blank line. The line break moves into a comment, so line numbers hold.
 _LONE_TAG = re.compile(
@@ -56,14 +56,31 @@ class Prose(Sandbox):
             lower=lambda value: plain_text(_content(value)).lower(),
             upper=lambda value: plain_text(_content(value)).upper(),
             series=lambda values, conjunction="and": Phrase(series(map(_content, values), conjunction)),
+            clauses=lambda values: Phrase(wording.clauses(map(_content, values))),
             sub=lambda value: Phrase((Span("sub", _content(value)),)),
             sup=lambda value: Phrase((Span("sup", _content(value)),)),
-            model_names=lambda views: Phrase(names_of([view._model for view in views])),
+            model_names=lambda views: Phrase(
+                wording.model_names([plain_text(v.name._content()) for v in views])
+            ),
             # Jinja's own give 0 for what is not a number.
             int=int,
             float=float,
             words=lambda count: numbers.count_in_words(int(count)),
         )
+
+    def words(self, macro: str, parts: Mapping[str, object]) -> Inlines:
+        """What a macro of templates/sentences says with these parts."""
+        file, _, name = macro.partition(".")
+        template = self.get_template(f"sentences/{file}.md.jinja")
+        if not hasattr(template.module, name):
+            raise refusal(
+                f"The template has no macro '{name}'.",
+                "Start again from a copy of the shipped template of this name.",
+                Place(str(template.filename)),
+            )
+        source = re.sub(r"\s+", " ", getattr(template.module, name)(**parts)).strip()
+        blocks = CURRENT_MARKUP.get().parse(re.sub(r" (?=[,;:.)])|(?<=\() ", "", source))
+        return blocks[0].content if blocks and isinstance(blocks[0], Paragraph) else ()
 
     def preprocess(self, source: str, name: str | None = None, filename: str | None = None) -> str:
         return _LONE_TAG.sub("\\1{#\n\\2#}", source)
@@ -133,9 +150,4 @@ def _reference(*exhibits: object) -> Phrase:
             raise TemplateMistake(
                 "ref() takes a table or a figure.", "Write it like ref(models.linear.table)."
             )
-    groups = []
-    for kind in ("Table", "Figure"):
-        if own := [e for e in dict.fromkeys(flat) if isinstance(e, Exhibit) and e._reference().kind == kind]:
-            numbered = series((each._reference(bare=len(own) > 1),) for each in own)
-            groups.append(run(f"{kind}s " * (len(own) > 1), numbered))
-    return Phrase(series(groups))
+    return Phrase(mention(entry for entry in flat if isinstance(entry, Exhibit)))

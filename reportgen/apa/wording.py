@@ -1,9 +1,12 @@
 """Fits the author's labels and units into titles and sentences."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 
+from reportgen.apa.numbers import count_in_words
 from reportgen.data.dataset import Level, Variable
-from reportgen.document.inlines import Content, run
+from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines
 
 _MINOR_WORDS = re.compile("an?|and|as|at|but|by|for|if|in|nor|of|on|or|per|the|to|via|vs")
@@ -12,8 +15,118 @@ _COUNTED = re.compile("year|month|week|day|hour|minute|second|point|dollar|euro|
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _YES, _NO = {"1", "yes", "true", "present"}, {"0", "no", "false", "absent"}
 _PEOPLE = re.compile(
-    "(wo)?men|boys|girls|(fe)?males|children|adults|patients|controls|students|(non-?)?smokers"
+    r"\b((wo)?men|boys|girls|(fe)?males|children|people|adults|controls|\w+(ers|ants|ents|ists|ians))$"
 )
+_DEGREES = {
+    "low",
+    "lower",
+    "medium",
+    "mid",
+    "middle",
+    "moderate",
+    "average",
+    "normal",
+    "high",
+    "higher",
+    "some",
+    "small",
+    "large",
+}
+_VAGUE = {
+    "other",
+    "none",
+    "yes",
+    "no",
+    "unknown",
+    "both",
+    "neither",
+    "never",
+    "always",
+    "before",
+    "after",
+    "any",
+    "all",
+}
+_QUANTITY = re.compile(r"(under|over|up to) \d|[<>≤≥]? ?\d[\d.,]*( to | or |[-–+])")
+_DESIGN_FACTOR = re.compile(r"\b(group|condition|arm)$", re.I)
+# Labels of a yes/no variable that are adjectives, so that "with" cannot precede them.
+_STATE = re.compile(r"(?i)(fe)?male|urban|rural|pregnant|obese|foreign|white|black|hispanic|\w{3,}(?<!e)ed")
+_IRREGULAR = {
+    "person": "people",
+    "child": "children",
+    "woman": "women",
+    "man": "men",
+    "mouse": "mice",
+    "foot": "feet",
+}
+_UNCHANGING = {"fish", "sheep", "deer", "species", "series", "offspring"}
+_NOT_PLURAL = re.compile(r".*(ss|us|is|ics|ias)|diabetes|herpes|measles|species|series|news|gas|lens|.{0,3}")
+_AFTER_HEAD = re.compile(r" (?:of|per|in|for|to|at|on|from|with|by|during|after|before|since) | \(|, ")
+_PERSON_NAMES = re.compile("^(p?id|pp|ppt|code|part.?id|sub)$|particip|subj|respon|person|prolific", re.I)
+_UNIT_NAMES = re.compile(
+    "(patient|student|pupil|child|teacher|worker|mother|family|household|school|class|classroom|clinic|hospital|site"
+    "|item|word|stimulus|plate|sample|batch|cask|block|plot|plant|tree|chick|rat|mouse|animal|litter|brood|herd|country"
+    "|state|region|district|city|firm|team|group|session|rater|judge|lab|study|machine|speaker|player|user|dyad|couple)"
+    "(?:[ _.]?(?:id|no|nr|number|code))?",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Noun:
+    singular: str
+
+    @property
+    def plural(self) -> str:
+        head, rest = _head(self.singular)
+        start, _, word = head.rpartition(" ")
+        if word in _IRREGULAR or word in _UNCHANGING or word in _IRREGULAR.values():
+            word = _IRREGULAR.get(word, word)
+        elif word == "stimulus":
+            word = "stimuli"
+        elif re.search("[^aeiou]y$", word):
+            word = f"{word[:-1]}ies"
+        elif not is_plural(word):
+            word += "es" if re.search("(s|x|z|ch|sh)$", word) else "s"
+        return f"{start} {word}{rest}".strip()
+
+    def counted(self, count: int) -> str:
+        """One trial, six trials, 432 trials."""
+        return f"{count_in_words(count)} {self.singular if count == 1 else self.plural}"
+
+
+def unit_noun(label: str, is_authors: bool, default: str) -> Noun:
+    """What one value of a grouping column is. A column's name is used only if it is a word for a unit."""
+    if is_authors:
+        return Noun(re.sub(r"(?i) (id|identifier|number|code)$", "", label))
+    if known := _UNIT_NAMES.fullmatch(label):
+        return Noun(known[1].lower())
+    return Noun("participant" if _PERSON_NAMES.search(label) else default)
+
+
+def _head(label: str) -> tuple[str, str]:
+    """The part of a label that holds its noun, and the rest."""
+    found = _AFTER_HEAD.search(label)
+    return (label[: found.start()], label[found.start() :]) if found else (label, "")
+
+
+def is_plural(label: str) -> bool:
+    """Whether a label takes 'were': the odds of relapse, warp breaks, days absent."""
+    words = _head(label)[0].lower().split() or [""]
+    word = (
+        words[-2]
+        if len(words) > 1 and re.fullmatch(r"\w{2,}[^e]ed|absent|lost|spent|sold|made|used", words[-1])
+        else words[-1]
+    )
+    return word in _IRREGULAR.values() or (word.endswith("s") and not _NOT_PLURAL.fullmatch(word))
+
+
+def clauses(parts: Iterable[Content]) -> Inlines:
+    """A series of parts that have commas of their own."""
+    items = list(parts)
+    if len(items) < 3:
+        return joined(", and ", items)
+    return run(joined("; ", items[:-1]), "; and ", items[-1])
 
 
 def _capitalized(word: str) -> str:
@@ -57,7 +170,9 @@ def quantity(number: str, unit: str | None) -> str:
         return number + unit
     if unit[0].isdigit() or unit[0] in "$€£¥":
         return f"{number} × {unit}"
-    return f"{number} {_singular(unit) if number == '1' else unit + 's' * bool(_COUNTED.fullmatch(unit))}"
+    if number == "1":
+        return f"1 {singular(unit)}"
+    return f"{number} {unit}s" if _COUNTED.fullmatch(unit) else f"{number} {unit}"
 
 
 def measured_in(unit: str) -> str:
@@ -69,17 +184,17 @@ def difference(number: str, unit: str | None) -> str:
     return quantity(number, "percentage points" if unit in ("%", "percent") else unit or "units")
 
 
-def _singular(unit: str) -> str:
+def singular(unit: str) -> str:
     """The noun that is counted ends the unit, or comes before 'per', 'of' or a proper name."""
 
-    def singular(found: re.Match[str]) -> str:
+    def one(found: re.Match[str]) -> str:
         word = found[0]
         regular = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
         return _PLURALS.get(word, re.sub("ies$", "y", word).removesuffix("s") if regular else word)
 
     if re.match("(hundred|thousand|[mb]illion) ", unit):
         return unit
-    return re.sub(r"\b[a-z]+(?=$|/| per | of | [A-Z(])", singular, unit, count=1)
+    return re.sub(r"\b[a-z]+(?=$|/| per | of | [A-Z(])", one, unit, count=1)
 
 
 def is_yes(level: Level) -> bool:
@@ -92,29 +207,64 @@ def is_yes_no(variable: Variable) -> bool:
 
 
 def level_label(variable: Variable, level: Level) -> str:
-    return {"0": "no", "1": "yes"}.get(level.label, level.label) if variable.kind == "binary" else level.label
+    return {"0": "no", "1": "yes"}.get(level.label, level.label) if is_yes_no(variable) else level.label
+
+
+def _is_code(variable: Variable, level: Level) -> bool:
+    """Such as A or 2, which says nothing without the variable's label."""
+    if variable.label.casefold() in level.label.casefold():
+        return False
+    short = all(len(each.label) < 3 for each in variable.levels) or len(level.label) == 1
+    return short or bool(_QUANTITY.match(level.label)) or not any(map(str.isalpha, level.label))
 
 
 def level_name(variable: Variable, level: Level) -> str:
-    """A bare code says nothing alone, so it follows the variable's label."""
+    """A level so that it can stand alone: spray C, high authoritarianism, no autonomy, orange juice."""
+    folded = level.label.casefold()
     if is_yes_no(variable):
-        return f"{variable.label} ({level_label(variable, level)})"
-    codes = all(len(each.label) < 3 for each in variable.levels)
-    bare = codes or len(level.label) == 1 or not any(character.isalpha() for character in level.label)
-    vague = level.label.casefold() in ("low", "medium", "average", "high", "other", "none", "yes")
-    if vague and level.label.casefold() != "yes":
+        return variable.label if is_yes(level) else f"no {variable.label}"
+    if folded == "none" and not _DESIGN_FACTOR.search(variable.label):
+        return f"no {variable.label}"
+    if folded in _DEGREES and not _DESIGN_FACTOR.search(variable.label):
         return f"{level.label} {variable.label}"
-    return f"{variable.label} {level.label}" if bare or vague else level.label
+    if not _is_code(variable, level):
+        return level.label
+    return f"{variable.label} {level.label}"
 
 
 def group_name(variable: Variable, level: Level) -> str:
-    if is_yes_no(variable):
-        return f"the group {'with' if is_yes(level) else 'without'} {variable.label}"
+    """The rows that have a level, as it reads after 'for'."""
     name = level_name(variable, level)
-    noun = "condition" if variable.within else "group"
-    if _PEOPLE.fullmatch(name.lower()):
+    if is_yes_no(variable):
+        if _STATE.fullmatch(variable.label):
+            return (
+                f"the {variable.label} group" if is_yes(level) else f"the group that was not {variable.label}"
+            )
+        return name
+    noun = "condition" if variable.within or re.search(r"\bcondition$", variable.label) else "group"
+    if level.label.casefold() in _VAGUE and (name == level.label or level.label.casefold() == "other"):
+        return f"the “{level.label}” {noun}"
+    if name != level.label or _PEOPLE.search(name.lower()) or variable.label.casefold() in name.casefold():
         return name
     return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} {noun}"
+
+
+def _takes_with(variable: Variable) -> bool:
+    return is_yes_no(variable) and not _STATE.fullmatch(variable.label)
+
+
+def in_group(variable: Variable, level: Level) -> str:
+    """For the control group, with smoking, without smoking."""
+    if _takes_with(variable):
+        return f"{'with' if is_yes(level) else 'without'} {variable.label}"
+    return f"for {group_name(variable, level)}"
+
+
+def in_other_group(variable: Variable, level: Level) -> str:
+    """As `in_group`, after the variable has been named: 'higher with smoking than without'."""
+    if _takes_with(variable):
+        return "with it" if is_yes(level) else "without"
+    return in_group(variable, level)
 
 
 def directed_label(variable: Variable) -> str:
@@ -149,6 +299,18 @@ def model_name(model_id: str, label: str | None, alone: bool) -> str:
         return f"{numbered[1].title()} {numbered[2]}"
     article = "" if words.lower().startswith("the ") else "the "
     return article + words + ("" if re.search(r"\b(model|regression)\b", words, re.I) else " model")
+
+
+def model_names(names: list[str]) -> Inlines:
+    """Such as: the linear and log time models."""
+    if len(names) > 1 and all(name.startswith("the ") and name.endswith(" model") for name in names):
+        return fill(
+            "the {} models", series(name.removeprefix("the ").removesuffix(" model") for name in names)
+        )
+    for word in ("Model", "Step"):
+        if len(names) > 1 and all(re.fullmatch(rf"{word} \w+", name) for name in names):
+            return fill("{}s {}", word, series(name.removeprefix(f"{word} ") for name in names))
+    return series(names)
 
 
 def model_heading(name: str) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from reportgen.analysis.run import Analysis
-from reportgen.analysis.study_notices import place_of
-from reportgen.apa.key_results import key_results
+from reportgen.analyses.notices import place_of
+from reportgen.analyses.report.compose import key_results
+from reportgen.analyses.run import Analysis
 from reportgen.cli import github
 from reportgen.cli.outcome import ENVIRONMENT, FLAGGED, Outcome, Remark
 from reportgen.errors import Problem

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from reportgen.analysis.results import FORMAT_VERSION, Results
+from reportgen.analyses.results import FORMAT_VERSION, Results
 from reportgen.spec.schema import OPTIONAL_SECTIONS, Spec
 from reportgen.support import shipped
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from reportgen.analysis.results import FORMAT_VERSION, Results
-from reportgen.analysis.serialise import as_plain
+from reportgen.analyses.results import FORMAT_VERSION, Results
+from reportgen.analyses.serialise import as_plain
 from reportgen.apa import numbers
 from reportgen.apa.notation import Notation
 from reportgen.errors import Place, refusal

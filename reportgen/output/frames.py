@@ -4,33 +4,20 @@ from typing import Any
 
 import pandas
 
+from reportgen.analyses.kind import Frame
+from reportgen.analyses.kinds import KINDS
 from reportgen.document.nodes import Document, Table, plain_text
 
 
 def result_frames(results: dict[str, Any]) -> dict[str, pandas.DataFrame]:
-    def frame(entries: dict[Any, Any], *names: str) -> pandas.DataFrame:
-        rows = [dict(zip(names, keys, strict=True)) | entry for keys, entry in entries.items()]
-        flat = pandas.json_normalize(rows, sep="_") if rows else pandas.DataFrame(columns=list(names))
-        return flat.set_index(list(names)).dropna(axis="columns", how="all")
+    return {frame.name: _result_frame(frame, results) for kind in KINDS for frame in kind.frames}
 
-    def nested(section: str, part: str) -> dict[tuple[str, ...], Any]:
-        return {
-            (name, key): entry
-            for name, owner in results[section].items()
-            for key, entry in owner[part].items()
-        }
 
-    models = {(name,): {"n": m["n"], **m["fit"], "test": m["test"]} for name, m in results["models"].items()}
-    return {
-        "descriptives": frame(
-            {(name,): entry | {"labels": None} for name, entry in results["descriptives"].items()}, "variable"
-        ),
-        "correlations": frame(nested("correlations", "pairs"), "correlation", "pair"),
-        "models": frame(models, "model"),
-        "coefficients": frame(nested("models", "coefficients"), "model", "coefficient"),
-        "terms": frame(nested("models", "terms"), "model", "term"),
-        "comparisons": frame(nested("comparisons", "models"), "comparison", "model"),
-    }
+def _result_frame(frame: Frame, results: dict[str, Any]) -> pandas.DataFrame:
+    index = list(frame.index)
+    rows = [dict(zip(index, keys, strict=True)) | dict(cells) for keys, cells in frame.rows(results)]
+    flat = pandas.json_normalize(rows, sep="_") if rows else pandas.DataFrame(columns=index)
+    return flat.set_index(index).dropna(axis="columns", how="all")
 
 
 def printed_frames(document: Document) -> dict[str, pandas.DataFrame]:

@@ -1,12 +1,16 @@
 """The kinds of value that keys take. YAML scalars arrive as text, and these types convert them."""
 
 import re
-from typing import Annotated, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from reportgen import limits
 from reportgen.formula.tokens import IDENTIFIER
+
+if TYPE_CHECKING:
+    from reportgen.spec.schema import Spec
 
 
 def _identifier(text: str) -> str:
@@ -46,6 +50,25 @@ class Section(BaseModel):
     """A mapping of a spec or a style. Unknown keys are refused."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+Keys = tuple[str | int, ...]
+Fault = tuple[Keys, str, str]  # the key at fault, the cause and the remedy
+
+
+class AnalysisSpec(Section):
+    """The keys of one analysis. Each method gives keys counted from the analysis's own."""
+
+    def variables_used(self) -> Iterator[tuple[str, Keys]]:
+        yield from ()
+
+    def groupings_used(self) -> Iterator[tuple[str, Keys]]:
+        """Columns whose values only label units."""
+        yield from ()
+
+    def faults(self, spec: "Spec") -> Iterator[Fault]:
+        """Contradictions that show without the data. An analysis that has any is not run."""
+        yield from ()
 
 
 def key(description: str, default: Any = ..., **constraints: Any) -> Any:

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.errors import InputError, Problems, refusal
-from reportgen.formula.parser import parse_formula
 from reportgen.spec.consistency import consistent_part
-from reportgen.spec.schema import OPTIONAL_SECTIONS, ModelSpec, Spec
+from reportgen.spec.schema import OPTIONAL_SECTIONS, Spec
 from reportgen.spec.study import Study
 from reportgen.spec.validation import validate
 from reportgen.spec.yaml_tree import Positions, read_tree, tree_from_mapping
@@ -31,16 +30,14 @@ def load_sound_parts(source: SpecSource, problems: Problems) -> tuple[Study, Stu
     spec = validate(Spec, tree, positions, problems)
     if spec is None:
         raise InputError(*dict.fromkeys(problems.found))
-    formulas = {}
     for name, model in spec.models.items():
-        with problems.collect(positions.place("models", name, "formula")):
-            if name in ModelSpec.model_fields and "~" not in model.formula:
-                raise refusal(
-                    f"'{name}' is a key of a model, but stands where a model's id belongs.",
-                    "Indent it under the model's id, level with a 'formula:' line that holds the formula.",
-                )
-            formulas[name] = parse_formula(model.formula)
-    study = Study(spec, folder, positions, formulas)
+        if name in type(model).model_fields and "~" not in model.formula:
+            raise refusal(
+                f"'{name}' is a key of a model, but stands where a model's id belongs.",
+                "Indent it under the model's id, level with a 'formula:' line that holds the formula.",
+                positions.place("models", name),
+            )
+    study = Study(spec, folder, positions)
     return study, consistent_part(study, written_models, problems)
 
 

@@ -4,12 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from reportgen import limits
+from reportgen.analyses.comparison.keys import ComparisonSpec
+from reportgen.analyses.correlation.keys import CorrelationSpec
+from reportgen.analyses.descriptives.keys import DescriptivesSpec
+from reportgen.analyses.regression.keys import ModelSpec
 from reportgen.spec.data_keys import DataSpec, ExclusionSpec, VariableSpec
-from reportgen.spec.fields import Id, Names, Resamples, Section, Text, Words, as_list, key, shorthand
+from reportgen.spec.fields import Id, Section, Text, Words, as_list, key, shorthand
 
 Format = Literal["html", "pdf", "docx", "tex", "md", "json"]
-FamilyName = Literal["linear", "logistic", "poisson", "negative_binomial"]
 NoticeCode = Literal[
     "influential",
     "nonlinearity",
@@ -25,41 +27,26 @@ NoticeCode = Literal[
     "repeated-ids",
     "few-clusters",
     "reversed-item",
+    "unused-weights",
+    "looks-categorical",
+    "singular",
+    "serial-correlation",
+    "short-series",
+    "proportional-odds",
+    "few-values",
 ]
 
 # With all their entries commented out, these have no value, and count as absent.
-OPTIONAL_SECTIONS = ("variables", "exclude", "correlations", "models", "comparisons", "acknowledge", "report")
-
-
-class CorrelationSpec(Section):
-    variables: Names = key("Two or more variables.", min_length=2, max_length=limits.CORRELATED_VARIABLES)
-    method: Literal["pearson", "spearman", "kendall", "phi"] = key("The coefficient.", "pearson")
-    controlling_for: Names = key("Variables to partial out.", [])
-    p_adjust: Literal["none", "holm", "fdr"] = key("Adjustment for the number of pairs.", "none")
-    bootstrap: Resamples | None = key("The number of resamples for BCa limits.", None)
-
-
-class SlopeSpec(Section):
-    of: str = key("The predictor whose slope is wanted.")
-    by: str = key("The moderator.")
-
-
-class ModelSpec(Section):
-    formula: str = key("Such as: y ~ x + ln(z) + a * b")
-    label: Words | None = key("The model's name in the report. Default: the id in words.", None)
-    family: FamilyName = key("The kind of regression. Never inferred.", "linear")
-    inference: Literal["profile", "wald"] | None = key("Generalised models. Default: profile.", None)
-    estimator: Literal["firth"] | None = key("Logistic models: Firth's penalised likelihood.", None)
-    exposure: Text | None = key("Count models: the variable whose ln is the offset.", None)
-    standard_errors: Literal["hc3"] | None = key("Linear models: robust standard errors.", None)
-    cluster: Text | None = key("The column that groups rows which are not independent.", None)
-    bootstrap: Resamples | None = key("The number of resamples for BCa limits.", None)
-    simple_slopes: list[SlopeSpec] = key("Interactions to probe.", [])
-    predict: list[dict[str, str]] = key("Predictor settings to predict at.", [])
-
-
-class ComparisonSpec(Section):
-    models: Names = key("Models of one outcome. If nested in this order, they are steps.", min_length=2)
+OPTIONAL_SECTIONS = (
+    "variables",
+    "exclude",
+    "descriptives",
+    "correlations",
+    "models",
+    "comparisons",
+    "acknowledge",
+    "report",
+)
 
 
 class AcknowledgementSpec(Section):
@@ -79,6 +66,12 @@ class ReportSpec(Section):
     style: Text | None = key("A house style file.", None)
     first_table: int = key("The number of the first table.", 1, ge=1, le=999)
     first_figure: int = key("The number of the first figure.", 1, ge=1, le=999)
+    figures: bool = key("Whether the report has figures.", True)
+    appendix: bool = key("Whether the report has an appendix.", True)
+    references: bool = key("Whether methods and software are cited, with a reference list.", True)
+    layout: Literal["side_by_side", "stacked"] = key(
+        "How models that are reported together share a table.", "side_by_side"
+    )
     png: bool = key("Also writes each figure as a 300 dpi PNG.", False)
 
 
@@ -95,6 +88,12 @@ class Spec(Section):
     data: Annotated[DataSpec, shorthand("path", DataSpec)] = key("The data file.")
     variables: dict[Id, VariableSpec] = key("Labels, units and coding.", {})
     exclude: list[ExclusionSpec] = key("Rows to drop, in order.", [])
+    standard_errors: Literal["auto", "classical"] = key(
+        "Whether robust errors are used where needed.", "auto"
+    )
+    descriptives: DescriptivesSpec = Field(
+        default_factory=DescriptivesSpec, description="The table of the sample."
+    )
     correlations: dict[Id, CorrelationSpec] = key("Pairs and matrices.", {})
     models: dict[Id, Annotated[ModelSpec, shorthand("formula", ModelSpec)]] = key("Regression models.", {})
     comparisons: dict[Id, ComparisonSpec] = key("Models to compare on common rows.", {})

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from reportgen.analysis.serialise import as_json
+from reportgen.analyses.serialise import as_json
 from reportgen.spec.schema import FamilyName
 from reportgen.stats.families import FAMILIES
 

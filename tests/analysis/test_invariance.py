@@ -7,7 +7,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from reportgen.analysis.serialise import as_plain
+from reportgen.analyses.serialise import as_plain
 
 MODELS = {
     "linear": {"formula": "y ~ x * g + z"},

@@ -1,0 +1,1 @@
+"""Comparisons of models that were fitted to the same rows."""

@@ -1,0 +1,31 @@
+"""Comparisons in results.json."""
+
+from dataclasses import dataclass
+
+from reportgen.stats.results import Test
+
+
+@dataclass(frozen=True)
+class ComparedModel:
+    aic: float | None
+    aicc: float | None
+    bic: float | None
+    delta_aicc: float | None
+    weight: float | None
+    r2_original: float | None
+    loo_rmse: float | None
+
+
+@dataclass(frozen=True)
+class Step:
+    delta_r2: float | None
+    test: Test | None
+
+
+@dataclass(frozen=True)
+class ComparisonResult:
+    n: int
+    nested: bool
+    best: str | None
+    models: dict[str, ComparedModel]
+    steps: dict[str, Step]

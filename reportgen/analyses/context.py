@@ -1,0 +1,107 @@
+"""What views, tables and plots are made from: the results, the author's labels, and the house style."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from reportgen.analyses.results import Results
+from reportgen.apa import numbers, wording
+from reportgen.apa.exhibits import Exhibits
+from reportgen.apa.notation import Notation
+from reportgen.apa.wording import Noun
+from reportgen.data.dataset import Dataset, Grouping, Variable
+from reportgen.document.inlines import fill, run, series
+from reportgen.document.nodes import Inlines
+from reportgen.spec.schema import Spec
+from reportgen.spec.study import Study
+from reportgen.spec.style import Style
+
+_MOST_NAMED = 5  # observations
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    study: Study
+    dataset: Dataset  # text and tables take only labels from it; their numbers come from the results
+    results: Results
+    prepared: Mapping[str, Any]  # by kind, for plots
+    style: Style
+    exhibits: Exhibits
+    views: dict[str, Any] = field(default_factory=dict)  # of the kinds that came before
+
+    @property
+    def spec(self) -> Spec:
+        return self.study.spec
+
+    @cached_property
+    def notation(self) -> Notation:
+        return Notation(self.results.confidence, self.style.decimals)
+
+    def variable(self, name: str) -> Variable:
+        return self.dataset.variables[name]
+
+    def unit(self, name: str) -> str | None:
+        return self.variable(name).unit or ("points" if name in self.results.scales else None)
+
+    def decimals(self, name: str) -> int:
+        """For values of a variable: more than usual if its spread is tiny."""
+        described = self.results.descriptives[name]
+        return numbers.decimals_for(described.sd or described.mean or 0, self.style.decimals)
+
+    def is_year(self, name: str) -> bool:
+        """Years are written without a comma."""
+        described, variable = self.results.descriptives[name], self.variable(name)
+        dated = (
+            described.min is not None
+            and described.max is not None
+            and 1000 <= described.min <= described.max < 2200
+        )
+        return dated and any(
+            word in f"{name} {variable.label}".lower() for word in ("year", "yr", "cohort", "time", "date")
+        )
+
+    def measured(self, name: str, value: float) -> str:
+        if self.is_year(name) and self.variable(name).unit in (None, "year", "years"):
+            return f"{value:.0f}"
+        return wording.quantity(numbers.fixed(value, self.decimals(name)), self.variable(name).unit)
+
+    def units_of(self, grouping: Grouping) -> Noun:
+        """What the values of an id, cluster or grouping column stand for."""
+        own_id = self.dataset.participants is not None and grouping.column == self.dataset.participants.column
+        return wording.unit_noun(grouping.label, grouping.has_label, "participant" if own_id else "cluster")
+
+    @cached_property
+    def row(self) -> Noun:
+        """What one analysed row is."""
+        ids, data = self.dataset.participants, self.results.data
+        if self.spec.data.row and not self.spec.data.aggregate:
+            return Noun(self.spec.data.row)
+        return self.units_of(ids) if ids and data.participants == data.rows_analysed else Noun("observation")
+
+    def observations(self, cases: tuple[int, ...]) -> Inlines:
+        """Names rows by their place in the data, and cell means by their condition; never by an id."""
+        if len(cases) > _MOST_NAMED:
+            return run(self.row.counted(len(cases)))
+        if cells := self._conditions(cases):
+            return fill("the means for {}" if len(cases) > 1 else "the mean for {}", series(cells))
+        numbered = series(f"{case:,}" for case in cases)
+        if len(cases) > 1:
+            return fill("the {} in data rows {}", self.row.plural, numbered)
+        return fill("the {} in data row {}", self.row.singular, numbered)
+
+    def _conditions(self, cases: tuple[int, ...]) -> list[str]:
+        aggregate = self.spec.data.aggregate
+        if not aggregate or len(aggregate.by) > len(self.dataset.aggregated_by):
+            return []
+        if not all(name in self.dataset.variables for name in aggregate.by):
+            return []
+        rows = [self.dataset.cases.tolist().index(case) for case in cases]
+        return [" and ".join(_setting(self.variable(name), row) for name in aggregate.by) for row in rows]
+
+
+def _setting(variable: Variable, row: int) -> str:
+    value = float(variable.values[row])
+    if variable.levels:
+        return wording.level_name(variable, variable.levels[int(value)])
+    return f"{variable.label} {wording.quantity(numbers.as_typed(value), variable.unit)}"

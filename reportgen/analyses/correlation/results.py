@@ -1,0 +1,23 @@
+"""Correlations in results.json."""
+
+from dataclasses import dataclass
+
+from reportgen.stats.results import Interval, Test
+
+
+@dataclass(frozen=True)
+class Pair:
+    n: int
+    estimate: float
+    ci: Interval | None
+    test: Test | None
+    p_adjusted: float | None = None
+    covariance: float | None = None
+
+
+@dataclass(frozen=True)
+class CorrelationResult:
+    method: str
+    controlling_for: tuple[str, ...]
+    p_adjust: str
+    pairs: dict[str, Pair]

@@ -1,0 +1,7 @@
+"""The keys of the table of the sample."""
+
+from reportgen.spec.fields import AnalysisSpec
+
+
+class DescriptivesSpec(AnalysisSpec):
+    pass

@@ -1,0 +1,1 @@
+"""What belongs to the report as a whole."""

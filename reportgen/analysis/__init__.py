@@ -1,1 +1,0 @@
-"""A study and its prepared data in, results out."""

@@ -1,0 +1,58 @@
+"""Pieces that several figures share."""
+
+from dataclasses import dataclass
+
+from reportgen.apa.wording import axis_label, level_label, sentence_text
+from reportgen.data.dataset import Variable
+from reportgen.document.inlines import Content, joined, run
+from reportgen.document.nodes import Figure, Inlines, plain_text
+from reportgen.figures.plot import Axis, Diagram, Plot, Points
+from reportgen.figures.thinning import visible_rows
+from reportgen.support.arrays import Floats
+
+MOST_POINTS = 4000
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Illustration:
+    figure: Figure
+    plot: Plot | Diagram
+
+
+def illustration(
+    title: Content, plot: Plot | Diagram, alt_text: str, *notes: Content | None, thinned: bool = False
+) -> Illustration:
+    """The anchor and the title's case are set when the figure is used."""
+    if thinned:
+        notes += ("Only a sample of the points is drawn, and it includes the outlying ones.",)
+    note = joined(" ", dict.fromkeys(run(note) for note in notes if note))
+    return Illustration(Figure("", run(title), alt_text, note), plot)
+
+
+def points(
+    x: Floats, y: Floats, series: int | None = None, faint: bool = False, most: int = MOST_POINTS
+) -> Points:
+    rows = visible_rows(x, y, most)
+    return Points(x[rows], y[rows], series, faint=faint)
+
+
+def axis_of(variable: Variable, is_year: bool = False) -> Axis:
+    categories = tuple(sentence_text(level_label(variable, level)) for level in variable.levels)
+    return Axis(axis_label(variable), categories=categories, plain=is_year, whole=is_year)
+
+
+def figure_text(name: Inlines) -> str:
+    """Figures have no markup, so a power takes superscript digits."""
+    pieces = (
+        node if isinstance(node, str) else plain_text((node,)).translate(_SUPERSCRIPTS) for node in name
+    )
+    return sentence_text("".join(pieces))
+
+
+def columns_for(panels: int) -> int:
+    return 2 if panels == 4 else min(panels, 3)
+
+
+def lettered(index: int, title: str) -> str:
+    return f"{chr(ord('A') + index % 26)}. {title}"

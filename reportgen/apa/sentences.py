@@ -1,0 +1,61 @@
+"""Python decides what is said, as sentences with their parts; a macro in templates/sentences has the words for each."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
+
+from reportgen.apa.exhibits import Exhibit, mention
+from reportgen.apa.views import Phrase, View
+from reportgen.apa.wording import sentence_case
+from reportgen.document.inlines import fill, joined, run
+from reportgen.document.nodes import Inlines
+
+CURRENT_WORDS: ContextVar[Callable[[str, Mapping[str, object]], Inlines]] = ContextVar("words")
+
+
+class Sentence(View):
+    """`Sentence("findings.slope", size=...)` calls the macro `slope` of sentences/findings.md.jinja.
+
+    A macro starts in lower case and has no full stop, so that it can also be a part of another sentence.
+    Parts are views, text, runs of text, plain values, or lists of these.
+    """
+
+    def __init__(self, macro: str, /, **parts: object) -> None:
+        self._macro, self._parts = macro, {name: _for_template(part) for name, part in parts.items()}
+        self._exhibits: list[Exhibit] = []
+
+    def pointing_to(self, exhibits: Iterable[Exhibit]) -> "Sentence":
+        """Ends it with a call-out in parentheses."""
+        self._exhibits += exhibits
+        return self
+
+    def _names(self) -> list[str]:
+        return []
+
+    def _content(self) -> Inlines:
+        words = CURRENT_WORDS.get()(self._macro, self._parts)
+        return run(words, fill(" ({})", mention(self._exhibits))) if self._exhibits else words
+
+
+def _for_template(part: object) -> object:
+    if isinstance(part, list):
+        return [_for_template(each) for each in part]
+    return Phrase(part) if isinstance(part, tuple) else part
+
+
+class Passage(View):
+    """A paragraph of sentences. An empty one is false."""
+
+    def __init__(self, sentences: Iterable[Sentence | None]) -> None:
+        self._sentences = [sentence for sentence in sentences if sentence]
+
+    def _content(self) -> Inlines:
+        said = (sentence._content() for sentence in self._sentences)
+        return joined(" ", dict.fromkeys(run(sentence_case(words), ".") for words in said if words))
+
+    def __bool__(self) -> bool:
+        return bool(self._sentences)
+
+
+def introductions(exhibits: Iterable[Exhibit]) -> list[Sentence]:
+    """For tables and figures that no finding points to."""
+    return [Sentence("report.shows", exhibit=mention([each]), subject=each._subject) for each in exhibits]

@@ -1,1 +1,0 @@
-"""Results in, APA tables out."""

@@ -1,1 +1,0 @@
-"""What templates see. Every public name here is documented in docs/views.md."""

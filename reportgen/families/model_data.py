@@ -1,0 +1,34 @@
+"""What a family fits: plain arrays, with the names that its messages need."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from reportgen.stats.basis import Basis
+from reportgen.support.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class RandomBlock:
+    """Effects that vary between the units of one grouping and are correlated with each other."""
+
+    grouping: str  # its key, such as batch:cask
+    label: str  # of one unit, such as participant
+    units: Ints  # from 0, without gaps
+    columns: Floats  # n × k
+    keys: tuple[str, ...]  # of the columns: intercept, x, g[b]
+
+
+@dataclass(frozen=True, eq=False)
+class ModelData:
+    basis: Basis
+    y: Floats  # on the model's scale; categories count from 0
+    outcome: str  # its id
+    categories: tuple[str, ...]  # the keys of the outcome's levels, if it has any
+    terms: Mapping[str, list[int]]  # the design columns of each term, counted without the intercept
+    design_matrix: Callable[[], Floats]  # as written, without the intercept
+    logged: bool = False  # y is the ln of the outcome
+    offset: Floats | None = None
+    trials: Floats | None = None
+    random: tuple[RandomBlock, ...] = ()
+    time: Ints | None = None  # each row's position in the series, from 0
+    clusters: Ints | None = None  # from 0, without gaps
