@@ -8,14 +8,12 @@ from itertools import permutations
 
 import numpy as np
 
-from reportgen.stats.bootstrap import Bca, Resampling, usable
 from reportgen.stats.distributions import chi2_test, critical_value, t_test
 from reportgen.stats.results import Interval, Test
 from reportgen.support.arrays import Floats, Ints
 
 _EXACT_SPEARMAN = 9
 _EXACT_KENDALL = 49
-_JACKKNIFE_GROUPS = 200
 
 
 @dataclass(frozen=True)
@@ -43,13 +41,16 @@ def _pearson(data: Floats) -> float:
     return float(round(r)) if abs(r) < 1e-15 or abs(r) > 1 - 1e-14 else r
 
 
-def _ranks(values: Floats) -> Floats:
-    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[inverse])
+def ranks(values: Floats, repeats: Floats) -> Floats:
+    """Midranks, once for each row of `repeats`, which says how often each value is counted."""
+    order = np.argsort(values)
+    _, starts, places = np.unique(values[order], return_index=True, return_inverse=True)
+    counts = np.add.reduceat(repeats[:, order], starts, axis=1)
+    return np.asarray((np.cumsum(counts, axis=1) - (counts - 1) / 2)[:, places[np.argsort(order)]])
 
 
 def _spearman(data: Floats) -> float:
-    return _pearson(np.column_stack([_ranks(column) for column in data.T]))
+    return _pearson(np.column_stack([ranks(column, np.ones((1, len(data))))[0] for column in data.T]))
 
 
 def _kendall(data: Floats) -> float:
@@ -59,7 +60,10 @@ def _kendall(data: Floats) -> float:
 
 
 def _t_test(r: float, data: Floats) -> Test | None:
-    df = data.shape[0] - data.shape[1]
+    return _t_on(r, data.shape[0] - data.shape[1])
+
+
+def _t_on(r: float, df: int) -> Test | None:
     return t_test(r * math.sqrt(df / (1 - r * r)), df) if abs(r) < 1 else None
 
 
@@ -139,25 +143,15 @@ METHODS = {
 }
 
 
-def bootstrap_interval(method: Method, data: Floats, level: float, resampling: Resampling) -> Interval:
-    generator = np.random.default_rng(resampling.seed)
-    # Sorted first, so that the order of the file's rows does not matter.
-    data = generator.permutation(data[np.lexsort(data.T)])
+def unit_deviations(data: Floats, units: Ints) -> Floats:
+    """Each value less the mean of its unit. `units` are numbered from 0 and without gaps."""
+    sizes = np.bincount(units)
+    return data - np.column_stack([np.bincount(units, column) / sizes for column in data.T])[units]
 
-    def coefficient(sample: Floats) -> float:
-        return method.coefficient(sample) if np.ptp(sample[:, :2], axis=0).all() else math.nan
 
-    draws = np.empty(resampling.count)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        for index in range(resampling.count):
-            draws[index] = coefficient(data[generator.integers(len(data), size=len(data))])
-            resampling.progress(index + 1, resampling.count)
-        groups = np.arange(len(data)) % _JACKKNIFE_GROUPS
-        left_out = np.array([coefficient(data[groups != group]) for group in np.unique(groups)])
-    n, columns = data.shape
-    bca = Bca.of(coefficient(data), usable(draws), -left_out[np.isfinite(left_out)], n, n - columns)
-    low, high = bca.limits(level)
-    return Interval(max(low, -1.0), min(high, 1.0), level, "bca")
+def on_residual_df(r: float, df: int, level: float) -> tuple[Test | None, Interval | None]:
+    """The test and interval of a Pearson correlation from which the means of units were taken out."""
+    return _t_on(r, df), _fisher(r, 1, df - 1, level)
 
 
 def adjust_p(p: Floats, method: str) -> Floats:

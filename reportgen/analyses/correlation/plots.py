@@ -7,87 +7,122 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from reportgen.analysis.correlations import pair_data
-from reportgen.apa.plots import parts
-from reportgen.apa.plots.parts import Illustration, illustration
-from reportgen.apa.subjects import Subject
-from reportgen.apa.wording import axis_label
+from reportgen.analyses.correlation.entry import Entry
+from reportgen.analyses.correlation.pair_data import complete_rows, pair_data
+from reportgen.apa.figure_parts import MOST_POINTS, Illustration, axis_of, columns_for, illustration, points
+from reportgen.apa.wording import axis_label, sentence_text
 from reportgen.document.inlines import fill, series
 from reportgen.figures.plot import Axis, Bars, Layer, Panel, Plot
 from reportgen.stats.correlation import partialled
+from reportgen.support.arrays import Floats
 
 _MOST_IN_A_FIGURE = 8
 _MOST_VARIABLES = 16
+_MOST_PANELS = 9
+_MARGIN = 0.05
 
 
-def scatter_figures(subject: Subject, name: str) -> list[Callable[[], Illustration]]:
+def scatter_figures(entry: Entry) -> list[Callable[[], Illustration]]:
     """A large matrix is split into blocks that each stay legible."""
-    spec = subject.analysis.study.spec.correlations[name]
-    count = len(spec.variables)
-    if spec.method == "phi" or count > _MOST_VARIABLES:
+    spec, count = entry.spec, len(entry.spec.variables)
+    if spec.method == "phi" or count > _MOST_VARIABLES or len(entry.ids) > _MOST_PANELS:
         return []
     if count == 2:
-        return [partial(_scatterplot, subject, name)]
+        return [partial(_scatterplot, entry)]
     half = count if count <= _MOST_IN_A_FIGURE else (count + 1) // 2
     blocks = [block for block in (spec.variables[:half], spec.variables[half:]) if block]
-    return [partial(_matrix, subject, name, *pair) for pair in combinations_with_replacement(blocks, 2)]
+    return [
+        partial(_matrix, entry, key, *pair)
+        for key in entry.ids
+        for pair in combinations_with_replacement(blocks, 2)
+    ]
 
 
-def _scatterplot(subject: Subject, name: str) -> Illustration:
-    spec = subject.analysis.study.spec.correlations[name]
-    x, y = map(subject.variable, spec.variables)
-    rows, data = pair_data(subject.analysis.dataset, spec, (x.id, y.id))
-    axes, values = (
-        (parts.axis_of(x), parts.axis_of(y)),
-        (parts.jittered(x, data[:, 0]), parts.jittered(y, data[::-1, 1])[::-1]),
+def _pair_values(entry: Entry, key: str) -> Floats:
+    dataset, spec = entry.context.dataset, entry.spec
+    rows = complete_rows(dataset, spec, spec.variables, entry.context.prepared["correlations"][key])
+    values = pair_data(dataset, spec, spec.variables, rows).values
+    return partialled(values) if spec.controlling_for else values
+
+
+def _spanning(axis: Axis, values: Floats) -> Axis:
+    if axis.categories:
+        return axis
+    margin = _MARGIN * float(np.ptp(values))
+    return replace(axis, limits=(float(values.min()) - margin, float(values.max()) + margin))
+
+
+def _scatterplot(entry: Entry) -> Illustration:
+    spec, context = entry.spec, entry.context
+    x, y = map(entry.variable, spec.variables)
+    samples = [_pair_values(entry, key) for key in entry.ids]
+    across, up = axis_of(x, context.is_year(x.id)), axis_of(y, context.is_year(y.id))
+    if spec.controlling_for or spec.within:
+        form = "residual" if spec.controlling_for else "centered"
+        across, up = Axis(f"{axis_label(x)}, {form}"), Axis(f"{axis_label(y)}, {form}")
+    elif y.levels:  # categories run down a vertical axis, which would turn the correlation's sign
+        up = replace(up, categories=up.categories[::-1])
+        samples = [np.column_stack([each[:, 0], len(y.levels) - 1 - each[:, 1]]) for each in samples]
+    together = np.concatenate(samples)
+    if spec.by:
+        across, up = _spanning(across, together[:, 0]), _spanning(up, together[:, 1])
+    jittered = bool(across.categories or up.categories)
+    panels = tuple(
+        Panel(
+            across,
+            up,
+            (points(each[:, 0], each[:, 1], faint=jittered),),
+            sentence_text(entry.group_heading(key)) if spec.by else "",
+        )
+        for key, each in zip(entry.ids, samples, strict=True)
     )
-    if y.levels:  # categories run down a vertical axis, which would turn the correlation's sign
-        axes = axes[0], replace(axes[1], categories=axes[1].categories[::-1])
-        values = values[0], len(y.levels) - 1 - values[1]
-    note = None
-    if spec.controlling_for:
-        residuals = partialled(data)
-        axes = Axis(f"{axis_label(x)}, residual"), Axis(f"{axis_label(y)}, residual")
-        values = residuals[:, 0], residuals[:, 1]
-        controls = series(subject.variable(key).label for key in spec.controlling_for)
-        note = fill("Both variables are shown as residuals from their regression on {}.", controls)
+    title = f"Scatterplot of {y.label} against {x.label}"
+    if spec.by:
+        title += f" by {context.variable(spec.by).label}"
+    controls = series(entry.labels(spec.controlling_for))
     return illustration(
-        f"Scatterplot of {y.label} against {x.label}",
-        Plot((Panel(*axes, (parts.points(*values),)),)),
-        f"Scatterplot of {y.label} against {x.label}.",
-        len(rows),
-        fill("*N* = {}.", f"{len(rows):,}"),
-        note,
+        title,
+        Plot(panels, columns_for(len(panels))),
+        f"{title}.",
+        fill("*N* = {} {}.", f"{len(together):,}", context.row.plural),
+        f"Values are centered on the mean of their {entry.units.singular}."
+        if spec.within and entry.units
+        else None,
+        fill("Both variables are shown as residuals from their regression on {}.", controls)
+        if controls
+        else None,
+        thinned=max(map(len, samples)) > MOST_POINTS,
     )
 
 
-def _matrix(subject: Subject, name: str, across: list[str], down: list[str]) -> Illustration:
-    spec = subject.analysis.study.spec.correlations[name]
+def _matrix(entry: Entry, key: str, across: list[str], down: list[str]) -> Illustration:
+    spec, among, most = entry.spec, entry.context.prepared["correlations"][key], MOST_POINTS // 4
     panels: list[Panel | None] = []
-    for row, y in enumerate(map(subject.variable, down)):
-        for position, x in enumerate(map(subject.variable, across)):
+    for row, y in enumerate(map(entry.variable, down)):
+        for position, x in enumerate(map(entry.variable, across)):
             if across == down and position > row:
                 panels.append(None)
                 continue
-            present = ~np.isnan(x.values) & ~np.isnan(y.values)
+            present = among & ~np.isnan(x.values) & ~np.isnan(y.values)
             layer: Layer
             if x.id == y.id:
                 counts, edges = np.histogram(x.values[present], bins=min(20, int(np.log2(present.sum())) + 3))
                 layer = Bars(edges, counts.astype(float))
             else:
-                layer = parts.points(x.values[present], y.values[present], most=parts.MOST_POINTS // 4)
-            panels.append(Panel(Axis(axis_label(x)), Axis(axis_label(y)), (layer,)))
+                layer = points(x.values[present], y.values[present], most=most)
+            axes = (Axis(axis_label(each), plain=entry.context.is_year(each.id)) for each in (x, y))
+            panels.append(Panel(next(axes), next(axes), (layer,)))
 
     def numbered(block: list[str]) -> str:
         return f"variables {spec.variables.index(block[0]) + 1}–{spec.variables.index(block[-1]) + 1}"
 
     which = numbered(across) if across == down else f"{numbered(down)} against {numbered(across)}"
-    labels = ", ".join(subject.variable(key).label for key in dict.fromkeys(across + down))
+    title = f"Scatterplot matrix of {'the correlated variables' if across == spec.variables else which}"
     return illustration(
-        f"Scatterplot matrix of {'the correlated variables' if across == spec.variables else which}",
+        f"{title} {entry.group(key)}" if spec.by else title,
         Plot(tuple(panels), len(across), matrix=True),
-        f"Scatterplots of the pairs among {labels}.",
-        4 * subject.analysis.dataset.rows,
+        f"Scatterplots of the pairs among {', '.join(entry.labels(list(dict.fromkeys(across + down))))}.",
         "The diagonal shows each variable’s histogram." if across == down else None,
-        "Values are shown without adjustment for the control variables." if spec.controlling_for else None,
+        "Values are shown as observed, without adjustment." if spec.controlling_for or spec.within else None,
+        thinned=max(pair.n for pair in entry.pairs(key).values()) > most,
     )

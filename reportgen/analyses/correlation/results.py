@@ -13,6 +13,7 @@ class Pair:
     test: Test | None
     p_adjusted: float | None = None
     covariance: float | None = None
+    units: int | None = None  # of `cluster` or `within`
 
 
 @dataclass(frozen=True)
@@ -21,3 +22,6 @@ class CorrelationResult:
     controlling_for: tuple[str, ...]
     p_adjust: str
     pairs: dict[str, Pair]
+    level: str | None = None  # of `by`
+    cluster: str | None = None
+    within: str | None = None

@@ -1,116 +1,145 @@
-"""Runs one entry of `correlations`: every pair of its variables, each on its own complete rows."""
+"""Runs the entries of `correlations`: every pair of their variables, each on its own complete rows."""
 
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from reportgen.analyses.results import CorrelationResult, Pair
-from reportgen.analysis.fitting import Settings
-from reportgen.analysis.model_input import check_magnitude
-from reportgen.analysis.rows import complete, require_independent
-from reportgen.data.dataset import Dataset, Variable
-from reportgen.data.design import Design, on_rows
+from reportgen.analyses.correlation.keys import CorrelationSpec
+from reportgen.analyses.correlation.notices import dependence_notices, merged, pair_notices
+from reportgen.analyses.correlation.pair_data import PairData, check_kind, checked_pair, pair_data
+from reportgen.analyses.correlation.results import CorrelationResult, Pair
+from reportgen.analyses.kind import Run
+from reportgen.analyses.notices import Notice
+from reportgen.analyses.rows import complete, rows_by_level
 from reportgen.errors import refusal
-from reportgen.formula.terms import Formula, Part, Term
-from reportgen.spec.schema import CorrelationSpec
-from reportgen.spec.study import Study
-from reportgen.stats.basis import factorise
-from reportgen.stats.correlation import METHODS, adjust_p, bootstrap_interval
-from reportgen.stats.results import Aliased, ResamplesFailed
-from reportgen.support.arrays import Floats, Ints
+from reportgen.stats.correlation import METHODS, adjust_p, on_residual_df
+from reportgen.stats.correlation_resampling import bootstrap_intervals, jackknife
+from reportgen.support.arrays import Mask
+
+Names = tuple[str, str]
+
+_FEWEST_CLUSTERS = 3
+_MOST_RERANKED = 200_000_000  # rows times clusters
 
 
-def correlate(study: Study, dataset: Dataset, name: str, settings: Settings) -> CorrelationResult:
-    spec = study.spec.correlations[name]
-    for key in spec.variables:
-        ordered = key in study.spec.variables and study.spec.variables[key].levels is not None
-        _check_kind(dataset.variables[key], spec.method, ordered)
-    pairs = {f"{a},{b}": _pair(dataset, spec, (a, b), settings) for a, b in combinations(spec.variables, 2)}
+def run_correlations(run: Run) -> dict[str, CorrelationResult]:
+    results = {}
+    among = run.prepared["correlations"] = {}  # the rows that each result draws on
+    for name, spec in run.study.spec.correlations.items():
+        with run.problems.collect(run.study.place("correlations", name)):
+            for key in spec.variables:
+                check_kind(run.dataset.variables[key], spec.method)
+            for level, rows in _groups(run, spec).items():
+                own = name if level is None else f"{name}[{level}]"
+                results[own], notices = _correlate(run, spec, level, rows)
+                run.notices.extend(replace(notice, correlation=own) for notice in notices)
+                among[own] = rows
+    return results
+
+
+def _groups(run: Run, spec: CorrelationSpec) -> dict[str | None, Mask]:
+    if spec.by is None:
+        return {None: np.ones(run.dataset.rows, dtype=bool)}
+    groups: dict[str | None, Mask] = dict(rows_by_level(run.dataset, spec.by).items())
+    if len(groups) < 2:
+        raise refusal(f"'{spec.by}' has only one level in the analysed rows.", "Remove 'by'.")
+    return groups
+
+
+def _correlate(
+    run: Run, spec: CorrelationSpec, level: str | None, among: Mask
+) -> tuple[CorrelationResult, list[Notice]]:
+    pairs: dict[Names, Pair] = {}
+    notices: list[Notice] = []
+    where = "" if level is None else f" where '{spec.by}' is {level}"
+    for names in combinations(spec.variables, 2):
+        subject = f"The correlation of '{names[0]}' and '{names[1]}'{where}"
+        data = checked_pair(run.dataset, spec, names, among, subject)
+        if not any(notice.code in ("repeated-ids", "serial-correlation") for notice in notices):
+            notices += dependence_notices(run, spec, names, data, subject)
+        pair = _classical(spec, data, run.level)
+        found = pair_notices(run.dataset, spec, names, data, pair)
+        skewed = any(notice.code == "nonnormality" for notice in found)
+        if abs(pair.estimate) < 1 and (spec.cluster or (skewed and run.study.spec.standard_errors == "auto")):
+            pair = _jackknifed(spec, data, pair, run.level, subject)
+        pairs[names] = pair
+        notices += found
+    if spec.bootstrap:
+        pairs |= _bootstrapped(run, spec, pairs, among)
     if spec.p_adjust != "none":
         raw = np.array([pair.test.p if pair.test else 0.0 for pair in pairs.values()])
-        for (key, pair), p in zip(list(pairs.items()), adjust_p(raw, spec.p_adjust).tolist(), strict=True):
-            pairs[key] = replace(pair, p_adjusted=p if pair.test else None)
-    return CorrelationResult(spec.method, tuple(spec.controlling_for), spec.p_adjust, pairs)
-
-
-def _check_kind(variable: Variable, method: str, ordered: bool) -> None:
-    if method != "phi" and variable.kind != "categorical":
-        return
-    count = len(np.unique(variable.values[~np.isnan(variable.values)]))
-    if count > 2 and method == "phi":
-        raise refusal(
-            f"Phi needs two binary variables, but '{variable.id}' has {count} values or levels.",
-            "Use another 'method', or define a two-valued variable with 'compute'.",
-        )
-    if count > 2 and (method == "pearson" or not ordered):
-        raise refusal(
-            f"'{variable.id}' is categorical with {count} levels, so it has no {method} correlation.",
-            "If the levels are ordered, list them in 'levels' and use 'method: spearman' or 'kendall'. "
-            "Otherwise make it a predictor in a model.",
-        )
-
-
-def pair_data(dataset: Dataset, spec: CorrelationSpec, pair: tuple[str, str]) -> tuple[Ints, Floats]:
-    """The complete rows, and their values as columns: the pair, then the controls with factors as dummies."""
-    rows = np.flatnonzero(complete(dataset, [*pair, *spec.controlling_for]))
-    columns = [dataset.variables[key].values[rows] for key in pair]
-    if spec.controlling_for and len(rows):
-        columns += list(_controls(dataset, spec, rows).matrix().T)
-    return rows, np.array(columns).T
-
-
-def _controls(dataset: Dataset, spec: CorrelationSpec, rows: Ints) -> Design:
-    formula = Formula(Part(spec.variables[0]), tuple(Term((Part(key),)) for key in spec.controlling_for))
-    return Design(
-        formula, {key: on_rows(dataset.variables[key], rows) for key in spec.controlling_for}, len(rows)
+        for (names, pair), p in zip(list(pairs.items()), adjust_p(raw, spec.p_adjust).tolist(), strict=True):
+            pairs[names] = replace(pair, p_adjusted=p if pair.test else None)
+    result = CorrelationResult(
+        spec.method,
+        tuple(spec.controlling_for),
+        spec.p_adjust,
+        {",".join(names): pair for names, pair in pairs.items()},
+        level,
+        spec.cluster,
+        spec.within,
     )
+    return result, merged(notices, result)
 
 
-def _pair(dataset: Dataset, spec: CorrelationSpec, pair: tuple[str, str], settings: Settings) -> Pair:
-    rows, data = pair_data(dataset, spec, pair)
-    subject = f"The correlation of '{pair[0]}' and '{pair[1]}'"
-    if len(rows) <= data.shape[1]:
-        raise refusal(
-            f"{subject} has only {len(rows)} complete rows, and needs at least {data.shape[1] + 1}.",
-            "Check missing values and exclusions.",
-        )
-    remedy = "Reduce the data to one row each with 'data.aggregate', or use a model with 'cluster: {id}'."
-    require_independent(dataset, rows, subject, remedy, None)
-    for key in (*pair, *spec.controlling_for):
-        check_magnitude(values := dataset.variables[key].values[rows], key)
-        if np.ptp(values) <= 1e-14 * abs(values[0]):
-            raise refusal(
-                f"{subject} is undefined: '{key}' is constant, with the same value in all {len(rows):,} rows.",
-                "Remove it from the list, or check the column and the exclusions.",
-            )
-    if spec.controlling_for:
-        _check_controls([column.key for column in _controls(dataset, spec, rows).columns], pair, data)
-    if spec.method == "phi":
-        data = (data == data.max(axis=0)).astype(float)
-
-    method = METHODS[spec.method]
-    r = method.coefficient(data)
-    interval = method.interval(r, data, settings.level)
-    if spec.bootstrap and abs(r) < 1:
-        try:
-            resampling = settings.resampling(spec.bootstrap, ", ".join(pair))
-            interval = bootstrap_interval(method, data, settings.level, resampling)
-        except ResamplesFailed:
-            cause = f"{subject} is undefined in too many resamples, because a variable hardly varies."
-            raise refusal(cause, "Remove 'bootstrap'.") from None
+def _classical(spec: CorrelationSpec, data: PairData, level: float) -> Pair:
+    method, values, n = METHODS[spec.method], data.values, len(data.rows)
+    r = method.coefficient(values)
+    if spec.within and data.unit_count:
+        test, interval = on_residual_df(r, n - data.unit_count - 1 - len(data.controls), level)
+        return Pair(n, r, interval, test, units=data.unit_count)
     plain = spec.method == "pearson" and not spec.controlling_for
-    covariance = r * float(np.prod(data.std(axis=0, ddof=1))) if plain else None
-    return Pair(len(rows), r, interval, method.test(r, data), covariance=covariance)
+    covariance = r * float(np.prod(values.std(axis=0, ddof=1))) if plain else None
+    interval, test = method.interval(r, values, level), method.test(r, values)
+    return Pair(n, r, interval, test, covariance=covariance, units=data.unit_count)
 
 
-def _check_controls(controls: list[str], pair: tuple[str, str], data: Floats) -> None:
-    for index, key in enumerate(pair):
-        try:
-            factorise(np.column_stack([data[:, index], data[:, 2:]]))
-        except Aliased as aliased:
-            names = " and ".join([key, *controls][column] for column in aliased.columns)
-            raise refusal(
-                f"The partial correlation is undefined: {names} duplicate each other (perfectly collinear).",
-                "Remove the duplicate from 'controlling_for'.",
-            ) from None
+def _jackknifed(spec: CorrelationSpec, data: PairData, pair: Pair, level: float, subject: str) -> Pair:
+    units = np.arange(pair.n) if data.units is None else data.units
+    count = int(units.max()) + 1
+    if spec.method in ("spearman", "kendall") and count * pair.n > _MOST_RERANKED:
+        raise refusal(
+            f"{subject} would rank {pair.n:,} rows again for each of {count:,} clusters, which takes too long.",
+            "Use 'method: pearson', or reduce the rows with 'data.aggregate'.",
+        )
+    found = (
+        jackknife(spec.method, pair.estimate, data.values, units, level)
+        if count >= _FEWEST_CLUSTERS
+        else None
+    )
+    if found is None and spec.cluster:
+        raise refusal(
+            f"{subject} has no jackknife over the {count:,} clusters of '{spec.cluster}': there are too few, "
+            "or the correlation is undefined or perfect without one of them.",
+            "Check the column, or remove a variable that varies in only one cluster.",
+        )
+    return replace(pair, test=found[0], ci=found[1]) if found else pair
+
+
+def _bootstrapped(
+    run: Run, spec: CorrelationSpec, pairs: dict[Names, Pair], among: Mask
+) -> dict[Names, Pair]:
+    """Pairs with the same rows share their resamples, so that each is ranked once for all columns."""
+    assert spec.bootstrap
+    sharing: dict[bytes, list[Names]] = {}
+    for names in (names for names, pair in pairs.items() if abs(pair.estimate) < 1):
+        present = among & complete(run.dataset, [*names, *spec.controlling_for])
+        sharing.setdefault(np.packbits(present).tobytes(), []).append(names)
+    found = {}
+    for packed, members in sharing.items():
+        columns = [name for name in spec.variables if any(name in names for names in members)]
+        rows = np.flatnonzero(np.unpackbits(np.frombuffer(packed, np.uint8)))
+        values = pair_data(run.dataset, spec, columns, rows).values
+        resampling = run.resampling(spec.bootstrap, ", ".join(columns[:3]))
+        limits = bootstrap_intervals(spec.method, values, len(columns), run.level, resampling)
+        intervals = dict(zip(combinations(columns, 2), limits, strict=True))
+        for names in members:
+            if intervals[names] is None:
+                raise refusal(
+                    f"The correlation of '{names[0]}' and '{names[1]}' is undefined in too many resamples, "
+                    "because a variable hardly varies.",
+                    "Remove 'bootstrap'.",
+                )
+            found[names] = replace(pairs[names], ci=intervals[names])
+    return found

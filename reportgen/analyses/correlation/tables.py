@@ -1,91 +1,163 @@
-"""A correlation matrix, with means, standard deviations and intervals."""
+"""A correlation matrix with means and standard deviations, or the correlations of each group."""
 
-from itertools import combinations
-
-from reportgen.analyses.results import Pair
-from reportgen.apa import numbers
-from reportgen.apa.subjects import Subject
-from reportgen.apa.tables.layout import column, row, stub, table
-from reportgen.apa.wording import axis_label, is_yes, is_yes_no
+from reportgen.analyses.correlation.entry import ADJUSTMENTS, SYMBOLS, Entry, decisive_p
+from reportgen.analyses.correlation.notices import is_jackknifed
+from reportgen.analyses.correlation.results import Pair
+from reportgen.analyses.descriptives.labels import noun_for, value_text
+from reportgen.apa.table_parts import column, interval_column, row, stub, table
+from reportgen.apa.wording import axis_label, sentence_text
 from reportgen.document.inlines import Content, fill, run, series
-from reportgen.document.nodes import Inlines, Table
-
-ADJUSTMENTS = {"holm": "Holm’s method", "fdr": "the Benjamini–Hochberg false discovery rate method"}
-KINDS = {
-    "pearson": "Pearson correlations",
-    "spearman": "Spearman rank correlations",
-    "kendall": "Kendall rank correlations",
-    "phi": "phi coefficients",
-}
+from reportgen.document.nodes import Column, Inlines, Row, Table
 
 
-def pairs_of(subject: Subject, name: str) -> dict[tuple[str, str], Pair]:
-    names = combinations(subject.analysis.study.spec.correlations[name].variables, 2)
-    return dict(zip(names, subject.analysis.results.correlations[name].pairs.values(), strict=True))
+def correlation_table(entry: Entry) -> Table:
+    if not entry.spec.by:
+        return _matrix(entry)
+    return _pair_by_group(entry) if len(entry.spec.variables) == 2 else _pairs_by_group(entry)
 
 
-def decisive_p(pair: Pair) -> float | None:
-    return pair.test.p if pair.test and pair.p_adjusted is None else pair.p_adjusted
-
-
-def coding(subject: Subject, names: list[str] | tuple[str, ...]) -> Inlines:
-    """Says which way each factor runs, since that sets a correlation's sign."""
-    orders = [
-        f"{variable.label} was coded 0 for {variable.levels[0].label} and 1 for {variable.levels[1].label}"
-        if len(variable.levels) == 2
-        else f"{variable.label} was ranked from {variable.levels[0].label} up to {variable.levels[-1].label}"
-        for variable in map(subject.variable, names)
-        if variable.levels and not (is_yes_no(variable) and is_yes(variable.levels[1]))
+def _starred_rows(entry: Entry, lead: list[str], pairs: list[Pair]) -> list[Row]:
+    """A row of coefficients after the cells of `lead`, and their intervals beneath."""
+    notation, style = entry.context.notation, entry.context.style
+    printed = [notation.correlation(pair.estimate, pair.ci) for pair in pairs]
+    cells = [
+        notation.starred(text.value, None if style.stars == "none" else decisive_p(pair))
+        for text, pair in zip(printed, pairs, strict=True)
     ]
-    return series(orders)
+    rows = [row(*lead, *cells)]
+    if style.matrix_intervals and pairs:
+        rows.append(row(*("" for _ in lead), *(text.interval for text in printed), role="continuation"))
+    return rows
 
 
-def matrix_table(subject: Subject, name: str) -> Table:
-    spec, notation, style = subject.analysis.study.spec.correlations[name], subject.notation, subject.style
-    pairs, starred = pairs_of(subject, name), style.stars != "none"
-    sizes = sorted({pair.n for pair in pairs.values()})
-    described = subject.analysis.results.descriptives
-    uneven = {described[key].n for key in spec.variables} != {sizes[0]} or len(sizes) > 1
+def _sizes(pairs: list[Pair]) -> str:
+    sizes = sorted(pair.n for pair in pairs)
+    return " to ".join(f"{size:,}" for size in dict.fromkeys([sizes[0], sizes[-1]]))
+
+
+def _definition_notes(entry: Entry) -> list[Content | None]:
+    controls, coding = entry.labels(entry.spec.controlling_for), entry.coding()
+    return [
+        fill("Correlations control for {}.", series(controls)) if controls else None,
+        run("For these correlations, ", coding, ".") if coding else None,
+    ]
+
+
+def _interval_method(entry: Entry) -> str:
+    if entry.spec.bootstrap:
+        return "bias-corrected and accelerated bootstrap "
+    if all(map(is_jackknifed, entry.all_pairs)):
+        return "cluster jackknife " if entry.units else "jackknife "
+    return ""
+
+
+def _starred_table(
+    entry: Entry, title: Content, columns: list[Column], rows: list[Row], *notes: Content
+) -> Table:
+    notation, style, spec = entry.context.notation, entry.context.style, entry.spec
+    starred, bracketed = style.stars != "none", style.matrix_intervals
+    adjusted = spec.p_adjust != "none" and starred
+    scope = " within each group" if spec.by else ""
+    p_values = [p for pair in entry.all_pairs if (p := decisive_p(pair)) is not None]
+    return table(
+        title,
+        columns,
+        rows,
+        *notes,
+        *_definition_notes(entry),
+        f"Brackets hold {_interval_method(entry)}{notation.percent_level()} confidence intervals."
+        if bracketed
+        else None,
+        fill("Asterisks follow *p* values adjusted by {}{}.", ADJUSTMENTS[spec.p_adjust], scope)
+        if adjusted
+        else None,
+        "The intervals are not adjusted." if adjusted and bracketed else None,
+        probability_note=notation.star_note(p_values) if starred else (),
+    )
+
+
+def _matrix(entry: Entry) -> Table:
+    context, spec, pairs = entry.context, entry.spec, entry.pairs(entry.name)
+    described, sizes = context.results.descriptives, {pair.n for pair in pairs.values()}
+    uneven = len(sizes | {described[name].n for name in spec.variables}) > 1
+    summarised = [n for n in spec.variables if spec.method != "phi" and not context.variable(n).levels]
     rows = []
-    for index, key in enumerate(spec.variables):
-        earlier = [pairs[other, key] for other in spec.variables[:index]]
-        printed = [notation.correlation(pair.estimate, pair.ci) for pair in earlier]
+    for index, name in enumerate(spec.variables):
+        own = described[name]
         moments = [
-            "" if value is None or spec.method == "phi" else numbers.fixed(value, subject.decimals(key))
-            for value in (described[key].mean, described[key].sd)
+            value_text(context, name, value) if name in summarised else "" for value in (own.mean, own.sd)
         ]
-        cells: list[Content] = [
-            notation.starred(text.value, decisive_p(pair) if starred else None)
-            for text, pair in zip(printed, earlier, strict=True)
+        lead = [
+            f"{index + 1}. {axis_label(context.variable(name))}",
+            f"{own.n:,}" if uneven else "",
+            *moments,
         ]
-        label = f"{index + 1}. {axis_label(subject.variable(key))}"
-        rows.append(row(label, f"{described[key].n:,}" if uneven else "", *moments, *cells))
-        if style.matrix_intervals and earlier:
-            rows.append(row("", "", "", "", *(text.interval for text in printed), role="continuation"))
-
-    kind = "partial correlations" if spec.controlling_for else KINDS[spec.method]
-    method = "bias-corrected and accelerated bootstrap " if spec.bootstrap else ""
-    controls = series(subject.variable(key).label for key in spec.controlling_for)
-    sample = fill("*N* = {}.", f"{sizes[0]:,}")
+        rows += _starred_rows(entry, lead, [pairs[other, name] for other in spec.variables[:index]])
+    sample = fill("*N* = {} {}.", _sizes(entry.all_pairs), context.row.plural)
     if len(sizes) > 1:
         sample = fill(
-            "Each pair uses its complete observations (*n* = {} to {}).", f"{sizes[0]:,}", f"{sizes[-1]:,}"
+            "Each pair uses its complete {} (*n* = {}).", context.row.plural, _sizes(entry.all_pairs)
         )
-    p_values = [p for pair in pairs.values() if (p := decisive_p(pair)) is not None]
-    adjusted = spec.p_adjust != "none" and starred
-    return table(
-        f"Means, Standard Deviations, and {kind}"
-        if spec.method != "phi" and any(described[key].sd for key in spec.variables)
-        else kind,
+    per_unit: list[Inlines] = [
+        fill(
+            "The *n*, *M*, and *SD* of {} count each {} once.",
+            series(entry.labels([name for name in summarised if described[name].per == per])),
+            noun_for(context, per).singular,
+        )
+        for per in dict.fromkeys(described[name].per for name in summarised if described[name].per)
+    ]
+    return _starred_table(
+        entry,
+        f"Means, Standard Deviations, and {entry.kind}" if summarised else entry.kind,
         [stub("Variable"), *map(column, ["*n*", "*M*", "*SD*", *map(str, range(1, len(spec.variables)))])],
         rows,
         sample,
-        fill("Correlations control for {}.", controls) if controls else None,
-        run("For these correlations, ", coded, ".") if (coded := coding(subject, spec.variables)) else None,
-        f"Brackets hold {method}{notation.percent_level()} confidence intervals."
-        if style.matrix_intervals
-        else None,
-        fill("Asterisks follow *p* values adjusted by {}.", ADJUSTMENTS[spec.p_adjust]) if adjusted else None,
-        "The intervals are not adjusted." if adjusted and style.matrix_intervals else None,
-        probability_note=notation.star_note(p_values) if starred else (),
+        *per_unit,
     )
+
+
+def _pair_by_group(entry: Entry) -> Table:
+    notation, spec, factor = entry.context.notation, entry.spec, entry.level(entry.ids[0])[0]
+    rows = []
+    for key, pair in zip(entry.ids, entry.all_pairs, strict=True):
+        printed = notation.correlation(pair.estimate, pair.ci)
+        rows.append(
+            row(
+                entry.group_heading(key),
+                f"{pair.n:,}",
+                printed.value,
+                printed.interval,
+                notation.p(pair.test),
+            )
+        )
+    method = _interval_method(entry)
+    return table(
+        fill("{} of {} by {}", entry.kind, series(entry.labels(spec.variables)), factor.label),
+        [
+            stub(sentence_text(factor.label)),
+            column("*n*"),
+            column(SYMBOLS[spec.method]),
+            interval_column(notation.ci_heading),
+            column("*p*"),
+        ],
+        rows,
+        f"CI = {method}confidence interval.",
+        *_definition_notes(entry),
+    )
+
+
+def _pairs_by_group(entry: Entry) -> Table:
+    factor, groups = entry.level(entry.ids[0])[0], [entry.pairs(key) for key in entry.ids]
+    columns = [
+        column(
+            fill("{} (*n* = {})", entry.group_heading(key), _sizes(list(pairs.values()))),
+            sentence_text(factor.label),
+        )
+        for key, pairs in zip(entry.ids, groups, strict=True)
+    ]
+    rows = [
+        line
+        for names in groups[0]
+        for line in _starred_rows(entry, [" with ".join(entry.labels(names))], [own[names] for own in groups])
+    ]
+    return _starred_table(entry, f"{entry.kind} by {factor.label}", [stub("Pair"), *columns], rows)

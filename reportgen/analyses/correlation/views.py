@@ -1,54 +1,15 @@
 """Correlations, as templates see them."""
 
-from dataclasses import replace
-
-from reportgen.analyses.results import Pair
-from reportgen.apa.notation import equals
-from reportgen.apa.plots.correlations import scatter_figures
-from reportgen.apa.subjects import Subject
-from reportgen.apa.tables.correlations import ADJUSTMENTS, KINDS, coding, decisive_p, matrix_table, pairs_of
-from reportgen.apa.views.base import Count, Exhibit, Exhibits, Named, Phrase, View, phrase
-from reportgen.apa.views.checks import gathered
-from reportgen.apa.views.estimates import statistic, view_of_test
-from reportgen.apa.views.models import cohen_label
-from reportgen.apa.wording import directed_label
-from reportgen.document.inlines import fill, joined, run
+from reportgen.analyses.correlation.entry import ADJUSTMENTS, Entry
+from reportgen.analyses.correlation.pair_view import PairView
+from reportgen.analyses.correlation.plots import scatter_figures
+from reportgen.analyses.correlation.tables import correlation_table
+from reportgen.analyses.correlation.text import passage
+from reportgen.analyses.report.notices import gathered
+from reportgen.apa.exhibits import Exhibit, shown
+from reportgen.apa.sentences import Passage
+from reportgen.apa.views import Named, Phrase, View, phrase
 from reportgen.document.nodes import Inlines
-
-_SYMBOLS = {"pearson": fill("*r*"), "spearman": fill("*r*~s~"), "kendall": fill("τ~b~"), "phi": fill("φ")}
-
-
-class PairView(View):
-    """Prints as the coefficient, its test and its interval."""
-
-    def __init__(self, subject: Subject, method: str, names: tuple[str, str], pair: Pair) -> None:
-        notation, symbol, test = subject.notation, _SYMBOLS[method], pair.test
-        printed, p = notation.correlation(pair.estimate, pair.ci), decisive_p(pair)
-        self.first, self.second = (Phrase(directed_label(subject.variable(name))) for name in names)
-        self.n = Count(pair.n)
-        self.estimate = statistic(notation, symbol, printed)
-        self.value, self.ci = self.estimate.value, self.estimate.ci
-        self.test = view_of_test(notation, test, pair.n)
-        self.p = self.test.p if self.test else None
-        self.significant = p is not None and p < notation.alpha
-        self.positive, self.perfect = pair.estimate > 0, abs(pair.estimate) == 1
-        excludes_zero = pair.ci is not None and pair.ci.low * pair.ci.high > 0
-        self.interval_disagrees = bool(pair.ci and test) and excludes_zero != notation.significant(test)
-        covariance = None if any(subject.variable(name).levels for name in names) else pair.covariance
-        self.covariance = None if covariance is None else Phrase(notation.estimate(covariance, None).value)
-        labelled = subject.analysis.study.spec.report.effect_labels == "cohen"
-        self.effect_label = cohen_label(abs(pair.estimate), (0.1, 0.3, 0.5)) if labelled else None
-        self._size = abs(pair.estimate)
-
-        parts = [equals(symbol, printed.value), notation.test(test, pair.n)]
-        if test and test.name == "t":
-            parts = [equals(fill("{}({})", symbol, str(test.df[0])), printed.value), notation.p_phrase(test)]
-        if test and pair.p_adjusted is not None:
-            parts.append(run("adjusted ", equals(fill("*p*"), notation.p(replace(test, p=pair.p_adjusted)))))
-        self._inlines = joined(", ", [*parts, notation.ci(printed)])
-
-    def _content(self) -> Inlines:
-        return self._inlines
 
 
 class Pairs(Named[PairView]):
@@ -68,29 +29,28 @@ class Pairs(Named[PairView]):
 class CorrelationView(View):
     """With two variables it also has its pair's names, and prints as its pair."""
 
-    def __init__(self, subject: Subject, name: str, exhibits: Exhibits) -> None:
-        spec, results = subject.analysis.study.spec.correlations[name], subject.analysis.results
-        self._subject, self._name, self._exhibits = subject, name, exhibits
-        pairs = {
-            names: PairView(subject, spec.method, names, pair)
-            for names, pair in pairs_of(subject, name).items()
-        }
-        self.method = spec.method
-        self.kind = Phrase("partial correlations" if spec.controlling_for else KINDS[spec.method])
-        self.variables = [Phrase(subject.variable(key).label) for key in spec.variables]
-        self.controls = [Phrase(subject.variable(key).label) for key in spec.controlling_for]
-        self.coding = phrase(coding(subject, spec.variables))
+    def __init__(self, entry: Entry, key: str) -> None:
+        self._entry, self._key = entry, key
+        spec, variables = entry.spec, entry.context.dataset.variables
+        pairs = {names: PairView(entry, names, pair) for names, pair in entry.pairs(key).items()}
+        self.method, self.kind = spec.method, Phrase(entry.kind)
+        self.variables = [Phrase(label) for label in entry.labels(spec.variables)]
+        self.controls = [Phrase(label) for label in entry.labels(spec.controlling_for)]
+        self.coding = phrase(entry.coding())
         self.adjustment = phrase(ADJUSTMENTS.get(spec.p_adjust))
         self.resamples = Phrase(f"{spec.bootstrap:,}") if spec.bootstrap else None
+        self.group = Phrase(entry.group(key)) if spec.by else None
         self.pairs = Pairs({",".join(names): view for names, view in pairs.items()})
         self.strongest = sorted(pairs.values(), key=lambda view: -view._size)
         sizes = sorted({int(view.n) for view in pairs.values()})
         self.sizes = Phrase(" to ".join(f"{size:,}" for size in dict.fromkeys([sizes[0], sizes[-1]])))
         self.pair = self.strongest[0] if len(pairs) == 1 else None
-        self.notices = gathered(subject, [notice for notice in results.notices if notice.correlation == name])
-        self.is_modelled = not spec.controlling_for and any(
-            {*subject.analysis.study.model_variables(key)} == {*spec.variables} for key in results.models
+        self.notices = gathered(
+            entry.context,
+            entry.notices(key),
+            lambda name: variables[name].label if name in variables else name,
         )
+        self.is_modelled = entry.is_modelled
 
     def _names(self) -> list[str]:
         return super()._names() + (self.pair._names() if self.pair else [])
@@ -103,19 +63,39 @@ class CorrelationView(View):
 
     @property
     def table(self) -> Exhibit | None:
-        return self._exhibits.get(
-            (self._name, "correlations"), lambda: matrix_table(self._subject, self._name)
-        )
+        entry = self._entry
+        return entry.context.exhibits.table((entry.name, "correlations"), lambda: correlation_table(entry))
 
     @property
-    def figures(self) -> list[Exhibit | None]:
-        spec = self._subject.analysis.study.spec.correlations[self._name]
-        makers = enumerate(scatter_figures(self._subject, self._name), 1)
-        return [
-            self._exhibits.get(("scatter", str(index), *spec.variables, "", *spec.controlling_for), make)
-            for index, make in makers
-        ]
+    def figures(self) -> list[Exhibit]:
+        spec, exhibits = self._entry.spec, self._entry.context.exhibits
+        name = (*spec.variables, "", *spec.controlling_for, spec.by or "", spec.within or "")
+        made = (
+            exhibits.figure(("scatter", str(index), *name), make, supplementary=not self.pair)
+            for index, make in enumerate(scatter_figures(self._entry), 1)
+        )
+        return [figure for figure in made if figure]
 
     @property
     def figure(self) -> Exhibit | None:
         return next(iter(self.figures), None)
+
+    @property
+    def text(self) -> Passage:
+        """The levels of `by` share a passage, which the first of them has."""
+        if self._key != self._entry.ids[0]:
+            return Passage([])
+        return passage(self._entry, self._mentioned())
+
+    def _mentioned(self) -> list[Exhibit]:
+        entry, spec = self._entry, self._entry.spec
+        show, hide = ({name.removesuffix("s") for name in names} for names in (spec.show, spec.hide))
+        if "figure" in show:
+            shown(self, ["figure"], entry.context.study.place("correlations", entry.name, "show"))
+            for figure in self.figures:
+                figure._supplementary = False
+        tabled = "table" in show or ((spec.by or not self.pair) and "table" not in hide)
+        drawn = "figure" in show or (not (self.pair and self.is_modelled) and "figure" not in hide)
+        return entry.context.exhibits.present(
+            self.table if tabled else None, *(self.figures if drawn else [])
+        )

@@ -3,16 +3,7 @@
 from dataclasses import dataclass
 
 from reportgen.data.dataset import Exclusion
-
-
-@dataclass(frozen=True)
-class DataSummary:
-    sha256: str
-    rows_read: int
-    rows_analysed: int
-    exclusions: tuple[Exclusion, ...]
-    participants: int | None
-    reading: dict[str, str | int | None]
+from reportgen.stats.results import Test
 
 
 @dataclass(frozen=True)
@@ -26,3 +17,61 @@ class Descriptives:
     max: float | None = None
     counts: dict[str, int] | None = None
     labels: dict[str, str] | None = None  # of the levels, so that `verify` sees two of them swapped
+    q1: float | None = None
+    q3: float | None = None
+    skewness: float | None = None
+    per: str | None = None  # the column whose units it was counted by, if not by rows
+    by: dict[str, "Descriptives"] | None = None
+    test: Test | None = None
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Incomplete rows against complete ones: their means, or the shares of one level."""
+
+    level: str | None
+    lost: float
+    kept: float
+    standardized: float
+
+
+@dataclass(frozen=True)
+class Attrition:
+    """The rows that lack a value which some analysis needs."""
+
+    rows: int
+    units: int | None  # that are left with no complete row
+    missing: dict[str, int]  # rows, by variable or grouping column
+    differences: dict[str, Difference]
+
+
+@dataclass(frozen=True)
+class Units:
+    """What the rows are measurements of."""
+
+    column: str
+    n: int
+
+
+@dataclass(frozen=True)
+class Groups:
+    """The sizes of the groups or cells of `descriptives.by`."""
+
+    sizes: dict[str, int]
+    unassigned: int
+    per: str | None  # the column whose units are counted, if not rows
+
+
+@dataclass(frozen=True)
+class DataSummary:
+    sha256: str
+    rows_read: int
+    rows_analysed: int
+    exclusions: tuple[Exclusion, ...]
+    participants: int | None
+    reading: dict[str, str | int | None]
+    participants_read: int | None = None
+    without_id: int = 0
+    units: Units | None = None
+    groups: Groups | None = None
+    attrition: Attrition | None = None

@@ -1,32 +1,148 @@
-"""Describes a variable on every analysed row."""
+"""Describes each variable, overall and by group."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analyses.results import Descriptives
-from reportgen.analysis.model_input import check_magnitude
-from reportgen.data.dataset import Variable
+from reportgen.analyses.descriptives.results import Descriptives
+from reportgen.analyses.descriptives.units import cells, counted_by, once_each, repeating_units
+from reportgen.analyses.independence import Treatment, is_nested, repeated_rows
+from reportgen.analyses.kind import Run
+from reportgen.analyses.notices import Notice
+from reportgen.analyses.rows import check_magnitude, is_zero_one
+from reportgen.data.dataset import Dataset, Grouping, Variable
+from reportgen.data.participants import is_named_like_id
+from reportgen.errors import refusal
+from reportgen.spec.study import Study
+from reportgen.stats.group_tests import association_test, welch_test
+from reportgen.stats.results import Test
+from reportgen.support.arrays import Floats, Mask
+
+_MOST_LEVELS = 30  # of a variable that is tabulated without being asked for
 
 
-def describe(variable: Variable) -> Descriptives:
-    values = variable.values[~np.isnan(variable.values)]
-    found = Descriptives(len(values), len(variable.values) - len(values))
+def run_descriptives(run: Run) -> dict[str, Descriptives]:
+    dataset, units = run.dataset, repeating_units(run.dataset)
+    described = {}
+    for name, variable in dataset.variables.items():
+        with run.problems.collect(run.study.place("variables", name)):
+            unit = counted_by(dataset, units, variable.values)
+            values = once_each(variable.values, unit) if unit else variable.values
+            assert values is not None
+            described[name] = replace(_describe(variable, values), per=unit.column if unit else None)
+    run.problems.raise_any()  # the other kinds would only repeat these
+    if run.study.spec.descriptives.by:
+        with run.problems.collect(run.study.place("descriptives", "by")):
+            described |= _by_group(run, described, units)
+    run.notices.extend(_data_notices(dataset))
+    return described
+
+
+def tabulated(study: Study, dataset: Dataset) -> list[str]:
+    """The rows of the table. Columns that only name their rows or units are not among them."""
+    spec = study.spec.descriptives
+    analysed = {name for name, _ in study.analysed_variables()}
+
+    def only_labels(name: str) -> bool:
+        many = len(dataset.variables[name].levels) > min(_MOST_LEVELS, max(dataset.rows - 1, 2))
+        coded = is_named_like_id(name) and len(np.unique(dataset.variables[name].values)) > 5
+        return many or (coded and name not in analysed)
+
+    return spec.variables or [
+        name for name in dataset.variables if name not in spec.by and not only_labels(name)
+    ]
+
+
+def _describe(variable: Variable, all_values: Floats) -> Descriptives:
+    values = all_values[~np.isnan(all_values)]
+    found = Descriptives(len(values), len(all_values) - len(values))
     if variable.levels:
         counts = np.bincount(values.astype(int), minlength=len(variable.levels)).tolist()
         labels = {level.key: level.label for level in variable.levels}
         found = replace(found, counts=dict(zip(labels, counts, strict=True)), labels=labels)
+    elif is_zero_one(variable.values):
+        found = replace(found, counts={"0": int(np.sum(values == 0)), "1": int(values.sum())})
     if variable.kind == "categorical" or not len(values):
         return found
     check_magnitude(values, variable.id)
-    lowest, highest = float(values.min()), float(values.max())
-    if not variable.levels and (lowest, highest) == (0, 1) and np.all(values % 1 == 0):
-        found = replace(found, counts={"0": int(np.sum(values == 0)), "1": int(values.sum())})
-    return replace(
-        found,
-        mean=float(values.mean()),
-        sd=None if len(values) == 1 else float(values.std(ddof=1)) if lowest < highest else 0.0,
-        median=float(np.median(values)),
-        min=lowest,
-        max=highest,
-    )
+    lowest, q1, median, q3, highest = np.quantile(values, [0, 0.25, 0.5, 0.75, 1]).tolist()
+    found = replace(found, mean=float(values.mean()), median=median, min=lowest, max=highest, q1=q1, q3=q3)
+    if lowest == highest:
+        return replace(found, sd=0.0 if len(values) > 1 else None)
+    deviations = values - values.mean()
+    squares = deviations * deviations
+    skewness = float(squares @ deviations / len(values) / squares.mean() ** 1.5)
+    return replace(found, sd=float(np.sqrt(squares.sum() / (len(values) - 1))), skewness=skewness)
+
+
+def _by_group(run: Run, described: dict[str, Descriptives], units: list[Grouping]) -> dict[str, Descriptives]:
+    dataset, spec = run.dataset, run.study.spec.descriptives
+    keys, places = cells(dataset, spec.by)
+    tested = tabulated(run.study, dataset) if spec.tests else []
+    grouped = {}
+    for name in (name for name in described if name not in spec.by):
+        variable = dataset.variables[name]
+        unit = next((each for each in units if each.column == described[name].per), None)
+        samples = [_of_group(variable.values, places == index, unit) for index in range(len(keys))]
+        by = {key: _describe(variable, values) for key, values in zip(keys, samples, strict=True)}
+        testable = name in tested and _independent(unit, units, places)
+        test = _test(by, samples, run.study.spec.seed) if testable else None
+        grouped[name] = replace(described[name], by=by, test=test)
+    if spec.tests and not units:
+        remedy = "Set 'data.id: {id}', so that each unit is counted once."
+        rows = np.flatnonzero(~np.isnan(places))
+        for name in tested:
+            treatment = Treatment("The table of groups", rows, [name, *spec.by], [], remedy)
+            if found := repeated_rows(run, treatment):
+                run.notices.extend(found)
+                break
+    if spec.tests and units and not any(grouped[name].test for name in tested):
+        raise refusal(
+            f"The tests need independent rows, and the rows repeat within '{units[0].column}'.",
+            f"Remove 'tests', and compare the groups in a model with 'cluster: {units[0].column}'.",
+            run.study.place("descriptives", "tests"),
+        )
+    return grouped
+
+
+def _of_group(values: Floats, rows: Mask, unit: Grouping | None) -> Floats:
+    if unit is None:
+        return np.asarray(values[rows])
+    each, members = once_each(values, unit), once_each(np.where(rows, 1.0, np.nan), unit)
+    assert each is not None
+    assert members is not None
+    return np.asarray(each[members == 1])
+
+
+def _independent(unit: Grouping | None, units: list[Grouping], places: Floats) -> bool:
+    """Whether each value comes from another of the largest units, and each of those is in one group."""
+    if unit is None:
+        return not units
+    every_row = np.arange(len(places))
+    return once_each(places, unit) is not None and all(is_nested(each, unit, every_row) for each in units)
+
+
+def _test(by: dict[str, Descriptives], samples: list[Floats], seed: int) -> Test | None:
+    counts = [list(group.counts.values()) for group in by.values() if group.counts]
+    if counts:
+        return association_test(np.array(counts), seed)
+    return welch_test([values[~np.isnan(values)] for values in samples])
+
+
+def _data_notices(dataset: Dataset) -> list[Notice]:
+    notices = []
+    for name, scale in dataset.scales.items():
+        correlations = scale.item_rest_correlations.items()
+        if against := [item for item, r in correlations if r is not None and r < 0]:
+            message = (
+                f"In scale '{name}', the correlation with the other items is negative for {', '.join(against)}. "
+                "Check which items are listed in 'reverse'."
+            )
+            notices.append(Notice("reversed-item", message, variables=(name, *against)))
+    if weight := dataset.weight_variable:
+        message = (
+            f"The file is weighted by '{weight}', but reportgen cannot apply weights, so its results would "
+            "differ from weighted ones."
+        )
+        notices.append(Notice("unused-weights", message, variables=(weight,)))
+    return notices

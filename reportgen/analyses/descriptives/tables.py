@@ -1,51 +1,188 @@
-"""The table of descriptive statistics."""
+"""The table of the sample: overall, or with a column for each group."""
 
+from collections.abc import Callable
+from itertools import product
+
+from reportgen.analyses.context import Context
+from reportgen.analyses.descriptives.labels import is_skewed, level_name, level_of, noun_for, value_text
+from reportgen.analyses.descriptives.results import Descriptives
+from reportgen.analyses.descriptives.run import tabulated
 from reportgen.apa import numbers
-from reportgen.apa.subjects import Subject
-from reportgen.apa.tables.layout import column, row, stub, table
-from reportgen.apa.wording import axis_label, level_label
-from reportgen.document.inlines import fill
-from reportgen.document.nodes import Row, Table
+from reportgen.apa.notation import TEST_SYMBOLS, degrees_of_freedom, equals
+from reportgen.apa.table_parts import column, interval_column, row, stub, table
+from reportgen.apa.wording import axis_label, is_yes, is_yes_no, level_label, sentence_text
+from reportgen.document.inlines import Content, fill, joined, run, series, unbroken
+from reportgen.document.nodes import Column, Inlines, Row, Table
+from reportgen.stats.results import Test
+
+_TEST_NAMES = {
+    "t": fill("Welch’s *t* test"),
+    "F": fill("Welch’s *F* test"),
+    "chi2": fill("Pearson’s χ^2^ test"),
+    "exact": run("Fisher’s exact test"),
+    "simulated": run("Fisher’s test by simulation"),
+}
 
 
-def descriptives_table(subject: Subject) -> Table:
-    results = subject.analysis.results
-    rows = [line for name in results.descriptives for line in _rows(subject, name)]
-    headers = ("*n*", "%", "*M*", "*SD*", "*Mdn*", "Min", "Max", "α")
-    missing = any(described.missing for described in results.descriptives.values())
-    counted = any(described.counts for described in results.descriptives.values())
-    repeated = (results.data.participants or results.data.rows_analysed) < results.data.rows_analysed
+def sample_table(context: Context) -> Table | None:
+    names = tabulated(context.study, context.dataset)
+    if not names:
+        return None
+    return _by_group(context, names) if context.results.data.groups else _overall(context, names)
+
+
+def tests_used(context: Context) -> list[Inlines]:
+    used = {described.test.name for described in context.results.descriptives.values() if described.test}
+    return [words for name, words in _TEST_NAMES.items() if name in used]
+
+
+def _level_rows(context: Context, name: str, cells: Callable[[str], list[str]], *end: Content) -> list[Row]:
+    """One row for a yes/no variable, and otherwise one for each level that occurs."""
+    variable, counts = context.variable(name), context.results.descriptives[name].counts or {}
+    if is_yes_no(variable):
+        return [row(variable.label, *cells(next(filter(is_yes, variable.levels)).key), *end)]
+    levels = [
+        row(level_label(variable, level_of(variable, key)), *cells(key), indent=1)
+        for key, count in counts.items()
+        if count
+    ]
+    return [row(variable.label, *("" for _ in levels[0].cells[1:]), *end), *levels]
+
+
+def _percent(described: Descriptives, key: str) -> str:
+    return numbers.fixed(100 * (described.counts or {})[key] / described.n, 1)
+
+
+def _overall(context: Context, names: list[str]) -> Table:
+    results = context.results
+    described = [results.descriptives[name] for name in names]
+    missing = any(each.missing for each in described)
+    counted = missing or any(each.counts or each.per for each in described)
+    columns = [
+        stub("Variable"),
+        *map(column, ("*n*", "%", "*M*", "*SD*", "*Mdn*")),
+        interval_column("Quartiles"),
+        *map(column, ("Min", "Max", "α", "Missing")),
+    ]
+
+    def rows(name: str, own: Descriptives) -> list[Row]:
+        lacking = f"{own.missing:,}" if missing else ""
+        if counts := own.counts:
+            blanks = [""] * 7
+            return _level_rows(
+                context, name, lambda k: [f"{counts[k]:,}", _percent(own, k), *blanks], lacking
+            )
+        mean, sd, median, q1, q3, lowest, highest = (
+            value_text(context, name, value)
+            for value in (own.mean, own.sd, own.median, own.q1, own.q3, own.min, own.max)
+        )
+        middle = (median, f"[{q1}, {q3}]") if is_skewed(own) else ("", "")
+        alpha = context.notation.bounded(results.scales[name].alpha) if name in results.scales else ""
+        size = f"{own.n:,}" if counted else ""
+        label = axis_label(context.variable(name))
+        return [row(label, size, "", mean, sd, *middle, lowest, highest, alpha, lacking)]
+
     return table(
         "Descriptive Statistics",
-        [stub("Variable"), *map(column, headers)],
-        rows,
-        fill("*N* = {}.", f"{results.data.rows_analysed:,}"),
-        "Each variable is described on the observations that have a value for it." if missing else None,
-        "Percentages are of the observations with a value." if missing and counted else None,
-        "Statistics are over observations, several of which share one id." if repeated else None,
-        "α = Cronbach’s alpha." if results.scales else None,
+        columns,
+        [line for name, own in zip(names, described, strict=True) for line in rows(name, own)],
+        fill("*N* = {} {}.", f"{results.data.rows_analysed:,}", context.row.plural),
+        *_notes(context, names),
+        "Medians and quartiles are given for skewed variables." if any(map(is_skewed, described)) else None,
+        "α = Cronbach’s alpha." if set(names) & set(results.scales) else None,
     )
 
 
-def _rows(subject: Subject, name: str) -> list[Row]:
-    variable, results = subject.variable(name), subject.analysis.results
-    described = results.descriptives[name]
-    if described.counts is not None:
-        labels = {level.key: level_label(variable, level) for level in variable.levels}
-        return [row(variable.label)] + [
-            row(
-                labels.get(key, key),
-                f"{count:,}",
-                numbers.fixed(100 * count / max(described.n, 1), 1),
-                indent=1,
-            )
-            for key, count in described.counts.items()
-            if count
+def _notes(context: Context, names: list[str]) -> list[Content]:
+    described, notes = context.results.descriptives, list[Content]()
+    for per in dict.fromkeys(described[name].per for name in names if described[name].per):
+        labels = series(context.variable(name).label for name in names if described[name].per == per)
+        notes.append(fill("Each {} is counted once for {}.", noun_for(context, per).singular, labels))
+    if any(described[name].missing and described[name].counts for name in names):
+        notes.append("Percentages leave out missing values.")
+    return notes
+
+
+def _group_columns(context: Context, total: int) -> list[Column]:
+    groups, by = context.results.data.groups, context.spec.descriptives.by
+    assert groups
+
+    def sized(name: str, size: int, symbol: str = "*n*") -> Inlines:
+        return run(sentence_text(name), " ", unbroken(fill(f"({symbol} = {{}})", f"{size:,}")))
+
+    factors = [context.variable(name) for name in by]
+    keys = [[k for k, n in (context.results.descriptives[name].counts or {}).items() if n] for name in by]
+    columns = []
+    for cell in product(*keys):
+        last = factors[-1]
+        if len(cell) == 1:
+            header, spanner = level_label(last, level_of(last, cell[0])), last.label
+        else:
+            header, spanner = level_name(last, cell[1]), level_name(factors[0], cell[0])
+        columns.append(column(sized(header, groups.sizes[",".join(cell)]), sentence_text(spanner)))
+    return [*columns, column(sized("total", total, "*N*"))]
+
+
+def _test_cells(context: Context, test: Test | None) -> list[Content]:
+    if test is None:
+        return ["", numbers.DASH if context.spec.descriptives.tests else ""]
+    if test.name not in TEST_SYMBOLS:
+        return ["Fisher’s", context.notation.p(test)]
+    symbol = fill("{}({})", TEST_SYMBOLS[test.name], degrees_of_freedom(test))
+    return [equals(symbol, context.notation.number(test.value)), context.notation.p(test)]
+
+
+def _group_rows(context: Context, name: str) -> list[Row]:
+    overall = context.results.descriptives[name]
+    parts, tested = [*(overall.by or {}).values(), overall], _test_cells(context, overall.test)
+
+    def counted(key: str) -> list[str]:
+        return [f"{(p.counts or {})[key]:,} ({_percent(p, key)}%)" if p.n else numbers.DASH for p in parts]
+
+    def values(pattern: str, *fields: str) -> list[str]:
+        return [
+            pattern.format(*(value_text(context, name, getattr(part, field)) for field in fields))
+            if part.n
+            else numbers.DASH
+            for part in parts
         ]
-    statistics = (described.mean, described.sd, described.median, described.min, described.max)
-    cells = [
-        numbers.DASH if value is None else numbers.fixed(value, subject.decimals(name))
-        for value in statistics
+
+    if overall.counts:
+        rows = _level_rows(context, name, counted, *tested)
+    else:
+        rows = [row(axis_label(context.variable(name)), *values("{} ({})", "mean", "sd"), *tested)]
+    if is_skewed(overall):
+        rows.append(row(fill("*Mdn* [quartiles]"), *values("{}", "median"), indent=1))
+        rows.append(row("", *values("[{}, {}]", "q1", "q3"), role="continuation"))
+    if overall.missing:
+        rows.append(row("missing", *(f"{part.missing:,}" for part in parts), indent=1))
+    return rows
+
+
+def _by_group(context: Context, names: list[str]) -> Table:
+    groups, spec = context.results.data.groups, context.spec.descriptives
+    assert groups
+    described = [context.results.descriptives[name] for name in names]
+    noun, factors = noun_for(context, groups.per), series(context.variable(name).label for name in spec.by)
+    forms = [
+        fill("*M* (*SD*)") if not all(each.counts for each in described) else None,
+        fill("*n* (%)") if any(each.counts for each in described) else None,
     ]
-    alpha = subject.notation.bounded(results.scales[name].alpha) if name in results.scales else ""
-    return [row(axis_label(variable), f"{described.n:,}", "", *cells, alpha)]
+    untested = spec.tests and not all(each.test for each in described)
+    reason = "repeated values" if context.results.data.units else "too few distinct values in a group"
+    return table(
+        fill("Descriptive Statistics by {}", factors),
+        [
+            stub("Variable"),
+            *_group_columns(context, sum(groups.sizes.values()) + groups.unassigned),
+            interval_column("Test"),
+            column("*p*"),
+        ],
+        [line for name in names for line in _group_rows(context, name)],
+        fill("Values are {}.", joined(" or ", forms)),
+        f"Column sizes count {noun.plural}." if context.results.data.units else None,
+        *_notes(context, names),
+        f"The total includes {noun.counted(groups.unassigned)} in no group." if groups.unassigned else None,
+        fill("Groups are compared by {}.", series(used, "or")) if (used := tests_used(context)) else None,
+        f"A variable with {reason} is not tested." if untested else None,
+    )

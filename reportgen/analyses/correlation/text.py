@@ -1,0 +1,171 @@
+"""What is said about correlations."""
+
+from reportgen.analyses.context import Context
+from reportgen.analyses.correlation.entry import ADJUSTMENTS, Entry
+from reportgen.analyses.correlation.notices import is_jackknifed
+from reportgen.analyses.correlation.pair_view import PairView
+from reportgen.analyses.notices import Notice
+from reportgen.apa.exhibits import Exhibit
+from reportgen.apa.sentences import Passage, Sentence
+from reportgen.apa.views import Count, View
+
+_MOST_NAMED = 3  # pairs
+_MOST_GROUPS = 4  # whose statistics the text gives
+
+
+class _Terms(View):
+    """What kind of correlation a sentence is about."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.method, self.kind = entry.spec.method, entry.kind
+        self.controls = entry.labels(entry.spec.controlling_for)
+        self.within = entry.units.plural if entry.units and entry.spec.within else None
+        self.adjustment = ADJUSTMENTS.get(entry.spec.p_adjust)
+        self.variables = entry.labels(entry.spec.variables)
+
+
+def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
+    views = {key: [PairView(entry, *each) for each in entry.pairs(key).items()] for key in entry.ids}
+    pairs, terms = [pair for own in views.values() for pair in own], _Terms(entry)
+    if entry.spec.by:
+        findings = _by_group(entry, views)
+    elif len(pairs) == 1:
+        size = pairs[0].n if entry.spec.method in ("spearman", "kendall") else None
+        findings = [Sentence("correlations.pair", terms=terms, pair=pairs[0], n=size)]
+    else:
+        findings = _matrix(terms, pairs)
+    findings[0].pointing_to(exhibits)
+    ranked = entry.coding(fewest_levels=3) if len(entry.spec.variables) == 2 else ()
+    disagreeing = [
+        pair for pair in pairs if pair.interval_disagrees and (len(pairs) == 1 or not terms.adjustment)
+    ]
+    return Passage(
+        [
+            *findings,
+            Sentence("correlations.coding", coding=ranked) if ranked else None,
+            Sentence("correlations.disagreement", pairs=disagreeing, alone=len(pairs) == 1)
+            if disagreeing
+            else None,
+            *_cautions(entry),
+        ]
+    )
+
+
+def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
+    significant = sorted((pair for pair in pairs if pair.significant), key=lambda pair: -pair._size)
+    others = [pair for pair in pairs if not pair.significant and not pair.perfect]
+    perfect = [pair for pair in pairs if pair.perfect and not pair.significant]
+    total = Count(len(pairs) - len(perfect))
+    sentences = [
+        Sentence("correlations.tally", terms=terms, significant=Count(len(significant)), total=total)
+    ]
+    if significant:
+        strongest = len(significant) > _MOST_NAMED
+        sentences.append(Sentence("correlations.named", pairs=significant[:_MOST_NAMED], strongest=strongest))
+    if others and len(pairs) <= _MOST_NAMED:
+        sentences.append(Sentence("correlations.not_significant", pairs=others))
+    if perfect:
+        sentences.append(Sentence("correlations.perfect", pairs=perfect))
+    return sentences
+
+
+def _by_group(entry: Entry, views: dict[str, list[PairView]]) -> list[Sentence]:
+    terms, factor = _Terms(entry), entry.level(entry.ids[0])[0].label
+    untested = Sentence("correlations.groups_not_compared")
+    if len(entry.spec.variables) > 2:
+        tallies = [
+            {"group": entry.group(key), "n": Count(sum(pair.significant for pair in own))}
+            for key, own in views.items()
+        ]
+        total = Count(len(views[entry.ids[0]]))
+        return [Sentence("correlations.group_tallies", terms=terms, groups=tallies, total=total), untested]
+    groups = [{"group": entry.group(key), "pair": own[0]} for key, own in views.items()]
+    if len(groups) <= _MOST_GROUPS:
+        return [Sentence("correlations.groups", terms=terms, groups=groups), untested]
+    estimates = [pair.estimate for pair in entry.all_pairs]
+    lowest, highest = (groups[estimates.index(end(estimates))] for end in (min, max))
+    return [
+        Sentence("correlations.group_range", terms=terms, lowest=lowest, highest=highest, factor=factor),
+        untested,
+    ]
+
+
+def _cautions(entry: Entry) -> list[Sentence | None]:
+    notices = [(key, notice) for key in entry.ids for notice in entry.notices(key)]
+    sizes = [
+        (notice.value or 0, key)
+        for key, notice in notices
+        if notice.code == "small-sample" and not notice.variables
+    ]
+    sentences = [_caution(entry, key, notice) for key, notice in notices]
+    if sizes and not entry.is_modelled:
+        size, key = min(sizes)
+        rows = entry.context.row.counted(int(size))
+        group = entry.group(key) if entry.spec.by else None
+        sentences.append(
+            Sentence("correlations.small", rows=rows, group=group, several=len(entry.pairs(key)) > 1)
+        )
+    sparse = [notice for _, notice in notices if notice.code == "small-sample" and notice.variables]
+    if sparse:
+        names = entry.labels(sparse[0].variables) if len(entry.all_pairs) > 1 else []
+        sentences.append(Sentence("correlations.sparse", count=Count(len(sparse)), names=names))
+    return sentences
+
+
+def _caution(entry: Entry, key: str, notice: Notice) -> Sentence | None:
+    context, several = entry.context, len(entry.all_pairs) > 1
+    if notice.code == "nonnormality" and not any(map(is_jackknifed, entry.pairs(key).values())):
+        return Sentence("correlations.skewed", names=entry.labels(notice.variables), several=several)
+    if notice.code == "influential":
+        names = entry.labels(notice.variables) if len(entry.spec.variables) > 2 else []
+        group = entry.group(key) if entry.spec.by else None
+        return Sentence(
+            "correlations.influential", rows=context.observations(notice.cases), names=names, group=group
+        )
+    if notice.code == "few-clusters" and entry.units:
+        return Sentence("correlations.few_clusters", units=entry.units.counted(int(notice.value or 0)))
+    if notice.code == "repeated-ids":
+        return Sentence("correlations.dependent", rows=context.row.plural)
+    if notice.code == "serial-correlation":
+        return Sentence("correlations.serial")
+    return None
+
+
+def methods(context: Context) -> list[Sentence]:
+    """A sentence that is not true of every correlation names those that it is true of."""
+    entries = [Entry(context, name) for name in context.spec.correlations]
+    sentences, plain = [], []
+    for entry in entries:
+        spec, several = entry.spec, len(entry.all_pairs) > 1
+        subject = Sentence(
+            "correlations.subject",
+            terms=_Terms(entry),
+            several=several,
+            named=len(entries) > 1,
+        )
+        intervals = {pair.ci.method for pair in entry.all_pairs if pair.ci}
+        if spec.bootstrap:
+            sentences.append(
+                Sentence("correlations.bootstrap", subject=subject, resamples=Count(spec.bootstrap))
+            )
+        elif spec.cluster and entry.units:
+            sentences.append(Sentence("correlations.cluster", subject=subject, unit=entry.units.singular))
+        elif any(map(is_jackknifed, entry.all_pairs)):
+            notices = (
+                notice for key in entry.ids for notice in entry.notices(key) if notice.code == "nonnormality"
+            )
+            skewed = entry.labels(
+                list(dict.fromkeys(name for notice in notices for name in notice.variables))
+            )
+            partly = "fisher" in intervals
+            sentences.append(
+                Sentence("correlations.jackknife", subject=subject, skewed=skewed, partly=partly)
+            )
+        if "delta" in intervals:
+            sentences.append(Sentence("correlations.phi"))
+        if "fisher" in intervals:
+            plain.append(entry)
+    if plain:
+        several = len(plain) > 1 or len(plain[0].all_pairs) > 1
+        sentences.append(Sentence("correlations.fisher", others=bool(sentences), several=several))
+    return sentences

@@ -1,0 +1,80 @@
+"""What is said about incomplete rows."""
+
+from reportgen.analyses.context import Context
+from reportgen.analyses.descriptives.labels import grouping_named, level_of, noun_for, value_text
+from reportgen.analyses.descriptives.results import Attrition, Difference
+from reportgen.apa import numbers, wording
+from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Count
+
+_NOTABLE_LOSS = 0.05  # of the rows
+_NOTABLE_DIFFERENCE = 0.2  # standard deviations
+_MOST_NAMED = 3
+
+
+def _sample_sizes(context: Context) -> set[int]:
+    results = context.results
+    sizes = {pair.n for each in results.correlations.values() for pair in each.pairs.values()}
+    return sizes | {model.n for model in results.models.values()}
+
+
+def incomplete(context: Context) -> list[Sentence | None]:
+    data = context.results.data
+    if (lost := data.attrition) is None:
+        return []
+    ranked = sorted(lost.missing, key=lambda name: -lost.missing[name])
+    labels = [
+        context.variable(name).label
+        if name in context.dataset.variables
+        else grouping_named(context, name).label
+        for name in ranked
+    ]
+    whole_units = None
+    if data.units and lost.units:
+        whole_units = {
+            "n": Count(lost.units, data.units.n),
+            "of": noun_for(context, data.units.column).counted(data.units.n),
+        }
+    left = data.rows_analysed - lost.rows
+    return [
+        Sentence(
+            "sample.incomplete",
+            rows=context.row.counted(lost.rows),
+            share=numbers.share(lost.rows / data.rows_analysed),
+            labels=labels if len(labels) <= _MOST_NAMED else [],
+            commonest=labels[0],
+            left=Count(left) if _sample_sizes(context) == {left} else None,
+            units=whole_units,
+        ),
+        _how_they_differed(context, lost) if lost.rows >= _NOTABLE_LOSS * data.rows_analysed else None,
+    ]
+
+
+def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
+    def compared(name: str, found: Difference) -> Sentence:
+        variable = context.variable(name)
+        if found.level is None:
+            means = value_text(context, name, found.lost), context.measured(name, found.kept)
+            return Sentence("sample.mean_gap", label=variable.label, lost=means[0], kept=means[1])
+        level = wording.level_label(variable, level_of(variable, found.level))
+        plain = wording.is_yes_no(variable) and level.casefold() == "yes"
+        return Sentence(
+            "sample.share_gap",
+            label=variable.label,
+            level=None if plain else level,
+            lost=numbers.share(found.lost),
+            kept=numbers.share(found.kept),
+        )
+
+    if not lost.differences:
+        return None
+    ranked = sorted(lost.differences.items(), key=lambda entry: -abs(entry[1].standardized))
+    gaps = [compared(*entry) for entry in ranked[:2] if abs(entry[1].standardized) >= _NOTABLE_DIFFERENCE]
+    labels = [context.variable(name).label for name in lost.differences]
+    return Sentence(
+        "sample.lost_differed",
+        rows=context.row.plural,
+        gaps=gaps,
+        compared=labels if len(labels) <= _MOST_NAMED else [],
+        bound=numbers.as_typed(_NOTABLE_DIFFERENCE),
+    )

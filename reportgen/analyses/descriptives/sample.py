@@ -1,0 +1,77 @@
+"""Accounts for the rows: how many there are, of what units, and which are incomplete."""
+
+import numpy as np
+
+from reportgen.analyses.descriptives.results import Attrition, DataSummary, Difference, Groups, Units
+from reportgen.analyses.descriptives.units import cells, counted_by, once_each, repeating_units
+from reportgen.analyses.kind import Run
+from reportgen.analyses.rows import complete, count_distinct, is_zero_one
+from reportgen.data.dataset import Grouping, Variable
+from reportgen.support.arrays import Mask
+
+_FEWEST_COMPARED = 10  # rows on each side
+
+
+def summarise_sample(run: Run) -> DataSummary:
+    dataset, ids = run.dataset, run.dataset.participants
+    units = repeating_units(dataset)
+    return DataSummary(
+        sha256=dataset.sha256,
+        rows_read=dataset.rows_read,
+        rows_analysed=dataset.rows,
+        exclusions=dataset.exclusions,
+        participants=count_distinct(ids) if ids else None,
+        reading=dict(dataset.reading),
+        participants_read=dataset.participants_read,
+        without_id=int(np.count_nonzero(ids.codes < 0)) if ids else 0,
+        units=Units(units[0].column, count_distinct(units[0])) if units else None,
+        groups=_groups(run, units) if run.study.spec.descriptives.by else None,
+        attrition=_attrition(run, units[0] if units else None),
+    )
+
+
+def _groups(run: Run, units: list[Grouping]) -> Groups:
+    keys, places = cells(run.dataset, run.study.spec.descriptives.by)
+    unit = counted_by(run.dataset, units, places)
+    counted = once_each(places, unit) if unit else places
+    assert counted is not None
+    sizes = {key: int(np.count_nonzero(counted == index)) for index, key in enumerate(keys)}
+    return Groups(sizes, len(counted) - sum(sizes.values()), unit.column if unit else None)
+
+
+def _attrition(run: Run, unit: Grouping | None) -> Attrition | None:
+    dataset = run.dataset
+    analyses = [each for owner, each in run.study.analyses() if owner != ("descriptives",)]
+    names = list(dict.fromkeys(name for each in analyses for name, _ in each.variables_used()))
+    columns = list(dict.fromkeys(name for each in analyses for name, _ in each.groupings_used()))
+    kept = complete(dataset, names, columns)
+    if kept.all():
+        return None
+    missing = {name: int(np.isnan(dataset.variables[name].values).sum()) for name in names}
+    missing |= {name: int(np.count_nonzero(dataset.clusters[name].codes < 0)) for name in columns}
+    differences = {name: _difference(dataset.variables[name], kept) for name in names}
+    return Attrition(
+        rows=int(np.count_nonzero(~kept)),
+        units=count_distinct(unit) - count_distinct(unit, np.flatnonzero(kept)) if unit else None,
+        missing={name: count for name, count in missing.items() if count},
+        differences={name: found for name, found in differences.items() if found},
+    )
+
+
+def _difference(variable: Variable, kept: Mask) -> Difference | None:
+    """For a factor, that of the level whose share differs most."""
+    known = ~np.isnan(variable.values)
+    values, kept = variable.values[known], kept[known]
+    if min(np.count_nonzero(kept), np.count_nonzero(~kept)) < _FEWEST_COMPARED or not np.ptp(values):
+        return None
+    keys = [level.key for level in variable.levels] or (["0", "1"] if is_zero_one(values) else [])
+    if not keys:
+        lost, rest = float(values[~kept].mean()), float(values[kept].mean())
+        return Difference(None, lost, rest, (lost - rest) / float(values.std(ddof=1)))
+    of_lost, of_rest, overall = (
+        np.bincount(part.astype(int), minlength=len(keys)) / len(part)
+        for part in (values[~kept], values[kept], values)
+    )
+    gaps = (of_lost - of_rest) / np.sqrt(np.where(overall > 0, overall * (1 - overall), 1))
+    index = 1 if len(keys) == 2 else int(np.argmax(np.abs(gaps)))
+    return Difference(keys[index], float(of_lost[index]), float(of_rest[index]), float(gaps[index]))

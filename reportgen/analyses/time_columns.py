@@ -1,0 +1,66 @@
+"""Finds the columns that put rows in time order."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from reportgen.analyses.kind import Run
+from reportgen.data.dataset import Dataset
+from reportgen.support.arrays import Floats, Ints
+
+# From the longest period to the shortest, which is the order in which they sort rows.
+_PERIODS = ("years?|yr", "quarter|qtr", "months?", "weeks?|wk", "days?", "date|datetime|timestamp")
+_REGULAR_STEPS = 0.8
+_MOST_COLUMNS, _MOST_CELLS = 60, 2_000_000
+
+
+def words_of(name: str) -> list[str]:
+    return re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def period_of(name: str) -> int | None:
+    words = words_of(name)
+    named = (rank for rank, period in enumerate(_PERIODS) if any(re.fullmatch(period, w) for w in words))
+    return next(named, None)
+
+
+def can_read_all(dataset: Dataset) -> bool:
+    """Each unused column is read on its own, so in a large file only those with a telling name are."""
+    count = len(dataset.unused_columns)
+    return count <= _MOST_COLUMNS and count * dataset.rows_read <= _MOST_CELLS
+
+
+def time_order(run: Run, rows: Ints, outcome: str | None) -> tuple[str, Ints] | None:
+    """A column that gives each row its own time, alone or with shorter periods, and the order of the rows."""
+    found = sorted(_time_columns(run, rows, outcome), key=lambda column: column[0])
+    columns = [(name, values) for _, name, values in found if not np.isnan(values).any()]
+    for name, values in columns:
+        steps = np.diff(np.sort(values))
+        # Years of schooling, or days since an injury, come in uneven steps.
+        if steps.all() and np.isclose(steps, np.median(steps), rtol=0.15).mean() >= _REGULAR_STEPS:
+            return name, np.argsort(values)
+    if len(columns) > 1:
+        times = np.array([values for _, values in columns])
+        order = np.lexsort(times[::-1])
+        is_calendar = all(len(np.unique(values)) <= len(rows) / 2 for values in times)
+        if is_calendar and np.diff(times[:, order]).any(axis=0).all():
+            return columns[0][0], order
+    return None
+
+
+def _time_columns(run: Run, rows: Ints, outcome: str | None) -> Iterator[tuple[int, str, Floats]]:
+    dataset = run.dataset
+    for name, variable in dataset.variables.items():
+        declared = run.study.spec.variables.get(name)
+        period = period_of(f"{name} {declared.column or ''}" if declared else name)
+        if period is not None and name != outcome and (variable.ordered or not variable.levels):
+            yield period, name, variable.values[rows]
+    for name, read in dataset.unused_columns.items():
+        period = period_of(name)
+        if period is None and not can_read_all(dataset):
+            continue
+        column = read()
+        if column.holds == "dates" or (period is not None and column.holds != "text"):
+            codes = column.grouping.codes[rows]
+            yield period or 0, name, np.where(codes < 0, np.nan, codes)

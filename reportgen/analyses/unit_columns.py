@@ -1,0 +1,120 @@
+"""Tells a column of participants or other units from a covariate that an analysis left out."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from reportgen.analyses.kind import Run
+from reportgen.analyses.time_columns import can_read_all, period_of, words_of
+from reportgen.data.dataset import Grouping, UnusedColumn, Variable
+from reportgen.data.participants import holds_ids, is_named_like_id
+from reportgen.stats.distributions import f_test
+from reportgen.support.arrays import Floats, Ints
+
+_FEWEST_UNITS = 6
+_MANY_NAMES = 20
+_NEARLY_ALL = 0.8
+_ALIKE = 0.01  # the p value below which the rows of a value resemble each other
+_TREND = 0.7  # a correlation of codes and outcomes that no arbitrary numbering gives
+_UNIT_WORDS = re.compile(
+    "id|participant|subject|subj|respondent|person|patient|pupil|teacher|rater|judge|speaker|player|family|household"
+    "|couple|dyad|school|classroom|clinic|hospital|cent(er|re)|site|cluster|team|firm|lab|litter|brood|herd|cage|nest"
+    "|plant|tree|chick|rat|mouse|dog|pig|cow|animal|batch|plate|plot|block|item|stimulus"
+)
+_CODE = re.compile(r"[A-Za-z]{0,12}[ _.-]?\d+[A-Za-z]?")
+
+
+def candidates(run: Run, analysed: Collection[str]) -> Iterator[UnusedColumn]:
+    """The columns of labels that are not in an analysis. A time is never a unit."""
+    dataset = run.dataset
+    if dataset.suspected_ids and dataset.suspected_ids.column not in analysed:
+        yield UnusedColumn(dataset.suspected_ids, "text")
+    for name, read in dataset.unused_columns.items():
+        if period_of(name) is None and (can_read_all(dataset) or _has_unit_name(name)):
+            if (column := read()).holds in ("text", "whole numbers"):
+                yield column
+    for name, variable in dataset.variables.items():
+        if variable.levels and name not in analysed and period_of(name) is None:
+            codes = np.nan_to_num(variable.values, nan=-1).astype(np.intp)
+            keys = tuple(level.key for level in variable.levels)
+            holds_numbers = all(key.isdigit() for key in keys)
+            yield UnusedColumn(
+                Grouping(name, name, codes, keys), "whole numbers" if holds_numbers else "text"
+            )
+
+
+def _has_unit_name(name: str) -> bool:
+    """Such as Plant or part_id, but not family_size."""
+    words = [word for word in words_of(name) if word not in ("no", "nr", "num", "code", "name")]
+    is_unit_word = len(words) == 1 and _UNIT_WORDS.fullmatch(words[0])
+    return is_named_like_id(name) or bool(is_unit_word) or words[-1:] == ["id"]
+
+
+def is_unit(column: UnusedColumn, rows: Ints, variables: Sequence[Variable], by_name_only: bool) -> bool:
+    """`variables` are the outcome and the predictors."""
+    units = column.grouping
+    if is_named_like_id(units.column):
+        return holds_ids(units.column, units.keys)
+    rows = rows[units.codes[rows] >= 0]
+    codes = (np.cumsum(np.bincount(units.codes[rows]) > 0) - 1)[units.codes[rows]]
+    sizes = np.bincount(codes)
+    if len(sizes) < _FEWEST_UNITS or sizes[sizes > 1].sum() < _NEARLY_ALL * len(rows):
+        return False
+    named = _has_unit_name(units.column)
+    if by_name_only and not named:
+        return False
+    is_text = column.holds == "text"
+    is_coded = is_text and all(_CODE.fullmatch(key) for key in units.keys[:100])
+    is_balanced = np.bincount(sizes).max() >= _NEARLY_ALL * len(sizes)
+    has_many_names = is_text and len(sizes) >= _MANY_NAMES and np.mean(sizes > 1) >= _NEARLY_ALL
+    if not (named or is_coded or is_balanced or has_many_names):
+        return False
+    if any(_is_recoding(variable, rows, codes) for variable in variables):
+        return False
+    if named and (is_balanced or is_coded or "id" in words_of(units.column)):
+        return True
+    residuals = _rough_residuals(variables, rows)
+    means = np.bincount(codes, residuals) / sizes
+    if (
+        not named
+        and not is_text
+        and np.ptp(means)
+        and abs(np.corrcoef(means, range(len(means)))[0, 1]) > _TREND
+    ):
+        return False  # a dose, or another quantity that the design set
+    between = float(sizes @ means**2)
+    within = max(float(residuals @ residuals) - between, 1e-12 * between, 1e-300)
+    df = len(sizes) - 1, len(rows) - len(sizes)
+    return f_test(between / df[0] / (within / df[1]), *df).p < _ALIKE
+
+
+def _is_recoding(variable: Variable, rows: Ints, codes: Ints) -> bool:
+    """Whether the column is this variable in other words, as a label beside its code is."""
+    values, each = variable.values[rows], np.zeros(codes.max() + 1)
+    each[codes] = values
+    return (
+        bool((each[codes] == values).all())
+        and len(np.unique(each)) == len(each)
+        and _is_coding(variable, each)
+    )
+
+
+def _is_coding(variable: Variable, each: Floats) -> bool:
+    """A trait such as age can differ for every unit by chance, but does not then rise in even steps."""
+    steps = np.diff(np.sort(each))
+    return bool(variable.levels) or bool(np.allclose(steps, steps[0]))
+
+
+def _rough_residuals(variables: Sequence[Variable], rows: Ints) -> Floats:
+    """The outcome with each predictor taken out in turn, which is enough to see whether units differ."""
+    residuals = variables[0].values[rows] - variables[0].values[rows].mean()
+    for variable in variables[1:]:
+        values = variable.values[rows]
+        if variable.levels:
+            levels = values.astype(np.intp)
+            residuals -= (np.bincount(levels, residuals) / np.maximum(np.bincount(levels), 1))[levels]
+        elif np.ptp(values):
+            centered = values - values.mean()
+            residuals -= centered * (centered @ residuals) / (centered @ centered)
+    return np.asarray(residuals)
