@@ -31,9 +31,9 @@ def candidates(run: Run, analysed: Collection[str]) -> Iterator[UnusedColumn]:
     if dataset.suspected_ids and dataset.suspected_ids.column not in analysed:
         yield UnusedColumn(dataset.suspected_ids, "text")
     for name, read in dataset.unused_columns.items():
-        if period_of(name) is None and (can_read_all(dataset) or _has_unit_name(name)):
-            if (column := read()).holds in ("text", "whole numbers"):
-                yield column
+        is_worth_reading = period_of(name) is None and (can_read_all(dataset) or _has_unit_name(name))
+        if is_worth_reading and read().holds in ("text", "whole numbers"):
+            yield read()
     for name, variable in dataset.variables.items():
         if variable.levels and name not in analysed and period_of(name) is None:
             codes = np.nan_to_num(variable.values, nan=-1).astype(np.intp)
