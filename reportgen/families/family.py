@@ -15,7 +15,7 @@ from reportgen.support.arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class Explanation:
-    """Why a fit failed. Both are whole sentences."""
+    """Why a fit failed. The cause follows "In model 'm', ", and the remedy is a whole sentence."""
 
     cause: str
     remedy: str
@@ -24,8 +24,9 @@ class Explanation:
 class Family(ABC):
     name: ClassVar[str]  # as a spec writes it
     vocabulary: ClassVar[Vocabulary]
-    # The keys of a model that it takes, from: estimator, exposure, trials, time, cluster, bootstrap, inference, predict,
-    # crude, simple_slopes, "hc3" for `standard_errors: hc3`, "random" for random effects and "ln" for a logged outcome.
+    # The keys of a model that it takes, from: estimator, exposure, trials, time, cluster, bootstrap, inference,
+    # predict, crude, simple_slopes, "hc3" for `standard_errors: hc3`, "random" for random effects and "ln" for a
+    # logged outcome.
     options: ClassVar[frozenset[str]]
     # Options that make it another model, with its own options and words. A variant keeps the `name`.
     variants: ClassVar[Mapping[str, "Family"]] = {}
@@ -37,7 +38,8 @@ class Family(ABC):
     outcome_kind: ClassVar[Literal["measure", "count", "event", "categories"]]
 
     def variant(self, options: Collection[str]) -> "Family":
-        return next((self.variants[key] for key in self.variants if key in options), self)
+        """The first that the options call for. A variant may have variants of its own."""
+        return next((self.variants[key].variant(options) for key in self.variants if key in options), self)
 
     @abstractmethod
     def outcome(self, variable: Variable, cases: Ints, trials: Floats | None) -> Variable:

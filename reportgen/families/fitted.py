@@ -1,7 +1,7 @@
 """A fitted model of any family. Effects, slopes, means and contrasts are written once, against this.
 
-Its parameters are `coordinates`, in whatever form suits the family, and a contrast is a row vector that multiplies them.
-A design row is a row of the design matrix as written, with the intercept's column first.
+Its parameters are `coordinates`, in whatever form suits the family, and a contrast is a row vector that
+multiplies them. A design row is a row of the design matrix as written, with the intercept's column first.
 """
 
 from abc import ABC, abstractmethod
@@ -27,9 +27,8 @@ class Request:
     wald: bool = False
     hc3: bool = False
     resampling: Resampling | None = None
-    units: Ints | None = (
-        None  # what a bootstrap draws: the clusters, or else the rows in an order-free numbering
-    )
+    # What a bootstrap draws: the clusters, or else the rows in an order-free numbering.
+    units: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +42,10 @@ class Parameter:
 
 @dataclass(frozen=True, eq=False)
 class Linearised:
-    """Fitted values on the link scale, with the contrasts that give their errors by the delta method."""
+    """Fitted values on the link scale, with the contrasts that give their errors by the delta method.
+
+    A value need not equal its contrast times the coordinates, so limits for the contrast are moved by the difference.
+    """
 
     values: Floats  # one, or one for each category of the outcome
     contrasts: Floats  # a row for each value

@@ -32,3 +32,8 @@ class ModelData:
     random: tuple[RandomBlock, ...] = ()
     time: Ints | None = None  # each row's position in the series, from 0
     clusters: Ints | None = None  # from 0, without gaps
+
+    @property
+    def first_order_terms(self) -> dict[str, list[int]]:
+        """Those that are neither products nor powers. Centring leaves what their columns span as it is."""
+        return {key: columns for key, columns in self.terms.items() if ":" not in key and "^" not in key}

@@ -1,8 +1,8 @@
 """The words in which a family's results are reported.
 
 A pattern may have *italic*, ~subscript~ and ^superscript^. Those about the outcome have fields: {outcome} is its label,
-{event} what a binary outcome counts, {exposure} the label of the exposure or trials, and {category} and {reference} the two
-categories that an equation compares.
+{event} what a binary outcome counts, {exposure} the label of the exposure or trials, and {category} and {reference}
+the two categories that an equation compares.
 """
 
 from dataclasses import dataclass

@@ -1,21 +1,19 @@
 """Case resampling with Efron's (1987) bias-corrected and accelerated (BCa) limits.
 
 Resampling understates the spread of a small sample, so normal quantiles are expanded to √(n/df) t (Hesterberg, 2015).
-Resampling the rows of a binary outcome overstates it already, so there they are not.
+Resampling the rows of a categorical outcome overstates it already, so there they are not.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
 from reportgen.stats.distributions import chi2_test, critical_value, f_test, t_test
-from reportgen.stats.families.logistic import Bernoulli
 from reportgen.stats.fit import Fit
 from reportgen.stats.inference import Inference, quadratic_form
-from reportgen.stats.jackknife import cluster_sums
-from reportgen.stats.results import NotConverged, ResamplesDiverged, ResamplesFailed, Test
+from reportgen.stats.results import ResamplesDiverged, ResamplesFailed, Test
 from reportgen.support.arrays import Floats, Ints
 
 MOST_FAILED = 0.05
@@ -89,8 +87,12 @@ class BootstrapInference(Inference):
     influence: Floats  # units × coordinates
     expansion_df: int | None
 
-    def band(self, contrasts: Floats) -> tuple[Floats, Floats]:
-        limits = np.array([self._bca(contrast).limits(self.level) for contrast in contrasts])
+    @property
+    def resamples(self) -> int:
+        return len(self.draws)
+
+    def _band_at(self, contrasts: Floats, level: float) -> tuple[Floats, Floats]:
+        limits = np.array([self._bca(contrast).limits(level) for contrast in contrasts])
         return limits[:, 0], limits[:, 1]
 
     def test_of(self, contrast: Floats) -> Test:
@@ -98,10 +100,10 @@ class BootstrapInference(Inference):
 
     def _wald_test(self, hypothesis: Floats) -> Test:
         """Refers the Wald statistic to its own distribution over the resamples."""
-        statistic = quadratic_form(hypothesis, self.fit.coordinates, self.covariance)
+        statistic = quadratic_form(hypothesis, self.coordinates, self.covariance)
         if len(hypothesis) == 1:
             return Test("bootstrap", statistic, (1,), self._bca(hypothesis[0]).p_value())
-        errors = hypothesis @ (self.draws - self.fit.coordinates).T
+        errors = hypothesis @ (self.draws - self.coordinates).T
         null = np.sum(errors * np.linalg.solve(hypothesis @ self.covariance @ hypothesis.T, errors), axis=0)
         count, df, floor = len(hypothesis), self.expansion_df, 1 / (len(null) + 1)
         # The χ² with the same tail share is expanded to an F, as the limits are to a t.
@@ -110,15 +112,17 @@ class BootstrapInference(Inference):
         return Test("bootstrap", statistic, (count,), max(p, floor))
 
     def _bca(self, contrast: Floats) -> Bca:
-        estimate, influence = float(contrast @ self.fit.coordinates), self.influence @ contrast
+        estimate, influence = float(contrast @ self.coordinates), self.influence @ contrast
         return Bca.of(estimate, self.draws @ contrast, influence, len(influence), self.expansion_df)
 
 
-def bootstrap(fit: Fit, units: Ints, level: float, resampling: Resampling) -> Inference:
+def bootstrap(
+    fit: Fit, units: Ints, level: float, resampling: Resampling, rows_are_categories: bool
+) -> Inference:
     """`units` numbers the rows or clusters that are drawn, from 0 and without gaps."""
     count, generator = int(units.max()) + 1, np.random.default_rng(resampling.seed)
     each_batch = int(np.clip(_CELLS_A_BATCH // (fit.n * fit.basis.size), 1, 100))
-    draws = np.empty((resampling.count, fit.basis.size))
+    draws = np.empty((resampling.count, len(fit.coordinates)))
     for start in range(0, resampling.count, each_batch):
         picks = generator.integers(count, size=(min(each_batch, resampling.count - start), count))
         repeats = np.array([np.bincount(pick, minlength=count) for pick in picks], dtype=float)[:, units]
@@ -128,27 +132,20 @@ def bootstrap(fit: Fit, units: Ints, level: float, resampling: Resampling) -> In
     if np.isinf(draws[:, 0]).mean() > (1 - level) / 4:
         raise ResamplesDiverged
     draws = usable(draws)
-    influence = cluster_sums(fit, units) @ fit.unscaled_covariance
+    influence = fit.objective.unit_scores(fit.coordinates, units) @ fit.unscaled_covariance
     if count == fit.n:
-        influence[units] /= np.nan_to_num(fit.slack, nan=1)[:, None]
-    binary_rows = count == fit.n and fit.likelihood and isinstance(fit.likelihood.distribution, Bernoulli)
-    df = None if binary_rows else min(count - 1, fit.residual_df)
-    return BootstrapInference(fit, level, "bca", np.atleast_2d(np.cov(draws.T)), None, draws, influence, df)
+        influence[units] /= np.nan_to_num(fit.residual_share, nan=1)[:, None]
+    df = None if count == fit.n and rows_are_categories else min(count - 1, fit.residual_df)
+    covariance = np.atleast_2d(np.cov(draws.T))
+    return BootstrapInference(
+        fit.coordinates, covariance, fit.covariance, level, "bca", None, draws, influence, df
+    )
 
 
 def _refit(fit: Fit, repeats: Floats) -> Floats:
     """The coordinates for each row of repeat counts; NaN where a resample is aliased, inf where it diverges."""
-    draws = np.full((len(repeats), fit.basis.size), np.nan)
-    weighted = fit.basis.columns.T * repeats[:, None, :]
-    grams = weighted @ fit.basis.columns
+    draws = np.full((len(repeats), len(fit.coordinates)), np.nan)
+    grams = (fit.basis.columns.T * repeats[:, None, :]) @ fit.basis.columns
     full_rank = np.linalg.eigvalsh(grams)[:, 0] > 1e-10
-    if fit.likelihood is None:
-        pulls = (weighted @ fit.pearson_residuals)[full_rank, :, None]
-        draws[full_rank] = fit.coordinates + np.linalg.solve(grams[full_rank], pulls)[:, :, 0]
-        return draws
-    for index in np.flatnonzero(full_rank):
-        try:
-            draws[index] = replace(fit.likelihood, repeats=repeats[index]).maximise(fit.coordinates)
-        except NotConverged:
-            draws[index] = np.inf
+    draws[full_rank] = fit.objective.refit(fit.coordinates, repeats[full_rank])
     return draws

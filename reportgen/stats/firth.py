@@ -1,52 +1,81 @@
 """Firth's (1993) penalised logistic likelihood: the log-likelihood plus half the log of the information."""
 
+from contextlib import suppress
+
 import numpy as np
 
-from reportgen.stats.likelihood import Likelihood, Summit
+from reportgen.stats.glm import GlmLikelihood
+from reportgen.stats.likelihood import Maximum
 from reportgen.stats.results import NotConverged
 from reportgen.support.arrays import Floats
 
-_EXACT_CURVATURE_WORK = 2e8  # past this, rows so outnumber coefficients that the penalty is nearly flat
+_WELL_CONDITIONED = 1e-5  # the information's smallest eigenvalue over its largest
+# The penalised likelihood is concave wherever no row's log odds has a variance above 2.
+_SAFE_VARIANCE = 1.0
+_EXACT_CURVATURE_WORK, _MOST_EXACT_CURVATURE_WORK = 5e6, 2e8  # rows × coefficients³
+_ROWS_A_COEFFICIENT = 20
 
 
-class FirthLikelihood(Likelihood):
+class FirthLikelihood(GlmLikelihood):
     def value_and_gradient(self, coordinates: Floats) -> tuple[float, Floats]:
         value, gradient = super().value_and_gradient(coordinates)
-        log_determinant, mean, weighted = self._information(coordinates)
-        leverage = np.einsum("ij,ij->i", weighted, weighted)
+        log_determinant, _, leverage = self._whitened(coordinates)
+        mean = self.distribution.mean(self.eta(coordinates))
         return value + log_determinant / 2, gradient + (leverage * (0.5 - mean)) @ self.columns
 
     def curvature(self, coordinates: Floats) -> Floats:
-        curvature = super().curvature(coordinates)
-        if len(self.y) * len(coordinates) ** 3 > _EXACT_CURVATURE_WORK and len(self.y) > 20 * len(
-            coordinates
-        ):
-            return curvature
-        _, mean, weighted = self._information(coordinates)
-        leverage = np.einsum("ij,ij->i", weighted, weighted)
-        own = (self.columns.T * (leverage * (1 - 6 * mean * (1 - mean)))) @ self.columns
-        slopes = np.array([((weighted.T * ((1 - 2 * mean) * z)) @ weighted).ravel() for z in self.columns.T])
-        return np.asarray(curvature - own / 2 + slopes @ slopes.T / 2)
+        _, whitened, leverage = self._whitened(coordinates)
+        mean, weights = self.distribution.mean(self.eta(coordinates)), self.weights(coordinates)
+        if not self._penalty_can_dominate(weights, leverage):
+            # As if each row had `leverage` more trials. That is exact for a single factor.
+            return np.asarray((self.columns.T * (weights + leverage * mean * (1 - mean))) @ self.columns)
+        own = (self.columns.T * (weights - leverage * (1 - 6 * mean * (1 - mean)) / 2)) @ self.columns
+        slopes = np.array([((whitened.T * ((1 - 2 * mean) * z)) @ whitened).ravel() for z in self.columns.T])
+        return np.asarray(own + slopes @ slopes.T / 2)
 
-    def climb(self, start: Floats, free: Floats, curvature: Floats | None, tolerance: float) -> Summit:
-        """Under a constraint the penalised likelihood can have several summits, so several starts are tried."""
-        along_free = free @ (free.T @ start)
-        shares = (1.0,) if free.shape[0] == free.shape[1] else (1.0, 0.5, 0.0)
-        summits = []
-        for share in shares:
-            try:
-                summits.append(
-                    super().climb(start - (1 - share) * along_free, free, None, min(tolerance, 1e-12))
-                )
-            except NotConverged:
-                continue
-        if not summits:
+    def maximise_along(
+        self, start: Floats, free: Floats, curvature: Floats | None, tolerance: float
+    ) -> Maximum:
+        """Under a constraint, a penalty that dominates can make several maxima, so several starts are tried."""
+        if free.shape[0] == free.shape[1]:
+            return super().maximise_along(start, free, curvature, tolerance)
+        with suppress(NotConverged):
+            if not self._may_have_several_maxima(start):
+                return super().maximise_along(start, free, curvature, tolerance)
+        along_free, maxima = free @ (free.T @ start), []
+        for shrinkage in (0.0, 0.5, 1.0):
+            with suppress(NotConverged):
+                maxima.append(super().maximise_along(start - shrinkage * along_free, free, None, 1e-12))
+        if not maxima:
             raise NotConverged
-        return max(summits, key=lambda summit: summit.value)
+        return max(maxima, key=lambda maximum: maximum.value)
 
-    def _information(self, coordinates: Floats) -> tuple[float, Floats, Floats]:
-        """Its log determinant, the means, and orthonormal weighted rows."""
-        eta = self.columns @ coordinates
-        weights = self.distribution.curvature(self.y, eta) * (1.0 if self.repeats is None else self.repeats)
-        weighted, triangle = np.linalg.qr(self.columns * np.sqrt(weights)[:, None])
-        return 2 * float(np.log(np.abs(np.diag(triangle))).sum()), self.distribution.mean(eta), weighted
+    def _may_have_several_maxima(self, coordinates: Floats) -> bool:
+        weights = self.weights(coordinates)
+        if self._is_ample(weights):
+            return False
+        with np.errstate(all="ignore"):
+            return self._penalty_can_dominate(weights, self._whitened(coordinates)[2])
+
+    def _penalty_can_dominate(self, weights: Floats, leverage: Floats) -> bool:
+        return not self._is_ample(weights) and not np.all(leverage <= _SAFE_VARIANCE * weights)
+
+    def _is_ample(self, weights: Floats) -> bool:
+        """Whether a large model has so many rows for each coefficient that the penalty bends it little."""
+        n, size = len(self.y), int(self.columns.shape[1])
+        nearly_separated = weights.sum() < size
+        most_work = _MOST_EXACT_CURVATURE_WORK if nearly_separated else _EXACT_CURVATURE_WORK
+        return n * size**3 > most_work and n > _ROWS_A_COEFFICIENT * size
+
+    def _whitened(self, coordinates: Floats) -> tuple[float, Floats, Floats]:
+        """The information's log determinant, the weighted rows made orthonormal, and their leverage."""
+        weighted = self.columns * np.sqrt(self.weights(coordinates))[:, None]
+        information = weighted.T @ weighted
+        values = np.linalg.eigvalsh(information)
+        if values[0] > _WELL_CONDITIONED * values[-1]:  # Cholesky is much faster, but squares the condition
+            triangle = np.linalg.cholesky(information)
+            whitened = (np.linalg.inv(triangle) @ weighted.T).T
+        else:
+            whitened, triangle = np.linalg.qr(weighted)
+        log_determinant = 2 * float(np.log(np.abs(np.diag(triangle))).sum())
+        return log_determinant, whitened, np.einsum("ij,ij->i", whitened, whitened)

@@ -7,9 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.stats.distributions import chi2_test, critical_value
-from reportgen.stats.fit import Fit
 from reportgen.stats.inference import Inference, orthonormal
-from reportgen.stats.likelihood import Likelihood, Summit
+from reportgen.stats.likelihood import Likelihood, Maximum
 from reportgen.stats.results import NotConverged, Test
 from reportgen.support.arrays import Floats
 
@@ -23,8 +22,8 @@ class ProfileInference(Inference):
     def band_method(self) -> str:
         return "wald"
 
-    def limits(self, contrast: Floats) -> tuple[float, float]:
-        return self._limit(contrast, -1), self._limit(contrast, 1)
+    def limits_at(self, contrast: Floats, level: float) -> tuple[float, float]:
+        return self._limit(contrast, level, -1), self._limit(contrast, level, 1)
 
     def test_of(self, contrast: Floats) -> Test:
         return chi2_test(self._deviance_without(contrast[None]), 1)
@@ -39,57 +38,55 @@ class ProfileInference(Inference):
 
     @cached_property
     def _peak(self) -> float:
-        return self.likelihood.value_and_gradient(self.fit.coordinates)[0]
+        return self.likelihood.value_and_gradient(self.coordinates)[0]
 
     @cached_property
     def _curvature(self) -> Floats:
-        return self.likelihood.curvature(self.fit.coordinates)
+        return self.likelihood.curvature(self.coordinates)
 
     def _deviance_without(self, contrasts: Floats) -> float:
         key = contrasts.tobytes()
         if key not in self._deviances:
             contrasts = orthonormal(contrasts)
             pull = self.covariance @ contrasts.T
-            start = self.fit.coordinates - pull @ np.linalg.solve(
-                contrasts @ pull, contrasts @ self.fit.coordinates
-            )
+            start = self.coordinates - pull @ np.linalg.solve(contrasts @ pull, contrasts @ self.coordinates)
             free = _free_directions(contrasts)
             try:
-                summit = self._climb(start, free, 1e-9)
+                maximum = self._maximise(start, free, 1e-9)
             except NotConverged:  # far from the estimate, the quadratic guess can overflow
-                summit = self._climb(np.zeros(len(start)), free, 1e-9)
-            self._deviances[key] = 2 * (self._peak - summit.value)
+                maximum = self._maximise(self.likelihood.safe_start(contrasts), free, 1e-9)
+            self._deviances[key] = 2 * (self._peak - maximum.value)
         return self._deviances[key]
 
-    def _climb(self, start: Floats, free: Floats, tolerance: float) -> Summit:
-        return self.likelihood.climb(start, free, self._curvature, tolerance)
+    def _maximise(self, start: Floats, free: Floats, tolerance: float) -> Maximum:
+        return self.likelihood.maximise_along(start, free, self._curvature, tolerance)
 
-    def _limit(self, contrast: Floats, side: int) -> float:
+    def _limit(self, contrast: Floats, level: float, side: int) -> float:
         """Newton's method on the root of the deviance, which is nearly linear in the distance travelled."""
         se = float(self.standard_errors(contrast[None])[0])
         direction = side * self.covariance @ contrast / se  # one standard error along the contrast
-        free, target = _free_directions(contrast[None]), critical_value(self.level)
+        free, target = _free_directions(contrast[None]), critical_value(level)
         inside, outside, distance = 0.0, math.inf, target
-        known, known_distance, worst_miss = self.fit.coordinates, 0.0, 0.0
+        known, known_distance, worst_miss = self.coordinates, 0.0, 0.0
         for _ in range(200):
             try:
-                summit = self._climb(known + (distance - known_distance) * direction, free, 1e-7)
+                maximum = self._maximise(known + (distance - known_distance) * direction, free, 1e-7)
             except NotConverged:
                 distance = (known_distance + distance) / 2
                 continue
-            root = math.sqrt(max(2 * (self._peak - summit.value), 1e-12))
-            miss, slope = target - root, -float(summit.gradient @ direction) / root
+            root = math.sqrt(max(2 * (self._peak - maximum.value), 1e-12))
+            miss, slope = target - root, -float(maximum.gradient @ direction) / root
             if miss > 0:
-                inside, known, known_distance = distance, summit.point, distance
+                inside, known, known_distance = distance, maximum.point, distance
             else:
                 outside = distance
             worst_miss = max(worst_miss, abs(miss))
             proposal = distance + miss / slope if slope > 0 else math.inf
             # The error after this step is about miss² times the profile's bend, which the worst miss gauges.
             if math.isfinite(proposal) and miss**2 * worst_miss < 1e-9:
-                return float(contrast @ self.fit.coordinates) + side * se * proposal
+                return float(contrast @ self.coordinates) + side * se * proposal
             if outside - inside < 1e-9 * inside:
-                return float(contrast @ self.fit.coordinates) + side * se * inside
+                return float(contrast @ self.coordinates) + side * se * inside
             if inside < proposal < outside:
                 distance = min(proposal, 2 * distance)
             else:
@@ -101,6 +98,5 @@ def _free_directions(contrasts: Floats) -> Floats:
     return np.asarray(np.linalg.qr(contrasts.T, mode="complete")[0][:, len(contrasts) :])
 
 
-def profile(fit: Fit, level: float) -> Inference:
-    assert fit.likelihood
-    return ProfileInference(fit, level, "profile", fit.covariance, None, fit.likelihood)
+def profile(likelihood: Likelihood, coordinates: Floats, covariance: Floats, level: float) -> Inference:
+    return ProfileInference(coordinates, covariance, covariance, level, "profile", None, likelihood)

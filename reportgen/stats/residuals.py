@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from reportgen.stats.distributions import chi2_test, t_test
-from reportgen.stats.fit import Fit
+from reportgen.stats.distributions import t_test
+from reportgen.stats.fit import MeanFit
 from reportgen.stats.results import Test
 from reportgen.support.arrays import Floats, Ints
 
@@ -57,24 +57,6 @@ def durbin_watson(residuals: Floats) -> float:
     return float(steps @ steps / (residuals @ residuals))
 
 
-def breusch_pagan(fit: Fit) -> tuple[Test, float]:
-    """Koenker's studentised test, and the ratio of residual SDs in the thirds that it finds most unlike."""
-    squares = fit.pearson_residuals**2
-    columns = fit.basis.columns[:, 1:]
-    explained, total = squares @ columns, float(squares.var())
-    if total <= 1e-20 * squares.mean() ** 2:
-        return chi2_test(0, columns.shape[1]), 1.0
-    trend = columns @ explained
-    low, high = np.quantile(trend, [1 / 3, 2 / 3])
-    ties = 1e-9 * float(np.ptp(trend))
-    calm, wild = trend <= low + ties, trend >= high - ties
-    if high - low <= ties:  # one group holds most rows
-        calm = trend < trend.mean()
-        wild = ~calm
-    ratio = math.sqrt(squares[wild].mean() / max(squares[calm].mean(), 1e-300)) if calm.any() else 1.0
-    return chi2_test(float(explained @ explained) / total, columns.shape[1]), ratio
-
-
 @dataclass(frozen=True)
 class Curvature:
     candidate: int
@@ -82,7 +64,9 @@ class Curvature:
     p: float  # Bonferroni-adjusted
 
 
-def strongest_curvature(fit: Fit, candidates: Iterable[Floats], clusters: Ints | None) -> Curvature | None:
+def strongest_curvature(
+    fit: MeanFit, candidates: Iterable[Floats], clusters: Ints | None
+) -> Curvature | None:
     """The added column that would explain most of the residuals.
 
     Its p value is the larger of the usual and a sandwich one, so that neither unequal spread nor the luck of a few
@@ -91,7 +75,7 @@ def strongest_curvature(fit: Fit, candidates: Iterable[Floats], clusters: Ints |
     df, residuals, columns = fit.residual_df - 1, fit.pearson_residuals, fit.basis.columns
     if df < 1:
         return None
-    weights = np.ones(fit.n) if fit.weights is None else fit.weights
+    weights = fit.weights
     total, tried = float(residuals @ residuals), 0
     best_share, best_index, best = 0.0, 0, residuals
     scores = fit.scores
@@ -113,8 +97,8 @@ def strongest_curvature(fit: Fit, candidates: Iterable[Floats], clusters: Ints |
     )
     if clusters is not None:
         # As in HC3, each cluster's sum is restored for the part that the added column absorbed.
-        slack = np.maximum(1 - np.bincount(clusters, added**2) / (added @ added), 1e-10)
-        sums = np.bincount(clusters, added * rest) / slack
+        kept = np.maximum(1 - np.bincount(clusters, added**2) / (added @ added), 1e-10)
+        sums = np.bincount(clusters, added * rest) / kept
         variance, df = max(variance, float(sums @ sums)), min(df, len(np.unique(clusters)) - 1)
     return Curvature(best_index, best_share, min(1.0, tried * t_test(pull / math.sqrt(variance), df).p))
 
@@ -130,10 +114,10 @@ def largest_pull(pair: Floats) -> tuple[int, float]:
     return int(np.argmax(moves)), float(moves.max())
 
 
-def quantile_residuals(fit: Fit, seed: int) -> Floats:
-    """Dunn and Smyth's (1996) randomised residuals, which are standard normal under a correct model."""
-    assert fit.likelihood
-    cdf = fit.likelihood.distribution.cdf
-    shares = np.random.default_rng(seed).uniform(size=fit.n)
-    below, up_to = cdf(fit.y - 1, fit.fitted), cdf(fit.y, fit.fitted)
+def quantile_residuals(below: Floats, up_to: Floats, seed: int) -> Floats:
+    """Dunn and Smyth's (1996) randomised residuals, which are standard normal under a correct model.
+
+    The arguments are the fitted probabilities of less than each row's outcome, and of no more than it.
+    """
+    shares = np.random.default_rng(seed).uniform(size=len(below))
     return np.asarray(special.ndtri(np.clip(below + shares * (up_to - below), 1e-15, 1 - 1e-15)))

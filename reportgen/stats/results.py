@@ -17,7 +17,7 @@ class Test:
 
     name: str
     value: float
-    df: tuple[int, ...]
+    df: tuple[int | float, ...]  # whole ones are ints
     p: float
 
 

@@ -1,5 +1,7 @@
 """Decides by linear programming (Konis, 2007) whether a likelihood has its maximum at infinity."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from reportgen.support.arrays import Floats
@@ -7,14 +9,18 @@ from reportgen.support.arrays import Floats
 _ROWS_A_ROUND = 500
 
 
-def separating_terms(design: Floats, y: Floats, terms: list[list[int]], binary: bool) -> list[int]:
-    """A smallest set of terms that separates the outcome, given each term's columns. Empty if none does."""
-    scaled = np.column_stack([np.ones(len(y)), *map(_robustly_scaled, design.T)])
-    # A direction escapes if it lowers no event and raises no non-event. Counts above zero may not move at all.
-    constraints = np.vstack([scaled[y > 0], -scaled[y == 0] if binary else -scaled])
+def separating_terms(
+    design: Floats, terms: list[list[int]], margins: Callable[[Floats], Floats]
+) -> list[int]:
+    """A smallest set of terms that separates the outcome, given each term's columns. Empty if none does.
+
+    `margins` turns design rows, with an intercept, into the contrasts that can rise for ever without lowering the
+    likelihood. The estimate is infinite if some direction raises one of them and lowers none.
+    """
+    scaled = np.column_stack([np.ones(len(design)), *map(_robustly_scaled, design.T)])
 
     def separates(chosen: list[int]) -> bool:
-        return _escapes(constraints[:, [0, *(column + 1 for term in chosen for column in terms[term])]])
+        return _escapes(margins(scaled[:, [0, *(column + 1 for term in chosen for column in terms[term])]]))
 
     needed = list(range(len(terms)))
     if not separates(needed):

@@ -1,0 +1,52 @@
+"""What generalised linear models share. `binary.py` and `counts.py` build on it."""
+
+import numpy as np
+
+from reportgen.families.bases import EVIDENCE, FittedMeans, likelihood_inference
+from reportgen.families.fitted import Linearised, Request
+from reportgen.families.model_data import ModelData
+from reportgen.families.results import Concern
+from reportgen.families.vocabulary import FitMeasure
+from reportgen.stats.distributions import chi2_test
+from reportgen.stats.glm import GlmLikelihood, fit_glm
+from reportgen.stats.inference import Inference
+from reportgen.support.arrays import Floats
+
+DISPERSION = FitMeasure("dispersion", "dispersion", meaning="Pearson χ^2^ over its *df*")
+_OVERDISPERSED = 1.25
+
+
+class FittedGlm(FittedMeans):
+    def __init__(self, data: ModelData, likelihood: GlmLikelihood, start: Floats | None = None) -> None:
+        super().__init__(data, fit_glm(likelihood, data.basis, start))
+        self.likelihood = likelihood
+
+    def model_based(self, request: Request) -> Inference:
+        return likelihood_inference(self.likelihood, self.fit, request)
+
+    def average(self, design_rows: Floats, weights: Floats | None, offset: float = 0.0) -> Linearised:
+        distribution, to_coefficients = self.likelihood.distribution, self.equations[0]
+        eta = design_rows @ (to_coefficients @ self.coordinates) + offset
+        if len(eta) == 1:  # there and back would lose a fitted value at the very end of its range
+            return Linearised(eta, design_rows @ to_coefficients)
+        shares = np.full(len(eta), 1 / len(eta)) if weights is None else weights
+        with np.errstate(all="ignore"):
+            value = distribution.link(np.array([shares @ distribution.mean(eta)]))
+            row = (shares * distribution.slope(eta)) @ design_rows / distribution.slope(value)
+        if not np.isfinite(row).all():  # every row is at that end, where the link scale serves as well
+            value, row = np.array([shares @ eta]), shares @ design_rows
+        return Linearised(value, row[None] @ to_coefficients)
+
+    def inverse_link(self, values: Floats) -> Floats:
+        return self.likelihood.distribution.mean(values)
+
+    def overdispersion(self, distribution: str, remedy: str) -> Concern | None:
+        dispersion, df = self.fit.dispersion, self.fit.residual_df
+        test = chi2_test(dispersion * df, df)
+        if dispersion <= _OVERDISPERSED or test.p >= EVIDENCE:
+            return None
+        message = (
+            f"The counts vary {dispersion:.1f} times as much as a {distribution} model allows, so its "
+            f"intervals are too narrow. {remedy}"
+        )
+        return Concern("overdispersion", message, dispersion, test)

@@ -1,0 +1,164 @@
+"""A model fitted by least squares: its statistics, and what its residuals say of its assumptions."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.families.bases import EVIDENCE, FittedMeans
+from reportgen.families.fitted import DiagnosticPlot, LeastSquares, Linearised, PlotWords, Request
+from reportgen.families.model_data import ModelData
+from reportgen.families.residual_plots import measure_plot
+from reportgen.families.results import Concern, Diagnostics, FitStatistics
+from reportgen.stats import residuals
+from reportgen.stats.distributions import critical_value
+from reportgen.stats.inference import Inference
+from reportgen.stats.jackknife import left_out_shifts
+from reportgen.stats.least_squares import fit_least_squares
+from reportgen.stats.r_squared import r2_interval
+from reportgen.stats.results import IndispensableUnit, Interval, Test
+from reportgen.stats.spread import breusch_pagan, understatements
+from reportgen.support.arrays import Floats
+
+_FEWEST_ROWS_FOR_HC3 = 20
+_BREUSCH_PAGAN_P = 0.05
+_UNDERSTATEMENT_P, _UNDERSTATEMENT = 0.05, 1.2
+_SD_RATIO = 1.5
+_SKEWNESS, _KURTOSIS = 1, 3
+_FEW_VALUES, _ROWS_A_VALUE = 5, 3
+
+
+class FittedLeastSquares(FittedMeans):
+    extra_parameters = 1
+    least_squares: LeastSquares
+
+    def __init__(self, data: ModelData) -> None:
+        super().__init__(data, fit_least_squares(data.basis, data.y))
+        self._explained = float(self.coordinates[1:] @ self.coordinates[1:])
+        residual_sum = self.fit.scale * self.fit.residual_df
+        self.least_squares = LeastSquares(
+            self.fit.pearson_residuals, residual_sum, self._explained + residual_sum
+        )
+
+    def model_based(self, request: Request) -> Inference:
+        return self.fit.inference(request.level, "t", self.fit.covariance, self.fit.residual_df)
+
+    def average(self, design_rows: Floats, weights: Floats | None, offset: float = 0.0) -> Linearised:
+        contrasts = np.average(design_rows, axis=0, weights=weights)[None] @ self.equations[0]
+        return Linearised(contrasts @ self.coordinates + offset, contrasts)
+
+    def inverse_link(self, values: Floats) -> Floats:
+        return values
+
+    def measures(self, inference: Inference) -> FitStatistics:
+        fit, slopes = self.fit, self.data.basis.size - 1
+        r2 = self._explained / self.least_squares.total_sum
+        has_limits = slopes and not self.perfect and not inference.is_robust
+        return FitStatistics(
+            r2=r2,
+            adj_r2=1 - (1 - r2) * (fit.n - 1) / fit.residual_df,
+            r2_ci=r2_interval(r2, slopes, fit.n, inference.level) if has_limits else None,
+            sigma=fit.scale**0.5,
+        )
+
+    def prediction_interval(self, design_row: Floats, offset: float, inference: Inference) -> Interval | None:
+        """It needs normal errors of one spread, which HC3 and the bootstrap doubt."""
+        if self.perfect or inference.method not in ("t", "cluster jackknife"):
+            return None
+        mean = self.average(np.atleast_2d(design_row), None, offset)
+        center, se = float(mean.values[0]), float(inference.standard_errors(mean.contrasts)[0])
+        margin = critical_value(inference.level, inference.df) * math.sqrt(se**2 + self.fit.scale)
+        return Interval(center - margin, center + margin, inference.level, inference.method)
+
+    def left_out_residuals(self) -> Floats | None:
+        fit, clusters = self.fit, self.data.clusters
+        if clusters is None:
+            return fit.pearson_residuals / fit.residual_share if fit.leverage.max() < 1 else None
+        try:
+            shifts = left_out_shifts(fit, clusters)
+        except IndispensableUnit:
+            return None
+        return fit.pearson_residuals - fit.objective.predictors(shifts[clusters])[:, 0]
+
+    def diagnostics(self) -> Diagnostics:
+        if self.perfect:
+            return super().diagnostics()
+        return replace(
+            super().diagnostics(),
+            shapiro_wilk=residuals.shapiro_wilk(self.fit.pearson_residuals),
+            breusch_pagan=self._spread[0] if self._spread else None,
+            durbin_watson=residuals.durbin_watson(self.fit.pearson_residuals),
+        )
+
+    def diagnostic_plot(self, words: PlotWords) -> DiagnosticPlot:
+        return measure_plot(self.fit, self.data.logged, words)
+
+    def reason_for_hc3(self) -> Concern | None:
+        if self.fit.n < _FEWEST_ROWS_FOR_HC3 or not self.allows_hc3 or not self._spread:
+            return None
+        test, ratio = self._spread
+        if test.p < _BREUSCH_PAGAN_P:
+            return Concern("heteroscedasticity", "The residuals' spread is unequal.", ratio, test)
+        found = understatements(self.fit, self.data.first_order_terms)
+        found = [each for each in found if each.test.p < _UNDERSTATEMENT_P and each.ratio > _UNDERSTATEMENT]
+        if not found:
+            return None
+        worst = max(found, key=lambda each: each.test.value)
+        message = f"The residuals are larger at unusual values of {worst.term or 'the predictors'}."
+        return Concern(
+            "spread-at-extremes", message, worst.ratio, worst.test, (worst.term,) if worst.term else ()
+        )
+
+    def concerns(self, inference: Inference) -> list[Concern]:
+        if self.perfect:
+            return []
+        found = []
+        if self._family_for_few_values:
+            message = (
+                f"'{self.data.outcome}' takes only {self._distinct_values} values, and a linear model treats it "
+                f"as a continuous measure. Consider 'family: {self._family_for_few_values}'."
+            )
+            found.append(Concern("few-values", message, self._distinct_values))
+        if self._spread and not inference.is_robust:
+            test, ratio = self._spread
+            if test.p < EVIDENCE and ratio > _SD_RATIO:
+                widens = self.fit.pearson_residuals**2 @ (self.fit.fitted - self.data.y.mean()) > 0
+                message = (
+                    f"The residuals' spread is unequal. Set 'standard_errors: hc3'{self._or_else(widens)}."
+                )
+                found.append(Concern("heteroscedasticity", message, ratio, test))
+        shape = residuals.shapiro_wilk(self.fit.pearson_residuals)
+        if not inference.resamples and (shape.p < EVIDENCE if shape else self.fit.n > residuals.SHAPIRO_MOST):
+            skewness, kurtosis = residuals.skewness_and_kurtosis(self.fit.pearson_residuals)
+            if abs(skewness) > _SKEWNESS or kurtosis > _KURTOSIS:
+                message = (
+                    f"The residuals are far from normal (skewness {skewness:.1f}, excess kurtosis "
+                    f"{kurtosis:.1f}). Set 'bootstrap: 5000'{self._or_else(skewness > _SKEWNESS)}."
+                )
+                found.append(Concern("nonnormality", message, skewness, shape))
+        return found
+
+    def _or_else(self, logarithm_fits: bool) -> str:
+        """A second remedy, if one suits the outcome."""
+        if self._family_for_few_values:
+            return f", or set 'family: {self._family_for_few_values}'"
+        y = self.data.y
+        can_be_logged = not self.data.logged and y.min() > 0 and self._distinct_values > _FEW_VALUES
+        if logarithm_fits and can_be_logged and residuals.skewness_and_kurtosis(y)[0] > 0:
+            return ", or model ln of the outcome"
+        return ""
+
+    @cached_property
+    def _distinct_values(self) -> int:
+        return len(np.unique(self.data.y))
+
+    @property
+    def _family_for_few_values(self) -> str | None:
+        if self._distinct_values > min(_FEW_VALUES, self.fit.n / _ROWS_A_VALUE):
+            return None
+        return "logistic" if self._distinct_values == 2 else "ordinal"
+
+    @cached_property
+    def _spread(self) -> tuple[Test, float] | None:
+        return breusch_pagan(self.fit) if self.data.basis.size > 1 else None
