@@ -9,7 +9,7 @@ from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import Notice
 from reportgen.analyses.rows import count_distinct
 from reportgen.analyses.time_columns import time_order
-from reportgen.analyses.unit_columns import candidates, is_unit
+from reportgen.analyses.unit_columns import candidates, is_unit, modelled_units
 from reportgen.data.dataset import Grouping
 from reportgen.errors import refusal
 from reportgen.support.arrays import Floats, Ints
@@ -60,9 +60,8 @@ def repeated_rows(run: Run, treatment: Treatment) -> list[Notice]:
         message = f"{counted(units)}, {why}, and the rows of each would be {fate}. {remedy}"
         return [Notice("repeated-ids", message, variables=(units.column,))]
 
-    # A grouping that is also analysed as a variable is a factor, like the device in (1 | participant:device).
-    for name, units in dataset.clusters.items():
-        if not allowed and name not in dataset.variables and is_ignored(units):
+    for units in modelled_units(run):
+        if not allowed and is_ignored(units):
             return notice(units, "by which another analysis groups its rows")
     variables = [dataset.variables[name] for name in treatment.variables]
     for column in candidates(run, treatment.variables):

@@ -56,6 +56,9 @@ def _time_columns(run: Run, rows: Ints, outcome: str | None) -> Iterator[tuple[i
         period = period_of(f"{name} {declared.column or ''}" if declared else name)
         if period is not None and name != outcome and (variable.ordered or not variable.levels):
             yield period, name, variable.values[rows]
+    for name, grouping in dataset.clusters.items():
+        if (period := period_of(name)) is not None and name not in dataset.variables:
+            yield period, name, np.where(grouping.codes[rows] < 0, np.nan, grouping.codes[rows])
     for name, read in dataset.unused_columns.items():
         period = period_of(name)
         if period is None and not can_read_all(dataset):

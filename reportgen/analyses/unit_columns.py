@@ -25,6 +25,13 @@ _UNIT_WORDS = re.compile(
 _CODE = re.compile(r"[A-Za-z]{0,12}[ _.-]?\d+[A-Za-z]?")
 
 
+def modelled_units(run: Run) -> list[Grouping]:
+    """The columns by which analyses group their rows. Not a series' time, nor a factor as in (1 | id:device)."""
+    mentions = (mention for _, analysis in run.study.analyses() for mention in analysis.groupings_used())
+    names = dict.fromkeys(name for name, keys in mentions if keys != ("time",))
+    return [run.dataset.clusters[name] for name in names if name not in run.dataset.variables]
+
+
 def candidates(run: Run, analysed: Collection[str]) -> Iterator[UnusedColumn]:
     """The columns of labels that are not in an analysis. A time is never a unit."""
     dataset = run.dataset

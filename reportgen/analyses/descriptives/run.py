@@ -22,7 +22,7 @@ _MOST_LEVELS = 30  # of a variable that is tabulated without being asked for
 
 
 def run_descriptives(run: Run) -> dict[str, Descriptives]:
-    dataset, units = run.dataset, repeating_units(run.dataset)
+    dataset, units = run.dataset, repeating_units(run)
     described = {}
     for name, variable in dataset.variables.items():
         with run.problems.collect(run.study.place("variables", name)):

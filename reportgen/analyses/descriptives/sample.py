@@ -14,7 +14,7 @@ _FEWEST_COMPARED = 10  # rows on each side
 
 def summarise_sample(run: Run) -> DataSummary:
     dataset, ids = run.dataset, run.dataset.participants
-    units = repeating_units(dataset)
+    units = repeating_units(run)
     return DataSummary(
         sha256=dataset.sha256,
         rows_read=dataset.rows_read,

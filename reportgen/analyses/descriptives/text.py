@@ -110,7 +110,9 @@ def _portrait(context: Context) -> list[Sentence]:
     """Age and sex where the study has them, and otherwise the level of its first outcome."""
     described, sentences = context.results.descriptives, []
     names = tabulated(context.study, context.dataset)
-    traits = [name for name in names if described[name].per or not context.results.data.units]
+    data = context.results.data
+    one_row_each = not data.units or data.participants == data.rows_analysed
+    traits = [name for name in names if described[name].per or one_row_each]
     for name in traits:
         variable, own = context.variable(name), described[name]
         if _AGE.fullmatch(variable.label) and not own.counts and own.sd:

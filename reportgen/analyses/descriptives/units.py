@@ -4,7 +4,9 @@ from itertools import product
 
 import numpy as np
 
+from reportgen.analyses.kind import Run
 from reportgen.analyses.rows import count_distinct, rows_by_level
+from reportgen.analyses.unit_columns import modelled_units
 from reportgen.data.dataset import Dataset, Grouping
 from reportgen.errors import refusal
 from reportgen.support.arrays import Floats
@@ -12,10 +14,10 @@ from reportgen.support.arrays import Floats
 _MOST_GROUPS = 24
 
 
-def repeating_units(dataset: Dataset) -> list[Grouping]:
-    """The id and the analyses' grouping columns, where they have several rows. A factor is no unit."""
-    named = [dataset.participants] if dataset.participants else []
-    named += [grouping for name, grouping in dataset.clusters.items() if name not in dataset.variables]
+def repeating_units(run: Run) -> list[Grouping]:
+    """The id and the analyses' grouping columns, where they have several rows."""
+    ids = run.dataset.participants
+    named = [*([ids] if ids else []), *modelled_units(run)]
     distinct = {grouping.column: grouping for grouping in named}.values()
     return [each for each in distinct if count_distinct(each) < np.count_nonzero(each.codes >= 0)]
 
