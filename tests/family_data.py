@@ -10,7 +10,8 @@ from reportgen.stats.basis import factorise
 
 
 def model_data(design, y, terms=None, **keys):
-    design = np.asarray(design, dtype=float).reshape(len(y), -1)
+    design = np.asarray(design, dtype=float)
+    design = design[:, None] if design.ndim == 1 else design
     terms = terms or {f"x{column}": [column] for column in range(design.shape[1])}
     categories = keys.pop("categories", ())
     return ModelData(factorise(design), np.asarray(y, float), "y", categories, terms, lambda: design, **keys)

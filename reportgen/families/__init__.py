@@ -3,7 +3,9 @@
 from reportgen.families.family import Family
 from reportgen.families.linear import Linear
 from reportgen.families.logistic import Logistic
+from reportgen.families.multinomial import Multinomial
 from reportgen.families.negative_binomial import NegativeBinomial
+from reportgen.families.ordinal import Ordinal
 from reportgen.families.poisson import Poisson
 
 FAMILIES: dict[str, Family] = {
@@ -11,4 +13,6 @@ FAMILIES: dict[str, Family] = {
     "logistic": Logistic(),
     "poisson": Poisson(),
     "negative_binomial": NegativeBinomial(),
+    "ordinal": Ordinal(),
+    "multinomial": Multinomial(),
 }

@@ -18,12 +18,12 @@ from reportgen.stats.jackknife import left_out_shifts
 from reportgen.stats.least_squares import fit_least_squares
 from reportgen.stats.r_squared import r2_interval
 from reportgen.stats.results import IndispensableUnit, Interval, Test
-from reportgen.stats.spread import breusch_pagan, understatements
+from reportgen.stats.spread import breusch_pagan, spread_at_extremes
 from reportgen.support.arrays import Floats
 
 _FEWEST_ROWS_FOR_HC3 = 20
-_BREUSCH_PAGAN_P = 0.05
-_UNDERSTATEMENT_P, _UNDERSTATEMENT = 0.05, 1.2
+_SWITCH_P = 0.05
+_VARIANCE_RATIO = 1.15  # below it, classical 95% limits still cover 93%
 _SD_RATIO = 1.5
 _SKEWNESS, _KURTOSIS = 1, 3
 _FEW_VALUES, _ROWS_A_VALUE = 5, 3
@@ -98,10 +98,12 @@ class FittedLeastSquares(FittedMeans):
         if self.fit.n < _FEWEST_ROWS_FOR_HC3 or not self.allows_hc3 or not self._spread:
             return None
         test, ratio = self._spread
-        if test.p < _BREUSCH_PAGAN_P:
+        if test.p < _SWITCH_P:
             return Concern("heteroscedasticity", "The residuals' spread is unequal.", ratio, test)
-        found = understatements(self.fit, self.data.first_order_terms)
-        found = [each for each in found if each.test.p < _UNDERSTATEMENT_P and each.ratio > _UNDERSTATEMENT]
+        found = spread_at_extremes(self.fit, self.data.first_order_terms)
+        # Bonferroni's level would miss too much, and no correction would switch a quarter of clean models.
+        level = _SWITCH_P / math.sqrt(len(found) or 1)
+        found = [each for each in found if each.test.p < level and each.ratio > _VARIANCE_RATIO]
         if not found:
             return None
         worst = max(found, key=lambda each: each.test.value)

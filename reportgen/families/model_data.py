@@ -37,3 +37,12 @@ class ModelData:
     def first_order_terms(self) -> dict[str, list[int]]:
         """Those that are neither products nor powers. Centring leaves what their columns span as it is."""
         return {key: columns for key, columns in self.terms.items() if ":" not in key and "^" not in key}
+
+    @property
+    def predictors(self) -> dict[str, list[int]]:
+        """The columns of every term that has a predictor in it, by the key of its part without a power."""
+        found: dict[str, list[int]] = {}
+        for key, columns in self.terms.items():
+            for part in dict.fromkeys(part.partition("^")[0] for part in key.split(":")):
+                found.setdefault(part, []).extend(columns)
+        return found

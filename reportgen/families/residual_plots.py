@@ -61,6 +61,10 @@ def percent(level: float) -> str:
     return f"{100 * level:g}%"
 
 
+def lettered(index: int, title: str) -> str:
+    return f"{chr(ord('A') + index)}. {title}"
+
+
 def points(x: Floats, y: Floats, labels: dict[int, str] | None = None) -> Points:
     """The rows that draw the picture, with every labelled one among them."""
     labels = labels or {}

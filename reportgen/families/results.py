@@ -37,6 +37,7 @@ class Diagnostics:
     shapiro_wilk: Test | None = None
     breusch_pagan: Test | None = None
     durbin_watson: float | None = None
+    proportional_odds: dict[str, Test | None] | None = None  # Brant's test, by predictor
 
 
 @dataclass(frozen=True)

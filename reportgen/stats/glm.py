@@ -52,7 +52,7 @@ class GlmLikelihood(Likelihood):
         return np.asarray(np.einsum("...j,...j->...", self.columns, coordinates)[:, None])
 
     def first_guess(self) -> Floats:
-        """The fit of an intercept alone. An offset is taken to be on a log scale."""
+        """An offset is taken to be on a log scale."""
         exposure = 1.0 if self.offset is None else np.exp(self.offset).mean()
         start = np.zeros(self.columns.shape[1])
         mean = np.asarray(np.average(self.y, weights=self.trials) / exposure)

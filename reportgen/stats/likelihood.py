@@ -27,6 +27,10 @@ class Likelihood(ABC):
     is_quadratic: ClassVar[bool] = False
 
     @abstractmethod
+    def first_guess(self) -> Floats:
+        """The fit without slopes."""
+
+    @abstractmethod
     def value_and_gradient(self, coordinates: Floats) -> tuple[float, Floats]: ...
 
     @abstractmethod

@@ -51,6 +51,14 @@ class NoOverdispersion(Inestimable):
     """The negative binomial likelihood rises all the way to the Poisson limit."""
 
 
+class TooManyParameters(Inestimable):
+    """With the outcome's categories, the model has this many."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(count)
+        self.count = count
+
+
 class IndispensableUnit(Inestimable):
     """The model cannot be fitted without this row or cluster, which a leave-one-out method requires."""
 

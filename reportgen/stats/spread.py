@@ -1,13 +1,12 @@
 """Two checks that least-squares residuals have equal spread."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
-from reportgen.stats.distributions import chi2_test
+from reportgen.stats.distributions import chi2_test, t_test
 from reportgen.stats.fit import MeanFit
 from reportgen.stats.results import Test
 from reportgen.support.arrays import Floats
@@ -32,34 +31,33 @@ def breusch_pagan(fit: MeanFit) -> tuple[Test, float]:
 
 
 @dataclass(frozen=True)
-class Understatement:
-    """How far equal spread understates the variance of a term's slopes."""
-
-    term: str | None  # None for all slopes together
-    ratio: float  # of the robust variance to the classical one
-    test: Test  # one-sided
+class SpreadAtExtremes:
+    term: str | None  # None for the predictors together
+    ratio: float  # of the residual variance, with rows weighted by their leverage, to the plain one
+    test: Test
 
 
-def understatements(fit: MeanFit, terms: Mapping[str, list[int]]) -> list[Understatement]:
-    """Whether residuals are larger in the rows that weigh most on each of these terms, and on all slopes.
+def spread_at_extremes(fit: MeanFit, terms: Mapping[str, list[int]]) -> list[SpreadAtExtremes]:
+    """Cook and Weisberg's (1983) score test that the variance follows the rows' leverage on each of these terms.
 
-    A row's weight is its leverage on the term, given the others here. So nothing depends on how a term is coded.
+    Large errors in the rows that weigh most on a slope are what makes its classical standard error too small.
+    Leverage does not depend on coding. If the design has other columns too, the leverage on all is also tried.
     """
-    squares = fit.pearson_residuals**2 / fit.residual_share
-    if squares.var() <= 1e-20 * squares.mean() ** 2:
-        return []
     slopes, design = fit.basis.columns[:, 1:], fit.basis.centered_design
-    leverages: dict[str | None, Floats] = {}
-    for key, own in terms.items():
-        others = [column for other in terms.values() if other is not own for column in other]
-        directions = np.linalg.qr(design[:, [*others, *own]])[0][:, len(others) :]
-        leverages[key] = np.sum((slopes @ directions) ** 2, axis=1)
-    if [len(own) for own in terms.values()] != [len(design)]:
-        leverages[None] = fit.leverage - 1 / fit.n
+    squares = fit.pearson_residuals**2 / fit.residual_share
+    squares /= squares.mean()
+
+    def leverages() -> Iterator[tuple[str | None, Floats]]:
+        for key, columns in terms.items():
+            yield key, np.sum((slopes @ np.linalg.qr(design[:, columns])[0]) ** 2, axis=1)
+        if sum(map(len, terms.values())) < len(design):
+            yield None, fit.leverage - 1 / fit.n
+
     found = []
-    for term, leverage in leverages.items():
-        if leverage.std() > 1e-6 * leverage.mean():  # in a balanced design every row weighs the same
-            z = float(np.corrcoef(leverage, squares)[0, 1]) * math.sqrt(fit.n)
-            ratio = float(leverage @ squares / leverage.sum()) / fit.scale
-            found.append(Understatement(term, ratio, Test("z", z, (), float(special.ndtr(-z)))))
+    for term, leverage in leverages():
+        weights = leverage / leverage.mean()
+        if weights.std() > 1e-6:  # in a balanced design every row weighs the same
+            ratio = float(weights @ squares) / fit.n
+            z = (ratio - 1) * math.sqrt(fit.n / 2) / float(weights.std())
+            found.append(SpreadAtExtremes(term, ratio, t_test(z, None)))
     return found

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 from reportgen.stats.basis import factorise
-from reportgen.stats.families.linear import fit_linear
+from reportgen.stats.least_squares import fit_least_squares
 from reportgen.stats.results import Aliased
 
 X = np.random.default_rng(1).normal(size=(30, 3))
@@ -12,15 +12,15 @@ X = np.random.default_rng(1).normal(size=(30, 3))
 def test_an_ill_conditioned_polynomial_is_recovered():
     design = np.arange(21.0)[:, None] ** np.arange(1, 6)
     basis = factorise(design)
-    fit = fit_linear(basis, 1 + design.sum(axis=1))
-    assert fit.perfect
+    fit = fit_least_squares(basis, 1 + design.sum(axis=1))
+    assert fit.scale == 0
     assert basis.to_coefficients @ fit.coordinates == approx(np.ones(6), rel=1e-7)
 
 
 def test_a_huge_mean_costs_no_digits():
     x, y = np.arange(30.0), X[:, 0]
     basis = factorise((x + 1e12)[:, None])
-    assert basis.to_coefficients[1] @ fit_linear(basis, y).coordinates == approx(
+    assert basis.to_coefficients[1] @ fit_least_squares(basis, y).coordinates == approx(
         np.polyfit(x, y, 1)[0], 1e-10
     )
 

@@ -1,8 +1,7 @@
-import pytest
 from pytest import approx
 from scipy import stats
 
-from reportgen.stats.distributions import chi2_test, f_test, find_root, r2_interval, t_test
+from reportgen.stats.distributions import chi2_test, f_test, t_test
 
 
 def test_small_p_values_keep_their_digits():
@@ -11,17 +10,6 @@ def test_small_p_values_keep_their_digits():
     assert ours == approx(theirs, rel=1e-9, abs=0)
 
 
-@pytest.mark.parametrize(("value", "q", "n"), [(9.1, 1, 6), (12, 3, 60), (2500, 2, 10_000), (2e6, 1, 100)])
-def test_r2_limits_put_the_observed_f_in_the_tails(value, q, n):
-    ci = r2_interval(f_test(value, q, n - q - 1), n, 0.95)
-    tails = [stats.ncf.cdf(value, q, n - q - 1, n * r2 / (1 - r2)) for r2 in (ci.low, ci.high)]
-    assert (ci.level, tails) == (0.9, approx([0.95, 0.05], abs=1e-5))
-
-
-@pytest.mark.parametrize("p", [0.049, 0.051])
-def test_r2_limits_exclude_zero_just_when_f_rejects(p):
-    assert (r2_interval(f_test(stats.f.isf(p, 2, 27), 2, 27), 30, 0.95).low > 0) == (p < 0.05)
-
-
-def test_root_of_a_lopsided_function():
-    assert find_root(lambda x: x**9 - 2, 0, 50) == approx(2 ** (1 / 9), rel=1e-10)
+def test_degrees_of_freedom_may_be_fractional_and_whole_ones_stay_whole():
+    assert t_test(2, 7.5).p == approx(2 * stats.t.sf(2, 7.5))
+    assert [repr(test.df) for test in (t_test(2, 7.0), f_test(2, 3, 7.5))] == ["(7,)", "(3, 7.5)"]

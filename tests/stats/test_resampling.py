@@ -1,3 +1,4 @@
+import family_data
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -5,9 +6,7 @@ from pytest import approx
 from scipy import stats
 
 from reportgen.stats import jackknife
-from reportgen.stats.basis import factorise
 from reportgen.stats.bootstrap import Bca
-from reportgen.stats.families import FAMILIES
 
 SKEWED = np.random.default_rng(1).exponential(size=25)
 
@@ -38,7 +37,7 @@ def test_the_jackknife_shortcut_for_large_files_stays_close_to_refitting(monkeyp
     x, clusters = rng.normal(size=(3000, 1)), np.arange(3000) % 100
     y = rng.poisson(np.exp(1 + x[:, 0] / 3)).astype(float)
     monkeypatch.setattr(jackknife, "_REFIT_ALL_WORK", 0)
-    fit = FAMILIES["poisson"].fit(factorise(x), y, None, False)
+    fit = family_data.fit("poisson", x, y).fit
     ours = jackknife.cluster_jackknife(fit, clusters, 0.95).standard_errors(fit.basis.to_coefficients)
 
     def refit(rows):

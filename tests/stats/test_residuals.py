@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
+from family_data import fit, plot_words, sample
 from pytest import approx
 from scipy import stats
 
 from reportgen.stats import residuals
-from reportgen.stats.basis import factorise
-from reportgen.stats.families import FAMILIES
 
 
 @pytest.mark.parametrize("n", [3, 4, 5, 6, 11, 12, 50, 5000])
@@ -33,15 +32,13 @@ def test_largest_pull_equals_leaving_each_row_out():
     assert residuals.largest_pull(pair - pair.mean(axis=0)) == approx((moves.argmax(), moves.max()))
 
 
-@pytest.mark.parametrize("family", ["logistic", "poisson", "negative_binomial"])
-def test_quantile_residuals_of_a_true_model_are_normal(family):
-    rng = np.random.default_rng(3)
-    x = rng.normal(size=3000)
-    mean = np.exp(x / 2)
-    y = {
-        "logistic": rng.binomial(1, mean / (1 + mean)),
-        "poisson": rng.poisson(mean),
-        "negative_binomial": rng.negative_binomial(2, 2 / (2 + mean)),
-    }[family]
-    fit = FAMILIES[family].fit(factorise(x[:, None]), y.astype(float), None, False)
-    assert stats.kstest(residuals.quantile_residuals(fit, 1), "norm").pvalue > 0.01
+@pytest.mark.parametrize(
+    ("family", "options"),
+    [("logistic", ["trials"]), ("poisson", []), ("negative_binomial", []), ("ordinal", [])],
+)
+def test_quantile_residuals_of_a_true_model_are_normal(family, options):
+    design, y, keys = sample(family, options, n=3000)
+    fitted = fit(family, design, y, options, **keys)
+    panels = fitted.diagnostic_plot(plot_words(fitted.data)).plot.panels
+    drawn = next(panel for panel in panels if "Q–Q" in panel.title).layers[-1]
+    assert stats.kstest(drawn.y, "norm").pvalue > 0.01

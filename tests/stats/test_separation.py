@@ -1,15 +1,18 @@
 import numpy as np
 import pytest
+from family_data import fit
 
-from reportgen.stats.basis import factorise
-from reportgen.stats.families import FAMILIES
 from reportgen.stats.results import NotConverged
 from reportgen.stats.separation import separating_terms
 
 
+def margins(y):
+    return lambda rows: rows * (2 * y - 1)[:, None]
+
+
 def converges(design, y):
     try:
-        FAMILIES["logistic"].fit(factorise(design), y, None, False)
+        fit("logistic", design, y)
     except NotConverged:
         return False
     return True
@@ -23,7 +26,7 @@ def test_one_predictor_separates_just_when_the_outcomes_do_not_overlap():
         y[np.argsort(x / x.max() + rng.normal(0, 0.25, 10))[rng.integers(2, 8) :]] = 1
         separated = bool(x[y == 0].max() <= x[y == 1].min() or x[y == 1].max() <= x[y == 0].min())
         assert converges(x[:, None], y) != separated
-        assert bool(separating_terms(x[:, None], y, [[0]], True)) == separated
+        assert bool(separating_terms(x[:, None], [[0]], margins(y))) == separated
         seen.add(separated)
     assert seen == {True, False}
 
@@ -31,11 +34,11 @@ def test_one_predictor_separates_just_when_the_outcomes_do_not_overlap():
 def test_only_the_terms_that_separate_together_are_named():
     design = np.random.default_rng(2).normal(size=(2000, 3))
     y = (design[:, 0] + design[:, 2] > 0).astype(float)
-    assert separating_terms(design, y, [[0], [1], [2]], True) == [0, 2]
+    assert separating_terms(design, [[0], [1], [2]], margins(y)) == [0, 2]
 
 
 @pytest.mark.parametrize("extreme", [50, 1e6])
 def test_one_extreme_value_is_not_separation(extreme):
     x, y = np.array([[1.0, 2, 3, 4, 5, 6, extreme]]).T, np.array([0.0, 0, 1, 0, 1, 1, 1])
     assert converges(x, y)
-    assert separating_terms(x, y, [[0]], True) == []
+    assert separating_terms(x, [[0]], margins(y)) == []
