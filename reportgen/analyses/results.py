@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from reportgen.analyses.comparison.results import ComparisonResult
 from reportgen.analyses.correlation.results import CorrelationResult
 from reportgen.analyses.descriptives.results import DataSummary, Descriptives
+from reportgen.analyses.mediation.results import MediationResult
 from reportgen.analyses.notices import Notice
 from reportgen.analyses.regression.results import ModelResult
 from reportgen.data.dataset import Scale
@@ -24,4 +25,5 @@ class Results:
     correlations: dict[str, CorrelationResult]
     models: dict[str, ModelResult]
     comparisons: dict[str, ComparisonResult]
+    mediations: dict[str, MediationResult]
     notices: tuple[Notice, ...]

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from reportgen.analyses.comparison.keys import ComparisonSpec
 from reportgen.analyses.correlation.keys import CorrelationSpec
 from reportgen.analyses.descriptives.keys import DescriptivesSpec
+from reportgen.analyses.mediation.keys import MediationSpec
 from reportgen.analyses.regression.keys import ModelSpec
 from reportgen.spec.data_keys import DataSpec, ExclusionSpec, VariableSpec
 from reportgen.spec.fields import Id, Section, Text, Words, as_list, key, shorthand
@@ -44,6 +45,7 @@ OPTIONAL_SECTIONS = (
     "correlations",
     "models",
     "comparisons",
+    "mediations",
     "acknowledge",
     "report",
 )
@@ -97,5 +99,6 @@ class Spec(Section):
     correlations: dict[Id, CorrelationSpec] = key("Pairs and matrices.", {})
     models: dict[Id, Annotated[ModelSpec, shorthand("formula", ModelSpec)]] = key("Regression models.", {})
     comparisons: dict[Id, ComparisonSpec] = key("Models to compare on common rows.", {})
+    mediations: dict[Id, MediationSpec] = key("Indirect associations through mediators.", {})
     acknowledge: list[AcknowledgementSpec] = key("Notices that --strict lets pass.", [])
     report: ReportSpec = Field(default_factory=ReportSpec, description="What is written, and how.")

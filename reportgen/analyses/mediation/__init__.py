@@ -1,0 +1,1 @@
+"""Indirect associations through one or more mediators."""

@@ -1,0 +1,111 @@
+"""One entry of `mediations` with its results, and the names that its text, table and diagram share."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from reportgen.analyses.context import Context
+from reportgen.analyses.mediation.keys import MediationSpec
+from reportgen.analyses.mediation.results import ARROW, MediationResult
+from reportgen.apa import numbers, wording
+from reportgen.apa.notation import Printed, limits_of
+from reportgen.data.dataset import Variable
+from reportgen.document.inlines import fill, run
+from reportgen.document.nodes import Inlines, Span
+from reportgen.stats.results import Estimate
+
+DIRECT, TOTAL = fill("*c*′"), fill("*c*")
+
+
+@dataclass(frozen=True)
+class Path:
+    start: str
+    end: str
+    symbol: Inlines
+    estimate: Estimate
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    context: Context
+    name: str
+
+    @property
+    def spec(self) -> MediationSpec:
+        return self.context.spec.mediations[self.name]
+
+    @property
+    def result(self) -> MediationResult:
+        return self.context.results.mediations[self.name]
+
+    @property
+    def kind(self) -> str:
+        if self.spec.moderator:
+            return "moderated mediation"
+        if len(self.spec.mediators) == 1:
+            return "mediation"
+        return "serial mediation" if self.spec.serial else "parallel mediation"
+
+    def variable(self, name: str) -> Variable:
+        """With its two levels in the order in which they were coded."""
+        variable = self.context.variable(name)
+        by_key = {level.key: level for level in variable.levels}
+        coding = self.result.coding.get(name)
+        return replace(variable, levels=tuple(by_key[key] for key in coding)) if coding else variable
+
+    def label(self, name: str) -> str:
+        return self.context.variable(name).label
+
+    def directed(self, name: str) -> str:
+        """With what a path from it is a change of: which level against which, or how large a step."""
+        variable = self.variable(name)
+        if name == self.spec.x and self.result.step != 1:
+            step = wording.quantity(numbers.as_typed(self.result.step), variable.unit or "units")
+            return f"{variable.label} (per {step})"
+        return wording.directed_label(variable)
+
+    def chain(self, key: str) -> list[str]:
+        return [self.label(name) for name in key.split(ARROW)]
+
+    def setting(self, key: str) -> str:
+        """A probed value of the moderator: "for women", or "at low stress (2.10)"."""
+        moderator, value = self.variable(self.spec.moderator or ""), self.result.moderator_values[key]
+        if moderator.levels:
+            return wording.in_group(moderator, moderator.levels[int(value)])
+        if len(self.result.moderator_values) == 2:
+            return f"for {moderator.label} = {numbers.as_typed(value)}"
+        return f"at {key} {moderator.label} ({self.context.measured(moderator.id, value)})"
+
+    def _symbol(self, letter: str, *mediators: str) -> Inlines:
+        places = "".join(str(self.spec.mediators.index(name) + 1) for name in mediators)
+        return run(fill(f"*{letter}*"), (Span("sub", (places,)),) if len(self.spec.mediators) > 1 else ())
+
+    @cached_property
+    def paths(self) -> dict[tuple[str, str], Path]:
+        """The arrows of the diagram: to the mediators, between them, from them, and the direct one."""
+        spec, result = self.spec, self.result
+        paths = [Path(spec.x, name, self._symbol("a", name), own) for name, own in result.a.items()]
+        for key, own in result.d.items():
+            start, end = key.split(ARROW)
+            paths.append(Path(start, end, self._symbol("d", end, start), own))
+        paths += [Path(name, spec.y, self._symbol("b", name), own) for name, own in result.b.items()]
+        paths.append(Path(spec.x, spec.y, DIRECT, result.direct))
+        return {(path.start, path.end): path for path in paths}
+
+    def printed(self, found: Estimate, least: int | None = None) -> Printed:
+        return self.context.notation.estimate(found.estimate, limits_of(found.ci), least=least)
+
+    @property
+    def averaging_note(self) -> str | None:
+        if not self.spec.moderator:
+            return None
+        moderated = "to" if self.spec.moderated_path == "a" else "from"
+        paths = (
+            f"paths {moderated} the mediators are"
+            if self.spec.mediators[1:]
+            else f"path {moderated} the mediator is"
+        )
+        return f"The {paths} averaged over {self.label(self.spec.moderator)}."
+
+
+def excludes_zero(found: Estimate) -> bool:
+    return found.ci is not None and found.ci.low * found.ci.high > 0

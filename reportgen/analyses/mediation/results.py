@@ -1,0 +1,36 @@
+"""Mediations in results.json."""
+
+from dataclasses import dataclass
+
+from reportgen.stats.results import Estimate
+
+ARROW = " -> "
+
+
+@dataclass(frozen=True)
+class Equation:
+    r2: float
+    coefficients: dict[str, Estimate]  # without the intercept; products are of centred variables
+
+
+@dataclass(frozen=True)
+class MediationResult:
+    """With a moderator, `a`, `b` and `indirect` are those at its mean, and there is no total effect."""
+
+    n: int
+    inference: str  # of the paths: t or hc3
+    resamples: int  # that could be fitted
+    step: float  # of x, to which its paths refer
+    coding: dict[str, tuple[str, ...]]  # of a two-level x or moderator: the levels that count as 0 and 1
+    a: dict[str, Estimate]
+    b: dict[str, Estimate]
+    d: dict[str, Estimate]  # between serial mediators, by "M1 -> M2"
+    direct: Estimate
+    total: Estimate | None
+    indirect: dict[str, Estimate]
+    total_indirect: Estimate
+    interaction: dict[str, Estimate]  # of the moderated path, by mediator
+    index: dict[str, Estimate]
+    moderator_values: dict[str, float]
+    conditional: dict[str, dict[str, Estimate]]  # by mediator, then as `moderator_values`
+    equations: dict[str, Equation]  # by outcome

@@ -1,0 +1,90 @@
+"""The table of paths and indirect effects."""
+
+from reportgen.analyses.mediation.entry import TOTAL, Entry
+from reportgen.apa import numbers
+from reportgen.apa.table_parts import column, interval_column, row, stub, table
+from reportgen.apa.wording import sentence_case
+from reportgen.document.inlines import Content, fill, joined, series
+from reportgen.document.nodes import Row, Table
+from reportgen.stats.results import Estimate
+
+Lines = list[tuple[Content, Estimate]]
+
+
+def _paths(entry: Entry) -> Lines:
+    spec, result = entry.spec, entry.result
+    lines: Lines = [
+        (fill("{} → {} ({})", entry.label(path.start), entry.label(path.end), path.symbol), path.estimate)
+        for path in entry.paths.values()
+    ]
+    for name, found in result.interaction.items():
+        start, end = (spec.x, name) if spec.moderated_path == "a" else (name, spec.y)
+        lines.append(
+            (f"{entry.label(start)} × {entry.label(spec.moderator or '')} → {entry.label(end)}", found)
+        )
+    if result.total:
+        lines.append((fill("total effect ({})", TOTAL), result.total))
+    return lines
+
+
+def _sections(entry: Entry) -> dict[str, Lines]:
+    result, sections = entry.result, {"Paths": _paths(entry)}
+    for name, probed in result.conditional.items():
+        lines: Lines = [(entry.setting(key), found) for key, found in probed.items()]
+        lines.append(("index of moderated mediation", result.index[name]))
+        sections[f"Indirect effect through {entry.label(name)}"] = lines
+    if not result.conditional:
+        lines = [(f"through {', then '.join(entry.chain(key))}", own) for key, own in result.indirect.items()]
+        if len(lines) > 1:
+            sections["Indirect effects"] = [*lines, ("total indirect effect", result.total_indirect)]
+        else:
+            sections["Indirect effect"] = lines
+    return sections
+
+
+def path_table(entry: Entry) -> Table:
+    context, spec, result, notation = entry.context, entry.spec, entry.result, entry.context.notation
+    sections = _sections(entry)
+    smallest_error = min(found.se for lines in sections.values() for _, found in lines)
+    decimals = numbers.decimals_for(smallest_error, notation.decimals, digits=1)
+
+    def line(label: Content, found: Estimate) -> Row:
+        printed, error = entry.printed(found, decimals), numbers.fixed(found.se, decimals)
+        test = (notation.number(found.test.value), notation.p(found.test)) if found.test else ("", "")
+        return row(label, printed.value, error, printed.interval, *test, indent=1)
+
+    rows = []
+    for heading, lines in sections.items():
+        rows += [row(heading, role="heading"), *(line(*each) for each in lines)]
+    coded = [
+        entry.directed(name)
+        for name in (spec.x, spec.moderator)
+        if name and entry.directed(name) != entry.label(name)
+    ]
+    explained = series(
+        f"{notation.bounded(own.r2)} for {entry.label(name)}" for name, own in result.equations.items()
+    )
+    covariates = series(map(entry.label, spec.covariates))
+    return table(
+        f"{entry.kind} of the association between {entry.label(spec.x)} and {entry.label(spec.y)}",
+        [
+            stub("Effect"),
+            column("Estimate"),
+            column("*SE*"),
+            interval_column(notation.ci_heading),
+            column("*t*"),
+            column("*p*"),
+        ],
+        rows,
+        fill("*N* = {} {}.", f"{result.n:,}", context.row.plural),
+        fill(
+            "Estimates are unstandardized{}.", fill(" and adjusted for {}", covariates) if covariates else ""
+        ),
+        sentence_case(fill("effects are those of {}.", joined(" and of ", coded))) if coded else None,
+        entry.averaging_note,
+        "Paths have heteroscedasticity-consistent (HC3) standard errors."
+        if result.inference == "hc3"
+        else None,
+        f"Indirect effects have standard errors and percentile limits from {result.resamples:,} bootstrap resamples.",
+        fill("*R*^2^ = {}.", explained),
+    )
