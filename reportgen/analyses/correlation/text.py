@@ -73,12 +73,13 @@ def _by_group(entry: Entry, views: dict[str, list[PairView]]) -> list[Sentence]:
     terms, factor = _Terms(entry), entry.level(entry.ids[0])[0].label
     untested = Sentence("correlations.groups_not_compared")
     if len(entry.spec.variables) > 2:
-        tallies = [
-            {"group": entry.group(key), "n": Count(sum(pair.significant for pair in own))}
-            for key, own in views.items()
-        ]
-        total = Count(len(views[entry.ids[0]]))
-        return [Sentence("correlations.group_tallies", terms=terms, groups=tallies, total=total), untested]
+        ranges = []
+        for key, own in views.items():
+            estimates = [pair.estimate for pair in entry.pairs(key).values()]
+            low, high = (own[estimates.index(end(estimates))].value for end in (min, max))
+            ranges.append({"group": entry.group(key), "low": low, "high": high})
+        listed = ranges if len(ranges) <= _MOST_GROUPS else []
+        return [Sentence("correlations.group_ranges", terms=terms, groups=listed, factor=factor), untested]
     groups = [{"group": entry.group(key), "pair": own[0]} for key, own in views.items()]
     if len(groups) <= _MOST_GROUPS:
         return [Sentence("correlations.groups", terms=terms, groups=groups), untested]
@@ -134,38 +135,41 @@ def _caution(entry: Entry, key: str, notice: Notice) -> Sentence | None:
 def methods(context: Context) -> list[Sentence]:
     """A sentence that is not true of every correlation names those that it is true of."""
     entries = [Entry(context, name) for name in context.spec.correlations]
-    sentences, plain = [], []
-    for entry in entries:
-        spec, several = entry.spec, len(entry.all_pairs) > 1
-        subject = Sentence(
-            "correlations.subject",
-            terms=_Terms(entry),
-            several=several,
-            named=len(entries) > 1,
+
+    def having(method: str) -> list[Entry]:
+        return [
+            each for each in entries if any(pair.ci and pair.ci.method == method for pair in each.all_pairs)
+        ]
+
+    def subject(own: list[Entry]) -> Sentence:
+        named = [_Terms(each) for each in own] if len(own) < len(entries) else []
+        return Sentence(
+            "correlations.subject", named=named, several=sum(len(each.all_pairs) for each in own) > 1
         )
-        intervals = {pair.ci.method for pair in entry.all_pairs if pair.ci}
-        if spec.bootstrap:
-            sentences.append(
-                Sentence("correlations.bootstrap", subject=subject, resamples=Count(spec.bootstrap))
-            )
-        elif spec.cluster and entry.units:
-            sentences.append(Sentence("correlations.cluster", subject=subject, unit=entry.units.singular))
-        elif any(map(is_jackknifed, entry.all_pairs)):
-            notices = (
-                notice for key in entry.ids for notice in entry.notices(key) if notice.code == "nonnormality"
-            )
-            skewed = entry.labels(
-                list(dict.fromkeys(name for notice in notices for name in notice.variables))
-            )
-            partly = "fisher" in intervals
-            sentences.append(
-                Sentence("correlations.jackknife", subject=subject, skewed=skewed, partly=partly)
-            )
-        if "delta" in intervals:
-            sentences.append(Sentence("correlations.phi"))
-        if "fisher" in intervals:
-            plain.append(entry)
-    if plain:
-        several = len(plain) > 1 or len(plain[0].all_pairs) > 1
-        sentences.append(Sentence("correlations.fisher", others=bool(sentences), several=several))
+
+    sentences = []
+    for count in dict.fromkeys(each.spec.bootstrap for each in having("bca") if each.spec.bootstrap):
+        own = [each for each in having("bca") if each.spec.bootstrap == count]
+        sentences.append(Sentence("correlations.bootstrap", subject=subject(own), resamples=Count(count)))
+    for unit in dict.fromkeys(each.units for each in entries if each.spec.cluster and each.units):
+        own = [each for each in entries if each.spec.cluster and each.units == unit]
+        sentences.append(Sentence("correlations.cluster", subject=subject(own), unit=unit.singular))
+    if own := [each for each in entries if not each.spec.cluster and any(map(is_jackknifed, each.all_pairs))]:
+        notices = (notice for each in own for key in each.ids for notice in each.notices(key))
+        skewed = dict.fromkeys(
+            name for notice in notices if notice.code == "nonnormality" for name in notice.variables
+        )
+        partly = any(each in own for each in having("fisher"))
+        labels = own[0].labels(list(skewed))
+        sentences.append(
+            Sentence("correlations.jackknife", subject=subject(own), skewed=labels, partly=partly)
+        )
+    if having("delta"):
+        sentences.append(Sentence("correlations.phi"))
+    if plain := [
+        pair for each in entries for pair in each.all_pairs if pair.ci and pair.ci.method == "fisher"
+    ]:
+        sentences.append(Sentence("correlations.fisher", others=bool(sentences), several=len(plain) > 1))
+    if any(each.spec.within for each in entries):
+        sentences.append(Sentence("correlations.within"))
     return sentences

@@ -15,7 +15,11 @@ _MOST_NAMED = 3
 def _sample_sizes(context: Context) -> set[int]:
     results = context.results
     sizes = {pair.n for each in results.correlations.values() for pair in each.pairs.values()}
-    return sizes | {model.n for model in results.models.values()} | {each.n for each in results.mediations.values()}
+    return (
+        sizes
+        | {model.n for model in results.models.values()}
+        | {each.n for each in results.mediations.values()}
+    )
 
 
 def incomplete(context: Context) -> list[Sentence | None]:

@@ -168,6 +168,7 @@ def _by_group(context: Context, names: list[str]) -> Table:
         fill("*M* (*SD*)") if not all(each.counts for each in described) else None,
         fill("*n* (%)") if any(each.counts for each in described) else None,
     ]
+    over_rows = groups.per and not all(each.per for each in described)
     untested = spec.tests and not all(each.test for each in described)
     reason = "repeated values" if context.results.data.units else "too few distinct values in a group"
     return table(
@@ -181,6 +182,7 @@ def _by_group(context: Context, names: list[str]) -> Table:
         [line for name in names for line in _group_rows(context, name)],
         fill("Values are {}.", joined(" or ", forms)),
         f"Column sizes count {noun.plural}." if context.results.data.units else None,
+        f"Repeated measures are summarized over {context.row.plural}." if over_rows else None,
         *_notes(context, names),
         f"The total includes {noun.counted(groups.unassigned)} in no group." if groups.unassigned else None,
         fill("Groups are compared by {}.", series(used, "or")) if (used := tests_used(context)) else None,

@@ -23,12 +23,11 @@ _MOST_NAMED = 3
 
 
 def opening(context: Context, table: list[Exhibit]) -> Passage:
-    described = [*_size(context), *_portrait(context)]
-    described[-1].pointing_to(table)
     weighted = any(notice.code == "unused-weights" for notice in context.results.notices)
     return Passage(
         [
-            *described,
+            *_size(context, table),
+            *_portrait(context),
             _group_differences(context),
             *incomplete(context),
             Sentence("sample.unweighted") if weighted else None,
@@ -36,7 +35,7 @@ def opening(context: Context, table: list[Exhibit]) -> Passage:
     )
 
 
-def _size(context: Context) -> list[Sentence]:
+def _size(context: Context, table: list[Exhibit]) -> list[Sentence]:
     data, aggregate, ids = context.results.data, context.spec.data.aggregate, context.dataset.participants
     units = noun_for(context, data.units.column).counted(data.units.n) if data.units else None
     rows, excluded = context.row.counted(data.rows_analysed), sum(each.n for each in data.exclusions)
@@ -77,7 +76,7 @@ def _size(context: Context) -> list[Sentence]:
             nested=nested,
             final=bool(excluded or aggregate),
             groups=_group_sizes(context),
-        )
+        ).pointing_to(table)
     )
     if data.without_id:
         sentences.append(Sentence("sample.without_id", rows=context.row.counted(data.without_id)))
@@ -126,7 +125,8 @@ def _portrait(context: Context) -> list[Sentence]:
                 sentences.append(Sentence("sample.share", n=count, noun=noun, level=label, known=known))
     if sentences or context.results.data.groups:
         return sentences[:2]
-    outcomes = (next(model.variables_used())[0] for model in context.spec.models.values())
+    models = [*context.spec.models.values(), *context.spec.mediations.values()]
+    outcomes = (next(model.variables_used())[0] for model in models)
     outcome = next(outcomes, None)
     if outcome in names and outcome and not described[outcome].counts and described[outcome].sd:
         return [_typical(context, outcome)]

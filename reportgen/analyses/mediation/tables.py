@@ -3,8 +3,8 @@
 from reportgen.analyses.mediation.entry import TOTAL, Entry
 from reportgen.apa import numbers
 from reportgen.apa.table_parts import column, interval_column, row, stub, table
-from reportgen.apa.wording import sentence_case
-from reportgen.document.inlines import Content, fill, joined, series
+from reportgen.apa.wording import level_label, sentence_case
+from reportgen.document.inlines import Content, fill, series
 from reportgen.document.nodes import Row, Table
 from reportgen.stats.results import Estimate
 
@@ -42,11 +42,25 @@ def _sections(entry: Entry) -> dict[str, Lines]:
     return sections
 
 
+def _coding_notes(entry: Entry) -> list[Content]:
+    spec, result, notes = entry.spec, entry.result, list[Content]()
+    for variable in map(entry.variable, result.coding):
+        zero, one = (level_label(variable, level) for level in variable.levels)
+        notes.append(sentence_case(f"{variable.label}: 0 = {zero}, 1 = {one}."))
+    if result.step != 1:
+        notes.append(f"Effects are those of {entry.directed(spec.x)}.")
+    if "mean" in result.moderator_values and spec.moderator not in result.coding:
+        notes.append(
+            fill("Low and high are 1 *SD* from the mean, or the end of the range if that is nearer.")
+        )
+    return notes
+
+
 def path_table(entry: Entry) -> Table:
     context, spec, result, notation = entry.context, entry.spec, entry.result, entry.context.notation
     sections = _sections(entry)
-    smallest_error = min(found.se for lines in sections.values() for _, found in lines)
-    decimals = numbers.decimals_for(smallest_error, notation.decimals, digits=1)
+    estimates = [found for lines in sections.values() for _, found in lines]
+    decimals = max(entry.printed(found).decimals for found in estimates)
 
     def line(label: Content, found: Estimate) -> Row:
         printed, error = entry.printed(found, decimals), numbers.fixed(found.se, decimals)
@@ -56,11 +70,6 @@ def path_table(entry: Entry) -> Table:
     rows = []
     for heading, lines in sections.items():
         rows += [row(heading, role="heading"), *(line(*each) for each in lines)]
-    coded = [
-        entry.directed(name)
-        for name in (spec.x, spec.moderator)
-        if name and entry.directed(name) != entry.label(name)
-    ]
     explained = series(
         f"{notation.bounded(own.r2)} for {entry.label(name)}" for name, own in result.equations.items()
     )
@@ -80,7 +89,7 @@ def path_table(entry: Entry) -> Table:
         fill(
             "Estimates are unstandardized{}.", fill(" and adjusted for {}", covariates) if covariates else ""
         ),
-        sentence_case(fill("effects are those of {}.", joined(" and of ", coded))) if coded else None,
+        *_coding_notes(entry),
         entry.averaging_note,
         "Paths have heteroscedasticity-consistent (HC3) standard errors."
         if result.inference == "hc3"

@@ -8,6 +8,7 @@ from reportgen.analyses.mediation.entry import TOTAL, Entry, excludes_zero
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count
+from reportgen.apa.wording import is_plural
 from reportgen.document.inlines import fill
 
 _MOST_NARRATED = 2  # mediators, whose paths the text gives as well as the table
@@ -20,6 +21,7 @@ def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
         "mediations.question",
         kind=entry.kind,
         x=entry.directed(spec.x),
+        was=_was(entry.label(spec.x)),
         y=entry.label(spec.y),
         mediators=[entry.label(name) for name in spec.mediators],
         serial=spec.serial,
@@ -50,6 +52,10 @@ def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
     )
 
 
+def _was(label: str) -> str:
+    return "were" if is_plural(label) else "was"
+
+
 def _paths(entry: Entry) -> list[Sentence]:
     spec = entry.spec
 
@@ -57,6 +63,7 @@ def _paths(entry: Entry) -> list[Sentence]:
         path = entry.paths[start, end]
         return {
             "start": entry.label(start),
+            "was": _was(entry.label(start)),
             "end": entry.label(end),
             "path": EffectView(entry, path.estimate, path.symbol),
         }
@@ -99,7 +106,7 @@ def _moderation(entry: Entry) -> list[Sentence]:
         through = entry.label(name) if len(spec.mediators) > 1 else None
         if through is None:
             start, end = (spec.x, name) if spec.moderated_path == "a" else (name, spec.y)
-            product = EffectView(entry, result.interaction[name], fill("*B*"))
+            product = EffectView(entry, result.interaction[name], fill(f"*{spec.moderated_path}*~int~"))
             sentences.append(
                 Sentence(
                     "mediations.interaction",
@@ -120,7 +127,7 @@ def _moderation(entry: Entry) -> list[Sentence]:
             sentences.append(Sentence("mediations.conditional", low=ends[0], high=ends[-1]))
         else:
             average = EffectView(entry, result.indirect[name])
-            sentences.append(Sentence("mediations.average", effect=average, moderator=moderator))
+            sentences.append(Sentence("mediations.average", effect=average))
     return sentences
 
 
