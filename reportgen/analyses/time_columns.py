@@ -11,7 +11,7 @@ from reportgen.support.arrays import Floats, Ints
 
 # From the longest period to the shortest, which is the order in which they sort rows.
 _PERIODS = ("years?|yr", "quarter|qtr", "months?", "weeks?|wk", "days?", "date|datetime|timestamp")
-_REGULAR_STEPS = 0.8
+_REGULAR_STEPS = 0.7  # working days are regular, with one step in five over a weekend
 _MOST_COLUMNS, _MOST_CELLS = 60, 2_000_000
 
 
@@ -64,6 +64,6 @@ def _time_columns(run: Run, rows: Ints, outcome: str | None) -> Iterator[tuple[i
         if period is None and not can_read_all(dataset):
             continue
         column = read()
-        if column.holds == "dates" or (period is not None and column.holds != "text"):
+        if column.values is not None and (column.holds == "dates" or period is not None):
             codes = column.grouping.codes[rows]
-            yield period or 0, name, np.where(codes < 0, np.nan, codes)
+            yield period or 0, name, np.append(column.values, np.nan)[codes]

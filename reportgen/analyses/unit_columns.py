@@ -9,18 +9,23 @@ from reportgen.analyses.kind import Run
 from reportgen.analyses.time_columns import can_read_all, period_of, words_of
 from reportgen.data.dataset import Grouping, UnusedColumn, Variable
 from reportgen.data.participants import holds_ids, is_named_like_id
-from reportgen.stats.distributions import f_test
+from reportgen.stats.distributions import chi2_test, f_test
 from reportgen.support.arrays import Floats, Ints
 
 _FEWEST_UNITS = 6
 _MANY_NAMES = 20
 _NEARLY_ALL = 0.8
-_ALIKE = 0.01  # the p value below which the rows of a value resemble each other
+_ALIKE = 0.01  # the tail probability past which outcomes, or numbers of rows, are too alike for chance
+_FEW_VALUES = 12  # of a number, whose means are then taken out one by one
 _TREND = 0.7  # a correlation of codes and outcomes that no arbitrary numbering gives
 _UNIT_WORDS = re.compile(
     "id|participant|subject|subj|respondent|person|patient|pupil|teacher|rater|judge|speaker|player|family|household"
-    "|couple|dyad|school|classroom|clinic|hospital|cent(er|re)|site|cluster|team|firm|lab|litter|brood|herd|cage|nest"
-    "|plant|tree|chick|rat|mouse|dog|pig|cow|animal|batch|plate|plot|block|item|stimulus"
+    "|couple|dyad|pair|school|classroom|clinic|hospital|cent(er|re)|site|cluster|team|firm|lab|litter|brood|herd|cage|nest"
+    "|plant|tree|chick|rat|mouse|dog|pig|cow|animal|batch|replicate|plate|plot|block|item|stimulus"
+)
+_COVARIATE_WORDS = re.compile(
+    "treat(ment)?|trt|condition|arm|type|kind|category|method|level|dose|conc|delay|distance|size|age|band|grade|stage"
+    "|education|income|occupation|job|race|ethnicity|religion|region|species|variety|colou?r|score|time|trial|order"
 )
 _CODE = re.compile(r"[A-Za-z]{0,12}[ _.-]?\d+[A-Za-z]?")
 
@@ -54,32 +59,33 @@ def candidates(run: Run, analysed: Collection[str]) -> Iterator[UnusedColumn]:
 def _has_unit_name(name: str) -> bool:
     """Such as Plant or part_id, but not family_size."""
     words = [word for word in words_of(name) if word not in ("no", "nr", "num", "code", "name")]
-    is_unit_word = len(words) == 1 and _UNIT_WORDS.fullmatch(words[0])
+    is_unit_word = len(words) == 1 and _UNIT_WORDS.fullmatch(words[0]) and not name[-1].isdigit()
     return is_named_like_id(name) or bool(is_unit_word) or words[-1:] == ["id"]
 
 
 def is_unit(column: UnusedColumn, rows: Ints, variables: Sequence[Variable], by_name_only: bool) -> bool:
     """`variables` are the outcome and the predictors."""
     units = column.grouping
-    if is_named_like_id(units.column):
-        return holds_ids(units.column, units.keys)
     rows = rows[units.codes[rows] >= 0]
     codes = (np.cumsum(np.bincount(units.codes[rows]) > 0) - 1)[units.codes[rows]]
     sizes = np.bincount(codes)
+    if any(_is_recoding(variable, rows, codes) for variable in variables):
+        return False
+    if is_named_like_id(units.column):
+        return holds_ids(units.column, units.keys)
     if len(sizes) < _FEWEST_UNITS or sizes[sizes > 1].sum() < _NEARLY_ALL * len(rows):
         return False
-    named = _has_unit_name(units.column)
-    if by_name_only and not named:
-        return False
-    is_text = column.holds == "text"
+    is_text, words = column.holds == "text", words_of(units.column)
     is_coded = is_text and all(_CODE.fullmatch(key) for key in units.keys[:100])
-    is_balanced = np.bincount(sizes).max() >= _NEARLY_ALL * len(sizes)
+    # Numbered classes are classrooms, and classes in words are categories.
+    named = _has_unit_name(units.column) or (words == ["class"] and (is_coded or not is_text))
+    if not named and (by_name_only or any(map(_COVARIATE_WORDS.fullmatch, words))):
+        return False
+    is_balanced = _is_balanced(sizes)
     has_many_names = is_text and len(sizes) >= _MANY_NAMES and np.mean(sizes > 1) >= _NEARLY_ALL
     if not (named or is_coded or is_balanced or has_many_names):
         return False
-    if any(_is_recoding(variable, rows, codes) for variable in variables):
-        return False
-    if named and (is_balanced or is_coded or "id" in words_of(units.column)):
+    if named and (is_balanced or is_coded or "id" in words):
         return True
     residuals = _rough_residuals(variables, rows)
     means = np.bincount(codes, residuals) / sizes
@@ -96,21 +102,21 @@ def is_unit(column: UnusedColumn, rows: Ints, variables: Sequence[Variable], by_
     return f_test(between / df[0] / (within / df[1]), *df).p < _ALIKE
 
 
+def _is_balanced(sizes: Ints) -> bool:
+    """Whether the values have more nearly equal numbers of rows than sampling would give, as in a design."""
+    unevenness = chi2_test(float(sizes.var() * len(sizes) / sizes.mean()), len(sizes) - 1)
+    return bool(np.bincount(sizes).max() >= _NEARLY_ALL * len(sizes)) or unevenness.p > 1 - _ALIKE
+
+
 def _is_recoding(variable: Variable, rows: Ints, codes: Ints) -> bool:
     """Whether the column is this variable in other words, as a label beside its code is."""
     values, each = variable.values[rows], np.zeros(codes.max() + 1)
     each[codes] = values
-    return (
-        bool((each[codes] == values).all())
-        and len(np.unique(each)) == len(each)
-        and _is_coding(variable, each)
-    )
-
-
-def _is_coding(variable: Variable, each: Floats) -> bool:
-    """A trait such as age can differ for every unit by chance, but does not then rise in even steps."""
+    if len(each) < 2 or (each[codes] != values).any():
+        return False
+    # A trait such as weight can differ for every unit, but does not then rise in even steps.
     steps = np.diff(np.sort(each))
-    return bool(variable.levels) or bool(np.allclose(steps, steps[0]))
+    return bool(steps.all() and (variable.levels or (len(steps) > 1 and np.allclose(steps, steps[0]))))
 
 
 def _rough_residuals(variables: Sequence[Variable], rows: Ints) -> Floats:
@@ -118,9 +124,9 @@ def _rough_residuals(variables: Sequence[Variable], rows: Ints) -> Floats:
     residuals = variables[0].values[rows] - variables[0].values[rows].mean()
     for variable in variables[1:]:
         values = variable.values[rows]
-        if variable.levels:
-            levels = values.astype(np.intp)
-            residuals -= (np.bincount(levels, residuals) / np.maximum(np.bincount(levels), 1))[levels]
+        distinct, levels = np.unique(values, return_inverse=True)
+        if variable.levels or len(distinct) <= min(_FEW_VALUES, len(rows) / 3):
+            residuals -= (np.bincount(levels, residuals) / np.bincount(levels))[levels]
         elif np.ptp(values):
             centered = values - values.mean()
             residuals -= centered * (centered @ residuals) / (centered @ centered)

@@ -6,7 +6,7 @@ from pytest import approx
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from reportgen.stats.correlation import METHODS, adjust_p
+from reportgen.stats.correlation import METHODS, adjust_p, ranks
 
 Z = stats.norm.ppf(0.975)
 
@@ -102,3 +102,10 @@ def test_three_rows_have_a_test_but_no_interval():
 def test_adjusted_p(ours, theirs):
     p = np.array([0.04, 0.001, 0.6, 0.04, 0.012, 0.9, 0.011])
     assert adjust_p(p, ours) == approx(multipletests(p, method=theirs)[1])
+
+
+def test_ranks_of_counted_values_are_those_of_the_repeated_values():
+    rng = np.random.default_rng(3)
+    values, repeats = rng.integers(8, size=30).astype(float), rng.integers(3, size=(5, 30))
+    for found, counts in zip(ranks(values, repeats.astype(float)), repeats, strict=True):
+        assert np.repeat(found, counts) == approx(stats.rankdata(np.repeat(values, counts)))

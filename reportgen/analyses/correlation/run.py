@@ -52,12 +52,16 @@ def _correlate(
 ) -> tuple[CorrelationResult, list[Notice]]:
     pairs: dict[Names, Pair] = {}
     notices: list[Notice] = []
+    dependence: list[Notice] = []
+    examined: set[tuple[str, int]] = set()
     where = "" if level is None else f" where '{spec.by}' is {level}"
     for names in combinations(spec.variables, 2):
         subject = f"The correlation of '{names[0]}' and '{names[1]}'{where}"
         data = checked_pair(run.dataset, spec, names, among, subject)
-        if not any(notice.code in ("repeated-ids", "serial-correlation") for notice in notices):
-            notices += dependence_notices(run, spec, names, data, subject)
+        # One finding stops the build, and each variable need be looked at only once on the same rows.
+        if not dependence and (names[1], len(data.rows)) not in examined:
+            examined.add((names[1], len(data.rows)))
+            dependence = dependence_notices(run, spec, names, data, subject)
         pair = _classical(spec, data, run.level)
         found = pair_notices(run.dataset, spec, names, data, pair)
         skewed = any(notice.code == "nonnormality" for notice in found)
@@ -80,7 +84,7 @@ def _correlate(
         spec.cluster,
         spec.within,
     )
-    return result, merged(notices, result)
+    return result, merged(dependence + notices, result)
 
 
 def _classical(spec: CorrelationSpec, data: PairData, level: float) -> Pair:

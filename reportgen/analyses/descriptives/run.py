@@ -9,7 +9,7 @@ from reportgen.analyses.descriptives.units import cells, counted_by, once_each, 
 from reportgen.analyses.independence import Treatment, is_nested, repeated_rows
 from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import Notice
-from reportgen.analyses.rows import check_magnitude, is_zero_one
+from reportgen.analyses.rows import check_magnitude, complete, is_zero_one
 from reportgen.data.dataset import Dataset, Grouping, Variable
 from reportgen.data.participants import is_named_like_id
 from reportgen.errors import refusal
@@ -90,8 +90,8 @@ def _by_group(run: Run, described: dict[str, Descriptives], units: list[Grouping
         grouped[name] = replace(described[name], by=by, test=test)
     if spec.tests and not units:
         remedy = "Set 'data.id: {id}', so that each unit is counted once."
-        rows = np.flatnonzero(~np.isnan(places))
         for name in tested:
+            rows = np.flatnonzero(complete(dataset, [name, *spec.by]))
             treatment = Treatment("The table of groups", rows, [name, *spec.by], [], remedy)
             if found := repeated_rows(run, treatment):
                 run.notices.extend(found)

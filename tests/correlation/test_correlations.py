@@ -2,15 +2,31 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
+from small_studies import dataset, results_of
 from statsmodels.formula.api import ols
 from statsmodels.stats.multitest import multipletests
 
 
 @pytest.fixture
-def pairs(analyse):
+def memory():
+    return dataset("memory").set_axis(["participant", "time", "error"], axis=1)
+
+
+@pytest.fixture
+def cars():
+    return dataset("mtcars")
+
+
+@pytest.fixture
+def duncan():
+    return dataset("duncan")
+
+
+@pytest.fixture
+def pairs():
     def run(frame, *variables, spec=None, **keys):
         entry = {"variables": list(variables), **keys}
-        return analyse(frame, correlations={"c": entry}, **spec or {}).correlations["c"].pairs
+        return results_of(frame, correlations={"c": entry}, **spec or {}).correlations["c"].pairs
 
     return run
 
@@ -74,9 +90,27 @@ def test_bootstrap_limits(pairs, cars):
     assert (ci.method, ci.low, ci.high) == ("bca", approx(-0.8547, abs=0.005), approx(-0.6312, abs=0.03))
 
 
-def test_descriptives(analyse, duncan):
-    duncan.loc[:2, "income"] = np.nan
-    found = analyse(duncan, variables={"income": {}, "type": {}}).descriptives
-    income, expected = found["income"], duncan.income.agg(["count", "mean", "std", "median", "min", "max"])
-    assert [income.n, income.mean, income.sd, income.median, income.min, income.max] == approx(list(expected))
-    assert (income.missing, found["type"].counts) == (3, duncan.type.value_counts().to_dict())
+@pytest.mark.parametrize("method", ["pearson", "spearman", "kendall"])
+def test_a_matrix_resampled_at_once_agrees_with_its_pairs_resampled_alone(pairs, cars, method):
+    cars.loc[:3, "qsec"] = np.nan
+    keys = {"method": method, "bootstrap": 400 if method == "kendall" else 4000}
+    together = pairs(cars, "mpg", "carb", "qsec", "drat", **keys)
+    for key in ("mpg,drat", "carb,qsec"):
+        alone = pairs(cars, *key.split(","), **keys)[key].ci
+        assert (together[key].ci.low, together[key].ci.high) == approx((alone.low, alone.high), abs=0.09)
+
+
+def test_bootstrap_limits_do_not_depend_on_row_order(pairs, cars):
+    found = [
+        pairs(frame, "mpg", "cyl", "hp", method="spearman", bootstrap=500)["cyl,hp"].ci
+        for frame in (cars, cars.sample(frac=1, random_state=1))
+    ]
+    assert (found[0].low, found[0].high) == approx((found[1].low, found[1].high))
+
+
+@pytest.mark.parametrize("levels", [{"1": "yes", "2": "no"}, {"2": "no", "1": "yes"}])
+def test_yes_counts_as_one_whatever_its_code(pairs, cars, levels):
+    found = pairs(
+        cars.assign(manual=2 - cars.am), "manual", "mpg", spec={"variables": {"manual": {"levels": levels}}}
+    )
+    assert found["manual,mpg"].estimate == approx(cars.am.corr(cars.mpg))
