@@ -14,7 +14,7 @@ def numbers(kind, **spec):
 def test_a_pair_is_one_sentence():
     text = text_of(dataset("mtcars"), correlations={"c": PAIR})
     assert (
-        "\nmpg and drat were positively correlated, r(30) = .68, p < .001, 95% CI [.44, .83] (Figure 1).\n"
+        "\nmpg and drat were positively correlated, r(30) = .68, p < .001, 95% CI [.44, .83] (Figure 1)."
         in text
     )
 
