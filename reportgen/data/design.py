@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import product
 from typing import Literal
 
@@ -14,8 +14,6 @@ from reportgen.support.arrays import Floats, Ints
 
 Values = Mapping[str, Floats]
 Coding = Literal["as written", "standardized", "centered"]
-
-AVERAGED = np.nan  # as the value of a factor: its levels weighted equally
 
 _FORWARD: dict[str, Callable[[Floats], Floats]] = {
     "ln": np.log,
@@ -29,6 +27,16 @@ _BACKWARD: dict[str, Callable[[Floats], Floats]] = {
     "log10": lambda values: 10.0**values,
     "sqrt": lambda values: np.maximum(values, 0) ** 2,
 }
+_SLOPES: dict[str, Callable[[Floats], Floats]] = {
+    "ln": lambda values: 1 / values,
+    "log2": lambda values: 1 / (values * np.log(2)),
+    "log10": lambda values: 1 / (values * np.log(10)),
+    "sqrt": lambda values: 0.5 / np.sqrt(values),
+}
+
+
+def transform_slope(part: Part, values: Floats) -> Floats:
+    return _SLOPES[part.transform](values + part.shift) if part.transform else np.ones_like(values)
 
 
 def transformed(part: Part, values: Floats) -> Floats:
@@ -40,7 +48,7 @@ def untransformed(part: Part, values: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Column:
+class DesignColumn:
     term: Term
     levels: tuple[Level | None, ...]  # for each part, the level of a categorical variable
 
@@ -57,9 +65,9 @@ class Design:
     n: int
 
     @cached_property
-    def columns(self) -> tuple[Column, ...]:
+    def columns(self) -> tuple[DesignColumn, ...]:
         return tuple(
-            Column(term, levels)
+            DesignColumn(term, levels)
             for term in self.formula.terms
             for levels in product(*(self._contrasted_levels(part.variable) for part in term.parts))
         )
@@ -81,9 +89,9 @@ class Design:
                 found |= dict.fromkeys(replace(part, power=1) for part in extra)
         return list(found)
 
-    def applies_within_data(self, term: Term) -> bool:
-        variables = ((self.variables[part.variable], self.origin(part)) for part in self.conditions(term))
-        return all(v.levels or v.values.min() <= zero <= v.values.max() for v, zero in variables)
+    def bases(self, name: str) -> list[Part]:
+        """The scales on which a variable enters."""
+        return list(dict.fromkeys(part.base for part in self.formula.parts if part.variable == name))
 
     def reference(self, name: str) -> Level:
         variable = self.variables[name]
@@ -102,49 +110,33 @@ class Design:
         }
 
     @cached_property
-    def typical(self) -> dict[str, float]:
-        """Where a predictor is held while others vary: numbers at their mean as they enter, factors averaged."""
-        held = {}
-        for part in self.formula.parts:
-            variable = self.variables[part.variable]
-            if variable.kind != "numeric":
-                held[part.variable] = AVERAGED
-            elif part.centered or part.variable not in held:
-                held[part.variable] = self.origin(replace(part, centered=True))
-        return held
+    def known_means(self) -> dict[object, float]:
+        """For those who average its columns, to keep what they have found."""
+        return {}
 
     def origin(self, part: Part) -> float:
         """The value of a variable at which its part is zero."""
         return float(untransformed(part, np.array(self.moments[part.base][0] if part.centered else 0.0)))
 
-    def rows_at(self, settings: Mapping[str, Floats | float]) -> Floats:
-        """Design rows for these values, with the other predictors at their typical ones."""
-        values = {**self.typical, **settings}
-        arrays = np.broadcast_arrays(
-            np.zeros(1), *(np.asarray(value, dtype=float) for value in values.values())
-        )
-        return self._matrix(dict(zip(values, arrays[1:], strict=True)), len(arrays[0]), "as written")
-
     def matrix(self, coding: Coding = "as written") -> Floats:
         """Without the intercept. Beta standardises numbers, and the VIF centres dummies too."""
-        return self._matrix(
-            {name: variable.values for name, variable in self.variables.items()}, self.n, coding
-        )
+        values = {name: variable.values for name, variable in self.variables.items()}
+        matrix = np.empty((self.n, len(self.columns)), order="F")
+        for index, column in enumerate(self.columns):
+            matrix[:, index] = self.column_values(column, values, coding)
+        return matrix
+
+    def column_values(self, column: DesignColumn, values: Values, coding: Coding = "as written") -> Floats:
+        pairs = zip(column.term.parts, column.levels, strict=True)
+        with np.errstate(over="ignore", invalid="ignore"):  # callers refuse what overflowed
+            return reduce(np.multiply, (self.coded(part, level, values[part.variable], coding) for part, level in pairs))
 
     def _contrasted_levels(self, name: str) -> list[Level | None]:
         if self.variables[name].kind != "categorical":
             return [None]
         return [level for level in self.variables[name].levels if level != self.reference(name)]
 
-    def _matrix(self, values: Values, rows: int, coding: Coding) -> Floats:
-        matrix = np.ones((rows, len(self.columns)), order="F")
-        with np.errstate(over="ignore", invalid="ignore"):  # callers refuse what overflowed
-            for index, column in enumerate(self.columns):
-                for part, level in zip(column.term.parts, column.levels, strict=True):
-                    matrix[:, index] *= self._coded(part, level, values[part.variable], coding)
-        return matrix
-
-    def _coded(self, part: Part, level: Level | None, values: Floats, coding: Coding) -> Floats:
+    def coded(self, part: Part, level: Level | None, values: Floats, coding: Coding = "as written") -> Floats:
         variable = self.variables[part.variable]
         if variable.kind == "numeric":
             coded = transformed(part, values)
@@ -155,7 +147,7 @@ class Design:
                 coded = coded - self.moments[part.base][0]
             return coded if part.power == 1 else coded**part.power
         index = variable.levels.index(level) if level else 1
-        dummy = np.where(np.isnan(values), 1 / len(variable.levels), values == index)
+        dummy = np.asarray(values == index, dtype=float)
         if coding == "centered" or part.centered:
             dummy = dummy - np.mean(variable.values == index)
         return dummy

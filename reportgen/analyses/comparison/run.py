@@ -5,13 +5,22 @@ from itertools import pairwise
 
 import numpy as np
 
-from reportgen.analyses.results import ComparedModel, ComparisonResult, ModelResult, Step
-from reportgen.analysis.fitting import FittedModel
-from reportgen.analysis.summary import test_against_smaller
-from reportgen.support.arrays import Floats
+from reportgen.analyses.comparison.results import ComparedModel, ComparisonResult, Step
+from reportgen.analyses.kind import Run
+from reportgen.analyses.regression.fitting import FittedModel, failures_explained
+from reportgen.analyses.regression.results import ModelResult
 
 
-def compare(models: dict[str, FittedModel], results: dict[str, ModelResult]) -> ComparisonResult:
+def run_comparisons(run: Run) -> dict[str, ComparisonResult]:
+    fitted, results = run.prepared["models"].models, {}
+    for name, spec in run.study.spec.comparisons.items():
+        if all(key in fitted for key in spec.models):
+            with run.problems.collect(run.study.place("comparisons", name)):
+                results[name] = _compare({key: fitted[key] for key in spec.models}, run.results["models"])
+    return results
+
+
+def _compare(models: dict[str, FittedModel], results: dict[str, ModelResult]) -> ComparisonResult:
     criteria = {name: aicc for name in models if (aicc := results[name].fit.aicc) is not None}
     if len(criteria) < len(models):
         criteria = {}
@@ -24,38 +33,36 @@ def compare(models: dict[str, FittedModel], results: dict[str, ModelResult]) -> 
         weight = None if delta is None else math.exp(-delta / 2) / total
         compared[name] = ComparedModel(fit.aic, fit.aicc, fit.bic, delta, weight, *_in_original_units(model))
     steps = _steps(models, results)
-    return ComparisonResult(next(iter(models.values())).fit.n, bool(steps), best, compared, steps)
+    return ComparisonResult(next(iter(models.values())).design.n, bool(steps), best, compared, steps)
 
 
 def _in_original_units(model: FittedModel) -> tuple[float | None, float | None]:
-    """R² and leave-one-out RMSE, with Duan's (1983) smearing for an ln outcome."""
-    fit, observed = model.fit, model.input.outcome.values
-    if fit.likelihood:
+    """R² and the RMSE of left-out rows, with Duan's (1983) smearing for an ln outcome."""
+    fit, observed = model.fit, model.outline.outcome.values
+    if fit.least_squares is None:
         return None, None
-    residuals = fit.pearson_residuals
-    smearing = math.log(np.exp(residuals).mean()) if model.design.formula.outcome.transform else 0.0
+    residuals, left_out = fit.least_squares.residuals, fit.left_out_residuals()
+    smearing = math.log(np.exp(residuals).mean()) if fit.data.logged else 0.0
     with np.errstate(over="ignore"):
-        fitted, left_out = (
-            float(np.mean((observed - model.in_outcome_units(fit.y - errors + smearing)) ** 2))
-            for errors in (residuals, residuals / fit.slack)
+        fitted, unseen = (
+            math.nan if errors is None else float(np.mean((observed - model.in_outcome_units(fit.data.y - errors + smearing)) ** 2))
+            for errors in (residuals, left_out)
         )
-    return 1 - fitted / float(observed.var()), math.sqrt(left_out) if math.isfinite(left_out) else None
+    return 1 - fitted / float(observed.var()), math.sqrt(unseen) if math.isfinite(unseen) else None
 
 
-def _added_contrasts(smaller: FittedModel, larger: FittedModel) -> Floats | None:
-    scales = {
-        (m.design.formula.outcome, m.input.spec.family, m.input.spec.exposure) for m in (smaller, larger)
-    }
-    return larger.fit.basis.complement_of(smaller.fit.basis) if len(scales) == 1 else None
+def _is_step(smaller: FittedModel, larger: FittedModel) -> bool:
+    scales = {(each.design.formula.outcome, each.input.family.name, each.input.plan.spec.exposure) for each in (smaller, larger)}
+    return len(scales) == 1 and larger.fit.extends(smaller.fit)
 
 
 def _steps(models: dict[str, FittedModel], results: dict[str, ModelResult]) -> dict[str, Step]:
+    if not all(_is_step(*pair) for pair in pairwise(models.values())):
+        return {}
     steps = {}
     for before, after in pairwise(models):
-        added = _added_contrasts(models[before], models[after])
-        if added is None:
-            return {}
         old, new = results[before].fit.r2, results[after].fit.r2
-        gain = None if old is None or new is None else max(new - old, 0.0)
-        steps[after] = Step(gain, test_against_smaller(models[after], added))
+        with failures_explained(models[after].input):
+            test = models[after].fit.step_test(models[before].fit, models[after].inference)
+        steps[after] = Step(None if old is None or new is None else max(new - old, 0.0), test)
     return steps

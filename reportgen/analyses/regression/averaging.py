@@ -1,0 +1,92 @@
+"""The one operation behind effects, slopes, means and contrasts: a design row, averaged over the model's rows."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.analyses.regression.outline import Outline
+from reportgen.data.dataset import Level
+from reportgen.data.design import Design, transform_slope, untransformed
+from reportgen.formula.terms import Part
+from reportgen.support.arrays import Floats
+
+Settings = Mapping[str, float]  # the value of a number, or the position of a level
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Of a factor's levels, summing to zero."""
+
+    of_levels: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Derivative:
+    """Of a number, on the scale on which it enters. Order 2 is half the second derivative, as a square's b is."""
+
+    order: int = 1
+
+
+Change = Weights | Derivative
+
+
+def difference(design: Design, name: str, level: Level, other: Level) -> Weights:
+    return Weights(tuple(float(each == level) - float(each == other) for each in design.variables[name].levels))
+
+
+def mean_row(outline: Outline, changes: Mapping[str, Change], at: Settings) -> Floats:
+    """The mean design row with some variables set, or its mixed difference over those that change."""
+    design, equal = outline.design, outline.plan.spec.averaging == "equal"
+    row = [0.0 if changes else 1.0]
+    for column in design.columns:
+        if not set(changes) <= set(column.term.variables):
+            row.append(0.0)
+            continue
+        fixed, varying = 1.0, []
+        for part, level in zip(column.term.parts, column.levels, strict=True):
+            change, levels = changes.get(part.variable), design.variables[part.variable].levels
+            order = change.order if isinstance(change, Derivative) else 0
+            if isinstance(change, Weights):
+                fixed *= float(_coded(design, part, level, np.arange(len(levels), dtype=float), 0) @ change.of_levels)
+            elif part.variable in at:
+                fixed *= float(_coded(design, part, level, np.array([at[part.variable]]), order)[0])
+            elif levels and equal:
+                fixed *= float(_coded(design, part, level, np.arange(len(levels), dtype=float), 0).mean())
+            else:
+                varying.append((part, level, order))
+        row.append(fixed * _mean_product(design, tuple(varying)) if fixed else 0.0)
+    return np.array(row)
+
+
+def _mean_product(design: Design, factors: tuple[tuple[Part, Level | None, int], ...]) -> float:
+    if factors not in design.known_means:
+        arrays = (_coded(design, part, level, design.variables[part.variable].values, order) for part, level, order in factors)
+        design.known_means[factors] = float(np.mean(math.prod(arrays)))
+    return design.known_means[factors]
+
+
+def _coded(design: Design, part: Part, level: Level | None, values: Floats, order: int) -> Floats:
+    if not order:
+        return design.coded(part, level, values)
+    if order > part.power:
+        return np.zeros(1)
+    slope = math.comb(part.power, order) * design.coded(replace(part, power=part.power - order), None, values)
+    # A variable that enters on several scales, as in x + ln(x), has its slope in its own units.
+    return slope * transform_slope(part, values) if len(design.bases(part.variable)) > 1 else slope
+
+
+def probe_points(design: Design, name: str) -> dict[str, float]:
+    """A factor's levels, or a number's mean and 1 SD to each side, kept within the values that occur."""
+    variable = design.variables[name]
+    if variable.levels:
+        return {level.key: float(index) for index, level in enumerate(variable.levels)}
+    return spread_points(design, name)
+
+
+def spread_points(design: Design, name: str) -> dict[str, float]:
+    base, values = design.bases(name)[0], design.variables[name].values
+    mean, sd = design.moments[base]
+    points = np.clip(untransformed(base, np.array([mean - sd, mean, mean + sd])), values.min(), values.max())
+    return dict(zip(("low", "mean", "high"), points.tolist(), strict=True))

@@ -1,0 +1,70 @@
+"""Each predictor on its own, on the model's rows and with its method of inference."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analyses.kind import Run
+from reportgen.analyses.regression.effects import effect
+from reportgen.analyses.regression.fitting import FittedModel, failures_explained, with_inference
+from reportgen.analyses.regression.results import Coefficient, Effect
+from reportgen.analyses.regression.summary import coefficients_of
+from reportgen.errors import InputError
+from reportgen.formula.terms import Term
+
+
+def _alone(run: Run, model: FittedModel, name: str) -> FittedModel:
+    def own(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+        return tuple(term for term in terms if term.variables == (name,))
+
+    formula = model.design.formula
+    random = (replace(each, terms=own(each.terms)) for each in formula.random)
+    kept = tuple(each for each in random if each.intercept or each.terms)
+    alone = model.input.with_formula(replace(formula, terms=own(formula.terms), random=kept))
+    with failures_explained(alone):
+        return with_inference(run, alone, alone.family.fit(alone.data()), model.inference.method == "hc3")
+
+
+def crude_coefficients(run: Run, model: FittedModel) -> dict[str, Coefficient]:
+    names = dict.fromkeys(term.variables[0] for term in model.design.formula.terms if len(term.parts) == 1)
+    found = {key: each for name in names for key, each in coefficients_of(_alone(run, model, name)).items()}
+    found.pop("intercept", None)
+    return found
+
+
+def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:
+    """The unadjusted effects that are significant where the adjusted ones are, and have the opposite sign."""
+    design, found = model.design, {}
+    if len(design.formula.predictors) < 2 or model.categories:
+        return {}
+    for name in set(model.outline.focus) & set(effects):
+        adjusted = signs(model, effects[name])
+        # A model is fitted only where the raw data already run the other way.
+        if not any(sign * _raw_sign(model, name, level) < 0 for level, sign in adjusted.items()):
+            continue
+        try:
+            unadjusted = effect(_alone(run, model, name), model.outline.effect_terms[name], {})
+        except InputError:
+            continue
+        if any(adjusted[level] * sign < 0 for level, sign in signs(model, unadjusted).items()):
+            found[name] = unadjusted
+    return {name: found[name] for name in effects if name in found}
+
+
+def signs(model: FittedModel, found: Effect) -> dict[str, int]:
+    """Of each of an effect's contrasts; 0 where it is not significant."""
+    parts: Mapping[str, Coefficient | Effect] = found.differences or {"": found}
+    return {key: int(np.sign(each.estimate or 0)) if model.is_significant(each.test) else 0 for key, each in parts.items()}
+
+
+def _raw_sign(model: FittedModel, name: str, level: str) -> float:
+    variable, data = model.design.variables[name], model.fit.data
+    sizes = data.trials if data.trials is not None else np.exp(data.offset) if data.offset is not None else 1.0
+    y = data.y / sizes
+    if not level:
+        x = model.design.base_values(model.design.bases(name)[0])
+        return float(np.sign((x - x.mean()) @ y))
+    keys = [each.key for each in variable.levels]
+    means = [y[variable.values == keys.index(key)].mean() for key in (level, model.design.reference(name).key)]
+    return float(np.sign(means[0] - means[1]))

@@ -1,0 +1,167 @@
+"""Notices about one model. Each needs a departure large enough to matter, not only a small p."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analyses.independence import Treatment, repeated_rows, serial_correlation
+from reportgen.analyses.kind import Run
+from reportgen.analyses.notices import SMALL_SAMPLE, Notice
+from reportgen.analyses.regression.fitting import FittedModel
+from reportgen.analyses.regression.model_input import ModelInput
+from reportgen.analyses.regression.results import ModelResult
+from reportgen.analyses.regression.robustness import influential
+from reportgen.support.arrays import Floats
+
+_ROWS_A_COEFFICIENT = 5
+_FEW_CLUSTERS = 20
+_EVIDENCE = 0.01
+_CURVED_SHARE = 0.02
+_VIF = 10
+_CODES = [list(range(first, last + 1)) for first, last in ((0, 2), (0, 3), (1, 3), (1, 4), (1, 5))]
+_MOST_LISTED = 10
+
+
+def _treatment(model: ModelInput) -> Treatment:
+    plan = model.plan
+    ways = "Give the model 'cluster: {id}'"
+    if "random" in model.family.options:
+        ways = "Add '+ (1 | {id})' to the formula" + (", give the model 'cluster: {id}'" if "cluster" in model.family.options else "")
+    remedy = f"{ways}, or reduce the data to one row each with 'data.aggregate'."
+    variables = [plan.formula.outcome.variable, *plan.formula.predictors]
+    return Treatment(f"Model '{plan.id}'", model.rows, variables, plan.spec.units_of(plan.formula), remedy)
+
+
+def unit_notices(run: Run, model: ModelInput) -> list[Notice]:
+    return [replace(notice, model=model.plan.id) for notice in repeated_rows(run, _treatment(model))]
+
+
+def model_notices(run: Run, model: FittedModel, result: ModelResult) -> list[Notice]:
+    notices = [*_size(model, result), *_collinearity(model, result), *_predictions(result), *_codes(run, model)]
+    if model.fit.perfect:
+        message = (
+            "The model fits the data exactly, so it has no intervals or tests. "
+            "Check that the outcome was not computed from the predictors."
+        )
+        notices.append(Notice("perfect-fit", message))
+    else:
+        notices += [*_influence(model, result), *_curvature(model), *_series(run, model)]
+        concerns = model.fit.concerns(model.inference)
+        notices += [Notice(each.code, each.message, variables=each.variables, value=each.value) for each in concerns]
+    return [replace(notice, model=model.input.plan.id) for notice in notices]
+
+
+def _size(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
+    size = model.fit.data.basis.size
+    if (result.trials or result.n) < max(SMALL_SAMPLE, _ROWS_A_COEFFICIENT * size):
+        message = (
+            f"With {result.n} rows for {size} coefficients, estimates are imprecise and assumptions can hardly "
+            "be checked. Collect more data, or treat the result as preliminary."
+        )
+        yield Notice("small-sample", message, value=result.n)
+    if result.clusters is not None and result.clusters < _FEW_CLUSTERS:
+        message = (
+            f"With {result.clusters} clusters, cluster-robust intervals are only approximate. "
+            "Collect more clusters, or use 'data.aggregate'."
+        )
+        yield Notice("few-clusters", message, value=result.clusters)
+    if result.rows_lost:
+        message = (
+            f"{result.rows_lost:,} complete rows were left out because a model that it is compared with lacks values "
+            "for them. To use every row, also list the model outside the comparison, under another id."
+        )
+        yield Notice("common-rows", message, value=result.rows_lost)
+
+
+def _codes(run: Run, model: FittedModel) -> Iterator[Notice]:
+    for name in model.design.formula.predictors:
+        variable, declared = model.design.variables[name], run.study.spec.variables.get(name)
+        is_measured = declared and any((declared.unit, declared.range, declared.compute, declared.scale, declared.per))
+        if variable.kind != "numeric" or variable.declared_type or is_measured or np.ptp(variable.values) >= len(_CODES[-1]):
+            continue
+        values = np.unique(variable.values).tolist()
+        if values in _CODES and model.design.n >= 2 * len(values):
+            message = (
+                f"'{name}' has only the values {values[0]:g} to {values[-1]:g} and is analysed as a number. If they "
+                "are codes, give it 'levels'; if not, give it 'type: numeric'."
+            )
+            yield Notice("looks-categorical", message, variables=(name,), value=len(values))
+
+
+def _collinearity(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
+    design, vif = model.design, result.diagnostics.vif
+    inflation = {term.key: vif.get(term.key, 1) ** (1 / len(design.columns_of(term))) for term in design.formula.terms}
+    if inflated := tuple(key for key, value in inflation.items() if value > _VIF):
+        largest = max(inflation.values())
+        message = (
+            f"The variance of {', '.join(inflated)} is inflated up to {largest:,.1f} times by the other "
+            "predictors. Combine or drop overlapping predictors, or interpret them jointly."
+        )
+        yield Notice("collinearity", message, variables=inflated, value=largest)
+
+
+def _predictions(result: ModelResult) -> Iterator[Notice]:
+    for prediction in result.predictions:
+        reasons = {
+            "beyond the observed predictors": prediction.extrapolated,
+            "outside the outcome's possible range": prediction.impossible,
+        }
+        if where := " and ".join(words for words, holds in reasons.items() if holds):
+            at = ", ".join(f"{k} = {v if isinstance(v, str) else format(v, 'g')}" for k, v in prediction.at.items())
+            message = f"The prediction at {at} lies {where}. Predict within the data, or choose a model that suits that range."
+            yield Notice("extrapolation", message, value=prediction.estimate)
+
+
+def _influence(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
+    influence, largest = model.fit.influence, result.diagnostics.max_cooks_distance
+    if not influence or not model.design.columns or not len(flagged := influential(influence)):
+        return
+    remedy = "Check for entry errors, and read the robustness table."
+    if influence.grouping:
+        message = f"Cook's D is above 1 for {len(flagged)} of the units of '{influence.grouping}'. {remedy}"
+        yield Notice("influential", message, variables=(influence.grouping,), value=largest)
+        return
+    cases = tuple(model.input.cases[flagged].tolist())
+    listed = ", ".join(map(str, cases[:_MOST_LISTED])) + (" and others" if len(cases) > _MOST_LISTED else "")
+    subject = f"Data rows {listed} are" if len(cases) > 1 else f"Data row {listed} is"
+    yield Notice("influential", f"{subject} influential (Cook's D above 1, or leverage 1). {remedy}", cases=cases, value=largest)
+
+
+def _curvature(model: FittedModel) -> Iterator[Notice]:
+    design = model.design
+    highest = {
+        part.base: max(other.power for other in design.formula.parts if other.base == part.base)
+        for part in design.formula.parts
+        if not design.variables[part.variable].levels
+    }
+    about: list[tuple[str, ...]] = []
+
+    def candidates() -> Iterator[Floats]:
+        for base, power in highest.items():
+            mean, sd = design.moments[base]
+            standard = (design.base_values(base) - mean) / sd
+            about.extend([(base.variable,)] * 2)
+            yield (next_power := standard ** (power + 1))
+            yield next_power * standard
+        if highest and len(design.formula.predictors) > 1 and not model.categories:
+            about.append(())
+            basis = model.fit.data.basis
+            slopes = model.fit.equations[0][1:] @ model.fit.coordinates
+            yield np.square(basis.columns[:, 1:] @ (basis.centered_design @ slopes))
+
+    found = model.fit.curvature(candidates())
+    if found and found.p < _EVIDENCE and found.share > _CURVED_SHARE:
+        variables = about[found.candidate]
+        message = "The residuals curve along the fitted values. Add a power or an interaction."
+        if variables:
+            message = f"The residuals curve along {variables[0]}. Add a power of it, or transform it."
+        yield Notice("nonlinearity", message, variables=variables, value=found.share)
+
+
+def _series(run: Run, model: FittedModel) -> list[Notice]:
+    data, fitted = model.fit.data, model.fit.fitted_values
+    if fitted is None or data.time is not None or data.random or data.clusters is not None:
+        return []
+    observed = data.y if data.trials is None else data.y / data.trials
+    return serial_correlation(run, _treatment(model.input), observed - fitted)

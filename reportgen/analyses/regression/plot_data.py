@@ -1,0 +1,109 @@
+"""The plain arrays that a model's plots and casewise table draw from. Each is computed when it is first wanted."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.analyses.regression.averaging import Settings, mean_row, probe_points
+from reportgen.analyses.regression.fitting import FittedModel
+from reportgen.analyses.regression.means import averaged, with_limits
+from reportgen.analyses.regression.outline import Outline
+from reportgen.analyses.regression.slopes import Slope
+from reportgen.data.design import untransformed
+from reportgen.families.fitted import DiagnosticPlot, PlotWords
+from reportgen.support.arrays import Floats, Ints
+
+_MOST_AVERAGED = 2000  # rows behind each point of a curve
+
+
+class PlotData:
+    def __init__(self, model: FittedModel) -> None:
+        self._model = model
+
+    @property
+    def outline(self) -> Outline:
+        """Without any values, so that text and tables cannot compute from them."""
+        design = self._model.design
+        variables = {name: replace(each, values=np.zeros(0)) for name, each in design.variables.items()}
+        return replace(self._model.outline, design=replace(design, variables=variables))
+
+    @property
+    def cases(self) -> Ints:
+        return self._model.input.cases
+
+    def values(self, name: str) -> Floats:
+        return self._model.design.variables[name].values
+
+    def spread(self, name: str) -> float:
+        """The SD on the scale of the variable's effect."""
+        base, *others = self._model.design.bases(name)
+        return float(self.values(name).std(ddof=1)) if others else self._model.design.moments[base][1]
+
+    def probe_points(self, name: str) -> dict[str, float]:
+        return probe_points(self._model.design, name)
+
+    @property
+    def observed(self) -> Floats:
+        """The outcome, as a rate or proportion if it has an exposure or trials."""
+        spec, outcome = self._model.input.plan.spec, self._model.outline.outcome.values
+        size = spec.exposure or spec.trials
+        return outcome / self.values(size) if size else outcome
+
+    @property
+    def predicted(self) -> Floats | None:
+        """On the scale of the outcome as it was recorded."""
+        fit = self._model.fit
+        if fit.fitted_values is None:
+            return None
+        fitted = untransformed(self._model.design.formula.outcome, fit.fitted_values)
+        return fitted if fit.data.trials is None else fitted * fit.data.trials
+
+    @property
+    def units(self) -> Ints | None:
+        """Of the first random grouping."""
+        return next((block.units for block in self._model.fit.data.random), None)
+
+    def adjusted(self, shown: Sequence[str]) -> Floats:
+        """The outcome with what the other predictors add to each row replaced by its average."""
+        model, design = self._model, self._model.design
+        slopes = model.fit.equations[0][1:] @ model.fit.coordinates
+        values = {name: variable.values for name, variable in design.variables.items()}
+        means, y = mean_row(model.outline, {}, {})[1:], model.fit.data.y
+        for column, slope, mean in zip(design.columns, slopes, means, strict=True):
+            if not set(column.term.variables) & set(shown):
+                y = y - slope * (design.column_values(column, values) - mean)
+        return untransformed(design.formula.outcome, y)
+
+    def fitted(self, settings: Sequence[Settings]) -> Floats:
+        """By category, then estimate and limits, then setting."""
+        found = averaged(self._model, settings, self._averaged_rows)
+        return np.stack([with_limits(self._model, each) for each in found], axis=-1)
+
+    @cached_property
+    def _averaged_rows(self) -> Ints | slice:
+        model, basis = self._model, self._model.fit.data.basis
+        if model.design.n <= _MOST_AVERAGED or model.outline.outcome_kind == "measure":
+            return slice(None)
+        slopes = model.fit.equations[0][1:] @ model.fit.coordinates
+        order = np.argsort(basis.columns[:, 1:] @ (basis.centered_design @ slopes))
+        return order[((np.arange(_MOST_AVERAGED) + 0.5) * len(order) / _MOST_AVERAGED).astype(int)]
+
+    def slope_along(self, of: str, level: str, by: str, grid: Floats) -> tuple[Floats, Floats, Floats]:
+        contrasts = Slope(self._model, of, level, by).contrasts(grid)
+        return contrasts @ self._model.fit.coordinates, *self._model.inference.band(contrasts)
+
+    def added_variables(self) -> Iterator[tuple[Floats, Floats]]:
+        """For each design column of a least-squares fit, its residuals and the outcome's, given the other columns."""
+        fit = self._model.fit
+        if fit.least_squares:
+            for contrast in fit.equations[0][1:]:
+                x = fit.data.basis.columns @ (contrast / (contrast @ contrast))
+                yield x, x * (contrast @ fit.coordinates) + fit.least_squares.residuals
+
+    def diagnostic_plot(self, words: PlotWords) -> DiagnosticPlot:
+        return self._model.fit.diagnostic_plot(words)
+
+    def roc_curve(self) -> tuple[Floats, Floats] | None:
+        return self._model.fit.roc_curve()

@@ -1,0 +1,182 @@
+"""Models in results.json. Estimates are on the model's scale unless they say otherwise."""
+
+from dataclasses import dataclass, field
+
+from reportgen.families.results import Concern, Diagnostics, FitStatistics, RandomEffects
+from reportgen.stats.results import Estimate, Interval, Test
+
+
+@dataclass(frozen=True)
+class Ratio:
+    estimate: float
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Coefficient(Estimate):
+    beta: float | None = None
+    ratio: Ratio | None = None
+
+
+@dataclass(frozen=True)
+class Contrast(Coefficient):
+    """A difference between levels. `test` is not adjusted; `ci` is under Tukey's method."""
+
+    p_adjusted: float | None = None
+    d: float | None = None
+    d_ci: Interval | None = None
+
+
+@dataclass(frozen=True)
+class ContrastSet:
+    """What the entry of `contrasts` with the same key compares."""
+
+    of: str
+    by: str | None
+    level: str | None  # of `by`
+    equation: str | None  # the category, in a multinomial model
+    compare: str
+    p_adjust: str
+    pairs: dict[str, tuple[str, str]]  # by contrast: the level, and the one subtracted
+
+
+@dataclass(frozen=True)
+class TermResult:
+    test: Test | None
+    sr2: float | None
+
+
+@dataclass(frozen=True)
+class FittedValue:
+    """In the outcome's units."""
+
+    estimate: float
+    ci: Interval | None
+
+
+@dataclass(frozen=True)
+class Effect:
+    """An association averaged over the model's rows. One that is a single contrast has `estimate`, `se` and `ci`."""
+
+    test: Test | None
+    partial_eta2: float | None = None
+    estimate: float | None = None
+    se: float | None = None
+    ci: Interval | None = None
+    ratio: Ratio | None = None
+    differences: dict[str, Contrast] | None = None  # each level against the reference
+    step: float | None = None  # of a number, on the scale on which it enters
+    per_step: Coefficient | None = None
+    equations: dict[str, "Effect"] | None = None  # by category, in a multinomial model
+
+
+@dataclass(frozen=True)
+class Probe:
+    """An effect with its moderators set. A number's position is low, mean or high; a factor's is its level."""
+
+    positions: dict[str, str]
+    values: dict[str, float]  # of the numbers
+    effect: Effect
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """The effects of one predictor that make up an interaction or a curve."""
+
+    effect: str  # the key of the interaction or power
+    of: str
+    by: tuple[str, ...]
+    probes: tuple[Probe, ...]
+    turning_point: float | None = None  # of a parabola, if well within the data
+
+
+@dataclass(frozen=True)
+class JohnsonNeyman:
+    """From `low` to `high`, where there are data. `signs` has −1, 0 or 1 for each stretch; 0 is not significant."""
+
+    limits: tuple[float, ...]
+    signs: tuple[int, ...]
+    shares: tuple[float, ...]  # of the rows in each stretch
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class SimpleSlopes:
+    at: dict[str, Coefficient]
+    moderator_values: dict[str, float] | None
+    johnson_neyman: JohnsonNeyman | None
+    overlap: tuple[float, float] | None = None  # where both groups have data, if they are compared beyond that
+
+
+@dataclass(frozen=True)
+class ObservedGroup:
+    """The rows of the model that have one level of a factor."""
+
+    n: int
+    mean: float | None = None
+    sd: float | None = None
+    events: int | None = None
+    trials: int | None = None
+
+
+@dataclass(frozen=True)
+class Prediction(FittedValue):
+    prediction_interval: Interval | None
+    at: dict[str, float | str]
+    extrapolated: bool
+    impossible: bool
+    category: str | None = None
+
+
+@dataclass(frozen=True)
+class Refit:
+    """`coefficients` and `effects` are None if the model cannot be fitted this way. `changed` lists effects."""
+
+    n: int
+    cases_removed: tuple[int, ...]
+    coefficients: dict[str, Coefficient] | None
+    changed: tuple[str, ...]
+    effects: dict[str, Effect] | None = None
+    units_removed: dict[str, int] | None = None  # by grouping
+
+
+@dataclass(frozen=True)
+class ModelResult:
+    formula: str
+    family: str
+    estimator: str
+    inference: str
+    n: int
+    events: int | None
+    clusters: int | None
+    resamples: int | None
+    fit: FitStatistics
+    test: Test | None
+    coefficients: dict[str, Coefficient]
+    terms: dict[str, TermResult]
+    diagnostics: Diagnostics
+    perfect: bool = False
+    trials: int | None = None
+    rows_lost: int = 0  # complete rows that a compared model lacks values for
+    robust_because: Concern | None = None  # why `standard_errors: auto` chose HC3 for it, or a model reported with it
+    centers: dict[str, float] = field(default_factory=dict)  # by the centred part, in its variable's units
+    equations: dict[str, dict[str, Coefficient]] = field(default_factory=dict)
+    thresholds: dict[str, Estimate] = field(default_factory=dict)
+    random: dict[str, RandomEffects] = field(default_factory=dict)
+    effects: dict[str, Effect] = field(default_factory=dict)
+    breakdowns: tuple[Breakdown, ...] = ()
+    reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
+    poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
+    crude: dict[str, Coefficient] = field(default_factory=dict)
+    groups: dict[str, dict[str, ObservedGroup]] = field(default_factory=dict)
+    contrasts: dict[str, dict[str, Contrast]] = field(default_factory=dict)
+    contrast_sets: dict[str, ContrastSet] = field(default_factory=dict)
+    simple_slopes: dict[str, dict[str, SimpleSlopes]] = field(default_factory=dict)
+    marginal_means: dict[str, dict[str, FittedValue]] = field(default_factory=dict)
+    # For an outcome with several categories: by predictor, by its level or position, and by category.
+    probabilities: dict[str, dict[str, dict[str, FittedValue]]] = field(default_factory=dict)
+    probed_values: dict[str, dict[str, float]] = field(default_factory=dict)  # the numbers at those positions
+    predictions: tuple[Prediction, ...] = ()
+    robustness: dict[str, Refit] = field(default_factory=dict)

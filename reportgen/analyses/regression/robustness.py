@@ -1,0 +1,116 @@
+"""Refits a model under the remedies that apply, and compares the effects."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analyses.kind import Run
+from reportgen.analyses.regression.effects import effects_of
+from reportgen.analyses.regression.fitting import FittedModel, with_inference
+from reportgen.analyses.regression.model_input import ModelInput
+from reportgen.analyses.regression.results import Effect, Refit
+from reportgen.analyses.regression.summary import coefficients_of
+from reportgen.errors import InputError
+from reportgen.families.fitted import Influence
+from reportgen.formula.terms import RandomTerm, Term
+from reportgen.stats.results import Inestimable
+from reportgen.support.arrays import Ints
+
+# Where no remedy applies, the most influential row is left out. Past this size that only costs time.
+_ALWAYS_REFIT_ROWS = 10_000
+_MOST_ADDED_SLOPES = 4
+
+
+def influential(influence: Influence) -> Ints:
+    """Cook's D above 1, or leverage 1."""
+    return np.flatnonzero((influence.cooks_distance > 1) | np.isnan(influence.cooks_distance))
+
+
+def robustness(run: Run, model: FittedModel, headline: Mapping[str, Effect], switched: bool) -> dict[str, Refit]:
+    if model.fit.perfect or not model.design.columns:
+        return {}
+    refits = {name: _compared(other, headline) for name, other in _other_models(run, model, switched)}
+    influence = model.fit.influence
+    if influence and len(flagged := influential(influence)):
+        # Without a row of leverage 1 some coefficient is undefined, which would hide what the others do.
+        removable = flagged[~np.isnan(influence.cooks_distance[flagged])]
+        refits["without_influential"] = _without(run, model, removable if len(removable) else flagged, headline)
+    elif influence and set(refits) <= {"classical"} and model.design.n <= _ALWAYS_REFIT_ROWS:
+        most = np.array([np.nanargmax(np.round(influence.cooks_distance, 10))])
+        refits["without_most_influential"] = _without(run, model, most, headline)
+    return refits
+
+
+def _other_models(run: Run, model: FittedModel, switched: bool) -> Iterator[tuple[str, FittedModel]]:
+    """Those that can be fitted, such as a negative binomial model if the counts have any overdispersion."""
+    original, fit = model.input, model.fit
+    others = {name: replace(original, family=family) for name, family in original.family.alternatives.items()}
+    if with_slopes := _with_random_slopes(model):
+        others["random_slopes"] = with_slopes
+    if switched:
+        yield "classical", with_inference(run, original, fit, hc3=False)
+    elif fit.least_squares and not model.inference.is_robust and fit.diagnostics().max_leverage != 1:
+        yield "hc3", with_inference(run, original, fit, hc3=True)
+    for name, other in others.items():
+        try:
+            refitted = with_inference(run, other, other.family.fit(other.data(fit.data.basis)), hc3=False)
+            effects_of(refitted)
+        except (Inestimable, InputError):
+            continue
+        yield name, refitted
+
+
+def _with_random_slopes(model: FittedModel) -> ModelInput | None:
+    """With a slope for each focal predictor that varies within the units of a grouping and has none yet."""
+    design, formula = model.design, model.design.formula
+    units = {block.grouping: block.units for block in model.fit.data.random}
+    terms = [term for term in model.outline.focal_terms.values() if len(term.parts) == 1 and term.parts[0].power == 1]
+    widened = []
+    for random in formula.random:
+        # (1 | id:x) gives each unit its own effect of x already.
+        covered = {name for each in formula.random if set(random.groups) <= set(each.groups) for name in each.variables}
+        added = [term for term in terms if term.variables[0] not in covered and _can_vary(model, term, units[random.key])]
+        first = not any(each.key == random.key for each in formula.random[: len(widened)])
+        fits = first and len(design.columns_of(*added)) <= _MOST_ADDED_SLOPES
+        widened.append(RandomTerm(random.groups, random.intercept, (*random.terms, *added), random.correlated) if fits else random)
+    return None if tuple(widened) == formula.random else model.input.with_formula(replace(formula, random=tuple(widened)))
+
+
+def _can_vary(model: FittedModel, term: Term, units: Ints) -> bool:
+    values = model.design.variables[term.variables[0]].values
+    one_each = np.empty(units.max() + 1)
+    one_each[units] = values
+    return bool(np.mean(np.bincount(units, values != one_each[units]) > 0) > 0.5)
+
+
+def _without(run: Run, model: FittedModel, removed: Ints, headline: Mapping[str, Effect]) -> Refit:
+    """`removed` are rows or, where influence is by unit, units."""
+    assert model.fit.influence
+    original, data, grouping = model.input, model.fit.data, model.fit.influence.grouping
+    units = next((block.units for block in data.random if block.grouping == grouping), np.arange(len(data.y)))
+    kept = np.flatnonzero(~np.isin(units, removed))
+    refit = Refit(len(kept), (), None, ())
+    if len(kept) > data.basis.size and np.ptp(data.y[kept]):
+        try:
+            fit = original.family.fit(original.data(kept=kept))
+            refit = _compared(with_inference(run, original, fit, model.inference.method == "hc3", kept), headline)
+        except (Inestimable, InputError):
+            pass
+    if grouping:
+        return replace(refit, units_removed={grouping: len(removed)})
+    return replace(refit, cases_removed=tuple(original.cases[removed].tolist()))
+
+
+def _compared(refitted: FittedModel, headline: Mapping[str, Effect]) -> Refit:
+    effects = effects_of(refitted)
+    changed = tuple(key for key in effects if _verdict(refitted, effects[key]) != _verdict(refitted, headline[key]))
+    coefficients = {} if refitted.categories else coefficients_of(refitted)
+    return Refit(len(refitted.fit.data.y), (), coefficients, changed, effects)
+
+
+def _verdict(model: FittedModel, found: Effect) -> int:
+    """The sign of a significant or exactly fitted effect, 1 if it has no sign, and 0 if it is not significant."""
+    if not (model.is_significant(found.test) or (found.test is None and found.estimate is not None)):
+        return 0
+    return 1 if found.estimate is None else int(np.sign(found.estimate))

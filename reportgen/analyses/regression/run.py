@@ -1,0 +1,129 @@
+"""Fits every model of a study."""
+
+from dataclasses import dataclass, replace
+
+from reportgen.analyses.kind import Run
+from reportgen.analyses.regression import contrasts, crude, effects, means
+from reportgen.analyses.regression.averaging import probe_points
+from reportgen.analyses.regression.fitting import FittedModel, failures_explained, with_inference
+from reportgen.analyses.regression.model_input import ModelInput, model_input
+from reportgen.analyses.regression.notices import model_notices, unit_notices
+from reportgen.analyses.regression.outline import Plan, PlannedGroup
+from reportgen.analyses.regression.plan import planned_groups, rows_of, usable_rows
+from reportgen.analyses.regression.predictions import predict
+from reportgen.analyses.regression.results import ModelResult
+from reportgen.analyses.regression.robustness import robustness
+from reportgen.analyses.regression.slopes import simple_slopes
+from reportgen.analyses.regression.summary import summarise
+from reportgen.errors import Place
+from reportgen.families.fitted import Fitted
+from reportgen.families.results import Concern
+from reportgen.stats.basis import Basis
+
+_Bases = dict[tuple[object, bytes], Basis]  # models with the same terms and rows share one
+
+
+@dataclass(frozen=True)
+class Prepared:
+    groups: list[PlannedGroup]
+    models: dict[str, FittedModel]
+
+
+def run_models(run: Run) -> dict[str, ModelResult]:
+    prepared = run.prepared["models"] = Prepared(list(planned_groups(run)), {})
+    results: dict[str, ModelResult] = {}
+    bases: _Bases = {}
+    for group in prepared.groups:
+        fits = _fit_group(run, group, bases)
+        automatic = [model for model in fits if _is_automatic(run, model)]
+        reason = _reason_for_hc3([fits[model] for model in automatic])
+        for model, fit in fits.items():
+            with run.problems.collect(_place(run, model.plan, "formula")), failures_explained(model):
+                because = reason if model in automatic else None
+                fitted = with_inference(run, model, fit, bool(because) or model.plan.spec.standard_errors == "hc3")
+                result = _results_of(run, fitted, because)
+                if not _has_criteria(fitted, list(fits)):
+                    result = replace(result, fit=replace(result.fit, aic=None, aicc=None, bic=None))
+                prepared.models[model.plan.id], results[model.plan.id] = fitted, result
+                run.notices.extend(model_notices(run, fitted, result))
+    written = list(run.study.spec.models)
+    return dict(sorted(results.items(), key=lambda entry: written.index(prepared.models[entry[0]].input.plan.written_id)))
+
+
+def _place(run: Run, plan: Plan, *keys: str | int) -> Place:
+    return run.study.place("models", plan.written_id, *keys)
+
+
+def _fit_group(run: Run, group: PlannedGroup, bases: _Bases) -> dict[ModelInput, Fitted]:
+    fits = {}
+    for plan, rows in zip(group.plans, rows_of(run.dataset, group), strict=True):
+        with run.problems.collect(_place(run, plan, "formula")):
+            model = model_input(run.dataset, plan, rows)
+            run.notices.extend(unit_notices(run, model))
+            with failures_explained(model):
+                key = (plan.formula.terms, rows.tobytes())
+                data = model.data(bases.get(key))
+                bases[key], fits[model] = data.basis, model.family.fit(data)
+    return fits
+
+
+def _is_automatic(run: Run, model: ModelInput) -> bool:
+    spec = model.plan.spec
+    asked = spec.standard_errors or run.study.spec.standard_errors
+    return asked == "auto" and "hc3" in model.family.options and not (spec.cluster or spec.bootstrap)
+
+
+def _reason_for_hc3(fits: list[Fitted]) -> Concern | None:
+    """Models that are reported together get the same method, so HC3 must be defined for all."""
+    if any(fit.perfect or (fit.influence and fit.influence.leverage is not None and fit.influence.leverage.max() == 1) for fit in fits):
+        return None
+    return next(filter(None, (fit.reason_for_hc3() for fit in reversed(fits))), None)
+
+
+def _has_criteria(model: FittedModel, group: list[ModelInput]) -> bool:
+    """A likelihood that robust errors set aside ranks nothing, except against the family that mends it."""
+    alternatives = {family.name for family in model.input.family.alternatives.values()}
+    rivalled = any(other.family.name in alternatives for other in group)
+    return model.inference.method != "hc3" or model.fit.least_squares is not None or rivalled
+
+
+def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) -> ModelResult:
+    plan, found = model.input.plan, effects.effects_of(model)
+    result = replace(
+        _with_means(model, summarise(model)),
+        rows_lost=int(usable_rows(run.dataset, plan).sum()) - model.design.n,
+        robust_because=robust_because,
+        effects=found,
+        breakdowns=tuple(effects.breakdowns(model, found)),
+        poor_overlap=effects.poor_overlap(model),
+        reversals=crude.reversals(run, model, found),
+        crude=crude.crude_coefficients(run, model) if plan.spec.crude else {},
+        simple_slopes=simple_slopes(model),
+        robustness=robustness(run, model, found, robust_because is not None),
+    )
+    for index, asked in enumerate([*plan.spec.contrasts, *contrasts.follow_ups(model, found)]):
+        with run.problems.collect(_place(run, plan, "contrasts", index)):
+            for key, described, estimates in contrasts.contrast_sets(model, asked):
+                result.contrast_sets[key], result.contrasts[key] = described, estimates
+    for index, written in enumerate(plan.spec.predict):
+        with run.problems.collect(_place(run, plan, "predict", index)):
+            result = replace(result, predictions=(*result.predictions, *predict(model, written)))
+    return result
+
+
+def _with_means(model: FittedModel, result: ModelResult) -> ModelResult:
+    design = model.design
+    factors = [name for name in design.formula.predictors if design.variables[name].levels]
+    result = replace(result, groups={name: means.observed_groups(model, name) for name in factors})
+    if model.outline.outcome_kind != "categories":
+        found = means.means_by_position(model, factors)
+        return replace(result, marginal_means={name: {key: each[0] for key, each in own.items()} for name, own in found.items()})
+    categories = model.fit.data.categories
+    return replace(
+        result,
+        probabilities={
+            name: {key: dict(zip(categories, each, strict=True)) for key, each in own.items()}
+            for name, own in means.means_by_position(model, design.formula.predictors).items()
+        },
+        probed_values={name: probe_points(design, name) for name in design.formula.predictors if name not in factors},
+    )
