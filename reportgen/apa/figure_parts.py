@@ -11,6 +11,7 @@ from reportgen.figures.thinning import visible_rows
 from reportgen.support.arrays import Floats
 
 MOST_POINTS = 4000
+CROWDED = 300  # more points than this are drawn light, so that a fit stays visible
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 

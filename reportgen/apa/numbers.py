@@ -79,8 +79,8 @@ def decimals_for(size: float, least: int, digits: int = 2) -> int:
     return min(max(least, digits - 1 - math.floor(math.log10(abs(size)))), _MOST_DECIMALS)
 
 
-def shared_decimals(estimate: float, limits: tuple[float, ...], least: int, null: float = 0) -> int:
-    """The decimals at which an estimate and its limits differ from each other and from the null value."""
+def column_decimals(estimate: float, limits: tuple[float, ...], least: int, null: float = 0) -> int:
+    """The decimals at which an estimate and its limits differ from each other, and it from the null value."""
     values = [value for value in (estimate, *limits) if math.isfinite(value)]
     width = max(values, default=0) - min(values, default=0)
     decimals = least
@@ -92,7 +92,13 @@ def shared_decimals(estimate: float, limits: tuple[float, ...], least: int, null
     matters = math.isfinite(estimate) and abs(estimate - null) > width / 20
     if matters and (decimals > least or rounded(estimate, least) == null):
         decimals = decimals_for(estimate - null, decimals)
-    # One more digit is shared by all. A value that needs still more takes them alone.
+    return decimals
+
+
+def shared_decimals(estimate: float, limits: tuple[float, ...], least: int, null: float = 0) -> int:
+    """In a sentence, a limit that would round to the null adds a digit to all. One that needs more takes them alone."""
+    decimals = column_decimals(estimate, limits, least, null)
+    values = (value for value in (estimate, *limits) if math.isfinite(value))
     return decimals + any(value != null and rounded(value, decimals) == null for value in values)
 
 

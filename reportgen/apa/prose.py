@@ -56,7 +56,9 @@ class Prose(Sandbox):
             lower=lambda value: plain_text(_content(value)).lower(),
             upper=lambda value: plain_text(_content(value)).upper(),
             series=lambda values, conjunction="and": Phrase(series(map(_content, values), conjunction)),
-            clauses=lambda values: Phrase(wording.clauses(map(_content, values))),
+            clauses=lambda values, conjunction="and": Phrase(
+                wording.clauses(map(_content, values), conjunction)
+            ),
             sub=lambda value: Phrase((Span("sub", _content(value)),)),
             sup=lambda value: Phrase((Span("sup", _content(value)),)),
             model_names=lambda views: Phrase(

@@ -1,11 +1,55 @@
 """Shorthand for building APA tables."""
 
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
 
 from reportgen.apa.wording import sentence_case
 from reportgen.document.inlines import Content, fill, joined, run
 from reportgen.document.nodes import Column, Inlines, Row, Table
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Field(Generic[T]):
+    """A column, with the function that fills its cell from a line's item."""
+
+    column: Column
+    cell: Callable[[T], Content]
+
+
+@dataclass(frozen=True)
+class Line(Generic[T]):
+    """Without an item, it is a heading."""
+
+    label: Content
+    item: T | None = None
+    indent: int = 0
+    continues: bool = False  # it stays with the line above
+
+
+def table_of(
+    title: Content,
+    stub_header: str,
+    fields: Sequence[Field[T]],
+    lines: Iterable[Line[T]],
+    *notes: Content | None,
+    probability_note: Inlines = (),
+) -> Table:
+    rows = (
+        row(line.label, indent=line.indent, role="body" if line.indent else "heading")
+        if line.item is None
+        else row(
+            line.label,
+            *(field.cell(line.item) for field in fields),
+            indent=line.indent,
+            role="continuation" if line.continues else "body",
+        )
+        for line in lines
+    )
+    columns = [stub(stub_header), *(field.column for field in fields)]
+    return table(title, columns, rows, *notes, probability_note=probability_note)
 
 
 def stub(header: str) -> Column:
@@ -17,7 +61,7 @@ def column(header: Content, spanner: Content = "") -> Column:
     return Column(fill(header) if isinstance(header, str) else header, spanner=run(spanner))
 
 
-def interval_column(header: str, spanner: Content = "") -> Column:
+def interval_column(header: Content, spanner: Content = "") -> Column:
     return Column(run(header), "center", run(spanner))
 
 

@@ -121,12 +121,12 @@ def is_plural(label: str) -> bool:
     return word in _IRREGULAR.values() or (word.endswith("s") and not _NOT_PLURAL.fullmatch(word))
 
 
-def clauses(parts: Iterable[Content]) -> Inlines:
+def clauses(parts: Iterable[Content], conjunction: str = "and") -> Inlines:
     """A series of parts that have commas of their own."""
     items = list(parts)
     if len(items) < 3:
-        return joined(", and ", items)
-    return run(joined("; ", items[:-1]), "; and ", items[-1])
+        return joined(f", {conjunction} ", items)
+    return run(joined("; ", items[:-1]), f"; {conjunction} ", items[-1])
 
 
 def _capitalized(word: str) -> str:
@@ -267,11 +267,14 @@ def in_other_group(variable: Variable, level: Level) -> str:
     return in_group(variable, level)
 
 
-def directed_label(variable: Variable) -> str:
-    """With the level that counts as higher, since that sets a correlation's sign."""
-    if len(variable.levels) != 2 or (is_yes_no(variable) and is_yes(variable.levels[1])):
+def directed_label(variable: Variable, reference: Level | None = None) -> str:
+    """With the level that counts as higher, since that sets the sign of an association."""
+    if len(variable.levels) != 2:
         return variable.label
-    return f"{variable.label} ({variable.levels[1].label} vs. {variable.levels[0].label})"
+    lower, higher = variable.levels[::-1] if reference == variable.levels[1] else variable.levels
+    if is_yes_no(variable) and is_yes(higher):
+        return variable.label
+    return f"{variable.label} ({level_label(variable, higher)} vs. {level_label(variable, lower)})"
 
 
 def event_name(variable: Variable) -> str:

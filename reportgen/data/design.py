@@ -129,7 +129,9 @@ class Design:
     def column_values(self, column: DesignColumn, values: Values, coding: Coding = "as written") -> Floats:
         pairs = zip(column.term.parts, column.levels, strict=True)
         with np.errstate(over="ignore", invalid="ignore"):  # callers refuse what overflowed
-            return reduce(np.multiply, (self.coded(part, level, values[part.variable], coding) for part, level in pairs))
+            return reduce(
+                np.multiply, (self.coded(part, level, values[part.variable], coding) for part, level in pairs)
+            )
 
     def _contrasted_levels(self, name: str) -> list[Level | None]:
         if self.variables[name].kind != "categorical":

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from reportgen.spec.schema import Spec
 
 ExhibitNames = Annotated[
-    list[Literal["table"]], BeforeValidator(as_list, json_schema_input_type=list[Literal["table"]] | Literal["table"])
+    list[Literal["table"]],
+    BeforeValidator(as_list, json_schema_input_type=list[Literal["table"]] | Literal["table"]),
 ]
 
 
@@ -25,11 +26,19 @@ class ComparisonSpec(AnalysisSpec):
     def faults(self, spec: "Spec") -> Iterator[Fault]:
         if self.show and self.hide:
             yield ("hide",), "'table' is both shown and hidden.", "Remove it from one list."
-        sound = {name: model for name in self.models if (model := spec.models.get(name)) and not any(model.faults(spec))}
+        sound = {
+            name: model
+            for name in self.models
+            if (model := spec.models.get(name)) and not any(model.faults(spec))
+        }
         for name, model in sound.items():
             if model.by or len(model.formulas) > 1:
                 cause = f"Model '{name}' stands for several models, through 'by' or its outcomes."
-                yield ("models",), cause, "Write out each model that is to be compared, with one outcome and no 'by'."
+                yield (
+                    ("models",),
+                    cause,
+                    "Write out each model that is to be compared, with one outcome and no 'by'.",
+                )
                 return
         for one, other in combinations(sound, 2):
             if fault := _incomparable(f"Models '{one}' and '{other}'", sound[one], sound[other]):
@@ -42,9 +51,15 @@ def _incomparable(pair: str, first: ModelSpec, second: ModelSpec) -> tuple[str, 
 
     one, other = (model.formulas[0].outcome.variable for model in (first, second))
     if one != other:
-        return f"{pair} have different outcomes, '{one}' and '{other}'.", "Compare models of one outcome variable."
+        return (
+            f"{pair} have different outcomes, '{one}' and '{other}'.",
+            "Compare models of one outcome variable.",
+        )
     if first.estimator != second.estimator:
-        return f"{pair} mix Firth's penalised likelihood with maximum likelihood.", "Give both the same 'estimator'."
+        return (
+            f"{pair} mix Firth's penalised likelihood with maximum likelihood.",
+            "Give both the same 'estimator'.",
+        )
     families = [family_of(model, model.formulas[0]) for model in (first, second)]
     if families[0].likelihood != families[1].likelihood:
         kinds = " and a ".join(family.vocabulary.model for family in families)

@@ -45,14 +45,19 @@ def _in_original_units(model: FittedModel) -> tuple[float | None, float | None]:
     smearing = math.log(np.exp(residuals).mean()) if fit.data.logged else 0.0
     with np.errstate(over="ignore"):
         fitted, unseen = (
-            math.nan if errors is None else float(np.mean((observed - model.in_outcome_units(fit.data.y - errors + smearing)) ** 2))
+            math.nan
+            if errors is None
+            else float(np.mean((observed - model.in_outcome_units(fit.data.y - errors + smearing)) ** 2))
             for errors in (residuals, left_out)
         )
     return 1 - fitted / float(observed.var()), math.sqrt(unseen) if math.isfinite(unseen) else None
 
 
 def _is_step(smaller: FittedModel, larger: FittedModel) -> bool:
-    scales = {(each.design.formula.outcome, each.input.family.name, each.input.plan.spec.exposure) for each in (smaller, larger)}
+    scales = {
+        (each.design.formula.outcome, each.input.family.name, each.input.plan.spec.exposure)
+        for each in (smaller, larger)
+    }
     return len(scales) == 1 and larger.fit.extends(smaller.fit)
 
 

@@ -33,7 +33,9 @@ Change = Weights | Derivative
 
 
 def difference(design: Design, name: str, level: Level, other: Level) -> Weights:
-    return Weights(tuple(float(each == level) - float(each == other) for each in design.variables[name].levels))
+    return Weights(
+        tuple(float(each == level) - float(each == other) for each in design.variables[name].levels)
+    )
 
 
 def mean_row(outline: Outline, changes: Mapping[str, Change], at: Settings) -> Floats:
@@ -49,7 +51,9 @@ def mean_row(outline: Outline, changes: Mapping[str, Change], at: Settings) -> F
             change, levels = changes.get(part.variable), design.variables[part.variable].levels
             order = change.order if isinstance(change, Derivative) else 0
             if isinstance(change, Weights):
-                fixed *= float(_coded(design, part, level, np.arange(len(levels), dtype=float), 0) @ change.of_levels)
+                fixed *= float(
+                    _coded(design, part, level, np.arange(len(levels), dtype=float), 0) @ change.of_levels
+                )
             elif part.variable in at:
                 fixed *= float(_coded(design, part, level, np.array([at[part.variable]]), order)[0])
             elif levels and equal:
@@ -62,7 +66,10 @@ def mean_row(outline: Outline, changes: Mapping[str, Change], at: Settings) -> F
 
 def _mean_product(design: Design, factors: tuple[tuple[Part, Level | None, int], ...]) -> float:
     if factors not in design.known_means:
-        arrays = (_coded(design, part, level, design.variables[part.variable].values, order) for part, level, order in factors)
+        arrays = (
+            _coded(design, part, level, design.variables[part.variable].values, order)
+            for part, level, order in factors
+        )
         design.known_means[factors] = float(np.mean(math.prod(arrays)))
     return design.known_means[factors]
 

@@ -13,7 +13,7 @@ from reportgen.analyses.regression.averaging import Weights, difference, mean_ro
 from reportgen.analyses.regression.effect_sizes import as_contrast
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.keys import ContrastSpec
-from reportgen.analyses.regression.results import Coefficient, Contrast, ContrastSet, Effect
+from reportgen.analyses.regression.results import Contrast, ContrastSet, Effect, ratio_of
 from reportgen.data.categories import level_index
 from reportgen.data.dataset import Level
 from reportgen.errors import refusal
@@ -28,15 +28,23 @@ _MOST_CONTRASTS = 500
 def follow_ups(model: FittedModel, effects: Mapping[str, Effect]) -> list[ContrastSpec]:
     """In an experiment, a significant factor that no contrast or interaction explains has its pairs compared."""
     outline = model.outline
-    significant = [term for key, term in outline.effect_terms.items() if model.is_significant(effects[key].test)]
+    significant = [
+        term for key, term in outline.effect_terms.items() if model.is_significant(effects[key].test)
+    ]
     explained = {name for term in significant if len(term.parts) > 1 for name in term.variables}
     explained |= {asked.of for asked in outline.plan.spec.contrasts}
     names = [term.variables[0] for term in significant if term.variables[0] in set(outline.focus) - explained]
     sizes = {name: len(model.design.variables[name].levels) for name in names}
-    return [ContrastSpec(of=name) for name in names if outline.is_experiment and 2 < sizes[name] <= _MOST_UNASKED_LEVELS]
+    return [
+        ContrastSpec(of=name)
+        for name in names
+        if outline.is_experiment and 2 < sizes[name] <= _MOST_UNASKED_LEVELS
+    ]
 
 
-def contrast_sets(model: FittedModel, asked: ContrastSpec) -> Iterator[tuple[str, ContrastSet, dict[str, Contrast]]]:
+def contrast_sets(
+    model: FittedModel, asked: ContrastSpec
+) -> Iterator[tuple[str, ContrastSet, dict[str, Contrast]]]:
     for name in filter(None, (asked.of, asked.by)):
         if not model.design.variables[name].levels:
             raise refusal(
@@ -50,20 +58,34 @@ def contrast_sets(model: FittedModel, asked: ContrastSpec) -> Iterator[tuple[str
     if len(weights) * len(within) > _MOST_CONTRASTS:
         cause = f"This asks for {len(weights) * len(within):,} contrasts, and the limit is {_MOST_CONTRASTS}."
         raise refusal(cause, "Use 'compare: reference', or merge levels.")
-    for (equation, category), (level, position) in product(enumerate(model.categories or [""]), within.items()):
+    keys = [level.key for level in model.design.variables[asked.of].levels]
+    by_level = {
+        name: {key: w for key, w in zip(keys, each.of_levels, strict=True) if w}
+        for name, each in weights.items()
+    }
+    for (equation, category), (level, position) in product(
+        enumerate(model.categories or [""]), within.items()
+    ):
         at = {asked.by: position} if asked.by else {}
         rows = {name: mean_row(model.outline, {asked.of: each}, at) for name, each in weights.items()}
         key = f"{asked.of} | {asked.by} = {level}" if asked.by else asked.of
-        keys = {name: (a.key, b.key) for name, (a, b) in pairs.items()}
-        described = ContrastSet(asked.of, asked.by, level or None, category or None, asked.kind, asked.adjustment, keys)
-        yield f"{key} [{category}]" if category else key, described, _family(model, asked, rows, weights, equation)
+        described = ContrastSet(
+            asked.of, asked.by, level or None, category or None, asked.kind, asked.adjustment, by_level
+        )
+        yield (
+            f"{key} [{category}]" if category else key,
+            described,
+            _family(model, asked, rows, weights, equation),
+        )
 
 
 def _pairs(model: FittedModel, asked: ContrastSpec) -> list[tuple[Level, Level]]:
     levels, reference = model.design.variables[asked.of].levels, model.design.reference(asked.of)
     if asked.kind == "reference":
         return [(level, reference) for level in levels if level != reference]
-    in_order = {"pairwise": combinations(levels, 2), "consecutive": pairwise(levels), "weights": ()}[asked.kind]
+    in_order = {"pairwise": combinations(levels, 2), "consecutive": pairwise(levels), "weights": ()}[
+        asked.kind
+    ]
     return [(later, earlier) for earlier, later in in_order]
 
 
@@ -73,12 +95,18 @@ def _planned(model: FittedModel, name: str, written: Mapping[str, float]) -> Wei
     for level, weight in written.items():
         weights[level_index(level, levels, name)] += weight
     if not weights.any():
-        raise refusal("The weights of a contrast cancel out, since two of them name one level.", "Name each level once.")
+        raise refusal(
+            "The weights of a contrast cancel out, since two of them name one level.", "Name each level once."
+        )
     return Weights(tuple(weights.tolist()))
 
 
 def _family(
-    model: FittedModel, asked: ContrastSpec, rows: Mapping[str, Floats], weights: Mapping[str, Weights], equation: int
+    model: FittedModel,
+    asked: ContrastSpec,
+    rows: Mapping[str, Floats],
+    weights: Mapping[str, Weights],
+    equation: int,
 ) -> dict[str, Contrast]:
     found = {}
     for name, row in rows.items():
@@ -91,9 +119,14 @@ def _family(
         return found
     if asked.adjustment == "holm" or len(found) == 1:
         adjusted = adjust_p(np.array([test.p for test in tests]), "holm").tolist()
-        return {name: replace(each, p_adjusted=p) for (name, each), p in zip(found.items(), adjusted, strict=True)}
+        return {
+            name: replace(each, p_adjusted=p) for (name, each), p in zip(found.items(), adjusted, strict=True)
+        }
     groups = len(model.design.variables[asked.of].levels)
-    return {name: _by_tukey(model, each, rows[name] @ model.fit.equations[equation], groups) for name, each in found.items()}
+    return {
+        name: _by_tukey(model, each, rows[name] @ model.fit.equations[equation], groups)
+        for name, each in found.items()
+    }
 
 
 def _by_tukey(model: FittedModel, found: Contrast, contrast: Floats, groups: int) -> Contrast:
@@ -104,11 +137,13 @@ def _by_tukey(model: FittedModel, found: Contrast, contrast: Floats, groups: int
     df = round(model.inference.df_of(contrast) or math.inf, 6)
     size = -float(special.stdtrit(df, max(found.test.p, 1e-300) / 2))
     # Far in the tail the integral is lost in rounding, and these bounds take over.
-    p = np.clip(studentized_range.sf(size * 2**0.5, groups, df), found.test.p, math.comb(groups, 2) * found.test.p)
+    p = np.clip(
+        studentized_range.sf(size * 2**0.5, groups, df), found.test.p, math.comb(groups, 2) * found.test.p
+    )
     limits = model.inference.limits_at(contrast, _tukey_level(model.inference.level, groups, df))
     interval = Interval(*limits, found.ci.level, f"{found.ci.method}, Tukey")
-    ratio = model.with_ratio(Coefficient(found.estimate, found.se, interval, found.test)).ratio
-    return replace(found, ci=interval, ratio=ratio, p_adjusted=min(float(p), 1.0))
+    found = replace(found, ci=interval, p_adjusted=min(float(p), 1.0))
+    return replace(found, ratio=found.ratio and ratio_of(found))
 
 
 @cache

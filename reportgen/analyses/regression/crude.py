@@ -55,16 +55,23 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
 def signs(model: FittedModel, found: Effect) -> dict[str, int]:
     """Of each of an effect's contrasts; 0 where it is not significant."""
     parts: Mapping[str, Coefficient | Effect] = found.differences or {"": found}
-    return {key: int(np.sign(each.estimate or 0)) if model.is_significant(each.test) else 0 for key, each in parts.items()}
+    return {
+        key: int(np.sign(each.estimate or 0)) if model.is_significant(each.test) else 0
+        for key, each in parts.items()
+    }
 
 
 def _raw_sign(model: FittedModel, name: str, level: str) -> float:
     variable, data = model.design.variables[name], model.fit.data
-    sizes = data.trials if data.trials is not None else np.exp(data.offset) if data.offset is not None else 1.0
+    sizes = (
+        data.trials if data.trials is not None else np.exp(data.offset) if data.offset is not None else 1.0
+    )
     y = data.y / sizes
     if not level:
         x = model.design.base_values(model.design.bases(name)[0])
         return float(np.sign((x - x.mean()) @ y))
     keys = [each.key for each in variable.levels]
-    means = [y[variable.values == keys.index(key)].mean() for key in (level, model.design.reference(name).key)]
+    means = [
+        y[variable.values == keys.index(key)].mean() for key in (level, model.design.reference(name).key)
+    ]
     return float(np.sign(means[0] - means[1]))

@@ -25,7 +25,9 @@ def random_blocks(outline: Outline, rows: Ints, kept: Ints | slice) -> tuple[Ran
         label = " × ".join(unit_noun(each.label, each.has_label, each.label).singular for each in groupings)
         columns = {key: values[kept] for key, values in _random_columns(outline, random)}
         for keys in [tuple(columns)] if random.correlated else [(key,) for key in columns]:
-            blocks.append(RandomBlock(random.key, label, units, np.column_stack([columns[key] for key in keys]), keys))
+            blocks.append(
+                RandomBlock(random.key, label, units, np.column_stack([columns[key] for key in keys]), keys)
+            )
     return tuple(blocks)
 
 

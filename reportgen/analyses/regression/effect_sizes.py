@@ -53,7 +53,9 @@ def betas(model: FittedModel) -> dict[str, float]:
         return {}
     if is_additive(design):
         parts = [column.term.parts[0] for column in design.columns]
-        spreads = [design.moments[p.base][1] if design.variables[p.variable].kind == "numeric" else 1 for p in parts]
+        spreads = [
+            design.moments[p.base][1] if design.variables[p.variable].kind == "numeric" else 1 for p in parts
+        ]
         contrasts = own.to_coefficients[1:] * np.array(spreads)[:, None]
     elif (basis := recoded(design, "standardized")) and own.spans(basis):
         contrasts = basis.to_coefficients[1:] @ (basis.columns.T @ own.columns)
@@ -76,7 +78,9 @@ def as_contrast(model: FittedModel, found: Coefficient, cells: Sequence[str]) ->
 
 def _pooled_sd(model: FittedModel, cells: tuple[str, ...]) -> tuple[float, int]:
     factors, y = [model.design.variables[name] for name in cells], model.fit.data.y
-    codes = np.ravel_multi_index([factor.values.astype(int) for factor in factors], [len(f.levels) for f in factors])
+    codes = np.ravel_multi_index(
+        [factor.values.astype(int) for factor in factors], [len(f.levels) for f in factors]
+    )
     sizes = np.bincount(codes)
     deviations = y - (np.bincount(codes, y) / np.maximum(sizes, 1))[codes]
     df = len(y) - np.count_nonzero(sizes)

@@ -7,10 +7,17 @@ from itertools import product
 
 import numpy as np
 
-from reportgen.analyses.regression.averaging import Change, Derivative, Settings, difference, mean_row, probe_points
+from reportgen.analyses.regression.averaging import (
+    Change,
+    Derivative,
+    Settings,
+    difference,
+    mean_row,
+    probe_points,
+)
 from reportgen.analyses.regression.effect_sizes import as_contrast, partial_eta2
 from reportgen.analyses.regression.fitting import FittedModel
-from reportgen.analyses.regression.results import Breakdown, Coefficient, Effect, Probe
+from reportgen.analyses.regression.results import Breakdown, Effect, Probe, rescaled
 from reportgen.data.design import Design, untransformed
 from reportgen.formula.terms import LOGARITHMS, Part, Term
 from reportgen.support.arrays import Floats
@@ -31,8 +38,12 @@ def effect(model: FittedModel, term: Term, at: Settings) -> Effect:
     rows = effect_rows(model, term, at)
     if not model.categories:
         return _in_equation(model, term, rows, at, 0)
-    equations = {key: _in_equation(model, term, rows, at, index) for index, key in enumerate(model.categories)}
-    return Effect(model.inference.joint_test(model.in_all_equations(np.array([*rows.values()]))), equations=equations)
+    equations = {
+        key: _in_equation(model, term, rows, at, index) for index, key in enumerate(model.categories)
+    }
+    return Effect(
+        model.inference.joint_test(model.in_all_equations(np.array([*rows.values()]))), equations=equations
+    )
 
 
 def effect_rows(model: FittedModel, term: Term, at: Settings) -> dict[str, Floats]:
@@ -49,23 +60,34 @@ def _changes(design: Design, part: Part) -> Mapping[str, Change]:
     if not levels:
         return {"": Derivative(part.power)}
     reference = design.reference(part.variable)
-    return {level.key: difference(design, part.variable, level, reference) for level in levels if level != reference}
+    return {
+        level.key: difference(design, part.variable, level, reference)
+        for level in levels
+        if level != reference
+    }
 
 
-def _in_equation(model: FittedModel, term: Term, rows: dict[str, Floats], at: Settings, equation: int) -> Effect:
+def _in_equation(
+    model: FittedModel, term: Term, rows: dict[str, Floats], at: Settings, equation: int
+) -> Effect:
     contrasts = np.array([*rows.values()]) @ model.fit.equations[equation]
     estimates = {key: model.estimate(row, equation) for key, row in rows.items()}
     found = Effect(None, partial_eta2(model, contrasts))
     if len(rows) == 1:
         (only,) = estimates.values()
-        found = replace(found, test=only.test, estimate=only.estimate, se=only.se, ci=only.ci, ratio=only.ratio)
+        found = replace(
+            found, test=only.test, estimate=only.estimate, se=only.se, ci=only.ci, ratio=only.ratio
+        )
     if "" not in rows:
         cells = [*term.variables, *(name for name in at if model.design.variables[name].levels)]
-        differences = {key: as_contrast(model, each, cells if len(term.parts) == 1 else []) for key, each in estimates.items()}
+        differences = {
+            key: as_contrast(model, each, cells if len(term.parts) == 1 else [])
+            for key, each in estimates.items()
+        }
         return replace(found, test=model.inference.joint_test(contrasts), differences=differences)
     if len(term.parts) == 1 and term.parts[0].power == 1:
         step = step_of(model.design, term.variables[0])
-        return replace(found, step=step, per_step=scaled(model, estimates[""], step))
+        return replace(found, step=step, per_step=rescaled(estimates[""], step))
     return found
 
 
@@ -80,17 +102,16 @@ def step_of(design: Design, name: str) -> float:
     return 1.0 if np.ptp(variable.values) > 1 and sd < _LARGE_SD else 10.0 ** math.floor(math.log10(sd))
 
 
-def scaled(model: FittedModel, found: Coefficient, step: float) -> Coefficient:
-    ci = found.ci and replace(found.ci, low=found.ci.low * step, high=found.ci.high * step)
-    return model.with_ratio(replace(found, estimate=found.estimate * step, se=found.se * step, ci=ci))
-
-
 def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
     """Of each interaction that the spec probes, and of the focal interactions and curves that are significant."""
     outline = model.outline
     for key, term in outline.focal_terms.items():
         plain = all(part.power == 1 for part in term.parts)
-        asked = [each.of for each in outline.plan.spec.simple_slopes if plain and {each.of, each.by} == set(term.variables)]
+        asked = [
+            each.of
+            for each in outline.plan.spec.simple_slopes
+            if plain and {each.of, each.by} == set(term.variables)
+        ]
         for of in dict.fromkeys(asked):
             yield _breakdown(model, key, of, [name for name in term.variables if name != of], with_mean=True)
         if asked or not model.is_significant(effects[key].test):
@@ -101,7 +122,10 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
             yield replace(curve, turning_point=_turning_point(model, term, effects))
         elif len(term.parts) > 1 and plain:
             # The slope of a number is the easiest to describe, and then a difference between two groups.
-            of = min(term.variables, key=lambda name: (name not in outline.focus, len(model.design.variables[name].levels)))
+            of = min(
+                term.variables,
+                key=lambda name: (name not in outline.focus, len(model.design.variables[name].levels)),
+            )
             by = [name for name in term.variables if name != of]
             if math.prod(len(model.design.variables[name].levels) or 2 for name in by) <= _MOST_PROBES:
                 yield _breakdown(model, key, of, by, with_mean=False)
@@ -129,7 +153,10 @@ def _points(design: Design, name: str, with_mean: bool) -> dict[str, float]:
 def _turning_point(model: FittedModel, square: Term, effects: Mapping[str, Effect]) -> float | None:
     design, name = model.design, square.variables[0]
     highest = max(part.power for part in design.formula.parts if part.variable == name)
-    bend, slope = effects[f"{name}^{square.parts[0].power}"].estimate, effects.get(name, Effect(None)).estimate
+    bend, slope = (
+        effects[f"{name}^{square.parts[0].power}"].estimate,
+        effects.get(name, Effect(None)).estimate,
+    )
     if highest != 2 or len(design.bases(name)) > 1 or not bend or slope is None:
         return None
     base = design.bases(name)[0]

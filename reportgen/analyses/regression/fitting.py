@@ -1,6 +1,5 @@
 """A fitted model with its one method of inference, and why a fit fails, in the spec's terms."""
 
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -10,18 +9,17 @@ import numpy as np
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.outline import Outline
-from reportgen.analyses.regression.results import Coefficient, Ratio
+from reportgen.analyses.regression.results import Coefficient, ratio_of
 from reportgen.data.design import Design, untransformed
 from reportgen.errors import InputError, refusal
 from reportgen.families.fitted import Fitted, Request
 from reportgen.stats import results as failures
 from reportgen.stats.bootstrap import MOST_FAILED
 from reportgen.stats.inference import Inference
-from reportgen.stats.results import Estimate, Test
+from reportgen.stats.results import Test
 from reportgen.support.arrays import Floats, Ints
 
 _FEWEST_RESAMPLED_CLUSTERS = 10
-_LARGEST_EXPONENT = 700
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,15 +53,9 @@ class FittedModel:
             noise = 1e-14 * float(np.linalg.norm(contrast) * np.linalg.norm(self.fit.coordinates))
             if abs(found.estimate) < (1e-11 * found.se if found.ci else noise):
                 found = replace(found, estimate=0.0)
-            self._estimates[key] = self.with_ratio(found)
+            ratio = ratio_of(found) if self.outline.vocabulary.ratio else None
+            self._estimates[key] = Coefficient(found.estimate, found.se, found.ci, found.test, ratio=ratio)
         return self._estimates[key]
-
-    def with_ratio(self, found: Estimate) -> Coefficient:
-        ratio = None
-        if self.outline.vocabulary.ratio:
-            limits = (_exp(found.ci.low), _exp(found.ci.high)) if found.ci else (None, None)
-            ratio = Ratio(_exp(found.estimate), *limits)
-        return Coefficient(found.estimate, found.se, found.ci, found.test, ratio=ratio)
 
     def in_all_equations(self, design_rows: Floats) -> Floats:
         return np.vstack([design_rows @ equation for equation in self.fit.equations])
@@ -77,11 +69,9 @@ class FittedModel:
             return untransformed(self.design.formula.outcome, self.fit.inverse_link(on_link_scale))
 
 
-def _exp(value: float) -> float:
-    return math.exp(value) if value < _LARGEST_EXPONENT else math.inf
-
-
-def with_inference(run: Run, model: ModelInput, fit: Fitted, hc3: bool, kept: Ints | slice = slice(None)) -> FittedModel:
+def with_inference(
+    run: Run, model: ModelInput, fit: Fitted, hc3: bool, kept: Ints | slice = slice(None)
+) -> FittedModel:
     spec, clusters = model.plan.spec, fit.data.clusters
     if clusters is not None:
         _check_clusters(model, int(clusters.max()) + 1)

@@ -97,7 +97,9 @@ def check_size(design: Design, name: str) -> None:
 
 def check_positive(variable: Variable, role: str, cases: Ints) -> None:
     if variable.kind != "numeric":
-        raise refusal(f"'{variable.id}' is {variable.kind}, and '{role}' needs numbers.", "Name a numeric variable.")
+        raise refusal(
+            f"'{variable.id}' is {variable.kind}, and '{role}' needs numbers.", "Name a numeric variable."
+        )
     if np.any(wrong := variable.values <= 0):
         raise refusal(
             f"The {role} must be positive, but '{variable.id}' is {examples(wrong, variable.values, cases)}.",

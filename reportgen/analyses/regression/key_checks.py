@@ -9,14 +9,31 @@ from reportgen.families.family import Family
 from reportgen.formula.terms import Formula
 from reportgen.spec.fields import Fault, Keys
 
-_OPTION_KEYS = ("estimator", "exposure", "trials", "time", "cluster", "bootstrap", "inference", "predict", "crude", "simple_slopes")
+_OPTION_KEYS = (
+    "estimator",
+    "exposure",
+    "trials",
+    "time",
+    "cluster",
+    "bootstrap",
+    "inference",
+    "predict",
+    "crude",
+    "simple_slopes",
+)
 _KEY_OF = {"hc3": "standard_errors", "random": "formula", "ln": "formula"}
 _WORDS_FOR = {"hc3": "'standard_errors: hc3'", "random": "A random effect", "ln": "A logged outcome"}
 
 
 def _options(model: ModelSpec, formula: Formula) -> list[str]:
-    implied = {"hc3": model.standard_errors == "hc3", "random": formula.random, "ln": formula.outcome.transform}
-    return [key for key in _OPTION_KEYS if getattr(model, key)] + [key for key, used in implied.items() if used]
+    implied = {
+        "hc3": model.standard_errors == "hc3",
+        "random": formula.random,
+        "ln": formula.outcome.transform,
+    }
+    return [key for key in _OPTION_KEYS if getattr(model, key)] + [
+        key for key, used in implied.items() if used
+    ]
 
 
 def family_of(model: ModelSpec, formula: Formula) -> Family:
@@ -30,7 +47,11 @@ def family_of(model: ModelSpec, formula: Formula) -> Family:
 
 def model_faults(model: ModelSpec) -> Iterator[Fault]:
     if model.family not in FAMILIES:
-        yield ("family",), f"'family' cannot be '{model.family[:60]}'.", choices(model.family, FAMILIES, "choices")
+        yield (
+            ("family",),
+            f"'family' cannot be '{model.family[:60]}'.",
+            choices(model.family, FAMILIES, "choices"),
+        )
         return
     yield from _conflicts(model)
     for formula in model.formulas:
@@ -60,7 +81,11 @@ def _unsupported(model: ModelSpec, formula: Formula) -> Iterator[Fault]:
             if option in base.options:
                 remedy = "Remove it, or the key or term that it cannot be combined with."
             what = _WORDS_FOR.get(option, f"'{option}'")
-            yield (_KEY_OF.get(option, option),), f"{what} does not apply to a {family.vocabulary.model}.", remedy
+            yield (
+                (_KEY_OF.get(option, option),),
+                f"{what} does not apply to a {family.vocabulary.model}.",
+                remedy,
+            )
 
 
 def _conflicts(model: ModelSpec) -> Iterator[Fault]:
@@ -93,7 +118,11 @@ def _double_roles(model: ModelSpec, formula: Formula) -> Iterator[Fault]:
         cause = f"'{model.by}' is a predictor, but does not vary within the groups of 'by'."
         yield ("by",), cause, "Remove it from the formula, or remove 'by'."
     if "intercept" in formula.predictors:
-        yield ("formula",), "'intercept' is the name of the constant.", "Give the variable another id, with 'column'."
+        yield (
+            ("formula",),
+            "'intercept' is the name of the constant.",
+            "Give the variable another id, with 'column'.",
+        )
 
 
 def _unknown(keys: Keys, names: list[str], predictors: list[str] | tuple[str, ...]) -> Iterator[Fault]:
@@ -117,7 +146,9 @@ def _slope_faults(keys: Keys, of: str, by: str, formula: Formula) -> Iterator[Fa
         yield keys, cause, "Use 'predict' at the values of interest instead."
 
 
-def _contrast_faults(keys: Keys, contrast: ContrastSpec, earlier: list[ContrastSpec], formula: Formula) -> Iterator[Fault]:
+def _contrast_faults(
+    keys: Keys, contrast: ContrastSpec, earlier: list[ContrastSpec], formula: Formula
+) -> Iterator[Fault]:
     if contrast.by:
         yield from _interaction_faults(keys, contrast.of, contrast.by, formula)
     else:
@@ -125,13 +156,25 @@ def _contrast_faults(keys: Keys, contrast: ContrastSpec, earlier: list[ContrastS
     if contrast.compare and contrast.weights:
         yield keys, "'compare' and 'weights' are two ways to choose contrasts.", "Keep one of them."
     if contrast.adjustment == "tukey" and contrast.kind != "pairwise":
-        yield keys, "Tukey's adjustment is for all pairs of levels.", "Use 'p_adjust: holm', or 'compare: pairwise'."
+        yield (
+            keys,
+            "Tukey's adjustment is for all pairs of levels.",
+            "Use 'p_adjust: holm', or 'compare: pairwise'.",
+        )
     if any((other.of, other.by) == (contrast.of, contrast.by) for other in earlier):
-        yield keys, f"The contrasts of '{contrast.of}' are listed twice.", "Join them in one entry, as 'weights'."
+        yield (
+            keys,
+            f"The contrasts of '{contrast.of}' are listed twice.",
+            "Join them in one entry, as 'weights'.",
+        )
     for name, weights in (contrast.weights or {}).items():
         size, total = sum(map(abs, weights.values())), sum(weights.values())
         if not size:
-            yield (*keys, "weights", name), f"The contrast '{name}' has no weights.", "Give them as {level: weight}."
+            yield (
+                (*keys, "weights", name),
+                f"The contrast '{name}' has no weights.",
+                "Give them as {level: weight}.",
+            )
         elif abs(total) > 1e-6 * size:
             yield (
                 (*keys, "weights", name),

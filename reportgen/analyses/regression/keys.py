@@ -9,7 +9,18 @@ from pydantic import BeforeValidator
 from reportgen.errors import InputError
 from reportgen.formula.parser import parse_formulas
 from reportgen.formula.terms import Formula
-from reportgen.spec.fields import AnalysisSpec, Fault, Keys, Names, Resamples, Section, Text, Words, as_list, key
+from reportgen.spec.fields import (
+    AnalysisSpec,
+    Fault,
+    Keys,
+    Names,
+    Resamples,
+    Section,
+    Text,
+    Words,
+    as_list,
+    key,
+)
 
 if TYPE_CHECKING:
     from reportgen.spec.schema import Spec
@@ -42,8 +53,12 @@ class SlopeSpec(Section):
 class ContrastSpec(Section):
     of: str = key("The factor whose levels are compared.")
     by: Text | None = key("Another factor, within whose levels they are compared.", None)
-    compare: Literal["pairwise", "reference", "consecutive"] | None = key("Which pairs. Default: pairwise.", None)
-    weights: dict[Words, dict[str, float]] | None = key("Planned contrasts, as 'name: {level: weight}'.", None, min_length=1)
+    compare: Literal["pairwise", "reference", "consecutive"] | None = key(
+        "Which pairs. Default: pairwise.", None
+    )
+    weights: dict[Words, dict[str, float]] | None = key(
+        "Planned contrasts, as 'name: {level: weight}'.", None, min_length=1
+    )
     p_adjust: Literal["tukey", "holm", "none"] | None = key("The adjustment for their number.", None)
 
     @property
@@ -65,7 +80,9 @@ class ModelSpec(AnalysisSpec):
     estimator: Literal["firth"] | None = key("Logistic models: Firth's penalised likelihood.", None)
     exposure: Text | None = key("Count models: the variable whose ln is the offset.", None)
     trials: Text | None = key("Logistic models: the outcome counts the events among this many trials.", None)
-    standard_errors: Literal["auto", "classical", "hc3"] | None = key("Default: as at the top of the spec.", None)
+    standard_errors: Literal["auto", "classical", "hc3"] | None = key(
+        "Default: as at the top of the spec.", None
+    )
     cluster: Text | None = key("The column that groups rows which are not independent.", None)
     bootstrap: Resamples | None = key("The number of resamples for BCa limits.", None)
     time: Text | None = key("Linear models: the column that orders a series with AR(1) errors.", None)
@@ -105,7 +122,9 @@ class ModelSpec(AnalysisSpec):
 
     def groupings_used(self) -> Iterator[tuple[str, Keys]]:
         for formula in self.formulas[:1]:
-            yield from ((name, ("cluster" if name == self.cluster else "formula",)) for name in self.units_of(formula))
+            yield from (
+                (name, ("cluster" if name == self.cluster else "formula",)) for name in self.units_of(formula)
+            )
         if self.time:
             yield self.time, ("time",)
 

@@ -1,18 +1,22 @@
 """Fitted values in the outcome's units, averaged over the predictors that are not set."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from reportgen.analyses.regression.averaging import Settings, mean_row, probe_points
 from reportgen.analyses.regression.fitting import FittedModel
-from reportgen.analyses.regression.results import FittedValue, ObservedGroup
+from reportgen.analyses.regression.results import FittedValue, ModelResult, ObservedGroup
 from reportgen.families.fitted import Linearised
 from reportgen.stats.results import Interval
 from reportgen.support.arrays import Floats, Ints
 
 
-def averaged(model: FittedModel, settings: Iterable[Settings], rows: Ints | slice = slice(None)) -> Iterator[Linearised]:
+def averaged(
+    model: FittedModel, settings: Iterable[Settings], rows: Ints | slice = slice(None)
+) -> Iterator[Linearised]:
     """Means average on the model's scale. Probabilities and counts are standardised to the sample's rows."""
     design, outline = model.design, model.outline
     if outline.outcome_kind == "measure" or outline.plan.spec.averaging == "equal":
@@ -33,7 +37,11 @@ def averaged(model: FittedModel, settings: Iterable[Settings], rows: Ints | slic
 def with_limits(model: FittedModel, found: Linearised) -> Floats:
     """A row for each category, or a single one: the estimate and its two limits."""
     shift = found.values - found.contrasts @ model.fit.coordinates
-    low, high = (found.values, found.values) if model.fit.perfect else (end + shift for end in model.inference.band(found.contrasts))
+    low, high = (
+        (found.values, found.values)
+        if model.fit.perfect
+        else (end + shift for end in model.inference.band(found.contrasts))
+    )
     return model.in_outcome_units(np.column_stack([found.values, low, high]))
 
 
@@ -45,24 +53,62 @@ def fitted_values(model: FittedModel, found: Linearised) -> list[FittedValue]:
     ]
 
 
-def means_by_position(model: FittedModel, names: Iterable[str]) -> dict[str, dict[str, list[FittedValue]]]:
-    points = [(name, key, value) for name in names for key, value in probe_points(model.design, name).items()]
-    means: dict[str, dict[str, list[FittedValue]]] = {}
-    for (name, key, _), found in zip(points, averaged(model, ({name: value} for name, _, value in points)), strict=False):
-        means.setdefault(name, {})[key] = fitted_values(model, found)
-    return means
+def _cells(model: FittedModel, factors: Sequence[str]) -> dict[str, Settings]:
+    cells = product(*(probe_points(model.design, name).items() for name in factors))
+    return {
+        ",".join(key for key, _ in cell): {name: at for name, (_, at) in zip(factors, cell, strict=True)}
+        for cell in cells
+    }
 
 
-def observed_groups(model: FittedModel, name: str) -> dict[str, ObservedGroup]:
-    factor, kind, trials = model.design.variables[name], model.outline.outcome_kind, model.fit.data.trials
-    groups = {}
-    for index, level in enumerate(factor.levels):
-        rows = factor.values == index
+def _cell_means(model: FittedModel, factors: Sequence[str]) -> dict[str, FittedValue]:
+    cells = _cells(model, factors)
+    return {
+        key: fitted_values(model, found)[0]
+        for key, found in zip(cells, averaged(model, cells.values()), strict=True)
+    }
+
+
+def _category_probabilities(model: FittedModel, name: str) -> dict[str, dict[str, FittedValue]]:
+    cells, categories = _cells(model, [name]), model.fit.data.categories
+    found = (fitted_values(model, each) for each in averaged(model, cells.values()))
+    return {key: dict(zip(categories, each, strict=True)) for key, each in zip(cells, found, strict=True)}
+
+
+def _observed_groups(model: FittedModel, factors: Sequence[str]) -> dict[str, ObservedGroup]:
+    kind, trials, groups = model.outline.outcome_kind, model.fit.data.trials, {}
+    for key, cell in _cells(model, factors).items():
+        rows = np.all([model.design.variables[name].values == at for name, at in cell.items()], axis=0)
         y = model.outline.outcome.values[rows]
         if kind == "categories":
-            groups[level.key] = ObservedGroup(len(y))
+            groups[key] = ObservedGroup(len(y))
         elif kind == "event":
-            groups[level.key] = ObservedGroup(len(y), events=int(y.sum()), trials=None if trials is None else int(trials[rows].sum()))
+            groups[key] = ObservedGroup(
+                len(y), events=int(y.sum()), trials=None if trials is None else int(trials[rows].sum())
+            )
         else:
-            groups[level.key] = ObservedGroup(len(y), float(y.mean()), float(y.std(ddof=1)) if len(y) > 1 else None)
+            groups[key] = ObservedGroup(len(y), float(y.mean()), float(y.std(ddof=1)) if len(y) > 1 else None)
     return groups
+
+
+def with_means(model: FittedModel, result: ModelResult) -> ModelResult:
+    design, predictors = model.design, model.design.formula.predictors
+    factors = [name for name in predictors if design.variables[name].levels]
+    pairs = [
+        term.variables
+        for term in design.formula.terms
+        if len(term.parts) == 2 and set(term.variables) <= set(factors)
+    ]
+    groupings = [*((name,) for name in factors), *pairs]
+    result = replace(result, groups={",".join(names): _observed_groups(model, names) for names in groupings})
+    if model.outline.outcome_kind == "categories":
+        return replace(
+            result,
+            probabilities={name: _category_probabilities(model, name) for name in predictors},
+            probed_values={name: probe_points(design, name) for name in predictors if name not in factors},
+        )
+    return replace(
+        result,
+        marginal_means={name: _cell_means(model, [name]) for name in factors},
+        cell_means={",".join(names): _cell_means(model, names) for names in pairs},
+    )

@@ -1,6 +1,5 @@
 """A model's rows in, its design and what its family fits out."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +15,7 @@ from reportgen.families.family import Family
 from reportgen.families.model_data import ModelData
 from reportgen.formula.terms import Formula, Part
 from reportgen.stats.basis import Basis, factorise
-from reportgen.support.arrays import Floats, Ints
+from reportgen.support.arrays import Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +81,12 @@ def model_input(dataset: Dataset, plan: Plan, rows: Ints) -> ModelInput:
         if name:
             checks.check_positive(variables[name], role, cases)
     if family.outcome_kind == "categories":  # with its empty categories, which the family must see
-        variables[outcome] = replace(dataset.variables[outcome], values=dataset.variables[outcome].values[rows])
-    variables[outcome] = family.outcome(variables[outcome], cases, variables[spec.trials].values if spec.trials else None)
+        variables[outcome] = replace(
+            dataset.variables[outcome], values=dataset.variables[outcome].values[rows]
+        )
+    variables[outcome] = family.outcome(
+        variables[outcome], cases, variables[spec.trials].values if spec.trials else None
+    )
     slopes = [part for random in formula.random for term in random.terms for part in term.parts]
     for part in (*formula.parts, *slopes, *([formula.outcome] if formula.outcome.transform else [])):
         checks.check_part(part, variables[part.variable], cases)
@@ -97,12 +100,18 @@ def model_input(dataset: Dataset, plan: Plan, rows: Ints) -> ModelInput:
     if spec.cluster:
         columns[spec.cluster] = (spec.cluster,)
     groupings = {key: tuple(dataset.clusters[name] for name in names) for key, names in columns.items()}
-    return ModelInput(Outline(plan, design, family.vocabulary, family.outcome_kind, groupings), family, dataset, rows)
+    return ModelInput(
+        Outline(plan, design, family.vocabulary, family.outcome_kind, groupings), family, dataset, rows
+    )
 
 
 def _with_groups(variable: Variable, formula: Formula) -> Variable:
     """A 0/1 variable is a pair of groups. It stays numeric, so that its coefficient keeps its key."""
-    plain = all(replace(part, centered=False) == Part(variable.id) for part in formula.parts if part.variable == variable.id)
+    plain = all(
+        replace(part, centered=False) == Part(variable.id)
+        for part in formula.parts
+        if part.variable == variable.id
+    )
     if variable.kind == "numeric" and plain and not variable.unit and is_zero_one(variable.values):
         return replace(variable, levels=(Level("0", "0"), Level("1", "1")))
     return variable

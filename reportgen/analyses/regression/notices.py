@@ -27,7 +27,9 @@ def _treatment(model: ModelInput) -> Treatment:
     plan = model.plan
     ways = "Give the model 'cluster: {id}'"
     if "random" in model.family.options:
-        ways = "Add '+ (1 | {id})' to the formula" + (", give the model 'cluster: {id}'" if "cluster" in model.family.options else "")
+        ways = "Add '+ (1 | {id})' to the formula" + (
+            ", give the model 'cluster: {id}'" if "cluster" in model.family.options else ""
+        )
     remedy = f"{ways}, or reduce the data to one row each with 'data.aggregate'."
     variables = [plan.formula.outcome.variable, *plan.formula.predictors]
     return Treatment(f"Model '{plan.id}'", model.rows, variables, plan.spec.units_of(plan.formula), remedy)
@@ -38,7 +40,12 @@ def unit_notices(run: Run, model: ModelInput) -> list[Notice]:
 
 
 def model_notices(run: Run, model: FittedModel, result: ModelResult) -> list[Notice]:
-    notices = [*_size(model, result), *_collinearity(model, result), *_predictions(result), *_codes(run, model)]
+    notices = [
+        *_size(model, result),
+        *_collinearity(model, result),
+        *_predictions(result),
+        *_codes(run, model),
+    ]
     if model.fit.perfect:
         message = (
             "The model fits the data exactly, so it has no intervals or tests. "
@@ -48,7 +55,9 @@ def model_notices(run: Run, model: FittedModel, result: ModelResult) -> list[Not
     else:
         notices += [*_influence(model, result), *_curvature(model), *_series(run, model)]
         concerns = model.fit.concerns(model.inference)
-        notices += [Notice(each.code, each.message, variables=each.variables, value=each.value) for each in concerns]
+        notices += [
+            Notice(each.code, each.message, variables=each.variables, value=each.value) for each in concerns
+        ]
     return [replace(notice, model=model.input.plan.id) for notice in notices]
 
 
@@ -77,8 +86,15 @@ def _size(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
 def _codes(run: Run, model: FittedModel) -> Iterator[Notice]:
     for name in model.design.formula.predictors:
         variable, declared = model.design.variables[name], run.study.spec.variables.get(name)
-        is_measured = declared and any((declared.unit, declared.range, declared.compute, declared.scale, declared.per))
-        if variable.kind != "numeric" or variable.declared_type or is_measured or np.ptp(variable.values) >= len(_CODES[-1]):
+        is_measured = declared and any(
+            (declared.unit, declared.range, declared.compute, declared.scale, declared.per)
+        )
+        if (
+            variable.kind != "numeric"
+            or variable.declared_type
+            or is_measured
+            or np.ptp(variable.values) >= len(_CODES[-1])
+        ):
             continue
         values = np.unique(variable.values).tolist()
         if values in _CODES and model.design.n >= 2 * len(values):
@@ -91,7 +107,9 @@ def _codes(run: Run, model: FittedModel) -> Iterator[Notice]:
 
 def _collinearity(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
     design, vif = model.design, result.diagnostics.vif
-    inflation = {term.key: vif.get(term.key, 1) ** (1 / len(design.columns_of(term))) for term in design.formula.terms}
+    inflation = {
+        term.key: vif.get(term.key, 1) ** (1 / len(design.columns_of(term))) for term in design.formula.terms
+    }
     if inflated := tuple(key for key, value in inflation.items() if value > _VIF):
         largest = max(inflation.values())
         message = (
@@ -108,7 +126,9 @@ def _predictions(result: ModelResult) -> Iterator[Notice]:
             "outside the outcome's possible range": prediction.impossible,
         }
         if where := " and ".join(words for words, holds in reasons.items() if holds):
-            at = ", ".join(f"{k} = {v if isinstance(v, str) else format(v, 'g')}" for k, v in prediction.at.items())
+            at = ", ".join(
+                f"{k} = {v if isinstance(v, str) else format(v, 'g')}" for k, v in prediction.at.items()
+            )
             message = f"The prediction at {at} lies {where}. Predict within the data, or choose a model that suits that range."
             yield Notice("extrapolation", message, value=prediction.estimate)
 
@@ -125,7 +145,12 @@ def _influence(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
     cases = tuple(model.input.cases[flagged].tolist())
     listed = ", ".join(map(str, cases[:_MOST_LISTED])) + (" and others" if len(cases) > _MOST_LISTED else "")
     subject = f"Data rows {listed} are" if len(cases) > 1 else f"Data row {listed} is"
-    yield Notice("influential", f"{subject} influential (Cook's D above 1, or leverage 1). {remedy}", cases=cases, value=largest)
+    yield Notice(
+        "influential",
+        f"{subject} influential (Cook's D above 1, or leverage 1). {remedy}",
+        cases=cases,
+        value=largest,
+    )
 
 
 def _curvature(model: FittedModel) -> Iterator[Notice]:

@@ -59,7 +59,11 @@ class Outline:
     @property
     def focus(self) -> list[str]:
         spec = self.plan.spec
-        asked = {*spec.focus, *(each.of for each in spec.contrasts), *(each.of for each in spec.simple_slopes)}
+        asked = {
+            *spec.focus,
+            *(each.of for each in spec.contrasts),
+            *(each.of for each in spec.simple_slopes),
+        }
         return [name for name in self.design.formula.predictors if name in asked or not spec.focus]
 
     @property

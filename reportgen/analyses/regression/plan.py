@@ -35,7 +35,9 @@ def planned_groups(run: Run) -> Iterator[PlannedGroup]:
         with run.problems.collect(run.study.place("models", name, "by")):
             levels = _levels(run.dataset, model.by)
             for plan in outcomes:
-                plans = (Plan(f"{plan.id}[{level.key}]", name, model, plan.formula, level) for level in levels)
+                plans = (
+                    Plan(f"{plan.id}[{level.key}]", name, model, plan.formula, level) for level in levels
+                )
                 yield PlannedGroup("levels", tuple(plans))
 
 
@@ -56,7 +58,9 @@ def _tied_by_comparisons(spec: Spec) -> list[list[str]]:
     for comparison in spec.comparisons.values():
         merged = set[str]().union(*(group_of[name] for name in comparison.models))
         group_of |= dict.fromkeys(merged, merged)
-    order = dict.fromkeys([*(name for each in spec.comparisons.values() for name in each.models), *spec.models])
+    order = dict.fromkeys(
+        [*(name for each in spec.comparisons.values() for name in each.models), *spec.models]
+    )
     groups = (tuple(other for other in order if other in group_of[name]) for name in spec.models)
     return [list(group) for group in dict.fromkeys(groups)]
 

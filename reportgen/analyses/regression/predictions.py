@@ -36,7 +36,9 @@ def predict(model: FittedModel, written: Mapping[str, str]) -> Iterator[Predicti
         )
     lowest, highest = (None, None) if model.outline.vocabulary.is_probability else outcome.range
     at: dict[str, float | str] = {
-        name: value if design.variables[name].kind == "numeric" else design.variables[name].levels[int(value)].key
+        name: value
+        if design.variables[name].kind == "numeric"
+        else design.variables[name].levels[int(value)].key
         for name, value in settings.items()
     }
     for index, value in enumerate(values):
@@ -46,7 +48,8 @@ def predict(model: FittedModel, written: Mapping[str, str]) -> Iterator[Predicti
             prediction_interval=_prediction_interval(model, row, offset),
             at=at,
             extrapolated=_is_extrapolated(model, settings, row),
-            impossible=(lowest is not None and value.estimate < lowest) or (highest is not None and value.estimate > highest),
+            impossible=(lowest is not None and value.estimate < lowest)
+            or (highest is not None and value.estimate > highest),
             category=outcome.levels[index].key if len(values) > 1 else None,
         )
 
@@ -72,7 +75,9 @@ def _setting(variable: Variable, text: str) -> float:
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
-        raise refusal(f"'{variable.id}' cannot be '{text}'.", "Write a number with a decimal point, or 'mean'.")
+        raise refusal(
+            f"'{variable.id}' cannot be '{text}'.", "Write a number with a decimal point, or 'mean'."
+        )
     return value
 
 

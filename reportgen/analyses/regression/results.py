@@ -1,9 +1,12 @@
 """Models in results.json. Estimates are on the model's scale unless they say otherwise."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
 
 from reportgen.families.results import Concern, Diagnostics, FitStatistics, RandomEffects
 from reportgen.stats.results import Estimate, Interval, Test
+
+_LARGEST_EXPONENT = 700
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class ContrastSet:
     equation: str | None  # the category, in a multinomial model
     compare: str
     p_adjust: str
-    pairs: dict[str, tuple[str, str]]  # by contrast: the level, and the one subtracted
+    weights: dict[str, dict[str, float]]  # by contrast, then by level
 
 
 @dataclass(frozen=True)
@@ -107,7 +110,9 @@ class SimpleSlopes:
     at: dict[str, Coefficient]
     moderator_values: dict[str, float] | None
     johnson_neyman: JohnsonNeyman | None
-    overlap: tuple[float, float] | None = None  # where both groups have data, if they are compared beyond that
+    overlap: tuple[float, float] | None = (
+        None  # where both groups have data, if they are compared beyond that
+    )
 
 
 @dataclass(frozen=True)
@@ -160,7 +165,9 @@ class ModelResult:
     perfect: bool = False
     trials: int | None = None
     rows_lost: int = 0  # complete rows that a compared model lacks values for
-    robust_because: Concern | None = None  # why `standard_errors: auto` chose HC3 for it, or a model reported with it
+    robust_because: Concern | None = (
+        None  # why `standard_errors: auto` chose HC3 for it, or a model reported with it
+    )
     centers: dict[str, float] = field(default_factory=dict)  # by the centred part, in its variable's units
     equations: dict[str, dict[str, Coefficient]] = field(default_factory=dict)
     thresholds: dict[str, Estimate] = field(default_factory=dict)
@@ -170,7 +177,9 @@ class ModelResult:
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
     crude: dict[str, Coefficient] = field(default_factory=dict)
+    # By factor and level, and for two factors that interact by "a,b" and their levels joined in the same way.
     groups: dict[str, dict[str, ObservedGroup]] = field(default_factory=dict)
+    cell_means: dict[str, dict[str, FittedValue]] = field(default_factory=dict)
     contrasts: dict[str, dict[str, Contrast]] = field(default_factory=dict)
     contrast_sets: dict[str, ContrastSet] = field(default_factory=dict)
     simple_slopes: dict[str, dict[str, SimpleSlopes]] = field(default_factory=dict)
@@ -180,3 +189,19 @@ class ModelResult:
     probed_values: dict[str, dict[str, float]] = field(default_factory=dict)  # the numbers at those positions
     predictions: tuple[Prediction, ...] = ()
     robustness: dict[str, Refit] = field(default_factory=dict)
+
+
+def ratio_of(found: Estimate) -> Ratio:
+    limits = (_exp(found.ci.low), _exp(found.ci.high)) if found.ci else (None, None)
+    return Ratio(_exp(found.estimate), *limits)
+
+
+def _exp(value: float) -> float:
+    return math.exp(value) if value < _LARGEST_EXPONENT else math.inf
+
+
+def rescaled(found: Coefficient, step: float) -> Coefficient:
+    """For a step in its predictor."""
+    ci = found.ci and replace(found.ci, low=found.ci.low * step, high=found.ci.high * step)
+    found = replace(found, estimate=found.estimate * step, se=found.se * step, ci=ci)
+    return replace(found, ratio=found.ratio and ratio_of(found))

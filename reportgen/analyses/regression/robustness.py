@@ -27,7 +27,9 @@ def influential(influence: Influence) -> Ints:
     return np.flatnonzero((influence.cooks_distance > 1) | np.isnan(influence.cooks_distance))
 
 
-def robustness(run: Run, model: FittedModel, headline: Mapping[str, Effect], switched: bool) -> dict[str, Refit]:
+def robustness(
+    run: Run, model: FittedModel, headline: Mapping[str, Effect], switched: bool
+) -> dict[str, Refit]:
     if model.fit.perfect or not model.design.columns:
         return {}
     refits = {name: _compared(other, headline) for name, other in _other_models(run, model, switched)}
@@ -35,7 +37,9 @@ def robustness(run: Run, model: FittedModel, headline: Mapping[str, Effect], swi
     if influence and len(flagged := influential(influence)):
         # Without a row of leverage 1 some coefficient is undefined, which would hide what the others do.
         removable = flagged[~np.isnan(influence.cooks_distance[flagged])]
-        refits["without_influential"] = _without(run, model, removable if len(removable) else flagged, headline)
+        refits["without_influential"] = _without(
+            run, model, removable if len(removable) else flagged, headline
+        )
     elif influence and set(refits) <= {"classical"} and model.design.n <= _ALWAYS_REFIT_ROWS:
         most = np.array([np.nanargmax(np.round(influence.cooks_distance, 10))])
         refits["without_most_influential"] = _without(run, model, most, headline)
@@ -65,16 +69,37 @@ def _with_random_slopes(model: FittedModel) -> ModelInput | None:
     """With a slope for each focal predictor that varies within the units of a grouping and has none yet."""
     design, formula = model.design, model.design.formula
     units = {block.grouping: block.units for block in model.fit.data.random}
-    terms = [term for term in model.outline.focal_terms.values() if len(term.parts) == 1 and term.parts[0].power == 1]
+    terms = [
+        term
+        for term in model.outline.focal_terms.values()
+        if len(term.parts) == 1 and term.parts[0].power == 1
+    ]
     widened = []
     for random in formula.random:
         # (1 | id:x) gives each unit its own effect of x already.
-        covered = {name for each in formula.random if set(random.groups) <= set(each.groups) for name in each.variables}
-        added = [term for term in terms if term.variables[0] not in covered and _can_vary(model, term, units[random.key])]
+        covered = {
+            name
+            for each in formula.random
+            if set(random.groups) <= set(each.groups)
+            for name in each.variables
+        }
+        added = [
+            term
+            for term in terms
+            if term.variables[0] not in covered and _can_vary(model, term, units[random.key])
+        ]
         first = not any(each.key == random.key for each in formula.random[: len(widened)])
         fits = first and len(design.columns_of(*added)) <= _MOST_ADDED_SLOPES
-        widened.append(RandomTerm(random.groups, random.intercept, (*random.terms, *added), random.correlated) if fits else random)
-    return None if tuple(widened) == formula.random else model.input.with_formula(replace(formula, random=tuple(widened)))
+        widened.append(
+            RandomTerm(random.groups, random.intercept, (*random.terms, *added), random.correlated)
+            if fits
+            else random
+        )
+    return (
+        None
+        if tuple(widened) == formula.random
+        else model.input.with_formula(replace(formula, random=tuple(widened)))
+    )
 
 
 def _can_vary(model: FittedModel, term: Term, units: Ints) -> bool:
@@ -94,7 +119,9 @@ def _without(run: Run, model: FittedModel, removed: Ints, headline: Mapping[str,
     if len(kept) > data.basis.size and np.ptp(data.y[kept]):
         try:
             fit = original.family.fit(original.data(kept=kept))
-            refit = _compared(with_inference(run, original, fit, model.inference.method == "hc3", kept), headline)
+            refit = _compared(
+                with_inference(run, original, fit, model.inference.method == "hc3", kept), headline
+            )
         except (Inestimable, InputError):
             pass
     if grouping:
@@ -104,7 +131,9 @@ def _without(run: Run, model: FittedModel, removed: Ints, headline: Mapping[str,
 
 def _compared(refitted: FittedModel, headline: Mapping[str, Effect]) -> Refit:
     effects = effects_of(refitted)
-    changed = tuple(key for key in effects if _verdict(refitted, effects[key]) != _verdict(refitted, headline[key]))
+    changed = tuple(
+        key for key in effects if _verdict(refitted, effects[key]) != _verdict(refitted, headline[key])
+    )
     coefficients = {} if refitted.categories else coefficients_of(refitted)
     return Refit(len(refitted.fit.data.y), (), coefficients, changed, effects)
 

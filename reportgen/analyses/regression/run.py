@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression import contrasts, crude, effects, means
-from reportgen.analyses.regression.averaging import probe_points
 from reportgen.analyses.regression.fitting import FittedModel, failures_explained, with_inference
 from reportgen.analyses.regression.model_input import ModelInput, model_input
 from reportgen.analyses.regression.notices import model_notices, unit_notices
@@ -40,14 +39,20 @@ def run_models(run: Run) -> dict[str, ModelResult]:
         for model, fit in fits.items():
             with run.problems.collect(_place(run, model.plan, "formula")), failures_explained(model):
                 because = reason if model in automatic else None
-                fitted = with_inference(run, model, fit, bool(because) or model.plan.spec.standard_errors == "hc3")
+                fitted = with_inference(
+                    run, model, fit, bool(because) or model.plan.spec.standard_errors == "hc3"
+                )
                 result = _results_of(run, fitted, because)
                 if not _has_criteria(fitted, list(fits)):
                     result = replace(result, fit=replace(result.fit, aic=None, aicc=None, bic=None))
                 prepared.models[model.plan.id], results[model.plan.id] = fitted, result
                 run.notices.extend(model_notices(run, fitted, result))
     written = list(run.study.spec.models)
-    return dict(sorted(results.items(), key=lambda entry: written.index(prepared.models[entry[0]].input.plan.written_id)))
+    return dict(
+        sorted(
+            results.items(), key=lambda entry: written.index(prepared.models[entry[0]].input.plan.written_id)
+        )
+    )
 
 
 def _place(run: Run, plan: Plan, *keys: str | int) -> Place:
@@ -75,7 +80,11 @@ def _is_automatic(run: Run, model: ModelInput) -> bool:
 
 def _reason_for_hc3(fits: list[Fitted]) -> Concern | None:
     """Models that are reported together get the same method, so HC3 must be defined for all."""
-    if any(fit.perfect or (fit.influence and fit.influence.leverage is not None and fit.influence.leverage.max() == 1) for fit in fits):
+    if any(
+        fit.perfect
+        or (fit.influence and fit.influence.leverage is not None and fit.influence.leverage.max() == 1)
+        for fit in fits
+    ):
         return None
     return next(filter(None, (fit.reason_for_hc3() for fit in reversed(fits))), None)
 
@@ -90,7 +99,7 @@ def _has_criteria(model: FittedModel, group: list[ModelInput]) -> bool:
 def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) -> ModelResult:
     plan, found = model.input.plan, effects.effects_of(model)
     result = replace(
-        _with_means(model, summarise(model)),
+        means.with_means(model, summarise(model)),
         rows_lost=int(usable_rows(run.dataset, plan).sum()) - model.design.n,
         robust_because=robust_because,
         effects=found,
@@ -109,21 +118,3 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         with run.problems.collect(_place(run, plan, "predict", index)):
             result = replace(result, predictions=(*result.predictions, *predict(model, written)))
     return result
-
-
-def _with_means(model: FittedModel, result: ModelResult) -> ModelResult:
-    design = model.design
-    factors = [name for name in design.formula.predictors if design.variables[name].levels]
-    result = replace(result, groups={name: means.observed_groups(model, name) for name in factors})
-    if model.outline.outcome_kind != "categories":
-        found = means.means_by_position(model, factors)
-        return replace(result, marginal_means={name: {key: each[0] for key, each in own.items()} for name, own in found.items()})
-    categories = model.fit.data.categories
-    return replace(
-        result,
-        probabilities={
-            name: {key: dict(zip(categories, each, strict=True)) for key, each in own.items()}
-            for name, own in means.means_by_position(model, design.formula.predictors).items()
-        },
-        probed_values={name: probe_points(design, name) for name in design.formula.predictors if name not in factors},
-    )

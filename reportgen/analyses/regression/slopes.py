@@ -35,7 +35,11 @@ class Slope:
         """Where the moderator has data, in both groups if two are compared."""
         design = self.model.design
         values, factor = design.variables[self.by].values, design.variables[self.of]
-        compared = [i for i, each in enumerate(factor.levels) if each.key == self.level or each == design.reference(self.of)]
+        compared = [
+            i
+            for i, each in enumerate(factor.levels)
+            if each.key == self.level or each == design.reference(self.of)
+        ]
         groups = [values[factor.values == index] for index in compared] or [values]
         return float(max(group.min() for group in groups)), float(min(group.max() for group in groups))
 
@@ -54,7 +58,11 @@ def _probe(slope: Slope) -> SimpleSlopes:
     model, design = slope.model, slope.model.design
     moderator = design.variables[slope.by]
     if moderator.kind != "numeric":
-        return SimpleSlopes({key: model.estimate(slope.row(at)) for key, at in probe_points(design, slope.by).items()}, None, None)
+        return SimpleSlopes(
+            {key: model.estimate(slope.row(at)) for key, at in probe_points(design, slope.by).items()},
+            None,
+            None,
+        )
     values = spread_points(design, slope.by)
     if two_valued := len(observed := np.unique(moderator.values)) == 2:
         values |= {f"{value:.15g}": float(value) for value in observed}
@@ -64,7 +72,9 @@ def _probe(slope: Slope) -> SimpleSlopes:
     varies = sum(slope.of in column.term.variables for column in design.columns) > 1
     solvable = varies and not two_valued and low < high and all(estimate.test for estimate in at.values())
     beyond = not all(low <= value <= high for value in values.values())
-    return SimpleSlopes(at, values, _johnson_neyman(slope) if solvable else None, (low, high) if beyond else None)
+    return SimpleSlopes(
+        at, values, _johnson_neyman(slope) if solvable else None, (low, high) if beyond else None
+    )
 
 
 def _johnson_neyman(slope: Slope) -> JohnsonNeyman:

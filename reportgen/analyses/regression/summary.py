@@ -18,7 +18,8 @@ def summarise(model: FittedModel) -> ModelResult:
     return ModelResult(
         formula=str(design.formula),
         family=model.input.family.name,
-        estimator=model.input.plan.spec.estimator or model.outline.vocabulary.estimation.removeprefix("ordinary "),
+        estimator=model.input.plan.spec.estimator
+        or model.outline.vocabulary.estimation.removeprefix("ordinary "),
         inference=inference.method,
         n=design.n,
         events=int(model.outline.outcome.values.sum()) if model.outline.outcome_kind == "event" else None,
@@ -31,10 +32,14 @@ def summarise(model: FittedModel) -> ModelResult:
         diagnostics=replace(fit.diagnostics(), vif=_variance_inflation(model)),
         perfect=fit.perfect,
         trials=None if data.trials is None else int(data.trials.sum()),
-        centers={replace(part, power=1).key: design.origin(part) for part in design.formula.parts if part.centered},
+        centers={
+            replace(part, power=1).key: design.origin(part) for part in design.formula.parts if part.centered
+        },
         equations={key: coefficients_of(model, index) for index, key in enumerate(model.categories)},
         thresholds={
-            "|".join(data.categories[index] for index in parameter.between): inference.estimate(parameter.contrast)
+            "|".join(data.categories[index] for index in parameter.between): inference.estimate(
+                parameter.contrast
+            )
             for parameter in fit.other_parameters
         },
         random=fit.random_effects(),
@@ -44,7 +49,11 @@ def summarise(model: FittedModel) -> ModelResult:
 def coefficients_of(model: FittedModel, equation: int = 0) -> dict[str, Coefficient]:
     keys = ["intercept", *(column.key for column in model.design.columns)]
     rows = zip(keys, np.eye(len(keys)), strict=True)
-    return {key: model.estimate(row, equation) for key, row in rows if key != "intercept" or model.fit.has_intercept}
+    return {
+        key: model.estimate(row, equation)
+        for key, row in rows
+        if key != "intercept" or model.fit.has_intercept
+    }
 
 
 def _terms(model: FittedModel) -> dict[str, TermResult]:
@@ -63,4 +72,8 @@ def _terms(model: FittedModel) -> dict[str, TermResult]:
 def _variance_inflation(model: FittedModel) -> dict[str, float]:
     design = model.design
     basis = model.fit.data.basis if is_additive(design) else recoded(design, "centered")
-    return {term.key: variance_inflation(basis, design.columns_of(term)) for term in design.formula.terms} if basis else {}
+    return (
+        {term.key: variance_inflation(basis, design.columns_of(term)) for term in design.formula.terms}
+        if basis
+        else {}
+    )

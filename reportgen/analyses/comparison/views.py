@@ -1,0 +1,183 @@
+"""Comparisons, as templates see them."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from reportgen.analyses.comparison.results import Step
+from reportgen.analyses.comparison.tables import comparison_table
+from reportgen.analyses.context import Context
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text import opening
+from reportgen.analyses.regression.report.views.models import ModelView
+from reportgen.apa import numbers
+from reportgen.apa.exhibits import Exhibit
+from reportgen.apa.sentences import Passage, Sentence, introductions
+from reportgen.apa.statistic_views import Statistic, view_of_test
+from reportgen.apa.views import Count, Named, Phrase, View
+from reportgen.document.inlines import fill, joined, run, series
+from reportgen.document.nodes import Inlines
+from reportgen.formula.terms import Term
+
+_INDISTINGUISHABLE = 2  # AICc units
+
+
+def _added_name(model: Model, term: Term) -> Inlines:
+    return (
+        model.term_name(term)
+        if len(term.parts) == 1 and term.parts[0].power == 1
+        else model.effect_name(term)
+    )
+
+
+def _random_parts(model: Model) -> dict[tuple[str, str], Inlines]:
+    parts = {}
+    for random in model.design.formula.random:
+        units = model.units(random.key).plural
+        if random.intercept:
+            parts[random.key, "1"] = run(f"random intercepts for {units}")
+        parts |= {
+            (random.key, term.key): fill("random slopes of {} for {}", model.term_name(term), units)
+            for term in random.terms
+        }
+    return parts
+
+
+class StepView(View):
+    """Prints as ΔR² and its test."""
+
+    def __init__(self, before: Model, view: ModelView, step: Step) -> None:
+        after = view._model
+        old, new = (
+            {term.signature: term for term in model.design.formula.terms} for model in (before, after)
+        )
+        random = [name for key, name in _random_parts(after).items() if key not in _random_parts(before)]
+        added = [
+            *(_added_name(after, term) for signature, term in new.items() if signature not in old),
+            *random,
+        ]
+        self.model = view
+        self.added = Phrase(series(added)) if added and set(old) <= set(new) else None
+        self.adds_variance = before.design.formula.random != after.design.formula.random
+        self.test = view_of_test(after.notation, step.test, after.result.n)
+        self.delta_r2 = (
+            None
+            if step.delta_r2 is None
+            else Statistic(fill("Δ*R*^2^"), after.notation.bounded(step.delta_r2))
+        )
+        self.variance_explained = None if step.delta_r2 is None else Phrase(numbers.share(step.delta_r2))
+
+    def _content(self) -> Inlines:
+        return (
+            joined(", ", [view._content() for view in (self.delta_r2, self.test) if view])
+            or super()._content()
+        )
+
+
+class Rival(View):
+    def __init__(self, view: ModelView, delta: float) -> None:
+        decimals = view._model.notation.decimals
+        while delta != _INDISTINGUISHABLE == numbers.rounded(delta, decimals) and decimals < 8:
+            decimals += 1
+        self.model = view
+        self.delta_aicc = Statistic("ΔAICc", numbers.fixed(delta, decimals))
+        self.close = delta <= _INDISTINGUISHABLE
+
+
+class ComparisonView(View):
+    def __init__(self, context: Context, name: str) -> None:
+        self._context, self._name = context, name
+        self._result = result = context.results.comparisons[name]
+        views: dict[str, ModelView] = {key: context.views["models"]._get(key) for key in result.models}
+        self._models = [view._model for view in views.values()]
+        self.models = list(views.values())
+        self.n, self.nested = Count(result.n), result.nested
+        self.steps = Named(
+            {
+                b.id: StepView(a, views[b.id], result.steps[b.id])
+                for a, b in pairwise(self._models)
+                if result.nested
+            }
+        )
+        self.best = views[result.best] if result.best else None
+        deltas = {
+            key: found.delta_aicc
+            for key, found in result.models.items()
+            if found.delta_aicc is not None and key != result.best
+        }
+        self.rivals = Named(
+            {key: Rival(views[key], deltas[key]) for key in sorted(deltas, key=deltas.__getitem__)}
+        )
+        weight = result.models[result.best].weight if result.best else None
+        self.best_weight = None if weight is None else Statistic(fill("*w*"), numbers.weight(weight))
+        self.mixed_scales = len({model.design.formula.outcome for model in self._models}) > 1
+        errors = {key: found.loo_rmse for key, found in result.models.items() if found.loo_rmse is not None}
+        smallest = min(errors, key=errors.__getitem__) if len(errors) == len(views) else None
+        self.most_accurate = views[smallest] if smallest else None
+        self.smallest_error = (
+            Statistic("RMSE", context.measured(self._models[0].outcome.id, errors[smallest]))
+            if smallest
+            else None
+        )
+
+    @property
+    def table(self) -> Exhibit | None:
+        return self._context.exhibits.table(
+            (self._name, "comparison"), lambda: comparison_table(self._models, self._result)
+        )
+
+    @property
+    def summary(self) -> Passage:
+        """Steps are tested, and other models are ranked."""
+        spec = self._context.spec.comparisons[self._name]
+        tables = [self.table] if self.table and (spec.show or not (self.nested or spec.hide)) else []
+        if self.nested:
+            return Passage([*self._steps(), *introductions(tables)])
+        first, *others = self._ranking()
+        return Passage([first.pointing_to(tables), *others])
+
+    def _steps(self) -> Iterator[Sentence | None]:
+        first, last = self._models[0], self._models[-1]
+        predictors = [_added_name(first, term) for term in first.design.formula.terms]
+        yield opening.fit(
+            first, Sentence("comparison.first_step", name=first.name, predictors=predictors), brief=True
+        )
+        yield from (Sentence("comparison.step", step=step) for step in self.steps)
+        if any(step.adds_variance for step in self.steps):
+            yield Sentence("comparison.conservative")
+        yield opening.final_fit(last)
+
+    def _ranking(self) -> Iterator[Sentence]:
+        first = self._models[0]
+        if self.best:
+            close = [rival for rival in self.rivals if rival.close]
+            yield Sentence(
+                "comparison.ranking",
+                best=self.best,
+                weight=self.best_weight,
+                close=close,
+                runner_up=next(iter(self.rivals)),
+            )
+        else:
+            perfect, robust = (
+                any(model.result.perfect for model in self._models),
+                first.result.fit.aic is None,
+            )
+            yield Sentence(
+                "comparison.unranked",
+                reason="perfect"
+                if perfect
+                else "clusters"
+                if first.spec.cluster
+                else "robust"
+                if robust
+                else "size",
+            )
+        if self.most_accurate:
+            unit = first.units(first.spec.cluster).singular if first.spec.cluster else None
+            yield Sentence(
+                "comparison.accuracy",
+                model=self.most_accurate,
+                also=self.most_accurate is self.best,
+                error=self.smallest_error,
+                unit=unit,
+            )

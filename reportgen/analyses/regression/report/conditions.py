@@ -1,0 +1,146 @@
+"""Says at what values of the other predictors an estimate applies."""
+
+from dataclasses import replace
+
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.sizes import printed_fitted
+from reportgen.analyses.regression.results import Prediction, Probe
+from reportgen.apa import numbers, wording
+from reportgen.apa.notation import Printed
+from reportgen.document.inlines import fill, joined, series
+from reportgen.document.nodes import Inlines
+from reportgen.formula.terms import LOGARITHMS, Part, Term
+
+_POSITIONS = {"low": "low", "mean": "average", "high": "high"}
+_LONGEST_SETTING = 12  # characters
+
+
+def origin(model: Model, part: Part) -> float:
+    """The value of a variable at which its part is zero."""
+    if part.centered:
+        return model.result.centers[replace(part, power=1).key]
+    return (1 if part.transform in LOGARITHMS else 0) - part.shift
+
+
+def applies_within_data(model: Model, term: Term) -> bool:
+    for part in model.design.conditions(term):
+        described = model.context.results.descriptives[part.variable]
+        if not model.variable(part.variable).levels and not (described.min or 0) <= origin(model, part) <= (
+            described.max or 0
+        ):
+            return False
+    return True
+
+
+def higher_order_parts(model: Model) -> list[Part]:
+    return [
+        part
+        for term in model.design.formula.terms
+        for part in term.parts
+        if len(term.parts) > 1 or part.power > 1
+    ]
+
+
+def condition(model: Model, parts: list[Part]) -> Inlines:
+    """Where these parts are zero, as in: for the control group when age was at its mean (41.20 years)."""
+    groups, values = dict[str, None](), dict[str, None]()
+    for part in parts:
+        variable = model.variable(part.variable)
+        if variable.levels and not part.centered:
+            groups[wording.in_group(variable, model.design.reference(variable.id))] = None
+        else:
+            values[_zero_point(model, part)] = None
+    return joined(" ", [series(groups), fill("when {}", series(values)) if values else ()])
+
+
+def _zero_point(model: Model, part: Part) -> str:
+    variable, at = model.variable(part.variable), origin(model, part)
+    if part.centered:
+        mean = {None: "mean", "sqrt": "mean on the square-root scale"}.get(part.transform, "geometric mean")
+        return f"{variable.label} was at its {mean} ({model.context.measured(variable.id, at)})"
+    return f"{variable.label} was {wording.quantity(numbers.as_typed(at), variable.unit)}"
+
+
+def averaged_over(model: Model, *varied: str) -> Inlines:
+    """A note on what is done with the other predictors."""
+    others = [model.variable(name) for name in model.design.formula.predictors if name not in varied]
+    if not others:
+        return ()
+    named = series(each.label for each in others) if len(others) < 4 else "the other predictors"
+    if model.spec.averaging == "equal" and any(each.levels for each in others):
+        return fill("Estimates are averaged over {}, with equal weights for the levels of a factor.", named)
+    return fill("Estimates are averaged over the sample’s values of {}.", named)
+
+
+def moderators(model: Model, *varied: str) -> list[str]:
+    """The labels of the other variables that the first of these interacts with."""
+    names = (
+        name for term in model.design.formula.terms if varied[0] in term.variables for name in term.variables
+    )
+    return [model.variable(name).label for name in dict.fromkeys(names) if name not in varied]
+
+
+def at_value(model: Model, name: str, position: str, value: float) -> str:
+    label, measured = model.variable(name).label, model.context.measured(name, value)
+    if model.context.is_year(name):
+        return f"around {measured}"
+    return f"at {_POSITIONS[position]} {'values of ' if wording.is_plural(label) else ''}{label} ({measured})"
+
+
+def where(model: Model, probe: Probe) -> str:
+    """For the control group; at low support (3.20)."""
+    levels = [
+        (model.variable(name), model.level(name, key))
+        for name, key in probe.positions.items()
+        if name not in probe.values
+    ]
+    places = [at_value(model, name, probe.positions[name], value) for name, value in probe.values.items()]
+    if len(levels) > 1:
+        places.insert(
+            0, f"for the combination of {' and '.join(wording.level_name(*each) for each in levels)}"
+        )
+    elif levels:
+        places.insert(0, wording.in_group(*levels[0]))
+    return (" and " if len(probe.values) > 1 else " ").join(places)
+
+
+def probe_name(model: Model, probe: Probe) -> str:
+    """For a row of a table or an entry of a legend."""
+    names = []
+    for name, position in probe.positions.items():
+        variable = model.variable(name)
+        if name in probe.values:
+            names.append(
+                at_value(model, name, position, probe.values[name])
+                .removeprefix("at ")
+                .replace("values of ", "")
+            )
+        else:
+            names.append(wording.level_name(variable, model.level(name, position)))
+    return ", ".join(names)
+
+
+def setting_name(model: Model, name: str, value: float | str) -> str:
+    variable = model.variable(name)
+    if isinstance(value, str):
+        return wording.level_label(variable, model.level(name, value))
+    if model.context.is_year(name):
+        return f"{value:g}"
+    typed = numbers.as_typed(value)
+    return typed if len(typed) < _LONGEST_SETTING else numbers.fixed(value, model.context.decimals(name))
+
+
+def setting_words(model: Model, prediction: Prediction) -> Inlines:
+    return series(
+        f"{variable.label} {'were' if wording.is_plural(variable.label) else 'was'} {wording.quantity(setting_name(model, name, value), variable.unit)}"
+        for name, value in prediction.at.items()
+        for variable in [model.variable(name)]
+    )
+
+
+def printed_new_value(model: Model, prediction: Prediction) -> Printed | None:
+    """The prediction interval, whose limits for a count are whole numbers."""
+    interval = prediction.prediction_interval
+    if interval and model.outline.outcome_kind == "count":
+        return Printed("", (numbers.fixed(interval.low, 0), numbers.fixed(interval.high, 0)), 0)
+    return printed_fitted(model, prediction.estimate, interval) if interval else None

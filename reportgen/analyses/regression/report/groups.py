@@ -1,0 +1,116 @@
+"""The models that are reported together, and what each is called."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from reportgen.analyses.context import Context
+from reportgen.analyses.regression.outline import Outline, PlannedGroup, Tie
+from reportgen.analyses.regression.plot_data import PlotData
+from reportgen.analyses.regression.report.model import Model
+from reportgen.apa import wording
+from reportgen.data.dataset import Level, Variable
+
+_WORD = re.compile(r"(?=.*[aeiouy])[a-z]{3,}|ln|by|of|no")
+_EMPTY_IDS = ("m", "mod", "model", "fit", "main", "reg", "regression")
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    tie: Tie | Literal["steps"]
+    models: list[Model]
+    comparisons: list[str]
+
+    @property
+    def first(self) -> Model:
+        return self.models[0]
+
+    @property
+    def context(self) -> Context:
+        return self.first.context
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return tuple(model.id for model in self.models)
+
+    @property
+    def described(self) -> list[Model]:
+        """Those whose findings the text gives: the last step, or the best of competing models."""
+        if self.tie not in ("steps", "compared"):
+            return self.models
+        chosen = [self.models[-1]] if self.tie == "steps" else self._leading_rivals()
+        asked = [
+            m
+            for m in self.models
+            if m.spec.contrasts or m.spec.simple_slopes or m.spec.predict or m.spec.crude
+        ]
+        return [model for model in self.models if model in chosen or model in asked]
+
+    def _leading_rivals(self) -> list[Model]:
+        results = self.context.results.comparisons
+        candidates = [model for model in self.models if model.design.columns] or self.models
+        best = [
+            model for model in candidates if any(results[name].best == model.id for name in self.comparisons)
+        ]
+        first = candidates[0]
+        # The first model is the one that was set out, unless the best only changes its distribution.
+        return best if any(model.result.formula == first.result.formula for model in best) else [first, *best]
+
+
+def groups_of(context: Context) -> list[Group]:
+    prepared, groups = context.prepared["models"], []
+    outcomes = [plan.formula.outcome.variable for group in prepared.groups for plan in group.plans]
+    for planned in prepared.groups:
+        ids = [plan.id for plan in planned.plans]
+        comparisons = [
+            name for name, result in context.results.comparisons.items() if next(iter(result.models)) in ids
+        ]
+        nested = len(comparisons) == 1 and context.results.comparisons[comparisons[0]].nested
+        models = []
+        for index, plan in enumerate(planned.plans):
+            arrays = PlotData(prepared.models[plan.id])
+            outline = arrays.outline
+            shares_outcome = outcomes.count(outline.outcome.id) > 1
+            name, heading = _names(context, planned, outline, index if nested else None, shares_outcome)
+            models.append(Model(context, outline, arrays, name, heading))
+        groups.append(Group("steps" if nested else planned.tie, models, comparisons))
+    return groups
+
+
+def by_variable(context: Context, name: str) -> Variable:
+    variable = context.variable(name)
+    return (
+        variable
+        if variable.levels
+        else Variable(
+            name, variable.label, "binary", variable.values, levels=(Level("0", "0"), Level("1", "1"))
+        )
+    )
+
+
+def _names(
+    context: Context, group: PlannedGroup, outline: Outline, step: int | None, shares_outcome: bool
+) -> tuple[str, str]:
+    plan, outcome = outline.plan, outline.outcome.label
+    if plan.spec.by and plan.level:
+        factor = by_variable(context, plan.spec.by)
+        heading = wording.sentence_text(wording.level_name(factor, plan.level))
+        return f"the model of {outcome} {wording.in_group(factor, plan.level)}", heading
+    if group.tie == "outcomes":
+        return f"the model of {outcome}", wording.sentence_text(outcome)
+    if step is not None and not plan.spec.label:
+        return f"Step {step + 1}", f"Step {step + 1}"
+    name = wording.model_name(plan.id, plan.spec.label, alone=False)
+    if not plan.spec.label and not _reads_well(context, plan.id):
+        position = list(context.spec.models).index(plan.id) + 1
+        if not shares_outcome:
+            name = f"the model of {outcome}"
+        elif not name.startswith("Model "):
+            name = f"Model {position}"
+    return name, wording.model_heading(name)
+
+
+def _reads_well(context: Context, model_id: str) -> bool:
+    """Whether an id is made of words, as log_time is and m2, liking1 or a variable's id are not."""
+    is_label = model_id not in context.dataset.variables and model_id not in _EMPTY_IDS
+    return is_label and all(_WORD.fullmatch(word) for word in model_id.split("_"))

@@ -1,0 +1,223 @@
+"""A model's results together with the words for its parts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from reportgen.analyses.context import Context
+from reportgen.analyses.regression.keys import ModelSpec
+from reportgen.analyses.regression.outline import Outline
+from reportgen.analyses.regression.plot_data import PlotData
+from reportgen.analyses.regression.results import Coefficient, Effect, ModelResult
+from reportgen.apa import numbers, wording
+from reportgen.apa.notation import Notation
+from reportgen.apa.wording import Noun
+from reportgen.data.dataset import Level, Variable
+from reportgen.data.design import Design, DesignColumn
+from reportgen.document.inlines import fill, joined, run
+from reportgen.document.nodes import Inlines, Span
+from reportgen.formula.terms import Part, Term
+
+METHOD_NAMES = {
+    "wald": "Wald ",
+    "profile": "profile-likelihood ",
+    "hc3": "heteroscedasticity-consistent (HC3) ",
+    "cluster jackknife": "cluster jackknife ",
+    "bca": "bias-corrected and accelerated bootstrap ",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    context: Context
+    outline: Outline
+    arrays: PlotData
+    name: str  # as in mid-sentence: the linear model, Step 2
+    heading: str  # above its column or panel
+    equation: str | None = None  # the category, if this stands for one equation of a multinomial model
+
+    @property
+    def id(self) -> str:
+        return self.outline.plan.id
+
+    @property
+    def spec(self) -> ModelSpec:
+        return self.outline.plan.spec
+
+    @property
+    def result(self) -> ModelResult:
+        return self.context.results.models[self.id]
+
+    @property
+    def design(self) -> Design:
+        return self.outline.design
+
+    @property
+    def notation(self) -> Notation:
+        return self.context.notation
+
+    @property
+    def outcome(self) -> Variable:
+        return self.outline.outcome
+
+    def variable(self, name: str) -> Variable:
+        return self.design.variables[name]
+
+    def level(self, name: str, key: str) -> Level:
+        return next(level for level in self.variable(name).levels if level.key == key)
+
+    @property
+    def equations(self) -> list["Model"]:
+        """Itself, unless it has several."""
+        reference = self.outcome.levels[0].label if self.result.equations else ""
+        return [
+            replace(
+                self,
+                equation=key,
+                heading=wording.sentence_text(f"{self.level(self.outcome.id, key).label} vs. {reference}"),
+            )
+            for key in self.result.equations
+        ] or [self]
+
+    @property
+    def coefficients(self) -> Mapping[str, Coefficient]:
+        return self.result.equations[self.equation] if self.equation else self.result.coefficients
+
+    def own(self, effect: Effect) -> Effect:
+        return effect.equations[self.equation] if self.equation and effect.equations else effect
+
+    @property
+    def log_outcome(self) -> bool:
+        return self.design.formula.outcome.transform is not None
+
+    @property
+    def is_measure(self) -> bool:
+        """Whether b is the estimate that tables lead with, rather than a ratio."""
+        return self.outline.outcome_kind == "measure" or self.outline.vocabulary.ratio is None
+
+    @property
+    def ratio_symbol(self) -> Inlines:
+        ratio = self.outline.vocabulary.ratio
+        return fill(ratio.symbol) if ratio else ()
+
+    @property
+    def event(self) -> str:
+        return wording.event_name(self.outcome) if self.outcome.levels else self.outcome.label
+
+    def _in_words(self, pattern: str, outcome: str) -> str:
+        size, levels = self.spec.exposure or self.spec.trials, self.outcome.levels
+        return pattern.format(
+            outcome=outcome,
+            event=self.event,
+            exposure=self.variable(size).label if size else "",
+            category=self.level(self.outcome.id, self.equation).label if self.equation else "each category",
+            reference=levels[0].label if levels else "",
+        )
+
+    @property
+    def response(self) -> str:
+        """What the coefficients change."""
+        if self.result.equations and not self.equation:
+            return self.outcome.label
+        return self._in_words(
+            self.outline.vocabulary.response, self.shifted_label(self.design.formula.outcome)
+        )
+
+    @property
+    def fitted_name(self) -> str:
+        """What a fitted value is."""
+        return self._in_words(self.outline.vocabulary.fitted, self.outcome.label)
+
+    @property
+    def scale_name(self) -> str:
+        """What the linear predictor is."""
+        if self.log_outcome:
+            return self._transformed_label(self.design.formula.outcome)
+        return self._in_words(self.outline.vocabulary.scale, self.outcome.label)
+
+    @property
+    def remark(self) -> Inlines:
+        return fill(self.outline.vocabulary.remark.removesuffix("."))
+
+    def shifted_label(self, part: Part) -> str:
+        label = self.variable(part.variable).label
+        if not part.shift:
+            return label
+        return f"{label} {'plus' if part.shift > 0 else 'minus'} {numbers.as_typed(abs(part.shift))}"
+
+    def _transformed_label(self, part: Part) -> str:
+        label = self.variable(part.variable).label
+        if part.shift:
+            label += f" {'+' if part.shift > 0 else numbers.MINUS} {numbers.as_typed(abs(part.shift))}"
+        return f"{part.transform.replace('sqrt', '√')}({label})" if part.transform else label
+
+    def part_name(self, part: Part) -> Inlines:
+        name = self._transformed_label(part)
+        if part.power == 1:
+            return run(name)
+        return run(
+            f"({name})" if " " in name and not part.transform else name, (Span("sup", (str(part.power),)),)
+        )
+
+    def term_name(self, term: Term) -> Inlines:
+        return joined(" × ", map(self.part_name, term.parts))
+
+    def column_name(self, column: DesignColumn) -> Inlines:
+        names = []
+        for part, level in zip(column.term.parts, column.levels, strict=True):
+            variable = self.variable(part.variable)
+            if variable.levels:
+                names.append(run(wording.level_name(variable, level or variable.levels[1])))
+            else:
+                names.append(self.part_name(part))
+        return joined(" × ", names)
+
+    def coefficient_name(self, key: str) -> Inlines:
+        columns = {column.key: column for column in self.design.columns}
+        return self.column_name(columns[key]) if key in columns else run("intercept")
+
+    def effect_name(self, term: Term) -> Inlines:
+        """As in mid-sentence: the association with age, the age × sex interaction."""
+        if len(term.parts) > 1:
+            return fill(
+                "the {} interaction",
+                joined(" × ", (self.part_name(Part(p.variable, power=p.power)) for p in term.parts)),
+            )
+        label, power = self.variable(term.variables[0]).label, term.parts[0].power
+        if power == 1:
+            return fill("the association with {}", label)
+        return fill(
+            "the {} of {}", {2: "quadratic term", 3: "cubic term"}.get(power, f"term of power {power}"), label
+        )
+
+    def is_averaged(self, term: Term) -> bool:
+        """Whether a term's effect is an average, and so differs from its coefficient."""
+        return bool(self.design.conditions(term)) or any(
+            len(self.design.bases(name)) > 1 for name in term.variables
+        )
+
+    def units(self, grouping: str) -> Noun:
+        """What one unit of a random grouping or cluster is."""
+        columns = self.outline.groupings[grouping]
+        alone = len(self.outline.groupings) == 1 and len(columns) == 1
+        nouns = [self.context.units_of(column) for column in columns]
+        if len(columns) == 1:
+            unnamed = nouns[0].singular == "cluster" and not alone
+            return Noun(f"{columns[0].label} unit") if unnamed else nouns[0]
+        names = (
+            column.label if noun.singular == "cluster" else noun.singular
+            for column, noun in zip(columns, nouns, strict=True)
+        )
+        return Noun(f"{' × '.join(names)} combination")
+
+    @property
+    def interval_method(self) -> str:
+        return METHOD_NAMES.get(self.result.inference, "")
+
+    @property
+    def band_method(self) -> str:
+        """Fitted values have no test to agree with, so a profile model gives them Wald limits."""
+        return METHOD_NAMES["wald"] if self.result.inference == "profile" else self.interval_method
+
+
+def names_of(models: list[Model]) -> Inlines:
+    return wording.model_names([model.name for model in models])

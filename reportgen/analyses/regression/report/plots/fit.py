@@ -1,0 +1,191 @@
+"""The one figure that shows what a model, or a group of models, found."""
+
+from dataclasses import replace
+
+from reportgen.analyses.regression.report import conditions
+from reportgen.analyses.regression.report.groups import Group
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.plots import layers as draw
+from reportgen.analyses.regression.report.plots.estimates import estimates_figure
+from reportgen.analyses.regression.report.plots.moderation import interaction_figure
+from reportgen.analyses.regression.report.tables.effects import in_model
+from reportgen.apa import wording
+from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered
+from reportgen.document.inlines import fill, series
+from reportgen.figures.plot import Layer, Panel, Plot, Points
+from reportgen.formula.terms import LOGARITHMS
+
+_MOST_PANELS = 8
+_MOST_PREDICTOR_PANELS = 4
+_MOST_SERIES = 5
+
+
+def main_figure(group: Group) -> Illustration | None:
+    models = [model for model in group.models if model.design.columns]
+    focal = {name for model in models for name in model.outline.focus}
+    if not models:
+        return None
+    if group.tie in ("alone", "steps") or len(models) == 1:
+        return _model_figure(models[-1])
+    one_predictor = (
+        len(focal) == 1
+        and all(model.outline.focus for model in models)
+        and not models[0].result.probabilities
+    )
+    if (
+        one_predictor
+        and group.tie == "levels"
+        and len(models) <= _MOST_SERIES
+        and not models[0].variable(models[0].outline.focus[0]).levels
+    ):
+        return _overlaid(models, focal.pop())
+    if one_predictor and len(models) <= _MOST_PANELS:
+        return _panel_for_each_model(group, models, focal.pop())
+    if group.tie == "compared":
+        return _model_figure(group.described[-1]) if group.described[-1].design.columns else None
+    return estimates_figure(models) if group.tie == "levels" and len(models) <= _MOST_SERIES else None
+
+
+def _model_figure(model: Model) -> Illustration | None:
+    focus = model.outline.focus
+    if (pair := _interaction_to_show(model)) and not model.result.probabilities:
+        return interaction_figure(model, *pair)
+    if len(focus) == 1 or (len(focus) <= _MOST_PREDICTOR_PANELS and model.outline.outcome_kind != "event"):
+        return predictor_panels(model, focus)
+    return (
+        predictor_panels(model, focus[:_MOST_PANELS]) if model.result.equations else estimates_figure([model])
+    )
+
+
+def _interaction_to_show(model: Model) -> list[str]:
+    """The predictor, then its moderators: of the highest interaction that was probed, or of a factorial design."""
+    probed = [each for each in model.result.breakdowns if each.of not in each.by and len(each.by) <= 2]
+    within = [[asked.of, asked.by] for asked in model.spec.contrasts if asked.by]
+    crossed = [
+        list(term.variables)
+        for term in model.outline.focal_terms.values()
+        if len(term.parts) > 1 and set(term.variables) >= set(model.outline.focus)
+    ]
+    candidates = [
+        *([each.of, *each.by] for each in sorted(probed, key=lambda each: -len(each.by))),
+        *within,
+        *(names for names in crossed if len(names) <= 3),
+    ]
+    for names in candidates:
+        # A number makes the best horizontal axis, and then the factor with the most levels.
+        names = sorted(names, key=lambda name: -(len(model.variable(name).levels) or 1000))
+        if all(len(model.variable(name).levels) <= _MOST_SERIES + 1 for name in names[1:]):
+            return names
+    return []
+
+
+def predictor_panels(model: Model, names: list[str]) -> Illustration:
+    base = model.design.bases(names[0])[0]
+    log = (
+        len(names) == 1
+        and model.log_outcome
+        and base.transform in LOGARITHMS
+        and not base.shift
+        and not model.design.formula.outcome.shift
+    )
+    layers = {
+        name: [*draw.data_layers(model, [name]), *draw.fitted_layers(model, name, {})] for name in names
+    }
+    everything = [layer for own in layers.values() for layer in own]
+    y = draw.y_axis(model, everything, log)
+    y = y if len(names) == 1 or y.limits else replace(y, limits=draw.shared_limits(everything))
+    panels = tuple(Panel(draw.x_axis(model, name, log), y, tuple(own)) for name, own in layers.items())
+    labels = series(model.variable(name).label for name in names)
+    categories = (
+        tuple(wording.sentence_text(level.label) for level in model.outcome.levels)
+        if model.result.probabilities
+        else ()
+    )
+    subject = (
+        f"predicted probability of each category of {model.outcome.label}"
+        if categories
+        else model.fitted_name
+    )
+    return illustration(
+        fill("{} by {}{}", subject, labels, in_model(model)),
+        Plot(
+            panels,
+            columns_for(len(panels)),
+            categories,
+            wording.sentence_text(model.outcome.label) if categories else "",
+        ),
+        f"Plot of {subject} against {', '.join(model.variable(name).label for name in names)}, with confidence intervals.",
+        draw.data_note(model, names[:1], everything),
+        draw.band_note([model], everything),
+        conditions.averaged_over(model, *(names if len(names) == 1 else []))
+        if len(names) == 1
+        else "In each panel, estimates are averaged over the other predictors.",
+        "Both axes are logarithmic." if log else draw.geometric_note([model]),
+        thinned=_is_thinned(model, everything),
+    )
+
+
+def _is_thinned(model: Model, layers: list[Layer]) -> bool:
+    return (
+        model.result.n > MOST_POINTS
+        and not model.result.random
+        and any(isinstance(layer, Points) for layer in layers)
+    )
+
+
+def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illustration:
+    layers = [[*draw.data_layers(model, [name]), *draw.fitted_layers(model, name, {})] for model in models]
+    everything, first = [layer for own in layers for layer in own], models[0]
+    panels = []
+    for index, (model, own) in enumerate(zip(models, layers, strict=True)):
+        y = draw.y_axis(model, own if group.tie == "outcomes" else everything)
+        if group.tie != "outcomes" and not y.limits:
+            y = replace(y, limits=draw.shared_limits(everything))
+        panels.append(Panel(draw.x_axis(model, name), y, tuple(own), lettered(index, model.heading)))
+    subjects, label = series(dict.fromkeys(model.fitted_name for model in models)), first.variable(name).label
+    return illustration(
+        fill("{} by {}{}", subjects, label, "" if group.tie == "outcomes" else " in each model"),
+        Plot(
+            tuple(panels),
+            2 if group.tie == "outcomes" and first.variable(name).levels else columns_for(len(panels)),
+        ),
+        f"Plots against {label}, with the fitted values of {', '.join(model.name for model in models)}.",
+        draw.data_note(first, [name], everything),
+        draw.band_note(models, everything),
+        conditions.averaged_over(first, name) if group.tie != "compared" else None,
+        draw.geometric_note(models),
+        thinned=_is_thinned(first, everything),
+    )
+
+
+def _overlaid(models: list[Model], name: str) -> Illustration:
+    first = models[0]
+    layers = [
+        layer
+        for index, model in enumerate(models)
+        for layer in draw.data_layers(model, [name], index, faint=True)
+    ]
+    layers += [
+        layer for index, model in enumerate(models) for layer in draw.fitted_layers(model, name, {}, index)
+    ]
+    label, factor = first.variable(name).label, first.context.variable(first.spec.by or "").label
+    panel = Panel(draw.x_axis(first, name), draw.y_axis(first, layers), tuple(layers))
+    return illustration(
+        f"{first.fitted_name} by {label} at each level of {factor}",
+        Plot((panel,), 1, tuple(model.heading for model in models), wording.sentence_text(factor)),
+        f"Plot of {first.fitted_name} against {label}, with a fit for each level of {factor}.",
+        draw.data_note(first, [name], layers),
+        draw.band_note(models, layers),
+        conditions.averaged_over(first, name),
+        draw.geometric_note(models),
+        thinned=any(_is_thinned(model, layers) for model in models),
+    )
+
+
+def probability_figure(model: Model) -> Illustration | None:
+    names = list(model.design.formula.predictors)
+    return (
+        predictor_panels(model, names[:12])
+        if model.outline.vocabulary.is_probability and len(names) > 1
+        else None
+    )

@@ -1,0 +1,176 @@
+"""The layers and axes that show a model's fitted values against a predictor."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analyses.regression.report.model import Model
+from reportgen.apa import figure_parts, wording
+from reportgen.figures.plot import Axis, Band, Curve, Estimates, Layer, Points, Traces
+from reportgen.support.arrays import Floats, Ints, Mask
+
+_GRID = 40
+_MOST_TRACES = 60
+_RARE = 0.25  # below this, a probability axis ends at the data
+
+
+def x_axis(model: Model, name: str, log: bool = False) -> Axis:
+    variable, values = model.variable(name), model.arrays.values(name)
+    axis = figure_parts.axis_of(variable, not variable.levels and model.context.is_year(name))
+    return replace(
+        axis, log=log, whole=axis.whole or (not variable.levels and not log and bool(np.all(values % 1 == 0)))
+    )
+
+
+def y_axis(model: Model, layers: Sequence[Layer], log: bool = False) -> Axis:
+    if not model.outline.vocabulary.is_probability:
+        plain = model.fitted_name == model.outcome.label
+        return Axis(
+            wording.axis_label(model.outcome) if plain else wording.sentence_text(model.fitted_name), log=log
+        )
+    highest = max(float(layer.high.max()) for layer in layers if isinstance(layer, Band | Estimates))
+    top = 1.0 if highest > _RARE else 1.1 * highest
+    label = "Probability" if model.result.probabilities else wording.sentence_text(model.fitted_name)
+    return Axis(label, (-0.03 * top, 1.03 * top))
+
+
+def shared_limits(layers: list[Layer]) -> tuple[float, float]:
+    """A band may run far past the data, and is then cut off."""
+    bands = np.concatenate(
+        [end for layer in layers if isinstance(layer, Band | Estimates) for end in (layer.low, layer.high)]
+    )
+    data = np.concatenate(
+        [layer.y for layer in layers if isinstance(layer, Points | Traces | Curve)] or [bands]
+    )
+    low = max(min(bands.min(), data.min()), data.min() - np.ptp(data))
+    high = min(max(bands.max(), data.max()), data.max() + np.ptp(data))
+    if not any(isinstance(layer, Points | Traces) for layer in layers):
+        low, high = min(bands.min(), data.min()), max(bands.max(), data.max())
+    return float(low - 0.04 * (high - low)), float(high + 0.04 * (high - low))
+
+
+def grid_of(values: Floats, log: bool = False) -> Floats:
+    return (np.geomspace if log else np.linspace)(values.min(), values.max(), _GRID)
+
+
+def fitted_layers(
+    model: Model,
+    name: str,
+    at: Mapping[str, float],
+    series: int | None = None,
+    rows: Mask | slice = slice(None),
+    joined: bool = False,
+) -> list[Layer]:
+    """A curve spans only the values of `rows`. An outcome of categories has a series for each."""
+    levels, logged = (
+        model.variable(name).levels,
+        any(
+            base.transform and not base.shift and base.transform != "sqrt"
+            for base in model.design.bases(name)
+        ),
+    )
+    x = np.arange(len(levels), dtype=float) if levels else grid_of(model.arrays.values(name)[rows], logged)
+    if logged:  # fine enough at both ends, on either kind of axis
+        x = np.union1d(x, grid_of(x))
+    found, layers = model.arrays.fitted([{**at, name: value} for value in x.tolist()]), list[Layer]()
+    for category, (estimate, low, high) in enumerate(found):
+        own = category if len(found) > 1 else series
+        layers += (
+            [Estimates(x, estimate, low, high, own, joined=joined)]
+            if levels
+            else [Band(x, low, high, own), Curve(x, estimate, own)]
+        )
+    return layers
+
+
+def has_points(model: Model, shown: Sequence[str]) -> bool:
+    """Whether single rows can stand beside the fit: measures can be adjusted for other predictors, and counts cannot."""
+    kind, complete = model.outline.outcome_kind, set(model.design.formula.predictors) <= set(shown)
+    return kind == "measure" or (complete and (kind == "count" or model.spec.trials is not None))
+
+
+def data_layers(
+    model: Model,
+    shown: Sequence[str],
+    series: int | None = None,
+    rows: Mask | slice = slice(None),
+    faint: bool = False,
+) -> list[Layer]:
+    if not has_points(model, shown):
+        return []
+    x = model.arrays.values(shown[0])[rows]
+    y = (model.arrays.adjusted(shown) if model.outline.outcome_kind == "measure" else model.arrays.observed)[
+        rows
+    ]
+    levels, units = model.variable(shown[0]).levels, model.arrays.units
+    if units is None:
+        return [figure_parts.points(x, y, series, faint or bool(levels) or len(x) > figure_parts.CROWDED)]
+    return [_unit_means(x, y, units[rows], series, bool(levels))]
+
+
+def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, is_factor: bool) -> Layer:
+    """Each unit's means, joined into a line if it has several; with many values of x, each unit's own straight line."""
+    values, positions = np.unique(x, return_inverse=True)
+    cells, members = np.unique(units * len(values) + positions, return_inverse=True)
+    means, owners, at = (
+        np.bincount(members, y) / np.bincount(members),
+        cells // len(values),
+        values[cells % len(values)],
+    )
+    distinct = np.unique(owners)
+    if len(cells) == len(distinct):
+        return figure_parts.points(at, means, series, faint=True)
+    # Chosen by their mean, so that the choice does not depend on ids or on the order of the rows.
+    order = np.argsort(np.bincount(owners, means)[distinct] / np.bincount(owners)[distinct], kind="stable")
+    drawn = distinct[order[np.unique(np.linspace(0, len(order) - 1, _MOST_TRACES).round().astype(int))]]
+    kept = np.isin(owners, drawn)
+    if is_factor or len(values) <= _GRID // 2:
+        return Traces(at[kept], means[kept], owners[kept], series)
+    lines = [(unit, x[units == unit], y[units == unit]) for unit in drawn]
+    ends = [
+        (unit, end, np.polyval(np.polyfit(own - own.mean(), outcome, 1), end - own.mean()))
+        for unit, own, outcome in lines
+        if np.ptp(own)
+        for end in (own.min(), own.max())
+    ]
+    unit, ends_x, ends_y = map(np.array, zip(*ends, strict=True))
+    return Traces(ends_x, ends_y, unit, series)
+
+
+def data_note(model: Model, shown: Sequence[str], layers: Sequence[Layer]) -> str | None:
+    if not has_points(model, shown):
+        return None
+    others = any(not set(term.variables) & set(shown) for term in model.design.formula.terms)
+    adjusted = ", adjusted for the other predictors" if others else ""
+    if not model.result.random:
+        return f"{'Small points' if model.variable(shown[0]).levels else 'Points'} are individual {model.context.row.plural}{adjusted}."
+    grouping, random = next(iter(model.result.random.items()))
+    noun, traces = model.units(grouping), [layer for layer in layers if isinstance(layer, Traces)]
+    if not traces:
+        return f"Small points are the means of individual {noun.plural}{adjusted}."
+    sample = f", for up to {_MOST_TRACES} of them" if random.n > _MOST_TRACES else ""
+    return f"Thin lines are the data of individual {noun.plural}{adjusted}{sample}."
+
+
+def band_note(models: Sequence[Model], layers: Sequence[Layer]) -> str | None:
+    if all(model.result.perfect for model in models):
+        return None
+    methods = {model.band_method for model in models}
+    kinds = {type(layer) for layer in layers}
+    marks = (
+        "Shading and error bars show"
+        if {Band, Estimates} <= kinds
+        else "Shading shows"
+        if Band in kinds
+        else "Error bars show"
+    )
+    return f"{marks} {methods.pop() if len(methods) == 1 else ''}{models[0].notation.percent_level()} confidence intervals of the fitted values."
+
+
+def geometric_note(models: Sequence[Model]) -> str | None:
+    return (
+        "Fits of a log-transformed outcome are geometric means, in the original units."
+        if any(model.log_outcome for model in models)
+        else None
+    )

@@ -1,0 +1,132 @@
+"""The interaction plot, beside the Johnson–Neyman plot if the spec probes a numeric moderator."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analyses.regression.report import conditions
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.plots import layers as draw
+from reportgen.analyses.regression.report.tables.effects import in_model
+from reportgen.analyses.regression.report.text.moderation import slope_results
+from reportgen.apa import wording
+from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered
+from reportgen.document.inlines import fill, series
+from reportgen.figures.plot import Axis, Band, Curve, Layer, Panel, Plot, Points, Rule, Traces
+from reportgen.support.arrays import Mask
+
+
+def _settings(model: Model, name: str, with_mean: bool) -> dict[str, float]:
+    """A moderator's levels or probed values, by their names in a legend."""
+    variable, points = model.variable(name), model.arrays.probe_points(name)
+    if variable.levels:
+        return {wording.level_label(variable, model.level(name, key)): at for key, at in points.items()}
+    if len(observed := np.unique(model.arrays.values(name))) == 2:
+        points = {"low": observed[0], "high": observed[1]}
+    names = {"low": "low", "mean": "average", "high": "high"}
+    return {
+        f"{names[key]} ({model.context.measured(name, at)})": at
+        for key, at in points.items()
+        if with_mean or key != "mean"
+    }
+
+
+def _rows(model: Model, at: dict[str, float]) -> Mask:
+    """Those that have the factors' levels."""
+    rows = np.ones(model.result.n, dtype=bool)
+    for name, value in at.items():
+        if model.variable(name).levels:
+            rows &= model.arrays.values(name) == value
+    return rows
+
+
+def _layers(model: Model, shown: list[str], lines: dict[str, float], panel: dict[str, float]) -> list[Layer]:
+    x, by = shown[:2]
+    data, fitted = list[Layer](), list[Layer]()
+    by_group = bool(model.variable(by).levels)
+    with_data = all(model.variable(name).levels for name in panel)
+    if with_data and not by_group:
+        data += draw.data_layers(model, shown, rows=_rows(model, panel), faint=True)
+    for index, value in enumerate(lines.values()):
+        at = {**panel, by: value}
+        if with_data and by_group:
+            data += draw.data_layers(model, shown, index, _rows(model, at), faint=True)
+        fitted += draw.fitted_layers(model, x, at, index, _rows(model, at), joined=True)
+    return [*data, *fitted]
+
+
+def interaction_figure(model: Model, x: str, by: str, across: str | None = None) -> Illustration:
+    shown = [x, by, *filter(None, [across])]
+    asked = [each for each in model.spec.simple_slopes if {each.of, each.by} == {x, by}]
+    lines = _settings(model, by, with_mean=bool(asked))
+    facets = (
+        {
+            f"{model.variable(across).label}: {name}": {across: at}
+            for name, at in _settings(model, across, False).items()
+        }
+        if across
+        else {"": {}}
+    )
+    layers = {title: _layers(model, shown, lines, at) for title, at in facets.items()}
+    everything = [layer for own in layers.values() for layer in own]
+    y = draw.y_axis(model, everything)
+    y = y if not across or y.limits else replace(y, limits=draw.shared_limits(everything))
+    regions = _regions(model, asked[0].of, asked[0].by) if asked and not across else None
+    panels = [
+        Panel(
+            draw.x_axis(model, x),
+            y,
+            tuple(own),
+            lettered(index, wording.sentence_text(title or "fitted values")) if across or regions else "",
+        )
+        for index, (title, own) in enumerate(layers.items())
+    ]
+    labels = [model.variable(name).label for name in shown]
+    has_data = any(isinstance(layer, Points | Traces) for layer in everything)
+    return illustration(
+        fill("{} by {}{}", model.fitted_name, series(labels), in_model(model)),
+        Plot(
+            (*panels, *([regions[0]] if regions else [])),
+            2 if regions else columns_for(len(panels)),
+            tuple(map(wording.sentence_text, lines)),
+            wording.sentence_text(labels[1]),
+        ),
+        f"Interaction plot of {model.fitted_name} against {labels[0]}, at {len(lines)} values of {labels[1]}.",
+        draw.data_note(model, shown, everything) if has_data else None,
+        draw.band_note([model], everything),
+        conditions.averaged_over(model, *shown),
+        draw.geometric_note([model]),
+        regions[1] if regions else None,
+        thinned=has_data and model.result.n > MOST_POINTS and not model.result.random,
+    )
+
+
+def _regions(model: Model, of: str, by: str) -> tuple[Panel, str] | None:
+    results = slope_results(model, of, by)
+    (level, found), *others = results.items()
+    if others or not (limits := found.johnson_neyman):
+        return None
+    grid = draw.grid_of(np.array([limits.low, limits.high]))
+    estimate, low, high = model.arrays.slope_along(of, level, by, grid)
+    layers = (
+        Rule(y=0),
+        *(Rule(x=limit) for limit in limits.limits),
+        Band(grid, low, high),
+        Curve(grid, estimate),
+    )
+    variable = model.variable(of)
+    label = "difference" if level else "slope"
+    subject = f"slope of {variable.label}"
+    if level:
+        subject = "difference between {} and {}".format(
+            *(
+                wording.group_name(variable, each)
+                for each in (model.level(of, level), model.design.reference(of))
+            )
+        )
+    scale = "" if model.outline.vocabulary.ratio is None else f", in {model.scale_name}"
+    ending = "; vertical lines mark where it changes significance." if limits.limits else "."
+    panel = Panel(
+        draw.x_axis(model, by), Axis(wording.sentence_text(label)), layers, lettered(1, "Johnson–Neyman plot")
+    )
+    return panel, f"Panel B shows the {subject}{scale}{ending}"

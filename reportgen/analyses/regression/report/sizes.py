@@ -1,0 +1,187 @@
+"""An estimate in the reader's units, with its statistics."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, FittedValue
+from reportgen.apa import numbers, wording
+from reportgen.apa.notation import Printed, equals, limits_of
+from reportgen.document.inlines import Content, fill, joined, run
+from reportgen.document.nodes import Inlines
+from reportgen.formula.terms import LOGARITHMS
+from reportgen.stats.results import Interval, Test
+
+PARTIAL_ETA2 = fill("η~p~^2^")
+_AS_A_FACTOR = 2  # from this ratio on, a percentage misleads more than it helps
+_LARGEST_PERCENT_RATIO = 1000
+
+
+def printed(model: Model, found: Coefficient) -> Printed:
+    return model.notation.estimate(found.estimate, limits_of(found.ci))
+
+
+def printed_ratio(model: Model, found: Coefficient, least: int | None = None) -> Printed:
+    ratio = found.ratio
+    assert ratio
+    limits = None if ratio.low is None or ratio.high is None else (ratio.low, ratio.high)
+    return model.notation.estimate(ratio.estimate, limits, null=1, least=least)
+
+
+def single(effect: Effect) -> Coefficient | None:
+    """The estimate of an effect that has only one; a number's is for its step."""
+    if effect.estimate is None or effect.se is None:
+        return None
+    if effect.differences:
+        return next(iter(effect.differences.values()))
+    return effect.per_step or Coefficient(
+        effect.estimate, effect.se, effect.ci, effect.test, ratio=effect.ratio
+    )
+
+
+def step_words(model: Model, name: str, step: float) -> str:
+    """What follows 'per': year, 10 lb, doubling."""
+    base, *others = model.design.bases(name)
+    if base.transform and not others:
+        shifted = f" of {model.shifted_label(base)}" if base.shift else ""
+        return f"doubling{shifted}" if base.transform in LOGARITHMS else "unit of its square root"
+    unit = model.context.unit(name) or ("years" if model.context.is_year(name) else None)
+    return wording.difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
+
+
+@dataclass(frozen=True)
+class Size:
+    """An estimate as a change in the response: an amount, a percentage or a factor."""
+
+    model: Model
+    found: Coefficient
+
+    @property
+    def is_factor(self) -> bool:
+        ends = limits_of(self.found.ci) or (self.found.estimate,)
+        extreme = self.found.estimate >= math.log(_AS_A_FACTOR) or max(map(abs, ends)) > math.log(
+            _LARGEST_PERCENT_RATIO
+        )
+        return self.found.ratio is not None and extreme
+
+    def printed(self, signed: bool) -> Printed:
+        found, notation = self.found, self.model.notation
+        if self.is_factor:
+            return printed_ratio(self.model, found)
+        values = np.array([found.estimate, *(limits_of(found.ci) or ())])
+        values = 100 * np.expm1(values) if found.ratio else values
+        estimate, *ends = (values if signed or found.estimate > 0 else -values).tolist()
+        text = notation.estimate(
+            estimate, (min(ends), max(ends)) if ends else None, least=1 if found.ratio else None
+        )
+        if not found.ratio:
+            return text
+        return Printed(
+            f"{text.value}%", text.limits and (f"{text.limits[0]}%", f"{text.limits[1]}%"), text.decimals
+        )
+
+    def amount(self, signed: bool) -> str:
+        value, model = self.printed(signed).value, self.model
+        unit = model.context.unit(model.outcome.id) if model.outline.vocabulary.in_outcome_units else None
+        if self.is_factor:
+            return f"a factor of {value}"
+        return wording.difference(value, unit) if unit and not self.found.ratio else value
+
+
+def stated(
+    model: Model, found: Coefficient, symbol: Content = "", per: str = "", qualifier: str = ""
+) -> Inlines:
+    """With its interval. It has a symbol if a table has the same number; else it says 'by' how much."""
+    notation, size = model.notation, Size(model, found)
+    if not model.is_measure:
+        text = printed_ratio(model, found)
+        estimate = run(qualifier, equals(model.ratio_symbol, text.value))
+    elif symbol and not found.ratio:
+        text, amount = printed(model, found), size.amount(signed=True)
+        if per in ("unit", "point") and amount in (text.value, f"{text.value} points"):
+            amount, per = text.value, ""
+        estimate = run(qualifier, equals(symbol, amount))
+    else:
+        signed = not is_directed(model, found) or (size.is_factor and found.estimate < 0)
+        text = size.printed(signed)
+        estimate = run(f"{qualifier or 'estimated '}change of " if signed else "by ", size.amount(signed))
+    return joined(", ", [run(estimate, f" per {per}" if per else ""), notation.ci(text)])
+
+
+def deciding_p(found: Coefficient | Effect) -> float | None:
+    if isinstance(found, Contrast) and found.p_adjusted is not None:
+        return found.p_adjusted
+    return found.test.p if found.test else None
+
+
+def is_directed(model: Model, found: Coefficient | Effect) -> bool:
+    """Whether it is significant, so that the text may say which way it runs."""
+    p = deciding_p(found)
+    return p is not None and p < model.notation.alpha
+
+
+def tested(model: Model, found: Coefficient) -> Inlines:
+    if isinstance(found, Contrast) and found.p_adjusted is not None:
+        return model.notation.adjusted_p(found.p_adjusted)
+    return model.notation.test(found.test)
+
+
+def with_eta2(model: Model, effect: Effect) -> Inlines:
+    """An effect's joint test, with ηp² if it compares independent groups."""
+    shown = model.outline.is_experiment and effect.partial_eta2 is not None and not model.result.clusters
+    eta2 = equals(PARTIAL_ETA2, model.notation.bounded(effect.partial_eta2)) if shown else ()
+    return joined(", ", [model.notation.test(effect.test), eta2])
+
+
+def cohens_d(model: Model, found: Coefficient, with_interval: bool = False) -> Inlines:
+    if (
+        not isinstance(found, Contrast)
+        or found.d is None
+        or not model.outline.is_experiment
+        or model.log_outcome
+    ):
+        return ()
+    text = model.notation.estimate(found.d, limits_of(found.d_ci))
+    if with_interval:
+        return joined(", ", [equals(fill("*d*"), text.value), model.notation.ci(text)])
+    return equals(fill("*d*"), model.notation.number(found.d))
+
+
+def printed_fitted(model: Model, estimate: float, interval: Interval | None) -> Printed:
+    """At the outcome's precision; a probability has no leading zero."""
+    values, vocabulary, decimals = (
+        (estimate, *(limits_of(interval) or ())),
+        model.outline.vocabulary,
+        model.notation.decimals,
+    )
+    if vocabulary.is_probability:
+        decimals = min(numbers.decimals_for(min(estimate, 1 - estimate), decimals, digits=1), decimals + 1)
+        texts = [_probability(value, decimals) for value in values]
+    else:
+        if model.outline.outcome_kind == "measure":
+            decimals = model.context.decimals(model.outcome.id)
+        decimals = numbers.decimals_for(estimate, decimals) if vocabulary.ratio else decimals
+        texts = [numbers.fixed(value, decimals) for value in values]
+    return Printed(texts[0], (texts[1], texts[2]) if interval else None, decimals)
+
+
+def _probability(value: float, decimals: int) -> str:
+    step = 10.0**-decimals
+    if value < step / 2:
+        return f"< {numbers.bounded(step, decimals)}"
+    return (
+        f"> {numbers.bounded(1 - step, decimals)}"
+        if value >= 1 - step / 2
+        else numbers.bounded(value, decimals)
+    )
+
+
+def fitted_words(model: Model, value: FittedValue) -> str:
+    unit = model.outcome.unit if model.outline.outcome_kind == "measure" else None
+    return wording.quantity(printed_fitted(model, value.estimate, value.ci).value, unit)
+
+
+def sample_test(model: Model, test: Test | None) -> Inlines:
+    return model.notation.test(test, model.result.n)

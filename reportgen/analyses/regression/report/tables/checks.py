@@ -1,0 +1,239 @@
+"""The appendix's tables: diagnostics, robustness and casewise values."""
+
+from collections.abc import Callable, Iterator
+
+from reportgen import limits
+from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report.model import Model, names_of
+from reportgen.analyses.regression.report.tables.effects import in_model
+from reportgen.analyses.regression.results import Effect
+from reportgen.apa import numbers
+from reportgen.apa.notation import degrees_of_freedom
+from reportgen.apa.table_parts import Field, Line, column, table_of
+from reportgen.apa.wording import axis_label, directed_label, level_label, measured_in
+from reportgen.document.inlines import Content, fill, run, series
+from reportgen.document.nodes import Table
+from reportgen.errors import refusal
+from reportgen.stats.results import Test
+from reportgen.support.arrays import Floats
+
+_REMEDIES = {
+    "classical": "Classical errors",
+    "hc3": "HC3 errors",
+    "negative_binomial": "Negative binomial",
+    "random_slopes": "Added random slopes",
+    "without_influential": "Without influential",
+    "without_most_influential": "Without most influential",
+}
+
+
+def diagnostics_table(models: list[Model]) -> Table | None:
+    models = [model for model in models if model.design.columns and not model.result.perfect]
+    if not models:
+        return None
+    notation, results = models[0].notation, [model.result for model in models]
+
+    def number(header: str, value: Callable[[Model], float | None]) -> Field[Model]:
+        return Field(
+            column(header), lambda model: "" if (found := value(model)) is None else notation.number(found)
+        )
+
+    def of_test(
+        header: str, spanner: str, pick: Callable[[Model], Test | None], text: Callable[[Test], str]
+    ) -> Field[Model]:
+        return Field(column(header, spanner), lambda model: text(test) if (test := pick(model)) else "")
+
+    shape: Callable[[Model], Test | None] = lambda model: model.result.diagnostics.shapiro_wilk  # noqa: E731
+    spread: Callable[[Model], Test | None] = lambda model: model.result.diagnostics.breusch_pagan  # noqa: E731
+    fields = [
+        number("Max. *D*", lambda model: model.result.diagnostics.max_cooks_distance),
+        number("Max. VIF", _largest_inflation),
+        of_test(
+            "*W*",
+            "Shapiro–Wilk",
+            shape,
+            lambda test: numbers.bounded(test.value, numbers.short_of_one(test.value, 3)),
+        ),
+        of_test("*p*", "Shapiro–Wilk", shape, notation.p),
+        of_test("χ^2^", "Breusch–Pagan", spread, lambda test: notation.number(test.value)),
+        of_test("*df*", "Breusch–Pagan", spread, degrees_of_freedom),
+        of_test("*p*", "Breusch–Pagan", spread, notation.p),
+        number("Dispersion", lambda model: model.result.fit.dispersion),
+    ]
+    pinned = [model for model in models if model.result.diagnostics.max_leverage == 1]
+    repeated = len({model.heading for model in models}) < len(models)
+    return table_of(
+        "diagnostic statistics",
+        "Model",
+        fields,
+        [
+            Line(f"{model.outcome.label}: {model.heading}" if repeated else model.heading, model)
+            for model in models
+        ],
+        fill(
+            "*D* = Cook’s distance{}.",
+            ", of whole units in a mixed model" if any(result.random for result in results) else "",
+        ),
+        fill(
+            "In {}, the maximum omits observations with a leverage of 1, which have no *D*.", names_of(pinned)
+        )
+        if pinned
+        else None,
+        "VIF = variance inflation factor of the centered terms, per degree of freedom."
+        if any(map(_largest_inflation, models))
+        else None,
+        fill("Dispersion = Pearson χ^2^/*df*.") if any(result.fit.dispersion for result in results) else None,
+    )
+
+
+def _largest_inflation(model: Model) -> float | None:
+    vif, terms = model.result.diagnostics.vif, model.design.formula.terms
+    return (
+        max(vif[term.key] ** (1 / len(model.design.columns_of(term))) for term in terms)
+        if len(vif) > 1
+        else None
+    )
+
+
+def _effect_lines(model: Model, indent: int) -> Iterator[Line[tuple[Model, str]]]:
+    for key, term in model.outline.effect_terms.items():
+        effect, name = model.result.effects[key], term.variables[0]
+        label: Content = model.term_name(term)
+        if effect.step and (effect.step != 1 or term.parts[0].transform):
+            label = f"{model.variable(name).label} (per {sizes.step_words(model, name, effect.step)})"
+        elif len(term.parts) == 1 and effect.differences:
+            label = directed_label(model.variable(name), model.design.reference(name))
+        yield Line(label, (model, key), indent)
+
+
+def robustness_table(models: list[Model]) -> Table | None:
+    models = [model for model in models if model.result.robustness]
+    if not models:
+        return None
+    remedies = list(dict.fromkeys(name for model in models for name in model.result.robustness))
+    estimates = [
+        (model, found)
+        for model in models
+        for effect in model.result.effects.values()
+        if (found := sizes.single(effect))
+    ]
+    decimals = min(
+        max((sizes.printed(*each).decimals for each in estimates), default=2), models[0].notation.decimals + 2
+    )
+
+    def fields(remedy: str | None) -> list[Field[tuple[Model, str]]]:
+        def field(header: str, text: Callable[[Effect], str]) -> Field[tuple[Model, str]]:
+            def cell(item: tuple[Model, str]) -> str:
+                result, key = item[0].result, item[1]
+                if remedy and remedy not in result.robustness:
+                    return ""
+                effects = result.robustness[remedy].effects if remedy else result.effects
+                return text(effects[key]) if effects else numbers.DASH
+
+            return Field(column(header, _REMEDIES.get(remedy, remedy) if remedy else "As reported"), cell)
+
+        return [
+            field(
+                "*b*",
+                lambda effect: (
+                    numbers.telling(found.estimate, decimals) if (found := sizes.single(effect)) else ""
+                ),
+            ),
+            field(
+                "*SE*",
+                lambda effect: numbers.telling(found.se, decimals) if (found := sizes.single(effect)) else "",
+            ),
+            field("*p*", lambda effect: models[0].notation.p(effect.test)),
+        ]
+
+    several = len(models) > 1
+    lines = [
+        line
+        for model in models
+        for line in [*([Line(model.heading)] if several else []), *_effect_lines(model, int(several))]
+    ]
+    outcomes = series(dict.fromkeys(model.outcome.label for model in models))
+    return table_of(
+        fill("robustness checks for {}", fill("the models of {}", outcomes) if several else models[0].name),
+        "Effect",
+        [field for remedy in (None, *remedies) for field in fields(remedy)],
+        lines,
+        *_robustness_notes(models, remedies),
+    )
+
+
+def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Content]:
+    if (
+        not models[0].outline.vocabulary.in_outcome_units
+        and not models[0].result.equations
+        and len({m.scale_name for m in models}) == 1
+    ):
+        yield fill("*b* is a difference in {}.", models[0].scale_name)
+    if any(model.is_averaged(term) for model in models for term in model.design.formula.terms):
+        yield "Effects are averaged over the other terms."
+    if any(effect.estimate is None for model in models for effect in model.result.effects.values()):
+        yield "An effect with several coefficients has only its joint test."
+    if "hc3" in remedies:
+        yield "HC3 = heteroscedasticity-consistent standard errors."
+    if "without_influential" in remedies:
+        yield fill("Influential means Cook’s *D* > 1 or a leverage of 1.")
+    if any(len(model.result.robustness) < len(remedies) for model in models):
+        yield "Cells are empty where a check does not apply."
+    removals: dict[tuple[int, ...], list[Model]] = {}
+    for model in models:
+        for refit in model.result.robustness.values():
+            if refit.cases_removed:
+                removals.setdefault(refit.cases_removed, []).append(model)
+            if refit.effects is None:
+                yield "A dash marks a refit that could not be estimated."
+    for cases, own in removals.items():
+        yield fill("The refit of {} leaves out {}.", names_of(own), own[0].context.observations(cases))
+
+
+def casewise_table(models: list[Model]) -> Table | None:
+    first, context = models[0], models[0].context
+    if not context.spec.report.casewise or first.arrays.predicted is None:
+        return None
+    if first.result.n > limits.CASEWISE_ROWS:
+        raise refusal(
+            f"A casewise table of {first.result.n:,} rows is past the limit of {limits.CASEWISE_ROWS:,}.",
+            "Remove 'casewise'.",
+            context.study.place("report", "casewise"),
+        )
+
+    def field(
+        header: Content, name: str, values: Floats, spanner: str = "", as_levels: bool = False
+    ) -> Field[int]:
+        variable, decimals = first.variable(name), context.decimals(name)
+        if as_levels and variable.levels:
+            return Field(column(header), lambda row: level_label(variable, variable.levels[int(values[row])]))
+        return Field(column(header, spanner), lambda row: numbers.fixed(values[row], decimals))
+
+    outcome, predictors = first.outcome.id, first.design.formula.predictors
+    observed = first.arrays.values(outcome)
+    fields = [
+        field(run(axis_label(first.variable(name))), name, first.arrays.values(name), as_levels=True)
+        for name in predictors
+        if len(predictors) == 1
+    ]
+    fields.append(field("Observed", outcome, observed))
+    for model in models:
+        predicted, spanner = model.arrays.predicted, model.heading if len(models) > 1 else ""
+        assert predicted is not None
+        fields += [
+            field("Predicted", outcome, predicted, spanner),
+            field("Residual", outcome, observed - predicted, spanner),
+        ]
+    return table_of(
+        f"observed, predicted, and residual values of {first.outcome.label}"
+        + (in_model(first) if len(models) == 1 else ""),
+        "Data row",
+        fields,
+        [Line(f"{case:,}", row) for row, case in enumerate(first.arrays.cases.tolist())],
+        f"Values are {measured_in(first.outcome.unit)}." if first.outcome.unit else None,
+        "A residual is the observed minus the predicted value.",
+        "Predictions of a log-transformed outcome are geometric means."
+        if any(model.log_outcome for model in models)
+        else None,
+        "An aggregated observation has the number of its first row." if context.spec.data.aggregate else None,
+    )

@@ -1,0 +1,111 @@
+"""The notes that let a table of coefficients stand alone."""
+
+from collections.abc import Collection, Iterator
+
+from reportgen.analyses.regression.report import conditions
+from reportgen.analyses.regression.report.equation import equation
+from reportgen.analyses.regression.report.groups import Group
+from reportgen.analyses.regression.report.measures import headline_measures
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.tables.cells import key_note
+from reportgen.apa.wording import measured_in, sentence_case
+from reportgen.document.inlines import Content, fill, run, series
+from reportgen.document.nodes import Inlines
+from reportgen.formula.terms import LOGARITHMS
+
+_EQUATION_COEFFICIENTS = 3
+_UNIT_STEPS = {"ln": "a 2.72-fold increase", "log2": "a doubling", "log10": "a tenfold increase"}
+
+
+def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
+    """`headers` are those of the table's columns, as plain text."""
+    models, first = group.models, group.first
+    if len({model.result.n for model in models}) == 1 and group.tie != "levels":
+        yield fill("*N* = {}.", f"{first.result.n:,}")
+    yield from (_scale(model, headers) for model in models)
+    yield key_note(models)
+    if first.spec.crude:
+        yield "Each unadjusted estimate is from a model with that predictor alone, on the same rows; each adjusted one is from the model with all predictors."
+    if "β" in headers:
+        factors = any(
+            model.variable(name).kind != "numeric"
+            for model in models
+            for name in model.design.formula.predictors
+        )
+        yield (
+            "β = standardized coefficient, with factors left as 0 and 1."
+            if factors
+            else "β = standardized coefficient."
+        )
+    if "sr2" in headers:
+        yield fill("*sr*^2^ = squared semipartial correlation.")
+    if any(
+        len(model.design.columns_of(term)) > 1
+        and not model.design.conditions(term)
+        and not model.result.equations
+        for model in models
+        for term in model.design.formula.terms
+    ):
+        yield fill("A *p* on the line that names a term tests all its coefficients together.")
+    if len(models) > 1 or first.result.random:
+        yield from (
+            fill("{} = {}.", fill(each.symbol), each.meaning)
+            for model in models
+            for each in headline_measures(model).values()
+            if each.meaning and each.symbol.isupper()
+        )
+    if first.result.thresholds and "b" in headers:
+        yield "A threshold is the log odds of the categories below it when all predictors are zero or at their reference."
+    for model in models:
+        yield from _coding(model, several=group.tie in ("steps", "compared"))
+    if (
+        len(models) == 1
+        and first.result.fit.r2 is not None
+        and 1 < len(first.coefficients) <= _EQUATION_COEFFICIENTS
+        and not first.outline.is_experiment
+    ):
+        yield fill("Fitted equation: {}.", equation(first))
+
+
+def _scale(model: Model, headers: Collection[str]) -> Inlines:
+    outcome, ratio = model.outcome, model.outline.vocabulary.ratio
+    if model.log_outcome and ratio:
+        return (
+            fill("{} = {}.", model.ratio_symbol, ratio.name)
+            if "exp(b)" in headers
+            else fill("For {}, *b* is on the log scale.", model.scale_name)
+        )
+    if model.outline.vocabulary.in_outcome_units:
+        return run(f"Values of {outcome.label} are {measured_in(outcome.unit)}.") if outcome.unit else ()
+    exposure = (
+        f", with {model.variable(model.spec.exposure).label} as the exposure" if model.spec.exposure else ""
+    )
+    return (
+        fill("*b* is a difference in {}{}.", model.scale_name, exposure)
+        if "b" in headers and not model.result.equations
+        else ()
+    )
+
+
+def _coding(model: Model, several: bool) -> Iterator[Content]:
+    parts = model.design.formula.parts
+    if model.outline.plan.level is None:
+        for part in dict.fromkeys(part.base for part in parts if part.centered):
+            centered = next(each for each in parts if each.base == part and each.centered)
+            at = model.context.measured(part.variable, conditions.origin(model, centered))
+            yield sentence_case(f"{model.variable(part.variable).label} was centered at {at}.")
+    elif centered_names := [model.variable(part.variable).label for part in parts if part.centered]:
+        yield fill("Centering of {} was within each group.", series(dict.fromkeys(centered_names)))
+    if where := conditions.condition(
+        model,
+        [p for p in conditions.higher_order_parts(model) if not (p.centered and model.outline.plan.level)],
+    ):
+        opening = f"In {model.name}, coefficients" if several else "Coefficients"
+        yield fill(
+            "{} of terms that are part of a product or power apply {}, so they can differ from the average effects in the text.",
+            opening,
+            where,
+        )
+    for part in parts:
+        if part.transform in LOGARITHMS:
+            yield fill("One unit of {} is {}.", model.part_name(part.base), _UNIT_STEPS[part.transform])

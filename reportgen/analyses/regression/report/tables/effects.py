@@ -1,0 +1,228 @@
+"""Tables of what follows from a model: the tests of its effects, its simple slopes and its contrasts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reportgen.analyses.regression.report import conditions, sizes
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.tables.cells import (
+    Cells,
+    Digits,
+    cells_of,
+    estimate_fields,
+    key_note,
+    star_note,
+)
+from reportgen.analyses.regression.results import Breakdown, Coefficient, Contrast, ContrastSet, Effect
+from reportgen.apa import wording
+from reportgen.apa.notation import TEST_SYMBOLS, degrees_of_freedom
+from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
+from reportgen.document.inlines import Content, fill
+from reportgen.document.nodes import Table
+from reportgen.formula.terms import Part, Term
+from reportgen.stats.results import Test
+
+_ADJUSTMENTS = {
+    "tukey": "The *p* values and intervals are adjusted by Tukey’s method",
+    "holm": "The *p* values, but not the intervals, are adjusted by Holm’s method",
+    "none": "Nothing is adjusted for the number of contrasts",
+}
+
+
+def in_model(model: Model) -> str:
+    """Tells apart the exhibits of several models of one outcome."""
+    return (
+        ""
+        if model.name == f"the model of {model.outcome.label}" or len(model.context.results.models) == 1
+        else f" in {model.name}"
+    )
+
+
+def _as_joint(test: Test | None) -> Test | None:
+    """A t or z as the F or χ² of the lines around it."""
+    if test and test.name in ("t", "z"):
+        return Test("F" if test.df else "chi2", test.value**2, (1, *test.df), test.p)
+    return test
+
+
+def term_table(model: Model) -> Table | None:
+    effects, notation = model.result.effects, model.notation
+    tests = {key: _as_joint(effect.test) for key, effect in effects.items()}
+    name = next((test.name for test in tests.values() if test), None)
+    if name is None:
+        return None
+    with_eta2 = not model.result.clusters and any(
+        effect.partial_eta2 is not None for effect in effects.values()
+    )
+    fields = [
+        Field[str](
+            column(TEST_SYMBOLS.get(name, ())),
+            lambda key: (
+                "" if name == "bootstrap" else notation.number(test.value if (test := tests[key]) else None)
+            ),
+        ),
+        Field[str](
+            interval_column(fill("*df*")),
+            lambda key: degrees_of_freedom(test) if (test := tests[key]) else "",
+        ),
+        Field[str](column("*p*"), lambda key: notation.p(tests[key])),
+        Field[str](
+            column(sizes.PARTIAL_ETA2),
+            lambda key: notation.bounded(effects[key].partial_eta2) if with_eta2 else "",
+        ),
+    ]
+    lines = [
+        Line(model.term_name(Term(tuple(Part(p.variable, power=p.power) for p in term.parts))), key)
+        for key, term in model.outline.effect_terms.items()
+    ]
+    method = {"profile": "likelihood-ratio ", "bca": "bootstrap "}.get(
+        model.result.inference, model.interval_method
+    )
+    weights = (
+        "with equal weights for the levels of each factor, as in Type III tests"
+        if model.spec.averaging == "equal"
+        else "as they occur in the sample"
+    )
+    return table_of(
+        f"tests of the effects for {model.outcome.label}{in_model(model)}",
+        "Effect",
+        fields,
+        lines,
+        fill("*N* = {}.", f"{model.result.n:,}"),
+        f"These are {method}tests." if method else None,
+        f"Each effect is averaged over the other predictors, {weights}."
+        if any(map(model.is_averaged, model.design.formula.terms))
+        else None,
+        fill("{} = partial eta squared.", sizes.PARTIAL_ETA2) if with_eta2 else None,
+    )
+
+
+def _versus(model: Model, name: str, level: str, other: str) -> str:
+    variable = model.variable(name)
+    return " vs. ".join(wording.level_label(variable, model.level(name, key)) for key in (level, other))
+
+
+def _slope_lines(model: Model, breakdown: Breakdown) -> Iterator[Line[Coefficient]]:
+    name, label = breakdown.of, model.variable(breakdown.of).label
+    effects: list[Effect] = [model.own(probe.effect) for probe in breakdown.probes]
+    equation = f"{model.heading}: " if model.equation else ""
+    for level in effects[0].differences or [""]:
+        if level:
+            yield Line(f"{equation}{label}: {_versus(model, name, level, model.design.reference(name).key)}")
+        else:
+            yield Line(f"{equation}{label} (per {sizes.step_words(model, name, effects[0].step or 1)})")
+        for probe, effect in zip(breakdown.probes, effects, strict=True):
+            yield Line(
+                conditions.probe_name(model, probe),
+                (effect.differences or {}).get(level) or sizes.single(effect),
+                1,
+            )
+
+
+def _estimate_table(
+    model: Model,
+    title: str,
+    stub: str,
+    lines: list[Line[Coefficient]],
+    header: Content,
+    *notes: Content | None,
+) -> Table:
+    estimates = [line.item for line in lines if line.item]
+    digits = Digits.of(model, estimates)
+
+    def cells(found: Coefficient) -> Cells:
+        d = found.d if isinstance(found, Contrast) and sizes.cohens_d(model, found) else None
+        return replace(cells_of(model, found, digits), d="" if d is None else model.notation.number(d))
+
+    with_d = any(cells(found).d for found in estimates)
+    return table_of(
+        title + in_model(model),
+        stub,
+        estimate_fields(model, header),
+        [Line(line.label, line.item and cells(line.item), line.indent) for line in lines],
+        key_note([model]),
+        fill("Estimates are differences in {}.", model.scale_name) if model.log_outcome else None,
+        *notes,
+        fill("*d* = difference divided by the pooled within-group *SD*.") if with_d else None,
+        probability_note=star_note(model, estimates),
+    )
+
+
+def slope_table(model: Model) -> Table | None:
+    breakdowns = model.result.breakdowns
+    if not breakdowns:
+        return None
+    lines = [
+        line for part in model.equations for breakdown in breakdowns for line in _slope_lines(part, breakdown)
+    ]
+    numeric = any(probe.values for breakdown in breakdowns for probe in breakdown.probes)
+    return _estimate_table(
+        model,
+        f"simple effects for {model.outcome.label}",
+        "Effect",
+        lines,
+        "*b*",
+        fill(
+            "Low and high values lie 1 *SD* from the mean, or at the end of the observed range if that is nearer."
+        )
+        if numeric
+        else None,
+        "Nothing is adjusted for the number of estimates.",
+    )
+
+
+def _contrast_lines(
+    model: Model, described: ContrastSet, found: dict[str, Contrast], headed: bool
+) -> Iterator[Line[Coefficient]]:
+    if headed:
+        within = (
+            wording.in_group(model.variable(described.by), model.level(described.by, described.level))
+            if described.by and described.level
+            else ""
+        )
+        equation = next(
+            (
+                f"({part.heading})"
+                for part in model.equations
+                if described.equation and part.equation == described.equation
+            ),
+            "",
+        )
+        yield Line(" ".join(filter(None, [model.variable(described.of).label, within, equation])))
+    for name, contrast in found.items():
+        weights = described.weights[name]
+        pair = max(weights, key=weights.__getitem__), min(weights, key=weights.__getitem__)
+        yield Line(
+            name if described.compare == "weights" else _versus(model, described.of, *pair),
+            contrast,
+            int(headed),
+        )
+
+
+def contrast_table(model: Model) -> Table | None:
+    sets = model.result.contrast_sets
+    if not sets:
+        return None
+    lines = [
+        line
+        for key, each in sets.items()
+        for line in _contrast_lines(model, each, model.result.contrasts[key], len(sets) > 1)
+    ]
+    notes = []
+    for each in sets.values():
+        factor = (
+            f" for {model.variable(each.of).label}"
+            if len({other.p_adjust for other in sets.values()}) > 1
+            else ""
+        )
+        within = (
+            f", within each level of {model.variable(each.by).label}"
+            if each.by and each.p_adjust != "none"
+            else ""
+        )
+        notes.append(fill(_ADJUSTMENTS[each.p_adjust] + "{}{}.", factor, within))
+    factors = " and ".join(dict.fromkeys(model.variable(each.of).label for each in sets.values()))
+    header = "Difference" if model.outline.vocabulary.in_outcome_units else "*b*"
+    return _estimate_table(
+        model, f"contrasts of {model.outcome.label} by {factors}", "Contrast", lines, header, *notes
+    )

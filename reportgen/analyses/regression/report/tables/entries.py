@@ -1,0 +1,199 @@
+"""The lines of one model in a table of coefficients."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report.measures import headline_measures, measure_value
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.tables.cells import Cells, Digits, cells_of
+from reportgen.analyses.regression.results import Coefficient, rescaled
+from reportgen.apa import numbers, wording
+from reportgen.apa.table_parts import Line
+from reportgen.data.dataset import Level
+from reportgen.data.design import DesignColumn
+from reportgen.document.inlines import fill, run
+from reportgen.document.nodes import Inlines
+from reportgen.formula.terms import Term
+
+Entry = tuple[tuple[str, ...], Line[Cells]]  # the key tells which lines of several models belong together
+
+
+@dataclass(frozen=True)
+class Block:
+    """A model, one of its equations, or its unadjusted estimates."""
+
+    model: Model
+    heading: str
+    is_crude: bool = False
+
+    @property
+    def coefficients(self) -> dict[str, Coefficient]:
+        """A predictor with `per` has its coefficient for that step."""
+        model = self.model
+        steps = {column.key: _step(model, column.term) for column in model.design.columns}
+        found = model.result.crude if self.is_crude else model.coefficients
+        return {key: rescaled(each, steps.get(key, 1)) for key, each in found.items()}
+
+
+def _step(model: Model, term: Term) -> float:
+    part = term.parts[0]
+    plain = len(term.parts) == 1 and part.power == 1 and not part.transform
+    return (plain and model.variable(part.variable).per) or 1
+
+
+def coefficient_entries(block: Block, digits: Digits, alone: bool) -> Iterator[Entry]:
+    """`alone` is for a table of this block only, which has room for more."""
+    model, coefficients = block.model, block.coefficients
+    if "intercept" in coefficients and (alone or model.is_measure):
+        yield (
+            ("intercept",),
+            Line("Intercept", cells_of(model, coefficients["intercept"], digits, with_ratio=False)),
+        )
+    for term in model.design.formula.terms:
+        columns = [model.design.columns[index] for index in model.design.columns_of(term)]
+        if columns[0].key in coefficients:
+            cells = {column: _cells(block, column, coefficients, digits) for column in columns}
+            yield from _term_entries(block, term, cells, alone)
+
+
+def _cells(
+    block: Block, column: DesignColumn, coefficients: Mapping[str, Coefficient], digits: Digits
+) -> Cells:
+    model, found = block.model, coefficients[column.key]
+    # β applies at the means, so it cannot stand beside a b that applies at zero.
+    at_zero = any(
+        not part.centered and model.variable(part.variable).kind == "numeric"
+        for part in model.design.conditions(column.term)
+    )
+    beta = "" if found.beta is None or at_zero or block.is_crude else model.notation.number(found.beta)
+    return replace(cells_of(model, found, digits), beta=beta)
+
+
+def _term_entries(
+    block: Block, term: Term, cells: Mapping[DesignColumn, Cells], alone: bool
+) -> Iterator[Entry]:
+    model, key = block.model, ":".join(sorted(replace(part, centered=False).key for part in term.parts))
+    variable, sr2 = model.variable(term.variables[0]), model.result.terms[term.key].sr2
+    with_sr2 = (
+        alone
+        and sr2 is not None
+        and len(model.design.formula.terms) > 1
+        and not model.design.conditions(term)
+    )
+    whole = Cells(sr2=model.notation.bounded(sr2) if with_sr2 else "")
+    is_factor = len(term.parts) == 1 and bool(variable.levels)
+    if len(cells) == 1 and (not is_factor or (model.is_measure and wording.is_yes_no(variable))):
+        ((column, own),) = cells.items()
+        yield (key,), Line(_name(model, column), replace(own, sr2=whole.sr2))
+        return
+    test = model.result.terms[term.key].test
+    if (
+        len(cells) > 1
+        and test
+        and not block.is_crude
+        and not model.equation
+        and not model.design.conditions(term)
+    ):
+        whole = replace(whole, p=model.notation.p(test))
+    if not is_factor:
+        yield (key,), Line(model.term_name(term), whole)
+        yield from (
+            ((key, *_levels(column)), Line(model.column_name(column), own, 1))
+            for column, own in cells.items()
+        )
+        return
+    reference = model.design.reference(variable.id)
+    by_level = {column.levels[0] or variable.levels[1]: own for column, own in cells.items()}
+    if model.is_measure:
+        yield (key,), Line(f"{variable.label} (vs. {wording.level_label(variable, reference)})", whole)
+    else:
+        yield (key,), Line(variable.label, whole)
+        by_level = {reference: Cells(main=model.notation.number(1), interval="(reference)")} | by_level
+    for level, own in by_level.items():
+        yield (
+            (key, level.key),
+            Line(
+                wording.level_label(variable, level), replace(own, count=_count(model, variable.id, level)), 1
+            ),
+        )
+
+
+def _levels(column: DesignColumn) -> list[str]:
+    return sorted(level.key for level in column.levels if level)
+
+
+def _count(model: Model, name: str, level: Level) -> str:
+    group = model.result.groups[name][level.key]
+    if model.is_measure:
+        return ""
+    return f"{group.n:,}" if group.events is None else f"{group.events:,}/{group.trials or group.n:,}"
+
+
+def _name(model: Model, column: DesignColumn) -> Inlines:
+    name, part = model.column_name(column), column.term.parts[0]
+    variable, step = model.variable(part.variable), _step(model, column.term)
+    if len(column.levels) > 1 or part.power > 1 or part.transform or variable.levels:
+        return name
+    if step != 1 or (variable.unit and not model.is_measure):
+        return run(name, f" (per {sizes.step_words(model, variable.id, step)})")
+    return run(name, f" ({variable.unit})") if variable.unit else name
+
+
+def _value(text: str) -> Cells:
+    return Cells(main=text, b=text)
+
+
+def threshold_entries(model: Model, digits: Digits) -> Iterator[Entry]:
+    levels = model.outcome.levels
+    if model.result.thresholds:
+        yield ("thresholds",), Line("Thresholds")
+    for index, found in enumerate(model.result.thresholds.values()):
+        cells = Cells(b=numbers.fixed(found.estimate, digits.b), se=numbers.telling(found.se, digits.b))
+        yield ("thresholds", str(index)), Line(f"{levels[index].label} | {levels[index + 1].label}", cells, 1)
+
+
+def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
+    names = {"intercept": run("intercept")} | random_names(model)
+    for key, found in model.result.random.items():
+        yield (
+            ("random", key),
+            Line(fill("Random effects: {} (*n* = {})", model.units(key).plural, f"{found.n:,}")),
+        )
+        for name, sd in found.sd.items():
+            yield (
+                ("random", key, name),
+                Line(fill("*SD* of {}", names[name]), _value(numbers.telling(sd, digits.b)), 1),
+            )
+        for pair, r in found.correlations.items():
+            one, other = next((names[a], names[b]) for a in found.sd for b in found.sd if pair == f"{a},{b}")
+            yield (
+                ("random", key, pair),
+                Line(fill("Correlation of {} and {}", one, other), _value(model.notation.bounded(r)), 1),
+            )
+    if model.result.random and model.result.fit.sigma is not None:
+        yield (
+            ("sigma",),
+            Line(fill("Residual *SD*"), _value(numbers.telling(model.result.fit.sigma, digits.b))),
+        )
+
+
+def random_names(model: Model) -> dict[str, Inlines]:
+    """Of the columns of the random slopes, by key."""
+    names = {}
+    for random in model.design.formula.random:
+        design = replace(model.design, formula=replace(model.design.formula, terms=random.terms))
+        factors = [
+            term
+            for term in random.terms
+            if len(term.parts) == 1 and model.variable(term.variables[0]).kind == "categorical"
+        ]
+        references = [DesignColumn(term, (design.reference(term.variables[0]),)) for term in factors]
+        names |= {column.key: model.column_name(column) for column in (*design.columns, *references)}
+    return names
+
+
+def fit_entries(model: Model) -> Iterator[Entry]:
+    for key, measure in headline_measures(model).items():
+        if model.design.columns or key == "icc":
+            yield (key,), Line(fill(measure.symbol), _value(measure_value(model, measure)))

@@ -1,0 +1,200 @@
+"""The tables of means, probabilities and predictions, in the outcome's units."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+
+from reportgen.analyses.regression.report import conditions, sizes
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.tables.effects import in_model
+from reportgen.analyses.regression.results import FittedValue, ObservedGroup, Prediction
+from reportgen.apa import numbers, wording
+from reportgen.apa.notation import Printed
+from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
+from reportgen.document.inlines import Content, fill, run, series
+from reportgen.document.nodes import Table
+
+_Group = tuple[ObservedGroup, FittedValue]
+
+
+def _printed(model: Model, value: FittedValue) -> Printed:
+    return sizes.printed_fitted(model, value.estimate, value.ci)
+
+
+def _units_note(model: Model) -> str:
+    unit = (
+        f" {wording.measured_in(model.outcome.unit)}"
+        if model.outcome.unit and model.outline.outcome_kind == "measure"
+        else ""
+    )
+    if model.log_outcome:
+        undone = (
+            f" They are those of {model.response}, with the constant removed again."
+            if model.design.formula.outcome.shift
+            else ""
+        )
+        return f"Estimates are geometric means{unit}, transformed back from the log scale.{undone}"
+    return f"Values are{unit}." if unit else ""
+
+
+def _group_lines(model: Model) -> Iterator[Line[_Group]]:
+    found = {**model.result.marginal_means, **model.result.cell_means}
+    focal = {
+        key: means for key, means in found.items() if set(key.split(",")) & set(model.outline.focus)
+    } or found
+    for key, means in focal.items():
+        factors = [model.variable(name) for name in key.split(",")]
+        if len(focal) > 1:
+            yield Line(" × ".join(factor.label for factor in factors))
+        cells = product(*(factor.levels for factor in factors))
+        for levels, (cell, mean) in zip(cells, means.items(), strict=True):
+            label = ", ".join(
+                wording.level_label(factor, level) for factor, level in zip(factors, levels, strict=True)
+            )
+            yield Line(label, (model.result.groups[key][cell], mean), int(len(focal) > 1))
+
+
+def means_table(model: Model) -> Table | None:
+    if model.result.probabilities:
+        return _probability_table(model)
+    lines = list(_group_lines(model))
+    if not lines:
+        return None
+    groups, decimals = [line.item for line in lines if line.item], model.context.decimals(model.outcome.id)
+    as_observed = all(
+        group.mean is not None and abs(group.mean - mean.estimate) <= 1e-6 * (group.sd or 1)
+        for group, mean in groups
+    )
+
+    def observed(value: float | None) -> str:
+        return "" if value is None or model.spec.exposure else numbers.fixed(value, decimals)
+
+    spanner = "" if as_observed else "Estimated" if len(model.design.formula.predictors) == 1 else "Adjusted"
+    header = (
+        "Probability" if model.outline.vocabulary.is_probability else "Rate" if model.spec.exposure else "*M*"
+    )
+    fields = [
+        Field[_Group](column("*n*"), lambda item: f"{item[0].n:,}"),
+        Field[_Group](column("Events"), lambda item: "" if item[0].events is None else f"{item[0].events:,}"),
+        Field[_Group](column("*M*", spanner and "Observed"), lambda item: observed(item[0].mean)),
+        Field[_Group](column("*SD*", spanner and "Observed"), lambda item: observed(item[0].sd)),
+        Field[_Group](
+            column(header, spanner), lambda item: "" if as_observed else _printed(model, item[1]).value
+        ),
+        Field[_Group](
+            interval_column(model.notation.ci_heading, spanner),
+            lambda item: _printed(model, item[1]).interval,
+        ),
+    ]
+    factors = [name for name in model.result.marginal_means if name in model.outline.focus] or list(
+        model.result.marginal_means
+    )
+    labels = [model.variable(name).label for name in factors]
+    return table_of(
+        fill("{} by {}{}", model.fitted_name, series(labels), in_model(model)),
+        wording.sentence_text(labels[0]) if len(labels) == 1 else "Group",
+        fields,
+        lines,
+        _units_note(model),
+        None if as_observed else conditions.averaged_over(model, *(factors if len(factors) == 1 else [])),
+        f"CI = {model.band_method}confidence interval, from the model.",
+    )
+
+
+def _probability_table(model: Model) -> Table:
+    lines: list[Line[Mapping[str, FittedValue]]] = []
+    for name in model.outline.focus:
+        variable = model.variable(name)
+        lines.append(Line(variable.label))
+        for key, found in model.result.probabilities[name].items():
+            if variable.levels:
+                lines.append(Line(wording.level_label(variable, model.level(name, key)), found, 1))
+            elif key != "mean":
+                lines.append(
+                    Line(
+                        f"{key} ({model.context.measured(name, model.result.probed_values[name][key])})",
+                        found,
+                        1,
+                    )
+                )
+
+    def field(key: str, label: str) -> Field[Mapping[str, FittedValue]]:
+        def cell(found: Mapping[str, FittedValue]) -> str:
+            printed = _printed(model, found[key])
+            return f"{printed.value} {printed.interval}"
+
+        return Field(interval_column(wording.sentence_text(label)), cell)
+
+    return table_of(
+        f"predicted probability of each category of {model.outcome.label}{in_model(model)}",
+        "Predictor",
+        [field(level.key, level.label) for level in model.outcome.levels],
+        lines,
+        f"Brackets hold {model.band_method}{model.notation.percent_level()} confidence intervals.",
+        conditions.averaged_over(model) if len(model.design.formula.predictors) > 1 else None,
+        fill("Low and high values lie 1 *SD* from the mean, within the observed range.")
+        if set(model.result.probed_values) & set(model.outline.focus)
+        else None,
+    )
+
+
+def prediction_table(model: Model) -> Table | None:
+    predictions, level = model.result.predictions, model.notation.percent_level()
+    if not predictions:
+        return None
+
+    def setting(name: str) -> Field[Prediction]:
+        variable = model.variable(name)
+        header = (interval_column if variable.kind != "numeric" else column)(
+            run(wording.axis_label(variable))
+        )
+        return Field(header, lambda found: conditions.setting_name(model, name, found.at[name]))
+
+    def marked(found: Prediction) -> Content:
+        marks = ",".join(
+            mark for mark, applies in (("a", found.extrapolated), ("b", found.impossible)) if applies
+        )
+        return run(_printed(model, found).value, fill(f"^{marks}^") if marks else "")
+
+    fields = [
+        *map(setting, predictions[0].at),
+        Field[Prediction](
+            interval_column("Category"),
+            lambda found: model.level(model.outcome.id, found.category).label if found.category else "",
+        ),
+        Field(column("Estimate"), marked),
+        Field[Prediction](interval_column(f"{level} CI"), lambda found: _printed(model, found).interval),
+        Field[Prediction](
+            interval_column(f"{level} PI"),
+            lambda found: text.interval if (text := conditions.printed_new_value(model, found)) else "",
+        ),
+    ]
+    lowest, highest = model.outcome.range
+    ends = [
+        end
+        for found in predictions
+        for interval in (found.ci, found.prediction_interval)
+        if interval
+        for end in (interval.low, interval.high)
+    ]
+    overshoots = not predictions[0].category and any(
+        (lowest is not None and end < lowest) or (highest is not None and end > highest) for end in ends
+    )
+    each_setting = len(predictions) // len(model.spec.predict)
+    return table_of(
+        f"predicted {model.outcome.label if model.spec.exposure else model.fitted_name}{in_model(model)}",
+        "Setting",
+        fields,
+        [Line(str(index // each_setting + 1), found) for index, found in enumerate(predictions)],
+        _units_note(model),
+        f"CI = {model.band_method}confidence interval of the estimate.",
+        "PI = prediction interval for one new observation."
+        if any(found.prediction_interval for found in predictions)
+        else None,
+        "Intervals are not cut off at the limits of the possible range." if overshoots else None,
+        fill("^a^ Beyond the observed predictors.")
+        if any(found.extrapolated for found in predictions)
+        else None,
+        fill("^b^ Outside the possible range of the outcome.")
+        if any(found.impossible for found in predictions)
+        else None,
+    )

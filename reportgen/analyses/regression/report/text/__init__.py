@@ -1,0 +1,1 @@
+"""Which sentences are said about models. templates/sentences has their words."""

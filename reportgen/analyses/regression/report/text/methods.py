@@ -1,0 +1,142 @@
+"""The sentences of the analysis paragraph. Each names the models that it is about, unless it is about every analysis."""
+
+from collections.abc import Callable, Hashable, Iterator
+
+from reportgen.analyses.context import Context
+from reportgen.analyses.regression.report.groups import Group
+from reportgen.analyses.regression.report.model import Model
+from reportgen.apa import numbers, wording
+from reportgen.apa.sentences import Sentence
+from reportgen.document.inlines import fill, series
+from reportgen.document.nodes import Inlines
+
+_MOST_NAMED = 4
+
+
+def methods(context: Context) -> Iterator[Sentence]:
+    groups: list[Group] = [view._group for view in context.views["groups"]]
+    models = [model for group in groups for model in group.models if not model.result.perfect]
+
+    def alike(key: Callable[[Model], Hashable]) -> Iterator[tuple[Model, Inlines]]:
+        """One model for each true value of the key, with the name of all that share it."""
+        for value in dict.fromkeys(filter(None, map(key, models))):
+            own = [model for model in models if key(model) == value]
+            yield own[0], _named(groups, own)
+
+    def estimation(model: Model) -> Hashable:
+        vocabulary, inference = model.outline.vocabulary, model.result.inference
+        return model.result.fit.r2 is None and (
+            vocabulary.model,
+            vocabulary.estimation,
+            inference if inference in ("profile", "wald") else "",
+        )
+
+    for model, named in alike(estimation):
+        vocabulary = model.outline.vocabulary
+        several = sum(estimation(other) == estimation(model) for other in models) > 1
+        ambiguous = any(
+            other.outline.vocabulary.model == vocabulary.model and estimation(other) != estimation(model)
+            for other in models
+        )
+        yield Sentence(
+            "methods.estimation",
+            models=named if ambiguous else f"the {vocabulary.model}{'s' if several else ''}",
+            several=several,
+            estimation=fill(vocabulary.estimation),
+            citations=list(vocabulary.citations),
+            inference=model.result.inference,
+        )
+    for model, _ in alike(lambda model: model.outline.vocabulary.remark):
+        yield Sentence("methods.remark", remark=model.remark)
+    for model, named in alike(lambda model: model.result.inference == "hc3" and (_reason(model),)):
+        yield Sentence(
+            "methods.hc3",
+            models=named,
+            reason=_reason(model),
+            counts=not model.is_measure,
+            **_evidence(model, models),
+        )
+    for model, named in alike(
+        lambda model: (
+            model.result.inference in ("bca", "cluster jackknife")
+            and (model.spec.cluster, model.spec.bootstrap, model.result.clusters, model.result.resamples)
+        )
+    ):
+        yield _resampling(model, named)
+    for model, named in alike(
+        lambda model: any(map(model.is_averaged, model.outline.focal_terms.values())) and model.spec.averaging
+    ):
+        yield Sentence("methods.averaging", models=named, equal=model.spec.averaging == "equal")
+    adjustments = (
+        each.p_adjust
+        for model in models
+        for key, each in model.result.contrast_sets.items()
+        if len(model.result.contrasts[key]) > 1
+    )
+    for adjustment in (used := list(dict.fromkeys(adjustments))):
+        sets = [
+            each
+            for model in models
+            for each in model.result.contrast_sets.values()
+            if each.p_adjust == adjustment
+        ]
+        kinds = list(dict.fromkeys(each.compare for each in sets))
+        yield Sentence(
+            "methods.contrasts",
+            adjustment=adjustment,
+            kinds=kinds if len(used) > 1 else [],
+            within=any(each.by for each in sets),
+        )
+
+
+def _reason(model: Model) -> str | None:
+    return model.result.robust_because.code if model.result.robust_because else None
+
+
+def _evidence(model: Model, models: list[Model]) -> dict[str, object]:
+    """The reason may hold for only one of the models that are reported together."""
+    switched = [
+        other for other in models if _reason(other) == _reason(model) and other.result.inference == "hc3"
+    ]
+    concern, alone = model.result.robust_because, len(switched) == 1
+    dispersion = model.result.fit.dispersion if alone and concern else None
+    return {"alone": alone, "dispersion": dispersion and model.notation.number(dispersion)}
+
+
+def _resampling(model: Model, named: Inlines) -> Sentence:
+    result, spec = model.result, model.spec
+    units = model.units(spec.cluster) if spec.cluster else model.context.row
+    if not result.resamples or not spec.bootstrap:
+        return Sentence(
+            "methods.jackknife", models=named, units=units.counted(result.clusters or 0), unit=units.singular
+        )
+    floor = 2 / (result.resamples + 1)
+    return Sentence(
+        "methods.bootstrap",
+        models=named,
+        resamples=f"{result.resamples:,}",
+        units=units.plural,
+        failed=numbers.count_in_words(spec.bootstrap - result.resamples)
+        if spec.bootstrap > result.resamples
+        else None,
+        smallest_p=numbers.bounded(floor, 3) if floor >= 0.001 else None,
+    )
+
+
+def _named(groups: list[Group], own: list[Model]) -> Inlines:
+    models = [model for group in groups for model in group.models]
+    if len(own) == len(models):
+        return ("the models",) if len(own) > 1 else ("the model",)
+    outcomes = list(dict.fromkeys(model.outcome.label for model in own))
+    if len(outcomes) <= _MOST_NAMED and all(
+        model in own for model in models if model.outcome.label in outcomes
+    ):
+        return fill("the models of {}" if len(own) > 1 else "the model of {}", series(outcomes))
+    if len(own) > 2 * _MOST_NAMED:
+        return (f"{numbers.count_in_words(len(own))} of the models, as their tables note",)
+    return wording.model_names([_full_name(model, models) for model in own])
+
+
+def _full_name(model: Model, models: list[Model]) -> str:
+    repeated = sum(other.name == model.name for other in models) > 1
+    return f"{model.name} for {model.outcome.label}" if repeated else model.name

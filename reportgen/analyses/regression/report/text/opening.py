@@ -1,0 +1,252 @@
+"""What was asked of a model or a group of them, and how well they fitted."""
+
+from collections.abc import Iterator
+
+from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report.equation import equation
+from reportgen.analyses.regression.report.groups import Group, by_variable
+from reportgen.analyses.regression.report.measures import R2_LABELS, headline_measures, measures
+from reportgen.analyses.regression.report.model import Model
+from reportgen.apa import numbers, wording
+from reportgen.apa.notation import equals
+from reportgen.apa.sentences import Sentence
+from reportgen.apa.statistic_views import cohen_label
+from reportgen.document.inlines import fill, joined, run
+from reportgen.document.nodes import Inlines
+
+_MOST_NAMED = 8  # predictors
+
+
+def analysis_name(model: Model) -> str:
+    """Such as one-way ANOVA, or logistic regression."""
+    outline, result = model.outline, model.result
+    if (
+        not outline.is_experiment
+        or model.log_outcome
+        or result.effects[next(iter(result.effects))].partial_eta2 is None
+        or result.clusters
+    ):
+        return outline.vocabulary.model
+    shape = [len(model.variable(name).levels) for name in model.design.formula.predictors]
+    factors = [size for size in shape if size]
+    if shape == [2]:
+        return "independent-samples *t* test"
+    design = "one-way" if len(factors) == 1 else " × ".join(map(str, factors))
+    return f"{design} analysis of {'variance' if all(shape) else 'covariance'}"
+
+
+def _labels(model: Model, names: list[str]) -> list[Inlines]:
+    """A logged predictor is named as such."""
+    bases = {name: model.design.bases(name) for name in names}
+    return [
+        model.part_name(own[0]) if len(own) == 1 else run(model.variable(name).label)
+        for name, own in bases.items()
+    ]
+
+
+def _predictors(model: Model) -> dict[str, object]:
+    terms = model.outline.focal_terms.values()
+    focal = list(dict.fromkeys(name for term in terms for name in term.variables))
+    covariates = [name for name in model.design.formula.predictors if name not in focal]
+    products = [term for term in terms if len(term.parts) > 1]
+    whole = len(products) == 2 ** len(focal) - len(focal) - 1
+    extras = [model.effect_name(term) for term in terms if term.parts[0].power > 1 and len(term.parts) == 1]
+    if products and whole:
+        extras.append(run("their interactions" if len(products) > 1 else "their interaction"))
+    else:
+        extras += (
+            [model.effect_name(term) for term in products]
+            if len(products) < 3
+            else [run(f"{numbers.count_in_words(len(products))} interactions")]
+        )
+
+    def named(names: list[str], noun: str) -> list[Inlines]:
+        return (
+            _labels(model, names)
+            if len(names) <= _MOST_NAMED
+            else [run(f"{numbers.count_in_words(len(names))} {noun}")]
+        )
+
+    return {
+        "predictors": [*named(focal, "predictors"), *extras],
+        "covariates": named(covariates, "other variables"),
+        "mutual": len(focal) > 1 and not products,
+    }
+
+
+def question(group: Group) -> Sentence:
+    model, context = group.first, group.context
+    name = analysis_name(model)
+    outcomes = [each.scale_name if each.log_outcome else each.outcome.label for each in group.models]
+    common = {
+        "analysis": fill(name),
+        "article": "an" if name[0] in "aeiou8" and not name.startswith("one") else "a",
+        "compares": name != model.outline.vocabulary.model,
+        "outcome": outcomes[0],
+        "size": _size(group),
+    }
+    if group.tie in ("steps", "compared"):
+        count, rows = numbers.count_in_words(len(group.models)), context.row.counted(model.result.n)
+        return Sentence(
+            f"model.{group.tie}", count=count, outcome=model.outcome.label, rows=rows, size=common["size"]
+        )
+    if group.tie == "outcomes":
+        return Sentence("model.outcomes", outcomes=outcomes, **common, **_predictors(model))
+    factor = by_variable(context, model.spec.by).label if model.spec.by else None
+    return Sentence("model.question", by=factor, **common, **_predictors(model))
+
+
+def _size(group: Group) -> Inlines:
+    """Only if it is not the size of the sample."""
+    counts = {model.result.n for model in group.models}
+    if group.tie == "levels" or len(counts) > 1 or counts == {group.context.results.data.rows_analysed}:
+        return ()
+    return equals(fill("*n*"), f"{counts.pop():,}")
+
+
+def details(group: Group) -> Iterator[Sentence]:
+    """What a reader needs before the findings."""
+    model, context = group.described[0], group.context
+    result = model.result
+    if lost := max(each.result.rows_lost for each in group.models):
+        yield Sentence("model.rows_lost", rows=context.row.counted(lost))
+    if model.spec.exposure:
+        yield Sentence("model.exposure", exposure=model.variable(model.spec.exposure).label)
+    if result.events is not None and group.tie not in ("outcomes", "levels"):
+        total, noun = result.trials or result.n, "trials" if result.trials else context.row.plural
+        yes_no = not model.outcome.levels or (
+            wording.is_yes_no(model.outcome) and wording.is_yes(model.outcome.levels[1])
+        )
+        yield Sentence(
+            "model.events",
+            outcome=model.outcome.label,
+            level=None if yes_no else model.outcome.levels[1].label,
+            plural=wording.is_plural(model.outcome.label),
+            events=f"{result.events:,}",
+            total=f"{total:,} {noun}",
+            share=numbers.share(result.events / total),
+        )
+    if result.thresholds:
+        yield Sentence(
+            "model.order",
+            outcome=model.outcome.label,
+            lowest=model.outcome.levels[0].label,
+            highest=model.outcome.levels[-1].label,
+        )
+    if group.tie != "compared":
+        yield from random_effects(model, with_counts=group.tie != "levels")
+
+
+def random_effects(model: Model, with_counts: bool = True) -> Iterator[Sentence]:
+    parts = []
+    for key, found in model.result.random.items():
+        own = [each for each in model.design.formula.random if each.key == key]
+        slopes = [model.term_name(term) for each in own for term in each.terms]
+        noun = model.units(key)
+        units = f"the {noun.counted(found.n)}" if with_counts else noun.plural
+        correlated = bool(found.correlations)
+        parts.append(
+            Sentence(
+                "model.random_part",
+                intercepts="intercept" in found.sd,
+                slopes=slopes,
+                units=units,
+                correlated=correlated,
+            )
+        )
+    if parts:
+        yield Sentence("model.random", parts=parts)
+
+
+def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence | None:
+    result, notation = model.result, model.notation
+    if not model.design.columns:
+        return _without_predictors(model, subject)
+    if result.perfect:
+        return Sentence("model.perfect", subject=subject, equation=equation(model))
+    if (
+        model.outline.is_experiment
+        and isinstance(subject, str)
+        and subject == "the model"
+        and not result.random
+    ):
+        return None
+    known = measures(model)
+    statistics = [
+        known[key if brief else f"{key}_ci" if f"{key}_ci" in known else key]._content()
+        for key in headline_measures(model)
+    ]
+    statistics = statistics[:1] if brief else statistics
+    if result.random or (len(result.effects) == 1 and not model.is_measure) or result.test is None:
+        return (
+            Sentence("model.measures", subject=subject, statistics=joined(", ", statistics))
+            if statistics
+            else None
+        )
+    significant, test = notation.significant(result.test), sizes.sample_test(model, result.test)
+    if result.fit.r2 is None:
+        return Sentence(
+            "model.fit",
+            subject=subject,
+            significant=significant,
+            statistics=joined(", ", [test, *statistics]),
+        )
+    label = (
+        cohen_label(result.fit.r2, R2_LABELS) if model.context.spec.report.effect_labels == "cohen" else None
+    )
+    return Sentence(
+        "model.variance",
+        subject=subject,
+        significant=significant,
+        statistics=joined(", ", [*statistics, test]),
+        label=label,
+        logged=model.log_outcome,
+    )
+
+
+def final_fit(model: Model) -> Sentence | None:
+    """Of the last step, whose gain has been tested already."""
+    known = measures(model)
+    statistics = [known.get(f"{key}_ci", known[key])._content() for key in headline_measures(model)]
+    if model.result.perfect:
+        return fit(model, "the final model")
+    return (
+        Sentence("model.measures", subject="the final model", statistics=joined(", ", statistics))
+        if statistics
+        else None
+    )
+
+
+def _without_predictors(model: Model, subject: str | Sentence) -> Sentence:
+    icc = measures(model).get("icc")
+    intercept = model.coefficients.get("intercept")
+    text = intercept and sizes.printed(model, intercept)
+    estimate = text and joined(", ", [equals(fill("*b*~0~"), text.value), model.notation.ci(text)])
+    return Sentence("model.no_predictors", subject=subject, intercept=estimate, icc=icc)
+
+
+def intercept(model: Model) -> Sentence | None:
+    """Of a simple linear regression, whose readers expect b₀ beside b₁."""
+    parts, result = model.design.formula.parts, model.result
+    simple = (
+        len(result.coefficients) == 2
+        and result.fit.r2 is not None
+        and not result.perfect
+        and not model.log_outcome
+    )
+    if (
+        not simple
+        or parts[0].transform
+        or parts[0].power > 1
+        or model.variable(parts[0].variable).levels
+        or model.context.is_year(parts[0].variable)
+    ):
+        return None
+    text = sizes.printed(model, result.coefficients["intercept"])
+    value = equals(fill("*b*~0~"), wording.quantity(text.value, model.outcome.unit))
+    return Sentence(
+        "model.intercept",
+        statistics=joined(", ", [value, model.notation.ci(text)]),
+        centered=parts[0].centered,
+        predictor=model.variable(parts[0].variable).label,
+    )

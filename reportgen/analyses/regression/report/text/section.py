@@ -1,0 +1,184 @@
+"""The section of a group of models: its heading, its paragraphs, and the tables and figures that they point to."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from reportgen.analyses.regression.report.groups import Group, by_variable
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text import cautions, comparing, findings, moderation, opening
+from reportgen.apa import wording
+from reportgen.apa.exhibits import Exhibit, shown
+from reportgen.apa.sentences import Passage, Sentence, introductions
+from reportgen.document.inlines import fill, series
+from reportgen.document.nodes import Inlines
+
+if TYPE_CHECKING:
+    from reportgen.analyses.regression.report.views.groups import GroupView
+
+_MOST_DESCRIBED = 5  # outcomes or groups; more are summarised
+
+
+def heading(group: Group, alone: bool) -> Inlines:
+    model = group.first
+    outcome = series(dict.fromkeys(each.outcome.label for each in group.models))
+    if group.tie == "steps":
+        return fill("hierarchical regression of {}", outcome)
+    if group.tie == "compared":
+        return fill("models of {}", outcome)
+    if model.spec.label:
+        return fill(
+            "{}: {}",
+            outcome,
+            wording.model_heading(wording.model_name(model.id, model.spec.label, alone=False)),
+        )
+    if group.tie == "levels" and model.spec.by:
+        return fill("{} at each level of {}", outcome, model.context.variable(model.spec.by).label)
+    if not alone and group.tie == "alone" and not model.name.startswith("the model of"):
+        return fill("{}: {}", outcome, model.heading)
+    if model.outline.is_experiment:
+        return fill("{} by {}", outcome, series(model.variable(name).label for name in model.outline.focus))
+    return fill("{} of {}", model.outline.vocabulary.model, outcome)
+
+
+class Section:
+    """Chooses the main text's exhibits once, and writes around them."""
+
+    def __init__(self, view: "GroupView") -> None:
+        self._view, self._group = view, view._group
+        self._present = self._group.context.exhibits.present
+        self._hidden = {name for model in self._group.models for name in model.spec.hide}
+        self._asked = [
+            exhibit
+            for model, own in zip(self._group.models, view.models, strict=True)
+            for exhibit in shown(
+                view._shown_from(own),
+                model.spec.show,
+                model.context.study.place("models", model.outline.plan.written_id, "show"),
+            )
+        ]
+        self._said: list[Exhibit] = []
+
+    def _point(self, sentence: Sentence, *exhibits: Exhibit | None) -> Sentence:
+        fresh = [each for each in self._present(*exhibits) if each not in self._said]
+        self._said += fresh
+        return sentence.pointing_to(fresh)
+
+    def _own(self, model: Model, name: str) -> Exhibit | None:
+        view = self._view.models[self._group.models.index(model)]
+        return None if name in self._hidden else getattr(view, name)
+
+    def _main_tables(self) -> list[Exhibit | None]:
+        """An experiment has its tests or means in place of coefficients, and a t test needs neither."""
+        model = self._group.first
+        if (
+            self._group.tie != "alone"
+            or not model.outline.is_experiment
+            or model.result.random
+            or model.result.perfect
+        ):
+            return [] if "table" in self._hidden else self._view.tables
+        if len(model.outline.focal_terms) > 1:
+            return [self._own(model, "term_table")]
+        described = (
+            model.context.spec.descriptives.by == model.outline.focus and len(model.result.effects) == 1
+        )
+        return (
+            []
+            if described or len(model.variable(model.outline.focus[0]).levels) == 2
+            else [self._own(model, "means_table")]
+        )
+
+    def opening(self) -> Passage:
+        group = self._group
+        self._said = []
+        sentences: list[Sentence | None] = [
+            self._point(opening.question(group), *self._main_tables()),
+            *opening.details(group),
+        ]
+        if group.tie == "alone":
+            sentences.append(opening.fit(group.first, "the model"))
+        return Passage(sentences)
+
+    def paragraphs(self) -> list[Passage]:
+        group = self._group
+        self.opening()
+        if len(group.described) > _MOST_DESCRIBED and group.tie in ("outcomes", "levels"):
+            places = [self._place(model) or f"for {model.outcome.label}" for model in group.models]
+            parts = [list(findings.in_brief(group.models, places))]
+            parts[0] += introductions(
+                each
+                for model in group.models
+                for each in self._present(*self._follow_up_tables(model, always=True))
+            )
+        else:
+            parts = [list(self._findings(model)) for model in group.described]
+        closing = [*self._closing(), *cautions.cautions(group)]
+        if checks := cautions.robustness(group):
+            closing += [*checks[:-1], self._point(checks[-1], self._own_group("robustness_table"))]
+        figure = self._own_group("figure")
+        leading = next((part[0] for part in parts if part), None)
+        if leading and group.tie in ("alone", "steps"):
+            self._point(leading, figure)
+        extra = [each for each in self._present(figure, *self._asked) if each not in self._said]
+        last = [*introductions(dict.fromkeys(extra)), *closing]
+        if len(parts) > 1 and group.tie == "levels":
+            parts = [[sentence for part in parts for sentence in part]]
+        return [Passage(part) for part in (*parts[:-1], [*parts[-1], *last]) if part]
+
+    def _own_group(self, name: str) -> Exhibit | None:
+        return None if name in self._hidden else getattr(self._view, name)
+
+    def _place(self, model: Model) -> str:
+        plan = model.outline.plan
+        return (
+            wording.in_group(by_variable(model.context, plan.spec.by), plan.level)
+            if plan.spec.by and plan.level
+            else ""
+        )
+
+    def _findings(self, model: Model) -> Iterator[Sentence]:
+        tie, start = self._group.tie, ""
+        if tie == "compared":
+            yield from filter(None, [opening.fit(model, model.name), *opening.random_effects(model)])
+        elif tie == "steps":
+            start = f"in {model.name}"
+        elif tie == "levels":
+            start = self._place(model)
+        if model.result.perfect and tie in ("outcomes", "levels"):
+            yield from filter(None, [opening.fit(model, model.name)])
+        found = findings.findings(model, start)
+        tables = self._follow_up_tables(model, always=False)
+        yield from found
+        if tie in ("alone", "compared"):
+            yield from filter(None, [opening.intercept(model)])
+        yield from findings.predictions(model)
+        fresh = [each for each in self._present(*tables) if each not in self._said]
+        self._said += fresh
+        yield from introductions(fresh)
+
+    def _follow_up_tables(self, model: Model, always: bool) -> Iterator[Exhibit | None]:
+        """Those with estimates that the text does not spell out."""
+        result = model.result
+        sets = {(each.of, each.by) for each in result.contrast_sets.values()}
+        if sets and (
+            always
+            or any(
+                comparing.are_many(each, comparing.sets_of(each, *names))
+                for each in model.equations
+                for names in sets
+            )
+        ):
+            yield self._own(model, "contrast_table")
+        if (always and model.spec.simple_slopes) or any(
+            moderation.needs_table(model, each) for each in result.breakdowns
+        ):
+            yield self._own(model, "slope_table")
+        if result.predictions and (always or not any(findings.predictions(model))):
+            yield self._own(model, "prediction_table")
+
+    def _closing(self) -> Iterator[Sentence]:
+        group = self._group
+        if group.tie == "levels" and group.first.spec.by:
+            yield Sentence("model.separate_fits", factor=group.context.variable(group.first.spec.by).label)
+        if group.tie == "outcomes":
+            yield Sentence("model.several_outcomes")
