@@ -13,6 +13,9 @@ from reportgen.spec.yaml_tree import Keys, Positions
 S = TypeVar("S", bound=Section)
 
 _MOST_FAULTS = 200
+# Other keys lean on these. With one of them mistyped, later checks would blame lines that are right.
+_FOUNDATIONS = {"data", "variables", "models"}
+_WORDING_KEYS = {"label", "unit"}
 _MAPPING = "Give it keys on indented lines, each as 'key: value'."
 _REMEDIES = {
     "model_type": _MAPPING,
@@ -39,7 +42,7 @@ _REMEDIES = {
 
 def validate(schema: type[S], tree: Any, positions: Positions, problems: Problems) -> S | None:
     """The checked section. Faulty keys are reported and left out, so that later checks can still run."""
-    repaired: list[Keys] = []
+    reported: list[Keys] = []
     while True:
         try:
             return schema.model_validate(tree)
@@ -47,10 +50,10 @@ def validate(schema: type[S], tree: Any, positions: Positions, problems: Problem
             faults = error.errors()
         for fault in faults[:_MOST_FAULTS]:
             keys = _keys(fault)
-            if not any(_related(keys, other) for other in repaired) and not _misspelt(fault, faults):
+            if not any(_related(keys, other) for other in reported) and not _misspelt(fault, faults):
                 problems.add(*_wording(schema, fault), positions.place(*keys))
-        repaired += [_keys(fault) for fault in faults[:_MOST_FAULTS]]
-        if len(faults) > _MOST_FAULTS or not _repair(schema, tree, faults):
+        reported += [_keys(fault) for fault in faults[:_MOST_FAULTS]]
+        if len(faults) > _MOST_FAULTS or not _remove_faulty(schema, tree, faults):
             return None
 
 
@@ -118,25 +121,32 @@ def _known_keys(schema: type[Section], keys: Keys) -> list[str]:
     return _known_keys(next(_sections(annotation)), keys[1 + is_collection :])
 
 
-def _repair(schema: type[Section], tree: Any, faults: list[ErrorDetails]) -> bool:
-    """Renames or removes what is at fault. False if nothing could be done."""
+def _remove_faulty(schema: type[Section], tree: Any, faults: list[ErrorDetails]) -> bool:
+    """False if nothing could be removed, or what is left is not worth checking."""
     changed = False
     for fault in faults:
-        if _misspelt(fault, faults):
-            continue
         keys = _keys(fault)[:-1] if fault["type"] == "missing" else _keys(fault)
-        owner, name, node = None, None, tree
-        for key in keys:
-            if isinstance(node, dict) and key in node:
-                owner, name, node = node, key, node[key]
-            elif isinstance(node, list) and isinstance(key, int) and key < len(node):
-                node = node[key]
-        if owner is None or (fault["type"] == "extra_forbidden" and name != keys[-1]):
-            continue
-        value = owner.pop(name)
-        changed = True
-        if fault["type"] == "extra_forbidden" and (
-            meant := closest(str(name), _known_keys(schema, keys[:-1]))
-        ):
-            owner.setdefault(meant, value)
+        if fault["type"] == "extra_forbidden":
+            meant = closest(str(keys[-1]), _known_keys(schema, keys[:-1]))
+            section = keys[0] if len(keys) > 1 else meant
+            if meant and meant not in _WORDING_KEYS and section in _FOUNDATIONS:
+                if keys[0] != "models":
+                    return False
+                keys = keys[:2]  # the other models can still be checked
+        changed |= _remove(tree, keys)
     return changed
+
+
+def _remove(tree: Any, keys: Keys) -> bool:
+    """Removes the last of the keys that belongs to a mapping, so a faulty item takes its list with it."""
+    owner, name, node = None, None, tree
+    for key in keys:
+        if isinstance(node, dict):
+            if key not in node:
+                return False  # it went with another fault
+            owner, name, node = node, key, node[key]
+        elif isinstance(node, list) and isinstance(key, int) and key < len(node):
+            node = node[key]
+    if owner is not None:
+        del owner[name]
+    return owner is not None
