@@ -2,10 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint
+.PHONY: demo setup test lint
 
 demo: $(INSTALLED)
 	$(BIN)/reportgen build examples/memory/memory.yaml
+
+setup: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto
