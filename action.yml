@@ -19,6 +19,9 @@ inputs:
   strict:
     description: If true, a notice that the spec does not acknowledge fails the job.
     default: "false"
+  data-root:
+    description: A folder outside the repository from which the specs may read data and styles.
+    default: ""
   artifact:
     description: The name of the uploaded artifact. If empty, nothing is uploaded.
     default: reports
@@ -64,18 +67,14 @@ runs:
       env:
         SPECS: ${{ inputs.specs }}
         AGAINST: ${{ inputs.against }}
+        DATA_ROOT: ${{ inputs.data-root }}
       run: |
         shopt -s globstar
         IFS=$'\n'
-        worst=0
-        for spec in $SPECS; do
-          file=${spec##*/}
-          stored=${AGAINST//'{dir}'/"$(dirname -- "$spec")"}
-          stored=${stored//'{name}'/"${file%.*}"}
-          "$RUNNER_TEMP/reportgen/bin/reportgen" verify --against="$stored" -- "$spec" ||
-            worst=$(($? > worst ? $? : worst))
-        done
-        exit "$worst"
+        options=(--against="$AGAINST")
+        if [ -n "$DATA_ROOT" ]; then options+=(--data-root="$DATA_ROOT"); fi
+        # shellcheck disable=SC2086  # split into lines, and expand the patterns
+        "$RUNNER_TEMP/reportgen/bin/reportgen" verify "${options[@]}" -- $SPECS
 
     # Also after drift, so that the new report can be read.
     - id: build
@@ -87,11 +86,13 @@ runs:
         OUT: ${{ inputs.out }}
         FORMATS: ${{ inputs.formats }}
         STRICT: ${{ inputs.strict }}
+        DATA_ROOT: ${{ inputs.data-root }}
       run: |
         shopt -s globstar
         IFS=$'\n'
         options=(--out="$OUT")
         if [ -n "$FORMATS" ]; then options+=(--format="$FORMATS"); fi
+        if [ -n "$DATA_ROOT" ]; then options+=(--data-root="$DATA_ROOT"); fi
         case $STRICT in
           true) options+=(--strict) ;;
           false) ;;

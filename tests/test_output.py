@@ -1,10 +1,10 @@
-"""Publishing leaves the old report or the new one whatever happens, and loses nothing of the user's."""
+"""Publishing leaves every file whole whatever happens, and loses nothing of the user's."""
 
 import errno
 import hashlib
-import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,7 +13,6 @@ from pathlib import Path
 import pytest
 
 from reportgen.errors import SetupError
-from reportgen.output import publishing as output
 from reportgen.output.manifest import MANIFEST
 from reportgen.output.publishing import publish, publish_file
 
@@ -34,10 +33,8 @@ from pathlib import Path
 from reportgen.output import publishing as output
 from reportgen.errors import SetupError
 
-start, fault, at_once, files = Path(sys.argv[1]), *map(json.loads, sys.argv[2:])
-exchange = output._exchange_at_once
-output._exchange_at_once = lambda *paths: at_once and (sys.audit("exchange") or exchange(*paths))
-CHANGES = {"os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.link", "os.chmod", "os.symlink", "exchange"}
+start, fault, files = Path(sys.argv[1]), *map(json.loads, sys.argv[2:])
+CHANGES = {"os.mkdir", "os.rename", "os.remove", "os.rmdir"}
 for step in itertools.count(1):
     out = shutil.copytree(start, start.with_name(f"step-{step}"))
     if child := os.fork():
@@ -161,9 +158,7 @@ def test_manifest_and_links_reach_nothing_outside(folder: Path, tmp_path: Path) 
 
 
 @needs_posix
-@pytest.mark.parametrize(
-    "name", ["study", ".study.reportgen-lock", ".study.reportgen-work", ".study.reportgen-work/spare"]
-)
+@pytest.mark.parametrize("name", ["study", ".study.reportgen-lock", ".study.reportgen-staging"])
 def test_a_link_in_place_of_the_folder_or_our_working_files_is_refused(tmp_path: Path, name: str) -> None:
     put(tmp_path / "outside", USERS)
     (tmp_path / "out" / name).parent.mkdir(parents=True)
@@ -173,48 +168,43 @@ def test_a_link_in_place_of_the_folder_or_our_working_files_is_refused(tmp_path:
     assert contents(tmp_path / "outside") == USERS
 
 
-def test_without_hard_links(folder: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    def refuse(*_: object) -> None:
-        raise OSError(errno.EPERM, "Operation not permitted")
-
-    monkeypatch.setattr(os, "link", refuse)
-    assert publish(folder, NEW) == []
-    assert contents(folder) == NEW | USERS
-
-
-def test_files_saved_during_the_swap_survive(folder: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    exchange, saves = output._exchange_at_once, itertools.count(1)
-
-    def save_then_exchange(one: Path, other: Path) -> bool:
-        put(folder, {f"saved-{next(saves)}.txt": b"late"})
-        return exchange(one, other)
-
-    monkeypatch.setattr(output, "_exchange_at_once", save_then_exchange)
-    assert "saved-2.txt" in publish(folder, NEW)[0]
-    assert contents(folder) == NEW | USERS | {"saved-1.txt": b"late", "kept-1/saved-2.txt": b"late"}
-
-
 @needs_posix
-@pytest.mark.parametrize("at_once", [True, False], ids=["exchange", "two renames"])
 @pytest.mark.parametrize("fault", ["kill", errno.ENOSPC, errno.EROFS])
-def test_a_fault_at_any_step_leaves_one_whole_report(folder: Path, fault: str | int, at_once: bool) -> None:
+def test_a_fault_at_any_step_leaves_whole_files_that_any_later_build_replaces(folder: Path, fault) -> None:
     put(folder, {"report.html": b"edited"})
-    old, new = contents(folder), NEW | USERS | {"kept-1/report.html": b"edited"}
-    arguments = map(json.dumps, [fault, at_once, {name: content.decode() for name, content in NEW.items()}])
+    old, users = contents(folder), USERS | {"kept-1/report.html": b"edited"}
+    later = {"report.html": b"later", "figures/3.svg": b"later 3"}
+    arguments = map(json.dumps, [fault, {name: content.decode() for name, content in NEW.items()}])
     command = [sys.executable, "-c", SABOTEUR, str(folder.parent), *arguments]
     steps = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
-    assert len(steps) > 40
+    assert len(steps) > 15
     for step, status in map(str.split, steps):
         study = folder.parent.with_name(step) / "study"
-        allowed = {"0": [new], "3": [old], "-9": [old, new]}[status]
-        if fault != errno.ENOSPC and not at_once:
-            allowed.append({})  # stopped for good between two renames
-        assert contents(study) in allowed, step
-        if fault == errno.ENOSPC and status == "3":
-            assert names(study.parent) == ["study"], step
-        publish(study, NEW)
-        assert contents(study) == new, step
+        left = contents(study)
+        assert left.items() <= {*old.items(), *NEW.items(), *users.items()}, step
+        if status == "0" or "results.json" in left:
+            assert left == NEW | users, step
+        publish(study, later)
+        assert {
+            re.sub(r"kept-\d", "kept-1", name): it for name, it in contents(study).items()
+        } == later | users
         assert names(study.parent) == ["study"], step
+
+
+def test_an_open_file_blocks_only_its_own_change(folder: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    replace = Path.replace
+
+    def as_on_windows(source: Path, target: Path) -> None:
+        if target.name == "report.pdf" or source.is_dir():
+            raise OSError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    publish(folder, OLD | {"report.html": b"newer"})
+    assert contents(folder) == OLD | {"report.html": b"newer"} | USERS
+    put(folder, {"report.html": b"edited"})
+    with pytest.raises(SetupError, match=r"report\.pdf: Access is denied.*close any.*kept-1: report\.html"):
+        publish(folder, OLD | {"report.pdf": b"newer"})
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,18 @@
 
 import argparse
 import gc
+import glob
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from reportgen.cli import terminal
-from reportgen.cli.outcome import ENVIRONMENT, attempt
+from reportgen.cli import github, terminal
+from reportgen.cli.outcome import ENVIRONMENT, Outcome, attempt
+from reportgen.cli.progress import shown_progress
 from reportgen.errors import choices
 from reportgen.output.background import configure_process
+from reportgen.spec.access import DATA_ROOT_VARIABLE
 from reportgen.support.version import VERSION
 from reportgen.writers import WRITERS
 
@@ -27,6 +31,23 @@ def _formats(text: str) -> list[str]:
     return names
 
 
+def _matches(pattern: str) -> list[Path]:
+    """Windows shells leave patterns to the program."""
+    if os.path.lexists(pattern) or glob.escape(pattern) == pattern:
+        return [Path(pattern)]
+    if found := glob.glob(pattern, recursive=True):  # noqa: PTH207 (Path.glob takes no absolute pattern)
+        return sorted(map(Path, found))
+    raise argparse.ArgumentTypeError(
+        f"No file matches '{pattern}'. Check the pattern and the current folder."
+    )
+
+
+def _folder(text: str) -> str:
+    if not os.path.isdir(text):  # noqa: PTH112 (pathlib raises for an overlong name)
+        raise argparse.ArgumentTypeError(f"There is no folder '{text}'. Check its path.")
+    return os.path.realpath(text)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="reportgen", description="Turn a YAML spec into an APA 7 results section.", epilog=_EXIT_CODES
@@ -42,10 +63,16 @@ def _parser() -> argparse.ArgumentParser:
     build = command("build", "run the analyses and write the reports")
     verify = command("verify", "recompute, and list the results that moved")
     watch = command("watch", "rebuild on every change, with a live preview")
-    for each in (validate, build):
-        each.add_argument("specs", type=Path, nargs="+", metavar="SPEC")
-    for each in (verify, watch):
-        each.add_argument("spec", type=Path, metavar="SPEC")
+    for each in (validate, build, verify):
+        each.add_argument("specs", type=_matches, nargs="+", metavar="SPEC", help="a path or a pattern")
+    watch.add_argument("spec", type=Path, metavar="SPEC")
+    for each in (validate, build, verify, watch):
+        each.add_argument(
+            "--data-root",
+            type=_folder,
+            metavar="DIR",
+            help="a folder outside the repository that CI may read",
+        )
     for each in (build, watch):
         each.add_argument("--out", type=Path, default=Path("reports"), metavar="DIR", help="default: reports")
         each.add_argument(
@@ -58,7 +85,10 @@ def _parser() -> argparse.ArgumentParser:
         "--strict", action="store_true", help="exit 1 on a notice that the spec does not acknowledge"
     )
     verify.add_argument(
-        "--against", type=Path, required=True, metavar="RESULTS", help="an earlier results.json"
+        "--against",
+        required=True,
+        metavar="RESULTS",
+        help="an earlier results.json; {dir} and {name} stand for the spec's",
     )
     watch.add_argument("--port", type=int, default=0, help="of the preview; default: any free port")
     return parser
@@ -66,21 +96,37 @@ def _parser() -> argparse.ArgumentParser:
 
 def run(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
-    if options.command == "build":
-        from reportgen.cli.build import build
+    if getattr(options, "data_root", None):
+        os.environ[DATA_ROOT_VARIABLE] = options.data_root
+    outcomes = _run_command(options)
+    if github.is_running():
+        github.annotate(outcomes)
+    return max(outcome.code for outcome in outcomes)
 
-        return build(options.specs, options.out, options.format, options.strict)
+
+def _run_command(options: argparse.Namespace) -> list[Outcome]:
     if options.command == "watch":
         from reportgen.cli.watch import watch
 
-        return watch(options.spec, options.out, options.format, options.port)
+        return [watch(options.spec, options.out, options.format, options.port)]
+    specs = list(dict.fromkeys(spec for matches in getattr(options, "specs", []) for spec in matches))
+    if options.command == "build":
+        from reportgen.cli.build import build
+
+        return build(specs, options.out, options.format, options.strict)
     from reportgen.cli import checks
 
     if options.command == "init":
-        return terminal.show(attempt(options.data, checks.init))
+        return [_do(checks.init, options.data)]
     if options.command == "verify":
-        return terminal.show(attempt(options.spec, checks.verify, options.against))
-    return max([terminal.show(attempt(spec, checks.validate)) for spec in options.specs])
+        return [_do(checks.verify, spec, options.against) for spec in specs]
+    return [_do(checks.validate, spec) for spec in specs]
+
+
+def _do(action: Callable[..., None], source: Path, *arguments: object) -> Outcome:
+    with shown_progress() as progress:
+        outcome = attempt(source, action, progress, *arguments)
+    return terminal.show(outcome)
 
 
 def main() -> None:

@@ -1,33 +1,36 @@
 """`build`: one spec with a helper process, or a batch across all cores."""
 
 import os
-from collections.abc import Callable
 from concurrent.futures import Executor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 from reportgen.cli import terminal
 from reportgen.cli.outcome import ENVIRONMENT, Outcome, attempt
+from reportgen.cli.progress import Progress, shown_progress
 from reportgen.errors import Place, Problems
 from reportgen.output import background
+from reportgen.output.origin import refuse_another_specs_folder
 
 _INDEX = "index.html"
 
 
-def build(specs: list[Path], out: Path, formats: list[str] | None, strict: bool) -> int:
-    if code := terminal.show(attempt(specs[0], lambda _: check_folders(specs, out))):
-        return code
+def build(specs: list[Path], out: Path, formats: list[str] | None, strict: bool) -> list[Outcome]:
+    folders = attempt(specs[0], lambda _: check_folders(specs, out))
+    if folders.code:
+        return [terminal.show(folders)]
     if len(specs) > 1:
         return _batch(specs, out, formats, strict)
-    with terminal.progress() as show, ExitStack() as stack:
+    with ExitStack() as stack:
         helper = None
         if formats != ["json"]:
             # It imports the drawing and PDF libraries while this process imports the numeric ones.
             helper = stack.enter_context(background.workers(1))
             helper.submit(background.warm_up, formats or ["pdf"])
-        outcome = attempt(specs[0], _build_one, out, formats, strict, show, helper)
-    return terminal.show(outcome)
+        progress = stack.enter_context(shown_progress())
+        outcome = attempt(specs[0], _build_one, out, formats, strict, progress, helper)
+    return [terminal.show(outcome)]
 
 
 def check_folders(specs: list[Path], out: Path) -> None:
@@ -44,6 +47,9 @@ def check_folders(specs: list[Path], out: Path) -> None:
                 "Rename one, or build them apart with different --out folders.",
                 Place(str(spec)),
             )
+        else:
+            with problems.collect(), suppress(OSError):  # publishing says what is wrong with the folder
+                refuse_another_specs_folder(out / spec.stem, spec)
         owners.setdefault(folder, spec)
     problems.raise_any()
 
@@ -53,51 +59,57 @@ def _build_one(
     out: Path,
     formats: list[str] | None,
     strict: bool,
-    show: terminal.Show,
+    progress: Progress,
     helper: Executor | None,
 ) -> None:
-    from reportgen.cli.reporting import write_report
-    from reportgen.pipeline import Renderer, run_spec
+    from reportgen.cli.reporting import run_with_progress, write_report
+    from reportgen.pipeline import Renderer
 
-    def progress(subject: str, done: int, total: int) -> None:
-        if done % 50 == 0 or done == total or total < 1000:
-            show(f"{outcome.source.stem}: bootstrap of {subject}", done, total)
-
-    write_report(outcome, Renderer(run_spec(outcome.source, None, progress), helper), out, formats, strict)
+    analysis = run_with_progress(outcome.source, progress)
+    progress.stage(f"{outcome.source.stem}: writing the report")
+    write_report(outcome, Renderer(analysis, helper), out, formats, strict)
 
 
-_worker_progress: list[Callable[[tuple[str, int, int]], None]] = []
+class _ProgressToParent(Progress):
+    """A worker's counts go through the batch's queue."""
+
+    queue: Any
+
+    @classmethod
+    def connect(cls, queue: Any) -> None:
+        cls.queue = queue
+
+    def count(self, task: str, done: int, total: int) -> None:
+        self.queue.put((task, done, total))
 
 
-def _listen_to(updates: Any) -> None:
-    _worker_progress.append(updates.put)
-
-
-def _build_in_worker(spec: Path, out: Path, formats: list[str] | None, strict: bool) -> Outcome:
-    return attempt(spec, _build_one, out, formats, strict, lambda *update: _worker_progress[0](update), None)
-
-
-def _batch(specs: list[Path], out: Path, formats: list[str] | None, strict: bool) -> int:
-    updates, outcomes = background.CONTEXT.SimpleQueue(), []
+def _batch(specs: list[Path], out: Path, formats: list[str] | None, strict: bool) -> list[Outcome]:
+    counts, outcomes = background.CONTEXT.SimpleQueue(), []
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with terminal.progress() as show, background.workers(min(len(specs), cores), _listen_to, updates) as pool:
-        jobs = [pool.submit(_build_in_worker, spec, out, formats, strict) for spec in specs]
+    with (
+        shown_progress() as progress,
+        background.workers(min(len(specs), cores), _ProgressToParent.connect, counts) as pool,
+    ):
+        progress.stage("building")
+        jobs = [
+            pool.submit(attempt, spec, _build_one, out, formats, strict, _ProgressToParent(), None)
+            for spec in specs
+        ]
         for spec, job in zip(specs, jobs, strict=True):  # in the order given, so that logs can be compared
             while not wait([job], timeout=0.05).done:
-                while not updates.empty():
-                    show(*updates.get())
-                show("specs", sum(each.done() for each in jobs), len(jobs))
+                while not counts.empty():
+                    progress.count(*counts.get())
+                progress.count("specs", sum(each.done() for each in jobs), len(jobs))
             outcome = _build_alone(spec, out, formats, strict) if job.exception() else job.result()
-            outcomes.append(outcome)
-            terminal.show(outcome)
-    index = attempt(out / _INDEX, _write_index, outcomes)
-    return max(terminal.show(index), *(outcome.code for outcome in outcomes))
+            outcomes.append(terminal.show(outcome))
+    return [*outcomes, terminal.show(attempt(out / _INDEX, _write_index, outcomes))]
 
 
 def _build_alone(spec: Path, out: Path, formats: list[str] | None, strict: bool) -> Outcome:
     """A worker that dies takes the pool's other jobs with it. Alone, only the spec at fault fails again."""
     with background.workers(1) as pool:
-        job = pool.submit(attempt, spec, _build_one, out, formats, strict, _show_nothing, None)
+        # It shows no progress, since the worker that died may have left the queue locked.
+        job = pool.submit(attempt, spec, _build_one, out, formats, strict, Progress(), None)
         if not job.exception():
             return job.result()
     outcome = Outcome(spec)
@@ -107,10 +119,6 @@ def _build_alone(spec: Path, out: Path, formats: list[str] | None, strict: bool)
         "Use less data, or a larger machine.",
     )
     return outcome
-
-
-def _show_nothing(task: str, done: int, total: int) -> None:
-    """The batch's queue may have been left locked by the worker that died."""
 
 
 def _write_index(index: Outcome, outcomes: list[Outcome]) -> None:

@@ -12,7 +12,7 @@ DONE, FLAGGED, BAD_INPUT, ENVIRONMENT = range(4)
 
 
 @dataclass(frozen=True)
-class Remark:
+class PlacedNotice:
     code: str
     about: tuple[str, ...]  # ids of models or correlations
     message: str
@@ -30,7 +30,8 @@ class Outcome:
     title: str | None = None
     written: list[Path] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
-    notices: list[Remark] = field(default_factory=list)
+    table: list[tuple[str, ...]] = field(default_factory=list)  # the first row holds the headings
+    notices: list[PlacedNotice] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)  # they leave the exit code alone
     problems: list[Problem] = field(default_factory=list)
     key_results: list[tuple[str, str]] = field(default_factory=list)
@@ -40,9 +41,9 @@ class Outcome:
         self.code = max(self.code, code)
         self.problems.append(Problem(cause, remedy, Place(str(self.source))))
 
-    def merged_notices(self) -> list[Remark]:
+    def merged_notices(self) -> list[PlacedNotice]:
         """Notices that say the same of several analyses become one, at the place of the first."""
-        merged: dict[tuple[str, str, bool], Remark] = {}
+        merged: dict[tuple[str, str, bool], PlacedNotice] = {}
         for notice in self.notices:
             first = merged.setdefault(key := (notice.code, notice.message, notice.acknowledged), notice)
             merged[key] = replace(first, about=tuple(dict.fromkeys(first.about + notice.about)))

@@ -7,20 +7,36 @@ from reportgen.analysis.run import Analysis
 from reportgen.analysis.study_notices import place_of
 from reportgen.apa.key_results import key_results
 from reportgen.cli import github
-from reportgen.cli.outcome import ENVIRONMENT, FLAGGED, Outcome, Remark
+from reportgen.cli.outcome import ENVIRONMENT, FLAGGED, Outcome, PlacedNotice
+from reportgen.cli.progress import Progress
 from reportgen.errors import Problem
 from reportgen.output.publishing import publish
-from reportgen.pipeline import Renderer
+from reportgen.pipeline import Renderer, run_spec
+
+_RESAMPLES_BETWEEN_COUNTS = 50
+_FEW_STEPS = 1000
+
+
+def run_with_progress(spec: Path, progress: Progress) -> Analysis:
+    def count(subject: str, done: int, total: int) -> None:
+        if done % _RESAMPLES_BETWEEN_COUNTS == 0 or done == total or total < _FEW_STEPS:
+            progress.count(f"{spec.stem}: bootstrap of {subject}", done, total)
+
+    progress.stage(f"{spec.stem}: reading and analysing the data")
+    return run_spec(spec, None, count)
 
 
 def record_notices(outcome: Outcome, analysis: Analysis) -> None:
     outcome.title = analysis.study.spec.title
+    outcome.lines += [f"{outcome.source}: {remark}" for remark in analysis.dataset.remarks]
     for notice in analysis.results.notices:
         about, place = (
             tuple(filter(None, [notice.model or notice.correlation])),
             place_of(analysis.study, notice),
         )
-        outcome.notices.append(Remark(notice.code, about, notice.message, place, bool(notice.acknowledged)))
+        outcome.notices.append(
+            PlacedNotice(notice.code, about, notice.message, place, bool(notice.acknowledged))
+        )
     outcome.warnings += [*_idle_acknowledgements(analysis), *_doubtful_rows(analysis)]
 
 
@@ -59,7 +75,7 @@ def write_report(
     analysis, folder = renderer.analysis, out / outcome.source.stem
     rendered = renderer.render(formats or analysis.study.spec.report.formats)
     earlier = sorted(folder.glob("report.*"))
-    outcome.lines += publish(folder, rendered.files)
+    outcome.lines += publish(folder, rendered.files, outcome.source)
     outcome.lines += [f"removed {path}, from an earlier build" for path in earlier if not path.exists()]
     outcome.written = [folder / name for name in sorted({name.split("/")[0] for name in rendered.files})]
     record_notices(outcome, analysis)

@@ -11,9 +11,10 @@ from reportgen.cli import terminal
 from reportgen.cli.build import check_folders
 from reportgen.cli.outcome import DONE, Outcome, attempt
 from reportgen.cli.preview import Preview
-from reportgen.cli.reporting import write_report
+from reportgen.cli.progress import shown_progress
+from reportgen.cli.reporting import run_with_progress, write_report
 from reportgen.errors import InputError, Problems
-from reportgen.pipeline import Renderer, run_spec
+from reportgen.pipeline import Renderer
 from reportgen.spec.load import load_sound_parts
 from reportgen.spec.own_text import text_files
 
@@ -50,9 +51,11 @@ class _Watcher:
         self._take_stamps()  # before the build, so that an edit during it is not missed
         if self.inputs != analysed:
             self.renderer = None
-        self.renderer = self.renderer or Renderer(run_spec(self.spec))
-        self.preview.show(self.renderer.render(["html"]).files["report.html"])
-        write_report(outcome, self.renderer, self.out, self.formats, strict=False)
+        with shown_progress() as progress:
+            self.renderer = self.renderer or Renderer(run_with_progress(self.spec, progress))
+            progress.stage(f"{self.spec.stem}: writing the report")
+            self.preview.show(self.renderer.render(["html"]).files["report.html"])
+            write_report(outcome, self.renderer, self.out, self.formats, strict=False)
 
     def _take_stamps(self) -> None:
         self.inputs, self.text = _stamps([self.spec]), {}
@@ -68,7 +71,7 @@ class _Watcher:
         return path == out or path.is_relative_to(out / self.spec.stem)
 
 
-def watch(spec: Path, out: Path, formats: list[str] | None, port: int) -> int:
+def watch(spec: Path, out: Path, formats: list[str] | None, port: int) -> Outcome:
     return terminal.show(attempt(spec, _watch, out, formats, port))
 
 

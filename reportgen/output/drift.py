@@ -1,39 +1,22 @@
-"""Compares stored results with fresh ones, within a tolerance that absorbs platform noise."""
+"""Compares stored results with fresh ones, within a tolerance that absorbs platform noise.
 
-import json
+Both are in their JSON form and are read by shape, so a new kind of analysis needs nothing here.
+"""
+
 import math
 import sys
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields, is_dataclass
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any
 
-from reportgen.analysis.results import FORMAT_VERSION, Results
-from reportgen.analysis.serialise import as_plain
 from reportgen.apa import numbers
-from reportgen.apa.notation import Notation
-from reportgen.errors import Place, refusal
 
 _RELATIVE = 1e-6
 _SCALE_FREE_FLOOR = 1e-9
-_IN_UNITS = {
-    "estimate",
-    "low",
-    "high",
-    "se",
-    "mean",
-    "sd",
-    "median",
-    "min",
-    "max",
-    "covariance",
-    "sigma",
-    "loo_rmse",
-}
-_NOT_RESULTS = {("software",), ("data", "sha256"), ("data", "reading")}
-_SECTIONS = ("data", "descriptives", "scales", "correlations", "models", "comparisons")  # in every release
+_IN_UNITS = {"estimate", "low", "high", "se", "mean", "sd", "median", "min", "max", "sigma", "loo_rmse"}
+_P_VALUES = ("p", "p_adjusted")
 _FLAGS = ("significance", "sign", "printed")
-_MOST_ROWS = 60
 _ABSENT = object()
 
 
@@ -45,56 +28,58 @@ class Move:
     flags: tuple[str, ...]
 
 
-def read_results(path: Path) -> dict[str, Any]:
-    place, remedy = Place(str(path)), "Give the results.json of an earlier build."
-    try:
-        stored = json.loads(path.read_bytes())
-    except OSError as error:
-        raise refusal(f"The file cannot be read: {error.strerror}.", remedy, place) from None
-    except (ValueError, RecursionError) as error:
-        raise refusal(
-            "This is not valid JSON.", remedy, Place(str(path), getattr(error, "lineno", None))
-        ) from None
-    if not isinstance(stored, dict) or "version" not in stored:
-        raise refusal("This is not a results file.", remedy, place)
-    if stored["version"] != FORMAT_VERSION:
-        raise refusal(
-            f"This release cannot read results format {stored['version']}.", "Upgrade reportgen.", place
-        )
-    if "notices" not in stored or not all(isinstance(stored.get(name), dict) for name in _SECTIONS):
-        raise refusal("This is not a whole results file.", remedy, place)
-    return stored
+@dataclass
+class Drift:
+    moves: list[Move] = field(default_factory=list)  # those that matter most come first
+    newer_fields: list[str] = field(default_factory=list)  # which an earlier release did not store
+    data_changed: bool = False
 
 
-def newer_fields(stored: Any, fresh: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
-    """Fields of the result types that an earlier release did not store. A new model or term is not one."""
-    if is_dataclass(fresh) and isinstance(stored, dict):
-        entries = {field.name: getattr(fresh, field.name) for field in fields(fresh)}
-        yield from ((*path, name) for name in entries if name not in stored)
-        yield from newer_fields(stored, entries, path)
-    elif isinstance(fresh, Mapping) and isinstance(stored, dict):
-        for key in filter(stored.__contains__, fresh):
-            yield from newer_fields(stored[key], fresh[key], (*path, key))
-    elif isinstance(fresh, tuple) and isinstance(stored, list):
-        for index, (old, new) in enumerate(zip(stored, fresh, strict=False)):
-            yield from newer_fields(old, new, (*path, str(index)))
+def find_drift(stored: dict[str, Any], fresh: dict[str, Any], decimals: int) -> Drift:
+    drift = Drift()
+    comparison = _Comparison(drift, decimals, _alpha(fresh, 0.05))
+    moves = comparison.walk(_without_wording(stored), _without_wording(fresh), (), ({}, {}))
+    drift.moves = sorted(moves, key=lambda move: [flag not in move.flags for flag in _FLAGS])
+    return drift
 
 
-def find_drift(stored: dict[str, Any], fresh: Results, decimals: int) -> list[Move]:
-    """The moves that matter most come first."""
-    comparison = _Comparison(
-        Notation(fresh.confidence, decimals), {*_NOT_RESULTS, *newer_fields(stored, fresh)}
-    )
-    moves = comparison.walk(_with_notice_keys(stored), _with_notice_keys(as_plain(fresh)), (), ({}, {}))
-    return sorted(moves, key=lambda move: [flag not in move.flags for flag in _FLAGS])
+def _alpha(results: dict[str, Any], otherwise: float) -> float:
+    return round(1 - results["confidence"], 12) if _is_number(results.get("confidence")) else otherwise
 
 
-def _with_notice_keys(results: dict[str, Any]) -> dict[str, Any]:
-    """Which notices there are is a result; their wording is not."""
-    notices = results.get("notices")
-    listed = [notice for notice in notices if isinstance(notice, dict)] if isinstance(notices, list) else []
-    keys = (f"{n.get('code')} ({n.get('model') or n.get('correlation') or 'data'})" for n in listed)
-    return results | {"notices": dict.fromkeys(keys, "present")}
+def _without_wording(results: Any) -> Any:
+    """Software versions and how a file was read are not results. Which notices there are is; their wording is not."""
+    if not isinstance(results, dict):
+        return results
+    kept = {key: value for key, value in results.items() if key != "software"}
+    if isinstance(data := kept.get("data"), dict):
+        kept["data"] = {key: value for key, value in data.items() if key != "reading"}
+    if isinstance(notices := kept.get("notices"), list):
+        kept["notices"] = {_notice_name(notice): {} for notice in notices if isinstance(notice, dict)}
+    if isinstance(studies := kept.get("studies"), dict):
+        kept["studies"] = {heading: _without_wording(study) for heading, study in studies.items()}
+    return kept
+
+
+def _notice_name(notice: dict[str, Any]) -> str:
+    texts = (value for key, value in notice.items() if key not in ("code", "message", "acknowledged"))
+    return f"{notice.get('code')} ({next((text for text in texts if isinstance(text, str)), 'data')})"
+
+
+def _is_collection(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    """Whether the keys are names, as of models or terms, and not the fields of one result."""
+    return not old or all(isinstance(entry, dict) for entry in new.values())
+
+
+def _limits(result: dict[str, Any]) -> tuple[float, ...]:
+    ends = result["ci"] if isinstance(result.get("ci"), dict) else result
+    return tuple(ends[end] for end in ("low", "high") if _is_number(ends.get(end)))
+
+
+def _scale(result: dict[str, Any]) -> float:
+    """A size in the result's own units, beside which a value can be all but zero."""
+    limits = _limits(result) or (0,)
+    return next((result[key] for key in ("se", "sd") if _is_number(result.get(key))), limits[-1] - limits[0])
 
 
 def _is_number(value: Any) -> bool:
@@ -103,19 +88,25 @@ def _is_number(value: Any) -> bool:
 
 @dataclass(frozen=True)
 class _Comparison:
-    notation: Notation
-    skipped: set[tuple[str, ...]]
+    drift: Drift
+    decimals: int
+    alpha: float
 
     def walk(self, old: Any, new: Any, path: tuple[str, ...], owners: tuple[Any, Any]) -> Iterator[Move]:
         """`owners` are the nearest enclosing results that have an estimate, which sets the scale and digits."""
-        if path in self.skipped:
-            return
-        if isinstance(old, list) and isinstance(new, list):
-            old, new = ({str(index): entry for index, entry in enumerate(entries)} for entries in (old, new))
-        if isinstance(old, dict) and isinstance(new, dict):
+        if path[-2:] == ("data", "sha256"):
+            self.drift.data_changed |= old != new
+        elif isinstance(old, list) and isinstance(new, list):
+            for index, pair in enumerate(zip_longest(old, new, fillvalue=_ABSENT)):
+                yield from self.walk(*pair, (*path, str(index)), owners)
+        elif isinstance(old, dict) and isinstance(new, dict):
             owners = (old, new) if _is_number(new.get("estimate", new.get("sd"))) else owners
+            inner, is_collection = replace(self, alpha=_alpha(new, self.alpha)), _is_collection(old, new)
             for key in dict.fromkeys([*new, *old]):
-                yield from self.walk(old.get(key, _ABSENT), new.get(key, _ABSENT), (*path, key), owners)
+                if key in old or is_collection:
+                    yield from inner.walk(old.get(key, _ABSENT), new.get(key, _ABSENT), (*path, key), owners)
+                elif new[key] not in (None, {}, []) and key not in self.drift.newer_fields:
+                    self.drift.newer_fields.append(key)
         elif _is_number(old) and _is_number(new):
             yield from self._numbers(old, new, path, owners)
         elif old != new:
@@ -124,10 +115,9 @@ class _Comparison:
     def _numbers(
         self, old: float, new: float, path: tuple[str, ...], owners: tuple[Any, Any]
     ) -> Iterator[Move]:
-        key, alpha = path[-1], self.notation.alpha
-        is_p = key in ("p", "p_adjusted")
-        scale = owners[1].get("se") or owners[1].get("sd") or 0
-        floor = _RELATIVE * scale if key in _IN_UNITS and path[0] != "correlations" else _SCALE_FREE_FLOOR
+        key, alpha = path[-1], self.alpha
+        is_p = key in _P_VALUES
+        floor = _RELATIVE * _scale(owners[1]) if key in _IN_UNITS else _SCALE_FREE_FLOOR
         crossed = is_p and (old < alpha) != (new < alpha)
         exact = isinstance(old, int) and isinstance(new, int)
         if not crossed and (
@@ -146,21 +136,17 @@ class _Comparison:
         )
 
     def _printed(self, value: float, path: tuple[str, ...], owner: Any) -> str:
-        key, decimals = path[-1], self.notation.decimals
-        if key in ("p", "p_adjusted"):
-            return numbers.p_value(value, self.notation.alpha)
+        key, decimals = path[-1], self.decimals
+        if key in _P_VALUES:
+            return numbers.p_value(value, self.alpha)
         if key == "weight":
             return numbers.weight(value)
-        if path[0] == "descriptives" and _is_number(owner.get("sd")):
+        if _is_number(owner.get("sd")):
             decimals = numbers.decimals_for(owner["sd"], decimals)
-        if path[0] == "models" and key in _IN_UNITS and _is_number(owner.get("estimate")):
-            null, ends = int("ratio" in path), owner.get("ci") or owner
-            limits = tuple(
-                ends[end] for end in ("low", "high") if isinstance(ends, dict) and _is_number(ends.get(end))
-            )
-            return numbers.telling(
-                value, numbers.shared_decimals(owner["estimate"], limits, decimals, null), null
-            )
+        if key in _IN_UNITS and _is_number(owner.get("estimate")):
+            null = int("ratio" in path)
+            decimals = numbers.shared_decimals(owner["estimate"], _limits(owner), decimals, null)
+            return numbers.telling(value, decimals, null)
         return numbers.fixed(value, decimals)
 
 
@@ -168,13 +154,3 @@ def _shown(value: Any) -> str:
     if value is _ABSENT or isinstance(value, dict | list):
         return "absent" if value is _ABSENT else "present"
     return f"{value:.8g}" if isinstance(value, float) else "none" if value is None else str(value)[:40]
-
-
-def drift_table(moves: list[Move]) -> list[str]:
-    rows = [("Result", "Stored", "Now", "Changed")]
-    rows += [(move.path, move.before, move.after, ", ".join(move.flags)) for move in moves[:_MOST_ROWS]]
-    widths = [max(len(row[index]) for row in rows) for index in range(3)]
-    lines = [
-        f"{a:<{widths[0]}}  {b:>{widths[1]}}  {c:>{widths[2]}}  {flags}".rstrip() for a, b, c, flags in rows
-    ]
-    return lines + [f"... and {len(moves) - _MOST_ROWS:,} more"] * (len(moves) > _MOST_ROWS)

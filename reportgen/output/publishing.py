@@ -1,12 +1,11 @@
-"""Files in, a report folder out: the old report or the new one at every moment, and nothing of the user's lost.
+"""Files in, a report folder out: every file whole at every moment, and nothing of the user's lost.
 
-No system replaces several files at once, but it can swap two folders. So a stand-in, made of hard links to
-everything in the folder, gets the new report and takes the folder's place. The original is then updated out of
-sight and swapped back, so that shells, editors and watchers that hold it open are not stranded.
+All files are first written beside the folder, so a full disk changes nothing. They then replace the old ones one
+by one. If that is cut short, the manifest lists both sets, and the next build finishes the job.
 """
 
-import ctypes
 import errno
+import itertools
 import os
 import shutil
 import sys
@@ -15,69 +14,137 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reportgen.errors import SetupError
-from reportgen.output.manifest import install, install_page, rescue, shelf_message
+from reportgen.output import manifest, origin
+from reportgen.output.manifest import MANIFEST, RESULTS, digest, plain_content
 
-REMEDIES = {
+_PAGE_SIGNATURE = b"<!-- reportgen "
+_REMEDIES = {
     errno.ENOSPC: "Free some disk space and build again.",
     errno.EDQUOT: "Free some disk space and build again.",
     errno.EROFS: "Choose a writable folder with --out.",
 }
-USUAL_REMEDY = (
+_USUAL_REMEDY = (
     "Check that you may write to that folder and the one above it, close any program that has the report open, "
     "or choose another folder with --out."
 )
 
 
-def publish(folder: Path, files: Mapping[str, bytes]) -> list[str]:
-    """Make these files the report in the folder. Returns what the user should be told."""
-    with _workspace(folder) as (folder, work):
+def publish(folder: Path, files: Mapping[str, bytes], spec: Path | None = None) -> list[str]:
+    """Make these files the report in the folder. Returns what the user should be told.
+
+    Given the spec, it refuses to replace the report of another.
+    """
+    with _staging(folder) as (folder, staging):
         if folder.is_symlink() or folder.is_file() or folder.name == "..":
             raise SetupError(
                 f"{folder} is a link or a file, not a folder. Move it, or choose another with --out."
             )
-        kept = _recover(folder, work)
+        if spec:
+            origin.refuse_another_specs_folder(folder, spec)
+        old, new = manifest.our_files(folder), {name: digest(content) for name, content in files.items()}
+        steps = [
+            (MANIFEST, manifest.manifest_text([*old.items(), *new.items()])),
+            *sorted(files.items(), key=lambda file: file[0] == RESULTS),
+            (MANIFEST, manifest.manifest_text(new.items())),
+        ]
+        for number, (_, content) in enumerate(steps):
+            (staging / str(number)).write_bytes(content)
+        if spec:
+            (staging / "origin").write_bytes(origin.note_text(folder, spec))
+            (staging / "origin").replace(origin.note_path(folder))
+        folder.mkdir(exist_ok=True)
+        kept = _unused_kept_folder(folder)
+        name = MANIFEST
         try:
-            work.mkdir()
-            _swap_in(folder, files, work, kept)
-        except BaseException:
-            with suppress(OSError):
-                _recover(folder, work)
-            raise
-        with suppress(OSError):  # the report is in place, and the next build tidies up
-            kept += _recover(folder, work)
-    return [shelf_message(folder / name) for name in dict.fromkeys(kept)]
+            for name in sorted(old.keys() - new.keys()):
+                _remove(folder, name)
+            for number, (name, content) in enumerate(steps):
+                _make_way(folder, name, {old.get(name), new.get(name)}, kept)
+                if plain_content(folder / name) != content:  # so that an open file blocks only its own change
+                    (staging / str(number)).replace(folder / name)
+        except OSError as error:
+            mixed = "Until a build succeeds, the folder may mix old and new files."
+            raise SetupError(" ".join([_failure(folder / name, error), mixed, *_moved_to(kept)])) from error
+        return _moved_to(kept)
 
 
-def publish_file(path: Path, content: bytes) -> list[str]:
-    """Write one HTML page, whole or not at all. Returns what the user should be told."""
-    with _workspace(path) as (path, work):
-        try:
-            if install_page(path, content, work):
-                return []
-        finally:
-            work.unlink(missing_ok=True)
-    return [
-        f"{path} was left as it is: it was edited, or reportgen did not write it. Move it to get a new one."
-    ]
+def publish_file(path: Path, page: bytes) -> list[str]:
+    """Write one HTML page, whole or not at all. It has no manifest, so a closing comment marks it as ours."""
+    with _staging(path) as (path, staging):
+        present = (plain_content(path) or b"").replace(b"\r\n", b"\n")
+        if os.path.lexists(path) and present != _signed(present.rpartition(_PAGE_SIGNATURE)[0]):
+            cause = "it was edited, or reportgen did not write it"
+            return [f"{path} was left as it is: {cause}. Move it to get a new one."]
+        (staging / path.name).write_bytes(_signed(page))
+        (staging / path.name).replace(path)
+        return []
+
+
+def _signed(page: bytes) -> bytes:
+    return page + _PAGE_SIGNATURE + f"{digest(page)} -->\n".encode()
+
+
+def _remove(folder: Path, name: str) -> None:
+    (folder / name).unlink()
+    for parent in Path(name).parents[:-1]:
+        with suppress(OSError):  # not empty
+            (folder / parent).rmdir()
+
+
+def _make_way(folder: Path, name: str, our_digests: set[str | None], kept: Path) -> None:
+    """Make the file's subfolders, and move whatever of the user's stands in their place or in the file's."""
+
+    def keep(route: Path) -> None:
+        (kept / route).parent.mkdir(parents=True, exist_ok=True)
+        (folder / route).rename(kept / route)
+
+    for route in reversed(Path(name).parents[:-1]):
+        if (folder / route).is_symlink() or (folder / route).is_file():
+            keep(route)
+        (folder / route).mkdir(exist_ok=True)
+    present = plain_content(folder / name)
+    is_ours = present is not None and (name == MANIFEST or digest(present) in our_digests)
+    if os.path.lexists(folder / name) and not is_ours:
+        keep(Path(name))
+
+
+def _unused_kept_folder(folder: Path) -> Path:
+    return next(path for n in itertools.count(1) if not os.path.lexists(path := folder / f"kept-{n}"))
+
+
+def _moved_to(kept: Path) -> list[str]:
+    names = ", ".join(file.relative_to(kept).as_posix() for file in manifest.files_below(kept))
+    if not names:
+        return []
+    return [f"Files that were edited, or that reportgen did not write, were moved to {kept}: {names}."]
+
+
+def _failure(target: Path, error: OSError) -> str:
+    remedy = _REMEDIES.get(error.errno or 0, _USUAL_REMEDY)
+    return f"Could not write {target}: {error.strerror or error}. {remedy}"
 
 
 @contextmanager
-def _workspace(target: Path) -> Iterator[tuple[Path, Path]]:
-    """Sole use of the target and of a hidden name beside it."""
+def _staging(target: Path) -> Iterator[tuple[Path, Path]]:
+    """Sole use of the target and of an empty, hidden folder beside it."""
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         parent = target.parent.resolve()
-        work, lock = (parent / f".{target.name}.reportgen-{role}" for role in ("work", "lock"))
+        staging, lock = (parent / f".{target.name}.reportgen-{role}" for role in ("staging", "lock"))
         with _lock(lock):
-            for path in (work, work / "spare", work / "aside"):
-                if path.is_symlink():
-                    raise SetupError(
-                        f"{path} is a link where reportgen keeps its working files. Delete the link."
-                    )
-            yield parent / target.name, work
+            if staging.is_symlink():
+                raise SetupError(
+                    f"{staging} is a link where reportgen keeps its working files. Delete the link."
+                )
+            if staging.exists():  # left by a build that was killed
+                shutil.rmtree(staging)
+            staging.mkdir()
+            try:
+                yield parent / target.name, staging
+            finally:
+                shutil.rmtree(staging, ignore_errors=True)
     except OSError as error:
-        remedy = REMEDIES.get(error.errno or 0, USUAL_REMEDY)
-        raise SetupError(f"Could not write {target}: {error.strerror or error}. {remedy}") from error
+        raise SetupError(_failure(target, error)) from error
 
 
 if sys.platform == "win32":
@@ -102,75 +169,3 @@ else:
                 finally:
                     with suppress(OSError):
                         path.unlink()
-
-
-def _swap_in(folder: Path, files: Mapping[str, bytes], work: Path, kept: list[str]) -> None:
-    draft, spare, aside = work / "draft", work / "spare", work / "aside"
-    if not folder.exists():
-        draft.mkdir()
-        install(draft, files, work / "file")
-        draft.rename(folder)
-        return
-    _mirror(folder, draft)
-    kept += install(draft, files, work / "file")
-    draft.rename(spare)  # from here on it may hold the user's only copy of something
-    original = _exchange(folder, spare, aside)
-    with suppress(OSError):  # failing this, the stand-in serves as well
-        kept += install(original, files, work / "file")
-        _exchange(folder, original, spare if original == aside else aside)
-    if not folder.exists():
-        aside.rename(folder)
-
-
-def _mirror(source: Path, copy: Path) -> None:
-    copy.mkdir()
-    for entry in source.iterdir():
-        if entry.is_symlink():
-            (copy / entry.name).symlink_to(entry.readlink(), entry.is_dir())
-        elif entry.is_dir():
-            _mirror(entry, copy / entry.name)
-        elif os.access(entry, os.W_OK):
-            try:
-                os.link(entry, copy / entry.name)
-            except OSError:  # memory sticks and some network drives have no hard links
-                shutil.copy2(entry, copy / entry.name)
-        else:  # Windows cannot delete one link to a read-only file without making them all writable
-            shutil.copy2(entry, copy / entry.name)
-    shutil.copymode(source, copy)
-
-
-def _exchange(folder: Path, other: Path, vacant: Path) -> Path:
-    """Put the other tree in the folder's place. Returns where the folder's tree now lies."""
-    if _exchange_at_once(folder, other):
-        return other
-    folder.rename(vacant)
-    other.rename(folder)
-    return vacant
-
-
-def _exchange_at_once(one: Path, other: Path) -> bool:
-    """False on Windows, and on file systems that cannot. Python has no wrapper for these calls."""
-    swap, here, (a, b) = 2, -100, map(os.fsencode, (one, other))
-    if sys.platform == "darwin":
-        return bool(ctypes.CDLL(None).renamex_np(a, b, swap) == 0)
-    rename = getattr(ctypes.CDLL(None), "renameat2", None) if sys.platform == "linux" else None
-    return rename is not None and rename(here, a, here, b, swap) == 0
-
-
-def _recover(folder: Path, work: Path) -> list[str]:
-    """Clear away the working files of this build or a killed one, saving any that exist nowhere else."""
-    if not work.exists():
-        return []
-    if (work / "aside").is_dir() and not folder.exists():
-        (work / "aside").rename(folder)
-    shelves = []
-    for tree in (tree for tree in (work / "spare", work / "aside") if tree.is_dir()):
-        shelves += rescue(tree, folder)
-        # Half deleted, the tree could no longer tell our files from the user's.
-        tree.rename(tree.with_suffix(".spent"))
-    for root, folders, names in os.walk(work):
-        for path in (Path(root, name) for name in folders + names):
-            if not path.is_symlink() and not os.access(path, os.W_OK):
-                path.chmod(0o700)
-    shutil.rmtree(work)
-    return shelves

@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def outside_ci(tmp_path, monkeypatch):
-    """The tests may themselves be running under GitHub Actions."""
     monkeypatch.chdir(tmp_path)
-    for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"):
-        monkeypatch.delenv(name, raising=False)
+    for name in ("GITHUB_WORKSPACE", "REPORTGEN_DATA_ROOT"):
+        monkeypatch.setenv(name, "")  # so that what --data-root sets is undone too
+        monkeypatch.delenv(name)

@@ -1,12 +1,14 @@
 import io
+import os
 import re
 from contextlib import redirect_stderr
 from pathlib import Path
 
 import pytest
-from studies import MODEL, run, write_study
+from studies import MODEL, contents, run, write_study
 
-from reportgen.cli import terminal
+from reportgen import cli
+from reportgen.cli import progress
 
 
 def test_one_bad_spec_stops_no_other_and_the_worst_code_wins():
@@ -34,7 +36,7 @@ def test_one_bad_spec_stops_no_other_and_the_worst_code_wins():
 def test_a_spec_whose_process_dies_stops_no_other(tmp_path, monkeypatch):
     hook = "lambda event, arguments: event == 'open' and str(arguments[0]) == 'fatal.yaml' and os._exit(9)"
     Path("sitecustomize.py").write_text(f"import os, sys\nsys.addaudithook({hook})")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     code, out, err = run("build", write_study(Path(), name="fatal"), write_study(Path()), "--format", "json")
     assert (code, "fatal.yaml: Its process was killed" in err) == (3, True)
     assert out.endswith("1 of 2 reports built\n")
@@ -56,18 +58,60 @@ def test_unusable_folders_are_refused_before_work_starts(other, words):
 
 
 def test_a_long_bootstrap_prints_plain_lines_off_a_terminal(monkeypatch):
-    monkeypatch.setattr(terminal, "_SECONDS_BETWEEN_LINES", -1)
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", -1)
     spec = write_study(Path(), "models: {m: {formula: y ~ x, bootstrap: 1000}}")
     lines = run("build", spec, "--format", "json").err.splitlines()
     assert lines and all(re.fullmatch(r"s: bootstrap of .*: [\d,]+ of 1,000", line) for line in lines)
 
 
-def test_a_terminal_gets_a_bar(monkeypatch):
-    class Screen(io.StringIO):
-        def isatty(self):
-            return True
+class Screen(io.StringIO):
+    def isatty(self):
+        return True
 
+
+def test_a_terminal_gets_a_bar(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
-    with redirect_stderr(Screen()) as screen, terminal.progress() as show:
-        show("[specs]", 1, 3)
+    with redirect_stderr(Screen()) as screen, progress.shown_progress() as shown:
+        shown.count("[specs]", 1, 3)
     assert re.search(r"\[specs\].*1/3", screen.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("command", "stage"),
+    [
+        ("build s.yaml --format json", "s: writing the report"),
+        ("validate s.yaml", "s: reading and analysing"),
+    ],
+)
+def test_a_terminal_is_told_the_stage(monkeypatch, command, stage):
+    monkeypatch.setenv("TERM", "xterm")
+    write_study(Path())
+    with redirect_stderr(Screen()) as screen:
+        assert cli.run(command.split()) == 0
+    assert stage in screen.getvalue()
+
+
+def test_patterns_are_expanded_and_names_that_look_like_one_are_not():
+    for name in ("b", "a", "[a]"):
+        write_study(Path("x")).rename(f"x/{name}.yaml")
+    assert run("validate", "x/?.yaml", "**/a.yaml").out.split() == [
+        "x/a.yaml:",
+        "valid",
+        "x/b.yaml:",
+        "valid",
+    ]
+    assert run("validate", "x/[a].yaml").out == "x/[a].yaml: valid\n"
+    code, _, err = run("build", "y/*.yaml")
+    assert (code, "No file matches 'y/*.yaml'" in err) == (2, True)
+
+
+def test_a_later_spec_with_the_same_name_does_not_replace_the_report():
+    first, second = write_study(Path("e1")), write_study(Path("e2"), count=30)
+    assert run("build", first, "--format", "json").code == 0
+    report = contents(Path("reports"))
+    code, _, err = run("build", second, "--format", "json")
+    assert (code, str(first) in err, "--out" in err) == (2, True, True)
+    assert contents(Path("reports")) == report
+    assert run("build", first.resolve(), "--format", "json").code == 0
+    Path("e1").rename("moved")
+    assert run("build", "moved/s.yaml", "--format", "json").code == 0

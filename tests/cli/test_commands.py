@@ -18,7 +18,9 @@ def test_help_imports_no_numeric_library():
 def test_the_page_names_every_command_and_option():
     for command in re.findall(r"^    (\w+) ", run("--help").out, re.M):
         (usage,) = re.findall(rf"^\| `reportgen {command} .*?`", page("cli.md"), re.M)
-        assert {*re.findall(r"--\w+", usage), "--help"} == set(re.findall(r"--\w+", run(command, "-h").out))
+        assert {*re.findall(r"--[\w-]+", usage), "--help"} == set(
+            re.findall(r"--[\w-]+", run(command, "-h").out)
+        )
 
 
 def test_init_validate_build():
@@ -49,7 +51,7 @@ def test_a_mistyped_format():
 
 
 def test_a_bug_is_exit_3_with_its_traceback(monkeypatch):
-    monkeypatch.setattr("reportgen.cli.checks.run_spec", lambda *_: 1 / 0)
+    monkeypatch.setattr("reportgen.cli.reporting.run_spec", lambda *_: 1 / 0)
     code, _, err = run("validate", "s.yaml")
     assert (code, "Traceback" in err, "report this as a bug" in err) == (3, True, True)
 

@@ -1,4 +1,4 @@
-"""Whole builds that meet a fault. tests/test_output.py tries a fault at every step of the swap."""
+"""Whole builds that meet a fault. tests/test_output.py tries a fault at every step of publishing."""
 
 import os
 import signal
@@ -36,7 +36,7 @@ def test_bad_input_at_any_stage_leaves_the_last_report(old, keys):
     assert contents(FOLDER) == old
 
 
-def test_a_killed_build_leaves_the_last_report_and_the_next_one_tidies_up(old):
+def test_a_killed_build_leaves_the_last_results_and_the_next_one_tidies_up(old):
     killer = """
 import os, signal, sys
 def kill(event, arguments):
@@ -45,9 +45,10 @@ def kill(event, arguments):
 sys.addaudithook(kill)
 """
     assert build_after(killer).code == -signal.SIGKILL
-    assert contents(FOLDER) == old
+    assert all(contents(FOLDER)[name] == old[name] for name in ("results.json", "notes.txt"))
     assert run(*BUILD).code == 0
-    assert set(contents(Path("reports"))) == {"s/.reportgen-manifest", "s/notes.txt", "s/results.json"}
+    assert set(contents(FOLDER)) == {".reportgen-manifest", "notes.txt", "results.json"}
+    assert {path.name for path in FOLDER.parent.iterdir()} == {"s", ".s.reportgen-spec"}
 
 
 def test_running_out_of_room(old):
@@ -67,11 +68,11 @@ def test_a_read_only_folder(old):
     assert contents(FOLDER) == old
 
 
-def test_racing_builds_leave_one_of_their_reports(old):
+def test_racing_builds_of_two_specs_with_one_name_leave_one_report_and_refuse_the_other(old):
     specs = [write_study(Path(str(count)), MODEL, count=count) for count in (30, 31)]
     with ThreadPoolExecutor() as pool:
         ran = list(pool.map(lambda spec: run_apart(*REPORTGEN, "build", spec, "--format", "json"), specs))
-    assert [each.code for each in ran] == [0, 0]
+    assert sorted(each.code for each in ran) == [0, 2]
     for spec in specs:
         run("build", spec, "--format", "json", "--out", spec.parent)
     assert contents(FOLDER) in [contents(spec.parent / "s") | {"notes.txt": b"mine"} for spec in specs]

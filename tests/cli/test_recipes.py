@@ -119,6 +119,33 @@ def test_the_commands_and_the_gitlab_script(shell):
     assert Path("reports/study/report.pdf").exists()
 
 
+def test_committed_results_are_replaced_in_a_clone_and_after_a_pull_but_edits_are_kept(shell):
+    commit = f"{require('git')} add reports/s/results.json; git -c user.name=a -c user.email=a@b.invalid commit -qm a"
+    build, results = ("build", "s.yaml", "--format", "json"), Path("reports/s/results.json")
+    write_study(Path())
+    run(*build)
+    first = results.read_text()
+    Path("reports/s/.reportgen-manifest").unlink()
+    Path("s.csv").write_text(rows(41))
+    assert "kept" not in run(*build).out
+
+    results.write_text(first)
+    assert shell(f"git init -q; {commit}").code == 0
+    assert "kept" not in run(*build).out
+
+    results.write_text(first.replace('"rows_read": 40', '"rows_read": 4'))
+    assert "kept-1: results.json" in run(*build).out
+
+
+def test_the_data_root_reaches_both_steps(step, monkeypatch):
+    monkeypatch.setenv("CI", "true")
+    write_study(Path("outside"))
+    write_study(Path("project")).write_text("data: ../outside/s.csv")
+    inputs = {"specs": "project/s.yaml", "formats": "json", "against": "reports/{name}/results.json"}
+    assert step("build", **inputs).code == 2
+    assert [step(name, **inputs, **{"data-root": "outside"}).code for name in ("build", "verify")] == [0, 0]
+
+
 def test_the_hook():
     (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_bytes())
     (used,) = yaml.safe_load(PRE_COMMIT)["repos"][0]["hooks"]

@@ -4,7 +4,9 @@ from functools import reduce
 from pathlib import Path
 
 import pytest
-from studies import MODEL, rows, run, write_study
+from studies import MODEL, ROOT, rows, run, write_study
+
+from reportgen.output.drift import find_drift
 
 SLOPE = "models.m.coefficients.x"
 GONE = object()
@@ -78,7 +80,7 @@ def test_changed_data_move_results_but_saving_them_again_does_not():
 
 def test_fields_that_a_later_release_added_are_named_but_pass():
     code, out, _ = verify({f"{SLOPE}.beta": GONE, "models.m.diagnostics": GONE})
-    assert (code, "lacks these fields: diagnostics, beta." in out) == (0, True)
+    assert (code, "lacks these fields: beta, diagnostics." in out) == (0, True)
 
 
 @pytest.mark.parametrize(
@@ -100,6 +102,29 @@ def test_fields_that_a_later_release_added_are_named_but_pass():
 def test_an_entry_that_came_went_or_was_damaged_is_drift(path, value):
     code, out, _ = verify({path: value})
     assert (code, path in out) == (1, True)
+
+
+def test_results_stored_by_the_first_release_still_open_and_lose_no_field():
+    folder = ROOT / "tests" / "cli" / "first_release"
+    code, out, err = run("verify", folder / "memory.yaml", "--against", folder / "results.json")
+    assert code in (0, 1), err
+    assert not re.search(
+        r"^(data|descriptives)\.|coefficients\.\S*estimate|^models\..* absent +printed", out, re.M
+    )
+
+
+def test_nested_studies_and_unknown_kinds_are_compared_by_shape(stored):
+    def paper(software, message, p, **more):
+        study = json.loads(stored.read_bytes()) | {"software": software, "confidence": 0.99}
+        study["notices"][0]["message"] = message
+        study["novel"] = {"a": {"n": 3, "test": {"name": "t", "value": 2.0, "df": [7.5], "p": p}} | more}
+        return {"version": 1, "studies": {"Study 1": study}}
+
+    drift = find_drift(paper("old", "Old.", 0.009), paper("new", "New.", 0.011, d=0.5), 2)
+    assert [(move.path, move.flags) for move in drift.moves] == [
+        ("studies.Study 1.novel.a.test.p", ("significance", "printed"))
+    ]
+    assert drift.newer_fields == ["d"]
 
 
 def test_a_model_named_like_a_field_is_still_compared():
