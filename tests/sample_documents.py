@@ -155,6 +155,24 @@ def models(count: int, number: str = "2") -> Table:
     )
 
 
+def side_by_side(count: int, variables: int = 3, number: str = "2") -> Table:
+    """Odds ratios of several models, with a heading row over the levels of each variable."""
+    headers = [(italic("OR"),), ("95% CI",), (italic("p"),)]
+    columns = [Column(header, spanner=(f"Model {n + 1}",)) for n in range(count) for header in headers]
+    rows = [row("Age (years)", "", *["0.98", "[0.91, 1.05]", ".612"] * count)]
+    for n in range(1, variables + 1):
+        rows += [
+            row(f"Factor {n}", role="heading"),
+            row(f"None {n}", "59/189", *["1.00 (reference)", "", ""] * count, indent=1),
+            row(f"Some {n}", "7/26", *["2.79", "[1.32, 6.19]", ".007"] * count, indent=1),
+            row(f"Much {n}", "125/1,067", *["12.40", "[3.05, 51.77]", "< .001"] * count, indent=1),
+        ]
+    rows.append(row((italic("N"),), "", *["189", "", ""] * count))
+    columns = [stub("Predictor"), Column(("Events/", italic("n"))), *columns]
+    note = (italic("OR"), " = odds ratio.")
+    return Table(f"table-{number}", ("Models Side by Side",), tuple(columns), tuple(rows), note, (), number)
+
+
 def labelled(*labels: str, number: str = "3") -> Table:
     columns = (stub(), Column((labels[0],)), Column(("95% CI",)))
     values = [

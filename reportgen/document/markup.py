@@ -1,16 +1,31 @@
 """Markdown in, blocks out. Values enter the Markdown as opaque tokens, so no label is ever parsed."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from reportgen.document.inlines import run
-from reportgen.document.nodes import Block, Heading, Inlines, Link, Listing, Paragraph, Quotation, Span
-from reportgen.errors import InputError, refusal
+from reportgen.document.nodes import (
+    Block,
+    Heading,
+    Inlines,
+    Link,
+    Listing,
+    Paragraph,
+    Quotation,
+    Reference,
+    Span,
+    Table,
+    plain_text,
+)
+from reportgen.document.own_tables import ANCHOR_PREFIX, TableReader
+from reportgen.document.walk import find
+from reportgen.errors import InputError, choices, refusal
 
 # Noncharacters, which Markdown takes for letters.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
@@ -21,6 +36,7 @@ _STYLES: dict[str, Literal["italic", "bold"]] = {"em": "italic", "strong": "bold
 class Markup:
     inlines: list[Inlines] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
+    own_tables: dict[str, Table] = field(default_factory=dict)  # by anchor
 
     def inline_token(self, content: Inlines) -> str:
         self.inlines.append(content)
@@ -37,8 +53,6 @@ class Markup:
         return run(*(self.inlines[int(p)] if i % 2 and int(p) in known else p for i, p in enumerate(pieces)))
 
     def parse(self, source: str) -> list[Block]:
-        parser = MarkdownIt("commonmark", {"html": False, "typographer": True})
-        parser.enable(["smartquotes", "table"]).disable("code")
         source = re.sub(r"(?s)<!--(?:(?!<!--).)*?-->", "", source)
         pieces = re.split(f"(?m)^[ \\t]*{_CLOSE}([0-9]{{1,9}}){_OPEN}{_OPEN}[ \\t]*$", source)
         blocks: list[Block] = []
@@ -52,21 +66,53 @@ class Markup:
                     "Put it on a line of its own, or mention it with ref(...).",
                 )
             else:
-                blocks += self._blocks(SyntaxTreeNode(parser.parse(piece)))
+                nodes = SyntaxTreeNode(self._parser.parse(piece)).children
+                blocks += self._blocks(TableReader(piece.split("\n"), self._line).gathered(nodes))
+        self._refuse_unknown_tables(blocks)
         return blocks
 
-    def _blocks(self, parent: SyntaxTreeNode) -> Iterator[Block]:
-        for node in parent.children:
-            if node.type == "paragraph":
+    @cached_property
+    def _parser(self) -> MarkdownIt:
+        parser = MarkdownIt("commonmark", {"html": False, "typographer": True})
+        return parser.enable(["smartquotes", "table"]).disable("code")
+
+    def _line(self, source: str) -> Inlines:
+        return _tidied(self._inlines(SyntaxTreeNode(self._parser.parseInline(source)).children[0]))
+
+    def _registered(self, table: Table) -> Table:
+        if table.anchor in self.own_tables:
+            name = table.anchor.removeprefix(ANCHOR_PREFIX)
+            raise refusal(f"Two tables are named '#{name}'.", "Rename one of them.")
+        anchor = table.anchor or f"{ANCHOR_PREFIX}{len(self.own_tables) + 1}"
+        self.own_tables[anchor] = replace(table, anchor=anchor)
+        return self.own_tables[anchor]
+
+    def _refuse_unknown_tables(self, blocks: list[Block]) -> None:
+        anchors = (reference.anchor for block in blocks for reference in find(Reference, block))
+        for anchor in anchors:
+            if anchor.startswith(ANCHOR_PREFIX) and anchor not in self.own_tables:
+                name, *names = (each.removeprefix(ANCHOR_PREFIX) for each in (anchor, *self.own_tables))
+                known = choices(name, (each for each in names if not each.isdigit()), "named tables")
+                raise refusal(f"No table's caption ends with (#{name}).", known)
+
+    def _blocks(self, nodes: Iterable[SyntaxTreeNode | Table]) -> Iterator[Block]:
+        for node in nodes:
+            if isinstance(node, Table):
+                yield self._registered(node)
+            elif node.type == "table":
+                raise refusal(
+                    "A table stands inside a list or a quotation.", "Move it out, and do not indent it."
+                )
+            elif node.type == "paragraph":
                 if content := _tidied(self._inlines(node.children[0])):
                     yield Paragraph(content)
             elif node.type == "heading":
                 yield Heading(min(int(node.tag[1]), 5), _tidied(self._inlines(node.children[0])))
             elif node.type in ("bullet_list", "ordered_list"):
                 start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
-                yield Listing(tuple(tuple(self._blocks(item)) for item in node.children), start)
+                yield Listing(tuple(tuple(self._blocks(item.children)) for item in node.children), start)
             elif node.type == "blockquote":
-                yield Quotation(tuple(self._blocks(node)))
+                yield Quotation(tuple(self._blocks(node.children)))
             elif node.type == "fence":
                 lines = (
                     Paragraph((Span("code", self.expand(line)),))
@@ -89,9 +135,12 @@ class Markup:
             return (Span("code", self.expand(node.content)),)
         if node.type == "link":
             address = str(node.attrs["href"])
+            if address.startswith("#") and plain_text(self._inlines(node)) in ("", "Table"):
+                return (Reference(ANCHOR_PREFIX + address.removeprefix("#"), "Table"),)
             if not address.startswith(("http://", "https://", "mailto:")):
                 raise refusal(
-                    f"The link to '{address}' is not a web or mail address.", "Start it with https://."
+                    f"The link to '{address}' is not a web or mail address.",
+                    "Start it with https://, or write [Table](#name) to mention a table of your own.",
                 )
             return (Link(address, self._inlines(node)),)
         if node.type == "image":
@@ -102,7 +151,7 @@ class Markup:
 def _unsupported(what: str) -> InputError:
     return refusal(
         f"The text has {what}, which a report cannot hold.",
-        "Remove it. Text can have headings, emphasis, lists, quotations, code and links.",
+        "Remove it. Text can have headings, emphasis, lists, quotations, tables, code and links.",
     )
 
 

@@ -29,13 +29,23 @@ class Reference:
 
 @dataclass(frozen=True)
 class Link:
-    """A link that the author wrote, to an http, https or mailto address."""
+    """A link to an http, https or mailto address."""
 
     address: str
     content: "Inlines"
 
 
-Inline = str | Span | Reference | Link
+CitationForm = Literal["parenthetical", "bare", "narrative"]
+
+
+@dataclass(frozen=True)
+class Citation:
+    keys: tuple[str, ...]  # in the bibliography
+    form: CitationForm
+    content: "Inlines"
+
+
+Inline = str | Span | Reference | Link | Citation
 Inlines = tuple[Inline, ...]
 
 
@@ -49,6 +59,18 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     content: Inlines
+
+
+@dataclass(frozen=True)
+class ReferenceEntry(Paragraph):
+    """A paragraph of the reference list, with the same facts as BibTeX names them."""
+
+    key: str
+    kind: Literal["article", "book", "misc"]
+    authors: tuple[str, ...]
+    title: Inlines
+    fields: tuple[tuple[str, str], ...]
+    doi: str
 
 
 @dataclass(frozen=True)
@@ -76,6 +98,7 @@ class Row:
     """A `heading` has one cell, which spans the table and stays with the next row.
 
     A `continuation` stays with the row before it, as the intervals under a row of correlations do.
+    Rows that are indented under another, such as a variable's levels, stay on its page.
     """
 
     cells: tuple[Inlines, ...]
@@ -87,7 +110,7 @@ class Row:
 class Table:
     """The first column is the stub, which repeats when a wide table is split."""
 
-    anchor: str  # ASCII letters, digits and hyphens
+    anchor: str  # ASCII letters, digits, hyphens and underscores
     title: Inlines
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]

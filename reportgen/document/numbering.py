@@ -1,26 +1,15 @@
 """Places tables and figures and numbers them by first mention. Those in the appendix are A1, A2, ..."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 
-from reportgen.document.nodes import (
-    Block,
-    Figure,
-    Heading,
-    Inline,
-    Inlines,
-    Link,
-    Listing,
-    Paragraph,
-    Quotation,
-    Reference,
-    Span,
-    Table,
-)
+from reportgen.document.nodes import Block, Figure, Heading, Inline, Inlines, Reference, Table
+from reportgen.document.walk import find, rewritten
 
 Exhibit = Table | Figure
 APPENDIX = Heading(1, ("Appendix",), new_page=True)
+APPENDIX_TITLE = Heading(1, ("Supplementary Analyses and Diagnostics",))
 
 
 def arrange(
@@ -31,35 +20,75 @@ def arrange(
     at_end: bool,
 ) -> tuple[Block, ...]:
     """An exhibit that is mentioned but never placed follows its mention, or joins the appendix if supplementary."""
-    split = blocks.index(APPENDIX) if APPENDIX in blocks else len(blocks)
+    main, appendix = _placed(blocks, exhibits, supplementary)
+    numbers = _numbers(main, appendix, first_numbers)
+    main, appendix = _in_number_order(main, list(numbers)), _in_number_order(appendix, list(numbers))
+    if at_end:
+        main.sort(key=lambda block: (isinstance(block, Figure), isinstance(block, Table)))
+    return tuple(_numbered(block, numbers) for block in main + _with_headings(appendix))
+
+
+def _placed(
+    blocks: list[Block], exhibits: Mapping[str, Exhibit], supplementary: set[str]
+) -> tuple[list[Block], list[Block]]:
+    """The main text and the appendix, with each exhibit once."""
     explicit = {block.anchor for block in blocks if isinstance(block, Exhibit)}
     main: list[Block] = []
     appendix: list[Block] = []
     strays: list[Block] = []
     placed: set[str] = set()
-    for index, block in enumerate(blocks):
-        part = main if index < split else appendix
-        if not isinstance(block, Exhibit):
-            part.append(block)
-        for anchor in _anchors(block):
-            if anchor not in placed and (isinstance(block, Exhibit) or anchor not in explicit):
-                placed.add(anchor)
-                (strays if anchor in supplementary - explicit else part).append(exhibits[anchor])
-    if strays:
-        appendix = (appendix or [APPENDIX]) + strays
 
-    in_appendix = {block.anchor for block in appendix if isinstance(block, Exhibit)}
-    counters = {
-        (kind, late): count(1 if late else first) for kind, first in first_numbers.items() for late in (0, 1)
+    def place(block: Block, part: list[Block]) -> None:
+        if isinstance(block, Exhibit):
+            if block.anchor in placed:
+                return
+            placed.add(block.anchor)
+        part.append(block)
+        for anchor in (reference.anchor for reference in find(Reference, block)):
+            if anchor not in explicit:
+                place(exhibits[anchor], strays if anchor in supplementary else part)
+
+    current = main
+    for block in blocks:
+        if block == APPENDIX:
+            current = appendix
+        else:
+            place(block, current)
+    return main, appendix + strays
+
+
+def _with_headings(appendix: list[Block]) -> list[Block]:
+    """A first-level heading that opens the appendix is its title. An empty appendix is left out."""
+    if not appendix:
+        return []
+    has_title = isinstance(appendix[0], Heading) and appendix[0].level == 1
+    return [APPENDIX, *appendix] if has_title else [APPENDIX, APPENDIX_TITLE, *appendix]
+
+
+def _numbers(
+    main: list[Block], appendix: list[Block], first_numbers: Mapping[type[Exhibit], int]
+) -> dict[str, str]:
+    """By anchor, in the order of first mention. A mention in a table's note does not count."""
+    sequences = {
+        block.anchor: (type(block), prefix)
+        for prefix, part in (("", main), ("A", appendix))
+        for block in part
+        if isinstance(block, Exhibit)
     }
+    counters = {
+        (kind, prefix): count(1 if prefix else first_numbers[kind])
+        for kind, prefix in set(sequences.values())
+    }
+    mentions = (
+        mention.anchor
+        for block in main + appendix
+        for mention in ([block] if isinstance(block, Exhibit) else find(Reference, block))
+    )
     numbers = {}
-    for anchor in dict.fromkeys(anchor for block in main + appendix for anchor in _anchors(block)):
-        late = anchor in in_appendix
-        numbers[anchor] = f"{'A' * late}{next(counters[type(exhibits[anchor]), late])}"
-    main, appendix = _in_number_order(main, list(numbers)), _in_number_order(appendix, list(numbers))
-    if at_end:
-        main.sort(key=lambda block: isinstance(block, Table) + 2 * isinstance(block, Figure))
-    return tuple(_numbered(block, numbers) for block in main + appendix)
+    for anchor in dict.fromkeys(mentions):
+        kind, prefix = sequences[anchor]
+        numbers[anchor] = f"{prefix}{next(counters[kind, prefix])}"
+    return numbers
 
 
 def _in_number_order(blocks: list[Block], order: list[str]) -> list[Block]:
@@ -73,29 +102,18 @@ def _in_number_order(blocks: list[Block], order: list[str]) -> list[Block]:
     return [next(queues[type(block)]) if isinstance(block, Exhibit) else block for block in blocks]
 
 
-def _anchors(block: Block) -> Iterator[str]:
-    if isinstance(block, Exhibit):
-        yield block.anchor
-        return
-    found: list[Reference] = []
-
-    def note(reference: Reference) -> Reference:
-        found.append(reference)
-        return reference
-
-    _with_references(block, note)
-    yield from (reference.anchor for reference in found)
-
-
 def _numbered(block: Block, numbers: Mapping[str, str]) -> Block:
+    def with_numbers(content: Inlines) -> Inlines:
+        return _with_ranges(
+            tuple(
+                replace(node, number=numbers[node.anchor]) if isinstance(node, Reference) else node
+                for node in content
+            )
+        )
+
     if isinstance(block, Exhibit):
-        return replace(block, number=numbers[block.anchor])
-    numbered = _with_references(block, lambda reference: replace(reference, number=numbers[reference.anchor]))
-    return (
-        replace(numbered, content=_with_ranges(numbered.content))
-        if isinstance(numbered, Paragraph)
-        else numbered
-    )
+        block = replace(block, number=numbers[block.anchor])
+    return rewritten(block, with_numbers) if find(Reference, block) else block
 
 
 def _with_ranges(content: Inlines) -> Inlines:
@@ -121,22 +139,3 @@ def _follows(one: Inline, other: Inline) -> bool:
         return False
     prefix = one.number.rstrip("0123456789")
     return other.number == f"{prefix}{int(one.number.removeprefix(prefix)) + 1}"
-
-
-def _with_references(block: Block, change: Callable[[Reference], Reference]) -> Block:
-    def inline(node: Inline) -> Inline:
-        if isinstance(node, Span | Link):
-            return replace(node, content=inlines(node.content))
-        return change(node) if isinstance(node, Reference) else node
-
-    def inlines(content: Inlines) -> Inlines:
-        return tuple(map(inline, content))
-
-    def children(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
-        return tuple(_with_references(child, change) for child in blocks)
-
-    if isinstance(block, Heading | Paragraph):
-        return replace(block, content=inlines(block.content))
-    if isinstance(block, Listing):
-        return replace(block, items=tuple(map(children, block.items)))
-    return Quotation(children(block.blocks)) if isinstance(block, Quotation) else block

@@ -13,7 +13,7 @@ _TIED = re.compile(
 
 def tied(block: Block) -> Block:
     if isinstance(block, Paragraph):
-        return Paragraph(_tied(block.content))
+        return replace(block, content=_tied(block.content))
     return replace(block, note=_tied(block.note)) if isinstance(block, Table | Figure) else block
 
 

@@ -62,7 +62,7 @@ def _needs(column: Column, index: int, rows: tuple[Row, ...]) -> ColumnNeeds:
     unwrapped = max(comfortable, width(column.header))
     for row, cell, shift in zip(rows, cells, shifts, strict=True):
         if cell and shift is None:
-            indent, whole = row.indent * INDENT * (index == 0), width(cell)
+            indent, whole = row.indent * INDENT if index == 0 else 0, width(cell)
             narrowest = min(whole, max(_wrapped(cell, lines=4) + HANG, 8))
             least = max(least, indent + narrowest)
             comfortable = max(comfortable, least, indent + max(min(whole, 14), _wrapped(cell, lines=3)))

@@ -7,11 +7,22 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation, Table
+from reportgen.document.nodes import (
+    Block,
+    Document,
+    Figure,
+    Heading,
+    Listing,
+    Paragraph,
+    Quotation,
+    ReferenceEntry,
+    Table,
+)
 from reportgen.document.templating import Templates
 from reportgen.writers.html_tables import table_html
 from reportgen.writers.html_text import attribute, caption, inlines, note_paragraphs
 from reportgen.writers.paper import note_size, picture_inches
+from reportgen.writers.run_in import RunIn, with_run_ins
 from reportgen.writers.table_fitting import Part, for_screen
 from reportgen.writers.text import byline, printable
 
@@ -58,14 +69,21 @@ class Body:
     address: Callable[[Figure], str]  # of a figure's picture
 
     def blocks(self, blocks: Iterable[Block | Part]) -> str:
-        return "\n".join(map(self._block, blocks))
+        return "\n".join(map(self._block, with_run_ins(blocks)))
 
-    def _block(self, block: Block | Part) -> str:
+    def _block(self, block: Block | Part | RunIn) -> str:
         match block:
             case Heading():
                 tag = f"h{block.level + bool(self.document.title)}"
                 classes = f"level-{block.level}" + (" new-page" if block.new_page else "")
                 return f'<{tag} class="{classes}">{inlines(block.content)}</{tag}>'
+            case RunIn(content=()):
+                return self._block(Heading(block.level, block.heading))
+            case RunIn():
+                heading = self._block(Heading(block.level, block.heading))
+                return f'<div class="run-in">{heading} <p>{inlines(block.content)}</p></div>'
+            case ReferenceEntry():
+                return f'<p class="entry">{inlines(block.content)}</p>'
             case Paragraph():
                 return f"<p>{inlines(block.content)}</p>"
             case Listing():

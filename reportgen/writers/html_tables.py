@@ -49,10 +49,13 @@ def _header(columns: tuple[Column, ...]) -> Iterator[str]:
 
 def _row(part: Part, index: int) -> str:
     row, columns = part.table.rows[index], part.table.columns
-    classes = [row.role] * (row.role != "body") + ["keep"] * part.keeps_with_next(index)
+    classes = [] if row.role == "body" else [str(row.role)]
+    if part.keeps_with_next(index):
+        classes.append("keep")
     opening = f'<tr class="{" ".join(classes)}">' if classes else "<tr>"
     if row.role == "heading":
-        return f'{opening}<th scope="row" colspan="{len(columns)}">{inlines(row.cells[0])}</th></tr>'
+        indent = f' style="padding-left:{PADDING + row.indent * INDENT:g}em"' if row.indent else ""
+        return f'{opening}<th scope="row" colspan="{len(columns)}"{indent}>{inlines(row.cells[0])}</th></tr>'
     cells = []
     for place, (column, need, cell) in enumerate(zip(columns, part.needs, row.cells, strict=True)):
         shift, look = need.shifts[index], ""

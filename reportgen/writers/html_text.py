@@ -2,7 +2,17 @@
 
 from html import escape
 
-from reportgen.document.nodes import Figure, Inline, Inlines, Link, Reference, Span, Table, plain_text
+from reportgen.document.nodes import (
+    Citation,
+    Figure,
+    Inline,
+    Inlines,
+    Link,
+    Reference,
+    Span,
+    Table,
+    plain_text,
+)
 from reportgen.writers.text import notes, printable
 
 _TAGS = {"italic": "i", "bold": "b", "sub": "sub", "sup": "sup", "code": "code"}
@@ -33,6 +43,8 @@ def _inline(node: Inline) -> str:
             return f'<a class="reference" href="#{node.anchor}">{attribute(node.text)}</a>'
         case Link():
             return f'<a href="{attribute(node.address)}">{inlines(node.content)}</a>'
+        case Citation():
+            return inlines(node.content)
         case Span(style="nobreak"):
             long = " long" if len(plain_text(node.content)) > _PHONE_LINE else ""
             return f'<span class="nobreak{long}">{inlines(node.content)}</span>'

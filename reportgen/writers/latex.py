@@ -4,15 +4,27 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation
+from reportgen.document.nodes import (
+    Block,
+    Document,
+    Figure,
+    Heading,
+    Listing,
+    Paragraph,
+    Quotation,
+    ReferenceEntry,
+)
 from reportgen.document.templating import Templates
+from reportgen.writers.bibtex import bib_file
 from reportgen.writers.latex_tables import LatexTable, floats, numbered, type_size, uncounted
 from reportgen.writers.latex_text import Text, ascii_spelling, not_an_argument
 from reportgen.writers.paper import note_size, picture_inches, text_area
-from reportgen.writers.table_fitting import Part, sections
+from reportgen.writers.run_in import RunIn, with_run_ins
+from reportgen.writers.table_fitting import Part, Section, sections
 from reportgen.writers.text import byline, notes, passages
 
 _HEADINGS = ("section", "subsection", "subsubsection", "paragraph", "subparagraph")
+_SECTION_LEVELS = 2  # no table or figure floats past a heading of these levels
 # Jinja's usual braces would clash with LaTeX's.
 _DELIMITERS = {
     "variable_start_string": "<<",
@@ -28,7 +40,8 @@ _DELIMITERS = {
 def write(document: Document, templates: Templates) -> dict[str, bytes]:
     characters = {character for passage in passages(document) for character in passage}
     text = Text(unicode=any(ascii_spelling(character) is None for character in characters))
-    body = Body(document, text)
+    body = "\n\n".join(map(Body(document, text).section, sections(document)))
+    pages = templates.render("page/report-pages.tex.jinja", {}, **_DELIMITERS)
     values = {
         "engine": "lualatex" if text.unicode else "pdflatex",
         "east_asian": any(character >= "\u2e80" for character in characters),
@@ -36,17 +49,15 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
         "font": re.sub(r"[^\w -]|_", "", document.page.font),
         "title": text.escape(document.title or ""),
         "byline": text.escape(byline(document)),
-        "body": "\n\n".join(
-            f"\\begin{{landscape}}\n{body.blocks(section.blocks)}\n\\end{{landscape}}"
-            if section.landscape
-            else body.blocks(section.blocks)
-            for section in sections(document)
-        ),
+        "body": f"\\begingroup\n{pages}\n{body}\n\\par\\endgroup",
     }
-    return {
+    files = {
         name: templates.render(f"page/{name}.jinja", values, **_DELIMITERS).encode()
         for name in ("report.tex", "report-body.tex")
     }
+    if entries := [block for block in document.blocks if isinstance(block, ReferenceEntry)]:
+        files["report.bib"] = bib_file(entries, text).encode()
+    return files
 
 
 @dataclass(frozen=True)
@@ -54,13 +65,20 @@ class Body:
     document: Document
     text: Text
 
+    def section(self, section: Section) -> str:
+        latex = self.blocks(section.blocks)
+        return (
+            f"\\begin{{reportturnedpages}}\n{latex}\n\\end{{reportturnedpages}}"
+            if section.landscape
+            else latex
+        )
+
     def blocks(self, blocks: Sequence[Block | Part]) -> str:
-        neighbours = zip([None, *blocks], blocks, [*blocks[1:], None], strict=False)
+        merged = with_run_ins(blocks)
+        neighbours = zip([None, *merged], merged, [*merged[1:], None], strict=False)
         return "\n\n".join("\n".join(self._lines(*three)) for three in neighbours)
 
-    def _lines(
-        self, before: Block | Part | None, block: Block | Part, after: Block | Part | None
-    ) -> Iterator[str]:
+    def _lines(self, before: object, block: Block | Part | RunIn, after: object) -> Iterator[str]:
         # What comes directly under a heading, or continues a table, may not float away from it.
         continues = isinstance(block, Part) and block.continued
         placement = "H" if isinstance(before, Heading) or continues else "!htbp"
@@ -68,11 +86,18 @@ class Body:
             case Heading():
                 if block.new_page:
                     yield r"\clearpage"
-                elif isinstance(after, Part | Figure):
-                    yield r"\FloatBarrier" + r"\Needspace*{2.5in}" * (
-                        isinstance(after, Part) and not floats(after)
-                    )
+                elif block.level <= _SECTION_LEVELS or isinstance(after, Part | Figure):
+                    yield r"\FloatBarrier"
+                if isinstance(after, Part) and not floats(after):
+                    yield r"\Needspace*{2.5in}"
                 yield rf"\{_HEADINGS[block.level - 1]}*{{{self.text.inlines(block.content)}}}"
+            case RunIn():
+                # apa7 has no starred \subparagraph, and adds a full stop unless \@ marks one after a capital.
+                heading = re.sub(r"[.?!:]$", r"\\@\g<0>", self.text.inlines(block.heading))
+                yield rf"\{_HEADINGS[block.level - 1]}{{{heading}}}"
+                yield self.text.inlines(block.content) or r"\mbox{}"
+            case ReferenceEntry():
+                yield rf"{{\raggedright\hangindent=0.5in {self.text.inlines(block.content)}\par}}"
             case Paragraph():
                 yield self.text.inlines(block.content)
             case Quotation():
@@ -105,4 +130,5 @@ class Body:
         yield rf"\includegraphics[width={share:.3f}\linewidth]{{figures/{figure.file_stem}.pdf}}"
         for note in notes(figure):
             yield rf"\par\smallskip{type_size(note_size(page))}\noindent {self.text.inlines(note)}\par"
-        yield r"\end{figure}" + uncounted("figure", figure.number)
+        yield from uncounted("figure", figure.number)
+        yield r"\end{figure}"  # alone on its line, where endfloat looks for it

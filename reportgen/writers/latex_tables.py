@@ -21,9 +21,9 @@ def numbered(kind: str, number: str) -> str:
     return rf"\renewcommand{{\the{kind}}}{{{number}}}\def\theH{kind}{{report.{number.replace(' ', '')}}}"
 
 
-def uncounted(kind: str, number: str) -> str:
-    """So that a manuscript's next number follows the last one before the appendix."""
-    return "" if number.isdigit() else rf"\addtocounter{{{kind}}}{{-1}}"
+def uncounted(kind: str, number: str) -> list[str]:
+    """So that a manuscript's next number follows the last one, not counting the appendix or a later part."""
+    return [] if number.isdigit() else [rf"\addtocounter{{{kind}}}{{-1}}"]
 
 
 def floats(part: Part) -> bool:
@@ -37,47 +37,54 @@ class LatexTable:
     text: Text
 
     def lines(self, placement: str) -> Iterator[str]:
-        part, table = self.part, self.part.table
-        number = numbered("table", part.label.removeprefix("Table "))
-        caption = rf"\caption{{{self.text.inlines(table.title)}}}"
-        if not part.continued:
-            caption += rf"\label{{{table.anchor}}}"
+        """The end of the environment is alone on its line, where endfloat looks for it."""
+        number = self.part.label.removeprefix("Table ")
+        if floats(self.part):
+            environment, option, content = "table", f"[{placement}]", self._tabular()
         else:
-            number += r"\ContinuedFloat" if floats(part) else r"\addtocounter{table}{-1}"
-        stretch = 1 + 2 * ROW_PADDING / LEADING
-        setup = self._type_size() + rf"\tabcolsep=0pt\renewcommand{{\arraystretch}}{{{stretch:.2f}}}"
-        columns = "".join(f"\n  {self._column(index)}" for index in range(len(table.columns)))
-        header, rows = list(self._header()), [self._row(index) for index in range(len(table.rows))]
-        below = [f"{type_size(note_size(self.page))} {self.text.inlines(note)}" for note in notes(table)]
-        if floats(part):
-            yield from (
-                rf"\begin{{table}}[{placement}]",
-                number,
-                caption,
-                setup,
-                rf"\begin{{tabular}}{{{columns}}}",
-            )
-            yield from (*header, *(rf"{row} \\" for row in rows), r"\bottomrule", r"\end{tabular}")
-            yield from (rf"\par\smallskip\noindent{note}\par" for note in below)
-            yield r"\end{table}" + uncounted("table", table.number) * (not part.continued)
-            return
+            environment = "reportturnedtable" if self.part.landscape else "reportlongtable"
+            option, content = "", self._longtable()
+        yield rf"\begin{{{environment}}}{option}"
+        yield from (numbered("table", number), *content, *uncounted("table", number))
+        yield rf"\end{{{environment}}}"
+
+    def _tabular(self) -> Iterator[str]:
         yield from (
-            r"\begingroup\LTcapwidth=\linewidth",
-            number,
-            setup,
-            rf"\begin{{longtable}}[l]{{{columns}}}",
-            rf"{caption}\\",
+            self._caption(),
+            self._setup(),
+            rf"\begin{{tabular}}{{{self._columns()}}}",
+            *self._header(),
         )
+        yield from (rf"{self._row(index)} \\" for index in range(len(self.part.table.rows)))
+        yield from (r"\bottomrule", r"\end{tabular}")
+        yield from (rf"\par\smallskip\noindent{note}\par" for note in self._notes())
+
+    def _longtable(self) -> Iterator[str]:
+        header = list(self._header())
+        yield from (r"\begingroup\LTcapwidth=\linewidth", self._setup())
+        yield from (rf"\begin{{longtable}}[l]{{{self._columns()}}}", rf"{self._caption()}\\")
         yield from (*header, r"\endfirsthead", *header, r"\endhead")
-        yield from (
-            row + (r" \\*" if part.keeps_with_next(index) else r" \\") for index, row in enumerate(rows)
-        )
+        for index in range(len(self.part.table.rows)):
+            yield self._row(index) + (r" \\*" if self.part.keeps_with_next(index) else r" \\")
         yield r"\bottomrule\noalign{\nobreak}"
-        yield from (rf"{self._across(note)} \\*" for note in below)
-        yield from (
-            r"\end{longtable}",
-            r"\endgroup" + uncounted("table", table.number) * (not part.continued),
-        )
+        yield from (rf"{self._across(note)} \\*" for note in self._notes())
+        yield from (r"\end{longtable}", r"\endgroup")
+
+    def _caption(self) -> str:
+        label = "" if self.part.continued else rf"\label{{{self.part.table.anchor}}}"
+        return rf"\caption{{{self.text.inlines(self.part.table.title)}}}{label}"
+
+    def _notes(self) -> list[str]:
+        return [
+            f"{type_size(note_size(self.page))} {self.text.inlines(note)}" for note in notes(self.part.table)
+        ]
+
+    def _setup(self) -> str:
+        stretch = 1 + 2 * ROW_PADDING / LEADING
+        return self._type_size() + rf"\tabcolsep=0pt\renewcommand{{\arraystretch}}{{{stretch:.2f}}}"
+
+    def _columns(self) -> str:
+        return "".join(f"\n  {self._column(index)}" for index in range(len(self.part.table.columns)))
 
     def _type_size(self) -> str:
         """Columns are shares of the line, so type shrinks on a manuscript's narrower one, with room for its font."""
@@ -132,7 +139,9 @@ class LatexTable:
     def _row(self, index: int) -> str:
         row = self.part.table.rows[index]
         if row.role == "heading":
-            return self._across(rf"\hspace{{{PADDING}em}}{self.text.inlines(row.cells[0])}")
+            return self._across(
+                rf"\hspace{{{PADDING + row.indent * INDENT:g}em}}{self.text.inlines(row.cells[0])}"
+            )
         cells = []
         for cell, need in zip(row.cells, self.part.needs, strict=True):
             shift = need.shifts[index]

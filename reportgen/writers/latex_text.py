@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import quote
 
-from reportgen.document.nodes import Inline, Inlines, Link, Reference, Span
+from reportgen.document.nodes import Citation, Inline, Inlines, Link, Reference, Span
 from reportgen.writers.column_widths import LONGEST_WORD
 from reportgen.writers.measure import width
 from reportgen.writers.text import printable
@@ -89,6 +89,10 @@ class Text:
             for index, piece in enumerate(_LONG_WORD.split(printable(text)))
         )
 
+    def _breakable(self, address: str) -> str:
+        """A web address may end a line after a slash or a full stop."""
+        return r"\allowbreak{}".join(map(self._spell, re.split(r"(?<=[/.])(?!/)", printable(address))))
+
     def _spell(self, text: str) -> str:
         spell = _RESERVED.get if self.unicode else ascii_spelling
         spelt = (character if (spelling := spell(character)) is None else spelling for character in text)
@@ -102,7 +106,11 @@ class Text:
                 return ("" if node.bare else f"{node.kind}~") + f"\\ref{{{node.anchor}}}"
             case Link():
                 address = re.sub("[#%&]", r"\\\g<0>", quote(printable(node.address), safe=":/?#@!&'()*+,;=%"))
+                if node.content == (node.address,) and node.address.isascii():
+                    return f"\\href{{{address}}}{{{self._breakable(node.address)}}}"
                 return f"\\href{{{address}}}{{{self.inlines(node.content)}}}"
+            case Citation():
+                return self.inlines(node.content)
             case Span(style="nobreak"):
                 return self.inlines(node.content).replace(" ", "~")
             case Span():

@@ -19,11 +19,13 @@ from reportgen.document.nodes import (
     Paragraph,
     Quotation,
     Reference,
+    ReferenceEntry,
     Row,
     Span,
     Table,
 )
 from reportgen.document.templating import Templates
+from reportgen.writers.run_in import RunIn, with_run_ins
 from reportgen.writers.table_fitting import Part, parts
 from reportgen.writers.text import Run, notes, printable, runs
 
@@ -54,12 +56,17 @@ class Body:
     document: Document
 
     def blocks(self, blocks: Iterable[Block]) -> str:
-        return "\n\n".join(piece for block in blocks for piece in self._pieces(block))
+        return "\n\n".join(piece for block in with_run_ins(blocks) for piece in self._pieces(block))
 
-    def _pieces(self, block: Block) -> Iterator[str]:
+    def _pieces(self, block: Block | RunIn) -> Iterator[str]:
         match block:
             case Heading():
                 yield f"{'#' * block.level} {_inlines(block.content)}"
+            case RunIn():
+                yield _line((*block.emphasised, " ", *block.content))
+            case ReferenceEntry():
+                # Pandoc gives this style a hanging indent if the reference document does.
+                yield f'::: {{.csl-entry custom-style="Bibliography"}}\n{_line(block.content)}\n:::'
             case Paragraph():
                 yield _line(block.content)
             case Quotation():

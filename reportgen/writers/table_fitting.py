@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby, pairwise
 
 from reportgen.document.nodes import Block, Document, Heading, Page, Table
 from reportgen.writers.column_widths import HANG, PADDING, ColumnNeeds, column_needs, spans
 from reportgen.writers.measure import breadth, line_count
 from reportgen.writers.paper import LEADING, frame_height, line_ems, table_sizes, text_area
+from reportgen.writers.table_rows import tied_to_next, with_remarks_moved
 
 ROW_PADDING = 0.17  # ems above and below a row
 _MOST_SPREAD = 7  # ems added to each column to fill the line
@@ -39,14 +41,12 @@ class Part:
         return f"Table {self.table.number}" + (" (continued)" if self.continued else "")
 
     def keeps_with_next(self, index: int) -> bool:
-        """No page ends after this row. At least two rows stay with the header, and two with the note."""
-        rows = self.table.rows
-        return (
-            index == 0
-            or index >= len(rows) - 2
-            or rows[index].role == "heading"
-            or rows[index + 1].role == "continuation"
-        )
+        """No page ends after this row."""
+        return index in self._tied_rows
+
+    @cached_property
+    def _tied_rows(self) -> frozenset[int]:
+        return tied_to_next(self.table.rows)
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,7 @@ def sections(document: Document) -> list[Section]:
 
 
 def parts(table: Table, page: Page) -> list[Part]:
+    table = with_remarks_moved(table)
     needs = column_needs(table)
     if size := _fitting_size(needs, page):
         return [_part(table, needs, page, size)]
@@ -80,6 +81,7 @@ def parts(table: Table, page: Page) -> list[Part]:
 
 def for_screen(table: Table, page: Page) -> Part:
     """The table in one piece for a screen, which can scroll."""
+    table = with_remarks_moved(table)
     needs = column_needs(table)
     return _part(table, needs, page, _fitting_size(needs, page) or table_sizes(page)[2])
 
@@ -145,7 +147,7 @@ def _rows_shown(table: Table, group: list[int], first: bool) -> list[int]:
         if first or row.role == "heading" or any(row.cells[column] for column in group)
     )
     start = next(filled, 0)
-    while start and table.rows[start].role == "continuation":
+    while start and (table.rows[start].role == "continuation" or table.rows[start].indent):
         start -= 1
     return list(range(start, len(table.rows)))
 

@@ -2,24 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reportgen.document.nodes import (
-    Block,
+    Citation,
     Document,
     Figure,
-    Heading,
     Inlines,
     Link,
-    Listing,
-    Paragraph,
-    Quotation,
     Reference,
     Span,
     Table,
     plain_text,
 )
+from reportgen.document.walk import texts
 
 _BREAKS = re.compile("[\t-\r\x85\u2028\u2029]+")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -46,6 +43,8 @@ def runs(content: Inlines, styles: frozenset[str] = frozenset(), link: Link | No
                 yield Run(node.text, styles, node)
             case Link():
                 yield from runs(node.content, styles, node)
+            case Citation():
+                yield from runs(node.content, styles, link)
             case Span():
                 yield from runs(node.content, styles | {node.style}, link)
 
@@ -66,21 +65,4 @@ def byline(document: Document) -> str:
 def passages(document: Document) -> Iterator[str]:
     """Every piece of text that is printed: each title, cell, paragraph and note."""
     yield from map(printable, (document.title or "", *document.authors))
-    yield from (printable(plain_text(content)) for content in _contents(document.blocks))
-
-
-def _contents(blocks: Iterable[Block]) -> Iterator[Inlines]:
-    for block in blocks:
-        match block:
-            case Heading() | Paragraph():
-                yield block.content
-            case Listing():
-                yield from _contents(child for item in block.items for child in item)
-            case Quotation():
-                yield from _contents(block.blocks)
-            case Figure():
-                yield from (block.title, *notes(block))
-            case Table():
-                yield from (part for column in block.columns for part in (column.spanner, column.header))
-                yield from (cell for row in block.rows for cell in row.cells)
-                yield from (block.title, *notes(block))
+    yield from (printable(plain_text(content)) for block in document.blocks for content in texts(block))

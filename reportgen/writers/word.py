@@ -17,6 +17,7 @@ from reportgen.writers.paper import MARGIN, PAPER, note_size
 from reportgen.writers.table_fitting import Part, Section, sections
 from reportgen.writers.text import printable
 from reportgen.writers.word_body import Body
+from reportgen.writers.word_fields import Numbering
 from reportgen.writers.word_tables import half_points
 from reportgen.writers.word_text import Text, paragraph, twips
 
@@ -33,10 +34,10 @@ _UNUSED_PARTS = ("/thumbnail", "/extended-properties", "/stylesWithEffects", "/c
 def write(document: Document, templates: Templates) -> dict[str, bytes]:
     file = docx.Document()
     laid_out = sections(document) or [Section(False, ())]
-    body = Body(document, Text(file.part))
+    body = Body(document, Text(file.part, Numbering(document)))
     file.element.body.clear()
     for section in laid_out:
-        xml = body.title() * (section is laid_out[0]) + body.blocks(section.blocks)
+        xml = (body.title() if section is laid_out[0] else "") + body.blocks(section.blocks)
         file.element.body.extend(_elements(xml))
         (setup,) = _elements(_page_setup(document.page, section.landscape))
         # A section is described in its last paragraph, or by the body if it is the last.

@@ -6,8 +6,18 @@ from dataclasses import dataclass, field
 
 from docx.shared import Inches
 
-from reportgen.document.nodes import Block, Document, Figure, Heading, Listing, Paragraph, Quotation
+from reportgen.document.nodes import (
+    Block,
+    Document,
+    Figure,
+    Heading,
+    Listing,
+    Paragraph,
+    Quotation,
+    ReferenceEntry,
+)
 from reportgen.writers.paper import picture_inches
+from reportgen.writers.run_in import RunIn, with_run_ins
 from reportgen.writers.table_fitting import Part
 from reportgen.writers.text import byline, printable
 from reportgen.writers.word_tables import WordTable
@@ -27,7 +37,7 @@ class Body:
         return "".join(paragraph(style, self.text.inlines((line,))) for style, line in lines if line)
 
     def blocks(self, blocks: Iterable[Block | Part], style: str = "BodyText", depth: int = 0) -> str:
-        return "".join(self._block(block, style, depth) for block in blocks)
+        return "".join(self._block(block, style, depth) for block in with_run_ins(blocks))
 
     def numbering(self) -> list[str]:
         """The definitions that the lists refer to. Each list has its own, so that it counts afresh."""
@@ -36,11 +46,19 @@ class Body:
             f'<w:num w:numId="{n}"><w:abstractNumId w:val="{n}"/></w:num>' for n, _ in numbered
         ]
 
-    def _block(self, block: Block | Part, style: str, depth: int) -> str:
+    def _block(self, block: Block | Part | RunIn, style: str, depth: int) -> str:
         match block:
             case Heading():
                 content = self.text.inlines(block.content)
-                return paragraph(f"Heading{block.level}", content, "<w:pageBreakBefore/>" * block.new_page)
+                page_break = "<w:pageBreakBefore/>" if block.new_page else ""
+                return paragraph(f"Heading{block.level}", content, page_break)
+            case RunIn(content=()):
+                return paragraph(f"Heading{block.level}", self.text.inlines(block.heading))
+            case RunIn():
+                heading = self.text.inlines(block.emphasised, f"Heading{block.level}Char")
+                return paragraph(style, heading + self.text.inlines((" ", *block.content)))
+            case ReferenceEntry():
+                return paragraph("Bibliography", self.text.inlines(block.content))
             case Paragraph():
                 indent = f'<w:ind w:left="{_indent(depth - 1)}"/>' if depth else ""
                 return paragraph(style, self.text.inlines(block.content), indent)
@@ -78,12 +96,12 @@ class Body:
             png, *map(Inches, picture_inches(figure, picture, self.document.page))
         )
         label = f"Figure {figure.number}"
-        number = str(next(self.text.bookmarks) + 1)
+        number = str(self.text.numbering.id(figure.anchor))
         drawing.docPr.attrib.update({"id": number, "name": label, "descr": printable(figure.alt_text)})
         run = f"<w:r><w:drawing>{drawing.xml}</w:drawing></w:r>"
         return (
-            self.text.caption("Figure", figure, label)
-            + paragraph("Figure", run, KEEP_NEXT * bool(figure.note))
+            self.text.caption(figure)
+            + paragraph("Figure", run, KEEP_NEXT if figure.note else "")
             + self.text.notes(figure, "FigureNote")
         )
 

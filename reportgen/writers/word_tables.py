@@ -35,8 +35,7 @@ class WordTable:
         )
         name = escape(printable(f"{part.label}. {plain_text(table.title)}")[:250])
         return (
-            self.text.caption("Table", table, part.label, marked=not part.continued)
-            + '<w:tbl><w:tblPr><w:tblStyle w:val="APATable"/>'
+            self.text.caption(table, part.continued) + '<w:tbl><w:tblPr><w:tblStyle w:val="APATable"/>'
             f'<w:tblW w:w="{sum(map(self._length, part.widths))}" w:type="dxa"/><w:tblLayout w:type="fixed"/>'
             f'<w:tblCellMar>{margins}</w:tblCellMar><w:tblCaption w:val="{name}"/></w:tblPr>'
             f"<w:tblGrid>{grid}</w:tblGrid>{''.join(self._header())}"
@@ -63,7 +62,7 @@ class WordTable:
             yield "</w:tr>"
         yield opening
         for index, column in enumerate(columns):
-            look = KEEP_NEXT + _LEFT * (column.align == "left")
+            look = KEEP_NEXT + (_LEFT if column.align == "left" else "")
             ruled = f"<w:tcBorders>{_RULE.format(0)}</w:tcBorders>{low}"
             yield self._cell([index], self.text.inlines(column.header), look, ruled)
         yield "</w:tr>"
@@ -72,9 +71,10 @@ class WordTable:
         table = self.part.table
         row, last = table.rows[index], index == len(table.rows) - 1
         kept = bool(notes(table)) if last else self.part.whole or self.part.keeps_with_next(index)
-        keep = KEEP_NEXT * kept
+        keep = KEEP_NEXT if kept else ""
         if row.role == "heading":
-            cells = self._cell(list(range(len(table.columns))), self.text.inlines(row.cells[0]), keep + _LEFT)
+            look = f'{keep}<w:ind w:left="{self._length(INDENT * row.indent)}"/>{_LEFT}'
+            cells = self._cell(list(range(len(table.columns))), self.text.inlines(row.cells[0]), look)
         else:
             cells = "".join(
                 self._cell([place], self.text.inlines(cell), keep + self._alignment(index, place))

@@ -1,19 +1,18 @@
 """Paragraphs and inline content as WordprocessingML."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import escape
-from itertools import count
 
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.parts.document import DocumentPart
 
 from reportgen.document.nodes import Figure, Inlines, Link, Reference, Table
 from reportgen.writers.text import Run, notes, printable, runs
+from reportgen.writers.word_fields import Numbering
 
 KEEP_NEXT = "<w:keepNext/>"
 # In the order that the schema demands.
 _RUN_PROPERTIES = {
-    "code": '<w:rStyle w:val="Code"/>',
     "bold": "<w:b/>",
     "italic": "<w:i/>",
     "sub": '<w:vertAlign w:val="subscript"/>',
@@ -31,21 +30,20 @@ def paragraph(style: str, content: str = "", properties: str = "") -> str:
 
 @dataclass
 class Text:
-    """Writes runs for one file, which holds their links and numbers their bookmarks."""
+    """Writes runs for one file, which holds their links."""
 
     file: DocumentPart
-    bookmarks: "count[int]" = field(default_factory=count)
+    numbering: Numbering
 
-    def inlines(self, content: Inlines) -> str:
-        return "".join(map(self._run, runs(content)))
+    def inlines(self, content: Inlines, style: str = "") -> str:
+        return "".join(self._run(run, style) for run in runs(content))
 
-    def caption(self, kind: str, block: Table | Figure, label: str, marked: bool = True) -> str:
-        number = self.inlines((label,))
-        if marked:
-            mark = f'w:id="{next(self.bookmarks)}"'
-            number = (
-                f'<w:bookmarkStart {mark} w:name="{kind}_{block.number}"/>{number}<w:bookmarkEnd {mark}/>'
-            )
+    def caption(self, block: Table | Figure, continued: bool = False) -> str:
+        kind = "Table" if isinstance(block, Table) else "Figure"
+        if continued:
+            number = self.inlines((Reference(block.anchor, "Table", block.number), " (continued)"))
+        else:
+            number = self.inlines((f"{kind} ",)) + self.numbering.caption_number(block)
         return paragraph(f"{kind}Number", number) + paragraph(f"{kind}Title", self.inlines(block.title))
 
     def notes(self, block: Table | Figure, style: str) -> str:
@@ -54,19 +52,31 @@ class Text:
         kept = "".join(paragraph(style, note, KEEP_NEXT) for note in earlier)
         return kept + paragraph(style if last else "Gap", last)
 
-    def _run(self, run: Run) -> str:
-        styles = run.styles - {"sub"} if "sup" in run.styles else run.styles
-        properties = "".join(xml for style, xml in _RUN_PROPERTIES.items() if style in styles)
-        if isinstance(run.target, Link) and "code" not in styles:
-            properties = '<w:rStyle w:val="Hyperlink"/>' + properties
-        properties = properties and f"<w:rPr>{properties}</w:rPr>"
-        # Only where it matters: lxml moves this attribute between trees in quadratic time.
-        space = ' xml:space="preserve"' * (run.text != run.text.strip())
-        xml = f"<w:r>{properties}<w:t{space}>{escape(run.text, quote=False)}</w:t></w:r>"
+    def _run(self, run: Run, style: str) -> str:
+        if "code" in run.styles:
+            style = "Code"
+        elif isinstance(run.target, Link):
+            style = "Hyperlink"
+        properties = _properties(run.styles, style)
         match run.target:
-            case Reference(kind=kind, number=number):
-                return f'<w:hyperlink w:anchor="{kind}_{number}">{xml}</w:hyperlink>'
+            case Reference(anchor=anchor, kind=kind, number=number, bare=bare):
+                label = "" if bare else _run_xml(f"{kind} ", properties)
+                return label + self.numbering.call_out(anchor, _run_xml(number, properties))
             case Link(address=address):
                 link = self.file.relate_to(printable(address), RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
-                return f'<w:hyperlink r:id="{link}">{xml}</w:hyperlink>'
-        return xml
+                return f'<w:hyperlink r:id="{link}">{_run_xml(run.text, properties)}</w:hyperlink>'
+        return _run_xml(run.text, properties)
+
+
+def _properties(styles: frozenset[str], named_style: str) -> str:
+    if "sup" in styles:
+        styles -= {"sub"}
+    named = f'<w:rStyle w:val="{named_style}"/>' if named_style else ""
+    properties = named + "".join(xml for style, xml in _RUN_PROPERTIES.items() if style in styles)
+    return f"<w:rPr>{properties}</w:rPr>" if properties else ""
+
+
+def _run_xml(text: str, properties: str) -> str:
+    # Only where it matters: lxml moves this attribute between trees in quadratic time.
+    space = "" if text == text.strip() else ' xml:space="preserve"'
+    return f"<w:r>{properties}<w:t{space}>{escape(text, quote=False)}</w:t></w:r>"

@@ -12,7 +12,7 @@ from printed import visible_text, written
 from programs import require_pango
 from sample_documents import AWKWARD, awkward, coefficients, document, labelled, ordinary, strained
 
-from reportgen.document.nodes import Paragraph, plain_text
+from reportgen.document.nodes import Heading, Paragraph, plain_text
 from reportgen.writers import WRITERS
 
 every_format = pytest.mark.parametrize("kind", WRITERS)
@@ -38,6 +38,12 @@ def test_awkward_labels_stay_text(kind, tmp_path):
     text = visible_text(awkward(), kind, tmp_path).replace(" ", "")
     for label in AWKWARD:
         assert text.count(label.replace(" ", "")) >= 2, label  # as a paragraph and as a cell
+
+
+@every_format
+def test_low_headings_run_into_their_paragraph(kind, tmp_path):
+    blocks = (Heading(4, ("Age",)), Paragraph(("It rose.",)), Heading(5, ("Why?",)), Paragraph(("Time.",)))
+    assert "Age. It rose. Why? Time." in visible_text(document(*blocks), kind, tmp_path)
 
 
 @every_format

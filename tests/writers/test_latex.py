@@ -1,10 +1,13 @@
+import re
+import subprocess
 from dataclasses import replace
 
 import pytest
-from printed import compile_latex, paged, pdf_text, save, written
-from sample_documents import document, labelled, long_table, matrix, models, ordinary
+from printed import compile_latex, paged, pdf_text, run, save, written
+from programs import require
+from sample_documents import document, labelled, long_table, matrix, models, ordinary, side_by_side
 
-from reportgen.document.nodes import Paragraph
+from reportgen.document.nodes import Heading, Paragraph
 from reportgen.writers.latex_text import Text, ascii_spelling
 
 
@@ -47,18 +50,46 @@ def test_pdflatex_sets_every_character_that_it_is_given(tmp_path):
     assert "Ł" in pdf_text(compile_latex(source, "pdflatex").read_bytes())
 
 
-def test_the_body_goes_into_a_manuscript_with_the_packages_it_names(tmp_path):
-    save(document(*ordinary().blocks, models(8), matrix(10), long_table()), "tex", tmp_path)
-    lines = (tmp_path / "report-body.tex").read_text().splitlines()
+def manuscript(sample, document_class, folder):
+    """The text of a manuscript that inputs the body, with the packages that the body names."""
+    if "apa7" in document_class and subprocess.run([require("kpsewhich"), "apa7.cls"]).returncode:
+        require("apa7.cls")  # skips, or fails in CI
+    save(sample, "tex", folder)
+    lines = (folder / "report-body.tex").read_text().splitlines()
     packages = "\n".join(line.removeprefix("% ") for line in lines if line.startswith(r"% \usepackage"))
-    manuscript = tmp_path / "manuscript.tex"
-    manuscript.write_text(
-        rf"\documentclass{{article}}\usepackage[margin=1in]{{geometry}}{packages}\usepackage{{mathptmx}}"
-        r"\begin{document}\input{report-body}See \ref{table-A1}.\end{document}"
+    source = folder / "manuscript.tex"
+    source.write_text(
+        rf"\documentclass{document_class}{packages}\usepackage{{mathptmx}}\title{{T}}\author{{A}}"
+        r"\hyphenation{Figure}"
+        r"\begin{document}\maketitle\input{report-body}\section{Discussion}See \ref{table-A1}.\end{document}"
     )
-    text = pdf_text(compile_latex(manuscript, "pdflatex").read_bytes()).replace(" ", "")
-    assert all(part in text for part in ("(Table4andFigureA1)", "Table2(continued)", "SeeA1."))
-    assert "Overfull" not in manuscript.with_suffix(".log").read_text("latin-1")
+    pdf = compile_latex(source, "pdflatex")
+    log = source.with_suffix(".log").read_text("latin-1")
+    assert not re.search(r"Overfull \\hbox|Float too large|undefined|multiply", log)
+    return "".join(run("pdftotext", "-raw", pdf.name, "-", folder=folder).split())
+
+
+@pytest.mark.parametrize(
+    ("document_class", "tables_last"),
+    [
+        ("{article}", False),
+        ("[man]{apa7}", True),
+        ("[man,floatsintext]{apa7}", False),
+        ("[jou]{apa7}", False),
+    ],
+)
+def test_the_body_goes_into_a_manuscript(document_class, tables_last, tmp_path):
+    *main, appendix, figure = ordinary().blocks
+    run_ins = (Heading(4, ("BMI",)), Paragraph(("Four.",)), Heading(5, ("Age",)), Paragraph(("Five.",)))
+    wide, turned, long = side_by_side(6, number="5"), matrix(10, "6"), side_by_side(2, 12, "7")
+    sample = document(*main, *run_ins, wide, turned, long, appendix, figure, long_table())
+    text = manuscript(sample, document_class, tmp_path)
+    for part in ("(Table4andFigureA1)", "BMI.Four.Age.Five.", "Much12", "Case60", "ErrorbyTime"):
+        assert part in text
+    captions = ["4Regression", "5Models", "5(continued)", "6Correlations", "7Models", "A1Every"]
+    places = [text.replace(":", "").index(f"Table{caption}") for caption in captions]
+    assert places == sorted(places)
+    assert (text.index("SeeA1.") < places[0]) == tables_last
 
 
 def test_a_table_both_too_wide_and_too_long_compiles(tmp_path):

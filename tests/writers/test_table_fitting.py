@@ -11,6 +11,7 @@ from sample_documents import (
     matrix,
     models,
     row,
+    side_by_side,
     stub,
 )
 
@@ -97,6 +98,36 @@ def test_only_short_tables_are_kept_whole():
     table = long_table()
     assert not parts(table, Page())[0].whole
     assert parts(replace(table, rows=table.rows[:10]), Page())[0].whole
+
+
+def breaks(table):
+    """The stubs of the rows that may open a page."""
+    (part,) = parts(table, Page())
+    following = enumerate(table.rows[1:])
+    return [plain_text(row.cells[0]) for index, row in following if not part.keeps_with_next(index)]
+
+
+def test_a_table_breaks_between_variables():
+    assert breaks(side_by_side(1, 4)) == ["Factor 2", "Factor 3", "Factor 4"]
+
+
+def test_a_variable_with_very_many_levels_may_break_away_from_its_ends():
+    levels = (row(str(n), "1", indent=1) for n in range(1, 31))
+    table = replace(one_column(), rows=(row("Age", "1"), row("Site", role="heading"), *levels, row("N", "9")))
+    assert breaks(table) == [str(n) for n in range(3, 30)]
+
+
+def test_a_reference_level_widens_no_column():
+    (part,) = parts(side_by_side(1), Page())
+    assert part.table.rows[2].cells[2:] == (("1.00",), ("(reference)",), ())
+    assert part.needs[2].least < width(("1.00 (reference)",))
+
+
+def test_six_models_split_evenly_between_spanners():
+    shown = [
+        {plain_text(c.spanner) for c in part.table.columns} - {""} for part in parts(side_by_side(6), Page())
+    ]
+    assert shown == [{"Model 1", "Model 2", "Model 3"}, {"Model 4", "Model 5", "Model 6"}]
 
 
 def test_a_heading_turns_with_its_table():

@@ -4,9 +4,10 @@ import re
 import docx
 import pytest
 from docx.enum.section import WD_ORIENT
-from printed import word_part, written
-from sample_documents import document, ordinary, strained
+from printed import paged, pdf_text, word_part, written
+from sample_documents import coefficients, document, long_table, models, ordinary, strained
 
+from reportgen.document.nodes import Heading, Paragraph, Reference
 from reportgen.errors import InputError
 
 
@@ -44,7 +45,41 @@ def test_every_style_and_link_target_is_defined():
     content = written(document(*ordinary().blocks, *strained().blocks), "docx")
     body, styles = word_part(content), word_part(content, "word/styles.xml")
     assert set(re.findall(r'Style w:val="(.*?)"', body)) <= set(re.findall(r'styleId="(.*?)"', styles))
-    assert set(re.findall(r'w:anchor="(.*?)"', body)) <= set(re.findall(r'w:name="(.*?)"', body))
+    assert set(re.findall(r" REF (\S+)", body)) <= set(re.findall(r'w:name="(.*?)"', body))
+
+
+def numbered():
+    call_outs = (Reference("table-5", "Table", "5"), " and ", Reference("table-A1", "Table", "A1", bare=True))
+    return document(Paragraph(call_outs), coefficients("4"), models(8, "5"), long_table("A1"))
+
+
+def test_captions_and_call_outs_are_fields_with_their_values():
+    body = word_part(written(numbered(), "docx"))
+    _, fifth, appendix = re.findall(r'bookmarkStart [^>]*w:name="(.*?)"', body)
+    assert re.findall(r'w:instr=" (.*?) "><w:r><w:t>(.*?)<', body) == [
+        (rf"REF {fifth} \h \* MERGEFORMAT", "5"),
+        (rf"REF {appendix} \h \* MERGEFORMAT", "A1"),
+        (r"SEQ Table \* ARABIC \r 4", "4"),
+        (r"SEQ Table \* ARABIC", "5"),
+        (rf"REF {fifth} \h \* MERGEFORMAT", "5"),
+        (r"SEQ Table_A \* ARABIC", "1"),
+    ]
+
+
+def test_updated_fields_keep_their_values(tmp_path):
+    text = pdf_text(paged(numbered(), "docx", tmp_path).read_bytes()).replace(" ", "")
+    assert all(part in text for part in ("Table5andA1", "Table4Regr", "Table5(continued)", "TableA1Every"))
+
+
+def test_two_reports_share_no_bookmark():
+    bodies = (word_part(written(document(coefficients(), title=title), "docx")) for title in "AB")
+    assert len({re.search(r'w:name="(_Ref\d+)"', body)[1] for body in bodies}) == 2
+
+
+def test_a_fourth_level_heading_opens_its_paragraph():
+    (paragraph,) = opened(document(Heading(4, ("Age",)), Paragraph(("It rose.",)))).paragraphs
+    assert paragraph.text == "Age. It rose."
+    assert (paragraph.runs[0].style.name, paragraph.runs[0].bold) == ("Heading 4 Char", True)
 
 
 def test_figures_have_their_size_and_alt_text():
