@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas
 
@@ -18,6 +18,9 @@ from reportgen.output.publishing import publish
 from reportgen.pipeline import Renderer, run_spec
 from reportgen.spec.load import SpecSource, load_sound_parts
 from reportgen.writers import WRITERS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _FILE_KEYS = ("sheet", "header_row", "delimiter", "encoding")
 
@@ -86,6 +89,11 @@ class Report:
     def printed_tables(self) -> dict[str, pandas.DataFrame]:
         """The report's tables as text, by their number, such as "Table 1"."""
         return printed_frames(self._renderer.draft().document)
+
+    @cached_property
+    def figures(self) -> dict[str, "Figure"]:
+        """matplotlib's Figures by their number, such as "Figure 1". Changing one does not change the report."""
+        return self._renderer.figures()
 
     def to_html(self) -> str:
         return self._renderer.render(["html"]).files["report.html"].decode()

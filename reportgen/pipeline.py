@@ -11,8 +11,9 @@ from reportgen.analysis.run import Analysis, analyse
 from reportgen.analysis.serialise import as_json
 from reportgen.apa.compose import Composer, Draft
 from reportgen.data.prepare import prepare
-from reportgen.document.nodes import Document, Figure, Picture
+from reportgen.document.nodes import Figure, Picture
 from reportgen.errors import Problems, SetupError
+from reportgen.figures.theme import Theme
 from reportgen.output import background
 from reportgen.spec.load import SpecSource, load_sound_parts
 from reportgen.spec.own_text import own_text
@@ -20,7 +21,10 @@ from reportgen.spec.style import load_style
 from reportgen.writers import WRITERS
 
 if TYPE_CHECKING:
+    import matplotlib.figure
     import pandas
+
+_WORTH_SHARING = 8  # pictures; fewer are drawn before this process could load matplotlib to help
 
 
 def run_spec(
@@ -70,8 +74,23 @@ class Renderer:
     def _composer(self) -> Composer:
         return Composer(self.analysis, load_style(self.analysis.study))
 
+    @cached_property
+    def _theme(self) -> Theme:
+        style = load_style(self.analysis.study)
+        return Theme(style.figure_font, tuple(style.figure_colors), style.figure_width)
+
     def draft(self) -> Draft:
         return self._composer.compose(*own_text(self.analysis.study))
+
+    def figures(self) -> dict[str, "matplotlib.figure.Figure"]:
+        from reportgen.figures.draw import figure_of
+
+        draft = self.draft()
+        return {
+            f"Figure {block.number}": figure_of(draft.plots[block.anchor], self._theme)
+            for block in draft.document.blocks
+            if isinstance(block, Figure)
+        }
 
     def render(self, formats: Collection[str]) -> Rendered:
         rendered = Rendered({"results.json": as_json(self.analysis.results)})
@@ -83,7 +102,14 @@ class Renderer:
             *(WRITERS[name].picture for name in names),
             *["png"] * self.analysis.study.spec.report.png,
         }
-        document = self._illustrated(self.draft(), suffixes)
+        draft = self.draft()
+        rendered.failure = self._draw(draft, suffixes)
+        document = replace(
+            draft.document, pictures={anchor: self._pictures[anchor] for anchor in draft.plots}
+        )
+        if rendered.failure:
+            suffixes = {"svg"}
+            names = [name for name in names if WRITERS[name].picture == "svg"]
         templates = own_text(self.analysis.study)[0]
         # The PDF takes longest, so it is written in the other process while this one writes the rest.
         jobs = [
@@ -104,15 +130,22 @@ class Renderer:
             }
         return rendered
 
-    def _illustrated(self, draft: Draft, suffixes: set[str]) -> Document:
-        jobs = {
-            anchor: (self.helper or _Here()).submit(background.draw, plot, sorted(suffixes))
+    def _draw(self, draft: Draft, suffixes: set[str]) -> SetupError | None:
+        """Draws the pictures that are not kept yet. Returns the error if a font is missing."""
+        tasks = {
+            anchor: (plot, sorted(suffixes), self._theme)
             for anchor, plot in draft.plots.items()
             if anchor not in self._pictures or not suffixes <= set(self._pictures[anchor].files)
         }
-        problems = Problems()
+        jobs = {anchor: (self.helper or _Here()).submit(background.draw, *tasks[anchor]) for anchor in tasks}
+        if len(tasks) * len(suffixes) >= _WORTH_SHARING:
+            for anchor in reversed(tasks):  # the other process works from the front, until the two meet
+                if jobs[anchor].cancel():
+                    jobs[anchor] = _Here().submit(background.draw, *tasks[anchor])
+        problems, failure = Problems(), None
         for anchor, job in jobs.items():
             with problems.collect(self.analysis.study.place("variables")):
-                self._pictures[anchor] = job.result()
+                self._pictures[anchor], missing_font = job.result()
+                failure = failure or missing_font
         problems.raise_any()
-        return replace(draft.document, pictures={anchor: self._pictures[anchor] for anchor in draft.plots})
+        return failure

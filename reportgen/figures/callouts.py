@@ -1,87 +1,103 @@
-"""Labels of points and guides, each set inside the frame where it hides least and touches no other."""
+"""Labels of points and guides, each set inside the frame where it hides least. Lengths are in points."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
+from matplotlib.axes import Axes
 
-from reportgen.figures.rulers import SMALLEST_TEXT
-from reportgen.figures.scene import Box, CrowdedError, Fill, Mark, Markers, Stroke
-from reportgen.figures.text import wrap
-from reportgen.support.arrays import Floats
+from reportgen.figures.layers import in_points
+from reportgen.figures.lettering import SMALLEST, Lettering
+from reportgen.figures.plot import Guide, Panel, Points
+from reportgen.support.arrays import Floats, Ints
 
-DIRECTIONS = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)])
-BETWEEN = np.array([2, 0.5])
-REACHES = np.array([0.0, 7, 14, 24, 38, 56])  # beyond the first, a leader joins the label to its point
-
-
-@dataclass(frozen=True, eq=False)
-class Callout:
-    text: str
-    anchors: Floats  # the places that it may point at, best first
-    clearance: float
+_SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
+_REACHES = np.array([4.0, 11, 18, 28, 42, 60, 85])
+_NEEDS_LEADER = 6
+# What a place costs, in points of distance from the anchor.
+_ON_LABEL, _ON_ANCHOR, _HIDING, _POINT_LEADER, _GUIDE_LEADER = 40_000, 1000, 16, 6, 60
 
 
-def place_callouts(callouts: list[Callout], frame: Box, drawn: list[Mark]) -> list[Mark]:
+def add_callouts(axes: Axes, panel: Panel, lettering: Lettering) -> None:
+    callouts = sorted(_callouts(axes, panel), key=lambda callout: len(callout[1]))
     if not callouts:
-        return []
-    ink = np.concatenate([_inked(mark, frame) for mark in drawn if isinstance(mark, Markers | Stroke)])
-    # A summed-area table of inked square points prices every candidate at once.
-    corner, extent = np.array(frame[:2]), np.ceil(np.subtract(frame[2:], frame[:2])).astype(int)
-    cells = np.floor(ink - corner).astype(int).clip(0, extent - 1) + 1
-    table = np.zeros(extent + 1)
-    table[cells[:, 0], cells[:, 1]] = 1
-    table = table.cumsum(axis=0).cumsum(axis=1)
-
-    taken = [np.tile(c.anchors[0], 2) + np.array([-1, -1, 1, 1]) for c in callouts if len(c.anchors) == 1]
-    marks: list[Mark] = []
-    for callout in sorted(callouts, key=lambda callout: len(callout.anchors)):
-        block = wrap(callout.text, SMALLEST_TEXT, 0.55 * (frame.right - frame.left))
-        half = np.array([block.width, block.height]) / 2
-        reach, anchor, direction = np.indices((len(REACHES), len(callout.anchors), len(DIRECTIONS))).reshape(
-            3, -1
-        )
-        sides = DIRECTIONS[direction]
-        heading = sides / np.hypot(*sides.T)[:, None]
-        nearest = callout.anchors[anchor] + heading * (callout.clearance + 1.5 + REACHES[reach, None])
-        centres = nearest + sides * half
-        low, high = centres - half, centres + half
-
-        free = ((low >= corner + np.array([2, -2])) & (high <= np.add(frame[2:], [2, -1]))).all(axis=1)
-        for box in taken:
-            free &= ~((low < box[2:] + BETWEEN) & (high > box[:2] - BETWEEN)).all(axis=1)
-        if not free.any():
-            raise CrowdedError
-        (x0, y0), (x1, y1) = (np.rint(p - corner).astype(int).clip(0, extent).T for p in (low - 2, high + 2))
-        hidden = table[x1, y1] - table[x0, y1] - table[x1, y0] + table[x0, y0]
-        leader_cost = 1.5 if len(callout.anchors) == 1 else 15  # a guide's leader would cross its neighbours
+        return
+    corner, far = axes.bbox.get_points() * 72 / axes.figure.dpi
+    ink = _ink(axes)
+    pins = np.array([anchors[0] for _, anchors in callouts if len(anchors) == 1]).reshape(-1, 2)
+    placed: list[tuple[Floats, Floats]] = []
+    for label, places in callouts:
+        text = lettering.wrap(label, SMALLEST, 0.5 * (far - corner)[0])
+        half = lettering.half_size(text, SMALLEST)
+        reach, place, side = np.indices((len(_REACHES), len(places), len(_SIDES))).reshape(3, -1)
+        anchors, sides = places[place], _SIDES[side]
+        centres = anchors + sides * (half + (_REACHES[reach] / np.hypot(*sides.T))[:, None])
+        centres = centres.clip(corner + half + 1, far - half + 3)
+        distance = np.hypot(*(np.abs(centres - anchors) - half).clip(0).T).round(1)
+        hidden = covered(centres, half + 1.5, ink)
         cost = (
-            4 * np.sqrt(hidden)
-            + REACHES[reach] / 4
-            + leader_cost * (reach > 0)
-            + anchor / 10
-            + direction / 100
+            distance + place / 2 + _HIDING * np.sqrt(hidden) + _ON_ANCHOR * covered(centres, half + 2, pins)
         )
-        best = int(np.where(free, cost, np.inf).argmin())
+        cost += (distance > _NEEDS_LEADER) * (_POINT_LEADER if len(places) == 1 else _GUIDE_LEADER)
+        best = (cost + _ON_LABEL * overlapped(centres, half + np.array([2, 0]), placed)).argmin()
 
-        taken.append(np.concatenate([low[best], high[best]]))
-        if hidden[best] > 20:  # with no clear place left, pale what lies beneath
-            (left, top), (right, bottom) = low[best] - 0.5, high[best] + 0.5
-            marks.insert(
-                0,
-                Fill(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), (1, 1, 1), 0.7),
-            )
-        marks += block.at(centres[best, 0], centres[best, 1], 0.5, 0.5)
-        if reach[best]:
-            start = callout.anchors[anchor[best]] + heading[best] * (callout.clearance - 1)
-            leader = np.linspace(start, nearest[best] - heading[best], 8)
-            marks.append(Stroke(leader[[0, -1]], 0.4))
-            taken += list(np.tile(leader[2:], 2))
-    return marks
+        placed.append((centres[best], half))
+        pins = np.vstack([pins, np.linspace(anchors[best], centres[best], 6)])
+        leader = {"arrowstyle": "-", "lw": 0.4, "shrinkA": 1, "shrinkB": 3}
+        axes.annotate(
+            text,
+            tuple(axes.transData.inverted().transform(anchors[best] * axes.figure.dpi / 72)),
+            tuple(centres[best] - anchors[best]),
+            textcoords="offset points",
+            ha="center",
+            va="center",
+            size=SMALLEST,
+            bbox={"fc": "white", "alpha": 0.7, "lw": 0, "pad": 0} if hidden[best] > 10 else None,
+            arrowprops=leader if distance[best] > _NEEDS_LEADER else None,
+        )
 
 
-def _inked(mark: Markers | Stroke, frame: Box) -> Floats:
-    points = mark.points
-    if isinstance(mark, Stroke) and len(points) > 1:
-        steps = np.linspace(0, len(points) - 1, 100)
-        points = np.column_stack([np.interp(steps, np.arange(len(points)), column) for column in points.T])
-    return points[((points >= frame[:2]) & (points <= frame[2:])).all(axis=1)]
+def _callouts(axes: Axes, panel: Panel) -> Iterator[tuple[str, Floats]]:
+    """Each text, with the places that it may point at, best first."""
+    for layer in panel.layers:
+        if isinstance(layer, Points):
+            for row, text in layer.labels.items():
+                if len(point := _shown(axes, in_points(axes, layer.x[[row]], layer.y[[row]]))):
+                    yield text, point
+        elif isinstance(layer, Guide) and layer.label:
+            path = _shown(axes, traced(in_points(axes, layer.x, layer.y), 600))
+            if len(path):
+                yield layer.label, path[np.argsort(-path[:, 0])][:: max(1, len(path) // 8)]
+
+
+def _ink(axes: Axes) -> Floats:
+    marks = []
+    for line in axes.lines:
+        points = np.asarray(line.get_transform().transform(line.get_xydata())) * 72 / axes.figure.dpi
+        marks.append(points if line.get_linestyle() == "None" else traced(points, 100))
+    return np.unique(_shown(axes, np.concatenate(marks)).round(), axis=0)
+
+
+def _shown(axes: Axes, points: Floats) -> Floats:
+    corner, far = axes.bbox.get_points() * 72 / axes.figure.dpi
+    return np.asarray(points[((points >= corner) & (points <= far)).all(axis=1)])
+
+
+def traced(path: Floats, count: int) -> Floats:
+    """So many points along a path."""
+    if len(path) < 2:
+        return path
+    steps = np.linspace(0, len(path) - 1, count)
+    return np.column_stack([np.interp(steps, np.arange(len(path)), values) for values in path.T])
+
+
+def covered(centres: Floats, half: Floats, points: Floats) -> Ints:
+    """How many of the points a label of this half size would cover, at each centre."""
+    across, down = (np.abs(centres[:, [i]] - points[:, i]) < half[i] for i in (0, 1))
+    return np.asarray((across & down).sum(axis=1))
+
+
+def overlapped(centres: Floats, half: Floats, boxes: list[tuple[Floats, Floats]]) -> Ints:
+    """The same for boxes, each a centre and a half size."""
+    return sum(
+        (covered(centres, half + size, centre[None]) for centre, size in boxes), np.zeros(len(centres), int)
+    )

@@ -1,97 +1,103 @@
-"""A plot in, its picture out as SVG, PDF or PNG: the same bytes whatever the date or the user's settings."""
-
-# mypy: allow-untyped-calls
+"""A plot in; its Figure, or its picture as SVG, PDF or PNG, out. The bytes never depend on date or settings."""
 
 import io
+import logging
 import threading
-from collections.abc import Callable, Collection
+import unicodedata
+import warnings
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 import numpy as np
-from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.backends.backend_svg import RendererSVG
-from PIL import Image
+from matplotlib.figure import Figure
 
 from reportgen.document.nodes import Picture
-from reportgen.figures.fonts import text_width
-from reportgen.figures.layout import lay_out
-from reportgen.figures.painter import Painter
-from reportgen.figures.plot import Plot
-from reportgen.figures.scene import Box, Scene
+from reportgen.errors import SetupError
+from reportgen.figures.diagram import diagram_figure
+from reportgen.figures.fonts import USUAL, family_with, main_family
+from reportgen.figures.lettering import Lettering, printable
+from reportgen.figures.panels import PAGE_HEIGHT, PAGE_WIDTH, plot_figure
+from reportgen.figures.plot import Diagram, Plot
+from reportgen.figures.theme import Theme
 
-PRINT_DPI = 300
-SVG_CLOUD_DPI = 200  # the HTML report embeds every SVG, and must stay small enough to email
-
-_READ_BY_RENDERERS = ("agg.", "font.", "hatch.", "image.", "path.", "pdf.", "ps.", "svg.", "text.")
-_DEFAULTS = matplotlib.rcParamsDefault
-SETTINGS: dict[Any, Any] = {
-    key: _DEFAULTS[key] for key in _DEFAULTS if key.startswith(_READ_BY_RENDERERS)
-} | {
-    "svg.hashsalt": "reportgen",
-    "svg.fonttype": "path",
-    "pdf.fonttype": 42,  # TrueType: many journals refuse Type 3
-    "ps.fonttype": 42,  # which the PDF renderer also reads
-    "text.hinting": "no_hinting",  # so that text is as wide as it was measured
+_STYLE_SHEET = Path(__file__).with_name("apa.mplstyle")
+_SAVING: dict[str, dict[str, Any]] = {
+    # The resolution is that of crowds of points: the HTML holds every SVG, and must stay small enough to email.
+    "svg": {"dpi": 200, "metadata": dict.fromkeys(("Creator", "Date", "Format", "Type"))},
+    "pdf": {"metadata": dict.fromkeys(("Creator", "Producer", "CreationDate"))},
+    "png": {"metadata": {"Software": None}, "pil_kwargs": {"compress_level": 3}},
 }
+_FONT_LOG = logging.getLogger("matplotlib.font_manager")
 _settings_lock = threading.Lock()
 
 
-def draw(plot: Plot, suffixes: Collection[str]) -> Picture:
-    with _settings_lock, matplotlib.rc_context(SETTINGS):
-        scene = lay_out(plot)
-        files = {suffix: FORMATS[suffix](scene) for suffix in suffixes}
-    width, height = _printed_size(scene)
-    return Picture(width / 72, height / 72, files)
+def figure_of(plot: Plot | Diagram, theme: Theme) -> Figure:
+    with _styled(plot, theme) as lettering:
+        return _figure(plot, theme, lettering)
 
 
-def warm_up() -> None:
-    """Load matplotlib and the fonts, as a worker can while it waits for its first plot."""
-    for bold in (False, True):
-        text_width("0", 1, bold)
+def draw(plot: Plot | Diagram, suffixes: Collection[str], theme: Theme) -> Picture:
+    """Raises SetupError if a PDF or PNG needs a font that is not installed. An SVG leaves that to its reader."""
+    files = {}
+    with _styled(plot, theme) as lettering:
+        missing = _missing_font(plot, theme)
+        if missing and set(suffixes) - {"svg"}:
+            raise missing
+        if not missing and any(map(_is_shaped, "".join(plot.texts))):
+            matplotlib.rcParams["svg.fonttype"] = "path"
+        figure = _figure(plot, theme, lettering)
+        for suffix in suffixes:
+            figure.savefig(content := io.BytesIO(), format=suffix, **_SAVING[suffix])
+            files[suffix] = content.getvalue()
+    width, height = figure.get_size_inches().tolist()
+    scale = min(1, (theme.width or PAGE_WIDTH / 72) / width, PAGE_HEIGHT / 72 / height)
+    return Picture(round(width * scale, 3), round(height * scale, 3), files)
 
 
-def _printed_size(scene: Scene) -> tuple[float, float]:
-    return round(scene.width * scene.scale, 2), round(scene.height * scene.scale, 2)
+def _figure(plot: Plot | Diagram, theme: Theme, lettering: Lettering) -> Figure:
+    if isinstance(plot, Diagram):
+        return diagram_figure(plot, lettering, 72 * theme.width if theme.width else PAGE_WIDTH)
+    return plot_figure(plot, theme, lettering)
 
 
-def _view(scene: Scene) -> Box:
-    return Box(0, 0, scene.width, scene.height)
+@contextmanager
+def _styled(plot: Plot | Diagram, theme: Theme) -> Iterator[Lettering]:
+    """matplotlib's settings are global, so ours hold for one figure at a time and are then taken back."""
+    with (
+        _settings_lock,
+        matplotlib.style.context(["default", _STYLE_SHEET, {"font.sans-serif": [theme.font, *USUAL]}]),
+        warnings.catch_warnings(),
+        np.errstate(all="ignore"),  # values that are not finite, or have no logarithm, are skipped
+    ):
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        _FONT_LOG.addFilter(_is_error)  # it warns of each fallback font that has no bold
+        try:
+            lettering = Lettering.for_labels([*plot.texts, "0123456789−"], theme.font)
+            matplotlib.rcParams["font.family"] = list(lettering.families)
+            yield lettering
+        finally:
+            _FONT_LOG.removeFilter(_is_error)
 
 
-def _svg(scene: Scene) -> bytes:
-    text = io.StringIO()
-    no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-    renderer = RendererSVG(*_printed_size(scene), text, image_dpi=SVG_CLOUD_DPI, metadata=no_metadata)
-    Painter(renderer, _view(scene), scene.scale, SVG_CLOUD_DPI).paint(scene.marks)
-    renderer.finalize()
-    return text.getvalue().encode()
+def _is_error(record: logging.LogRecord) -> bool:
+    return record.levelno >= logging.ERROR
 
 
-def _pdf(scene: Scene) -> bytes:
-    from matplotlib.backends.backend_pdf import PdfFile, RendererPdf  # slow to import, and seldom needed
-
-    content = io.BytesIO()
-    width, height = (side / 72 for side in _printed_size(scene))
-    file = PdfFile(content, metadata=dict.fromkeys(("Creator", "Producer", "CreationDate")))
-    file.newPage(width, height)
-    renderer = RendererPdf(file, PRINT_DPI, height, width)
-    Painter(renderer, _view(scene), scene.scale, PRINT_DPI).paint(scene.marks)
-    renderer.finalize()
-    file.finalize()
-    file.close()
-    return content.getvalue()
+def _missing_font(plot: Plot | Diagram, theme: Theme) -> SetupError | None:
+    for label in map(printable, plot.texts):
+        for character in label:
+            if not family_with(character, main_family(theme.font)):
+                return SetupError(
+                    f"No installed font has the character '{character}' (U+{ord(character):04X}) in the figure "
+                    f"label '{label}'. Install a font that has it, such as one of the Noto family, or change "
+                    "the label. HTML does not need the font."
+                )
+    return None
 
 
-def _png(scene: Scene) -> bytes:
-    width, height = (round(side / 72 * PRINT_DPI) for side in _printed_size(scene))
-    renderer = RendererAgg(width, height, PRINT_DPI)
-    np.asarray(renderer.buffer_rgba()).fill(255)
-    Painter(renderer, _view(scene), scene.scale).paint(scene.marks)
-    content = io.BytesIO()
-    image = Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")
-    image.save(content, "png", dpi=(PRINT_DPI, PRINT_DPI), compress_level=3)
-    return content.getvalue()
-
-
-FORMATS: dict[str, Callable[[Scene], bytes]] = {"svg": _svg, "pdf": _pdf, "png": _png}
+def _is_shaped(character: str) -> bool:
+    """WeasyPrint sets SVG text a letter at a time, which would reverse Hebrew and take Arabic or Hindi apart."""
+    return unicodedata.bidirectional(character) in ("R", "AL") or unicodedata.category(character)[0] == "M"

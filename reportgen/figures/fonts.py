@@ -1,91 +1,56 @@
-"""Which font file draws each character, and how wide it is."""
+"""Which installed fonts draw a figure's labels."""
 
-import unicodedata
 from contextlib import suppress
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import cache
 
-from matplotlib import font_manager, get_data_path
-from matplotlib.ft2font import FT2Font, LoadFlags
-
-from reportgen.errors import refusal
+from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager, get_font
+from matplotlib.ft2font import FT2Font
 
 # Journals ask for Arial. Liberation Sans has its metrics, and DejaVu Sans comes with matplotlib.
-FAMILIES = ("Arial", "Liberation Sans", "DejaVu Sans")
-EM = 1000
-
-
-@lru_cache(maxsize=4096)
-def runs(text: str, bold: bool) -> tuple[tuple[str, str, float], ...]:
-    """The text in stretches of one font: characters, font file and width in ems."""
-    found: list[tuple[str, str, float]] = []
-    for character in text:
-        # Spaces and accents stay in the font before them, so that a phrase is shaped as a whole.
-        follows = found and unicodedata.category(character)[0] in "CMZ" and _has(found[-1][1], character)
-        file = found[-1][1] if follows else _font_with(character, bold)
-        if file is None:
-            raise refusal(
-                f"No installed font has the character '{character}' (U+{ord(character):04X}) "
-                f"in the figure label '{text}'.",
-                "Install a font that has it, such as one of the Noto fonts, or change the label.",
-            )
-        before, _, width = found.pop() if found and found[-1][1] == file else ("", file, 0.0)
-        found.append((before + character, file, width + _advance(file, character)))
-    return tuple(found)
-
-
-def text_width(text: str, size: float, bold: bool = False) -> float:
-    return size * sum(width for _, _, width in runs(text, bold))
+USUAL = ("Arial", "Liberation Sans", "DejaVu Sans")
+_SAME_METRICS = {"times new roman": "Liberation Serif", "calibri": "Carlito", "cambria": "Caladea"}
+# A last-resort font has a placeholder for every character, and TeX's fonts have codes of their own.
+_UNFIT = ("Last Resort", ".LastResort", "cm")
 
 
 @cache
-def _font_with(character: str, bold: bool) -> str | None:
-    usual = next((file for file in _usual_fonts(bold) if _has(file, character)), None)
-    return usual or next((file for file in _other_fonts() if _has(file, character)), None)
+def main_family(wanted: str) -> str:
+    if wanted not in USUAL:
+        _find_new_fonts()
+    installed = {entry.name.casefold(): entry.name for entry in fontManager.ttflist}
+    choices = (wanted, _SAME_METRICS.get(wanted.casefold(), wanted), *USUAL)
+    return next(installed[name.casefold()] for name in choices if name.casefold() in installed)
 
 
 @cache
-def _usual_fonts(bold: bool) -> list[str]:
-    face = ("normal", "normal", 700 if bold else 400)
-    entries = sorted(
-        (FAMILIES.index(entry.name), entry.fname)
-        for entry in font_manager.fontManager.ttflist
-        if entry.name in FAMILIES and (entry.style, entry.stretch, entry.weight) == face
+def family_with(character: str, main: str) -> str | None:
+    """The family that draws this character, or None if no installed font has it."""
+    for family in (main, USUAL[-1]):
+        if font_of(family).get_char_index(ord(character)):
+            return family
+    _find_new_fonts()
+    others = sorted(
+        ("Sans" not in entry.name, entry.name, entry.fname)
+        for entry in fontManager.ttflist
+        if (entry.style, entry.weight) == ("normal", 400) and not entry.name.startswith(_UNFIT)
     )
-    return [file for _, file in entries]
+    return next((family for _, family, file in others if ord(character) in _characters(file)), None)
 
 
 @cache
-def _other_fonts() -> list[str]:
-    """Searched afresh, since matplotlib's list misses fonts installed after its first run."""
-    files = [*font_manager.findSystemFonts(), str(Path(get_data_path(), "fonts/ttf/STIXGeneral.ttf"))]
-    ranked = []
-    for file in files:
-        # A last-resort font has a placeholder for every character.
-        if (font := _open(file)) and "lastresort" not in font.family_name.replace(" ", "").lower():
-            plain = font.style_name in ("Regular", "Book")
-            ranked.append((not plain, "Sans" not in font.family_name, not file.endswith(".ttf"), file))
-    return [file for *_, file in sorted(ranked)]
+def _characters(file: str) -> frozenset[int]:
+    with suppress(OSError, RuntimeError):  # gone since it was listed
+        return frozenset(get_font(file).get_charmap())
+    return frozenset()
 
 
-@lru_cache(maxsize=16)
-def _open(file: str) -> FT2Font | None:
-    """None for a file that is gone, broken or holds only bitmaps."""
-    with suppress(OSError, RuntimeError):
-        font = FT2Font(file)
-        font.set_size(EM, 72)
-        return font if font.scalable else None
-    return None
+def font_of(family: str) -> FT2Font:
+    return get_font(findfont(FontProperties(family=[family])))
 
 
 @cache
-def _has(file: str, character: str) -> bool:
-    font = _open(file)
-    return font is not None and font.get_char_index(ord(character)) != 0
-
-
-@cache
-def _advance(file: str, character: str) -> float:
-    font = _open(file)
-    assert font is not None
-    return font.load_char(ord(character), LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / EM
+def _find_new_fonts() -> None:
+    """matplotlib lists the fonts once, when it first runs, and so misses those installed since."""
+    for file in sorted(set(findSystemFonts()) - {entry.fname for entry in fontManager.ttflist}):
+        with suppress(OSError, RuntimeError):  # broken, or only bitmaps
+            fontManager.addfont(file)

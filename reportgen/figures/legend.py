@@ -1,88 +1,74 @@
-"""The key to the series, set in even columns below the panels."""
+"""The key to the series, below the panels."""
 
+import math
 from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
-from reportgen.figures.layers import BAND_OPACITY, CURVE_WIDTH
-from reportgen.figures.plot import Band, Curve, Estimates, Plot, Points
-from reportgen.figures.scene import Fill, Mark, Markers, Stroke
-from reportgen.figures.series import look_of
-from reportgen.figures.text import Block, wrap
+from reportgen.figures.layers import BAND_OPACITY, marker_style
+from reportgen.figures.lettering import Lettering
+from reportgen.figures.plot import Band, Curve, Estimates, Plot, Points, Stacks, Traces
+from reportgen.figures.theme import Theme
 
-SIZE = 9
-ABOVE = 10
-KEY_GAP = 5
-COLUMN_GAP = 14
-ROW_GAP = 4
+_SIZE = 9
+_LINE_KEY, _MARKER_KEY = 3.5, 1.2  # ems
+_GAPS = 2  # ems, after a key and between columns
 
 
 @dataclass(frozen=True)
 class Legend:
-    title: Block
-    rows: list[list[Block]]
-    kinds: list[set[type]]  # of the layers in each series
-    key_width: float
+    title: str
+    labels: list[str]
+    columns: int
+    key_length: float
+    width: float
+    height: float
 
-    @property
-    def column_widths(self) -> list[float]:
-        columns = ([row[i] for row in self.rows if i < len(row)] for i in range(len(self.rows[0])))
-        return [self.key_width + KEY_GAP + max(label.width for label in column) for column in columns]
-
-    @property
-    def entries_width(self) -> float:
-        return sum(self.column_widths) + COLUMN_GAP * (len(self.rows[0]) - 1)
-
-    @property
-    def width(self) -> float:
-        return max(self.entries_width, self.title.width)
-
-    @property
-    def height(self) -> float:
-        return ABOVE + sum(self._row_heights) - ROW_GAP
-
-    @property
-    def _row_heights(self) -> list[float]:
-        title = self.title.height + ROW_GAP if self.title.lines else 0
-        return [title, *(max(SIZE, *(label.height for label in row)) + ROW_GAP for row in self.rows)]
-
-    def marks(self, centre: float, top: float) -> list[Mark]:
-        marks: list[Mark] = [*self.title.at(centre, top + ABOVE, 0.5, 0)]
-        tops = top + ABOVE + np.cumsum(self._row_heights)
-        lefts = centre - self.entries_width / 2 + np.cumsum([0, *np.add(self.column_widths, COLUMN_GAP)])
-        for series in range(len(self.kinds)):
-            row, column = divmod(series, len(self.rows[0]))
-            marks += self._key(series, lefts[column], tops[row] + SIZE / 2)
-            marks += self.rows[row][column].at(lefts[column] + self.key_width + KEY_GAP, tops[row], 0, 0)
-        return marks
-
-    def _key(self, series: int, left: float, y: float) -> list[Mark]:
-        look, kinds, right = look_of(series), self.kinds[series], left + self.key_width
-        marks: list[Mark] = []
-        if Band in kinds:
-            corners = [(left, y - 4), (right, y - 4), (right, y + 4), (left, y + 4)]
-            marks.append(Fill(np.array(corners), look.ink, BAND_OPACITY))
-        if Curve in kinds:
-            marks.append(Stroke(np.array([(left, y), (right, y)]), CURVE_WIDTH, look.ink, look.dashes))
-        if kinds & {Points, Estimates}:
-            centre = np.array([((left + right) / 2, y)])
-            marks.append(Markers(centre, look.shape, 5, look.ink, hollow=look.hollow))
-        return marks
+    def add_to(self, figure: Figure, plot: Plot, theme: Theme, centre: float) -> None:
+        figure.legend(
+            [_key(plot, series, theme) for series in range(len(self.labels))],
+            self.labels,
+            title=self.title,
+            loc="lower center",
+            bbox_to_anchor=(centre, 0),
+            ncols=self.columns,
+            handlelength=self.key_length,
+            fontsize=_SIZE,
+            title_fontproperties={"size": _SIZE, "weight": "bold"},
+        )
 
 
-def fit_legend(plot: Plot, width: float) -> Legend:
-    """The legend in the fewest rows that fit the width."""
-    kinds: list[set[type]] = [set() for _ in plot.legend]
-    for layer in (layer for panel in plot.panels if panel for layer in panel.layers):
-        if (series := getattr(layer, "series", None)) is not None and series < len(kinds):
-            kinds[series].add(type(layer))
-    key_width = 32 if any(kind & {Curve, Band} for kind in kinds) else 7
-    title = wrap(plot.legend_title, SIZE, width, bold=True)
-    labels = [wrap(name, SIZE, width - key_width - KEY_GAP) for name in plot.legend]
-    for row_count in range(1, len(labels) + 1):
-        columns = -(-len(labels) // row_count)
-        rows = [labels[start : start + columns] for start in range(0, len(labels), columns)]
-        legend = Legend(title, rows, kinds, key_width)
-        if legend.width <= width:
-            break
-    return legend
+def fit_legend(plot: Plot, lettering: Lettering, room: float) -> Legend:
+    """The legend in the fewest rows that fit the room."""
+    lined = any(_kinds(plot, series) & {Curve, Band, Traces} for series in range(len(plot.legend)))
+    key_length = _LINE_KEY if lined else _MARKER_KEY
+    key = (key_length + _GAPS) * _SIZE
+    title = lettering.wrap(plot.legend_title, _SIZE, room, bold=True)
+    labels = [lettering.wrap(name, _SIZE, room - key) for name in plot.legend]
+    widths = sorted((lettering.width(label, _SIZE) + key for label in labels), reverse=True)
+    fitting = max(count for count in range(1, len(labels) + 1) if count == 1 or sum(widths[:count]) <= room)
+    rows = math.ceil(len(labels) / fitting)
+    columns = math.ceil(len(labels) / rows)
+    tallest = sorted((lettering.height(label, _SIZE) for label in labels), reverse=True)[:rows]
+    height = sum(line + 0.3 * _SIZE for line in [lettering.height(title, _SIZE), *tallest]) + 4
+    width = max(sum(widths[:columns]), lettering.width(title, _SIZE, bold=True))
+    return Legend(title, labels, columns, key_length, width, height)
+
+
+def _kinds(plot: Plot, series: int) -> set[type]:
+    layers = [layer for panel in plot.panels if panel for layer in panel.layers]
+    own = [layer for layer in layers if isinstance(layer, Stacks) or getattr(layer, "series", None) == series]
+    return {type(layer) for layer in own} | {Curve for layer in own if getattr(layer, "joined", False)}
+
+
+def _key(plot: Plot, series: int, theme: Theme) -> Any:
+    """A tuple of artists, which matplotlib draws one over another."""
+    look, kinds = theme.look(series), _kinds(plot, series)
+    if Stacks in kinds:
+        return (Patch(color=theme.shade(series, len(plot.legend)), linewidth=0),)
+    band = Patch(color=look.color, alpha=BAND_OPACITY, linewidth=0, visible=Band in kinds)
+    line = Line2D([], [], color=look.color, dashes=look.dashes, visible=bool(kinds & {Curve, Traces}))
+    return band, line, Line2D([], [], **marker_style(look, 5), visible=bool(kinds & {Points, Estimates}))

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from reportgen.support.arrays import Floats, Ints
 
 
@@ -71,6 +73,10 @@ class Stacks:
     position: Floats
     shares: Floats
 
+    @property
+    def width(self) -> float:
+        return 0.7 * float(min(np.diff(np.unique(self.position)), default=1))
+
 
 @dataclass(frozen=True, eq=False)
 class Bars:
@@ -117,6 +123,15 @@ class Plot:
     legend_title: str = ""
     matrix: bool = False  # tight square cells, with ticks and labels only on the left and bottom edges
 
+    @property
+    def texts(self) -> list[str]:
+        texts = [self.legend_title, *self.legend]
+        for panel in filter(None, self.panels):
+            texts += [panel.title, panel.x.label, panel.y.label, *panel.x.categories, *panel.y.categories]
+            texts += [layer.label for layer in panel.layers if isinstance(layer, Guide)]
+            texts += [text for x in panel.layers if isinstance(x, Points) for text in x.labels.values()]
+        return texts
+
 
 @dataclass(frozen=True)
 class Box:
@@ -141,3 +156,7 @@ class Arrow:
 class Diagram:
     boxes: tuple[Box, ...]
     arrows: tuple[Arrow, ...]
+
+    @property
+    def texts(self) -> list[str]:
+        return [box.label for box in self.boxes] + [arrow.label for arrow in self.arrows]

@@ -1,72 +1,110 @@
-"""Round numbers along an axis, written out in full and spaced so that they never collide."""
+"""Which of matplotlib's ticks an axis has room for, and how their labels are written."""
 
 import math
-from collections.abc import Callable, Iterator
-from decimal import Context, Decimal, localcontext
-from itertools import combinations, pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
+from matplotlib.ticker import FixedLocator, Formatter, Locator, LogLocator, MaxNLocator
 
-from reportgen.figures.scales import Scale
+from reportgen.figures.lettering import SMALLEST, Lettering
+from reportgen.figures.plot import Axis
 
-Tick = tuple[float, str]  # distance from the start of the axis, and label
-
-
-def number_ticks(
-    scale: Scale, length: float, room: Callable[[str], float], gap: float, overhang: float
-) -> list[Tick]:
-    """The finest set of round numbers that fits, or failing that a single one.
-
-    `room` gives a label's extent along the axis, and `overhang` how far it may reach past either end.
-    """
-    most = min(9, max(4, round(length / 28) + 1))
-    lone: list[Tick] = []
-    with localcontext(Context()):
-        for values in _log_choices(scale) if scale.axis.log else _linear_choices(scale.low, scale.high):
-            if len(values) > most:
-                continue
-            places = (scale.share(np.array(values, float)) * length).tolist()
-            ticks = [
-                (place, label)
-                for place, label in zip(places, map(_written, values), strict=True)
-                if room(label) / 2 - overhang <= min(place, length - place)
-            ]
-            spaced = all(b - a >= (room(one) + room(two)) / 2 + gap for (a, one), (b, two) in pairwise(ticks))
-            if spaced and len(ticks) > 1:
-                return ticks
-            if ticks and not lone:
-                lone = [min(ticks, key=lambda tick: len(tick[1]))]
-    return lone
+OVERHANG = 6  # points by which a label may pass the end of its axis
+_NARROW_LOG = 6  # a smaller ratio of the limits may not hold three of 1, 2 and 5
+_STEPS = ([1, 2, 5, 10], [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10])  # a very short axis may need the odd ones
+_MOST_DIGITS = 12
+_MOST_LINES = 5  # of a category's label below the axis; a longer one is turned
 
 
-def _linear_choices(low: float, high: float) -> Iterator[list[Decimal]]:
-    finest = math.floor(math.log10(high - low)) - 1
-    steps = [Decimal(digit).scaleb(power) for power in (finest, finest + 1) for digit in (1, 2, 5)]
-    choices = []
-    for step in steps:
-        first, last = math.ceil(low / float(step) - 1e-6), math.floor(high / float(step) + 1e-6)
-        choices.append([multiple * step for multiple in range(first, last + 1)])
-    yield from choices
-    # A short axis may have room for two labels only, far apart.
-    for values in reversed([values for values in choices if len(values) <= 10]):
-        yield from map(list, sorted(combinations(values, 2), key=lambda pair: pair[0] - pair[1]))
+class PlainNumbers(Formatter):
+    """Numbers written out in full, with no offset or power of ten in the corner."""
+
+    def __init__(self, commas: bool) -> None:
+        self.commas = "," if commas else ""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return self._written(x, x)
+
+    def format_ticks(self, values: Sequence[float]) -> list[str]:
+        steps = np.diff(values)
+        even = len(steps) > 1 and np.allclose(steps, steps[0], rtol=0.01, atol=0)
+        return [self._written(value, steps[0] if even else value) for value in values]
+
+    def _written(self, value: float, step: float) -> str:
+        digits, power = f"{step:.{_MOST_DIGITS if step == value else 1}e}".split("e")
+        if value and abs(int(power)) > _MOST_DIGITS:
+            return f"{value:.{_MOST_DIGITS}g}".replace("-", "−")
+        decimals = max(0, len(digits.partition(".")[2].rstrip("0")) - int(power))
+        return f"{value:z{self.commas}.{decimals}f}".replace("-", "−")
 
 
-def _log_choices(scale: Scale) -> Iterator[list[Decimal]]:
-    low, high = scale.low - 1e-9, scale.high + 1e-9
-    if high - low < 0.8:  # too narrow to hold three of 1, 2, 5
-        yield from ([v for v in values if v > 0] for values in _linear_choices(10**scale.low, 10**scale.high))
-    decades = range(math.floor(low), math.ceil(high) + 1)
-    patterns = [((1, 2, 5), 1), ((1, 3), 1), *(((1,), every) for every in (1, 2, 3, 4, 6, 9, 12))]
-    for digits, every in patterns:  # near separation, limits run to powers too long to write out
-        yield [
-            Decimal(digit).scaleb(decade)
-            for decade in decades
-            if decade % every == 0 and (abs(decade) <= 12 or not low < 0 < high)
-            for digit in digits
-            if low <= decade + math.log10(digit) <= high
-        ]
+@dataclass(frozen=True)
+class Ticks:
+    labels: Sequence[str] = ()
+    size: float = SMALLEST
+    sideways: bool = False  # the labels run across the axis, not along it
+    locator: Locator | None = None  # of numbers
+
+    def depth(self, lettering: Lettering) -> float:
+        """How far the ticks and their labels reach from the axis."""
+        measure = lettering.width if self.sideways else lettering.height
+        return max((measure(label, self.size) + 6 for label in self.labels), default=0)
 
 
-def _written(value: Decimal) -> str:
-    return f"{value:,f}".replace("-", "−")
+def number_ticks(axis: Axis, length: float, size: float, lettering: Lettering, sideways: bool) -> Ticks:
+    """The finest round numbers that stay apart: turned if they must be, and a single one at worst."""
+    assert axis.limits
+    scale = np.log10 if axis.log else np.asarray
+    start, end = scale(axis.limits)
+    most = min(9, max(5, round(length / 32) + 1))
+    lone = Ticks()
+    for locator in _locators(axis, most):
+        values = np.asarray(locator.tick_values(*axis.limits))
+        labels = np.array(PlainNumbers(not axis.plain).format_ticks(values.tolist()))
+        places = (scale(values) - start) / (end - start) * length
+        inside = np.flatnonzero((places > -0.01) & (places < length + 0.01))
+        values, labels, places = values[inside], labels[inside], places[inside]
+        halves = np.array([size if sideways else lettering.width(label, size) for label in labels]) / 2
+        kept = halves - OVERHANG <= np.minimum(places, length - places)
+        apart = np.diff(places[kept]) >= halves[kept][1:] + halves[kept][:-1] + 0.7 * size
+        if 1 < kept.sum() <= most and apart.all():
+            locator = locator if kept.all() else FixedLocator(values[kept].tolist())
+            return Ticks(labels[kept].tolist(), size, sideways, locator)
+        if kept.any():
+            lone = Ticks(labels[kept][:1].tolist(), size, sideways, FixedLocator(values[kept][:1].tolist()))
+    return lone if sideways else number_ticks(axis, length, size, lettering, sideways=True)
+
+
+def _locators(axis: Axis, most: int) -> Iterator[Locator]:
+    assert axis.limits
+    low, high = axis.limits
+    if not axis.log or high < _NARROW_LOG * low:
+        for steps, bins in product(_STEPS, range(most, 0, -1)):
+            yield MaxNLocator(bins, steps=steps, integer=axis.whole, min_n_ticks=1)
+    if axis.log:
+        if math.log10(high) - math.log10(low) < most:
+            yield from (LogLocator(subs=digits, numticks=99) for digits in [(1, 2, 5), (1, 3)])
+        yield from (LogLocator(numticks=count) for count in range(most, 1, -1))
+
+
+def category_ticks(axis: Axis, length: float, size: float, lettering: Lettering) -> Ticks | None:
+    """For an x axis: level if whole words fit, otherwise turned, and None if even those would touch."""
+    slot = length / len(axis.categories)
+    for smaller in (size, SMALLEST):
+        labels = [lettering.wrap(name, smaller, slot - 5) for name in axis.categories]
+        words = (word for name in axis.categories for word in name.replace("-", "- ").split())
+        whole = slot > 8 * size or all(lettering.width(word, smaller) <= slot - 5 for word in words)
+        if whole and all(label.count("\n") < _MOST_LINES for label in labels):
+            return Ticks(labels, smaller)
+    for room in (100, 160, 240, 400):
+        labels = [lettering.wrap(name, SMALLEST, room) for name in axis.categories]
+        if slot_for(labels, SMALLEST, lettering) <= slot:
+            return Ticks(labels, SMALLEST, sideways=True)
+    return None
+
+
+def slot_for(labels: Sequence[str], size: float, lettering: Lettering) -> float:
+    """The least distance between sideways labels. Those of several lines need a gap to be told apart."""
+    return max(lettering.height(label, size) + 2 if "\n" in label else size for label in labels)

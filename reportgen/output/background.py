@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import SetupError
@@ -16,7 +17,8 @@ from reportgen.writers import WRITERS
 
 if TYPE_CHECKING:
     from reportgen.document.nodes import Picture
-    from reportgen.figures.plot import Plot
+    from reportgen.figures.plot import Diagram, Plot
+    from reportgen.figures.theme import Theme
 
 # Spawned, not forked: the only start method that is safe on macOS and exists on Windows.
 CONTEXT = multiprocessing.get_context("spawn")
@@ -54,15 +56,19 @@ def configure_process() -> None:
 
 
 def warm_up(formats: Collection[str]) -> None:
-    from reportgen.figures import draw as drawing
-
-    drawing.warm_up()
+    import_module("reportgen.figures.draw")
     if "pdf" in formats:
         with suppress(SetupError):  # reported when the PDF is written
             WRITERS["pdf"].load()
 
 
-def draw(plot: "Plot", suffixes: Collection[str]) -> "Picture":
+def draw(
+    plot: "Plot | Diagram", suffixes: Collection[str], theme: "Theme"
+) -> "tuple[Picture, SetupError | None]":
+    """For want of a font, the picture is only an SVG, and the error says why."""
     from reportgen.figures import draw as drawing
 
-    return drawing.draw(plot, suffixes)
+    try:
+        return drawing.draw(plot, suffixes, theme), None
+    except SetupError as failure:
+        return drawing.draw(plot, ["svg"], theme), failure

@@ -1,11 +1,29 @@
 """One plot of each kind that a report holds, plain or under strain."""
 
 from collections.abc import Callable
+from itertools import combinations
 
 import numpy as np
 import pytest
 
-from reportgen.figures.plot import Axis, Band, Bars, Curve, Estimates, Guide, Panel, Plot, Points, Rule
+from reportgen.figures.plot import (
+    Arrow,
+    Axis,
+    Band,
+    Bars,
+    Box,
+    Curve,
+    Diagram,
+    Estimates,
+    Guide,
+    Panel,
+    Plot,
+    Points,
+    Rule,
+    Stacks,
+    Traces,
+)
+from reportgen.figures.theme import Theme
 
 LONG = "Mean self-reported socioeconomic status of the household at follow-up ($, 0–10)"
 UNBROKEN = "Wellbeingandlifesatisfaction" * 3
@@ -87,7 +105,26 @@ def gallery(strained: bool, n: int = 60) -> dict[str, Plot]:
     x, y = scatter().x, scatter().y
     by_series = tuple(layer for series in range(3) for layer in fit(series, faint=True))
     cells = Panel(Axis(name("Dose"), categories=names(3)), y, tuple(estimates(3, i) for i in range(4)))
+    days, units = np.tile(np.arange(2001.0, 2007), 10), np.repeat(np.arange(10), 6)
+    growth = (
+        Traces(days, days - 2000 + units / 2 + rng.normal(size=60), units),
+        Curve(days[:6], days[:6] - 1998),
+    )
+    joined = [
+        Estimates(np.arange(3.0), e := rng.normal(2, 0.5, 3), e - 0.3, e + 0.3, i, joined=True)
+        for i in (0, 1)
+    ]
+    joined += [
+        Points(rng.integers(3, size=n).astype(float), rng.normal(2, 1, n), i, faint=True) for i in (0, 1)
+    ]
+    groups, stacks = (
+        Axis(name("Dose"), categories=names(3)),
+        Stacks(np.arange(3.0), rng.dirichlet([4] * 5, 3)),
+    )
     return {
+        "traces": Plot((Panel(Axis(name("Year"), plain=True, whole=True), Axis(name("Score")), growth),)),
+        "joined": Plot((Panel(groups, Axis(name("Score")), tuple(joined)),), legend=names(2)),
+        "stacks": Plot((Panel(groups, Axis(name("Probability")), (stacks,)),), legend=names(5)),
         "scatter": Plot((scatter(),)),
         "curves": Plot((Panel(x, y, (fit()[0], *(fit(i)[2] for i in range(10)))),), legend=names(10)),
         "interaction": Plot((Panel(x, y, by_series),), legend=names(3), legend_title=name("Species")),
@@ -110,6 +147,51 @@ def gallery(strained: bool, n: int = 60) -> dict[str, Plot]:
         "small matrix": matrix(3),
         "matrix": matrix(8),
     }
+
+
+def diagrams(strained: bool) -> dict[str, Diagram]:
+    def box(label: str, x: float, y: float) -> Box:
+        return Box(f"{label} {LONG}"[:80] if strained else label, x, y)
+
+    def arrow(start: Box, end: Box | Arrow, name: str, dashed: bool = False) -> Arrow:
+        return Arrow(start, end, f"{name} = −0.42***", dashed)
+
+    def parallel(heights: list[float], level: float) -> Diagram:
+        x, y = box("Work stress", 0, level), box("Well-being", 1, level)
+        mediators = [box(f"Sleep quality {i}", 0.5, height) for i, height in enumerate(heights)]
+        arrows = [arrow(x, m, f"a{i}") for i, m in enumerate(mediators)]
+        arrows += [arrow(m, y, f"b{i}") for i, m in enumerate(mediators)]
+        return Diagram((x, *mediators, y), (*arrows, arrow(x, y, "c′", dashed=True)))
+
+    def serial(*places: tuple[float, float]) -> Diagram:
+        boxes = [box(f"Variable {i}", *place) for i, place in enumerate([(0, 0), *places, (1, 0)])]
+        paths = (arrow(one, other, f"d{i}") for i, (one, other) in enumerate(combinations(boxes, 2)))
+        return Diagram(tuple(boxes), tuple(paths))
+
+    simple, moderator = parallel([1], 0), box("Social support", 0.05, 1)
+    return {
+        "simple": simple,
+        "moderated": Diagram(
+            (*simple.boxes, moderator), (arrow(moderator, simple.arrows[0], "w"), *simple.arrows)
+        ),
+        "two parallel": parallel([0, 1], 0.5),
+        "three parallel": parallel([0, 2 / 3, 1], 1 / 3),
+        "six parallel": parallel([0, 1 / 6, 2 / 6, 4 / 6, 5 / 6, 1], 0.5),
+        "six above": parallel([i / 6 for i in range(1, 7)], 0),
+        "two serial": serial((0.3, 1), (0.7, 1)),
+        "three serial": serial((0.15, 0.65), (0.5, 1), (0.85, 0.65)),
+        "three in a row": serial((0.15, 1), (0.5, 1), (0.85, 1)),
+    }
+
+
+@pytest.fixture(scope="session")
+def theme() -> Theme:
+    return Theme("Arial", ("#004578", "#d55e00", "#009e73"))
+
+
+@pytest.fixture(name="diagrams", scope="session")
+def diagrams_fixture() -> Callable[..., dict[str, Diagram]]:
+    return diagrams
 
 
 @pytest.fixture(name="gallery", scope="session")

@@ -13,7 +13,7 @@ from pypdf import PdfReader
 from sample_documents import document, labelled, ordinary
 
 from reportgen.document.nodes import Document, Figure, Paragraph, Picture
-from reportgen.errors import InputError
+from reportgen.errors import InputError, SetupError
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{}</svg>'
 
@@ -66,7 +66,7 @@ def test_a_template_can_fetch_nothing(markup, address, tmp_path):
 
 def test_a_figure_can_fetch_nothing(address):
     image = f'<image xmlns:x="http://www.w3.org/1999/xlink" x:href="{address}" width="9" height="9"/>'
-    with pytest.raises(InputError, match="could not be drawn"):
+    with pytest.raises(InputError, match=r"may not load .*private\.svg"):
         written(with_svg(SVG.format(image)), "pdf")
 
 
@@ -95,9 +95,9 @@ def test_a_figure_looks_as_matplotlib_draws_it(tmp_path):
     assert np.abs(pixels("drawn") - pixels("expected")).max() < 60
 
 
-@pytest.mark.parametrize("svg", ["<svg", SVG.format('<path d="M 0 0 L 1"/>'), SVG.format("<circle/>")])
+@pytest.mark.parametrize("svg", ["<svg", SVG.format('<g transform="rotate()"/>')])
 def test_a_broken_figure_is_an_error(svg, caplog):
-    with pytest.raises(InputError, match=r"figure-A1\.svg"):
+    with pytest.raises(InputError, match="could not be drawn.*figure-A1"):
         written(with_svg(svg), "pdf")
     assert not caplog.records
     assert not logging.getLogger("weasyprint").filters
@@ -105,7 +105,7 @@ def test_a_broken_figure_is_an_error(svg, caplog):
 
 def test_a_missing_glyph_is_an_error_that_quotes_the_label():
     label = "Dose \U0010fffd given"
-    with pytest.raises(InputError, match=rf"U\+10FFFD\) in '{label}'"):
+    with pytest.raises(SetupError, match=rf"U\+10FFFD\) in '{label}'"):
         written(document(Paragraph((f"{label} mattered.",)), labelled("Age", label, "Sex")), "pdf")
 
 
