@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas
 import pytest
+from matplotlib.figure import Figure
 from studies import MODEL, ROOT, contents, rows, run, run_apart, snippets, write_study
 
 import reportgen
@@ -171,3 +172,54 @@ reportgen.build("s.yaml").save("out", ["html", "docx", "tex"])
 assert state() == before
 """
     assert run_apart(sys.executable, "-c", program) == (0, "", "")
+
+
+def test_figures_are_matplotlibs_under_their_numbers(frame):
+    report = reportgen.build(SPEC, frame)
+    assert list(report.figures) == re.findall(r'class="number">(Figure \w+)<', report.to_html())
+    assert report.figures and all(isinstance(figure, Figure) for figure in report.figures.values())
+
+
+def styled(frame, style):
+    Path("house.yaml").write_text(style)
+    return reportgen.build({**SPEC, "report": {"style": "house.yaml"}}, frame)
+
+
+def test_a_house_style_sets_the_font_colours_and_width_of_figures(frame):
+    report = styled(frame, "figure_font: DejaVu Serif\nfigure_colors: [crimson, '#00f']\nfigure_width: 4")
+    report.save("out", "html")
+    for path in Path("out/figures").iterdir():
+        assert all(
+            part in path.read_text() for part in ("font-family: 'DejaVu Serif'", "#dc143c", 'width="288pt"')
+        )
+    assert {figure.get_figwidth() for figure in report.figures.values()} == {4}
+
+
+@pytest.mark.parametrize("word", ["greyscale", "grayscale"])
+def test_greyscale_figures_have_no_colour(frame, word):
+    styled(frame, f"figure_colors: {word}").save("out", "html")
+    svg = "".join(path.read_text() for path in Path("out/figures").iterdir())
+    colors = re.findall(r": #(..)(..)(..)", svg)
+    assert colors and all(red == green == blue for red, green, blue in colors)
+
+
+@pytest.mark.parametrize(
+    ("style", "remedy"),
+    [
+        ("figure_colors: [bleu]", "names such as navy"),
+        ("figure_colors: []", "at least 1"),
+        ("figure_width: 85", "6.5"),
+    ],
+)
+def test_a_faulty_figure_style_is_refused(frame, style, remedy):
+    with pytest.raises(reportgen.InputError, match=f"house.yaml:1: .*{remedy}"):
+        styled(frame, style)
+
+
+@pytest.mark.parametrize("formats", [["html", "pdf"], ["html", "pdf", "docx", "tex", "md"]])
+def test_a_missing_font_fails_only_the_formats_that_need_it(frame, formats):
+    report = reportgen.build({**SPEC, "variables": {"x": {"label": "Dose \U0010fffd"}}}, frame)
+    with pytest.raises(reportgen.SetupError, match=r"U\+10FFFD"):
+        report.save("out", formats)
+    assert {path.name for path in Path("out").glob("re*")} == {"report.html", "results.json"}
+    assert {path.suffix for path in Path("out/figures").iterdir()} == {".svg"}

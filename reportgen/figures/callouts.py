@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.axes import Axes
 
-from reportgen.figures.layers import in_points
+from reportgen.figures.layers import GREY, in_points
 from reportgen.figures.lettering import SMALLEST, Lettering
 from reportgen.figures.plot import Guide, Panel, Points
 from reportgen.support.arrays import Floats, Ints
@@ -27,7 +27,7 @@ def add_callouts(axes: Axes, panel: Panel, lettering: Lettering) -> None:
     placed: list[tuple[Floats, Floats]] = []
     for label, places in callouts:
         text = lettering.wrap(label, SMALLEST, 0.5 * (far - corner)[0])
-        half = lettering.half_size(text, SMALLEST)
+        half, is_point = lettering.half_size(text, SMALLEST), len(places) == 1
         reach, place, side = np.indices((len(_REACHES), len(places), len(_SIDES))).reshape(3, -1)
         anchors, sides = places[place], _SIDES[side]
         centres = anchors + sides * (half + (_REACHES[reach] / np.hypot(*sides.T))[:, None])
@@ -35,9 +35,12 @@ def add_callouts(axes: Axes, panel: Panel, lettering: Lettering) -> None:
         distance = np.hypot(*(np.abs(centres - anchors) - half).clip(0).T).round(1)
         hidden = covered(centres, half + 1.5, ink)
         cost = (
-            distance + place / 2 + _HIDING * np.sqrt(hidden) + _ON_ANCHOR * covered(centres, half + 2, pins)
+            distance
+            + place / 2
+            + _HIDING * np.sqrt(hidden)
+            + _ON_ANCHOR * covered(centres, half + (2 if is_point else 12), pins)
         )
-        cost += (distance > _NEEDS_LEADER) * (_POINT_LEADER if len(places) == 1 else _GUIDE_LEADER)
+        cost += (distance > _NEEDS_LEADER) * (_POINT_LEADER if is_point else _GUIDE_LEADER)
         best = (cost + _ON_LABEL * overlapped(centres, half + np.array([2, 0]), placed)).argmin()
 
         placed.append((centres[best], half))
@@ -51,6 +54,7 @@ def add_callouts(axes: Axes, panel: Panel, lettering: Lettering) -> None:
             ha="center",
             va="center",
             size=SMALLEST,
+            color="black" if is_point else GREY,
             bbox={"fc": "white", "alpha": 0.7, "lw": 0, "pad": 0} if hidden[best] > 10 else None,
             arrowprops=leader if distance[best] > _NEEDS_LEADER else None,
         )

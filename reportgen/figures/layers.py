@@ -13,7 +13,7 @@ from reportgen.figures.theme import Look, Theme, tinted
 from reportgen.support.arrays import Floats, Mask
 
 BAND_OPACITY = 0.16
-_GREY, _POINT_GREY = "#6b6b6b", "#333333"
+GREY, _POINT_GREY = "#6b6b6b", "#333333"
 _DENSE = 200  # points in a square of 100 pt
 _BAND_VERTICES = 200
 # The order from back to front. A dense crowd of points goes behind everything, or it would bury the bands.
@@ -69,13 +69,13 @@ class Layers:
                         axes.bar(position, share, layer.width, bottom, color=color, edgecolor="white", lw=0.6)
                 case Bars(edges, counts) if np.isfinite(edges).all() and np.nansum(counts) > 0:
                     heights, upright = 0.92 * counts / np.nanmax(counts), axes.get_xaxis_transform()
-                    axes.stairs(heights, edges, fill=True, fc="#cccccc", ec=_GREY, lw=0.5, transform=upright)
+                    axes.stairs(heights, edges, fill=True, fc="#cccccc", ec=GREY, lw=0.5, transform=upright)
                 case Guide(x, y):
-                    axes.plot(x, y, color=_GREY, lw=0.7, dashes=(3.5, 2.5), zorder=_BACK)
+                    axes.plot(x, y, color=GREY, lw=0.7, dashes=(3.5, 2.5), zorder=_BACK)
                 case Rule(x, y):
                     for value, rule in ((x, axes.axvline), (y, axes.axhline)):
                         if value is not None:
-                            rule(value, color=_GREY, lw=0.6, zorder=_BACK)
+                            rule(value, color=GREY, lw=0.6, zorder=_BACK)
 
     def _side_by_side(self) -> tuple[float, dict[int | None, Transform]]:
         """How far apart series stand, when their estimates would hide one another, and each one's place."""
