@@ -47,7 +47,7 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
     file.settings.element[:] = _elements(_SETTINGS)
     file.sections[0].header.part.element[:] = _elements(paragraph("Header", _PAGE_NUMBER))
     _describe(file, document)
-    return {"report.docx": _packed(file)}
+    return {"report.docx": _packed(file, body.pictures)}
 
 
 def _elements(xml: str) -> list[Any]:
@@ -87,12 +87,14 @@ def _describe(file: WordFile, document: Document) -> None:
             del relationships[key]
 
 
-def _packed(file: WordFile) -> bytes:
-    """python-docx stamps each member of the archive with the time."""
+def _packed(file: WordFile, pictures: dict[str, bytes]) -> bytes:
+    """With the pictures in their places, and without the time that python-docx stamps on each member."""
     stamped, fixed = io.BytesIO(), io.BytesIO()
     file.save(stamped)
     with zipfile.ZipFile(stamped) as source, zipfile.ZipFile(fixed, "w") as target:
         for name in source.namelist():
-            method = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
-            target.writestr(zipfile.ZipInfo(name), source.read(name), method)
+            if name in pictures:
+                target.writestr(zipfile.ZipInfo(name), pictures[name], zipfile.ZIP_STORED)
+            else:
+                target.writestr(zipfile.ZipInfo(name), source.read(name), zipfile.ZIP_DEFLATED)
     return fixed.getvalue()

@@ -1,9 +1,12 @@
 """The document's blocks as WordprocessingML."""
 
-import io
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.oxml.shape import CT_Inline
+from docx.parts.image import ImagePart
 from docx.shared import Inches
 
 from reportgen.document.nodes import (
@@ -31,6 +34,7 @@ class Body:
     document: Document
     text: Text
     lists: list[str] = field(default_factory=list)  # the level definition of each list met so far
+    pictures: dict[str, bytes] = field(default_factory=dict)  # by their names in the archive
 
     def title(self) -> str:
         lines = (("Title", self.document.title), ("Author", byline(self.document)))
@@ -91,13 +95,15 @@ class Body:
 
     def _figure(self, figure: Figure) -> str:
         picture = self.document.pictures[figure.anchor]
-        png = io.BytesIO(picture.files["png"])
-        drawing = self.text.file.new_pic_inline(
-            png, *map(Inches, picture_inches(figure, picture, self.document.page))
-        )
-        label = f"Figure {figure.number}"
-        number = str(self.text.numbering.id(figure.anchor))
-        drawing.docPr.attrib.update({"id": number, "name": label, "descr": printable(figure.alt_text)})
+        number = self.text.numbering.id(figure.anchor)
+        # An empty part holds its place: python-docx would hash all earlier pictures, and compress each again.
+        name = f"word/media/image{number}.png"
+        self.pictures[name] = picture.files["png"]
+        part = ImagePart(PackURI(f"/{name}"), CONTENT_TYPE.PNG, b"")
+        link = self.text.file.relate_to(part, RELATIONSHIP_TYPE.IMAGE)
+        size = map(Inches, picture_inches(figure, picture, self.document.page))
+        drawing = CT_Inline.new_pic_inline(number, link, f"{figure.file_stem}.png", *size)
+        drawing.docPr.attrib.update({"name": f"Figure {figure.number}", "descr": printable(figure.alt_text)})
         run = f"<w:r><w:drawing>{drawing.xml}</w:drawing></w:r>"
         return (
             self.text.caption(figure)

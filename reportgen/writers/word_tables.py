@@ -13,6 +13,7 @@ from reportgen.writers.text import notes, printable
 from reportgen.writers.word_text import KEEP_NEXT, Text, paragraph, twips
 
 _RULE = '<w:bottom w:val="single" w:sz="4" w:space="{}" w:color="000000"/>'
+_KEPT_WHOLE = 1 / 3  # of the page. Word moves no text up into the gap that a table leaves.
 _LEFT = '<w:jc w:val="left"/>'
 _PLAIN_DECIMAL = re.compile(r"(?:[<>] )?[−-]?[\d,]*\.\d+[%*]*")
 
@@ -70,7 +71,8 @@ class WordTable:
     def _row(self, index: int) -> str:
         table = self.part.table
         row, last = table.rows[index], index == len(table.rows) - 1
-        kept = bool(notes(table)) if last else self.part.whole or self.part.keeps_with_next(index)
+        whole = self.part.height <= _KEPT_WHOLE
+        kept = bool(notes(table)) if last else whole or self.part.keeps_with_next(index)
         keep = KEEP_NEXT if kept else ""
         if row.role == "heading":
             look = f'{keep}<w:ind w:left="{self._length(INDENT * row.indent)}"/>{_LEFT}'

@@ -60,8 +60,8 @@ def manuscript(sample, document_class, folder):
     source = folder / "manuscript.tex"
     source.write_text(
         rf"\documentclass{document_class}{packages}\usepackage{{mathptmx}}\title{{T}}\author{{A}}"
-        r"\hyphenation{Figure}"
-        r"\begin{document}\maketitle\input{report-body}\section{Discussion}See \ref{table-A1}.\end{document}"
+        r"\begin{document}\maketitle\raggedright\input{report-body}"
+        r"\section{Discussion}See \ref{table-A1}.\end{document}"
     )
     pdf = compile_latex(source, "pdflatex")
     log = source.with_suffix(".log").read_text("latin-1")

@@ -5,7 +5,8 @@ import docx
 import pytest
 from docx.enum.section import WD_ORIENT
 from printed import paged, pdf_text, word_part, written
-from sample_documents import coefficients, document, long_table, models, ordinary, strained
+from pypdf import PdfReader
+from sample_documents import coefficients, document, long_table, models, ordinary, picture, side_by_side, strained
 
 from reportgen.document.nodes import Heading, Paragraph, Reference
 from reportgen.errors import InputError
@@ -82,8 +83,19 @@ def test_a_fourth_level_heading_opens_its_paragraph():
     assert (paragraph.runs[0].style.name, paragraph.runs[0].bold) == ("Heading 4 Char", True)
 
 
+def test_a_table_of_half_a_page_breaks_between_variables_and_leaves_no_gap(tmp_path):
+    lines = [Paragraph(("A line.",))] * 14
+    pdf = PdfReader(paged(document(*lines, side_by_side(1, 4)), "docx", tmp_path))
+    first, second = (re.findall(r"(?:Factor|None|Some|Much) \d", page.extract_text()) for page in pdf.pages)
+    assert first[0] == "Factor 1"
+    assert second[0].startswith("Factor")
+
+
 def test_figures_have_their_size_and_alt_text():
-    (shape,) = opened(ordinary()).inline_shapes
+    file = opened(ordinary())
+    (shape,) = file.inline_shapes
+    (link,) = shape._inline.xpath(".//@r:embed")
+    assert file.part.related_parts[link].blob == picture().files["png"]
     assert (shape.width.inches, shape.height.inches) == (5, 3)
     assert shape._inline.docPr.get("descr") == "Error falls, then rises."
 
