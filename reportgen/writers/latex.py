@@ -81,7 +81,8 @@ class Body:
     def _lines(self, before: object, block: Block | Part | RunIn, after: object) -> Iterator[str]:
         # What comes directly under a heading, or continues a table, may not float away from it.
         continues = isinstance(block, Part) and block.continued
-        placement = "H" if isinstance(before, Heading) or continues else "!htbp"
+        under_heading = isinstance(before, Heading) or (isinstance(before, RunIn) and not before.content)
+        placement = "H" if under_heading or continues else "!htbp"
         match block:
             case Heading():
                 if block.new_page:
@@ -92,6 +93,8 @@ class Body:
                     yield r"\Needspace*{2.5in}"
                 yield rf"\{_HEADINGS[block.level - 1]}*{{{self.text.inlines(block.content)}}}"
             case RunIn():
+                if not block.content:
+                    yield r"\FloatBarrier"
                 # apa7 has no starred \subparagraph, and adds a full stop unless \@ marks one after a capital.
                 heading = re.sub(r"[.?!:]$", r"\\@\g<0>", self.text.inlines(block.heading))
                 yield rf"\{_HEADINGS[block.level - 1]}{{{heading}}}"
@@ -105,7 +108,7 @@ class Body:
             case Listing():
                 yield from self._listing(block)
             case Part():
-                if (continues or not floats(block)) and not isinstance(before, Heading):
+                if (continues or not floats(block)) and not under_heading:
                     yield r"\FloatBarrier"  # or it would overtake earlier tables
                 yield from LatexTable(block, self.document.page, self.text).lines(placement)
             case Figure():

@@ -26,7 +26,7 @@ from reportgen.document.nodes import (
 )
 from reportgen.document.templating import Templates
 from reportgen.writers.run_in import RunIn, with_run_ins
-from reportgen.writers.table_fitting import Part, parts
+from reportgen.writers.table_fitting import Part, upright_parts
 from reportgen.writers.text import Run, notes, printable, runs
 
 # Markup anywhere in a line, and what Pandoc would turn into dashes and ellipses.
@@ -76,7 +76,7 @@ class Body:
                     marker = "- " if block.start is None else f"{number}. "
                     yield marker + textwrap.indent(self.blocks(item), " " * len(marker)).lstrip()
             case Table():
-                for part in parts(block, self.document.page):
+                for part in upright_parts(block, self.document.page):
                     yield f"**{part.label}**" if part.continued else f"[**{part.label}**]{{#{block.anchor}}}"
                     yield _line((Span("italic", block.title),))
                     yield "\n".join(_pipe_table(part))

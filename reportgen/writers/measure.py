@@ -39,20 +39,21 @@ def breadth(font: str) -> float:
 
 def width(content: Inlines, characters: int | None = None) -> float:
     """The width on one line, of everything or of so many characters."""
-    return sum(
-        [_advance(character) * _scale(run) for run in runs(content) for character in run.text][:characters]
-    )
+    advances: list[float] = []
+    for run in runs(content):
+        scale = _scale(run)
+        advances += [_advance(character) * scale for character in run.text]
+    return sum(advances[:characters])
 
 
 def word_widths(content: Inlines) -> list[float]:
     """The widths of the pieces between which a line may break."""
     words = [0.0]
     for run in runs(content):
-        for character in run.text:
-            if character == " " and "nobreak" not in run.styles:
-                words.append(0)
-            else:
-                words[-1] += _advance(character) * _scale(run)
+        scale = _scale(run)
+        first, *others = [run.text] if "nobreak" in run.styles else run.text.split(" ")
+        words[-1] += sum(map(_advance, first)) * scale
+        words += [sum(map(_advance, word)) * scale for word in others]
     return words
 
 

@@ -76,7 +76,15 @@ def parts(table: Table, page: Page) -> list[Part]:
         turned = _part(table, needs, page, size, landscape=True)
         if turned.height >= _WORTH_TURNING:
             return [turned]
-    return list(_split(table, needs, page))
+    return list(_split(table, needs, page, table_sizes(page)[2:]))
+
+
+def upright_parts(table: Table, page: Page) -> list[Part]:
+    """For a format that can neither turn a page nor set smaller type: models side by side split sooner."""
+    table = with_remarks_moved(table)
+    side_by_side = len({column.spanner for column in table.columns if column.spanner}) > 1
+    sizes = [page.font_size] if side_by_side else table_sizes(page)
+    return list(_split(table, column_needs(table), page, sizes))
 
 
 def for_screen(table: Table, page: Page) -> Part:
@@ -93,9 +101,9 @@ def _fitting_size(needs: Sequence[ColumnNeeds], page: Page, landscape: bool = Fa
     return next((size for size, needed in trials if needed <= line_ems(page, size, landscape)), None)
 
 
-def _split(table: Table, needs: list[ColumnNeeds], page: Page) -> Iterator[Part]:
+def _split(table: Table, needs: list[ColumnNeeds], page: Page, sizes: list[float]) -> Iterator[Part]:
     """Upright parts of similar width, which run on with the text as turned ones cannot."""
-    size = min(table_sizes(page)[2:], key=lambda size: len(_groups(table, needs, line_ems(page, size))))
+    size = min(sizes, key=lambda size: len(_groups(table, needs, line_ems(page, size))))
     room = line_ems(page, size)
     groups = _groups(table, needs, room)
     for narrower in range(int(room), 0, -1):

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 from printed import compile_latex, paged, pdf_text, run, save, written
 from programs import require
+from pypdf import PdfReader
 from sample_documents import document, labelled, long_table, matrix, models, ordinary, side_by_side
 
-from reportgen.document.nodes import Heading, Paragraph
+from reportgen.document.nodes import Figure, Heading, Paragraph
 from reportgen.writers.latex_text import Text, ascii_spelling
 
 
@@ -90,6 +91,12 @@ def test_the_body_goes_into_a_manuscript(document_class, tables_last, tmp_path):
     places = [text.replace(":", "").index(f"Table{caption}") for caption in captions]
     assert places == sorted(places)
     assert (text.index("SeeA1.") < places[0]) == tables_last
+
+
+def test_an_appendix_of_very_many_figures_compiles(tmp_path):
+    figures = (Figure(f"f{n}", ("Title",), "", number=f"A{n}") for n in range(1, 121))
+    pages = PdfReader(paged(document(*figures), "tex", tmp_path)).pages
+    assert "A120" in pages[-1].extract_text()
 
 
 def test_a_table_both_too_wide_and_too_long_compiles(tmp_path):

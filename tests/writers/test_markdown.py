@@ -1,7 +1,7 @@
 import json
 
 from printed import run, save
-from sample_documents import AWKWARD, document, italic, models, ordinary
+from sample_documents import AWKWARD, document, italic, models, ordinary, side_by_side
 
 from reportgen.document.nodes import Paragraph, Span
 
@@ -41,6 +41,11 @@ def test_neighbouring_styles_stay_apart(tmp_path):
     content = (italic("a "), italic("b"), Span("bold", ("c",)), Span("sub", ("d e",)), Span("code", ("`",)))
     page = pandoc(document(Paragraph(content)), "html", tmp_path).replace("<!-- -->", "")
     assert page == "<p><em>a b</em><strong>c</strong><sub>d\u00a0e</sub><code>`</code></p>\n"
+
+
+def test_models_side_by_side_split_since_no_page_can_turn(tmp_path):
+    tables = pandoc(document(side_by_side(4, 4)), "html", tmp_path).split("<table")[1:]
+    assert [table.count(": <em>OR</em>") for table in tables] == [2, 2]
 
 
 def test_tables_figures_lists_and_links_are_pandocs_own(tmp_path):

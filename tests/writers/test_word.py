@@ -6,7 +6,16 @@ import pytest
 from docx.enum.section import WD_ORIENT
 from printed import paged, pdf_text, word_part, written
 from pypdf import PdfReader
-from sample_documents import coefficients, document, long_table, models, ordinary, picture, side_by_side, strained
+from sample_documents import (
+    coefficients,
+    document,
+    long_table,
+    models,
+    ordinary,
+    picture,
+    side_by_side,
+    strained,
+)
 
 from reportgen.document.nodes import Heading, Paragraph, Reference
 from reportgen.errors import InputError
