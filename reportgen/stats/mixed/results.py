@@ -65,8 +65,13 @@ class MixedFit:
         return any(term.singular for term in self.terms)
 
     @property
-    def dispersion(self) -> float:
-        """Pearson's χ² over `residual_df`. Well above 1, counts are overdispersed."""
+    def dispersion(self) -> float | None:
+        """Pearson's χ² over `residual_df`. Well above 1, counts are overdispersed.
+
+        None where the model estimates the spread of single rows, by sigma or by a term with a unit for each.
+        """
+        if self.sigma is not None or any(len(term.units) == self.n for term in self.terms):
+            return None
         return float(self.pearson_residuals @ self.pearson_residuals) / self.residual_df
 
     def criterion(self, to_coefficients: Floats) -> float:

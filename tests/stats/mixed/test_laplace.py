@@ -55,6 +55,7 @@ def test_poisson_with_an_exposure_and_an_effect_for_each_row():
     y, offset = d.incidence.to_numpy(float), np.log(d["size"].to_numpy())
     fit = fit_laplace(Poisson(), "count", basis.columns, y, terms, offset)
     check(basis, fit, [-1.335182, -0.5289058], [0.3443099, 0.1515339], [0.6890269, 0.176334], 177.06114392)
+    assert fit.dispersion is None
     assert fit.icc == approx(0.176334**2 / (0.176334**2 + 0.6890269**2 + np.log(1 + 56 / 99)), rel=1e-3)
 
 
