@@ -1,10 +1,11 @@
 """The stages in order: a spec in, its analysis out, and then the files of its report."""
 
-from collections.abc import Callable, Collection
-from concurrent.futures import Executor, Future
+from collections.abc import Collection
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from reportgen.analysis.fitting import Progress
 from reportgen.analysis.run import Analysis, analyse
@@ -46,16 +47,6 @@ def run_spec(
     return analysis
 
 
-class _Here(Executor):
-    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> "Future[Any]":
-        future: Future[Any] = Future()
-        try:
-            future.set_result(function(*args, **kwargs))
-        except Exception as error:
-            future.set_exception(error)
-        return future
-
-
 @dataclass
 class Rendered:
     files: dict[str, bytes]
@@ -67,7 +58,7 @@ class Renderer:
     """Keeps the pictures of one analysis, so that a change of text does not draw them again."""
 
     analysis: Analysis
-    helper: Executor | None = None  # another process, for drawing and the PDF
+    helper: Executor | None = None  # another process, which draws
     _pictures: dict[str, Picture] = field(default_factory=dict)
 
     @cached_property
@@ -103,7 +94,7 @@ class Renderer:
             *["png"] * self.analysis.study.spec.report.png,
         }
         draft = self.draft()
-        rendered.failure = self._draw(draft, suffixes)
+        rendered.failure = self._draw(draft, suffixes, names)
         document = replace(
             draft.document, pictures={anchor: self._pictures[anchor] for anchor in draft.plots}
         )
@@ -111,16 +102,9 @@ class Renderer:
             suffixes = {"svg"}
             names = [name for name in names if WRITERS[name].picture == "svg"]
         templates = own_text(self.analysis.study)[0]
-        # The PDF takes longest, so it is written in the other process while this one writes the rest.
-        jobs = [
-            (self.helper if self.helper and name == "pdf" else _Here()).submit(
-                WRITERS[name].write, document, templates
-            )
-            for name in sorted(names, key=lambda name: name != "pdf")
-        ]
-        for job in jobs:
+        for name in names:
             try:
-                rendered.files |= job.result()
+                rendered.files |= WRITERS[name].write(document, templates)
             except SetupError as failure:
                 rendered.failure = failure
         for figure in (block for block in document.blocks if isinstance(block, Figure)):
@@ -130,22 +114,31 @@ class Renderer:
             }
         return rendered
 
-    def _draw(self, draft: Draft, suffixes: set[str]) -> SetupError | None:
+    def _draw(self, draft: Draft, suffixes: set[str], formats: list[str]) -> SetupError | None:
         """Draws the pictures that are not kept yet. Returns the error if a font is missing."""
         tasks = {
-            anchor: (plot, sorted(suffixes), self._theme)
+            anchor: partial(background.draw, plot, sorted(suffixes), self._theme)
             for anchor, plot in draft.plots.items()
             if anchor not in self._pictures or not suffixes <= set(self._pictures[anchor].files)
         }
-        jobs = {anchor: (self.helper or _Here()).submit(background.draw, *tasks[anchor]) for anchor in tasks}
-        if len(tasks) * len(suffixes) >= _WORTH_SHARING:
+        shared = len(tasks) * len(suffixes) >= _WORTH_SHARING
+        problems, failure, jobs = Problems(), None, {}
+        with ExitStack() as stack:
+            if helper := self.helper:
+                # Threads hand the jobs over two at a time, so that those still waiting can be taken back.
+                queue = ThreadPoolExecutor(2)
+                stack.callback(queue.shutdown, wait=False, cancel_futures=True)
+                jobs = {
+                    name: queue.submit(lambda task: helper.submit(task).result(), tasks[name])
+                    for name in tasks
+                }
+            for name in formats:  # the writers' libraries load meanwhile
+                with suppress(SetupError):  # reported when the format is written
+                    WRITERS[name].load()
             for anchor in reversed(tasks):  # the other process works from the front, until the two meet
-                if jobs[anchor].cancel():
-                    jobs[anchor] = _Here().submit(background.draw, *tasks[anchor])
-        problems, failure = Problems(), None
-        for anchor, job in jobs.items():
-            with problems.collect(self.analysis.study.place("variables")):
-                self._pictures[anchor], missing_font = job.result()
-                failure = failure or missing_font
+                with problems.collect(self.analysis.study.place("variables")):
+                    here = not helper or (shared and jobs[anchor].cancel())
+                    self._pictures[anchor], missing_font = tasks[anchor]() if here else jobs[anchor].result()
+                    failure = missing_font or failure
         problems.raise_any()
         return failure

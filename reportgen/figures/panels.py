@@ -20,7 +20,8 @@ from reportgen.figures.ticks import PlainNumbers, Ticks
 PAGE_WIDTH, PAGE_HEIGHT = 6.5 * 72, 7 * 72
 _SINGLE_WIDTH, _SQUARE_WIDTH = 5.5 * 72, 3.8 * 72
 _NARROWEST_PANEL = 115
-_MOST_VECTOR_POINTS = 500
+# More points than this become an image, which is smaller and quicker to print. Small panels lose less by it.
+_MOST_VECTOR_POINTS, _MOST_IN_PANELS = 500, 250
 
 
 def plot_figure(plot: Plot, theme: Theme, lettering: Lettering) -> Figure:
@@ -36,11 +37,12 @@ def plot_figure(plot: Plot, theme: Theme, lettering: Lettering) -> Figure:
     figure = Figure((width / 72, height / 72))
     layers = [layer for panel in plot.panels if panel for layer in panel.layers]
     points = sum(len(layer.x) for layer in layers if isinstance(layer, Points | Traces))
+    rasterized = points > (_MOST_VECTOR_POINTS if len(grid.frames) == 1 else _MOST_IN_PANELS)
     for frame in grid.frames:
         left, bottom = (indent + frame.left) / width, 1 - (frame.top + frame.height) / height
         axes = figure.add_axes((left, bottom, frame.width / width, frame.height / height))
         _label(axes, frame, grid.label_size)
-        Layers(axes, frame.panel, theme, rasterized=points > _MOST_VECTOR_POINTS).draw()
+        Layers(axes, frame.panel, theme, rasterized).draw()
         add_callouts(axes, frame.panel, lettering)
     if legend:
         centre = indent + (grid.frames[0].left + max(frame.left + frame.width for frame in grid.frames)) / 2

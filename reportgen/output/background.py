@@ -8,12 +8,11 @@ import signal
 import threading
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import SetupError
-from reportgen.writers import WRITERS
 
 if TYPE_CHECKING:
     from reportgen.document.nodes import Picture
@@ -56,10 +55,11 @@ def configure_process() -> None:
 
 
 def warm_up(formats: Collection[str]) -> None:
+    """Loads matplotlib, as a worker can while it waits for its first plot."""
     import_module("reportgen.figures.draw")
-    if "pdf" in formats:
-        with suppress(SetupError):  # reported when the PDF is written
-            WRITERS["pdf"].load()
+    import_module("matplotlib.backends.backend_svg")
+    if "tex" in formats:
+        import_module("matplotlib.backends.backend_pdf")
 
 
 def draw(

@@ -1,5 +1,6 @@
 import io
 import logging
+import re
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -12,7 +13,7 @@ from printed import pdf_text, run, written
 from pypdf import PdfReader
 from sample_documents import document, labelled, ordinary
 
-from reportgen.document.nodes import Document, Figure, Paragraph, Picture
+from reportgen.document.nodes import Column, Document, Figure, Heading, Paragraph, Picture, Row, Table
 from reportgen.errors import InputError, SetupError
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{}</svg>'
@@ -97,7 +98,7 @@ def test_a_figure_looks_as_matplotlib_draws_it(tmp_path):
 
 @pytest.mark.parametrize("svg", ["<svg", SVG.format('<g transform="rotate()"/>')])
 def test_a_broken_figure_is_an_error(svg, caplog):
-    with pytest.raises(InputError, match="could not be drawn.*figure-A1"):
+    with pytest.raises(InputError, match=r"could not be drawn.*figure-A1"):
         written(with_svg(svg), "pdf")
     assert not caplog.records
     assert not logging.getLogger("weasyprint").filters
@@ -120,3 +121,28 @@ def test_is_tagged_with_bookmarks_page_numbers_and_embedded_fonts():
     assert "3." in pdf_text(content).split()
     for font in pdf.pages[0]["/Resources"]["/Font"].values():
         assert {"/FontFile2", "/FontFile3"} & set(font["/DescendantFonts"][0]["/FontDescriptor"])
+
+
+def page_texts(*blocks):
+    return [page.extract_text() for page in PdfReader(io.BytesIO(written(document(*blocks), "pdf"))).pages]
+
+
+def test_a_figure_that_starts_a_new_page_stays_in_its_section():
+    lines = [Paragraph(("A line.",))] * 19
+    figure = Figure("f", ("The Plot",), "Alt", number="1")
+    first, second = page_texts(*lines, figure, Heading(2, ("Next Section",)), Paragraph(("More.",)))
+    assert "Next Section" not in first
+    assert second.index("The Plot") < second.index("Next Section")
+
+
+@pytest.mark.parametrize("lines_before", [0, 1, 2])
+def test_a_table_breaks_between_variables(lines_before):
+    rows = []
+    for variable in range(12):
+        rows.append(Row(((f"V{variable}V",),), "heading"))
+        rows += [Row(((f"V{variable}V level",), ("1",)), indent=1)] * 4
+    table = Table("t", ("Levels",), (Column(("Variable",), "left"), Column(("n",))), tuple(rows), number="1")
+    pages = page_texts(*[Paragraph(("A line.",))] * lines_before, table)
+    variables = [set(re.findall(r"V\d+V", text)) for text in pages]
+    assert len(pages) > 1 and all(variables)
+    assert sum(map(len, variables)) == 12
