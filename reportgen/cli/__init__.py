@@ -19,7 +19,8 @@ from reportgen.writers import WRITERS
 
 _INTERRUPTED = 130
 _EXIT_CODES = (
-    "exit codes: 0 done; 1 drift, or a notice under --strict; 2 bad input; 3 the environment or a bug"
+    "exit codes: 0 done; 1 drift, a stale statistic, or a notice under --strict; 2 bad input; "
+    "3 the environment or a bug"
 )
 
 
@@ -62,11 +63,13 @@ def _parser() -> argparse.ArgumentParser:
     validate = command("validate", "check specs and their data, and write nothing")
     build = command("build", "run the analyses and write the reports")
     verify = command("verify", "recompute, and list the results that moved")
+    check = command("check", "list the statistics in a manuscript that the specs no longer give")
+    check.add_argument("manuscript", type=Path, metavar="MANUSCRIPT", help="a .docx, .md or .tex file")
     watch = command("watch", "rebuild on every change, with a live preview")
-    for each in (validate, build, verify):
+    for each in (validate, build, verify, check):
         each.add_argument("specs", type=_matches, nargs="+", metavar="SPEC", help="a path or a pattern")
     watch.add_argument("spec", type=Path, metavar="SPEC")
-    for each in (validate, build, verify, watch):
+    for each in (validate, build, verify, check, watch):
         each.add_argument(
             "--data-root",
             type=_folder,
@@ -114,6 +117,10 @@ def _run_command(options: argparse.Namespace) -> list[Outcome]:
         from reportgen.cli.build import build
 
         return build(specs, options.out, options.format, options.strict)
+    if options.command == "check":
+        from reportgen.cli.manuscript import check
+
+        return [_do(check, options.manuscript, specs)]
     from reportgen.cli import checks
 
     if options.command == "init":

@@ -25,7 +25,7 @@ def refuse_another_specs_folder(folder: Path, spec: Path) -> None:
     """A spec that is no longer there was moved or renamed, and gives up its folder."""
     route = os.fsdecode(plain_content(note_path(folder)) or b"")
     origin = os.path.normpath(folder.parent.resolve() / route)
-    both_exist = all(map(os.path.isfile, (origin, spec)))
+    both_exist = os.path.isfile(origin) and os.path.isfile(spec)  # noqa: PTH113 (pathlib may raise)
     if both_exist and not spec.samefile(origin) and our_files(folder):
         raise refusal(
             f"{folder} holds the report of another spec with this name, {origin}.",

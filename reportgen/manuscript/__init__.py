@@ -1,0 +1,1 @@
+"""Checks the statistics in a finished manuscript against current results."""
