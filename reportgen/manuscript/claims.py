@@ -28,6 +28,7 @@ _STEP = re.compile(
     r"(?<![\w.,])(?<!Table )(?<!Figure )(?<!Step )(?<!Model )([1-9][\d,]{0,8}|0?\.0*[1-9])(%?)(?![.,]?\d)"
 )
 _MOST_STEPS = 6
+_MOST_CLAIMS = 8  # more in a row are a list of results
 
 
 @dataclass
@@ -79,6 +80,8 @@ def find_quotations(paragraph: Paragraph) -> Iterator[Quotation]:
 
 
 def _continues(quotation: Quotation, statistic: Statistic) -> bool:
+    if len(quotation.claims) >= _MOST_CLAIMS:
+        return False
     if statistic.symbol in (*INTERVALS, *P_VALUES, "SE"):
         return statistic.labelled or _owner(quotation, statistic) is not None
     return not any(claim.has(statistic.symbol) for claim in quotation.claims)

@@ -40,7 +40,9 @@ _SPELLINGS = {
 }
 _DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3}(?!\d))+|\d{1,30})(?:\.\d{1,130})?|\.\d{1,130}"
 NUMBER = rf"[-+]?(?>{_DIGITS})(?:(?:[eE]|\s?[×x]\s?10)[-+][0-2]?\d\d?)?"
-_VALUE = rf"(?:-\s?)?(?:0?,\d{{1,9}}|\d{{1,9}},\d\d?(?!\d))|(?:-\s)?{NUMBER}"  # also with a decimal comma
+_VALUE = (
+    rf"(?:-\s?)?(?:0?,\d{{1,9}}|\d{{1,9}},\d\d?(?!\d))|(?:-\s(?![-+]))?{NUMBER}"  # also with a decimal comma
+)
 _SYMBOL = "|".join(f"(?P<s{index}>{spelling})" for index, spelling in enumerate(_SPELLINGS.values()))
 _STATISTIC = re.compile(
     rf"(?<![\w/])(?:{_SYMBOL})\s*(?:[(\[](?P<df>[\d.,;\s]{{1,40}}?)(?:,\s*[Nn]\s*=\s*(?P<n>[\d,]{{1,20}}))?[)\]])?"
