@@ -77,6 +77,7 @@ def _styled(plot: Plot | Diagram, theme: Theme) -> Iterator[Lettering]:
         try:
             lettering = Lettering.for_labels([*plot.texts, "0123456789−"], theme.font)
             matplotlib.rcParams["font.family"] = list(lettering.families)
+            matplotlib.rcParams["axes.titleweight"] = lettering.title_weight
             yield lettering
         finally:
             _FONT_LOG.removeFilter(_is_error)

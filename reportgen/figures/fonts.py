@@ -44,8 +44,8 @@ def _characters(file: str) -> frozenset[int]:
     return frozenset()
 
 
-def font_of(family: str) -> FT2Font:
-    return get_font(findfont(FontProperties(family=[family])))
+def font_of(family: str, weight: str = "normal") -> FT2Font:
+    return get_font(findfont(FontProperties(family=[family], weight=weight)))
 
 
 @cache

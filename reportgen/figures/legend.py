@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -37,7 +38,7 @@ class Legend:
             ncols=self.columns,
             handlelength=self.key_length,
             fontsize=_SIZE,
-            title_fontproperties={"size": _SIZE, "weight": "bold"},
+            title_fontproperties={"size": _SIZE, "weight": rcParams["axes.titleweight"]},
         )
 
 

@@ -21,14 +21,17 @@ _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and 
 class Lettering:
     families: tuple[str, ...]
     leading: float
+    title_weight: str  # bold, unless a bold font lacks one of the characters
 
     @classmethod
     def for_labels(cls, labels: Iterable[str], wanted: str) -> "Lettering":
         main = main_family(wanted)
-        needed = {family_with(character, main) or main for character in set(printable(" ".join(labels)))}
-        font = font_of(main)
+        needed = {c: family for c in set(printable(" ".join(labels))) if (family := family_with(c, main))}
+        font, bolds = font_of(main), {family: font_of(family, "bold") for family in set(needed.values())}
+        has_bold = all(bolds[family].get_char_index(ord(c)) for c, family in needed.items())
         # The generic family is for a reader of the SVG who lacks the main one.
-        return cls((main, *sorted(needed - {main}), "sans-serif"), max(1.2, font.height / font.units_per_EM))
+        families = (main, *sorted(set(bolds) - {main}), "sans-serif")
+        return cls(families, max(1.2, font.height / font.units_per_EM), "bold" if has_bold else "normal")
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
         return size * max(_ems(line, self.families, bold) for line in text.split("\n"))
