@@ -85,3 +85,27 @@ def test_a_file_without_a_table_writes_nothing(tmp_path, content, words):
     with pytest.raises(InputError, match=words):
         write_starter(tmp_path / "d.csv")
     assert [path.name for path in tmp_path.iterdir()] == ["d.csv"]
+
+
+def started(tmp_path, content):
+    (tmp_path / "d.csv").write_text(content)
+    return prepare(load_study(write_starter(tmp_path / "d.csv"))).variables
+
+
+def test_only_a_known_scale_passes_for_an_order(tmp_path):
+    q, size = started(tmp_path, "q,size\n" + "Agree,small\nDisagree,large\nNeutral,medium\n" * 2).values()
+    assert [level.key for level in q.levels] == ["Disagree", "Neutral", "Agree"]
+    assert (q.ordered, size.ordered) == (True, False)
+
+
+def test_the_item_of_a_grid_is_no_unit(tmp_path):
+    variables = started(tmp_path, "How often do you drink? [tea],Liking [milk],Mass [kg]\n1,2,3\n2,1,5\n")
+    assert [(v.id, v.label, v.unit) for v in variables.values()] == [
+        ("how_often_do_tea", "How often do you drink? [tea]", None),
+        ("liking_milk", "Liking [milk]", None),
+        ("mass", "Mass", "kg"),
+    ]
+
+
+def test_a_code_for_no_answer_is_declared(tmp_path):
+    assert pd.isna(started(tmp_path, "q\n-9\n1\n2\n3\n4\n5\n")["q"].values).tolist() == [True] + [False] * 5

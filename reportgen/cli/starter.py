@@ -1,16 +1,16 @@
 """Writes a first spec for a data file: `reportgen init`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import yaml
 
-from reportgen.data.numerals import is_numeral
+from reportgen.data.numerals import EMAIL, UNIT, is_numeral
 from reportgen.data.overview import ColumnOverview, describe_columns
 from reportgen.data.readers import open_table
-from reportgen.data.readers.workbooks import SeveralSheets
+from reportgen.data.readers.request import SeveralSheets
 from reportgen.data.table import Table
 from reportgen.errors import Place, SetupError, refusal
 from reportgen.formula.tokens import IDENTIFIER
@@ -19,27 +19,27 @@ from reportgen.support import shipped
 
 SCHEMA_NAME = "reportgen.schema.json"
 _MOST_LISTED = 500
+_ID_WORDS = 4
+_LONGEST_ID = 40
 _RESERVED = ("and", "or", "not", "in", "intercept")
 
 
 def write_starter(data: Path) -> Path:
     """Writes `<data stem>.yaml` beside the data, and the schema if it is not there. Never overwrites."""
     table, sheet = _open(data)
-    target = data.with_suffix(".yaml")
+    target = data.with_name(data.name.removesuffix(".gz")).with_suffix(".yaml")
     exists = refusal(
         "The spec exists already.", "Edit it, or rename it and run init again.", Place(str(target))
     )
     if target.exists():
         raise exists
     named = [name for name in table.names if name]
-    if all(map(is_numeral, named)) or _mostly_measurements(named):
-        raise refusal(
-            "The first row holds numbers, not names.", "Add a row of column names.", Place(str(data))
-        )
-    columns = describe_columns(table)
+    if all(map(is_numeral, named)) or (table.may_lack_header and any(map(_is_value, named))):
+        raise refusal("The first row holds data, not names.", "Add a row of column names.", Place(str(data)))
+    columns, remarks = describe_columns(table)
     if not columns:
         raise refusal("The file has column names but no rows of data.", "Check the file.", Place(str(data)))
-    text = "\n".join(_spec_lines(data, sheet, columns)) + "\n"
+    text = "\n".join(_spec_lines(data, sheet, columns, remarks)) + "\n"
     try:
         with suppress(FileExistsError), target.with_name(SCHEMA_NAME).open("xb") as schema:
             schema.write((shipped.CONFIGS / "spec.schema.json").read_bytes())
@@ -52,10 +52,8 @@ def write_starter(data: Path) -> Path:
     return target
 
 
-def _mostly_measurements(names: list[str]) -> bool:
-    """Years and item numbers can name columns, but numbers with decimals seldom do."""
-    numerals = list(filter(is_numeral, names))
-    return 2 * len(numerals) >= len(names) and any(re.search(r"[.,]\d\d", name) for name in numerals)
+def _is_value(name: str) -> bool:
+    return is_numeral(name) or bool(EMAIL.search(name))
 
 
 def _open(data: Path) -> tuple[Table, str | None]:
@@ -68,7 +66,9 @@ def _open(data: Path) -> tuple[Table, str | None]:
         return read(several.largest), several.largest
 
 
-def _spec_lines(data: Path, sheet: str | None, columns: list[ColumnOverview]) -> Iterator[str]:
+def _spec_lines(
+    data: Path, sheet: str | None, columns: list[ColumnOverview], remarks: Sequence[str]
+) -> Iterator[str]:
     usable = [column for column in columns if column.left_out is None]
     variables = _with_ids(usable[:_MOST_LISTED], {column.name.casefold() for column in columns})
     yield f"# yaml-language-server: $schema={SCHEMA_NAME}"
@@ -78,6 +78,7 @@ def _spec_lines(data: Path, sheet: str | None, columns: list[ColumnOverview]) ->
     if sheet is not None:
         yield "  # Several sheets have data. This is the largest: check that it is the right one."
         yield f"  sheet: {_quoted(sheet)}"
+    yield from (_printable(f"  # {remark}") for remark in remarks)
     yield "  # missing_values: [-99]"
     if participant := next((column.name for column in columns if column.is_id), None):
         yield "  # Name the participant column, so that repeated measures are not taken for different people."
@@ -98,7 +99,7 @@ def _with_ids(columns: list[ColumnOverview], column_names: set[str]) -> dict[str
     for column in columns:
         name = column.name
         if not re.fullmatch(IDENTIFIER, name) or name in _RESERVED or len(name) > 60:
-            stem = "_".join(re.findall(r"\w+", _label_and_unit(name)[0].lower())[:4])[:40] or "column"
+            stem = "_".join(_id_words(_label_and_unit(name)[0]))[:_LONGEST_ID] or "column"
             name = stem = stem if re.fullmatch(IDENTIFIER, stem) else f"v_{stem}"
             number = 1
             while name in variables or name in _RESERVED or name in column_names:
@@ -108,9 +109,19 @@ def _with_ids(columns: list[ColumnOverview], column_names: set[str]) -> dict[str
     return variables
 
 
+def _id_words(label: str) -> list[str]:
+    """The first words. Of a grid question, the item is what tells the columns apart."""
+    question, _, item = label.lower().partition("[")
+    own = re.findall(r"\w+", item)[:_ID_WORDS]
+    return [*re.findall(r"\w+", question)[: _ID_WORDS - len(own)], *own]
+
+
 def _label_and_unit(name: str) -> tuple[str, str | None]:
     split = re.fullmatch(r"(.+?) ?[(\[](?:in )?([^\s\d()\[\]][^\s()\[\]=,]{0,11})[)\]]", name[:300])
-    return (split[1], split[2]) if split else (name, None)
+    # After a question, or in square brackets, a word can also be the item of a grid.
+    if split is None or ((split[1].endswith("?") or name.endswith("]")) and not UNIT.fullmatch(split[2])):
+        return name, None
+    return split[1], split[2]
 
 
 def _variable_lines(name: str, column: ColumnOverview) -> Iterator[str]:
@@ -124,6 +135,11 @@ def _variable_lines(name: str, column: ColumnOverview) -> Iterator[str]:
     if column.note:
         yield f"    # {column.note}"
     yield f"    type: {'numeric' if column.levels is None else 'categorical'}"
+    if column.missing_values:
+        yield "    # Far outside the other values. If it is real, replace the next line with a 'range'."
+        yield f"    missing_values: {list(column.missing_values)}"
+    if not column.ordered:
+        yield "    ordered: false # to rank the levels, put them in order and remove this line"
     if column.levels is not None:
         yield "    levels: # the first is the reference"
         labelled = any(key != label for key, label in column.levels.items())

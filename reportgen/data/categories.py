@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 import numpy as np
@@ -104,10 +104,26 @@ def present_keys(values: Values, kept: Mask) -> list[str]:
     return [(values.keys or ())[index] for index in np.flatnonzero(counts)]
 
 
+def in_order(keys: Iterable[str], column: CellColumn | None) -> tuple[list[str], bool]:
+    """Undeclared levels, and whether their order is a ranking. A source's order stands unless it is alphabetical."""
+    rank = {key: index for index, key in enumerate(column.order if column else ())}
+    alphabetical = sorted(keys, key=sort_key)
+    stored = sorted(alphabetical, key=lambda key: rank.get(key, len(rank)))
+    if column and column.ordered:
+        return stored, True
+    natural = natural_order(alphabetical)
+    if natural and stored == alphabetical:
+        return natural, True
+    return stored, stored == natural
+
+
 def levels_of(
-    values: Values, kept: Mask, spec: VariableSpec, order: Sequence[str]
+    values: Values, kept: Mask, spec: VariableSpec, column: CellColumn | None
 ) -> tuple[Floats, tuple[Level, ...], bool]:
-    """The kept rows as indices into the levels, and whether their order was chosen. Values that share a label are one level."""
+    """The kept rows as indices into the levels, the levels, and whether their order was chosen.
+
+    Declared values that share a label are one level.
+    """
     keys = [tidy(key) for key in spec.levels] if spec.levels else present_keys(values, kept)
     if len(keys) > limits.FACTOR_LEVELS:
         raise refusal(
@@ -117,12 +133,8 @@ def levels_of(
         )
     ordered = True
     if not spec.levels:
-        rank = {key: index for index, key in enumerate(order)}
-        keys.sort(key=lambda key: (rank.get(key, len(rank)), sort_key(key)))
+        keys, ordered = in_order(keys, column)
         refuse_twins(values.name, keys)
-        if not order:
-            natural = natural_order(keys)
-            keys, ordered = natural or keys, natural is not None
     levels: dict[str, Level] = {}
     shared = {tidy(key): label for key, label in (spec.levels or {}).items()}
     for key in keys:
@@ -131,7 +143,7 @@ def levels_of(
     return (
         values.by_key([index.get(key, np.nan) for key in values.keys or ()])[kept],
         tuple(levels.values()),
-        ordered,
+        ordered and spec.ordered is not False,
     )
 
 

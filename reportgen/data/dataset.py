@@ -48,6 +48,9 @@ class UnusedColumn:
 
     grouping: Grouping
     holds: Literal["text", "whole numbers", "numbers", "dates"]
+    values: Floats | None = (
+        None  # by code: the number, or the date in seconds. Only whole numbers also have keys
+    )
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ Contradiction = tuple[tuple[str, ...], str, str]  # keys, cause, remedy
 def declared_kind(spec: VariableSpec) -> str | None:
     if spec.type:
         return spec.type
+    if spec.scores:
+        return "numeric"
     if spec.event is not None:
         return "binary"
     return "categorical" if spec.levels is not None else None
@@ -26,6 +28,18 @@ def contradictions(name: str, spec: VariableSpec) -> Iterator[Contradiction]:
             ("missing_values",),
             f"'{name}' is calculated, so it has no cells for 'missing_values' to apply to.",
             "Put the codes under 'data', or on the variables that it is calculated from.",
+        )
+    if spec.scores and spec.scale:
+        yield (
+            ("scores",),
+            f"'{name}' is a scale, so 'scores' belongs to its items.",
+            "Indent it under 'scale'.",
+        )
+    if spec.ordered is not None and spec.levels is None:
+        yield (
+            ("ordered",),
+            f"'{name}' has 'ordered' but no 'levels'.",
+            "List the levels in order, or remove the key.",
         )
     if spec.levels == {}:
         yield ("levels",), f"'levels' of '{name}' is empty.", "List the levels, or remove the key."
@@ -45,6 +59,8 @@ def misfits(name: str, spec: VariableSpec, kind: str) -> Iterator[Contradiction]
         "event": ("binary",),
         "range": ("numeric",),
         "unit": ("numeric",),
+        "scores": ("numeric",),
+        "ordered": ("categorical", "binary"),
         "per": ("numeric",),
     }
     for key, kinds in fitting.items():
@@ -57,7 +73,7 @@ def misfits(name: str, spec: VariableSpec, kind: str) -> Iterator[Contradiction]
 
 
 def _scale_contradictions(name: str, scale: ScaleSpec) -> Iterator[Contradiction]:
-    if scale.reverse and scale.range is None:
+    if scale.reverse and scale.range is None and scale.scores is None:
         yield (
             ("scale", "reverse"),
             f"The scale '{name}' has 'reverse' but no 'range'.",

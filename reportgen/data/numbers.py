@@ -5,10 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.data.numerals import MISSING_AMONG_NUMBERS, read_numeral, shared_unit
-from reportgen.data.table import CellColumn, Table
+from reportgen.data.decimal_marks import possible_thousands, ticked_options, under_one_mark
+from reportgen.data.numerals import (
+    MISSING_AMONG_NUMBERS,
+    SECONDS,
+    is_numeral,
+    read_numeral,
+    shared_unit,
+    without_unit,
+)
+from reportgen.data.orders import labelled_code, means_no_answer
+from reportgen.data.table import CellColumn, Marks
 from reportgen.formula.expression_values import RowFault, Values, key_number
-from reportgen.support.arrays import Floats, Ints, Mask
+from reportgen.support.arrays import Ints, Mask
 
 _WORD = (
     "is not a number.",
@@ -17,6 +26,10 @@ _WORD = (
 _AMBIGUOUS = (
     "is ambiguous: its comma or point may or may not be the decimal mark.",
     """Under 'data', set decimal: "," or decimal: ".".""",
+)
+_TICKED = (
+    "may be a list of ticked options or a number with a decimal comma.",
+    """Declare the variable with 'type: categorical', or under 'data' set decimal: ",".""",
 )
 _OTHER_MARK = (
     "does not have the decimal mark that 'data.decimal' or the rest of the data show.",
@@ -33,13 +46,21 @@ class Parsed:
 
 
 def parse_numbers(
-    name: str, column: CellColumn, table: Table, missing_values: Sequence[str], with_unit: bool = False
+    name: str,
+    column: CellColumn,
+    marks: Marks,
+    missing_values: Sequence[str],
+    unit: str | None = None,
+    is_declared: bool = False,
 ) -> Parsed:
-    """`with_unit` accepts a unit that follows every number."""
+    """`unit` may follow any number. If the column `is_declared` numeric, so may one that follows every number."""
     nothing = np.zeros(len(column.numbers), dtype=bool)
-    parsed = Parsed(Values(name, column.numbers), ~np.isnan(column.numbers), nothing)
+    values = Values(name, column.numbers, unit=SECONDS if column.in_seconds else None)
+    parsed = Parsed(values, ~np.isnan(column.numbers), nothing)
     if column.codes is not None and column.texts:
-        parsed = _with_texts(parsed, column.codes, (*column.texts, ""), table, missing_values, with_unit)
+        texts = (*column.texts, "")
+        given = _without_wording(texts, parsed, marks, missing_values, unit, is_declared)
+        parsed = _with_texts(parsed, column.codes, texts, given, marks, missing_values, is_declared)
     numbers, faults = parsed.values.numbers, parsed.values.faults
     infinite, coded = np.isinf(numbers), np.isin(numbers, list(map(key_number, missing_values)))
     if infinite.any():
@@ -51,36 +72,65 @@ def parse_numbers(
     return Parsed(values, parsed.numerals & ~coded, parsed.words)
 
 
+def _without_wording(
+    texts: Sequence[str],
+    typed: Parsed,
+    marks: Marks,
+    missing_values: Sequence[str],
+    unit: str | None,
+    is_declared: bool,
+) -> list[str]:
+    """The texts without marks for missing, the declared unit, and the labels of a scale's points."""
+    absent = MISSING_AMONG_NUMBERS | {code.casefold() for code in missing_values}
+    if marks.none_is_missing:
+        absent |= {"none", "[]"}
+    given = ["" if text.casefold() in absent else text for text in texts]
+    if unit:
+        given = [without_unit(text, unit) for text in given]
+    if is_declared or typed.numerals.any() or any(map(is_numeral, given)):
+        for index, text in enumerate(given):
+            if (code := labelled_code(text)) and (code in missing_values or not means_no_answer(text)):
+                given[index] = code
+    return given
+
+
 def _with_texts(
     typed: Parsed,
     codes: Ints,
     texts: Sequence[str],
-    table: Table,
+    given: Sequence[str],
+    marks: Marks,
     missing_values: Sequence[str],
-    with_unit: bool,
+    is_declared: bool,
 ) -> Parsed:
     """Adds the cells that hold text. Each distinct text is read once; the last one is empty."""
     name, coded = typed.values.name, list(map(key_number, missing_values))
-    absent = MISSING_AMONG_NUMBERS | {code.casefold() for code in missing_values}
-    # Elsewhere, None may mean zero.
-    if any(own == "psychopyVersion" or own.endswith((".thisN", ".rt")) for own in table.names):
-        absent |= {"none", "[]"}
-    given = ["" if text.casefold() in absent else text for text in texts]
     bare = bool((typed.numerals & ~np.isin(typed.values.numbers, coded)).any())
-    unit = shared_unit(filter(None, given)) if with_unit and not bare else None
+    unit = shared_unit(filter(None, given)) if is_declared and not bare else None
     read = [read_numeral(text.removesuffix(unit or "")) for text in given]
     point, comma = np.array([n.point for n in read]), np.array([n.comma for n in read])
     numeral = ~(np.isnan(point) & np.isnan(comma))
     word = np.array(list(map(bool, given))) & ~numeral
-    numbers, unclear = _under_one_mark(point, comma, codes, table)
+    numbers, unclear = under_one_mark(point, comma, codes, marks)
+    ticked = np.zeros(len(texts), dtype=bool)
+    if not marks.stated:
+        others = np.concatenate([point[point == comma], typed.values.numbers[typed.numerals]])
+        others = others[~np.isin(others, coded)]
+        ticked = ticked_options(given, point, comma, others, marks)
+        unclear = (
+            unclear | possible_thousands(numbers, np.fmax(np.abs(point), np.abs(comma)), others)
+        ) & ~ticked
+        numbers = np.where(unclear | ticked, np.nan, numbers)
     sign, stray = _one_sign(np.array([n.sign for n in read]), numeral & ~np.isin(numbers, coded), bare)
 
     def fault(among: Mask, cause: str, remedy: str) -> RowFault:
         return RowFault(among[codes], lambda row: (f"'{texts[codes[row]][:60]}' in '{name}' {cause}", remedy))
 
-    other_mark = numeral & ~unclear & np.isnan(numbers)
+    other_mark = numeral & ~unclear & ~ticked & np.isnan(numbers)
     kinds = zip(
-        (word, unclear, other_mark, stray), (_WORD, _AMBIGUOUS, _OTHER_MARK, _STRAY_SIGN), strict=True
+        (word, unclear, ticked, other_mark, stray),
+        (_WORD, _AMBIGUOUS, _TICKED, _OTHER_MARK, _STRAY_SIGN),
+        strict=True,
     )
     values = Values(
         name,
@@ -90,29 +140,6 @@ def _with_texts(
         words=Values(name, np.where(word[codes], codes, np.nan), tuple(texts)) if word.any() else None,
     )
     return Parsed(values, typed.numerals | numeral[codes], word[codes])
-
-
-def _under_one_mark(point: Floats, comma: Floats, codes: Ints, table: Table) -> tuple[Floats, Mask]:
-    """The values of the distinct texts, and which of them stay ambiguous."""
-    if table.decimal:
-        return (point if table.decimal == "." else comma), np.zeros(len(point), dtype=bool)
-    only_point, only_comma = ~np.isnan(point) & np.isnan(comma), np.isnan(point) & ~np.isnan(comma)
-    grouped_by = {".": np.abs(comma) > np.abs(point), ",": np.abs(point) > np.abs(comma)}
-    usual = "," if table.points_may_group else "."
-    if only_point.any() or only_comma.any():
-        mark = "." if only_point[codes].sum() >= only_comma[codes].sum() else ","
-        values, grouped = (point, grouped_by[","]) if mark == "." else (comma, grouped_by["."])
-        # Beside 3.9, the cell 1,286 is more likely a slip than a thousand.
-        unclear = grouped & (np.nanmax(np.abs(values[~grouped])) < 100)
-        # In a file of decimal points, 1,3 may be a list of choices.
-        unclear |= only_comma & (mark == "," and table.likely_decimal == usual == ".")
-    elif table.likely_decimal:
-        mark = table.likely_decimal
-        values = point if mark == "." else comma
-        unclear = grouped_by["," if mark == "." else "."] & (mark != usual)
-    else:
-        values, unclear = point, grouped_by[","] | (grouped_by["."] & table.points_may_group)
-    return np.where(unclear, np.nan, values), unclear
 
 
 def _one_sign(signs: np.ndarray, counted: Mask, has_bare_numbers: bool) -> tuple[str | None, Mask]:

@@ -1,4 +1,7 @@
-"""Reads numbers as people write them: either decimal mark, grouped thousands, a percent or currency sign."""
+"""Reads numbers as people write them: either decimal mark, grouped thousands, a percent or currency sign.
+
+A duration such as 1:02:03 is a number of seconds.
+"""
 
 import math
 import re
@@ -10,6 +13,17 @@ MISSING_AMONG_NUMBERS = frozenset(
     | {".", "..", "-", "--", "---", "–", "—", "?"}
 )
 MISSING_AMONG_WORDS = frozenset({"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "#NULL!", "."})
+EMAIL = re.compile(r"[^\s@]@[\w-]{1,63}\.[^\W\d]")
+UNIT = re.compile(
+    r"(?i)[(\[].{0,20}[)\]]|[%°€$£]|°?[CF]|(?:[mµμnkcd]?(?:m|g|s|l|v|hz|mol)|sec|secs|seconds|min|minutes|h|hr|hrs"
+    r"|hours|days|weeks|months|years|yrs?|points|pts|bpm|mmhg|db|px|deg|lbs?|usd|eur|kcal"
+    r"|ft|oz|mph|rpm|ppm|iu|kj|kw|kpa|gbp|chf|units?)[²³23]?(?:/\w+)?"
+)
+SECONDS = "s"
+_DURATION = re.compile(
+    r"(-?)(?:([0-9]{1,6}):([0-5][0-9]):([0-5][0-9](?:[.,][0-9]+)?)|([0-9]{1,4}):([0-5][0-9][.,][0-9]+))"
+)
+MOST_OPTIONS = 20
 _SIGNED = re.compile(r"([+-]?)([$€£¥]?) ?([+-]?[0-9.,][0-9.,'’ eE+-]*?) ?([%$€£¥]?)")
 
 
@@ -37,6 +51,11 @@ class Numeral(NamedTuple):
 
 
 def read_numeral(text: str) -> Numeral:
+    if ":" in text and (clock := _DURATION.fullmatch(text)):
+        fields = [float(part.replace(",", ".")) for part in clock.groups()[1:] if part]
+        seconds = sum(part * 60**place for place, part in enumerate(reversed(fields)))
+        seconds = -seconds if clock[1] else seconds
+        return Numeral(seconds, seconds, SECONDS)
     parts = _SIGNED.fullmatch(text.translate(_PLAIN_SIGNS)) if len(text) < 400 else None
     if parts is None:
         return Numeral(math.nan, math.nan)
@@ -57,6 +76,19 @@ def is_numeral(text: str) -> bool:
 
 def is_word(text: str) -> bool:
     return bool(text) and text.casefold() not in MISSING_AMONG_NUMBERS and not is_numeral(text)
+
+
+def is_option_list(text: str) -> bool:
+    """Whether it could be the ticked options of a question, such as 1,3."""
+    pair = re.fullmatch("([1-9][0-9]?),([1-9][0-9]?)", text)
+    return pair is not None and int(pair[1]) < int(pair[2]) <= MOST_OPTIONS
+
+
+def without_unit(text: str, unit: str) -> str:
+    """'54 years' and '1 year' under the unit 'years'. Case counts in short units, as in mg and Mg."""
+    spelled = re.escape(unit) if len(unit) <= 2 else f"(?i:{re.escape(unit.removesuffix('s'))}s?)"
+    found = re.fullmatch(rf"(.{{0,40}}[0-9]) ?{spelled}\.?|{spelled} ?([0-9].{{0,40}})", text)
+    return (found[1] or found[2]) if found else text
 
 
 def shared_unit(texts: Iterable[str]) -> str | None:

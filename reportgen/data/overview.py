@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.data.categories import parse_categories, sort_key
+from reportgen.data.categories import in_order, parse_categories
+from reportgen.data.missing_codes import suspect_codes
 from reportgen.data.numbers import parse_numbers
+from reportgen.data.numerals import is_numeral
 from reportgen.data.participants import holds_ids, is_named_like_id
-from reportgen.data.summary_rows import refuse_summary_rows
-from reportgen.data.table import CellColumn, Table
+from reportgen.data.table import UNCALCULATED, CellColumn, Table
 from reportgen.data.variables import reads_in_a_sentence
 from reportgen.formula.expression_values import Values, fold, number_key
 from reportgen.spec.data_keys import VariableSpec
-from reportgen.support.arrays import Floats
 
 _MOST_LEVELS = 20
 _IDENTIFYING = re.compile(
@@ -36,18 +36,17 @@ class ColumnOverview:
     unit: str | None = None
     levels: dict[str, str] | None = None
     note: str | None = None
-    numbers: Floats | None = None
+    ordered: bool = True
+    missing_values: tuple[int, ...] = ()
 
 
-def describe_columns(table: Table) -> list[ColumnOverview]:
+def describe_columns(table: Table) -> tuple[list[ColumnOverview], tuple[str, ...]]:
+    """With the remarks on how the file was read."""
     named = [position for position, name in enumerate(table.names) if name]
     cells = table.load({position: is_named_like_id(table.names[position]) for position in named})
     if not cells.rows:
-        return []
-    columns = [_describe(table, position, cells.columns[position]) for position in named]
-    numbers = [column.numbers for column in columns if column.numbers is not None]
-    refuse_summary_rows(numbers, np.ones(cells.rows, dtype=bool), table.file, cells.lines)
-    return columns
+        return [], ()
+    return [_describe(table, position, cells.columns[position]) for position in named], cells.remarks
 
 
 def _describe(table: Table, position: int, column: CellColumn) -> ColumnOverview:
@@ -55,15 +54,19 @@ def _describe(table: Table, position: int, column: CellColumn) -> ColumnOverview
     words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).casefold().strip()
     if table.names.count(name) > 1:
         return ColumnOverview(name, f"its name is used more than once; pick one with 'column: {name}#1'")
+    if UNCALCULATED in column.texts:
+        return ColumnOverview(
+            name, "its formulas have never been calculated; recalculate and save the workbook"
+        )
     if is_named_like_id(name) and holds_ids(name, column.as_text()[1]):
         return ColumnOverview(name, "it identifies participants", is_id=True)
     if _IDENTIFYING.search(words) or any(_CONTACT.search(text) for text in column.texts[:1000]):
         return ColumnOverview(name, "it may identify people")
-    if column.dates or (column.texts and all(map(_DATE.match, column.texts[:1000]))):
+    if column.dates or (column.texts and all(map(_is_date, column.texts[:1000]))):
         return ColumnOverview(name, "it holds dates or times")
     stored = column.label if column.label != name else None
     label = stored if stored and reads_in_a_sentence(stored) else None
-    parsed = parse_numbers(name, column, table, ())
+    parsed = parse_numbers(name, column, table.marks, ())
     if parsed.words.any() and parsed.numerals.any():
         return ColumnOverview(name, "it mixes numbers and words; declare its 'missing_values' or its 'type'")
     if parsed.words.any() or column.order:
@@ -74,11 +77,14 @@ def _describe(table: Table, position: int, column: CellColumn) -> ColumnOverview
             return ColumnOverview(
                 name, "a value may or may not mean missing; declare 'levels' or 'missing_values'"
             )
-        keys = column.order or sorted(values.keys or (), key=sort_key)
+        keys, _ = in_order(column.order or values.keys or (), column)
         first = {fold(key): key for key in reversed(keys)}
         distinct = [key for key in keys if first[fold(key)] == key]
         note = "Values that differ only in case count as one level." if len(distinct) < len(keys) else None
-        return ColumnOverview(name, label=label, levels=_labelled(distinct, column), note=note)
+        distinct, ordered = in_order(distinct, column)
+        return ColumnOverview(
+            name, label=label, levels=_labelled(distinct, column), note=note, ordered=ordered
+        )
     if parsed.values.faults:
         return ColumnOverview(name, "its numbers are ambiguous; check their signs, or set 'data.decimal'")
     present = np.unique(parsed.values.numbers[~np.isnan(parsed.values.numbers)])
@@ -88,13 +94,20 @@ def _describe(table: Table, position: int, column: CellColumn) -> ColumnOverview
     if len(codes) <= _MOST_LEVELS and set(codes) <= set(column.value_labels):
         note = "To use the codes as a quantity, set 'type: numeric' and remove 'levels'."
         return ColumnOverview(name, label=label, levels=_labelled(codes, column), note=note)
+    missing = tuple(suspect_codes(parsed.values.numbers))
     suspect = [code for code in (codes[0], number_key(float(present[-1]))) if re.fullmatch("-9+|99+", code)]
-    note = f"If {suspect[0]} means no answer, add 'missing_values: [{suspect[0]}]'." if suspect else None
+    note = (
+        f"If {suspect[0]} means no answer, add 'missing_values: [{suspect[0]}]'."
+        if suspect and not missing
+        else None
+    )
     if stored and not label and not note:  # a survey's question, from which the author can make a label
         note = "".join(filter(str.isprintable, stored[:200]))
-    return ColumnOverview(
-        name, label=label, unit=parsed.values.unit, note=note, numbers=parsed.values.numbers
-    )
+    return ColumnOverview(name, label=label, unit=parsed.values.unit, note=note, missing_values=missing)
+
+
+def _is_date(text: str) -> bool:
+    return bool(_DATE.match(text)) and not is_numeral(text)
 
 
 def _is_free_text(values: Values) -> bool:

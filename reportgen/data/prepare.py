@@ -1,20 +1,22 @@
 """A study in, its prepared data out: read, exclude, calculate, code and aggregate."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reportgen.data.categories import parse_categories, present_keys
-from reportgen.data.dataset import Dataset, Exclusion, Grouping
+from reportgen.data.dataset import Dataset, Exclusion, Grouping, UnusedColumn, Variable
 from reportgen.data.declarations import declared_kind
+from reportgen.data.files import open_files
+from reportgen.data.identifiers import is_identifier
+from reportgen.data.long_format import lengthen
 from reportgen.data.participants import grouping, holds_ids, is_named_like_id, repeats, varies_within
-from reportgen.data.readers import open_table
 from reportgen.data.scales import reliability
 from reportgen.data.sources import Definitions, Source, read_definitions, trace_sources
-from reportgen.data.summary_rows import refuse_summary_rows
 from reportgen.data.table import Table
+from reportgen.data.unused import unused_columns
 from reportgen.data.variables import build_grouping, build_variable, label_of
 from reportgen.data.workspace import Workspace
 from reportgen.errors import InputError, Problems, refusal
@@ -24,6 +26,8 @@ from reportgen.spec.study import Study
 if TYPE_CHECKING:
     import pandas as pd
 
+_TEXTS_SHOWN = 5
+
 
 def prepare(study: Study, frame: "pd.DataFrame | None" = None) -> Dataset:
     """Reads the spec's data file, or `frame` in its place. Raises all independent problems at once."""
@@ -31,17 +35,18 @@ def prepare(study: Study, frame: "pd.DataFrame | None" = None) -> Dataset:
     definitions = read_definitions(study, problems)
     with problems.collect(study.place("data", "path")):
         if frame is None:
-            table = open_table(study.data_path, study.spec.data, definitions.column_names(), study.place)
+            table = open_files(study, definitions.column_names())
         else:
             from reportgen.data.readers.frames import frame_table
 
             table = frame_table(frame, study.spec.data)
+        if study.spec.data.long:
+            table = lengthen(table, study.spec.data.long, study)
         workspace = _load(definitions, table, trace_sources(definitions, table, problems))
         exclusions = _exclude(definitions, workspace, problems)
         dataset = _assemble(workspace, exclusions, problems)
         if not problems.found:
-            refuse_summary_rows(workspace.number_columns(), workspace.kept, table.file, workspace.cells.lines)
-            return _reduce(dataset, workspace)
+            return _reduce(replace(dataset, unused_columns=_unused(definitions, workspace)), workspace)
     raise InputError(*dict.fromkeys(problems.found))
 
 
@@ -86,18 +91,23 @@ def _exclude(definitions: Definitions, workspace: Workspace, problems: Problems)
 def _assemble(workspace: Workspace, exclusions: list[Exclusion], problems: Problems) -> Dataset:
     study, sources, cells, kept = workspace.study, workspace.sources, workspace.cells, workspace.kept
     analysed = [name for name, _ in study.analysed_variables()]
-    variables, groups, scales = {}, {}, {}
+    variables, groups, scales, identifiers = {}, {}, {}, []
     for name in dict.fromkeys([*study.spec.variables, *analysed, *sources]):
         if name not in sources:
             continue
         with problems.collect(sources[name].place):
             if name in workspace.labels:
                 groups[name] = build_grouping(name, workspace)
-            if name in analysed or (name in study.spec.variables and name not in workspace.labels):
+            is_only_described = name in study.spec.variables and name not in (*analysed, *workspace.labels)
+            if is_only_described and is_identifier(name, workspace):
+                identifiers.append(
+                    f"Left '{name}' out of the report, since its values could identify people."
+                )
+            elif is_only_described or name in analysed:
                 variables[name] = build_variable(name, workspace)
             if scale := sources[name].spec.scale:
                 _refuse_repeated_items(name, scale.items, sources)
-                scales[name] = reliability(scale, [workspace.values(item) for item in scale.items], kept)
+                scales[name] = reliability(scale, workspace.items(name), kept)
     clusters = [name for name, _ in study.grouping_columns()]
     participants = groups.get(study.spec.data.id or "")
     return Dataset(
@@ -112,7 +122,38 @@ def _assemble(workspace: Workspace, exclusions: list[Exclusion], problems: Probl
         exclusions=tuple(exclusions),
         scales=scales,
         participants_read=_ids_read(participants.column, workspace) if participants else None,
+        remarks=(*cells.remarks, *_encoding_remarks(variables.values(), workspace), *identifiers),
+        weight_variable=cells.weight_variable,
     )
+
+
+def _encoding_remarks(variables: Iterable[Variable], workspace: Workspace) -> Iterator[str]:
+    """Shows how text came out, since the author alone can tell whether that is right."""
+    if not workspace.cells.encoding_is_assumed:
+        return
+    shown: list[str] = []
+    for variable in variables:
+        shown += [level.key for level in variable.levels]
+        source = workspace.sources[variable.id]
+        if source.position is not None and (
+            source.spec.label is None or variable.label in workspace.table.names
+        ):
+            shown.append(variable.label)
+    if doubtful := [f"'{text[:40]}'" for text in dict.fromkeys(shown) if not text.isascii()]:
+        yield (
+            f"{workspace.table.file} is not Unicode, so it was read as Windows-1252, which gives "
+            f"{', '.join(doubtful[:_TEXTS_SHOWN])}. If that is wrong, set 'data.encoding', such as cp1251."
+        )
+
+
+def _unused(definitions: Definitions, workspace: Workspace) -> dict[str, Callable[[], UnusedColumn]]:
+    study, sources = workspace.study, workspace.sources
+    used = {*workspace.labels, *(name for name, _ in study.analysed_variables())}
+    for name in reversed(list(sources)):  # each comes before those that it is calculated from
+        if name in used and name in definitions.variables:
+            used |= {other for other, _ in definitions.inputs(name)}
+    positions = {sources[name].position for name in used if name in sources}
+    return unused_columns(workspace.table, positions, workspace.kept, study.spec.data.missing_values)
 
 
 def _ids_read(name: str, workspace: Workspace) -> int:

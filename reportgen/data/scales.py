@@ -1,13 +1,16 @@
 """Scores questionnaire scales, and measures their reliability (Cronbach, 1951)."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
 from reportgen.data.dataset import Scale
+from reportgen.data.orders import code_of
+from reportgen.data.table import tidy
 from reportgen.errors import InputError, refusal
-from reportgen.formula.expression_values import RowFault, Values, key_number
-from reportgen.spec.data_keys import ScaleSpec
+from reportgen.formula.expression_values import RowFault, Values, fold
+from reportgen.spec.data_keys import ScaleSpec, VariableSpec
 from reportgen.support.arrays import Floats, Mask
 
 
@@ -29,7 +32,7 @@ def score_scale(name: str, spec: ScaleSpec, items: Sequence[Values]) -> Values:
     """A sum with unanswered items is prorated: the mean of the answers times the number of items."""
     faults = [fault for item in items for fault in item.faults]
     if spec.range:
-        faults += [fault for item in items for fault in range_faults(item.name, _responses(item), spec.range)]
+        faults += [fault for item in items for fault in range_faults(item.name, item.numbers, spec.range)]
     responses = _keyed(spec, items)
     answered = (~np.isnan(responses)).sum(axis=0)
     with np.errstate(over="ignore", invalid="ignore"):
@@ -60,21 +63,52 @@ def _varies(scaled: Floats) -> bool:
     return scaled.size > 1 and bool(np.ptp(scaled) > 1e-12)
 
 
-def _responses(item: Values) -> Floats:
-    try:
-        return item.as_numbers()
-    except InputError:
-        word = next(key for key in item.keys or () if np.isnan(key_number(key)))
+def item_responses(name: str, items: Sequence[Values], specs: Sequence[VariableSpec]) -> list[Values]:
+    """The items as numbers. Words count 1, 2, ... in the order of their declared levels."""
+    responses, orders = [], set()
+    for item, spec in zip(items, specs, strict=True):
+        codes = [code_of(key) for key in item.keys or ()]
+        try:
+            numbers = item.by_key(codes) if codes and not np.isnan(codes).any() else item.as_numbers()
+        except InputError:
+            numbers = item.by_key(_level_scores(item, spec))
+            orders.add(tuple(dict.fromkeys(map(fold, (spec.levels or {}).values()))))
+        responses.append(Values(item.name, numbers, faults=item.faults))
+    # An answer that one item's levels lack would shift its scores.
+    if len(set(map(len, orders))) > 1 or any(_shifted(one, other) for one, other in combinations(orders, 2)):
+        raise refusal(
+            f"The items of '{name}' have different 'levels', so the same answer would get different scores.",
+            "List every possible answer, from low to high, under the scale's 'scores'.",
+        )
+    return responses
+
+
+def _shifted(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether an answer has two places, though the items are not simply keyed in reverse."""
+    return one != other[::-1] and any(
+        word in other and other.index(word) != place for place, word in enumerate(one)
+    )
+
+
+def _level_scores(item: Values, spec: VariableSpec) -> list[float]:
+    keys = item.keys or ()
+    if not spec.levels or spec.ordered is False:
+        word = next(key for key in keys if np.isnan(code_of(key)))
         raise refusal(
             f"The item '{item.name}' holds words such as '{word[:60]}', and a scale needs numbers.",
-            "Export the survey with numeric values instead of choice text.",
+            "List the answers from low to high under the scale's 'scores', and other words under 'missing_values'.",
         ) from None
+    labels = list(dict.fromkeys(spec.levels.values()))
+    scores = {tidy(key): labels.index(label) + 1.0 for key, label in spec.levels.items()}
+    return [scores.get(key, np.nan) for key in keys]
 
 
 def _keyed(spec: ScaleSpec, items: Sequence[Values]) -> Floats:
     """One row for each item, after reverse scoring."""
-    responses = np.array([_responses(item) for item in items])
-    if spec.range:
+    responses = np.array([item.numbers for item in items])
+    scores = list((spec.scores or {}).values())
+    if spec.reverse:
+        ends = spec.range or (min(scores), max(scores))
         reverse = [item in spec.reverse for item in spec.items]
-        responses[reverse] = sum(spec.range) - responses[reverse]
+        responses[reverse] = sum(ends) - responses[reverse]
     return responses

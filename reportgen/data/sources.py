@@ -63,6 +63,8 @@ class Definitions:
         """The names to expect in the file's header."""
         inputs = [mention for name in self.variables for mention in self.inputs(name)]
         names = {name for name, _ in (*self.mentions(), *inputs)}
+        if long := self.study.spec.data.long:
+            names |= {column for columns in long.values.values() for column in columns.values()}
         return {(self.variables[name].column or name) if name in self.variables else name for name in names}
 
 
@@ -150,9 +152,8 @@ def _undeclared(name: str, place: Place, definitions: Definitions, table: Table)
     try:
         position = table.position(name, list(definitions.study.spec.variables))
     except InputError as error:
-        hint = f' If it is a value, put it in quotes: "{name}".' * (
-            in_expression and not table.positions(name)
-        )
+        may_be_a_value = in_expression and not table.positions(name)
+        hint = f' If it is a value, put it in quotes: "{name}".' if may_be_a_value else ""
         raise refusal(error.problems[0].cause, error.problems[0].remedy + hint) from None
     readers = {
         other: spec
@@ -162,6 +163,7 @@ def _undeclared(name: str, place: Place, definitions: Definitions, table: Table)
     for other, spec in readers.items():
         if other.casefold() == name.casefold() and (spec.type or spec.levels or spec.event is not None):
             raise refusal(f"'{name}' is declared as '{other}'.", f"Write '{other}' here too.")
-    # A column's codes for missing hold under whichever name it is used.
+    # A column's codes for missing, and its range, hold under whichever name it is used.
     codes = [code for spec in readers.values() for code in spec.missing_values]
-    return Source(VariableSpec(missing_values=codes), place, position)
+    ends = next((spec.range for spec in readers.values() if spec.range and not spec.scores), None)
+    return Source(VariableSpec(missing_values=codes, range=ends), place, position)

@@ -2,16 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from reportgen.errors import choices, refusal
+from reportgen.errors import Place, Problem, choices, refusal
 from reportgen.formula.expression_values import number_key
 from reportgen.support.arrays import Floats, Ints
 
 Reading = Mapping[str, str | int | None]
+UNCALCULATED = "#UNCALCULATED!"  # stands for a formula that has no result yet
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 
 
@@ -36,7 +37,14 @@ class CellColumn:
     label: str | None = None
     value_labels: Mapping[str, str] = field(default_factory=dict)
     order: tuple[str, ...] = ()  # of the levels, if the source has one
+    ordered: bool = False  # the source says that the order is a ranking
     dates: bool = False
+    in_seconds: bool = False  # its numbers are durations
+
+    def take(self, rows: Ints) -> "CellColumn":
+        return replace(
+            self, numbers=self.numbers[rows], codes=None if self.codes is None else self.codes[rows]
+        )
 
     def as_text(self) -> tuple[Ints, tuple[str, ...]]:
         """Every cell as an index into distinct keys. The cells 1 and 1.0 have one key."""
@@ -66,13 +74,71 @@ def text_column(cells: list[str]) -> CellColumn:
     return CellColumn(np.full(len(codes), np.nan), texts, codes)
 
 
+def stacked(name: str, parts: Sequence[CellColumn]) -> CellColumn:
+    """The cells of several columns, one below another."""
+    value_labels: dict[str, str] = {}
+    texts: list[str] = []
+    codes = []
+    for part in parts:
+        for key, label in part.value_labels.items():
+            if value_labels.setdefault(key, label) != label:
+                raise refusal(
+                    f"In '{name}', the code {key} means '{value_labels[key][:60]}' in some rows "
+                    f"and '{label[:60]}' in others.",
+                    "Give the columns that are stacked the same value labels.",
+                )
+        own = np.full(len(part.numbers), -1) if part.codes is None else part.codes
+        codes.append(np.where(own < 0, -1, own + len(texts)))
+        texts += part.texts
+    merged_codes, distinct = merged(np.concatenate(codes), texts)
+    return CellColumn(
+        np.concatenate([part.numbers for part in parts]),
+        distinct,
+        merged_codes,
+        parts[0].label if len({part.label for part in parts}) == 1 else None,
+        value_labels,
+        tuple(dict.fromkeys(key for part in parts for key in part.order)),
+        all(part.ordered and part.order == parts[0].order for part in parts),
+        any(part.dates for part in parts),
+        all(part.in_seconds for part in parts),
+    )
+
+
+@dataclass(frozen=True)
+class Origin:
+    file: str
+    row: int  # from 0
+    line: int | None = None
+
+    def problem(self, cause: str, remedy: str) -> Problem:
+        located = cause if self.line else f"Row {self.row + 1}: {cause}"
+        return Problem(located, remedy, Place(self.file, self.line))
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     columns: Mapping[int, CellColumn]  # by position
     rows: int
-    lines: Ints | None
+    origin: Callable[[int], Origin]  # of a row
     sha256: str
     reading: Reading
+    remarks: tuple[str, ...] = ()
+    weight_variable: str | None = None
+    encoding_is_assumed: bool = False
+
+
+@dataclass(frozen=True)
+class Marks:
+    """How a file writes its numbers."""
+
+    stated: str | None = None  # the decimal mark that the spec gives
+    likely: str | None = None  # the one that the file as a whole shows
+    points_may_group: bool = False  # whether 1.286 could be 1286
+    none_is_missing: bool = False  # elsewhere, None may mean zero
+
+
+def written_by_psychopy(names: Iterable[str]) -> bool:
+    return any(name == "psychopyVersion" or name.endswith((".thisN", ".rt")) for name in names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,9 +146,11 @@ class Table:
     file: str  # as messages name it
     names: tuple[str, ...]
     load: Callable[[Mapping[int, bool]], Cells]  # takes positions, and whether each is needed as typed
-    decimal: str | None = None  # the mark that the spec states
-    likely_decimal: str | None = None  # the mark that the file as a whole shows
-    points_may_group: bool = False  # whether 1.286 could be 1286
+    marks: Marks
+    may_lack_header: bool = False
+    lacking: Mapping[str, str] = field(
+        default_factory=dict
+    )  # of stacked files: a column, and a file without it
 
     def positions(self, name: str) -> list[int]:
         """An exact name wins over one in another case. 'score#2' is the second column named score."""
@@ -96,12 +164,24 @@ class Table:
     def position(self, name: str, variables: Iterable[str] = ()) -> int:
         found = self.positions(name)
         if not found:
-            known = dict.fromkeys([*variables, *filter(None, self.names)])
-            noun = "variables and columns" if variables else "columns"
-            raise refusal(f"There is no column '{name[:100]}' in {self.file}.", choices(name, known, noun))
+            file = self.lacking.get(caseless(tidy(name)), self.file)
+            raise refusal(f"There is no column '{name[:100]}' in {file}.", self._remedy(name, variables))
         if len(found) > 1:
             raise refusal(
                 f"The name '{name}' is used more than once in {self.file}: columns {found[0] + 1} and {found[1] + 1}.",
                 f"Say which is meant with 'column: {name}#1' or 'column: {name}#2' under 'variables'.",
             )
         return found[0]
+
+    def _remedy(self, name: str, variables: Iterable[str]) -> str:
+        """The names are listed only if they are names. Otherwise they would publish the file's first line."""
+        names = list(filter(None, self.names))
+        if caseless(tidy(name)) in self.lacking:
+            return "Other files have it. Add it there, or leave that file out."
+        if self.may_lack_header:
+            return "Its first row looks like data. Add a row of column names, or set 'data.header_row'."
+        if len(names) == 1 and not re.fullmatch(r"[^\W\d][\w ]{0,19}", names[0]):
+            return "It reads as a single column. Check the file, and 'data.delimiter'."
+        return choices(
+            name, dict.fromkeys([*variables, *names]), "variables and columns" if variables else "columns"
+        )

@@ -9,7 +9,8 @@ from reportgen.data.categories import level_index, levels_of, parse_categories, 
 from reportgen.data.dataset import Grouping, Variable
 from reportgen.data.declarations import declared_kind, misfits
 from reportgen.data.events import as_binary
-from reportgen.data.numerals import shared_unit
+from reportgen.data.identifiers import holds_addresses
+from reportgen.data.numerals import SECONDS, shared_unit
 from reportgen.data.participants import grouping
 from reportgen.data.table import CellColumn
 from reportgen.data.workspace import Workspace
@@ -17,10 +18,17 @@ from reportgen.errors import InputError, Problem, Problems, refusal
 from reportgen.formula.expression_values import Values, key_number
 from reportgen.spec.data_keys import VariableSpec
 
+_CLOCK = re.compile(r"[0-9]{1,3}:[0-5][0-9]")
+
 
 def build_variable(name: str, workspace: Workspace) -> Variable:
     spec, column, study = workspace.sources[name].spec, workspace.column(name), workspace.study
     values, kept = workspace.values(name), workspace.kept
+    if holds_addresses(name, workspace):
+        raise refusal(
+            f"'{name}' holds e-mail addresses, which the report would show as its levels.",
+            "If it identifies participants, name it in 'data.id' or 'cluster' instead.",
+        )
     workspace.refuse_faults(values.faults)
     if np.isnan(values.numbers[kept]).all():
         raise refusal(
@@ -36,6 +44,12 @@ def build_variable(name: str, workspace: Workspace) -> Variable:
         )
     label = label_of(name, spec, column)
     if kind == "numeric":
+        if values.unit == SECONDS and spec.unit not in (None, SECONDS, "sec", "secs", "second", "seconds"):
+            raise refusal(
+                f"'{name}' is read in seconds, but its unit is '{spec.unit}'.",
+                f"Remove 'unit', or convert it in another variable, as in 'compute: {name} / 60'.",
+                study.place("variables", name, "unit"),
+            )
         numbers = values.numbers if kept.all() else values.numbers[kept]
         return Variable(
             name,
@@ -47,7 +61,7 @@ def build_variable(name: str, workspace: Workspace) -> Variable:
             per=spec.per,
             declared_type=spec.type is not None,
         )
-    indices, levels, ordered = levels_of(values, kept, spec, column.order if column else ())
+    indices, levels, ordered = levels_of(values, kept, spec, column)
     variable = Variable(
         name,
         label,
@@ -77,8 +91,13 @@ def build_grouping(name: str, workspace: Workspace) -> Grouping:
         raise refusal(f"'{name}' is empty in every analysed row.", "Name the column that holds the ids.")
     if not source.spec.levels:
         refuse_twins(name, [key for key in keys if np.isnan(key_number(key))])
-    label = label_of(name, source.spec, workspace.column(name))
-    return grouping(name, label, values, workspace.kept, has_label=source.spec.label is not None)
+    # The column may have its label under another name: person: {column: pid, label: child}.
+    namesakes = [
+        other for other in workspace.sources.values() if other.position == source.position is not None
+    ]
+    own = next((each.spec.label for each in (source, *namesakes) if each.spec.label), None)
+    label = own or label_of(name, source.spec, workspace.column(name))
+    return grouping(name, label, values, workspace.kept, has_label=own is not None)
 
 
 def label_of(name: str, spec: VariableSpec, column: CellColumn | None) -> str:
@@ -101,6 +120,11 @@ def _settle_kind(values: Values, column: CellColumn, workspace: Workspace) -> Va
         raise refusal(
             f"'{name}' holds dates or times.",
             "Use a column of numbers, such as days since the start, or declare it with 'type: categorical'.",
+        )
+    if values.keys and not column.order and all(map(_CLOCK.fullmatch, values.keys)):
+        raise refusal(
+            f"'{name}' holds times such as {values.keys[0]}, which may be minutes and seconds or hours and minutes.",
+            "Write them as h:mm:ss, or declare the variable with 'type: categorical'.",
         )
     if values.keys and len(values.keys) > 4 and not column.order and (unit := shared_unit(values.keys)):
         raise refusal(

@@ -1,5 +1,6 @@
 """Holds the values of every name for all rows read, and applies the exclusions to them."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
@@ -8,17 +9,21 @@ import numpy as np
 from reportgen.data.categories import parse_categories
 from reportgen.data.dataset import Exclusion
 from reportgen.data.declarations import declared_kind
+from reportgen.data.missing_codes import code_faults
 from reportgen.data.numbers import parse_numbers
-from reportgen.data.participants import codes_for_labels
-from reportgen.data.scales import range_faults, score_scale
+from reportgen.data.participants import codes_for_labels, is_named_like_id
+from reportgen.data.scales import item_responses, range_faults, score_scale
+from reportgen.data.scores import score_answers
 from reportgen.data.sources import Source
-from reportgen.data.table import CellColumn, Cells, Table
-from reportgen.errors import InputError, Place, Problem, Problems
+from reportgen.data.table import UNCALCULATED, CellColumn, Cells, Table
+from reportgen.errors import InputError, Problem, Problems
 from reportgen.formula.expression import Node
 from reportgen.formula.expression_evaluation import evaluate, truth
 from reportgen.formula.expression_values import RowFault, Values
 from reportgen.spec.study import Study
-from reportgen.support.arrays import Floats, Mask
+from reportgen.support.arrays import Mask
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Workspace:
@@ -47,9 +52,19 @@ class Workspace:
             problems.raise_any()
         return self._values[name]
 
-    def number_columns(self) -> list[Floats]:
-        read = [self.values(name) for name in self.sources if self.column(name)]
-        return [values.numbers for values in read if values.keys is None]
+    def items(self, name: str) -> list[Values]:
+        """The responses to a scale's items, as numbers."""
+        scale = self.sources[name].spec.scale
+        assert scale is not None
+        items = []
+        for item in scale.items:
+            spec, column = self.sources[item].spec, self.column(item)
+            if scale.scores and not spec.scores and column is not None:
+                _refuse_unusable(item, column, self.cells)
+                items.append(score_answers(item, column, scale.scores, self._missing_codes(item, column)))
+            else:
+                items.append(self.values(item))
+        return item_responses(name, items, [self.sources[item].spec for item in scale.items])
 
     def exclude(self, condition: Node, reason: str) -> Exclusion:
         result = evaluate(
@@ -76,25 +91,35 @@ class Workspace:
             raise InputError(*found)
 
     def row_problem(self, row: int, cause: str, remedy: str) -> Problem:
-        if self.cells.lines is None:
-            return Problem(f"Row {row + 1}: {cause}", remedy, Place(self.table.file))
-        return Problem(cause, remedy, Place(self.table.file, int(self.cells.lines[row])))
+        return self.cells.origin(row).problem(cause, remedy)
 
     def _inputs(self, expression: Node) -> dict[str, Values]:
         return {name: self.values(name) for name in expression.names}
 
+    def _missing_codes(self, name: str, column: CellColumn) -> list[str]:
+        shared, own = self.study.spec.data.missing_values, self.sources[name].spec.missing_values
+        return [*(codes_for_labels(column, shared) if name in self.labels else shared), *own]
+
+    def _has_range(self, name: str) -> bool:
+        scales = [source.spec.scale for source in self.sources.values()]
+        return bool(self.sources[name].spec.range) or any(s and s.range and name in s.items for s in scales)
+
     def _read(self, name: str, source: Source, column: CellColumn) -> Values:
-        spec, kind, shared = source.spec, declared_kind(source.spec), self.study.spec.data.missing_values
-        if kind is None and name in self.labels:
-            kind = "categorical"
-        codes = [*(codes_for_labels(column, shared) if name in self.labels else shared), *spec.missing_values]
-        if kind == "numeric":
-            return parse_numbers(name, column, self.table, codes, with_unit=True).values
-        if kind is not None or column.order:
+        spec, kind, codes = source.spec, declared_kind(source.spec), self._missing_codes(name, column)
+        _refuse_unusable(name, column, self.cells)
+        if spec.scores:
+            return score_answers(name, column, spec.scores, codes)
+        if kind != "numeric" and (kind or column.order or name in self.labels):
             return parse_categories(name, column, spec, codes)
-        parsed = parse_numbers(name, column, self.table, codes)
-        if parsed.numerals.sum() >= parsed.words.sum():
-            return parsed.values
+        parsed = parse_numbers(
+            name, column, self.table.marks, codes, spec.unit, is_declared=kind == "numeric"
+        )
+        if kind == "numeric" or parsed.numerals.sum() >= parsed.words.sum():
+            if self._has_range(name) or is_named_like_id(spec.column or name):
+                return parsed.values
+            return replace(
+                parsed.values, faults=parsed.values.faults + code_faults(name, parsed.values.numbers)
+            )
         values = parse_categories(name, column, spec, codes)
 
         def explain(row: int) -> tuple[str, str]:
@@ -113,17 +138,35 @@ class Workspace:
     def _calculate(self, name: str, source: Source) -> Values:
         spec = source.spec
         if spec.scale:
-            return score_scale(name, spec.scale, [self.values(item) for item in spec.scale.items])
+            return score_scale(name, spec.scale, self.items(name))
         assert source.expression is not None
         values = evaluate(
             source.expression, self._inputs(source.expression).__getitem__, self.kept, f"'{name}'"
         )
         kind = declared_kind(spec) or ("categorical" if name in self.labels or values.keys else "numeric")
-        if kind == "numeric":
+        if kind == "numeric" and not spec.scores:
             return Values(name, values.as_numbers(), faults=values.faults)
         column = CellColumn(values.numbers)
         if values.keys is not None:
             codes = np.nan_to_num(values.numbers, nan=-1).astype(np.intp)
             column = CellColumn(np.full(len(codes), np.nan), values.keys, codes, value_labels=values.labels)
-        categories = parse_categories(name, column, spec, ())
-        return replace(categories, faults=values.faults + categories.faults)
+        coded = (
+            score_answers(name, column, spec.scores, ())
+            if spec.scores
+            else parse_categories(name, column, spec, ())
+        )
+        return replace(coded, faults=values.faults + coded.faults)
+
+
+def _refuse_unusable(name: str, column: CellColumn, cells: Cells) -> None:
+    if UNCALCULATED in column.texts:
+        text, cause = UNCALCULATED, f"'{name}' holds formulas that have never been calculated."
+        remedy = "Open the workbook in a spreadsheet, recalculate it (Ctrl+Shift+F9) and save it."
+    elif _SURROGATE.search("".join(column.texts)):
+        text = next(filter(_SURROGATE.search, column.texts))
+        cause = f"{text[:60]!a} in '{name}' holds a broken character."
+        remedy = "Read the data again with the right encoding."
+    else:
+        return
+    row = int(np.argmax(column.codes == column.texts.index(text)))
+    raise InputError(cells.origin(row).problem(cause, remedy))

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from reportgen.errors import choices, refusal
 from reportgen.formula.terms import TRANSFORMS
 from reportgen.formula.tokens import Tokens
 
-FUNCTIONS = (*TRANSFORMS, "abs", "center", "z", "missing")
+FUNCTIONS = (*TRANSFORMS, "abs", "center", "z", "missing", "if", "cut")
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _FORM = (
     """Write it like: age < 18 or group == "pilot". A column whose name has spaces or signs needs """
@@ -21,7 +22,7 @@ _HINTS = {
     "|": "Write 'or'.",
     "!": "Write 'not'.",
     "−": "Write a plain minus sign: -.",
-    ",": "Write numbers with a decimal point. A function takes one value.",
+    ",": "Write numbers with a decimal point. Only if() and cut() take several values.",
     **dict.fromkeys("\"'“”‘’„", 'Put text between a pair of straight quotes: "pilot".'),
 }
 
@@ -130,7 +131,39 @@ def _atom(tokens: Tokens) -> Node:
             f"'{token.text[:60]}' is not a function that expressions have.",
             choices(token.text, FUNCTIONS, "functions"),
         )
+    if token.text == "if":
+        return _conditional(tokens)
+    if token.text == "cut":
+        return _bands(tokens)
     return Node("call", token.text, (_bracketed(tokens),))
+
+
+def _conditional(tokens: Tokens) -> Node:
+    operands, remedy = [], 'Write it like: if(age < 18, "minor", "adult").'
+    for closing in ",,)":
+        operands.append(_either(tokens))
+        tokens.expect(closing, _HINTS["="] if tokens.peek().text == "=" else remedy)
+    return Node("call", "if", tuple(operands))
+
+
+def _bands(tokens: Tokens) -> Node:
+    remedy = "Write it like: cut(age, [30, 45])."
+    subject = _either(tokens)
+    tokens.expect(",", remedy)
+    tokens.expect("[", remedy)
+    cuts: list[float] = []
+    while not cuts or tokens.accept(","):
+        sign = -1 if tokens.accept("-") else 1
+        if tokens.peek().kind != "number":
+            raise tokens.unexpected("a number", remedy)
+        cuts.append(sign * float(_atom(tokens).text))
+    tokens.expect("]", remedy)
+    tokens.expect(")", remedy)
+    if any(later <= earlier for earlier, later in pairwise(cuts)):
+        raise refusal(
+            "The limits of cut() do not rise.", "List each once, from low to high, with decimal points."
+        )
+    return Node("call", "cut", (subject, *(Node("number", repr(cut)) for cut in cuts)))
 
 
 def _bracketed(tokens: Tokens) -> Node:

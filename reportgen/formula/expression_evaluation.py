@@ -8,8 +8,9 @@ import numpy as np
 
 from reportgen.errors import refusal
 from reportgen.formula.expression import COMPARISONS, Node
+from reportgen.formula.expression_categories import bands, chosen
 from reportgen.formula.expression_comparison import compare
-from reportgen.formula.expression_values import RowFault, Values
+from reportgen.formula.expression_values import UNNAMED, RowFault, Values
 from reportgen.support.arrays import Floats, Mask
 
 _ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
@@ -21,7 +22,6 @@ _FUNCTIONS = {
     "abs": np.abs,
     "-": np.negative,
 }
-_UNNAMED = "the value"
 
 
 def evaluate(node: Node, lookup: Callable[[str], Values], kept: Mask, owner: str) -> Values:
@@ -39,7 +39,7 @@ def evaluate(node: Node, lookup: Callable[[str], Values], kept: Mask, owner: str
 def truth(values: Values, kept: Mask) -> Floats:
     numbers = values.as_numbers()
     if (other := numbers[kept & (numbers != 0) & (numbers != 1) & ~np.isnan(numbers)]).size:
-        subject = "A number" if values.name == _UNNAMED else f"'{values.name}'"
+        subject = "A number" if values.name == UNNAMED else f"'{values.name}'"
         raise refusal(
             f"{subject} is used as a condition, but it can be {other[0]:g}, not just true or false.",
             "Write a whole comparison, as in: x == 1 or x == 2.",
@@ -64,8 +64,23 @@ class _Evaluation:
                 "'variables', with 'column'.",
             )
         if node.kind == "number":
-            return Values(_UNNAMED, np.full(len(self.kept), float(node.text)))
-        return Values(_UNNAMED, self._call(node) if node.kind == "call" else self._combine(node))
+            return Values(UNNAMED, np.full(len(self.kept), float(node.text)))
+        if node.kind == "call" and node.text == "if":
+            return self._conditional(node)
+        if node.kind == "call" and node.text == "cut":
+            return bands(self.operand(node.operands[0]), [float(cut.text) for cut in node.operands[1:]])
+        return Values(UNNAMED, self._call(node) if node.kind == "call" else self._combine(node))
+
+    def _conditional(self, node: Node) -> Values:
+        condition = truth(self.operand(node.operands[0]), self.kept)
+        branches = []
+        for operand, taken in zip(node.operands[1:], (condition == 1, condition == 0), strict=True):
+            earlier = len(self.faults)
+            branches.append(self._comparand(operand))
+            self.faults[earlier:] = [
+                replace(fault, rows=fault.rows & taken) for fault in self.faults[earlier:]
+            ]
+        return chosen(condition, *branches)
 
     def _comparand(self, node: Node) -> Values | str:
         return node.text if node.kind == "text" else self.operand(node)

@@ -11,6 +11,7 @@ from reportgen.errors import refusal
 from reportgen.support.arrays import Floats, Mask
 
 _PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
+UNNAMED = "the value"
 NO_AND_YES = (("0", "1"), ("no", "yes"), ("false", "true"))
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from reportgen.spec.fields import (
     Names,
@@ -31,6 +31,12 @@ def _as_labels(value: Any) -> Any:
     return value
 
 
+def _as_scores(value: Any) -> Any:
+    if isinstance(value, list) and all(isinstance(answer, str) for answer in value):
+        return {answer: str(score) for score, answer in enumerate(no_repeats(value), 1)}
+    return value
+
+
 def _open_end(value: Any) -> Any:
     return None if value in ("null", "~", "") else value
 
@@ -45,6 +51,11 @@ Codes = Annotated[Texts, AfterValidator(_one_code_each)]
 Levels = Annotated[
     dict[str, Words], BeforeValidator(_as_labels, json_schema_input_type=dict[str, str] | list[str])
 ]
+Scores = Annotated[
+    dict[str, float],
+    Field(min_length=2),
+    BeforeValidator(_as_scores, json_schema_input_type=dict[str, float] | list[str]),
+]
 End = Annotated[float | None, BeforeValidator(_open_end)]
 
 
@@ -53,25 +64,41 @@ class AggregateSpec(Section):
     function: Literal["mean", "median"] = key("How the numbers in a cell are combined.", "mean")
 
 
+class LongSpec(Section):
+    index: Text = key("The name of the new variable whose levels are the occasions.")
+    values: dict[Text, Annotated[dict[Words, Text], Field(min_length=2)]] = key(
+        "For each new variable, 'occasion: column'.", min_length=1
+    )
+
+
 class DataSpec(Section):
-    path: str = key("The data file, relative to the spec.", min_length=1)
+    path: Text | Annotated[list[Text], Field(min_length=1)] = key(
+        "The data file, relative to the spec. A list or a pattern stacks several."
+    )
+    file_column: Text | None = key("The name of a new column that holds each row's file name.", None)
     missing_values: Codes = key("Codes that mean missing, in every column.", [])
-    sheet: Text | None = key("The sheet of a workbook.", None)
+    sheet: Text | None = key("The sheet of a workbook, or the data frame of an .RData file.", None)
     header_row: int | None = key("The row that holds the column names, counted from 1.", None, ge=1)
     delimiter: Text | None = key("The character between cells, or 'tab'.", None)
     decimal: Literal[".", ","] | None = key("The decimal mark.", None)
     encoding: Text | None = key("The text encoding, such as utf-8 or cp1251.", None)
     id: Text | None = key("The participant column.", None)
     row: Words | None = key("What one row is, such as trial.", None)
+    long: LongSpec | None = key("Turns columns of repeated measures into rows. Needs 'id'.", None)
     aggregate: AggregateSpec | None = key("Reduces repeated measures to one row per cell.", None)
+
+    @property
+    def paths(self) -> list[str]:
+        return [self.path] if isinstance(self.path, str) else self.path
 
 
 class ScaleSpec(Section):
     items: Names = key("The item columns.", min_length=2)
-    reverse: Names = key("The items to reverse-score. Needs 'range'.", [])
+    reverse: Names = key("The items to reverse-score. Needs 'range' or 'scores'.", [])
     range: Annotated[tuple[float, float], AfterValidator(_ascending)] | None = key(
         "The lowest and highest possible response.", None
     )
+    scores: Scores | None = key("Scores answers in words: a list from 1 up, or 'word: number'.", None)
     score: Literal["mean", "sum"] = key("How the items are combined.", "mean")
     min_items: int | None = key("The fewest answered items that give a score. Default: all.", None, ge=1)
 
@@ -83,6 +110,8 @@ class VariableSpec(Section):
     per: float | None = key("The step for effects and ratios, such as 10.", None, gt=0)
     type: Literal["numeric", "categorical", "binary"] | None = key("Default: as the cells suggest.", None)
     levels: Levels | None = key("The levels in order: a list, or 'value: label'.", None)
+    ordered: bool | None = key("False if the order of 'levels' is no ranking.", None)
+    scores: Scores | None = key("Scores answers in words: a list from 1 up, or 'word: number'.", None)
     reference: Text | None = key("The reference level. Default: the first.", None)
     event: Text | None = key("The value that counts as 1.", None)
     missing_values: Codes = key("Codes that mean missing in this variable.", [])

@@ -1,20 +1,26 @@
 """Turns the bytes of users' files into text."""
 
+import logging
 from pathlib import Path
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from reportgen.errors import Place, refusal
+
+ASSUMED_ENCODING = "windows-1252"  # of text that is not Unicode
+# It logs what the refusal below says better.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def decode(raw: bytes, place: Place, remedy: str) -> tuple[str, str]:
     """The text and the name of its encoding."""
-    match = charset_normalizer.from_bytes(
-        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
-    if match is None:
+    decoded = UnicodeDammit(raw, user_encodings=["utf-8", ASSUMED_ENCODING])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
+    if text and (
+        decoded.contains_replacement_characters or not encoding.startswith(("utf", ASSUMED_ENCODING))
+    ):
         raise refusal("The file is not text in UTF-8, UTF-16 or Windows-1252.", remedy, place)
-    return str(match), match.encoding
+    return text, encoding
 
 
 def read_text(path: Path, most_bytes: int) -> str:

@@ -37,7 +37,7 @@ def test_a_dash_among_words_needs_a_decision(tmp_path):
 
 def test_a_row_of_standard_deviations_is_not_a_case(tmp_path):
     data = "x,y\n1,2\n2,4\n3,8\n4,6\n5,10\n1.58113883008419,3.16227766016838\n"
-    assert "s.csv:7: Every number in this row" in validated(tmp_path, data, MODEL).err
+    assert "Skipped row 7 of s.csv" in "".join(validated(tmp_path, data, MODEL)[1:])
 
 
 def test_gorilla_s_id_column_is_recognised(tmp_path):
@@ -56,7 +56,7 @@ def test_an_idle_exclusion_and_rows_without_an_id_are_pointed_out(tmp_path):
 
 def test_init_refuses_a_file_without_a_header(tmp_path):
     (tmp_path / "d.csv").write_text("46.86,3.25,drug\n41.20,2.50,placebo\n39.75,4.10,drug\n")
-    assert "The first row holds numbers" in run("init", tmp_path / "d.csv").err
+    assert "The first row holds data" in run("init", tmp_path / "d.csv").err
 
 
 def test_one_column_with_decimal_commas_is_read(tmp_path):

@@ -33,10 +33,3 @@ def refused(prepared: Callable[..., Dataset]) -> Callable[..., str]:
         return str(caught.value)
 
     return run
-
-
-@pytest.fixture(params=["split", "pandas"])
-def either_parser(request, monkeypatch):
-    """Small files and large ones are parsed apart, and must read alike."""
-    if request.param == "pandas":
-        monkeypatch.setattr("reportgen.data.readers.text_body._FEW_CELLS", 0)

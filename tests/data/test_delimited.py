@@ -1,11 +1,10 @@
+import gzip
 import hashlib
 import unicodedata
 
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-
-pytestmark = pytest.mark.usefixtures("either_parser")
 
 SAVED = {
     "clean": "x,y\n1,6.5\n2,-3.25\n3,2\n",
@@ -32,6 +31,13 @@ SAVED = {
     "quoted newline": 'x,note,y\n1,"a\n\nb, ""c""",6.5\n2,5" tall,-3.25\n3,"so" it is,2\n',
     "trouble elsewhere": 'x,z,z,y\n1,"1,286",a;b,6.5\n2,#REF!,c;d,-3.25\n3,\0,e;f,2\n',
     "Qualtrics": 'x,y\n"How\nlong?",Why?\n"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"\n1,6.5\n2,-3.25\n3,2\n',
+    "dashes for units": "who,x,y\n,-,-\na,1,6.5\nb,2,-3.25\nc,3,2\n",
+    "SurveyMonkey": "Respondent ID,x,Rate these,\n,Response,z,y\n11,1,0,6.5\n12,2,0,-3.25\n13,3,0,2\n",
+    "merged headings": "x,Scores,\n,z,y\n1,0,6.5\n2,0,-3.25\n3,0,2\n",
+    "labels below the names": "x,y\nTime shown,Position error\n1,6.5\n2,-3.25\n3,2\n",
+    "pasted together": "x,y\n1,6.5\nx,y\n2,-3.25\n3,2\n",
+    "quoted semicolons": '"x","a;b","y"\n"1","c;","6.5"\n"2","d;\ne","-3.25"\n"3","f;","2"\n',
+    "compressed": gzip.compress(b"x,y\n1,6.5\n2,-3.25\n3,2\n", mtime=0),
     "old Qualtrics": "V1,x,y\nResponseID,How long?,Why?\nR_a,1,6.5\nR_b,2,-3.25\nR_c,3,2\n",
 }
 
@@ -53,8 +59,6 @@ def test_a_file_as_saved_reads_like_the_clean_one(prepared, content):
         ("x,y,note\n1,2,\n2,6,5,\n3,4,\n", {}, "d.csv:3: This row has 4 cells"),
         ('x,y,z\n1,2,"open\n2,3,a\n3,4,"b"\n', {}, "d.csv:2: A quotation mark"),
         ("x,y,y\n1,2,3\n", {}, "column: y#2"),
-        ("who,x,y\na,1,2\nb,2,5\nAverage,1.5,3.5\n", {}, "d.csv:4: The row that starts with 'Average'"),
-        ("x,y\n1,2\n2,5\n3,4\n4,9\n6,1\n16,21\n", {}, "d.csv:7: Every number in this row is the sum"),
         ("x,y\n(s),absent\n1,2\n2,3\n", {}, "d.csv:2: 'absent' in 'y' is not a number"),
         ("x,y\n1,2\n", {"sheet": "one"}, "'data.sheet' does not apply"),
         ("x,y\n1,2\n", {"header_row": 9}, "Row 9"),
@@ -109,7 +113,7 @@ def long_file(row_900: str, end: str = "") -> str:
 @pytest.mark.parametrize(
     "row", ["900,,z", "900,NA,z", "900,-,z", "900", '900,,"z"', '"900","",z', '900,,"a,b"']
 )
-def test_a_long_file_reads_the_same_by_either_route(prepared, row, end):
+def test_an_odd_row_in_a_long_file(prepared, row, end):
     dataset = prepared(long_file(row, end))
     assert_array_equal(
         dataset.variables["y"].values, np.where(np.arange(1000) == 900, np.nan, np.arange(1000) + 0.5)
@@ -127,3 +131,40 @@ def test_numbers_keep_their_digits(prepared):
     cells = ["0.00000000001234567891234", "-6.860120914", "1234567.891234567"]
     values = prepared("y\n" + "\n".join(cells), "variables: {y: {}}").variables["y"].values
     assert values.tolist() == pytest.approx(list(map(float, cells)), rel=1e-15, abs=0)
+
+
+@pytest.mark.parametrize("word", ["k€", "ação", "µg", "Größe", "°C"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_text_survives_its_encoding(prepared, word, encoding):
+    dataset = prepared(f"g\n{word}\n".encode(encoding), "variables: {g: {}}")
+    assert dataset.variables["g"].levels[0].key == word
+    assert bool(dataset.remarks) == (encoding == "cp1252")
+
+
+def test_an_assumed_encoding_is_shown_only_where_it_matters(prepared):
+    content = "g,y\nмуж,1\nжен,2\n".encode("cp1251")
+    (remark,) = prepared(content, "variables: {g: {}}").remarks
+    assert "'ìóæ'" in remark and "data.encoding" in remark
+    assert prepared(content, "variables: {y: {}}").remarks == ()
+    assert prepared(content, "variables: {g: {}}", encoding="cp1251").remarks == ()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Secret,London,34\nBob,Paris,29\n",
+        "secret@example.org,a\nbob@example.org,b\n",
+        "Secret,female\nBob,male\nEve,female\n",
+        "TOKEN=secret\nOTHER=thing\n",
+    ],
+)
+def test_a_first_row_that_may_be_data_is_not_shown(refused, content):
+    message = refused(content)
+    assert "There is no column 'y'" in message and "secret" not in message.lower()
+
+
+def test_a_compressed_file_that_is_damaged_or_too_large(refused, monkeypatch):
+    packed = gzip.compress(b"x,y\n" + b"1,2\n" * 1000)
+    assert "damaged" in refused(packed[:-10])
+    monkeypatch.setattr("reportgen.limits.UNPACKED_BYTES", 1000)
+    assert "limit of 1,000" in refused(packed)

@@ -104,7 +104,7 @@ def test_open_document(prepared, tmp_path):
 
 
 def test_a_workbook_past_the_limit(refused, tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "WORKBOOK_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 1000)
     assert "the limit is 1,000" in refused(workbook(tmp_path / "d.xlsx", one=[["x", "y"], [1, 2]]))
 
 

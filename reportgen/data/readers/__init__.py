@@ -1,7 +1,5 @@
 """A data file in, a table out. One module for each family of formats."""
 
-import os
-import unicodedata
 from collections.abc import Callable, Collection
 from importlib import import_module
 from pathlib import Path
@@ -11,7 +9,18 @@ from reportgen.data.table import Table, tidy
 from reportgen.errors import Place, Problems, closest, refusal
 from reportgen.spec.data_keys import DataSpec
 
-_STATISTICAL = {".sav": "spss", ".zsav": "spss", ".dta": "stata", ".sas7bdat": "sas", ".xpt": "xpt"}
+_BY_SUFFIX = {
+    ".parquet": "parquet",
+    ".rds": "r",
+    ".rdata": "r",
+    ".rda": "r",
+    ".por": "por",
+    ".sav": "spss",
+    ".zsav": "spss",
+    ".dta": "stata",
+    ".sas7bdat": "sas",
+    ".xpt": "xpt",
+}
 _SIGNATURES = {
     b"PK\x03\x04": "workbook",
     b"\xd0\xcf\x11\xe0": "workbook",
@@ -25,28 +34,19 @@ _READERS: dict[str, tuple[str, tuple[str, ...]]] = {
     "text": ("delimited", ("header_row", "delimiter", "encoding")),
     "workbook": ("workbooks", ("header_row", "sheet")),
     "parquet": ("frames", ()),
-    **dict.fromkeys(_STATISTICAL.values(), ("statistical", ("encoding",))),
+    "r": ("r_data", ("sheet", "encoding")),
+    "por": ("statistical", ()),
+    **dict.fromkeys(("spss", "stata", "sas", "xpt"), ("statistical", ("encoding",))),
 }
-_UNREADABLE = (
-    ".rds",
-    ".rdata",
-    ".rda",
-    ".json",
-    ".pdf",
-    ".gz",
-    ".mat",
-    ".pkl",
-    ".psydat",
-    ".por",
-    ".feather",
-)
+_UNREADABLE = {
+    ".omv": "In jamovi, choose Export from the menu, and save the data as CSV or SPSS (.sav).",
+    ".jasp": "In JASP, choose Export Data from the menu, and save the data as CSV.",
+    **dict.fromkeys((".json", ".pdf", ".mat", ".pkl", ".psydat", ".feather"), "Save the data as CSV."),
+}
 
 
 def open_table(path: Path, spec: DataSpec, expected: Collection[str], place: Callable[..., Place]) -> Table:
     """`expected` are column names that help to find the header; `place` gives the line of a spec key."""
-    # A spec's text is composed (NFC), while a file name from macOS can be decomposed.
-    if not os.path.exists(path) and os.path.exists(decomposed := unicodedata.normalize("NFD", str(path))):  # noqa: PTH110
-        path = Path(decomposed)
     kind = _format(path)
     module, keys = _READERS[kind]
     problems = Problems()
@@ -75,6 +75,6 @@ def _format(path: Path) -> str:
         ) from None
     suffix = path.suffix.lower()
     if suffix in _UNREADABLE:
-        raise refusal(f"{suffix} files cannot be read.", "Save the data as CSV.", Place(str(path)))
-    by_suffix = "parquet" if suffix == ".parquet" else _STATISTICAL.get(suffix, "text")
+        raise refusal(f"{suffix} files cannot be read.", _UNREADABLE[suffix], Place(str(path)))
+    by_suffix = _BY_SUFFIX.get(suffix, "text")
     return next((kind for signature, kind in _SIGNATURES.items() if start.startswith(signature)), by_suffix)

@@ -1,19 +1,28 @@
 """Reads CSV and other delimited text."""
 
+import gzip
 import io
 import re
-from collections.abc import Mapping, Sequence
+import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from reportgen.data.numerals import decimal_marks, is_word
-from reportgen.data.readers.headers import Header, Row, find_header, footer_rows
-from reportgen.data.readers.records import find_delimiter, head_rows
+from reportgen import limits
+from reportgen.data.numerals import decimal_marks
+from reportgen.data.readers.body import Body
+from reportgen.data.readers.headers import Header, find_header
+from reportgen.data.readers.records import find_delimiter, head_rows, records
 from reportgen.data.readers.request import Request
-from reportgen.data.readers.text_body import CELL_END, ROW_END, checked_body, plain_body, read_columns
-from reportgen.data.table import Cells, Table
+from reportgen.data.readers.rows import Row
+from reportgen.data.readers.sheets import sheet_table
+from reportgen.data.readers.text_body import CELL_END, fitted_rows, read_body
+from reportgen.data.table import Marks, Table, written_by_psychopy
 from reportgen.errors import Place
 from reportgen.support.text_files import decode
+
+_GZIP = b"\x1f\x8b"
+_BLOCK_BYTES = 1_000_000
 
 
 def read_table(request: Request) -> Table:
@@ -26,63 +35,58 @@ def read_table(request: Request) -> Table:
     sample = head[header.rows :]
     if _has_row_names(header, sample, data, delimiter):
         header = replace(header, names=["", *header.names])
-    marks = decimal_marks(cell for _, cells in sample for cell in cells)
+    shown = decimal_marks(cell for _, cells in sample for cell in cells)
     if delimiter == ",":
-        marks -= {","}  # "1,3" may be a list of choices
-    likely = marks.pop() if len(marks) == 1 else None
-    stated = request.spec.decimal or ("." if header.labels and delimiter == "," else None)
-    points_may_group = delimiter == ";"
+        shown -= {","}  # "1,3" may be a list of choices
+    likely = shown.pop() if len(shown) == 1 else None
+    if header.labels and delimiter == ",":
+        likely = "."  # survey tools write points
+    marks = Marks(request.spec.decimal, likely, delimiter == ";", written_by_psychopy(header.names))
 
-    def load(as_typed: Mapping[int, bool]) -> Cells:
-        wanted = sorted(as_typed) or [0]
-        body = plain_body(data, delimiter, header, sample, wanted)
-        body = body or checked_body(data, delimiter, header, sample, wanted, request)
-        footer = footer_rows(sample, body.tail, request)
-        rows, mark = len(body.lines) - footer, stated or likely or "."
-        numeric = [
-            position
-            for position in wanted
-            if not as_typed.get(position)
-            and (stated or likely or not points_may_group)
-            and not any(is_word(cells[position]) for _, cells in sample[:20] if position < len(cells))
-        ]
-        columns = read_columns(body, wanted, numeric, rows, mark)
-        for position, label in enumerate(header.labels):
-            if position in columns:
-                columns[position] = replace(columns[position], label=label or None)
-        reading: dict[str, str | int | None] = {
-            "format": "text",
-            "encoding": encoding,
-            "delimiter": delimiter,
-            "decimal": stated or likely,
-            "header_row": header.line,
-            "extra_header_rows": sum(line > header.line for line, _ in head[: header.rows]),
-            "footer_rows": footer,
-        }
-        return Cells(columns, rows, body.lines[:rows], request.sha256(), reading)
+    def read() -> Body:
+        rows = islice(records(data, delimiter, request), header.rows, None)
+        return read_body(fitted_rows(rows, header, sample, delimiter, request), marks)
 
-    return Table(str(request.path), tuple(header.names), load, stated, likely, points_may_group)
+    reading = {
+        "format": "text",
+        "encoding": encoding,
+        "delimiter": delimiter,
+        "decimal": marks.stated or likely,
+    }
+    return sheet_table(request, head, header, read, marks, reading)
+
+
+def _content(request: Request) -> bytes:
+    raw = request.path.read_bytes()
+    if not raw.startswith(_GZIP):
+        return raw
+    try:
+        with gzip.open(io.BytesIO(raw)) as file:
+            raw = b"".join(
+                islice(iter(lambda: file.read(_BLOCK_BYTES), b""), limits.UNPACKED_BYTES // _BLOCK_BYTES + 1)
+            )
+    except (OSError, EOFError, zlib.error):
+        raise request.bad_file("The compressed file is damaged.", "Copy or compress it again.") from None
+    if len(raw) > limits.UNPACKED_BYTES:
+        cause = f"The file unpacks to more than the limit of {limits.UNPACKED_BYTES:,} bytes."
+        raise request.bad_file(cause, "Unpack it yourself.")
+    return raw
 
 
 def _as_utf8(request: Request) -> tuple[bytes, str]:
     remedy = "Save it as CSV in UTF-8, or state 'data.encoding'."
+    raw = _content(request)
     if (encoding := request.spec.encoding) is None:
-        text, encoding = decode(request.path.read_bytes(), Place(str(request.path)), remedy)
+        text, encoding = decode(raw, Place(str(request.path)), remedy)
     else:
         try:
-            text = request.path.read_bytes().decode(encoding)
+            text = raw.decode(encoding)
         except (LookupError, ValueError):
             cause = f"{request.path.name} cannot be read as '{encoding}'."
             raise request.bad_key("encoding", cause, "Name its encoding, such as utf-8 or cp1251.") from None
     if text[:10_000].rstrip("\0").count("\0") > 5:
         raise request.bad_file("The file is not a table of text.", remedy)
-    text = (
-        text.lstrip("\ufeff")
-        .rstrip("\x1a\0")
-        .replace("\0", "\ufffd")
-        .replace(CELL_END, " ")
-        .replace(ROW_END, " ")
-    )
+    text = text.lstrip("\ufeff").rstrip("\x1a\0").replace("\0", "\ufffd").replace(CELL_END, " ")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.encode(errors="replace"), encoding

@@ -12,18 +12,32 @@ import numpy as np
 import pandas as pd
 
 from reportgen.data.readers.request import Request
-from reportgen.data.table import CellColumn, Cells, Table, merged, text_column, tidy
+from reportgen.data.table import (
+    CellColumn,
+    Cells,
+    Marks,
+    Origin,
+    Table,
+    merged,
+    text_column,
+    tidy,
+    written_by_psychopy,
+)
 from reportgen.errors import SetupError, refusal
 from reportgen.formula.expression_values import number_key
 from reportgen.spec.data_keys import DataSpec
 
-_MOMENTS = (datetime.date, datetime.time, datetime.timedelta)
+_FRAME = "the DataFrame"
 _EXACT_INTEGERS = 2**53
 
 
 def cell_text(cell: Any) -> str:
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
+    if isinstance(cell, datetime.timedelta):
+        minutes, seconds = divmod(abs(cell.total_seconds()), 60)
+        sign = "-" if cell.total_seconds() < 0 else ""
+        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}".removesuffix(".000000")
     return number_key(float(cell)) if isinstance(cell, float) else tidy(str(cell))
 
 
@@ -33,9 +47,13 @@ def _is_number(cell: Any) -> bool:
 
 
 def series_column(series: "pd.Series") -> CellColumn:
+    if isinstance(series.dtype, pd.SparseDtype):
+        series = series.sparse.to_dense()
     if isinstance(series.dtype, pd.CategoricalDtype):
         codes, order = merged(series.cat.codes.to_numpy(np.intp), map(cell_text, series.cat.categories))
-        return CellColumn(np.full(len(codes), np.nan), order, codes, order=order)
+        return CellColumn(
+            np.full(len(codes), np.nan), order, codes, order=order, ordered=bool(series.cat.ordered)
+        )
     if series.dtype.kind in "iuf":
         numbers = series.to_numpy(float, copy=True, na_value=np.nan)
         if series.dtype.kind == "f" and series.dtype.itemsize == 4:
@@ -51,7 +69,7 @@ def series_column(series: "pd.Series") -> CellColumn:
     numbers[typed] = cells[typed]
     others = cells[present & ~typed]
     texts[present & ~typed] = [cell if isinstance(cell, str) else cell_text(cell) for cell in others]
-    dates = not typed.any() and any(isinstance(cell, _MOMENTS) for cell in others)
+    dates = not typed.any() and any(isinstance(cell, datetime.date) for cell in others)
     return replace(text_column(texts.tolist()), numbers=numbers, dates=dates)
 
 
@@ -65,7 +83,7 @@ def frame_table(frame: "pd.DataFrame", spec: DataSpec) -> Table:
     if not isinstance(frame, pd.DataFrame):
         raise refusal(f"The data are a {type(frame).__name__}.", "Pass a pandas DataFrame.")
     frame = _with_index(frame)
-    names = tuple(map(cell_text, frame.columns))
+    names = tuple(cell_text(name).encode(errors="backslashreplace").decode() for name in frame.columns)
 
     def load(as_typed: Mapping[int, bool]) -> Cells:
         columns = {position: series_column(frame.iloc[:, position]) for position in as_typed}
@@ -76,9 +94,11 @@ def frame_table(frame: "pd.DataFrame", spec: DataSpec) -> Table:
             digest.update(np.where(np.isnan(column.numbers), np.nan, column.numbers).astype("<f8").tobytes())
             if column.texts and column.codes is not None:
                 digest.update(column.codes.astype("<i8").tobytes())
-        return Cells(columns, len(frame), None, digest.hexdigest(), {"format": "dataframe"})
+        return Cells(
+            columns, len(frame), lambda row: Origin(_FRAME, row), digest.hexdigest(), {"format": "dataframe"}
+        )
 
-    return Table("the DataFrame", names, load, spec.decimal)
+    return Table(_FRAME, names, load, Marks(spec.decimal, none_is_missing=written_by_psychopy(names)))
 
 
 def read_table(request: Request) -> Table:
@@ -105,6 +125,12 @@ def read_table(request: Request) -> Table:
             namesakes = table.schema.get_all_field_indices(names[position])
             cells = table.column(namesakes[names[:position].count(names[position])])
             columns[position] = series_column(cells.to_pandas(integer_object_nulls=True))
-        return Cells(columns, table.num_rows, None, request.sha256(), {"format": "parquet"})
+        return Cells(
+            columns,
+            table.num_rows,
+            lambda row: Origin(str(request.path), row),
+            request.sha256,
+            {"format": "parquet"},
+        )
 
-    return Table(str(request.path), tuple(map(tidy, names)), load, request.spec.decimal)
+    return Table(str(request.path), tuple(map(tidy, names)), load, Marks(request.spec.decimal))

@@ -1,28 +1,28 @@
-"""Finds the table in a sheet or a text file: below titles and extra headers, above totals and notes."""
+"""Finds the column names in a sheet or a text file: below titles, and above questions or units."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from reportgen.data.numerals import is_numeral, is_word
+from reportgen.data.numerals import EMAIL, is_numeral, is_word
+from reportgen.data.participants import is_named_like_id
 from reportgen.data.readers.request import Request
+from reportgen.data.readers.rows import Row, Rows, column_cells, filled, holds_numbers
+from reportgen.data.readers.second_headers import (
+    has_two_tiers,
+    is_label_row,
+    is_units_row,
+    joined_names,
+    qualtrics_rows,
+)
 
-Row = tuple[int, list[str]]  # its line, and its tidy cells
-HEAD_ROWS = 200
-TAIL_ROWS = 20
-
-_UNIT = re.compile(
-    r"(?i)[(\[].{0,20}[)\]]|[%°€$£]|°?[CF]|(?:[mµμnkcd]?(?:m|g|s|l|v|hz|mol)|sec|secs|seconds|min|minutes|h|hr|hrs"
-    r"|hours|days|weeks|months|years|yrs?|points|pts|bpm|mmhg|db|px|deg|lbs?|usd|eur|kcal|units?)[²³23]?(?:/\w+)?"
-)
-_TOTAL = re.compile(r"(?i)(?:grand |sub)?totals?|sum|summe|gesamt|totaal|totale|somme|suma")
-_STATISTIC = re.compile(
-    r"(?i)means?|averages?|avg|median|sd|se|sem|std\.?(?: ?dev\.?)?|stdev|standard (?:deviation|error)|variance"
-    r"|min|max|minimum|maximum|count|mittelwert|durchschnitt|moyenne|promedio|gemiddelde"
-)
-_NOTE = re.compile(
-    r"(?i)[#*†`]|[-=_]{3}|(?:notes?|sources?|exported|generated|created|end of)\b|\(?\d+ (?:rows|records)"
-)
+_HEAD_ROWS = 200  # read before the header is chosen
+_MOST_TITLE_ROWS = 12
+_ROWS_SEARCHED = 20  # for the first row that has only words
+_ROWS_BELOW = 5  # that show whether numbers follow a row
+_YEARS = range(1800, 2100)
+_USUAL_WIDTH_QUANTILE = 0.75
 
 
 @dataclass(frozen=True)
@@ -31,118 +31,87 @@ class Header:
     names: list[str]
     labels: list[str]  # the questions of a survey export, or empty
     rows: int  # how many rows that are not blank come before the data
+    looks_like_data: bool
+
+
+def head_size(request: Request) -> int:
+    return _HEAD_ROWS + min(request.spec.header_row or 0, 10**6)
 
 
 def find_header(head: Sequence[Row], request: Request) -> Header:
-    """`head` holds the first rows that are not blank."""
+    """`head` holds the first rows that are not blank, with tidy cells."""
     if not head:
         raise request.bad_file(
             "The file is empty.", "Save the data again, with the column names in the first row."
         )
+    rows = [cells for _, cells in head]
     if (wanted := request.spec.header_row) is None:
         index = _header_index(head, request.expected)
+        if index and has_two_tiers(rows[index - 1], rows[index], rows[index + 1 :]):
+            index -= 1
     elif wanted in (lines := [line for line, _ in head]):
         index = lines.index(wanted)
     else:
         raise request.bad_key(
             "header_row", f"Row {wanted} of {request.path.name} is empty.", "Count rows from 1."
         )
-    line, names = head[index]
-    below = [cells for _, cells in head[index + 1 :]]
-    if survey_rows := _survey_rows(names, below):
-        return Header(line, names, [] if "ImportId" in below[0][0] else below[0], index + 1 + survey_rows)
-    return Header(line, names, [], index + 1 + _is_units_row(below))
+    names, below = rows[index], rows[index + 1 :]
+    labels: list[str] = []
+    if extra := qualtrics_rows(names, below):
+        labels = [] if "ImportId" in below[0][0] else below[0]
+    elif is_units_row(below):
+        extra = 1
+    elif below and has_two_tiers(names, below[0], below[1:]):
+        names, extra = joined_names(names, below[0]), 1
+    elif is_label_row(below, request.spec.missing_values):
+        labels, extra = below[0], 1
+    return Header(head[index][0], names, labels, index + 1 + extra, _looks_like_data(names, below[extra:]))
 
 
 def hits(cells: Sequence[str], expected: frozenset[str]) -> int:
     return len(expected & {cell.casefold() for cell in cells})
 
 
-def _filled(cells: Sequence[str]) -> int:
-    return sum(map(bool, cells))
-
-
 def _header_index(head: Sequence[Row], expected: frozenset[str]) -> int:
-    widths = [_filled(cells) for _, cells in head]
-    usual = sorted(widths)[len(widths) * 3 // 4]
+    widths = [filled(cells) for _, cells in head]
+    usual = sorted(widths)[int(len(widths) * _USUAL_WIDTH_QUANTILE)]
     # R leaves the corner above its row names empty.
     wide = [i for i, (_, cells) in enumerate(head) if widths[i] + (not cells[0]) > usual / 2]
     first = wide[0]
     # A later row is the header if it is the first with nothing but words, and numbers follow it.
     candidates = [i for i in range(first) if widths[i] > 1 or hits(head[i][1], expected)]
-    for index in wide[1:20]:
-        cells, below = head[index][1], [cells for _, cells in head[index + 1 : index + 6]]
-        after_gap = head[index][0] > head[index - 1][0] + 1 and widths[index] >= max(widths[:index])
-        fuller = (
-            widths[index] > max(widths[:index]) + 1 or widths[index] > max(widths[:index]) == widths[0] == 2
-        )
+    for index in wide[1:_ROWS_SEARCHED]:
+        cells, below = head[index][1], [cells for _, cells in head[index + 1 : index + 1 + _ROWS_BELOW]]
+        widest = max(widths[:index])
+        after_gap = head[index][0] > head[index - 1][0] + 1 and widths[index] >= widest
+        after_settings = widest == widths[0] == 2  # such as: Year, 2024
+        fuller = widths[index] > (widest if after_settings else widest + 1)
         if all(map(is_word, filter(None, cells))) and any(is_numeral(cell) for row in below for cell in row):
             candidates.append(index)
-            if (after_gap or fuller) and index < 12 and not _is_units_row([cells, *below]):
+            if (after_gap or fuller) and index < _MOST_TITLE_ROWS and not is_units_row([cells, *below]):
                 first = index
             break
     return max([first, wide[0], *candidates], key=lambda index: hits(head[index][1], expected))
 
 
-def _survey_rows(names: list[str], below: list[list[str]]) -> int:
-    """Qualtrics puts the questions, then import ids, below the names."""
-    for index, cells in enumerate(below[:2]):
-        if any(re.match(r"""\{["']ImportId["']""", cell) for cell in cells):
-            return index + 1
-    if not below:
-        return 0
-    if names[0] == "V1" and below[0][0] == "ResponseID":
-        return 1
-    own = ("startdate", "enddate", "recordeddate", "responseid", "progress", "duration (in seconds)")
-    cells = [cell for name, cell in zip(names, below[0], strict=False) if name.casefold() in own]
-    return int(len(cells) > 1 and all(is_word(cell) and not re.search(r"\d|^R_", cell) for cell in cells))
-
-
-def _is_units_row(below: list[list[str]]) -> bool:
-    if len(below) < 2:
+def _looks_like_data(names: list[str], below: Rows) -> bool:
+    """Whether the file may lack a header, so that its first row must not be shown."""
+    if any(map(EMAIL.search, names)):
+        return True
+    over_numbers = [
+        name for position, name in enumerate(names) if holds_numbers(below[:_ROWS_BELOW], position)
+    ]
+    if any(map(is_word, over_numbers)):
         return False
-    units = [(index, cell) for index, cell in enumerate(below[0]) if cell and cell != "-"]
-    over_numbers = any(_holds_numbers(below[1:], index) for index, _ in units)
-    return over_numbers and all(_UNIT.fullmatch(cell) for _, cell in units)
+    if any(map(is_numeral, over_numbers)):
+        return not (is_named_like_id(names[0]) or _are_years_or_items(over_numbers))
+    rest = [cells for cells in below if cells != names]
+    values = [set(column_cells(rest, position)) - {""} for position in range(len(names))]
+    return any(name in own and len(own) > 1 for name, own in zip(names, values, strict=True))
 
 
-def _holds_numbers(rows: Sequence[list[str]], index: int) -> bool:
-    cells = [row[index] for row in rows if index < len(row)]
-    return any(map(is_numeral, cells)) and not any(map(is_word, cells))
-
-
-def footer_rows(head: Sequence[Row], tail: Sequence[Row], request: Request) -> int:
-    """How many of the last rows are totals or notes. `head` and `tail` are rows of data, and may overlap."""
-    count = 0
-    for _, cells in reversed(tail[1:]):
-        label = _label(cells)[1]
-        is_note = _filled(cells) == 1 and cells[0] and is_word(label) and (" " in label or _NOTE.match(label))
-        if not (is_note or _TOTAL.fullmatch(label) or _STATISTIC.fullmatch(label)):
-            break
-        count += 1
-    for start in range(len(tail) - count, len(tail)):
-        line, cells = tail[start]
-        above = [row for own, row in (*head, *tail) if own < line]
-        index, label = _label(cells)
-        if max(map(_filled, above)) == 1 and _filled(cells) == 1 and index == 0:
-            continue
-        if any(row[index : index + 1] == [cells[index]] for row in above):
-            continue
-        set_apart = line > tail[start - 1][0] + 1 and tail[start - 1][0] - tail[0][0] < 2 * (start - 1)
-        is_sentence = label.count(" ") > 2 + max(row[0].count(" ") for row in above)
-        if set_apart or is_sentence or _TOTAL.fullmatch(label) or _NOTE.match(label):
-            return len(tail) - start
-        if _holds_numbers(above, index) or not any(row[index] for row in above if index < len(row)):
-            return len(tail) - start
-        if _STATISTIC.fullmatch(label) and len(label) > 3 and label not in request.spec.missing_values:
-            raise request.bad_file(
-                f"The row that starts with '{label}' looks like a summary of the rows above it.",
-                "Delete it or put an empty row above it. If it is a case, move it up.",
-                line,
-            )
-    return 0
-
-
-def _label(cells: list[str]) -> tuple[int, str]:
-    index = next(index for index, cell in enumerate(cells) if cell)
-    return index, re.sub(r"\s*(?:\(.*\))?:?$", "", cells[index][:200]) or cells[index]
+def _are_years_or_items(names: list[str]) -> bool:
+    """Years and item numbers can name columns."""
+    whole = [int(name) for name in names if re.fullmatch("[0-9]{1,4}", name)]
+    steps = {later - earlier for earlier, later in pairwise(whole)}
+    return bool(steps) and (steps == {1} or (min(steps) > 0 and all(year in _YEARS for year in whole)))

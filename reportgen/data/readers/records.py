@@ -8,11 +8,14 @@ from contextlib import suppress
 from itertools import islice
 
 from reportgen.data.numerals import is_numeral
-from reportgen.data.readers.headers import HEAD_ROWS, Row, hits
+from reportgen.data.readers.headers import head_size, hits
 from reportgen.data.readers.request import Request
+from reportgen.data.readers.rows import Row
 from reportgen.data.table import tidy
 from reportgen.errors import InputError
 
+_SNIFFED_ROWS = 50
+_MOST_TITLE_ROWS = 20
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -42,12 +45,12 @@ def records(data: bytes, delimiter: str, request: Request) -> Iterator[Row]:
                     line,
                 ) from None
             cells = next(csv.reader([current], delimiter=delimiter, skipinitialspace=True))
-        if any(map(tidy, cells)):
+        if cells and (cells[0].isalnum() or any(map(tidy, cells))):
             yield line, cells
 
 
 def head_rows(data: bytes, delimiter: str, request: Request) -> list[Row]:
-    first = islice(records(data, delimiter, request), HEAD_ROWS + min(request.spec.header_row or 0, 10**6))
+    first = islice(records(data, delimiter, request), head_size(request))
     return [(line, list(map(tidy, cells))) for line, cells in first]
 
 
@@ -67,12 +70,27 @@ def find_delimiter(data: bytes, request: Request) -> str:
     for delimiter in "\t;|, ":
         rows = []
         with suppress(InputError):
-            for _, cells in islice(records(data, delimiter, request), 50):
+            for _, cells in islice(records(data, delimiter, request), _SNIFFED_ROWS):
                 rows.append(list(map(tidy, cells)))
         if _splits(rows, delimiter):
-            scores[delimiter] = max(hits(cells, request.expected) for cells in rows)
+            scores[delimiter] = (
+                max(hits(cells, request.expected) for cells in rows),
+                _quotes_fit(data, delimiter),
+            )
     # Commas and spaces also occur inside numbers and words, so the rarer signs win a tie.
     return max(scores, key=scores.__getitem__, default=",")
+
+
+def _quotes_fit(data: bytes, delimiter: str) -> bool:
+    """Under the wrong delimiter, a closing quotation mark is not the end of its cell."""
+    lines = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8")
+    try:
+        list(
+            islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), _SNIFFED_ROWS)
+        )
+    except csv.Error:
+        return False
+    return True
 
 
 def _splits(rows: list[list[str]], delimiter: str) -> bool:
@@ -80,7 +98,7 @@ def _splits(rows: list[list[str]], delimiter: str) -> bool:
     if delimiter == " ":
         regular = len(split) == len(rows) > 1 and len({len(cells) for cells in rows[1:]}) == 1
         return regular and any(map(is_numeral, rows[1])) and "," not in "".join(rows[0])
-    if len(split) < min(len(rows) / 2, 3) or not split or len(split) < (len(rows) - 20) / 2:
+    if len(split) < min(len(rows) / 2, 3) or not split or len(split) < (len(rows) - _MOST_TITLE_ROWS) / 2:
         return False
     # A sign inside the cells of a comma-separated file leaves its header whole.
     start = rows.index(split[0])
