@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.data.numerals import is_word
 from reportgen.data.readers.body import HAND_KEPT_ROWS, Body
-from reportgen.data.readers.rows import Row, holds_numbers
+from reportgen.data.readers.rows import Row, column_cells, filled, holds_numbers
 
 # For each statistic: the words that say so plainly, and those that can also be a name, initials or a level.
 _WORDS = {
@@ -61,11 +61,11 @@ def summary_labels(body: Body, head: Sequence[Row]) -> dict[int, Label]:
 
 def _labels_in(body: Body, position: int, head: Sequence[Row]) -> Iterator[tuple[int, Label]]:
     column = body.column(position, False, frozenset())
-    others = [cells for _, cells in head if position < len(cells) and not _meaning(cells[position])[0]]
+    in_numbers = position == 0 and holds_numbers([cells for _, cells in head if not _meaning(cells[0])[0]], 0)
     for code, text in enumerate(column.texts):
         statistics, is_plain = _meaning(text)
         if statistics and len(rows := np.flatnonzero(column.codes == code)) <= _MOST_REPEATS:
-            label = Label(text, statistics, is_plain, len(rows), position == 0 and holds_numbers(others, 0))
+            label = Label(text, statistics, is_plain, len(rows), in_numbers)
             yield from ((int(row), label) for row in rows)
 
 
@@ -80,14 +80,14 @@ def note_rows(body: Body, head: Sequence[Row]) -> Iterator[int]:
     """The last rows, where they have one cell that is no value of its column."""
     in_notes = False
     for row, (line, cells) in zip(body.tail_rows, body.tail, strict=True):
-        above = [other for own, other in (*head, *body.tail) if own < line and sum(map(bool, other)) > 1]
         position = _first_filled(cells)
         text = cells[position]
-        if sum(map(bool, cells)) > 1 or not above or not is_word(text):
+        if filled(cells) > 1 or not is_word(text):
             in_notes = False
             continue
-        column = [other[position] for other in above if position < len(other)]
-        if text in column:
+        above = [other for own, other in (*head, *body.tail) if own < line and filled(other) > 1]
+        column = column_cells(above, position)
+        if not above or text in column:
             continue
         is_sentence = text.count(" ") >= _EXTRA_WORDS + max((cell.count(" ") for cell in column), default=0)
         is_remark = " " in text and (in_notes or body.is_set_apart(row) or holds_numbers(above, position))
