@@ -1,18 +1,20 @@
 """The stages in order: a spec in, its analysis out, and then the files of its report."""
 
-from collections.abc import Callable, Collection
-from concurrent.futures import Executor, Future
+from collections.abc import Collection
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from reportgen.analyses.kind import Progress
 from reportgen.analyses.report.compose import Composer, Draft
 from reportgen.analyses.run import Analysis, analyse
 from reportgen.analyses.serialise import as_json
 from reportgen.data.prepare import prepare
-from reportgen.document.nodes import Document, Figure, Picture
+from reportgen.document.nodes import Figure, Picture
 from reportgen.errors import Problems, SetupError
+from reportgen.figures.theme import Theme
 from reportgen.output import background
 from reportgen.spec.load import SpecSource, load_sound_parts
 from reportgen.spec.own_text import own_text
@@ -20,7 +22,10 @@ from reportgen.spec.style import load_style
 from reportgen.writers import WRITERS
 
 if TYPE_CHECKING:
+    import matplotlib.figure
     import pandas
+
+_WORTH_SHARING = 8  # pictures; fewer are drawn before this process could load matplotlib to help
 
 
 def run_spec(
@@ -42,16 +47,6 @@ def run_spec(
     return analysis
 
 
-class _Here(Executor):
-    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> "Future[Any]":
-        future: Future[Any] = Future()
-        try:
-            future.set_result(function(*args, **kwargs))
-        except Exception as error:
-            future.set_exception(error)
-        return future
-
-
 @dataclass
 class Rendered:
     files: dict[str, bytes]
@@ -63,15 +58,30 @@ class Renderer:
     """Keeps the pictures of one analysis, so that a change of text does not draw them again."""
 
     analysis: Analysis
-    helper: Executor | None = None  # another process, for drawing and the PDF
+    helper: Executor | None = None  # another process, which draws
     _pictures: dict[str, Picture] = field(default_factory=dict)
 
     @cached_property
     def _composer(self) -> Composer:
         return Composer(self.analysis, load_style(self.analysis.study))
 
+    @cached_property
+    def _theme(self) -> Theme:
+        style = load_style(self.analysis.study)
+        return Theme(style.figure_font, tuple(style.figure_colors), style.figure_width)
+
     def draft(self) -> Draft:
         return self._composer.compose(*own_text(self.analysis.study))
+
+    def figures(self) -> dict[str, "matplotlib.figure.Figure"]:
+        from reportgen.figures.draw import figure_of
+
+        draft = self.draft()
+        return {
+            f"Figure {block.number}": figure_of(draft.plots[block.anchor], self._theme)
+            for block in draft.document.blocks
+            if isinstance(block, Figure)
+        }
 
     def render(self, formats: Collection[str]) -> Rendered:
         rendered = Rendered({"results.json": as_json(self.analysis.results)})
@@ -83,18 +93,18 @@ class Renderer:
             *(WRITERS[name].picture for name in names),
             *["png"] * self.analysis.study.spec.report.png,
         }
-        document = self._illustrated(self.draft(), suffixes)
+        draft = self.draft()
+        rendered.failure = self._draw(draft, suffixes, names)
+        document = replace(
+            draft.document, pictures={anchor: self._pictures[anchor] for anchor in draft.plots}
+        )
+        if rendered.failure:
+            suffixes = {"svg"}
+            names = [name for name in names if WRITERS[name].picture == "svg"]
         templates = own_text(self.analysis.study)[0]
-        # The PDF takes longest, so it is written in the other process while this one writes the rest.
-        jobs = [
-            (self.helper if self.helper and name == "pdf" else _Here()).submit(
-                WRITERS[name].write, document, templates
-            )
-            for name in sorted(names, key=lambda name: name != "pdf")
-        ]
-        for job in jobs:
+        for name in names:
             try:
-                rendered.files |= job.result()
+                rendered.files |= WRITERS[name].write(document, templates)
             except SetupError as failure:
                 rendered.failure = failure
         for figure in (block for block in document.blocks if isinstance(block, Figure)):
@@ -104,15 +114,31 @@ class Renderer:
             }
         return rendered
 
-    def _illustrated(self, draft: Draft, suffixes: set[str]) -> Document:
-        jobs = {
-            anchor: (self.helper or _Here()).submit(background.draw, plot, sorted(suffixes))
+    def _draw(self, draft: Draft, suffixes: set[str], formats: list[str]) -> SetupError | None:
+        """Draws the pictures that are not kept yet. Returns the error if a font is missing."""
+        tasks = {
+            anchor: partial(background.draw, plot, sorted(suffixes), self._theme)
             for anchor, plot in draft.plots.items()
             if anchor not in self._pictures or not suffixes <= set(self._pictures[anchor].files)
         }
-        problems = Problems()
-        for anchor, job in jobs.items():
-            with problems.collect(self.analysis.study.place("variables")):
-                self._pictures[anchor] = job.result()
+        shared = len(tasks) * len(suffixes) >= _WORTH_SHARING
+        problems, failure, jobs = Problems(), None, {}
+        with ExitStack() as stack:
+            if helper := self.helper:
+                # Threads hand the jobs over two at a time, so that those still waiting can be taken back.
+                queue = ThreadPoolExecutor(2)
+                stack.callback(queue.shutdown, wait=False, cancel_futures=True)
+                jobs = {
+                    name: queue.submit(lambda task: helper.submit(task).result(), tasks[name])
+                    for name in tasks
+                }
+            for name in formats:  # the writers' libraries load meanwhile
+                with suppress(SetupError):  # reported when the format is written
+                    WRITERS[name].load()
+            for anchor in reversed(tasks):  # the other process works from the front, until the two meet
+                with problems.collect(self.analysis.study.place("variables")):
+                    here = not helper or (shared and jobs[anchor].cancel())
+                    self._pictures[anchor], missing_font = tasks[anchor]() if here else jobs[anchor].result()
+                    failure = missing_font or failure
         problems.raise_any()
-        return replace(draft.document, pictures={anchor: self._pictures[anchor] for anchor in draft.plots})
+        return failure

@@ -19,12 +19,14 @@ from reportgen.document.nodes import (
     Paragraph,
     Quotation,
     Reference,
+    ReferenceEntry,
     Row,
     Span,
     Table,
 )
 from reportgen.document.templating import Templates
-from reportgen.writers.table_fitting import Part, parts
+from reportgen.writers.run_in import RunIn, with_run_ins
+from reportgen.writers.table_fitting import Part, upright_parts
 from reportgen.writers.text import Run, notes, printable, runs
 
 # Markup anywhere in a line, and what Pandoc would turn into dashes and ellipses.
@@ -54,12 +56,17 @@ class Body:
     document: Document
 
     def blocks(self, blocks: Iterable[Block]) -> str:
-        return "\n\n".join(piece for block in blocks for piece in self._pieces(block))
+        return "\n\n".join(piece for block in with_run_ins(blocks) for piece in self._pieces(block))
 
-    def _pieces(self, block: Block) -> Iterator[str]:
+    def _pieces(self, block: Block | RunIn) -> Iterator[str]:
         match block:
             case Heading():
                 yield f"{'#' * block.level} {_inlines(block.content)}"
+            case RunIn():
+                yield _line((*block.emphasised, " ", *block.content))
+            case ReferenceEntry():
+                # Pandoc gives this style a hanging indent if the reference document does.
+                yield f'::: {{.csl-entry custom-style="Bibliography"}}\n{_line(block.content)}\n:::'
             case Paragraph():
                 yield _line(block.content)
             case Quotation():
@@ -69,7 +76,7 @@ class Body:
                     marker = "- " if block.start is None else f"{number}. "
                     yield marker + textwrap.indent(self.blocks(item), " " * len(marker)).lstrip()
             case Table():
-                for part in parts(block, self.document.page):
+                for part in upright_parts(block, self.document.page):
                     yield f"**{part.label}**" if part.continued else f"[**{part.label}**]{{#{block.anchor}}}"
                     yield _line((Span("italic", block.title),))
                     yield "\n".join(_pipe_table(part))

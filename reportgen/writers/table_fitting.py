@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby, pairwise
 
 from reportgen.document.nodes import Block, Document, Heading, Page, Table
 from reportgen.writers.column_widths import HANG, PADDING, ColumnNeeds, column_needs, spans
 from reportgen.writers.measure import breadth, line_count
 from reportgen.writers.paper import LEADING, frame_height, line_ems, table_sizes, text_area
+from reportgen.writers.table_rows import tied_to_next, with_remarks_moved
 
 ROW_PADDING = 0.17  # ems above and below a row
 _MOST_SPREAD = 7  # ems added to each column to fill the line
@@ -39,14 +41,12 @@ class Part:
         return f"Table {self.table.number}" + (" (continued)" if self.continued else "")
 
     def keeps_with_next(self, index: int) -> bool:
-        """No page ends after this row. At least two rows stay with the header, and two with the note."""
-        rows = self.table.rows
-        return (
-            index == 0
-            or index >= len(rows) - 2
-            or rows[index].role == "heading"
-            or rows[index + 1].role == "continuation"
-        )
+        """No page ends after this row."""
+        return index in self._tied_rows
+
+    @cached_property
+    def _tied_rows(self) -> frozenset[int]:
+        return tied_to_next(self.table.rows)
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,7 @@ def sections(document: Document) -> list[Section]:
 
 
 def parts(table: Table, page: Page) -> list[Part]:
+    table = with_remarks_moved(table)
     needs = column_needs(table)
     if size := _fitting_size(needs, page):
         return [_part(table, needs, page, size)]
@@ -75,11 +76,20 @@ def parts(table: Table, page: Page) -> list[Part]:
         turned = _part(table, needs, page, size, landscape=True)
         if turned.height >= _WORTH_TURNING:
             return [turned]
-    return list(_split(table, needs, page))
+    return list(_split(table, needs, page, table_sizes(page)[2:]))
+
+
+def upright_parts(table: Table, page: Page) -> list[Part]:
+    """For a format that can neither turn a page nor set smaller type: models side by side split sooner."""
+    table = with_remarks_moved(table)
+    side_by_side = len({column.spanner for column in table.columns if column.spanner}) > 1
+    sizes = [page.font_size] if side_by_side else table_sizes(page)
+    return list(_split(table, column_needs(table), page, sizes))
 
 
 def for_screen(table: Table, page: Page) -> Part:
     """The table in one piece for a screen, which can scroll."""
+    table = with_remarks_moved(table)
     needs = column_needs(table)
     return _part(table, needs, page, _fitting_size(needs, page) or table_sizes(page)[2])
 
@@ -91,9 +101,9 @@ def _fitting_size(needs: Sequence[ColumnNeeds], page: Page, landscape: bool = Fa
     return next((size for size, needed in trials if needed <= line_ems(page, size, landscape)), None)
 
 
-def _split(table: Table, needs: list[ColumnNeeds], page: Page) -> Iterator[Part]:
+def _split(table: Table, needs: list[ColumnNeeds], page: Page, sizes: list[float]) -> Iterator[Part]:
     """Upright parts of similar width, which run on with the text as turned ones cannot."""
-    size = min(table_sizes(page)[2:], key=lambda size: len(_groups(table, needs, line_ems(page, size))))
+    size = min(sizes, key=lambda size: len(_groups(table, needs, line_ems(page, size))))
     room = line_ems(page, size)
     groups = _groups(table, needs, room)
     for narrower in range(int(room), 0, -1):
@@ -145,7 +155,7 @@ def _rows_shown(table: Table, group: list[int], first: bool) -> list[int]:
         if first or row.role == "heading" or any(row.cells[column] for column in group)
     )
     start = next(filled, 0)
-    while start and table.rows[start].role == "continuation":
+    while start and (table.rows[start].role == "continuation" or table.rows[start].indent):
         start -= 1
     return list(range(start, len(table.rows)))
 

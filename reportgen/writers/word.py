@@ -17,6 +17,7 @@ from reportgen.writers.paper import MARGIN, PAPER, note_size
 from reportgen.writers.table_fitting import Part, Section, sections
 from reportgen.writers.text import printable
 from reportgen.writers.word_body import Body
+from reportgen.writers.word_fields import Numbering
 from reportgen.writers.word_tables import half_points
 from reportgen.writers.word_text import Text, paragraph, twips
 
@@ -33,10 +34,10 @@ _UNUSED_PARTS = ("/thumbnail", "/extended-properties", "/stylesWithEffects", "/c
 def write(document: Document, templates: Templates) -> dict[str, bytes]:
     file = docx.Document()
     laid_out = sections(document) or [Section(False, ())]
-    body = Body(document, Text(file.part))
+    body = Body(document, Text(file.part, Numbering(document)))
     file.element.body.clear()
     for section in laid_out:
-        xml = body.title() * (section is laid_out[0]) + body.blocks(section.blocks)
+        xml = (body.title() if section is laid_out[0] else "") + body.blocks(section.blocks)
         file.element.body.extend(_elements(xml))
         (setup,) = _elements(_page_setup(document.page, section.landscape))
         # A section is described in its last paragraph, or by the body if it is the last.
@@ -46,7 +47,7 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
     file.settings.element[:] = _elements(_SETTINGS)
     file.sections[0].header.part.element[:] = _elements(paragraph("Header", _PAGE_NUMBER))
     _describe(file, document)
-    return {"report.docx": _packed(file)}
+    return {"report.docx": _packed(file, body.pictures)}
 
 
 def _elements(xml: str) -> list[Any]:
@@ -86,12 +87,14 @@ def _describe(file: WordFile, document: Document) -> None:
             del relationships[key]
 
 
-def _packed(file: WordFile) -> bytes:
-    """python-docx stamps each member of the archive with the time."""
+def _packed(file: WordFile, pictures: dict[str, bytes]) -> bytes:
+    """With the pictures in their places, and without the time that python-docx stamps on each member."""
     stamped, fixed = io.BytesIO(), io.BytesIO()
     file.save(stamped)
     with zipfile.ZipFile(stamped) as source, zipfile.ZipFile(fixed, "w") as target:
         for name in source.namelist():
-            method = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
-            target.writestr(zipfile.ZipInfo(name), source.read(name), method)
+            if name in pictures:
+                target.writestr(zipfile.ZipInfo(name), pictures[name], zipfile.ZIP_STORED)
+            else:
+                target.writestr(zipfile.ZipInfo(name), source.read(name), zipfile.ZIP_DEFLATED)
     return fixed.getvalue()

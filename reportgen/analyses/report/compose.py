@@ -11,7 +11,7 @@ from reportgen.analyses.run import Analysis
 from reportgen.apa.exhibits import Exhibits
 from reportgen.apa.prose import Prose, Section
 from reportgen.apa.sentences import CURRENT_WORDS
-from reportgen.apa.views import CURRENT_MARKUP, Named
+from reportgen.apa.views import CURRENT_MARKUP, Named, Phrase
 from reportgen.document.markup import Markup
 from reportgen.document.nodes import Document, Figure, Page, Table
 from reportgen.document.numbering import APPENDIX, arrange
@@ -19,6 +19,7 @@ from reportgen.document.templating import Templates
 from reportgen.document.ties import tied
 from reportgen.errors import Place, Problems
 from reportgen.figures.plot import Diagram, Plot
+from reportgen.references.citing import REFERENCE_LIST, cite, with_references
 from reportgen.spec.style import Style, load_style
 
 _SECTIONS = ("sample", "analysis", *(kind.key for kind in KINDS), "appendix")
@@ -61,7 +62,11 @@ class Composer:
         token = CURRENT_MARKUP.set(markup)
         try:
             with problems.collect(place), templates.errors_placed():
-                names = self._names | {"appendix_heading": Trusted(markup.block_token(APPENDIX))}
+                names = self._names | {
+                    "appendix_heading": Trusted(markup.block_token(APPENDIX)),
+                    "reference_list": Trusted(markup.block_token(REFERENCE_LIST)),
+                    "cite": lambda *keys, **form: Phrase(cite(*keys, **form)),
+                }
                 prose = Prose(templates, names)
                 CURRENT_WORDS.set(prose.words)
                 blocks = markup.parse(prose.render(body, {}))
@@ -77,6 +82,7 @@ class Composer:
             {Table: report.first_table, Figure: report.first_figure},
             style.placement == "end",
         )
+        arranged = with_references(arranged, report.references, style.placement == "end")
         page = Page(style.paper, style.font, style.font_size, style.line_spacing)
         anchors = (block.anchor for block in arranged if isinstance(block, Figure))
         plots = {anchor: plot for anchor in anchors if (plot := exhibits[anchor]._plot)}
