@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
+from reportgen.stats.families import FAMILIES
 from scipy import special, stats
 from simulation_data import SLOPE, clustered, linear_predictor, normals, outcome
 
@@ -15,7 +16,6 @@ from reportgen.stats.basis import factorise
 from reportgen.stats.bootstrap import Bca, BootstrapInference, Resampling, bootstrap
 from reportgen.stats.correlation import METHODS, bootstrap_interval
 from reportgen.stats.distributions import r2_interval
-from reportgen.stats.families import FAMILIES
 from reportgen.stats.fit import Fit
 from reportgen.stats.inference import Inference, hc3, model_based
 from reportgen.stats.jackknife import cluster_jackknife

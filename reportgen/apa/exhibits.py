@@ -54,7 +54,7 @@ class Exhibits:
     ) -> Exhibit | None:
         if name not in self._by_name:
             made = make()
-            self._by_name[name] = made and self._keep(name, made, None, supplementary)
+            self._by_name[name] = self._keep(name, made, None, supplementary) if made else None
         return self._by_name[name]
 
     def figure(
@@ -62,7 +62,7 @@ class Exhibits:
     ) -> Exhibit | None:
         if name not in self._by_name:
             made = make() if self._figures else None
-            self._by_name[name] = made and self._keep(name, made.figure, made.plot, supplementary)
+            self._by_name[name] = self._keep(name, made.figure, made.plot, supplementary) if made else None
         return self._by_name[name]
 
     def present(self, *exhibits: Exhibit | None) -> list[Exhibit]:

@@ -80,8 +80,8 @@ class Prose(Sandbox):
                 "Start again from a copy of the shipped template of this name.",
                 Place(str(template.filename)),
             )
-        source = re.sub(r"\s+", " ", getattr(template.module, name)(**parts)).strip()
-        blocks = CURRENT_MARKUP.get().parse(re.sub(r" (?=[,;:.)])|(?<=\() ", "", source))
+        markup = CURRENT_MARKUP.get()
+        blocks = markup.parse(markup.tightened(getattr(template.module, name)(**parts)))
         return blocks[0].content if blocks and isinstance(blocks[0], Paragraph) else ()
 
     def preprocess(self, source: str, name: str | None = None, filename: str | None = None) -> str:

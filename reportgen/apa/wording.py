@@ -225,7 +225,9 @@ def level_name(variable: Variable, level: Level) -> str:
         return variable.label if is_yes(level) else f"no {variable.label}"
     if folded == "none" and not _DESIGN_FACTOR.search(variable.label):
         return f"no {variable.label}"
-    if folded in _DEGREES and not _DESIGN_FACTOR.search(variable.label):
+    if (folded in _DEGREES or re.fullmatch(r"\d+(st|nd|rd|th)", folded)) and not _DESIGN_FACTOR.search(
+        variable.label
+    ):
         return f"{level.label} {variable.label}"
     if not _is_code(variable, level):
         return level.label

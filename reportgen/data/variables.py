@@ -135,7 +135,11 @@ def _settle_kind(values: Values, column: CellColumn, workspace: Workspace) -> Va
         return values
     present = np.unique(values.numbers[workspace.kept & ~np.isnan(values.numbers)])
     labelled = {key: label for key, label in column.value_labels.items() if key_number(key) in present}
-    modelled = [(formula.outcome.variable, *formula.predictors) for model in study.spec.models.values() for formula in model.formulas]
+    modelled = [
+        (formula.outcome.variable, *formula.predictors)
+        for model in study.spec.models.values()
+        for formula in model.formulas
+    ]
     controls = [each.controlling_for for each in study.spec.correlations.values() if len(present) > 2]
     if labelled and any(name in names for names in (*modelled, *controls)):
         shown = ", ".join(f"{key} = {label[:40]}" for key, label in list(labelled.items())[:3])

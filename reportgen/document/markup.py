@@ -52,6 +52,18 @@ class Markup:
         known = range(len(self.inlines))
         return run(*(self.inlines[int(p)] if i % 2 and int(p) in known else p for i, p in enumerate(pieces)))
 
+    def tightened(self, source: str) -> str:
+        """One line, without the spaces that a template's layout leaves before punctuation and around empty values."""
+
+        def attached(found: re.Match[str]) -> str:
+            return found[1] if plain_text(self.expand(found[1])).startswith((",", ";")) else found[0]
+
+        source = re.sub(
+            f"({_OPEN}[0-9]+{_CLOSE})", lambda found: found[0] if self.expand(found[0]) else "", source
+        )
+        source = re.sub(f" ({_OPEN}[0-9]+{_CLOSE})", attached, " ".join(source.split()))
+        return re.sub(r" (?=[,;:.)])|(?<=\() ", "", source)
+
     def parse(self, source: str) -> list[Block]:
         source = re.sub(r"(?s)<!--(?:(?!<!--).)*?-->", "", source)
         pieces = re.split(f"(?m)^[ \\t]*{_CLOSE}([0-9]{{1,9}}){_OPEN}{_OPEN}[ \\t]*$", source)

@@ -19,10 +19,6 @@ class Study:
     def place(self, *keys: str | int) -> Place:
         return self.positions.place(*keys)
 
-    @property
-    def data_path(self) -> Path:
-        return self.folder / self.spec.data.path
-
     def analyses(self) -> Iterator[tuple[Keys, AnalysisSpec]]:
         for section, value in self.spec:
             if isinstance(value, AnalysisSpec):

@@ -2,11 +2,11 @@ import re
 import shutil
 
 import pytest
+from reportgen.apa.views.base import Named, View
 from reports import EXAMPLES, drafted, example, exhibits, prose
 from studies import ROOT
 
 from reportgen import InputError
-from reportgen.apa.views.base import Named, View
 from reportgen.document.nodes import Figure, Paragraph, Table, plain_text
 from reportgen.spec.style import Style
 

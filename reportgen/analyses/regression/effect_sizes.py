@@ -68,7 +68,9 @@ def betas(model: FittedModel) -> dict[str, float]:
 def as_contrast(model: FittedModel, found: Coefficient, cells: Sequence[str]) -> Contrast:
     """With d, if there are `cells`: the factors within whose groups the SD is pooled."""
     d, interval = None, None
-    if cells and found.ci and model.fit.least_squares and model.fit.data.clusters is None:
+    independent = model.fit.least_squares is not None and model.fit.data.clusters is None
+    on_all_rows = len(model.fit.data.y) == model.design.n  # a robustness refit needs no d
+    if cells and found.ci and independent and on_all_rows:
         sd, df = _pooled_sd(model, tuple(cells))
         d = found.estimate / sd
         low, high = _noncentrality_limits(found.estimate / found.se, df, model.inference.level)

@@ -88,7 +88,8 @@ class PlotData:
             return slice(None)
         slopes = model.fit.equations[0][1:] @ model.fit.coordinates
         order = np.argsort(basis.columns[:, 1:] @ (basis.centered_design @ slopes))
-        return order[((np.arange(_MOST_AVERAGED) + 0.5) * len(order) / _MOST_AVERAGED).astype(int)]
+        spaced = (np.arange(_MOST_AVERAGED) + 0.5) * len(order) / _MOST_AVERAGED
+        return np.asarray(order[spaced.astype(int)])
 
     def slope_along(self, of: str, level: str, by: str, grid: Floats) -> tuple[Floats, Floats, Floats]:
         contrasts = Slope(self._model, of, level, by).contrasts(grid)

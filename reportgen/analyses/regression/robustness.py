@@ -74,7 +74,7 @@ def _with_random_slopes(model: FittedModel) -> ModelInput | None:
         for term in model.outline.focal_terms.values()
         if len(term.parts) == 1 and term.parts[0].power == 1
     ]
-    widened = []
+    widened: list[RandomTerm] = []
     for random in formula.random:
         # (1 | id:x) gives each unit its own effect of x already.
         covered = {

@@ -8,7 +8,7 @@ from reportgen.apa.views import Count, Phrase, View, phrase
 from reportgen.document.inlines import Content
 from reportgen.document.nodes import Inlines
 
-_COUNTS = ("small-sample", "few-events", "few-clusters", "short-series", "few-values")
+_COUNTS = ("small-sample", "few-events", "few-clusters", "short-series", "few-values", "looks-categorical")
 
 
 class NoticeView(View):

@@ -19,7 +19,7 @@ class StudyView(View):
         )
         self.seed = Phrase(str(context.results.seed))
         self.effect_labels = report.effect_labels != "none"
-        self.has_appendix = report.appendix
+        self.has_appendix, self.has_references = report.appendix, report.references
         self.software = Named({name: Phrase(version) for name, version in context.results.software.items()})
 
     @property

@@ -8,7 +8,8 @@ from typing import Literal
 import numpy as np
 from scipy import linalg
 
-from reportgen.stats.likelihood import Distribution, Likelihood
+from reportgen.stats.glm import GlmLikelihood
+from reportgen.stats.likelihood import Distribution
 from reportgen.stats.mixed.checks import checked_terms
 from reportgen.stats.mixed.degrees import between_within
 from reportgen.stats.mixed.elimination import Elimination
@@ -40,7 +41,7 @@ def fit_laplace(
     n, p = fixed.shape
     offset = np.zeros(n) if offset is None else offset
     layout = Layout(checked_terms(fixed, y, random, outcome))
-    likelihood = Likelihood(distribution, fixed, y, offset)
+    likelihood = GlmLikelihood(distribution, fixed, y, offset)
     first = _without_random_effects(likelihood)
     deviance = _Deviance(layout, likelihood, first, outcome == "binary")
     try:
@@ -75,7 +76,7 @@ def fit_laplace(
     )
 
 
-def _without_random_effects(likelihood: Likelihood) -> Floats:
+def _without_random_effects(likelihood: GlmLikelihood) -> Floats:
     """Fixed effects that separate the outcome here do so at any variance of the random effects."""
     n, p = likelihood.columns.shape
     start = np.zeros(p)
@@ -101,7 +102,7 @@ class _Mode:
 class _Deviance:
     """A point holds the coordinates of the fixed effects, then theta."""
 
-    def __init__(self, layout: Layout, likelihood: Likelihood, first: Floats, binary: bool) -> None:
+    def __init__(self, layout: Layout, likelihood: GlmLikelihood, first: Floats, binary: bool) -> None:
         self._layout, self._binary = layout, binary
         self._distribution, self._y = likelihood.distribution, likelihood.y
         self._fixed, self._offset = likelihood.columns, likelihood.offset

@@ -108,7 +108,7 @@ def _regions(model: Model, of: str, by: str) -> tuple[Panel, str] | None:
         return None
     grid = draw.grid_of(np.array([limits.low, limits.high]))
     estimate, low, high = model.arrays.slope_along(of, level, by, grid)
-    layers = (
+    layers: tuple[Layer, ...] = (
         Rule(y=0),
         *(Rule(x=limit) for limit in limits.limits),
         Band(grid, low, high),

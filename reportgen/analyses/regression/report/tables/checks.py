@@ -111,14 +111,14 @@ def robustness_table(models: list[Model]) -> Table | None:
     if not models:
         return None
     remedies = list(dict.fromkeys(name for model in models for name in model.result.robustness))
-    estimates = [
-        (model, found)
+    singles = [
+        (model, one)
         for model in models
         for effect in model.result.effects.values()
-        if (found := sizes.single(effect))
+        if (one := sizes.single(effect))
     ]
     decimals = min(
-        max((sizes.printed(*each).decimals for each in estimates), default=2), models[0].notation.decimals + 2
+        max((sizes.printed(*each).decimals for each in singles), default=2), models[0].notation.decimals + 2
     )
 
     def fields(remedy: str | None) -> list[Field[tuple[Model, str]]]:

@@ -25,7 +25,7 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     yield from (_scale(model, headers) for model in models)
     yield key_note(models)
     if first.spec.crude:
-        yield "Each unadjusted estimate is from a model with that predictor alone, on the same rows; each adjusted one is from the model with all predictors."
+        yield "An unadjusted estimate is from a model with that predictor alone; an adjusted one, with all of them."
     if "β" in headers:
         factors = any(
             model.variable(name).kind != "numeric"
@@ -100,9 +100,9 @@ def _coding(model: Model, several: bool) -> Iterator[Content]:
         model,
         [p for p in conditions.higher_order_parts(model) if not (p.centered and model.outline.plan.level)],
     ):
-        opening = f"In {model.name}, coefficients" if several else "Coefficients"
+        opening = f"In {model.name}, lower" if several else "Lower"
         yield fill(
-            "{} of terms that are part of a product or power apply {}, so they can differ from the average effects in the text.",
+            "{}-order coefficients applied {}; the text gives average effects.",
             opening,
             where,
         )

@@ -154,13 +154,9 @@ def _side_by_side(
 ) -> tuple[list[Field[list[Cells]]], list[Line[list[Cells]]]]:
     steps = group.context.results.comparisons[group.comparisons[0]].steps if group.tie == "steps" else {}
     own = [list(_column_entries(group, block, steps)) for block in blocks]
+    cells = [{key: line.item for key, line in each} for each in own]
     lines = [
-        replace(
-            line,
-            item=None
-            if line.item is None
-            else [dict(each).get(key, Line("", Cells())).item or Cells() for each in own],
-        )  # type: ignore[arg-type]
+        Line(line.label, [each.get(key) or Cells() for each in cells] if line.item else None, line.indent)
         for key, line in _merged(own)
     ]
     model = group.first
@@ -172,13 +168,12 @@ def _side_by_side(
         else []
     )
     parts = [main, interval, *beta, Field[Cells](column("*p*"), lambda cells: cells.p)]
-    result: list[Line[list[Cells]]] = lines  # type: ignore[assignment]
     if len(parts) * len(blocks) > _MOST_COLUMNS:
         parts.remove(interval)
         parts[0] = replace(
             main, column=Column(run(lead_symbol(model), f" [{model.notation.ci_heading}]"), "center")
         )
-        result = [each for line in result for each in _with_interval_below(line)]
+        lines = [each for line in lines for each in _with_interval_below(line)]
     fields: list[Field[list[Cells]]] = []
     if group.tie not in ("outcomes", "levels"):
         fields.append(
@@ -189,7 +184,7 @@ def _side_by_side(
         )
     return fields + [
         within(part, itemgetter(index), block.heading) for index, block in enumerate(blocks) for part in parts
-    ], result
+    ], lines
 
 
 def _with_interval_below(line: Line[list[Cells]]) -> Iterator[Line[list[Cells]]]:

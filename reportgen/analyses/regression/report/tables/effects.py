@@ -139,7 +139,7 @@ def _estimate_table(
         title + in_model(model),
         stub,
         estimate_fields(model, header),
-        [Line(line.label, line.item and cells(line.item), line.indent) for line in lines],
+        [Line(line.label, cells(line.item) if line.item else None, line.indent) for line in lines],
         key_note([model]),
         fill("Estimates are differences in {}.", model.scale_name) if model.log_outcome else None,
         *notes,

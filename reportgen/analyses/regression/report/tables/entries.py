@@ -180,7 +180,7 @@ def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
 
 def random_names(model: Model) -> dict[str, Inlines]:
     """Of the columns of the random slopes, by key."""
-    names = {}
+    names: dict[str, Inlines] = {}
     for random in model.design.formula.random:
         design = replace(model.design, formula=replace(model.design.formula, terms=random.terms))
         factors = [

@@ -28,8 +28,8 @@ def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
 
     def models_of(notices: list[Notice]) -> Inlines:
         own = list(dict.fromkeys(by_id[notice.model or ""] for notice in notices))
-        everywhere = len(own) == len(group.models) or notices[0].code in _ABOUT_ALL_MODELS
-        return () if everywhere or len(models) == 1 else names_of(own)
+        everywhere = len(own) == len(models) or notices[0].code in _ABOUT_ALL_MODELS
+        return () if everywhere else names_of(own)
 
     notices = (notice for notice in context.results.notices if notice.model in by_id)
     return gathered(context, notices, lambda key: names.get(key, key), models_of)
@@ -69,42 +69,38 @@ def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
 
 def robustness(group: Group) -> list[Sentence]:
     """About focal effects only. The classical errors that a report set aside are left to the table."""
-    sentences, held, broken = [], {}, set()
+    sentences: list[Sentence] = []
+    held: dict[tuple[str, tuple[int, ...]], tuple[Sentence, str]] = {}
     for model in group.described:
         place = f"in {model.name}" if len(group.described) > 1 else ""
+        changes: dict[tuple[str, str], list[Sentence]] = {}
         for name, refit in model.result.robustness.items():
+            remedy = _remedy(model, name, refit)
+            changed = [key for key in refit.changed if key in model.outline.focal_terms]
             if name == "classical":
                 continue
-            changed = [key for key in refit.changed if key in model.outline.focal_terms]
             if refit.effects is None:
                 sentences.append(
-                    Sentence(
-                        "cautions.failed",
-                        remedy=_remedy(model, name, refit),
-                        model=model.name if place else "the model",
-                    )
-                )
-            elif changed:
-                changes = [_change(model, refit, key) for key in changed[:_MOST_CHANGES]]
-                sentences.append(
-                    Sentence(
-                        "cautions.changed",
-                        remedy=_remedy(model, name, refit),
-                        where=place,
-                        changes=changes,
-                        more=len(changed) > _MOST_CHANGES,
-                    )
-                )
-            else:
-                held[name, refit.cases_removed if name == "without_influential" else ()] = (
-                    _remedy(model, name, refit),
-                    place,
+                    Sentence("cautions.failed", remedy=remedy, model=model.name if place else "the model")
                 )
                 continue
-            broken.add(name)
-    if not broken and held:
+            if not changed:
+                held[name, refit.cases_removed if name == "without_influential" else ()] = (remedy, place)
+            for key in changed:
+                p = model.notation.p_phrase(test) if (test := refit.effects[key].test) else None
+                changes.setdefault((key, kind_of_change(model, refit, key)), []).append(
+                    Sentence("cautions.under", remedy=remedy, p=p)
+                )
+        for (key, kind), remedies in list(changes.items())[:_MOST_CHANGES]:
+            effect = model.effect_name(model.outline.effect_terms[key])
+            sentences.append(
+                Sentence("cautions.changed", where=place, name=effect, kind=kind, remedies=remedies)
+            )
+        if len(changes) > _MOST_CHANGES:
+            sentences.append(Sentence("cautions.more_changes"))
+    if not sentences and held:
         return [Sentence("cautions.held", remedies=[remedy for remedy, _ in held.values()], where="")]
-    # An influential row is worth a mention even where another check failed.
+    # An influential row is worth a mention even where another check changed something.
     mentioned = [found for (name, _), found in held.items() if name == "without_influential"]
     return [
         *sentences,
@@ -117,15 +113,3 @@ def kind_of_change(model: Model, refit: Refit, key: str) -> str:
     if not sizes.is_directed(model, refit.effects[key]):
         return "lost"
     return "reversed" if sizes.is_directed(model, model.result.effects[key]) else "gained"
-
-
-def _change(model: Model, refit: Refit, key: str) -> Sentence:
-    assert refit.effects
-    test = refit.effects[key].test
-    name = model.effect_name(model.outline.effect_terms[key])
-    return Sentence(
-        "cautions.change",
-        name=name,
-        kind=kind_of_change(model, refit, key),
-        p=test and model.notation.p_phrase(test),
-    )

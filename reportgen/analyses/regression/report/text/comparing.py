@@ -14,6 +14,11 @@ from reportgen.document.nodes import Inlines
 
 MOST_SPELLED_OUT = 4  # estimates of one kind; more go in a table
 _MOST_CLAUSES = 4
+_SHORT_SUBJECT = 3  # words
+_ABOUT_THE_RESPONSE = (
+    *("slope", "no_slope", "slopes", "difference", "no_difference", "planned_difference"),
+    *("omnibus", "levels", "many_levels", "extremes", "pairs", "not_significant"),
+)
 
 
 @dataclass
@@ -23,15 +28,22 @@ class Voice:
     model: Model
     opening: str = ""  # goes before its first finding: in Step 3
     _given_means: set[tuple[str, ...]] = field(default_factory=set)
+    _previous: tuple[str, object] = ("", None)  # the last sentence's macro and direction
 
     def say(self, macro: str, where: str = "", again: bool = False, **parts: object) -> Sentence:
-        """`again` is for a sentence that follows one with the same subject."""
-        response = self.model.response
+        """`again` asks for a pronoun. A long subject gets one whenever the last sentence had the same."""
+        response, direction = self.model.response, (macro, parts.get("increased", parts.get("higher")))
         plural = wording.is_plural(response)
-        if again and not self.model.equation:
+        follows = self._previous[0] in _ABOUT_THE_RESPONSE and macro in _ABOUT_THE_RESPONSE
+        if follows and (again or len(response.split()) > _SHORT_SUBJECT):
             response = "they" if plural else "it"
-        where, self.opening = ", ".join(filter(None, [self.opening, where])), ""
+        if macro in ("slope", "difference"):
+            parts["also"] = direction == self._previous and not where.startswith("on average")
+        where, self.opening, self._previous = ", ".join(filter(None, [self.opening, where])), "", direction
         return Sentence(f"findings.{macro}", where=where, response=response, plural=plural, **parts)
+
+    def change_subject(self) -> None:
+        self._previous = ("", None)
 
     def mean(self, name: str, level: str, within: Mapping[str, str]) -> Inlines:
         """In an experiment, a group's mean at its first mention."""
@@ -238,10 +250,10 @@ def _planned(
         )
         return voice.say("planned_difference", where, again, first=first, second=second, **verdict)
     listed = series(
-        f"{numbers.as_typed(round(weight, 3))} for {wording.level_name(model.variable(factor), model.level(factor, key))}"
+        f"{numbers.as_typed(round(weight, 3))} for {model.level(factor, key).label}"
         for key, weight in weights.items()
     )
-    return voice.say("planned_contrast", where, weights=listed, **verdict)
+    return voice.say("planned_contrast", where, False, weights=listed, **verdict)
 
 
 def _pairs_in_brief(
@@ -279,8 +291,9 @@ def _pairs_in_brief(
     )
 
 
-def fitted_by_level(model: Model, name: str) -> Sentence | None:
+def fitted_by_level(voice: Voice, name: str) -> Sentence | None:
     """The probabilities or counts behind a ratio."""
+    model = voice.model
     means, variable = model.result.marginal_means.get(name), model.variable(name)
     if not means or len(means) > MOST_SPELLED_OUT or model.outline.outcome_kind == "measure":
         return None
@@ -292,6 +305,7 @@ def fitted_by_level(model: Model, name: str) -> Sentence | None:
         f"{sizes.fitted_words(model, means[level.key])} {place}"
         for level, place in zip(variable.levels[::-1], places, strict=True)
     ]
+    voice.change_subject()
     return Sentence(
         "findings.fitted_by_level",
         adjusted=len(model.design.formula.predictors) > 1,

@@ -1,5 +1,6 @@
 """What a model found: interactions first, then average effects, then what did not reach significance."""
 
+import math
 from collections.abc import Iterator
 
 from reportgen.analyses.regression.report import conditions, sizes
@@ -131,6 +132,8 @@ def _main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence |
     where = ""
     if qualifier and (varies or (model.is_measure and (model.log_outcome or model.outline.is_experiment))):
         where, qualifier = "on average", ""
+    if _was_probed_at_mean(model, name, effect):
+        return
     if not effect.differences:
         yield moderation.slope(voice, name, effect, where, qualifier=qualifier)
         return
@@ -153,7 +156,18 @@ def _main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence |
         elif sizes.is_directed(model, effect) and not (varies and model.outline.is_experiment):
             yield comparing.against_reference(voice, name, effect.differences, qualifier)
     if len(model.outline.focus) <= 2 and not varies:
-        yield comparing.fitted_by_level(model, name)
+        yield comparing.fitted_by_level(voice, name)
+
+
+def _was_probed_at_mean(model: Model, name: str, effect: Effect) -> bool:
+    """Whether the text has given this very estimate, as the simple effect at the moderator's mean."""
+    probes = (probe for each in model.result.breakdowns if each.of == name for probe in each.probes)
+    at_mean = (
+        model.own(probe.effect).estimate
+        for probe in probes
+        if "mean" in probe.positions.values() and probe.values
+    )
+    return effect.estimate is not None and any(math.isclose(each or 0, effect.estimate) for each in at_mean)
 
 
 def _not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterator[Sentence]:
@@ -270,7 +284,7 @@ def predictions(model: Model) -> Iterator[Sentence]:
                 [
                     sizes.fitted_words(model, prediction),
                     model.notation.ci(text),
-                    interval and model.notation.ci(interval, kind="prediction interval"),
+                    model.notation.ci(interval, kind="prediction interval") if interval else None,
                 ],
             ),
             extrapolated=prediction.extrapolated,

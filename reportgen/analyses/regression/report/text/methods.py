@@ -1,4 +1,4 @@
-"""The sentences of the analysis paragraph. Each names the models that it is about, unless it is about every analysis."""
+"""The sentences of the analysis paragraph. Each names the models that it is about."""
 
 from collections.abc import Callable, Hashable, Iterator
 
@@ -66,7 +66,10 @@ def methods(context: Context) -> Iterator[Sentence]:
     for model, named in alike(
         lambda model: any(map(model.is_averaged, model.outline.focal_terms.values())) and model.spec.averaging
     ):
-        yield Sentence("methods.averaging", models=named, equal=model.spec.averaging == "equal")
+        mixed = len({other.spec.averaging for other in models}) > 1
+        yield Sentence(
+            "methods.averaging", models=named if mixed else None, equal=model.spec.averaging == "equal"
+        )
     adjustments = (
         each.p_adjust
         for model in models

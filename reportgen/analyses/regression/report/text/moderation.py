@@ -103,7 +103,9 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     for breakdown in parts:
         if not _contrasts_within(model, breakdown):
             yield from _probes(voice, breakdown)
-            yield from _regions(model, breakdown)
+            for region in _regions(model, breakdown):
+                voice.change_subject()
+                yield region
     within = [
         comparing.sets_of(model, *names)
         for names in (term.variables, term.variables[::-1])
@@ -112,6 +114,7 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     for sets in within:
         yield from comparing.contrasts(voice, sets, again=False)
     if not significant and (parts or any(within)):
+        voice.change_subject()
         yield Sentence("findings.not_moderated")
 
 
@@ -158,6 +161,7 @@ def _curve(voice: Voice, term: Term, breakdown: Breakdown, statistics: Inlines) 
     )
     yield from _probes(voice, breakdown)
     if turn is not None:
+        voice.change_subject()
         yield Sentence("findings.turning_point", at=model.context.measured(name, turn), lowest=bend > 0)
 
 

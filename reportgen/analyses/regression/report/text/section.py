@@ -91,8 +91,9 @@ class Section:
     def opening(self) -> Passage:
         group = self._group
         self._said = []
+        figure = None if group.tie in ("alone", "steps") else self._own_group("figure")
         sentences: list[Sentence | None] = [
-            self._point(opening.question(group), *self._main_tables()),
+            self._point(opening.question(group), *self._main_tables(), figure),
             *opening.details(group),
         ]
         if group.tie == "alone":

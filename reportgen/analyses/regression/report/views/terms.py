@@ -195,7 +195,7 @@ class SlopeView(View):
             if level
             else []
         )
-        self.group, self.reference = map(Phrase, groups) if groups else (None, None)
+        self.group, self.reference = (Phrase(groups[0]), Phrase(groups[1])) if groups else (None, None)
         self.name = Phrase(
             fill("difference between {} and {}", *groups)
             if groups
