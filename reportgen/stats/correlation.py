@@ -45,8 +45,11 @@ def ranks(values: Floats, repeats: Floats) -> Floats:
     """Midranks, once for each row of `repeats`, which says how often each value is counted."""
     order = np.argsort(values)
     _, starts, places = np.unique(values[order], return_index=True, return_inverse=True)
-    counts = np.add.reduceat(repeats[:, order], starts, axis=1)
-    return np.asarray((np.cumsum(counts, axis=1) - (counts - 1) / 2)[:, places[np.argsort(order)]])
+    up_to = np.cumsum(repeats.take(order, axis=1), axis=1)
+    at_most = up_to.take(np.append(starts[1:], len(values)) - 1, axis=1)
+    midranks = at_most + 1
+    midranks[:, 1:] += at_most[:, :-1]
+    return np.asarray((midranks / 2).take(places[np.argsort(order)], axis=1))
 
 
 def _spearman(data: Floats) -> float:

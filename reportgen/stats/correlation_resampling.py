@@ -22,6 +22,12 @@ def _batches(count: int, cells_each: int) -> Iterator[Ints]:
     return (np.arange(start, min(start + size, count)) for start in range(0, count, size))
 
 
+def drawn_counts(generator: np.random.Generator, resamples: int, n: int) -> Floats:
+    """How often each of n rows is drawn in each resample."""
+    picks = generator.integers(n, size=(resamples, n)) + n * np.arange(resamples)[:, None]
+    return np.bincount(picks.ravel(), minlength=resamples * n).reshape(resamples, n).astype(float)
+
+
 def _with_intercept(data: Floats) -> Floats:
     """Standardised, so that sums of products lose no digits."""
     return np.column_stack([(data - data.mean(axis=0)) / data.std(axis=0), np.ones(len(data))])
@@ -81,9 +87,7 @@ def bootstrap_intervals(
     data = generator.permutation(data[np.lexsort(data.T)])
     draws = np.empty((resampling.count, size * (size - 1) // 2))
     for batch in _batches(resampling.count, max(data.size, _CELLS_A_BATCH // 100)):
-        picks = generator.integers(n, size=(len(batch), n))
-        repeats = np.array([np.bincount(pick, minlength=n) for pick in picks], dtype=float)
-        draws[batch] = _coefficients(method, data, size, repeats)
+        draws[batch] = _coefficients(method, data, size, drawn_counts(generator, len(batch), n))
         resampling.progress(int(batch[-1]) + 1, resampling.count)
     estimates = _coefficients(method, data, size, np.ones((1, n)))[0]
     left_out = _left_out(method, data, size, np.arange(n) % _JACKKNIFE_GROUPS)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.stats.bootstrap import Resampling, usable
+from reportgen.stats.correlation_resampling import drawn_counts
 from reportgen.stats.results import Estimate, Interval
 from reportgen.support.arrays import Floats
 
@@ -22,14 +23,13 @@ def resampled_slopes(
     standard = ((data - data.mean(axis=0)) / spreads)[np.lexsort(data.T)]
     each_batch, batches = max(_CELLS_A_BATCH // data.size, 1), []
     for start in range(0, resampling.count, each_batch):
-        picks = generator.integers(n, size=(min(each_batch, resampling.count - start), n))
-        shares = np.array([np.bincount(pick, minlength=n) for pick in picks]) / n
+        shares = drawn_counts(generator, min(each_batch, resampling.count - start), n) / n
         means = shares @ standard
         covariances = (standard.T * shares[:, None, :]) @ standard - means[:, :, None] * means[:, None, :]
         batches.append(
             np.hstack([_slopes(covariances, y, xs) * spreads[y] / spreads[xs] for y, xs in equations])
         )
-        resampling.progress(start + len(picks), resampling.count)
+        resampling.progress(start + len(shares), resampling.count)
     ends = np.cumsum([len(xs) for _, xs in equations])
     return list(np.split(usable(np.concatenate(batches)), ends[:-1], axis=1))
 
