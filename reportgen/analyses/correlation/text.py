@@ -151,8 +151,9 @@ def methods(context: Context) -> list[Sentence]:
     for count in dict.fromkeys(each.spec.bootstrap for each in having("bca") if each.spec.bootstrap):
         own = [each for each in having("bca") if each.spec.bootstrap == count]
         sentences.append(Sentence("correlations.bootstrap", subject=subject(own), resamples=Count(count)))
-    for unit in dict.fromkeys(each.units for each in entries if each.spec.cluster and each.units):
-        own = [each for each in entries if each.spec.cluster and each.units == unit]
+    clustered = [each for each in entries if each.spec.cluster and any(map(is_jackknifed, each.all_pairs))]
+    for unit in dict.fromkeys(each.units for each in clustered if each.units):
+        own = [each for each in clustered if each.units == unit]
         sentences.append(Sentence("correlations.cluster", subject=subject(own), unit=unit.singular))
     if own := [each for each in entries if not each.spec.cluster and any(map(is_jackknifed, each.all_pairs))]:
         notices = (notice for each in own for key in each.ids for notice in each.notices(key))

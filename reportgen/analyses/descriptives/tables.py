@@ -115,10 +115,8 @@ def _group_columns(context: Context, total: int) -> list[Column]:
     columns = []
     for cell in product(*keys):
         last = factors[-1]
-        if len(cell) == 1:
-            header, spanner = level_label(last, level_of(last, cell[0])), last.label
-        else:
-            header, spanner = level_name(last, cell[1]), level_name(factors[0], cell[0])
+        header = level_label(last, level_of(last, cell[-1]))
+        spanner = level_name(factors[0], cell[0]) if len(cell) > 1 else last.label
         columns.append(column(sized(header, groups.sizes[",".join(cell)]), sentence_text(spanner)))
     return [*columns, column(sized("total", total, "*N*"))]
 
@@ -181,6 +179,9 @@ def _by_group(context: Context, names: list[str]) -> Table:
         ],
         [line for name in names for line in _group_rows(context, name)],
         fill("Values are {}.", joined(" or ", forms)),
+        f"The lower headings are the levels of {context.variable(spec.by[1]).label}."
+        if spec.by[1:]
+        else None,
         f"Column sizes count {noun.plural}." if context.results.data.units else None,
         f"Repeated measures are summarized over {context.row.plural}." if over_rows else None,
         *_notes(context, names),
