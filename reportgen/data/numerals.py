@@ -38,6 +38,7 @@ _WITH_POINT, _WITH_COMMA = _digits(".", ","), _digits(",", ".")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN_SIGNS = {**_FULL_WIDTH, ord("−"): ord("-"), ord("–"): ord("-")}
 _WITH_UNIT = re.compile(r"(.{0,30}[0-9]) ?([^\W\d]+(?:/\w+)?|°[CF]?)")
+_ONES = str.maketrans("23456789", "11111111")
 _POINT_TO_PLAIN = str.maketrans("", "", ",'’ ")
 _COMMA_TO_PLAIN = str.maketrans(",", ".", ".'’ ")
 
@@ -104,7 +105,8 @@ def shared_unit(texts: Iterable[str]) -> str | None:
 
 def decimal_marks(texts: Iterable[str]) -> set[str]:
     """The marks that some cell can only be read with."""
-    numerals = map(read_numeral, set(texts))
+    shapes = {text.translate(_ONES) for text in texts}  # far fewer than the numbers
+    numerals = map(read_numeral, shapes)
     return {
         "," if math.isnan(n.point) else "." for n in numerals if math.isnan(n.point) != math.isnan(n.comma)
     }

@@ -1,9 +1,10 @@
 """The keys that say how to read and prepare the data."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, WrapValidator
 
 from reportgen.spec.fields import (
     Names,
@@ -37,6 +38,13 @@ def _as_scores(value: Any) -> Any:
     return value
 
 
+def _one_complaint(value: Any, validate: Callable[[Any], Any]) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError("Write a file name, a pattern in quotes, or a list of them") from None
+
+
 def _open_end(value: Any) -> Any:
     return None if value in ("null", "~", "") else value
 
@@ -56,6 +64,7 @@ Scores = Annotated[
     Field(min_length=2),
     BeforeValidator(_as_scores, json_schema_input_type=dict[str, float] | list[str]),
 ]
+Paths = Annotated[Text | Annotated[list[Text], Field(min_length=1)], WrapValidator(_one_complaint)]
 End = Annotated[float | None, BeforeValidator(_open_end)]
 
 
@@ -72,9 +81,7 @@ class LongSpec(Section):
 
 
 class DataSpec(Section):
-    path: Text | Annotated[list[Text], Field(min_length=1)] = key(
-        "The data file, relative to the spec. A list or a pattern stacks several."
-    )
+    path: Paths = key("The data file, relative to the spec. A list or a pattern stacks several.")
     file_column: Text | None = key("The name of a new column that holds each row's file name.", None)
     missing_values: Codes = key("Codes that mean missing, in every column.", [])
     sheet: Text | None = key("The sheet of a workbook, or the data frame of an .RData file.", None)

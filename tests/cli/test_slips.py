@@ -15,6 +15,7 @@ from studies import MODEL, ROOT, rows, run, run_apart, write_study
         ("variables:\n  x:\n    missing_values: [-99 999]\n", "such as [-99, 999]"),
         ("models:\n  m: y ~ x\n  family: linear\n", "Indent it under the model's id"),
         ("exclude:\n  - when: g == control\n    reason: r\n", 'put it in quotes: "control"'),
+        ("variables:\n  x:\n    compute: if(y = 1, 1, 0)\n", "Write == to compare"),
         ('title: "C:\\data"\n', "use single quotes"),
     ],
 )

@@ -87,3 +87,9 @@ def test_ordinary_rows_are_never_skipped(prepared, decimals):
         values = generator.normal(5, 2, (generator.integers(6, 30), 2)).round(decimals)
         rows = [f"{generator.choice(['M', 'F', 'N'])},{x},{y}" for x, y in values]
         assert prepared(sheet("M,5,5", "M,4,6", "N,3,7", "N,6,2", *rows)).rows == len(rows) + 4
+
+
+def test_the_first_case_below_a_group_s_mean_stays(prepared):
+    group = ["M,3,3", "F,1,2", "M,5,4", "F,2,5", "M,4,1", "F,3,4"]
+    block = "".join(f"{number},{row}\n" for number, row in enumerate(group)) + "Mean,,3,3.17\n"
+    assert prepared("id,sex,x,y\n" + block + block).rows == 12

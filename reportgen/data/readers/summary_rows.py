@@ -80,34 +80,45 @@ class _Judge:
     summaries: list[int]
 
     def is_summary(self, row: int) -> bool:
-        label, is_set_apart = self.labels.get(row), self.body.is_set_apart(row)
-        follows_one = self.summaries[-1:] == [row - 1]
+        label, follows_one = self.labels.get(row), self.summaries[-1:] == [row - 1]
         if label is None:
-            if follows_one and row - 1 >= len(self.summaries):
-                return self._chance(row, ANY_STATISTIC) is not None
-            if not is_set_apart and self.cases[row:].sum() > _UNLABELLED_ROWS:
-                return False
-            chance = self._chance(row, _UNLABELLED_STATISTICS)
-            return chance is not None and chance < (
-                _CHANCE_IF_SET_APART if is_set_apart else _CHANCE_IF_UNMARKED
-            )
-        is_lone = label.repeats == 1
-        has_numbers = not all(np.isnan(numbers[row]) for numbers in self.columns)
-        if label.is_out_of_place and label.is_plain and self._ends_the_file(row):
-            return True
-        stands_out = label.is_plain and (is_set_apart or (bool(self.columns) and not has_numbers))
-        if is_lone and (follows_one or stands_out) and self._ends_the_file(row):
+            return self._is_unlabelled_summary(row, follows_one)
+        if self._is_summary_whatever_its_values(row, label, follows_one):
             return True
         if (chance := self._chance(row, label.statistics)) is None:
             return False
-        is_proven = any(self.labels.get(other) is label for other in self.summaries)
-        if follows_one or label.is_out_of_place or (label.is_plain and is_proven):
+        is_proven = label.is_plain and any(self.labels.get(other) is label for other in self.summaries)
+        if label.is_out_of_place or is_proven:
             return True
-        if is_lone:
-            return (
-                label.is_plain or is_set_apart or chance < _CHANCE_IF_LABELLED or self._is_lone_label(row + 1)
-            )
-        return chance < _CHANCE_IF_SET_APART / label.repeats
+        if label.repeats > 1:  # it may be a level, such as M for male
+            return chance < (_CHANCE_IF_LABELLED if follows_one else _CHANCE_IF_SET_APART / label.repeats)
+        is_marked = (
+            label.is_plain or follows_one or self.body.is_set_apart(row) or self._is_lone_label(row + 1)
+        )
+        return is_marked or chance < _CHANCE_IF_LABELLED
+
+    def _is_unlabelled_summary(self, row: int, follows_one: bool) -> bool:
+        is_last = self.cases[row:].sum() <= _UNLABELLED_ROWS
+        if follows_one and is_last:
+            statistics, most = ANY_STATISTIC, _CHANCE_IF_LABELLED
+        elif follows_one or self.body.is_set_apart(row):
+            statistics, most = _UNLABELLED_STATISTICS, _CHANCE_IF_SET_APART
+        elif is_last:
+            statistics, most = _UNLABELLED_STATISTICS, _CHANCE_IF_UNMARKED
+        else:
+            return False
+        chance = self._chance(row, statistics)
+        return chance is not None and chance < most
+
+    def _is_summary_whatever_its_values(self, row: int, label: Label, follows_one: bool) -> bool:
+        """A summary can be out of date, or of some rows only."""
+        if not self._ends_the_file(row):
+            return False
+        if label.repeats > 1:
+            return label.is_plain and label.is_out_of_place
+        lacks_numbers = bool(self.columns) and all(np.isnan(numbers[row]) for numbers in self.columns)
+        stands_out = label.is_out_of_place or lacks_numbers or self.body.is_set_apart(row)
+        return follows_one or (label.is_plain and stands_out)
 
     def doubt(self) -> tuple[int, str] | None:
         """A last row that is neither clearly a case nor clearly a summary, and why."""
