@@ -3,13 +3,14 @@
 from contextlib import suppress
 
 import numpy as np
+from scipy.linalg import blas, lapack
 
 from reportgen.stats.glm import GlmLikelihood
 from reportgen.stats.likelihood import Maximum
 from reportgen.stats.results import NotConverged
 from reportgen.support.arrays import Floats
 
-_WELL_CONDITIONED = 1e-5  # the information's smallest eigenvalue over its largest
+_WELL_CONDITIONED = 1e-3  # the reciprocal of the weighted design's condition number
 # The penalised likelihood is concave wherever no row's log odds has a variance above 2.
 _SAFE_VARIANCE = 1.0
 _EXACT_CURVATURE_WORK, _MOST_EXACT_CURVATURE_WORK = 5e6, 2e8  # rows × coefficients³
@@ -70,11 +71,10 @@ class FirthLikelihood(GlmLikelihood):
     def _whitened(self, coordinates: Floats) -> tuple[float, Floats, Floats]:
         """The information's log determinant, the weighted rows made orthonormal, and their leverage."""
         weighted = self.columns * np.sqrt(self.weights(coordinates))[:, None]
-        information = weighted.T @ weighted
-        values = np.linalg.eigvalsh(information)
-        if values[0] > _WELL_CONDITIONED * values[-1]:  # Cholesky is much faster, but squares the condition
-            triangle = np.linalg.cholesky(information)
-            whitened = (np.linalg.inv(triangle) @ weighted.T).T
+        triangle, failed = lapack.dpotrf(weighted.T @ weighted)
+        # Cholesky's factor is much faster to find than the QR one, but loses twice as many digits.
+        if not failed and lapack.dtrcon(triangle)[0] > _WELL_CONDITIONED:
+            whitened = blas.dtrmm(1.0, lapack.dtrtri(triangle)[0], weighted, side=1, overwrite_b=True)
         else:
             whitened, triangle = np.linalg.qr(weighted)
         log_determinant = 2 * float(np.log(np.abs(np.diag(triangle))).sum())
