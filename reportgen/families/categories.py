@@ -160,11 +160,14 @@ class FittedCategories(FittedRows):
         """The size of the Newton step that leaving out each row would start."""
         scores = self.likelihood.unit_scores(self.coordinates, np.arange(self.fit.n))
         distances = np.einsum("ij,ij->i", scores @ self.fit.covariance, scores)
-        largest = np.argsort(distances)[-_MOST_SCRUTINISED:]
+        # Without the only row of a category there is no such model to step towards.
+        is_alone = self.totals[self.data.y.astype(np.intp)] == 1
+        largest = np.argsort(np.where(is_alone, -1, distances))[
+            max(is_alone.sum(), self.fit.n - _MOST_SCRUTINISED) :
+        ]
         for row, roots in zip(
             largest, self.likelihood.information_roots(self.coordinates, largest), strict=True
         ):
-            # Directions that only this row informs, such as the threshold of a category of one, are left out.
             pulls = self.fit.covariance @ roots.T
             kept = np.linalg.pinv(np.eye(len(roots)) - roots @ pulls, 1e-8, hermitian=True)
             step = self.fit.covariance @ scores[row] + pulls @ kept @ (scores[row] @ pulls)

@@ -29,12 +29,13 @@ from reportgen.families.results import FitStatistics
 from reportgen.families.vocabulary import FitMeasure
 from reportgen.stats.glm import GlmLikelihood
 from reportgen.stats.inference import Inference
-from reportgen.stats.likelihood import Maximum
+from reportgen.stats.likelihood import Distribution, Maximum
 from reportgen.stats.results import Inestimable, NoOverdispersion, NotConverged
 from reportgen.support.arrays import Floats
 
 _MOST_ROUNDS = 200  # of estimating θ and the coefficients in turn
 _SMALLEST_THETA = 1e-8
+_MOST_FALL = 100  # of θ in one round, while the means may still be far from their best
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,8 @@ class NegativeBinomialDistribution(PoissonDistribution):
         )
 
 
-def _best_distribution(y: Floats, mean: Floats, last: object) -> PoissonDistribution:
-    """With the best θ for these means, or the Poisson limit. The search starts beside the last θ."""
+def _best_distribution(y: Floats, eta: Floats, last: Distribution | None) -> PoissonDistribution:
+    """With the best θ for these log means, or the Poisson limit. The search starts beside the last θ."""
     from scipy.optimize import brentq  # slow to import
 
     counts, repeats = np.unique(y, return_counts=True)
@@ -72,18 +73,21 @@ def _best_distribution(y: Floats, mean: Floats, last: object) -> PoissonDistribu
     def score(log_theta: float) -> float:
         theta = math.exp(log_theta)
         rising = repeats @ (special.digamma(counts + theta) - special.digamma(theta))
-        return theta * float(rising + np.sum((mean - y) / (mean + theta) - np.log1p(mean / theta)))
+        odds = eta - log_theta  # under a constraint, a mean can be too large for a float
+        rest = special.expit(odds) - y / theta * special.expit(-odds) + special.log_expit(-odds)
+        return theta * float(rising + rest.sum())
 
     # At the upper end the variance exceeds the mean by 0.01%; rounding error hides the score beyond it.
-    low, high = math.log(_SMALLEST_THETA), math.log(1e4 * max(float(mean.mean()), 1))
+    low, high = math.log(_SMALLEST_THETA), math.log(1e4 * max(float(y.mean()), 1))
     if isinstance(last, NegativeBinomialDistribution):
+        low = math.log(last.theta / _MOST_FALL)
         near = math.log(last.theta) - 0.1, min(math.log(last.theta) + 0.1, high)
         if score(near[0]) > 0 > score(near[1]):
             low, high = near
     if score(high) >= 0:
         return PoissonDistribution()
-    if not score(low) > 0 > score(high):
-        raise NotConverged
+    if score(low) <= 0:
+        return NegativeBinomialDistribution(math.exp(low))
     return NegativeBinomialDistribution(math.exp(brentq(score, low, high, xtol=1e-10)))
 
 
@@ -104,9 +108,7 @@ class _FreeThetaLikelihood(GlmLikelihood):
             if value - last_value < tolerance + 1e-13 * abs(value):
                 return replace(found, value=value)
             start, last_value = found.point, value
-            with np.errstate(all="ignore"):
-                best = _best_distribution(self.y, np.exp(self.eta(start)), held.distribution)
-            held = replace(held, distribution=best)
+            held = replace(held, distribution=_best_distribution(self.y, self.eta(start), held.distribution))
         raise NotConverged
 
 
@@ -136,7 +138,7 @@ class NegativeBinomialBase(CountFamily):
         held = GlmLikelihood(data.basis.columns, data.y, NegativeBinomialDistribution(1.0), data.offset)
         coordinates = held.maximise(held.first_guess())
         for _ in range(_MOST_ROUNDS):
-            best = _best_distribution(data.y, np.exp(held.eta(coordinates)), None)
+            best = _best_distribution(data.y, held.eta(coordinates), None)
             held, previous = replace(held, distribution=best), coordinates
             coordinates = held.maximise(coordinates)
             if np.max(np.abs(held.predictors(coordinates - previous))) < 1e-8:

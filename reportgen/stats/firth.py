@@ -1,6 +1,7 @@
 """Firth's (1993) penalised logistic likelihood: the log-likelihood plus half the log of the information."""
 
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import blas, lapack
@@ -17,7 +18,10 @@ _EXACT_CURVATURE_WORK, _MOST_EXACT_CURVATURE_WORK = 5e6, 2e8  # rows × coeffici
 _ROWS_A_COEFFICIENT = 20
 
 
+@dataclass(frozen=True, eq=False)
 class FirthLikelihood(GlmLikelihood):
+    always_exact: bool = False  # its curvature
+
     def value_and_gradient(self, coordinates: Floats) -> tuple[float, Floats]:
         value, gradient = super().value_and_gradient(coordinates)
         log_determinant, _, leverage = self._whitened(coordinates)
@@ -27,7 +31,7 @@ class FirthLikelihood(GlmLikelihood):
     def curvature(self, coordinates: Floats) -> Floats:
         _, whitened, leverage = self._whitened(coordinates)
         mean, weights = self.distribution.mean(self.eta(coordinates)), self.weights(coordinates)
-        if not self._penalty_can_dominate(weights, leverage):
+        if not (self.always_exact or self._penalty_can_dominate(weights, leverage)):
             # As if each row had `leverage` more trials. That is exact for a single factor.
             return np.asarray((self.columns.T * (weights + leverage * mean * (1 - mean))) @ self.columns)
         own = (self.columns.T * (weights - leverage * (1 - 6 * mean * (1 - mean)) / 2)) @ self.columns
@@ -44,9 +48,10 @@ class FirthLikelihood(GlmLikelihood):
             if not self._may_have_several_maxima(start):
                 return super().maximise_along(start, free, curvature, tolerance)
         along_free, maxima = free @ (free.T @ start), []
+        from_one_start = super(FirthLikelihood, replace(self, always_exact=True)).maximise_along
         for shrinkage in (0.0, 0.5, 1.0):
             with suppress(NotConverged):
-                maxima.append(super().maximise_along(start - shrinkage * along_free, free, None, 1e-12))
+                maxima.append(from_one_start(start - shrinkage * along_free, free, None, 1e-12))
         if not maxima:
             raise NotConverged
         return max(maxima, key=lambda maximum: maximum.value)
