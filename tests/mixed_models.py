@@ -34,10 +34,7 @@ def sds(fit):
 
 
 class Bernoulli:
-    mean = staticmethod(special.expit)
-
-    def start(self, y, offset):
-        return special.logit(y.mean())
+    mean, link = staticmethod(special.expit), staticmethod(special.logit)
 
     def kernel_and_score(self, y, eta):
         sign = 2 * y - 1
@@ -51,10 +48,7 @@ class Bernoulli:
 
 
 class Poisson:
-    mean = staticmethod(np.exp)
-
-    def start(self, y, offset):
-        return np.log(y.sum() / np.exp(offset).sum())
+    mean, link = staticmethod(np.exp), staticmethod(np.log)
 
     def kernel_and_score(self, y, eta):
         return y * eta - np.exp(eta), y - np.exp(eta)

@@ -80,3 +80,11 @@ class TooManyVariances(TooLarge):
 
 class TooManyCrossed(TooLarge):
     """Counts the random effects that cross the largest grouping. The limit falls as that grouping grows."""
+
+
+class Overdispersed(Inestimable):
+    """Given the random effects, the counts vary this many times as much as their distribution allows."""
+
+    def __init__(self, dispersion: float) -> None:
+        super().__init__(dispersion)
+        self.dispersion = dispersion

@@ -16,9 +16,9 @@ from reportgen.stats.mixed.elimination import Elimination
 from reportgen.stats.mixed.failures import NoConvergence, Separated
 from reportgen.stats.mixed.layout import Layout
 from reportgen.stats.mixed.results import MixedFit
-from reportgen.stats.mixed.search import ThetaStrides, first_theta, minimise
+from reportgen.stats.mixed.search import Minimum, ThetaStrides, first_theta, minimise
 from reportgen.stats.mixed.summary import Optimum, summarise
-from reportgen.stats.mixed.terms import Effects
+from reportgen.stats.mixed.terms import Effects, Term
 from reportgen.stats.results import NotConverged
 from reportgen.support.arrays import Floats
 
@@ -35,23 +35,23 @@ def fit_laplace(
     random: Sequence[Effects],
     offset: Floats | None = None,
     *,
-    start: MixedFit | None = None,
+    trials: Floats | None = None,
 ) -> MixedFit:
-    """`fixed` is `Basis.columns`. `start`, a fit with much the same random terms, shortens the search."""
-    n, p = fixed.shape
-    offset = np.zeros(n) if offset is None else offset
-    layout = Layout(checked_terms(fixed, y, random, outcome))
-    likelihood = GlmLikelihood(distribution, fixed, y, offset)
+    """`fixed` is `Basis.columns`. With `trials`, y is a proportion of them, and the likelihood is of one order of events."""
+    p = fixed.shape[1]
+    several_trials = trials is not None and trials.max() > 1
+    layout = Layout(checked_terms(fixed, y, random, "count" if several_trials else outcome))
+    likelihood = GlmLikelihood(fixed, y, distribution, offset, trials)
     first = _without_random_effects(likelihood)
     deviance = _Deviance(layout, likelihood, first, outcome == "binary")
     try:
-        point = np.concatenate([first, first_theta(layout.terms, start)])
+        point = np.concatenate([first, first_theta(layout.terms, None)])
         minimum = minimise(deviance.value_and_gradient, point, deviance.strides)
         mode = deviance.mode(minimum.point)
     except np.linalg.LinAlgError:
         raise NoConvergence from None
     spread_out = np.linalg.norm(minimum.point[p:]) > LARGEST_BINARY_SD
-    if outcome == "binary" and (spread_out or np.all((mode.eta > 0) == (y > 0))):
+    if outcome == "binary" and (spread_out or np.all((mode.eta > 0) == y)):
         raise Separated(within_units=True)
 
     coordinates, spread = minimum.point[:p], minimum.spread[:p]
@@ -63,6 +63,7 @@ def fit_laplace(
     return MixedFit(
         coordinates=coordinates,
         covariance=spread @ spread.T,
+        joint_covariance=_joint_covariance(layout.terms, minimum, p),
         degrees=between_within(fixed, layout.terms),
         sigma=None,
         log_likelihood=distribution.constant(y) - mode.deviance / 2,
@@ -78,14 +79,23 @@ def fit_laplace(
 
 def _without_random_effects(likelihood: GlmLikelihood) -> Floats:
     """Fixed effects that separate the outcome here do so at any variance of the random effects."""
-    n, p = likelihood.columns.shape
-    start = np.zeros(p)
     with np.errstate(divide="ignore"):
-        start[0] = likelihood.distribution.start(likelihood.y, likelihood.offset) * n**0.5
+        start = likelihood.first_guess()
     try:
         return likelihood.maximise(start)
     except NotConverged:
         raise Separated(within_units=False) from None
+
+
+def _joint_covariance(terms: list[Term], minimum: Minimum, p: int) -> Floats:
+    """By the delta method, from theta to the cells of each term's covariance."""
+    spreads = [minimum.spread[:p]]
+    for term in terms:
+        root = term.to_given @ term.root(minimum.point[p:])
+        halves = [term.to_given @ term.root(step) @ root.T for step in minimum.spread[p:].T]
+        spreads.append(np.column_stack([(half + half.T).ravel() for half in halves]))
+    spread = np.vstack(spreads)
+    return np.asarray(spread @ spread.T)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,11 +115,11 @@ class _Deviance:
     def __init__(self, layout: Layout, likelihood: GlmLikelihood, first: Floats, binary: bool) -> None:
         self._layout, self._binary = layout, binary
         self._distribution, self._y = likelihood.distribution, likelihood.y
-        self._fixed, self._offset = likelihood.columns, likelihood.offset
+        self._fixed, self._base = likelihood.columns, likelihood.eta
+        self._trials = 1.0 if likelihood.trials is None else likelihood.trials
         self._transposed = layout.design.T
         self._last = np.zeros(layout.size)  # the latest spherical modes, from which the next search starts
-        weights = self._distribution.curvature(self._y, self._fixed @ first + self._offset)
-        self._theta_strides = ThetaStrides(layout.terms, float(weights.sum()))
+        self._theta_strides = ThetaStrides(layout.terms, float(likelihood.weights(first).sum()))
 
     def strides(self, point: Floats) -> Floats:
         mode = self.mode(point)
@@ -126,7 +136,7 @@ class _Deviance:
     def mode(self, point: Floats) -> _Mode:
         """Newton's method on the random effects alone."""
         layout, p = self._layout, self._fixed.shape[1]
-        base, theta = self._fixed @ point[:p] + self._offset, point[p:]
+        base, theta = self._base(point[:p]), point[p:]
         spherical = self._last
         eta = base + layout.design @ (layout.pattern.matrix(theta) @ spherical)
         value, scores = self._penalised(eta, spherical)
@@ -134,7 +144,7 @@ class _Deviance:
             spherical, eta, (value, scores) = 0 * spherical, base, cold
         last_change = np.inf
         for _ in range(100):
-            weights = self._distribution.curvature(self._y, eta)
+            weights = self._weights(eta)
             elimination = Elimination(layout, layout.cross_products(weights), theta)
             target = elimination.solve((self._transposed @ (weights * (eta - base) + scores))[:, None])
             step, move = target.spherical[:, 0] - spherical, base + layout.design @ target.effects[:, 0] - eta
@@ -157,15 +167,16 @@ class _Deviance:
 
     def _penalised(self, eta: Floats, spherical: Floats) -> tuple[float, Floats]:
         kernel, scores = self._distribution.kernel_and_score(self._y, eta)
-        return float(spherical @ spherical - 2 * kernel.sum()), scores
+        return float(spherical @ spherical - 2 * np.sum(self._trials * kernel)), self._trials * scores
+
+    def _weights(self, eta: Floats) -> Floats:
+        return self._trials * self._distribution.curvature(self._y, eta)
 
     def value_and_gradient(self, point: Floats) -> tuple[float, Floats]:
         layout, mode = self._layout, self.mode(point)
         inverse = mode.elimination.invert()
         # The determinant also moves with the weights, which follow the modes.
-        above, below = (
-            self._distribution.curvature(self._y, mode.eta + h) for h in (_DIFFERENCE, -_DIFFERENCE)
-        )
+        above, below = self._weights(mode.eta + _DIFFERENCE), self._weights(mode.eta - _DIFFERENCE)
         pull = layout.quadratic_forms(inverse.by_unit, inverse.crossed) * (above - below) / (2 * _DIFFERENCE)
         answer = mode.elimination.solve((self._transposed @ pull)[:, None])
         pull -= mode.weights * (layout.design @ answer.effects[:, 0])

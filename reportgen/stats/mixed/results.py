@@ -51,10 +51,11 @@ class MixedFit:
     residuals: Floats  # y − fitted
     pearson_residuals: Floats  # each over its conditional SD
     residual_df: float  # n less the trace of the conditional hat matrix
-    random_variance: Floats  # each row's variance from all terms, for a mean over the population of units
     r2_marginal: float
     r2_conditional: float
     icc: float | None  # of all terms together; None if any has a slope
+    # Of the fixed effects and then the cells of each term's covariance. None for a linear model.
+    joint_covariance: Floats | None = None
 
     @property
     def n(self) -> int:

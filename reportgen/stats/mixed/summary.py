@@ -28,7 +28,6 @@ class Optimum:
 @dataclass(frozen=True, eq=False)
 class Summary:
     terms: tuple[TermFit, ...]
-    random_variance: Floats
     residual_df: float
     r2_marginal: float
     r2_conditional: float
@@ -38,8 +37,7 @@ class Summary:
 def summarise(optimum: Optimum, error_variance: float) -> Summary:
     layout = optimum.elimination.layout
     roots = {term: optimum.sigma * _rounded_root(term, optimum.elimination.theta) for term in layout.terms}
-    by_row = {term: np.sum((term.columns @ root) ** 2, axis=1) for term, root in roots.items()}
-    variances = {term: float(values.mean()) for term, values in by_row.items()}
+    variances = {term: float(np.sum(root**2)) for term, root in roots.items()}  # averaged over the rows
     of_units = sum(variance for term, variance in variances.items() if not term.grouping.is_rows)
     unexplained = sum(variances.values()) + error_variance
     explained = float(optimum.coordinates[1:] @ optimum.coordinates[1:]) / (len(optimum.fixed) - 1)
@@ -66,7 +64,6 @@ def summarise(optimum: Optimum, error_variance: float) -> Summary:
         )
     return Summary(
         terms=tuple(fits),
-        random_variance=np.sum(list(by_row.values()), axis=0),
         residual_df=len(optimum.fixed) - influence.total_leverage(),
         r2_marginal=explained / (explained + unexplained),
         r2_conditional=(explained + of_units) / (explained + unexplained),

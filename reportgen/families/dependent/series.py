@@ -1,0 +1,55 @@
+"""A fitted regression of one series with AR(1) errors."""
+
+import numpy as np
+
+from reportgen.families.concerns import nonnormality
+from reportgen.families.dependent.base import FittedDependent
+from reportgen.families.dependent.plots import series_plot
+from reportgen.families.fitted import DiagnosticPlot, PlotWords, Request
+from reportgen.families.model_data import ModelData
+from reportgen.families.results import Concern, Diagnostics, FitStatistics
+from reportgen.stats.inference import Inference
+from reportgen.stats.residuals import shapiro_wilk
+from reportgen.stats.series import fit_series
+
+_SHORT = 50
+_FEW_INDEPENDENT = 10  # observations that would estimate a mean as precisely
+
+
+class FittedSeries(FittedDependent):
+    def __init__(self, data: ModelData) -> None:
+        assert data.time is not None
+        self.data, self.time = data, data.time
+        self.fit = fit_series(data.basis.columns, data.y, data.time)
+        self.coordinates, self.equations = self.fit.coordinates, (data.basis.to_coefficients,)
+        self.fitted_values = self.fit.fitted
+
+    def inference(self, request: Request) -> Inference:
+        covariance = self.fit.covariance
+        return Inference(self.coordinates, covariance, covariance, request.level, "t", self.fit.residual_df)
+
+    def measures(self) -> FitStatistics:
+        return FitStatistics(sigma=None if self.fit.at_limit else self.fit.sigma, ar1=self.fit.ar1)
+
+    def maximum_likelihood(self) -> tuple[float, int]:
+        fit = fit_series(self.data.basis.columns, self.data.y, self.time, reml=False)
+        return fit.log_likelihood, fit.parameters
+
+    def diagnostics(self) -> Diagnostics:
+        return Diagnostics(None, None, {}, shapiro_wilk(self.fit.whitened_residuals))
+
+    def diagnostic_plot(self, words: PlotWords) -> DiagnosticPlot:
+        order = np.argsort(self.time)
+        return series_plot(
+            self.fit.fitted[order], self.fit.whitened_residuals[order], self.data.logged, words
+        )
+
+    def concerns(self, inference: Inference) -> list[Concern]:
+        found, n, ar1 = nonnormality(self.fit.whitened_residuals, self.data), len(self.time), self.fit.ar1
+        if n < _SHORT or n * (1 - ar1) / (1 + ar1) < _FEW_INDEPENDENT:
+            message = (
+                f"With {n:,} observations and an autocorrelation of {ar1:.2f}, the series is short or persistent, so "
+                "intervals may be too narrow. Use a longer series, or model the changes from one time to the next."
+            )
+            found.append(Concern("short-series", message, n))
+        return found
