@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from reportgen.data.dataset import Variable
+from reportgen.families.dependent.variants import mixed, series
 from reportgen.families.family import Family
 from reportgen.families.fitted import Fitted
 from reportgen.families.least_squares import FittedLeastSquares
@@ -18,7 +19,9 @@ class LinearBase(Family):
     name = "linear"
     likelihood = "continuous"
     outcome_kind = "measure"
-    options = frozenset({"ln", "hc3", "cluster", "bootstrap", "predict", "crude", "simple_slopes"})
+    options = frozenset(
+        {"ln", "random", "time", "hc3", "cluster", "bootstrap", "predict", "crude", "simple_slopes"}
+    )
     vocabulary = Vocabulary(
         adjective="linear",
         model="linear regression",
@@ -56,4 +59,8 @@ class LogLinear(LinearBase):
 
 
 class Linear(LinearBase):
-    variants: ClassVar[Mapping[str, Family]] = {"ln": LogLinear()}
+    variants: ClassVar[Mapping[str, Family]] = {
+        "random": mixed(LinearBase(), ln=LogLinear()),
+        "time": series(LinearBase(), ln=LogLinear()),
+        "ln": LogLinear(),
+    }

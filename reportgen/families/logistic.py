@@ -8,6 +8,7 @@ import numpy as np
 from scipy import special
 
 from reportgen.families.binary import MEASURES, BinaryFamily
+from reportgen.families.dependent.variants import mixed
 from reportgen.families.family import Family
 from reportgen.families.glm import DISPERSION
 from reportgen.families.trials import TrialsFamily
@@ -51,7 +52,7 @@ def _penalised(vocabulary: Vocabulary) -> Vocabulary:
 class LogisticBase(BinaryFamily):
     name = "logistic"
     distribution = Logit()
-    options = BinaryFamily.options | {"estimator", "trials"}
+    options = BinaryFamily.options | {"estimator", "trials", "random"}
     vocabulary = Vocabulary(
         adjective="logistic",
         model="logistic regression",
@@ -96,4 +97,8 @@ class Trials(TrialsBase):
 
 
 class Logistic(LogisticBase):
-    variants: ClassVar[Mapping[str, Family]] = {"trials": Trials(), "estimator": Firth()}
+    variants: ClassVar[Mapping[str, Family]] = {
+        "random": mixed(LogisticBase(), trials=TrialsBase()),
+        "trials": Trials(),
+        "estimator": Firth(),
+    }

@@ -10,6 +10,7 @@ from reportgen.families.counts import (
     as_rates,
     count_vocabulary,
 )
+from reportgen.families.dependent.variants import mixed
 from reportgen.families.family import Family
 from reportgen.families.fitted import Fitted
 from reportgen.families.glm import DISPERSION
@@ -33,7 +34,7 @@ class FittedPoisson(FittedCounts):
 
 class PoissonBase(CountFamily):
     name = "poisson"
-    options = CountFamily.options | {"hc3"}
+    options = CountFamily.options | {"hc3", "random"}
     vocabulary = count_vocabulary("Poisson", DISPERSION)
 
     def fit(self, data: ModelData) -> Fitted:
@@ -46,5 +47,8 @@ class PoissonRates(PoissonBase):
 
 
 class Poisson(PoissonBase):
-    variants: ClassVar[Mapping[str, Family]] = {"exposure": PoissonRates()}
+    variants: ClassVar[Mapping[str, Family]] = {
+        "random": mixed(PoissonBase(), exposure=PoissonRates()),
+        "exposure": PoissonRates(),
+    }
     alternatives: ClassVar[Mapping[str, Family]] = {"negative_binomial": NegativeBinomial()}
