@@ -39,7 +39,7 @@ def explain_mixed(failure: Inestimable, data: ModelData) -> Explanation | None:
                 f"{outcome} is overdispersed: it varies {failure.dispersion:.1f} times as much as a {distribution} "
                 "mixed model allows, so the intervals would be too narrow.",
                 "Add a random effect for each row, '+ (1 | row id)', where row id is a column, or columns joined "
-                "by ':', with a different value in every row. A missing predictor or random slope can also be the cause.",
+                "by ':', with a different value in every row. A missing predictor or slope can also be the cause.",
             )
         case failures.NoConvergence():
             return Explanation(
@@ -80,7 +80,7 @@ def _of_term(failure: failures.TermFailure, data: ModelData) -> Explanation | No
             )
         case failures.TooManyEffects():
             return Explanation(
-                f"{name} has {failure.effects:,} random effects, which is more than {failure.rows:,} rows can identify.",
+                f"{name} has {failure.effects:,} random effects, too many for {failure.rows:,} rows to identify.",
                 f"A random slope needs repeated rows for each of its values. Use '(1 | {block.grouping})'.",
             )
     return None

@@ -98,7 +98,7 @@ def series_plot(fitted: Floats, whitened: Floats, logged: bool, words: PlotWords
     by_lag = (
         Band(np.array([0.5, lags[-1] + 0.5]), -margin, margin),
         Rule(y=0),
-        Points(lags * 1.0, correlations),
+        Points(lags.astype(float), correlations),
     )
     in_order = (Rule(y=0), points(np.arange(1.0, n + 1), whitened))
     panels = (

@@ -37,7 +37,7 @@ def fit_laplace(
     *,
     trials: Floats | None = None,
 ) -> MixedFit:
-    """`fixed` is `Basis.columns`. With `trials`, y is a proportion of them, and the likelihood is of one order of events."""
+    """`fixed` is `Basis.columns`. With `trials`, y is a proportion of them, as in `GlmLikelihood`."""
     p = fixed.shape[1]
     several_trials = trials is not None and trials.max() > 1
     layout = Layout(checked_terms(fixed, y, random, "count" if several_trials else outcome))
