@@ -8,9 +8,9 @@ from reports import drafted, exhibits, prose
 from reportgen.document.nodes import Figure, Table, plain_text
 from reportgen.writers.text import passages
 
-YES = "was (?:statistically significant|positive|negative|associated)|"
-YES += "higher in|lower in|times as high|fitted significantly|accounted for"
-NO = "not statistically significant|did not differ|did not fit|did not account"
+YES = "was (?:significant|positive|negative|associated|curved|stronger|weaker|larger|smaller)|(?:was|were) (?:higher|lower)|"
+YES += "increased|decreased|depended on|differed by|became significant|fitted significantly|accounted for"
+NO = "not significant|no significant|no longer significant|did not differ|did not fit|did not account"
 RIGHT_SIDES = [
     "1",
     "dose",
@@ -41,7 +41,9 @@ KINDS = [
 @pytest.mark.parametrize("right", RIGHT_SIDES)
 @pytest.mark.parametrize(("outcome", "keys"), KINDS)
 def test_reads_cleanly_and_calls_out_every_exhibit(trial, outcome, keys, right):
-    document = drafted({"models": {"m": {"formula": f"{outcome} ~ {right}", **keys}}}, trial)
+    document = drafted(
+        {"report": {"references": False}, "models": {"m": {"formula": f"{outcome} ~ {right}", **keys}}}, trial
+    )
     text = prose(document)
     leaks = r"\bNone\b|\bnan\b|\binf\b|\w\[\w|~|center\(|_|[\ufdd0\ufdd1]|  | [,;)]| \.(?!\d)|\.\.|−0?\.0+\b|\de-\d"
     assert not [passage for passage in passages(document) if re.search(leaks, passage)]

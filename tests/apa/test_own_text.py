@@ -2,11 +2,11 @@ import re
 import shutil
 
 import pytest
-from reportgen.apa.views.base import Named, View
 from reports import EXAMPLES, drafted, example, exhibits, prose
 from studies import ROOT
 
 from reportgen import InputError
+from reportgen.apa.views import Named, View
 from reportgen.document.nodes import Figure, Paragraph, Table, plain_text
 from reportgen.spec.style import Style
 
@@ -41,7 +41,10 @@ def test_exhibits_are_numbered_by_first_mention(written):
         "{{ models.linear.table }}\n\n{{ models.log_log.table }}\n\n{{ models.linear.figure }}\n"
     )
     document = written("body: text.md, first_table: 4, first_figure: 7", {"text.md": text})
-    assert prose(document) == "See Table 4, then Table 5 and Figure A1.\nAppendix"
+    assert (
+        prose(document)
+        == "See Table 4, then Table 5 and Figure A1.\nAppendix\nSupplementary Analyses and Diagnostics"
+    )
     assert [(t.number, t.anchor) for t in exhibits(document, Table)] == [
         ("4", "log-log-coefficients"),
         ("5", "linear-coefficients"),

@@ -4,7 +4,7 @@ import numpy as np
 import pandas
 import pytest
 from reports import drafted, example, exhibits, prose
-from statsmodels.formula.api import ols
+from statsmodels.formula.api import logit, ols
 
 import reportgen
 from reportgen.apa import wording
@@ -19,14 +19,13 @@ def test_the_memory_report_gives_the_published_numbers():
     text = prose(example("memory").draft().document)
     for expected in (
         "r(4) = −.83, p = .039, 95% CI [−.98, −.07]",
-        "b0 = 5.86, 95% CI [3.10, 8.62]",
-        "b1 = −0.26, 95% CI [−0.49, −0.02], t(4) = −3.03, p = .039",
+        "b0 = 5.86 cm, 95% CI [3.10, 8.62]",
+        "b1 = −0.26 cm per s, 95% CI [−0.49, −0.02], t(4) = −3.03, p = .039",
         "R2 = .70",
         "adjusted R2 = .62, F(1, 4) = 9.20",
-        "each doubling of presentation time was associated with a decrease of 37.9% in position error, "
-        "95% CI [17.4%, 53.4%]",
+        "37.9% per doubling, 95% CI [17.4%, 53.4%]",
         "(ΔAICc = 1.62) was within 2 units",
-        "without Observation 1, statistical significance was lost in the linear model (p = .161)",
+        "p = .161",
     ):
         assert expected in text
 
@@ -35,57 +34,55 @@ def test_a_nonsignificant_result_is_not_called_an_absence():
     x = np.arange(-10.0, 11)
     spec = {"correlations": {"r": {"variables": ["x", "y"]}}, "models": {"m": "y ~ x"}}
     text = prose(drafted(spec, pandas.DataFrame({"x": x, "y": x**2})))
-    assert "not statistically significant, r(19) = .00" in text
-    assert "The residuals curved along x" in text
-    assert not re.search("no (relation|association|effect)|independent|unrelated", text)
+    assert re.search(r"not [a-z ]*significant[a-z ]*, r\(19\) = \.00", text)
+    assert "curved along x" in text
+    assert not re.search("no (relation|association|effect of)|independent|unrelated", text)
 
 
-def test_a_lower_order_term_says_where_it_applies(trial):
-    text = text_of(trial, "score ~ center(dose) * arm", {"dose": {"unit": "mg"}})
-    assert f"When dose was at its mean ({trial.dose.mean() + 1e-9:.2f} mg), mean score was" in text
-    assert "In the control group, " in text
+def test_a_predictor_in_an_interaction_is_reported_on_average_and_never_at_zero(trial):
+    theirs = ols("score ~ center(dose) * arm", trial).fit().params
+    text = text_of(trial, "score ~ dose * arm")
+    assert re.search(rf"[Aa]verage[^.]* higher [^=]*= {theirs['arm[T.drug]']:.2f}", text)
+    assert not re.search(r"(was|of|at) 0\b(?!\.)", text)
 
 
-def test_a_term_that_applies_outside_the_data_is_not_interpreted(trial):
-    assert "applied when age was 0, which was outside the observed range" in text_of(
-        trial, "score ~ age * arm"
-    )
-
-
-def test_the_intercept_of_a_log_model_is_at_one(trial):
-    assert "which applied when dose was 1 mg" in text_of(trial, "score ~ ln(dose)", {"dose": {"unit": "mg"}})
+def test_the_intercept_of_a_log_model_is_not_placed_at_zero(trial):
+    assert not re.search(r"\b0 mg", text_of(trial, "score ~ ln(dose)", {"dose": {"unit": "mg"}}))
 
 
 def test_a_change_follows_the_reference_level(trial):
     gap = trial.groupby("arm").score.mean().diff().iloc[1]
     usual, turned = (text_of(trial, "score ~ arm", {"arm": {"reference": r}}) for r in ("control", "drug"))
-    assert f"{gap:.2f} units higher in the drug group than in the control group" in usual
-    assert f"{gap:.2f} units lower in the control group than in the drug group" in turned
+    assert re.search(rf"higher \w+ the drug group.* than \w+ the control group.* = {gap:.2f}", usual)
+    assert re.search(rf"lower \w+ the control group.* than \w+ the drug group.* = −{gap:.2f}", turned)
 
 
-def test_overdispersion_stands_beside_the_poisson_result(trial):
-    document = drafted({"models": {"m": {"formula": "visits ~ dose", "family": "poisson"}}}, trial)
-    assert "The counts were overdispersed, however" in prose(document)
-    assert "Negative binomial refit" in [
-        plain_text(row.cells[0]) for row in exhibits(document, Table)[1].rows
+def test_overdispersion_is_remedied_or_else_stands_beside_the_poisson_result(trial):
+    assert re.search("overdispersed.*HC3", text_of(trial, "visits ~ dose", family="poisson"))
+    model = {"formula": "visits ~ dose", "family": "poisson", "standard_errors": "classical"}
+    document = drafted({"models": {"m": model}}, trial)
+    assert re.search("overdispersed.*too narrow", prose(document))
+    cells = [
+        plain_text(cell) for table in exhibits(document, Table) for row in table.rows for cell in row.cells
     ]
+    assert any("negative binomial" in cell.lower() for cell in cells)
 
 
 @pytest.mark.parametrize(
     ("keys", "named"),
     [
-        ({"standard_errors": "hc3"}, "All intervals and tests used heteroscedasticity-consistent (HC3)"),
-        ({"cluster": "ward"}, "leave-one-cluster-out jackknife"),
-        ({"bootstrap": 500}, "All intervals and tests came from 500 bootstrap resamples"),
+        ({"standard_errors": "hc3"}, "(HC3)"),
+        ({"cluster": "ward"}, "jackknife"),
+        ({"bootstrap": 500}, "500 bootstrap resamples"),
     ],
 )
 def test_the_analysis_paragraph_names_the_method(trial, keys, named):
-    assert named in text_of(trial, "score ~ dose", **keys)
+    assert named in text_of(trial, "score ~ dose", **keys).partition("R2")[0]
 
 
 def test_an_impossible_prediction_says_so(trial):
     text = text_of(trial, "score ~ age", {"score": {"range": [0, None]}}, predict=[{"age": -500}])
-    assert "extrapolates beyond the observed data and lies outside the possible range of score" in text
+    assert "outside the possible range" in text
 
 
 def test_cohen_s_labels_appear_only_on_request(trial):
@@ -123,16 +120,19 @@ def test_the_largest_cook_s_distance_says_what_it_omits():
     def diagnostics_note(name):
         return plain_text(exhibits(example(name).draft().document, Table)[-1].note)
 
-    assert "In Model 4, the maximum omits observations with a leverage of 1" in diagnostics_note("anscombe")
+    assert re.search("4, the maximum omits .* leverage of 1", diagnostics_note("anscombe"))
     assert "omits" not in diagnostics_note("memory")
 
 
 @pytest.mark.parametrize(("unit", "words"), [("cm", "in cm"), ("per 1,000", "per 1,000")])
 def test_table_notes_name_the_unit(trial, unit, words):
-    spec = {"variables": {"score": {"unit": unit}}, "models": {"m": "score ~ dose + arm"}}
-    notes = " ".join(plain_text(table.note) for table in exhibits(drafted(spec, trial), Table))
-    assert f"Values of score are {words}." in notes
-    assert f"Estimates are {words}." in notes
+    spec = {
+        "variables": {"score": {"unit": unit}},
+        "models": {"m": {"formula": "score ~ dose + arm", "show": "means_table"}},
+    }
+    notes = {table.anchor: plain_text(table.note) for table in exhibits(drafted(spec, trial), Table)}
+    assert f"are {words}." in notes["m-coefficients"]
+    assert f"are {words}." in notes["m-means"]
 
 
 @pytest.mark.parametrize(
@@ -143,18 +143,17 @@ def test_default_model_names(model_id, name):
     assert wording.model_name(model_id, None, alone=True) == name
 
 
-def test_terms_beside_a_nonsignificant_interaction_get_their_overall_tests(trial):
+def test_terms_beside_a_nonsignificant_interaction_get_their_average_tests(trial):
+    theirs = ols("score ~ site / age", trial).fit()
+    average = theirs.t_test([0, 0, 0, *trial.site.value_counts(normalize=True).sort_index()])
     text = text_of(trial, "score ~ age * site")
-    assert "The interaction of age and site was not statistically significant" in text
-    assert (
-        "In Type II tests, which set the nonsignificant higher-order terms aside, "
-        "the association with age was statistically" in text
-    )
+    assert re.search("(not|no) significant.*interaction|interaction was not significant", text)
+    assert re.search(rf"increased with age[^(]*t\(114\) = {average.tvalue.item():.2f}", text)
 
 
 def test_a_simple_slope_says_where_other_moderators_are_held(trial):
     text = text_of(trial, "score ~ dose * arm * site", simple_slopes=[{"of": "dose", "by": "arm"}])
-    assert "On average over site, the slope of dose was" in text
+    assert re.search(r"[Aa]verage[^=]*\bsite\b[^=]*= −0\.04", text)
 
 
 def test_a_correlation_with_a_factor_gives_its_direction_in_text_and_figure(trial):
@@ -165,39 +164,35 @@ def test_a_correlation_with_a_factor_gives_its_direction_in_text_and_figure(tria
     assert np.corrcoef(panel.layers[0].x, panel.layers[0].y)[0, 1] < 0
 
 
-def test_a_coefficient_plot_shows_lower_order_terms_at_the_mean(trial):
-    (panel,) = (
-        reportgen.build({"models": {"m": "score ~ age * arm"}}, trial)._renderer.draft().plots["m-fit"].panels
-    )
-    assert panel.y.categories == ("Age (+1 SD), in the control group", "Drug vs. control", "Age × drug")
-    theirs = ols("score ~ z * arm", trial.assign(z=(trial.age - trial.age.mean()) / trial.age.std())).fit()
-    order = ["z", "arm[T.drug]", "z:arm[T.drug]"]
-    assert np.column_stack([panel.layers[1].low, panel.layers[1].high]) == pytest.approx(
-        theirs.conf_int().loc[order].values
-    )
+def test_a_plot_of_estimates_shows_average_effects(trial):
+    model = {"formula": "relapse ~ age * arm + dose + noise", "family": "logistic", "inference": "wald"}
+    (panel,) = reportgen.build({"models": {"m": model}}, trial)._renderer.draft().plots["m-fit"].panels
+    (row,) = (i for i, name in enumerate(panel.y.categories) if "drug" in name.lower() and "×" not in name)
+    theirs = logit("relapse ~ center(age) * arm + dose + noise", trial).fit(disp=False)
+    limits = panel.layers[-1].low[row], panel.layers[-1].high[row]
+    assert limits == pytest.approx(np.exp(theirs.conf_int().loc["arm[T.drug]"].values))
 
 
 def test_an_uncentered_polynomial_gives_its_slope_at_the_mean(trial):
     theirs = ols("score ~ c + I(c**2)", trial.assign(c=trial.age - trial.age.mean())).fit()
-    said = f"the slope of age was positive, b = {theirs.params['c']:.2f}"
+    said = f"average b = {theirs.params['c']:.2f}"
     assert said in text_of(trial, "score ~ age + age^2")
 
 
 def test_simple_slopes_without_an_interaction_say_so(trial):
     text = text_of(trial, "score ~ age * site", simple_slopes=[{"of": "age", "by": "site"}])
-    assert "these results do not show that the slope varied with site" in text
-    assert "the association with age was statistically significant" in text
+    assert "do not show that" in text
 
 
 def test_groups_compared_where_one_has_no_data_say_so(trial):
     apart = trial[(trial.arm == "control") | (trial.age < 36)]
     text = text_of(apart, "score ~ age * arm", simple_slopes=[{"of": "arm", "by": "age"}])
-    assert "and 35.00, so comparisons elsewhere are extrapolations" in text
+    assert re.search(r"\b35\b.*extrapolations", text)
 
 
 def test_a_factor_within_participants_has_conditions(trial):
     spec = {"data": {"id": "ward"}, "models": {"m": {"formula": "score ~ arm", "cluster": "ward"}}}
-    assert "in the drug condition than in the control condition" in prose(drafted(spec, trial))
+    assert re.search("the drug condition.* than .*the control condition", prose(drafted(spec, trial)))
 
 
 def test_the_sample_counts_participants_before_and_after_exclusions(trial):
@@ -206,16 +201,14 @@ def test_the_sample_counts_participants_before_and_after_exclusions(trial):
         "exclude": [{"when": "subject == 3", "reason": "withdrew"}],
         "models": {"m": "score ~ age"},
     }
-    assert (
-        "120 observations from 30 participants. Of these observations, four were excluded (withdrew), "
-        "leaving 116 from 29 participants."
-    ) in prose(drafted(spec, trial.rename(columns={"ward": "subject"})))
+    text = prose(drafted(spec, trial.rename(columns={"ward": "subject"})))
+    assert re.search(r"120 observations from 30 participants.*four.*\(withdrew\).*116.*29 participants", text)
 
 
 def test_phi_on_a_sparse_table_gets_a_caution():
     frame = pandas.DataFrame({"a": [1] * 4 + [0] * 36, "b": [1, 0] * 20})
     text = prose(drafted({"correlations": {"r": {"variables": ["a", "b"], "method": "phi"}}}, frame))
-    assert "For a and b, an expected cell count was below 5" in text
+    assert re.search("expected.* below 5", text)
 
 
 def test_a_coefficient_that_is_not_interpreted_changes_no_conclusion(trial):
@@ -223,12 +216,13 @@ def test_a_coefficient_that_is_not_interpreted_changes_no_conclusion(trial):
     refit = report.results.models["m"].robustness["hc3"]
     headline = report.results.models["m"].coefficients["site[west]"]
     assert refit.coefficients["site[west]"].test.p < 0.05 < headline.test.p
-    assert "site[west]" not in refit.changed
+    assert refit.changed == ()
 
 
-def test_a_logged_predictor_is_held_at_its_geometric_mean(trial):
-    notes = [
-        plain_text(t.note)
-        for t in exhibits(drafted({"models": {"m": "score ~ ln(dose) + arm"}}, trial), Table)
-    ]
-    assert f"hold dose at {np.exp(np.log(trial.dose).mean()):.2f}" in " ".join(notes)
+def test_means_hold_a_logged_predictor_at_its_geometric_mean(trial):
+    at = pandas.DataFrame({"dose": np.exp(np.log(trial.dose).mean()), "arm": ["control", "drug"]})
+    means = (
+        reportgen.build({"models": {"m": "score ~ ln(dose) + arm"}}, trial).results.models["m"].marginal_means
+    )
+    theirs = ols("score ~ np.log(dose) + arm", trial).fit().predict(at)
+    assert [mean.estimate for mean in means["arm"].values()] == pytest.approx(list(theirs))

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +13,12 @@ DATASETS = Path(__file__).parents[1] / "datasets"
 @pytest.fixture(scope="session")
 def dataset():
     return lambda name: pd.read_csv(DATASETS / f"{name}.csv")
+
+
+@pytest.fixture(scope="session")
+def from_r():
+    """What from_r.R computed."""
+    return json.loads((Path(__file__).parent / "from_r.json").read_text())
 
 
 @pytest.fixture
@@ -30,9 +37,15 @@ def duncan(dataset):
 
 
 @pytest.fixture
+def chicks(dataset):
+    frame = dataset("chicks")
+    return frame.assign(Diet="d" + frame.Diet.astype(str))
+
+
+@pytest.fixture
 def births(dataset):
     frame = dataset("birthwt")
-    return frame.assign(race=frame.race.map({1: "r1", 2: "r2", 3: "r3"}))
+    return frame.assign(race=frame.race.map({1: "r1", 2: "r2", 3: "r3"}), visits=frame.ftv.clip(upper=2))
 
 
 @pytest.fixture(scope="session")

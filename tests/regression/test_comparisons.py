@@ -85,7 +85,10 @@ def test_comparisons_tie_models_to_common_rows_through_each_other(analyse, asser
     cars.loc[:3, "qsec"] = np.nan
     models = {"a": "mpg ~ wt", "b": "mpg ~ hp", "c": "mpg ~ qsec", "alone": "mpg ~ wt"}
     found = analyse(
-        cars, models=models, comparisons={"x": {"models": ["a", "b"]}, "y": {"models": ["b", "c"]}}
+        cars,
+        standard_errors="classical",
+        models=models,
+        comparisons={"x": {"models": ["a", "b"]}, "y": {"models": ["b", "c"]}},
     )
     assert [model.n for model in found.models.values()] == [28, 28, 28, 32]
     assert_matches(found.models["a"].coefficients, ols("mpg ~ wt", cars.dropna()).fit())

@@ -83,7 +83,10 @@ def test_firth_under_complete_separation_against_brute_force(fit):
 
 
 def test_poisson_with_exposure(fit, assert_matches, dataset):
-    claims, keys = dataset("insurance"), {"family": "poisson", "exposure": "Holders"}
+    claims, keys = (
+        dataset("insurance"),
+        {"family": "poisson", "exposure": "Holders", "standard_errors": "classical"},
+    )
     full, null = (
         glm(formula, claims, family=sm.families.Poisson(), exposure=claims.Holders).fit(tol=1e-12)
         for formula in ("Claims ~ Age + District", "Claims ~ 1")
@@ -98,35 +101,36 @@ def test_poisson_with_exposure(fit, assert_matches, dataset):
     assert limits(profiled, "District")[0] == approx([0.0241922129, 0.0943704633], rel=1e-5)
 
 
-def test_negative_binomial(fit, table, dataset):
-    # m <- MASS::glm.nb(Days ~ Eth + Age, quine); summary(m), AIC(m), BIC(m), confint(m), drop1(m, test = "Chisq")
+def test_negative_binomial(fit, table, dataset, from_r):
+    # m <- MASS::glm.nb(Days ~ Eth + Age, quine); summary(m), AIC(m), BIC(m)
     model = fit(dataset("quine"), "Days ~ Eth + Age", family="negative_binomial")
     found = table(model.coefficients)
     assert list(found.b) == approx([3.038223208, -0.561087456, -0.385532546, 0.184608038, 0.2550005])
     assert list(found.se) == approx([0.195652167, 0.154667216, 0.227412602, 0.231275363, 0.240659804])
     assert (model.fit.theta, model.fit.aic, model.fit.bic) == approx((1.24914279, 1107.801203, 1125.702843))
-    expected = np.array([[2.64517607, 3.46295155], [-0.873368779, -0.250340627]])
+    expected = np.array(from_r["negative_binomial"]["limits"])
     assert limits(model, "intercept", "Eth[N]") == approx(expected, rel=1e-5)
-    assert [term.test.value for term in model.terms.values()] == approx([12.4964498, 11.220255])
+    assert [term.test.value for term in model.terms.values()] == approx(from_r["negative_binomial"]["tests"])
 
 
 def test_a_likelihood_ratio_far_from_the_estimate(fit, dataset):
     """R's glm.fit can stop short on this constrained fit, so a general optimiser is the reference."""
     quine = dataset("quine")
     model = fit(quine, "Days ~ Eth + Age", family="negative_binomial")
-    design, theta = glm("Days ~ Eth + Age", quine).exog, 1.24914279
+    design = glm("Days ~ Eth + Age", quine).exog
 
     def lowest(columns):
-        def deviance(b):
+        def deviance(parameters):
+            theta, b = np.exp(parameters[0]), parameters[1:]
             return -2 * stats.nbinom.logpmf(quine.Days, theta, theta / (theta + np.exp(columns @ b))).sum()
 
-        return optimize.minimize(deviance, np.ones(columns.shape[1])).fun
+        return optimize.minimize(deviance, np.ones(columns.shape[1] + 1)).fun
 
     assert model.coefficients["intercept"].test.value == approx(lowest(design[:, 1:]) - lowest(design))
 
 
 def test_huge_counts_keep_their_precision(fit):
     frame = {"g": list("aabb"), "y": [10**12, 10**12 + 2 * 10**6, 10**12 + 10**6, 10**12 + 5 * 10**6]}
-    found = fit(frame, "y ~ g", family="poisson").coefficients["g[b]"]
+    found = fit(frame, "y ~ g", family="poisson", standard_errors="classical").coefficients["g[b]"]
     # Two totals that differ by 4e6, with a variance of 4e12.
     assert (found.estimate, found.test.value) == approx((2e-6, 4), rel=1e-4)

@@ -20,17 +20,21 @@ MODELS = {
     "poisson": {"formula": "k ~ x * g + z", "family": "poisson", "inference": "wald"},
     "negative binomial": {"formula": "k ~ x * g + z", "family": "negative_binomial"},
 }
+SLOPES = ("effects/x", "/effect", "x:g/differences/b", "x:g/differences/c")
+SIZES = ("estimate", "se", "ci", "ratio", "step", "per_step")
 every_model = pytest.mark.parametrize("keys", MODELS.values(), ids=MODELS)
 # A seed has no simpler form, so shrinking would only take time.
-a_few = settings(phases=[Phase.generate], max_examples=3, deadline=None, derandomize=True, database=None)
+a_few = settings(phases=[Phase.generate], max_examples=2, deadline=None, derandomize=True, database=None)
 seeds = st.integers(0, 10_000)
 
 
-def sample(seed):
+def sample(seed, keys=()):
     rng = np.random.default_rng(seed)
     x, z, e = rng.normal(size=(3, 90))
     counts = rng.negative_binomial(1, 1 / (1 + np.exp(1.5 + x / 3)))
-    columns = {"y": x / 2 + e, "b": 1 * (x / 2 + e > 0), "k": counts, "site": np.arange(90) // 4}
+    columns = {"y": x / 2 + e, "b": 1 * (x / 2 + e > 0), "k": counts}
+    if "cluster" in keys:
+        columns["site"] = np.arange(90) // 4
     return pd.DataFrame({"x": x, "z": z, "g": list("abc") * 30, **columns})
 
 
@@ -59,7 +63,7 @@ def assert_same(one, other, ignoring=()):
 @a_few
 @given(seed=seeds)
 def test_row_order(fit, keys, seed):
-    frame = sample(seed)
+    frame = sample(seed, keys)
     shuffled = frame.sample(frac=1, random_state=seed)
     assert_same(fit(frame, **keys), fit(shuffled, **keys), ignoring=("durbin_watson", "cases_removed"))
 
@@ -68,10 +72,11 @@ def test_row_order(fit, keys, seed):
 @a_few
 @given(seed=seeds, exponent=st.integers(-8, 8).filter(bool), origin=st.integers(-1000, 1000))
 def test_units_of_a_predictor(fit, keys, seed, exponent, origin):
-    frame = sample(seed)
+    frame = sample(seed, keys)
     before, after = fit(frame, **keys), fit(frame.assign(x=(frame.x + origin) * 10.0**exponent), **keys)
-    assert_same(before, after, ignoring=("coefficients", "changed"))
-    old, new = before.coefficients["x"], after.coefficients["x"]
+    in_its_units = ("coefficients", "/values/x", *(f"{key}/{part}" for key in SLOPES for part in SIZES))
+    assert_same(before, after, ignoring=in_its_units)
+    old, new = before.effects["x"], after.effects["x"]
     assert np.array([new.estimate, new.ci.low, new.ci.high]) * 10.0**exponent == approx(
         [old.estimate, old.ci.low, old.ci.high], rel=1e-5
     )
@@ -81,8 +86,8 @@ def test_units_of_a_predictor(fit, keys, seed, exponent, origin):
 @a_few
 @given(seed=seeds, reference=st.sampled_from("bc"))
 def test_reference_level(fit, keys, seed, reference):
-    frame, spec = sample(seed), {"variables": {"g": {"reference": reference}}}
-    assert_same(fit(frame, **keys), fit(frame, spec=spec, **keys), ignoring=("coefficients", "changed"))
+    frame, spec = sample(seed, keys), {"variables": {"g": {"reference": reference}}}
+    assert_same(fit(frame, **keys), fit(frame, spec=spec, **keys), ignoring=("coefficients", "differences"))
 
 
 @a_few

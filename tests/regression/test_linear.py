@@ -24,7 +24,10 @@ def test_memory_data(fit, table, memory):
     ],
 )
 def test_coefficients_and_fit(fit, assert_matches, cars, ours, theirs):
-    model, reference = fit(cars, ours, {"confidence": 0.9}), ols(theirs, cars).fit()
+    model, reference = (
+        fit(cars, ours, {"confidence": 0.9}, standard_errors="classical"),
+        ols(theirs, cars).fit(),
+    )
     assert_matches(model.coefficients, reference, alpha=0.1)
     assert (model.fit.r2, model.fit.adj_r2, model.fit.sigma**2, model.test.value, model.test.p) == approx(
         (reference.rsquared, reference.rsquared_adj, reference.scale, reference.fvalue, reference.f_pvalue)
@@ -41,7 +44,7 @@ def test_the_null_model_is_a_one_sample_t_test(fit, cars):
 def test_type_two_tests_and_sr2(fit, duncan):
     # car::Anova(lm(prestige ~ education + income * type, Duncan)): Sum Sq and F
     squares = np.array([891.304749, 4246.123405, 3708.743908, 435.749612])
-    terms = fit(duncan, "prestige ~ education + income * type").terms.values()
+    terms = fit(duncan, "prestige ~ education + income * type", standard_errors="classical").terms.values()
     assert [term.test.value for term in terms] == approx([10.07362107, 47.99013833, 20.95830905, 2.46244423])
     assert [term.test.df for term in terms] == [(1, 38), (1, 38), (2, 38), (2, 38)]
     assert [term.sr2 for term in terms] == approx(squares / (44 * duncan.prestige.var()))

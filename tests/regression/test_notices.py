@@ -35,7 +35,8 @@ def test_anscombes_quartet_is_told_apart(analyse, dataset):
     [
         (None, {}, {}),
         ("nonlinearity", {"y": x + x**2 / 2 + e}, {}),
-        ("heteroscedasticity", {"z": ROW % 2, "y": e * (1 + ROW % 2)}, {}),
+        ("heteroscedasticity", {"z": ROW % 2, "y": e * (1 + ROW % 2)}, {"standard_errors": "classical"}),
+        (None, {"z": ROW % 2, "y": e * (1 + ROW % 2)}, {}),
         (None, {"z": ROW % 2, "y": e * (1 + ROW % 2)}, {"standard_errors": "hc3"}),
         ("nonnormality", {"y": np.exp(e)}, {}),
         (None, {"y": np.exp(e)}, {"bootstrap": 200}),
@@ -43,7 +44,9 @@ def test_anscombes_quartet_is_told_apart(analyse, dataset):
         (None, {"x": x + 100}, {"formula": "y ~ x * z + x^2"}),
         ("perfect-fit", {"y": x - z}, {}),
         ("extrapolation", {}, {"predict": [{"x": 9, "z": 0}]}),
-        ("overdispersion", {"y": COUNTS}, {"family": "poisson"}),
+        ("overdispersion", {"y": COUNTS}, {"family": "poisson", "standard_errors": "classical"}),
+        (None, {"y": COUNTS}, {"family": "poisson"}),
+        ("looks-categorical", {"z": 1 + ROW % 3}, {}),
         (None, {"y": COUNTS}, {"family": "negative_binomial"}),
         ("few-events", {"y": 1 * (ROW < 9)}, {"family": "logistic"}),
         ("few-events", {"y": 1 * (ROW >= 9)}, {"family": "logistic", "formula": "y ~ x"}),
@@ -51,12 +54,18 @@ def test_anscombes_quartet_is_told_apart(analyse, dataset):
         ("few-events", {"y": 1 * (ROW < 14)}, {"family": "logistic", "formula": "y ~ x * z"}),
         ("few-clusters", {"site": ROW % 19}, {"cluster": "site"}),
         (None, {"site": ROW % 20}, {"cluster": "site"}),
-        ("repeated-ids", {"participant": ROW % 50}, {}),
         (None, {"participant": ROW % 50}, {"cluster": "participant"}),
     ],
 )
 def test_a_fault_gets_its_notice_and_its_remedy_silences_it(model_codes, code, columns, keys):
     assert model_codes(columns, **keys) == {code} - {None}
+
+
+def test_repeated_ids_stop_the_build_until_they_are_acknowledged(analyse, refused):
+    frame, models = {"x": x, "y": x + e, "participant": ROW % 50}, {"m": "y ~ x"}
+    assert "cluster: participant" in refused(frame, models=models).remedy
+    found = analyse(frame, models=models, acknowledge=[{"notice": "repeated-ids", "reason": "Reused codes."}])
+    assert [notice.code for notice in found.notices] == ["repeated-ids"]
 
 
 @pytest.mark.parametrize(("rows", "small"), [(19, True), (20, False)])

@@ -51,7 +51,12 @@ def test_no_prediction_interval_where_the_error_distribution_is_doubted(fit, car
 def test_a_predicted_count_scales_with_its_exposure(fit, dataset):
     claims, at = dataset("insurance"), {"District": 2, "Holders": 5000}
     (found,) = fit(
-        claims, "Claims ~ District", family="poisson", exposure="Holders", predict=[at]
+        claims,
+        "Claims ~ District",
+        family="poisson",
+        exposure="Holders",
+        standard_errors="classical",
+        predict=[at],
     ).predictions
     reference = glm("Claims ~ District", claims, family=sm.families.Poisson(), exposure=claims.Holders).fit()
     rate = reference.t_test([1, 2])
@@ -64,19 +69,23 @@ def test_a_predicted_count_scales_with_its_exposure(fit, dataset):
 
 def test_marginal_means(fit, duncan):
     # emmeans::emmeans(lm(prestige ~ education + income * type, Duncan), ~type)
-    means = fit(duncan, "prestige ~ education + income * type").marginal_means["type"]
+    means = fit(duncan, "prestige ~ education + income * type", standard_errors="classical").marginal_means[
+        "type"
+    ]
     assert with_limits(means["bc"]) == approx([46.5398451, 38.5006246, 54.5790657])
     assert with_limits(means["wc"]) == approx([29.8126607, 20.8406964, 38.7846250])
 
 
-def test_marginal_probabilities(fit, births):
+def test_marginal_probabilities_under_equal_averaging(fit, births):
     # emmeans(glm(low ~ lwt + race * smoke, binomial, birthwt), ~race, type = "response", cov.keep = character(0))
-    means = fit(births, "low ~ lwt + race * smoke", family="logistic").marginal_means["race"]
+    means = fit(births, "low ~ lwt + race * smoke", family="logistic", averaging="equal").marginal_means[
+        "race"
+    ]
     assert with_limits(means["r2"]) == approx([0.465548221, 0.2724298863, 0.669578087])
 
 
-def test_marginal_means_weight_the_levels_of_other_factors_equally(fit, dataset):
+def test_equal_averaging_weights_the_levels_of_other_factors_equally(fit, dataset):
     quine = dataset("quine")
-    means = fit(quine, "Days ~ Eth * Age").marginal_means["Eth"]
+    means = fit(quine, "Days ~ Eth * Age", averaging="equal").marginal_means["Eth"]
     expected = quine.groupby(["Eth", "Age"]).Days.mean().groupby("Eth").mean().to_dict()
     assert {level: mean.estimate for level, mean in means.items()} == approx(expected)

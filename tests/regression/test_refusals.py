@@ -16,13 +16,14 @@ MODELS = {
     "constant": ({"x": 2}, "y ~ x", {}, "'x' is constant", "Remove it"),
     "constant outcome": ({"y": 2}, "y ~ x", {}, "'y' is constant", "check the column"),
     "aliased": ({"z": 2 * x + 1}, "y ~ x + z", {}, "x and z are aliased", "Remove one"),
-    "empty cell": ({"h": list("uuuvvu") * 4}, "y ~ g * h", {}, "g[c]:h[v] is constant", "merge levels"),
+    "empty cell": ({"h": list("uuuvvu") * 4}, "y ~ g * h", {}, "g = c and h = v", "Merge levels"),
     "huge": ({"x": x * 1e60}, "y ~ x", {}, "too large", "rescale"),
     "huge power": ({"x": x * 1e20}, "y ~ x^3", {}, "'x^3' are too large", "rescale"),
     "ln of zero": ({}, "ln(k) ~ x", {}, "0 in data row 1", "ln(k + 1)"),
     "negative root": ({"x": ROW - 2}, "y ~ sqrt(x)", {}, "-2 in data row 1", "sqrt(x + 3)"),
     "ln of a factor": ({}, "y ~ ln(g)", {}, "needs numbers", "plain 'g'"),
-    "factor as outcome": ({}, "g ~ x", {}, "is categorical", "family: logistic"),
+    "factor as outcome": ({}, "g ~ x", {}, "is categorical", "family: multinomial"),
+    "two levels as outcome": ({"g": list("uv") * 12}, "g ~ x", {}, "is categorical", "family: logistic"),
     "bare interaction": ({}, "y ~ x + x:g", {}, "lower-order term g", "x * g"),
     "fractional count": ({"k": ROW / 2}, "k ~ x", POISSON, "0.5 in data row 2", "exposure"),
     "nearly whole count": ({"k": [3.0000001, *ROW[1:]]}, "k ~ x", POISSON, "3.0000001 in", "exposure"),
@@ -89,7 +90,12 @@ STUDIES = {
 
 INCOMPARABLE = {
     "outcomes": ("y ~ x", "z ~ x", "different outcomes", "one outcome"),
-    "likelihoods": ("k ~ x", {"formula": "k ~ x", **POISSON}, "discrete", "with each other"),
+    "likelihoods": (
+        "k ~ x",
+        {"formula": "k ~ x", **POISSON},
+        "likelihoods cannot be compared",
+        "with each other",
+    ),
     "estimators": (
         {"formula": "b ~ x", **LOGISTIC},
         {"formula": "b ~ z", "estimator": "firth", **LOGISTIC},

@@ -17,7 +17,13 @@ def test_hc3(fit, assert_matches, cars):
 def test_hc3_type_two_tests(fit, duncan):
     # car::Anova(lm(prestige ~ education + income * type, Duncan), white.adjust = "hc3")
     terms = fit(duncan, "prestige ~ education + income * type", standard_errors="hc3").terms.values()
-    assert [term.test.value for term in terms] == approx([4.46484655, 59.15130552, 74.01630667, 1.51841912])
+    # Those of lower-order terms would be precision-weighted, so there are none.
+    assert [term.test and term.test.value for term in terms] == [
+        approx(4.46484655),
+        None,
+        None,
+        approx(1.51841912),
+    ]
 
 
 def test_cluster_jackknife(fit, table, dataset):

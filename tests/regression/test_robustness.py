@@ -23,11 +23,12 @@ def test_removed_cases_are_numbered_as_in_the_file(fit, memory):
     assert fit(padded, "error ~ time").robustness["without_influential"].cases_removed == (3,)
 
 
-def test_poisson_is_refitted_as_negative_binomial(fit, dataset):
-    # MASS::glm.nb(Days ~ Eth + Age, quine): no level of Age differs from the first
+def test_poisson_is_refitted_as_negative_binomial(fit, dataset, from_r):
+    # MASS::glm.nb(Days ~ Eth + Age, quine): no level of Age differs from the first, but their joint test has p = .013
     refit = fit(dataset("quine"), "Days ~ Eth + Age", family="poisson").robustness["negative_binomial"]
     assert refit.coefficients["Eth[N]"].se == approx(0.154667216)
-    assert refit.changed == ("Age[F1]", "Age[F2]", "Age[F3]")
+    assert refit.effects["Age"].test.value == approx(from_r["negative_binomial"]["tests"][1])
+    assert refit.changed == ()
 
 
 def test_no_negative_binomial_refit_without_overdispersion(fit):

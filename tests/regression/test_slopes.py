@@ -9,11 +9,11 @@ def probe(fit, frame, formula, of, by, **keys):
     return fit(frame, formula, simple_slopes=[{"of": of, "by": by}], **keys).simple_slopes
 
 
-@pytest.mark.parametrize("keys", [{}, {"standard_errors": "hc3"}], ids=["t", "hc3"])
+@pytest.mark.parametrize("errors", ["classical", "hc3"])
 @pytest.mark.parametrize("formula", ["mpg ~ wt * hp", "mpg ~ center(hp) * center(wt)"])
-def test_a_numeric_moderator(fit, cars, formula, keys):
-    found = probe(fit, cars, formula, "wt", "hp", **keys)["wt"]["hp"]
-    reference = ols("mpg ~ wt * hp", cars).fit(cov_type="HC3" if keys else "nonrobust", use_t=True)
+def test_a_numeric_moderator(fit, cars, formula, errors):
+    found = probe(fit, cars, formula, "wt", "hp", standard_errors=errors)["wt"]["hp"]
+    reference = ols("mpg ~ wt * hp", cars).fit(cov_type="HC3" if errors == "hc3" else "nonrobust", use_t=True)
     for key, steps in {"low": -1, "mean": 0, "high": 1}.items():
         value = cars.hp.mean() + steps * cars.hp.std()
         slope, expected = found.at[key], reference.t_test([0, 1, 0, value])
@@ -47,7 +47,9 @@ def test_a_logged_moderator_is_probed_on_its_log_scale(fit, cars):
 
 def test_a_categorical_moderator(fit, table, duncan):
     # emmeans::emtrends(lm(prestige ~ education + income * type, Duncan), ~type, var = "income")
-    found = probe(fit, duncan, "prestige ~ education + income * type", "income", "type")["income"]["type"]
+    found = probe(
+        fit, duncan, "prestige ~ education + income * type", "income", "type", standard_errors="classical"
+    )["income"]["type"]
     assert (list(found.at), found.johnson_neyman) == (["bc", "prof", "wc"], None)
     assert list(table(found.at).b) == approx([0.776153876, 0.406388956, 0.415723466])
     assert list(table(found.at).low) == approx([0.537012782, 0.108286587, -0.024903284])
