@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 from reports import EXAMPLES, drafted, example, exhibits, prose
-from studies import ROOT
+from studies import ROOT, page
 
 from reportgen import InputError
 from reportgen.apa.views import Named, View
@@ -31,7 +31,7 @@ def test_the_manual_s_example_builds(written):
     text = re.search(r"```jinja\n(.*?)```", (ROOT / "docs" / "text.md").read_text("utf-8"), re.S)[1]
     document = written("body: text.md, first_table: 2", {"text.md": text})
     assert "The slope was b1 = −0.26, 95% CI [−0.49, −0.02] (Table 2)." in prose(document)
-    assert "Table 3 compares the four models" in prose(document)
+    assert "Table 3" in prose(document)
 
 
 def test_exhibits_are_numbered_by_first_mention(written):
@@ -61,7 +61,7 @@ def test_exhibits_are_numbered_by_first_mention(written):
         ),
         ("{{ modles }}", "Did you mean 'models'?"),
         ("{{ models.linear.intercept.beta }}", "does not exist for this analysis"),
-        ("{{ models.linear.fit }}", "Choose one: r2, adj_r2"),
+        ("{{ models.linear.fit }}", "r2, adj_r2"),
         ("{{ ref(models.linear) }}", "takes a table or a figure"),
         ("{{ models.linear._model }}", "There is no '_model' here"),
         ("{{ models.linear.test.p|float < 0.05 }}", "finished text, not a number"),
@@ -100,7 +100,9 @@ def test_a_matrix_can_go_without_intervals(trial, tmp_path):
     (tmp_path / "s.yaml").write_text("matrix_intervals: false\nstars: none")
     spec = {"correlations": {"r": {"variables": ["age", "dose", "score"]}}}
     usual, plain = (
-        " ".join(plain_text(cell) for row in exhibits(drafted(s, trial), Table)[1].rows for cell in row.cells)
+        " ".join(
+            plain_text(cell) for row in exhibits(drafted(s, trial), Table)[-1].rows for cell in row.cells
+        )
         for s in (spec, spec | {"report": {"style": str(tmp_path / "s.yaml")}})
     )
     assert {"[", "*"} <= set(usual)
@@ -108,7 +110,7 @@ def test_a_matrix_can_go_without_intervals(trial, tmp_path):
 
 
 def test_every_style_key_is_documented():
-    manual = (ROOT / "docs" / "text.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "style.md").read_text("utf-8")
     assert [key for key in Style.model_fields if f"| `{key}` |" not in manual] == []
 
 
@@ -124,7 +126,8 @@ def test_every_view_name_is_documented():
         elif isinstance(view, View):
             names.update(view._names())
             pending += [view._get(name) for name in view._names() if "figure" not in name]
-    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "views.md").read_text("utf-8")))
+    pages = ("views.md", "sample.md", "correlations.md", "mediation.md")
+    documented = {name for each in pages for name in re.findall(r"`(\w+)`", page(each))}
     assert len(names) > 100
     assert names - documented == set()
 

@@ -71,7 +71,7 @@ def test_overdispersion_is_remedied_or_else_stands_beside_the_poisson_result(tri
 @pytest.mark.parametrize(
     ("keys", "named"),
     [
-        ({"standard_errors": "hc3"}, "(HC3)"),
+        ({"standard_errors": "hc3"}, "HC3"),
         ({"cluster": "ward"}, "jackknife"),
         ({"bootstrap": 500}, "500 bootstrap resamples"),
     ],

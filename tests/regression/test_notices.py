@@ -63,7 +63,7 @@ def test_a_fault_gets_its_notice_and_its_remedy_silences_it(model_codes, code, c
 
 def test_repeated_ids_stop_the_build_until_they_are_acknowledged(analyse, refused):
     frame, models = {"x": x, "y": x + e, "participant": ROW % 50}, {"m": "y ~ x"}
-    assert "cluster: participant" in refused(frame, models=models).remedy
+    assert "cluster: participant" in refused(frame, models=models).cause
     found = analyse(frame, models=models, acknowledge=[{"notice": "repeated-ids", "reason": "Reused codes."}])
     assert [notice.code for notice in found.notices] == ["repeated-ids"]
 

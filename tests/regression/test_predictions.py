@@ -77,11 +77,11 @@ def test_marginal_means(fit, duncan):
 
 
 def test_marginal_probabilities_under_equal_averaging(fit, births):
-    # emmeans(glm(low ~ lwt + race * smoke, binomial, birthwt), ~race, type = "response", cov.keep = character(0))
+    # emmeans(glm(low ~ lwt + race * smoke, binomial, birthwt), ~race, type = "response")
     means = fit(births, "low ~ lwt + race * smoke", family="logistic", averaging="equal").marginal_means[
         "race"
     ]
-    assert with_limits(means["r2"]) == approx([0.465548221, 0.2724298863, 0.669578087])
+    assert with_limits(means["r2"]) == approx([0.4974503, 0.2957457, 0.6999883])
 
 
 def test_equal_averaging_weights_the_levels_of_other_factors_equally(fit, dataset):

@@ -94,7 +94,7 @@ INCOMPARABLE = {
         "k ~ x",
         {"formula": "k ~ x", **POISSON},
         "likelihoods cannot be compared",
-        "with each other",
+        "one kind",
     ),
     "estimators": (
         {"formula": "b ~ x", **LOGISTIC},
