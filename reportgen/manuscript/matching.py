@@ -6,11 +6,12 @@ to one finding beyond coincidence. In doubt it is unmatched: it may quote anothe
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from reportgen.manuscript.allowances import outdated_readings
 from reportgen.manuscript.claims import Claim, Quotation
-from reportgen.manuscript.evidence import evidence
+from reportgen.manuscript.evidence import evidence, is_far
 from reportgen.manuscript.findings import Finding
 from reportgen.manuscript.notation import INTERVALS, TESTS, Statistic
 from reportgen.manuscript.readings import Reading, read_claim
@@ -101,7 +102,8 @@ def _subject(
         exact_numbers = [
             number for each in readings for number in each.statistic.numbers if number.relation == "="
         ]
-        if len(exact_numbers) > 1:  # one number alone can be anyone's
+        # One number alone can be anyone's.
+        if len(exact_numbers) > 1 and not _is_from_another_sample(readings):
             scores[finding] = sum(map(evidence, readings))
             if finding.names and all(name in sentence for name in finding.names):
                 scores[finding] += _NAMED_IN_THE_SENTENCE
@@ -114,6 +116,13 @@ def _subject(
     if best in quoted and not read_claim(claim, quotation, best)[0].agrees:
         required += _FOR_A_RESULT_QUOTED_RIGHTLY_ELSEWHERE
     return best if scores[best] >= required else None
+
+
+def _is_from_another_sample(readings: list[Reading]) -> bool:
+    """Neither a test's value nor its df fits. Were it only the df, that could be a slip."""
+    return any(
+        df.statistic.symbol == "df" and is_far(df) and not test.agrees for test, df in pairwise(readings)
+    )
 
 
 def _leading_value(finding: Finding, claim: Claim) -> float:
