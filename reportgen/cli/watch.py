@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,10 +13,12 @@ from reportgen.cli.outcome import DONE, Outcome, attempt
 from reportgen.cli.preview import Preview
 from reportgen.cli.progress import shown_progress
 from reportgen.cli.reporting import run_with_progress, write_report
+from reportgen.data.files import data_files
 from reportgen.errors import InputError, Problems
 from reportgen.pipeline import Renderer
 from reportgen.spec.load import load_sound_parts
 from reportgen.spec.own_text import text_files
+from reportgen.spec.study import Study
 
 _POLL_SECONDS = 0.025
 
@@ -39,12 +41,12 @@ class _Watcher:
     formats: list[str] | None
     preview: Preview
     renderer: Renderer | None = None
+    study: Study | None = None
     inputs: Stamps = field(default_factory=dict)  # what the analysis depends on
     text: Stamps = field(default_factory=dict)
 
     def changed(self) -> bool:
-        watched = self.inputs | self.text
-        return _stamps(watched) != watched
+        return _stamps(self._input_files()) != self.inputs or _stamps(self.text) != self.text
 
     def rebuild(self, outcome: Outcome) -> None:
         analysed = self.inputs
@@ -58,12 +60,20 @@ class _Watcher:
             write_report(outcome, self.renderer, self.out, self.formats, strict=False)
 
     def _take_stamps(self) -> None:
-        self.inputs, self.text = _stamps([self.spec]), {}
+        spec_before_reading, self.study, self.text = _stamps([self.spec]), None, {}
         with suppress(InputError):
-            study = load_sound_parts(self.spec, Problems())[0]
-            named = filter(None, [study.spec.data.path, study.spec.report.style])
-            self.inputs |= _stamps(study.folder / name for name in named)
-            self.text = _stamps(path for path in text_files(study) if not self._is_output(path))
+            self.study = load_sound_parts(self.spec, Problems())[0]
+            self.text = _stamps(path for path in text_files(self.study) if not self._is_output(path))
+        self.inputs = _stamps(self._input_files()) | spec_before_reading
+
+    def _input_files(self) -> Iterator[Path]:
+        """Listed afresh each time, since a new file may match the data's pattern."""
+        yield self.spec
+        if self.study:
+            if style := self.study.spec.report.style:
+                yield self.study.folder / style
+            with suppress(InputError):
+                yield from data_files(self.study)
 
     def _is_output(self, path: Path) -> bool:
         """Inside a template folder, each build would set off the next."""

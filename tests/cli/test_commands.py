@@ -45,6 +45,13 @@ def test_validate_goes_on_after_a_bad_spec():
     assert "absent.yaml: The file cannot be read" in err
 
 
+@pytest.mark.parametrize("command", [("validate",), ("build", *JSON)])
+def test_the_terminal_is_told_of_a_skipped_summary_row(command):
+    Path("s.csv").write_text("id,x,y\na,1,2\nb,2,5\nc,3,4\nd,4,9\ne,5,10\nMean,3,6\n")
+    Path("s.yaml").write_text(f"data: s.csv\n{MODEL}")
+    assert re.search(r"^s\.yaml: .*(Mean|\b7\b)", run(*command, "s.yaml").out, re.M)
+
+
 def test_a_mistyped_format():
     code, _, err = run("build", "s.yaml", "--format", "html,doc")
     assert (code, "Did you mean 'docx'?" in err) == (2, True)

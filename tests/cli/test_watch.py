@@ -81,6 +81,20 @@ def test_a_report_inside_the_template_folder_sets_off_no_rebuild():
         assert not watcher.changed()
 
 
+def test_a_new_file_that_matches_the_pattern_sets_off_a_rebuild():
+    Path("s.yaml").write_text("data: {path: ['parts/*.csv']}")
+    Path("parts").mkdir()
+    with Preview(0) as preview:
+        watcher = _Watcher(Path("s.yaml"), Path("reports"), ["json"], preview)
+        assert attempt(watcher.spec, watcher.rebuild).code == 2
+        for name in "ab":
+            assert not watcher.changed()
+            Path(f"parts/{name}.csv").write_text(rows())
+            assert watcher.changed()
+            assert attempt(watcher.spec, watcher.rebuild).code == 0
+    assert json.loads(Path("reports/s/results.json").read_bytes())["data"]["rows_read"] == 80
+
+
 def test_the_preview_serves_only_the_report_and_only_to_this_machine():
     write_study(Path())
     with Preview(0) as preview:
