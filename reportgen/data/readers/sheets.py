@@ -65,7 +65,8 @@ def sheet_table(
 
 def _remarks(file: str, extra_headers: list[int], skipped: list[int]) -> Iterator[str]:
     if extra_headers:
-        yield f"Took {_rows(extra_headers)} of {file} for part of the header, not for data."
+        rows = "the row" if len(extra_headers) == 1 else f"the {len(extra_headers)} rows"
+        yield f"Took {rows} below the column names in {file} for part of the header, not for data."
     if skipped:
         yield f"Skipped {_rows(skipped)} of {file} (summaries, notes or a repeated header)."
 
