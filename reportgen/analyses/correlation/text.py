@@ -20,7 +20,7 @@ class _Terms(View):
         self.method, self.kind = entry.spec.method, entry.kind
         self.controls = entry.labels(entry.spec.controlling_for)
         self.within = entry.units.plural if entry.units and entry.spec.within else None
-        self.adjustment = ADJUSTMENTS.get(entry.spec.p_adjust)
+        self.p_adjust, self.adjustment = entry.spec.p_adjust, ADJUSTMENTS.get(entry.spec.p_adjust)
         self.variables = entry.labels(entry.spec.variables)
 
 
@@ -171,6 +171,6 @@ def methods(context: Context) -> list[Sentence]:
         pair for each in entries for pair in each.all_pairs if pair.ci and pair.ci.method == "fisher"
     ]:
         sentences.append(Sentence("correlations.fisher", others=bool(sentences), several=len(plain) > 1))
-    if any(each.spec.within for each in entries):
-        sentences.append(Sentence("correlations.within"))
+    for unit in dict.fromkeys(each.units for each in entries if each.spec.within and each.units):
+        sentences.append(Sentence("correlations.within", unit=unit.singular, units=unit.plural))
     return sentences

@@ -119,11 +119,13 @@ class SampleView(View):
 
     @property
     def scales_text(self) -> Passage:
-        context, sentences = self._context, []
+        context, sentences = self._context, list[Sentence]()
         for name in context.results.scales:
             label, scale = context.variable(name).label, ScaleView(context, name)
             partial = int(scale.n) < context.results.descriptives[name].n
-            sentences.append(Sentence("sample.scale", label=label, scale=scale, partial=partial))
+            sentences.append(
+                Sentence("sample.scale", label=label, scale=scale, partial=partial, first=not sentences)
+            )
             if scale.opposed_items:
                 sentences.append(Sentence("sample.opposed_items", label=label, items=scale.opposed_items))
         return Passage(sentences)
