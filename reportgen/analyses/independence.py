@@ -48,7 +48,8 @@ def repeated_rows(run: Run, treatment: Treatment) -> list[Notice]:
         return bool(repeats) and not any(is_nested(units, grouping, rows) for grouping in allowed)
 
     def counted(units: Grouping) -> str:
-        return f"{treatment.subject} has {len(rows):,} rows from {count_distinct(units, rows):,} values of '{units.column}'"
+        count = count_distinct(units, rows)
+        return f"{treatment.subject} has {len(rows):,} rows from {count:,} values of '{units.column}'"
 
     fate = f"spread over several clusters of '{allowed[0].column}'" if allowed else "treated as independent"
     if ids and is_ignored(ids):

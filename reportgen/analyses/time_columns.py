@@ -12,7 +12,8 @@ from reportgen.support.arrays import Floats, Ints
 # From the longest period to the shortest, which is the order in which they sort rows.
 _PERIODS = ("years?|yr", "quarter|qtr", "months?", "weeks?|wk", "days?", "date|datetime|timestamp")
 _REGULAR_STEPS = 0.7  # working days are regular, with one step in five over a weekend
-_MOST_COLUMNS, _MOST_CELLS = 60, 2_000_000
+_MOST_COLUMNS, _MOST_CELLS = 60, 500_000
+_MOST_DAYS = 40_000  # more rows than this can only be ordered by a date with its time
 
 
 def words_of(name: str) -> list[str]:
@@ -61,7 +62,8 @@ def _time_columns(run: Run, rows: Ints, outcome: str | None) -> Iterator[tuple[i
             yield period, name, np.where(grouping.codes[rows] < 0, np.nan, grouping.codes[rows])
     for name, read in dataset.unused_columns.items():
         period = period_of(name)
-        if period is None and not can_read_all(dataset):
+        can_order = period is not None and (len(rows) <= _MOST_DAYS or period == len(_PERIODS) - 1)
+        if not (can_order or can_read_all(dataset)):
             continue
         column = read()
         if column.values is not None and (column.holds == "dates" or period is not None):

@@ -43,6 +43,8 @@ def candidates(run: Run, analysed: Collection[str]) -> Iterator[UnusedColumn]:
     if dataset.suspected_ids and dataset.suspected_ids.column not in analysed:
         yield UnusedColumn(dataset.suspected_ids, "text")
     for name, read in dataset.unused_columns.items():
+        if is_named_like_id(name) and not (dataset.participants or dataset.suspected_ids):
+            continue  # it was read with the data, and holds no ids that repeat
         is_worth_reading = period_of(name) is None and (can_read_all(dataset) or _has_unit_name(name))
         if is_worth_reading and read().holds in ("text", "whole numbers"):
             yield read()
