@@ -69,7 +69,7 @@ class ProportionalOdds:
                 "Proportional odds could not be checked, because too few thresholds have a model of their own.",
             )
         joint, contrasts = replace(self.splits.joint, level=words.level), self.data.basis.to_coefficients[1:]
-        names = tuple(f"Above {words.category_names[cut]}" for cut in self.cuts)
+        names = tuple(words.category_names[cut] for cut in self.cuts)
         doubt = {key: test.p if (test := self.tests[key]) else 1.0 for key in self.tests}
         shown = sorted(doubt, key=doubt.__getitem__)[:_MOST_PANELS]
         columns = dict.fromkeys(self._least_constant(key) for key in self.tests if key in shown)
@@ -77,14 +77,16 @@ class ProportionalOdds:
         for index, column in enumerate(columns, first):
             at_each = np.kron(np.eye(len(self.cuts)), contrasts[column])
             estimates = at_each @ joint.coordinates
-            marks = Estimates(np.arange(float(len(names))), estimates, *joint.band(at_each), horizontal=True)
+            marks = Estimates(np.arange(float(len(names))), estimates, *joint.band(at_each))
             title = lettered(index, self._name(column, words))
-            layers = (Rule(x=float(slopes[column])), marks)
-            panels.append(Panel(Axis("Log odds ratio"), Axis(categories=names), layers, title))
+            layers = (Rule(y=float(slopes[column])), marks)
+            panels.append(
+                Panel(Axis("Outcome above", categories=names), Axis("Log odds ratio"), layers, title)
+            )
         note = (
             "The panels of log odds ratios come from a separate logistic model at each threshold, with "
             f"{percent(words.level)} confidence intervals; under proportional odds they scatter around the ordinal "
-            "model’s estimate (vertical line)."
+            "model’s estimate (horizontal line)."
         )
         if len(columns) < len(contrasts):
             note += " The coefficients that differ most between thresholds are shown, one for a predictor."
@@ -103,5 +105,7 @@ class ProportionalOdds:
         term, columns = next(item for item in self.data.terms.items() if column in item[1])
         with_levels = [key for key in words.term_names if key != term and _LEVEL.sub("", key) == term]
         key = with_levels[columns.index(column)] if len(with_levels) == len(columns) else term
-        name = words.term_names.get(key, key)
+        name, of_term = words.term_names.get(key, key), words.term_names.get(term, term)
+        if ":" not in term and of_term.casefold() not in name.casefold():  # a level alone is a riddle
+            name = f"{of_term}: {name}"
         return name[:1].upper() + name[1:] if name.split()[0].islower() else name

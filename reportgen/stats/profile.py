@@ -12,6 +12,8 @@ from reportgen.stats.likelihood import Likelihood, Maximum
 from reportgen.stats.results import NotConverged, Test
 from reportgen.support.arrays import Floats
 
+_NEAR_MISS = 0.1  # standard errors past a limit, within which a fit is still the best start for the next
+
 
 @dataclass(frozen=True, eq=False)
 class ProfileInference(Inference):
@@ -77,9 +79,11 @@ class ProfileInference(Inference):
             root = math.sqrt(max(2 * (self._peak - maximum.value), 1e-12))
             miss, slope = target - root, -float(maximum.gradient @ direction) / root
             if miss > 0:
-                inside, known, known_distance = distance, maximum.point, distance
+                inside = distance
             else:
                 outside = distance
+            if miss > -_NEAR_MISS:
+                known, known_distance = maximum.point, distance
             worst_miss = max(worst_miss, abs(miss))
             proposal = distance + miss / slope if slope > 0 else math.inf
             # The error after this step is about miss² times the profile's bend, which the worst miss gauges.
