@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import pandas
 
-from reportgen.analyses.results import Results
+from reportgen.analyses.results import PaperResults, Results
 from reportgen.analyses.serialise import as_plain
 from reportgen.errors import Problems, SetupError, choices, refusal
 from reportgen.output.frames import printed_frames, result_frames
 from reportgen.output.publishing import publish
 from reportgen.pipeline import Renderer, run_spec
 from reportgen.spec.load import SpecSource, load_sound_parts
+from reportgen.spec.papers import load_paper
 from reportgen.writers import WRITERS
 
 if TYPE_CHECKING:
@@ -45,6 +46,9 @@ def _path(value: object, name: str, remedy: str) -> Path:
 
 
 def _without_file(source: SpecSource) -> SpecSource:
+    if paper := load_paper(source):
+        cause = "A spec with 'studies' has several data sets, and cannot take a DataFrame."
+        raise refusal(cause, "Pass no DataFrame.", paper.place("studies"))
     if isinstance(source, Mapping):
         options = source.get("data")
         source = {
@@ -72,7 +76,7 @@ class Report:
         self._renderer = renderer
 
     @property
-    def results(self) -> Results:
+    def results(self) -> Results | PaperResults:
         """Unrounded and typed, with the names of results.json."""
         return self._renderer.analysis.results
 

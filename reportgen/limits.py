@@ -21,3 +21,4 @@ DATA_FILES = 20_000
 TEMPLATE_CHARACTERS = 5_000_000
 TEMPLATE_STEPS = 1_000_000
 COMPUTE_DEPTH = 50  # calculated variables built one upon another
+STUDIES = 50

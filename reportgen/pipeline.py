@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from reportgen.analyses.kind import Progress
+from reportgen.analyses.paper import PaperAnalysis
 from reportgen.analyses.report.compose import Composer, Draft
 from reportgen.analyses.run import Analysis, analyse
 from reportgen.analyses.serialise import as_json
@@ -18,6 +19,7 @@ from reportgen.figures.theme import Theme
 from reportgen.output import background
 from reportgen.spec.load import SpecSource, load_sound_parts
 from reportgen.spec.own_text import own_text
+from reportgen.spec.papers import load_paper, study_paths, within_paper
 from reportgen.spec.style import load_style
 from reportgen.writers import WRITERS
 
@@ -29,6 +31,24 @@ _WORTH_SHARING = 8  # pictures; fewer are drawn before this process could load m
 
 
 def run_spec(
+    source: SpecSource, frame: "pandas.DataFrame | None" = None, progress: Progress | None = None
+) -> Analysis | PaperAnalysis:
+    paper = load_paper(source)
+    if paper is None:
+        return run_study(source, frame, progress)
+    problems, studies = Problems(), {}
+    for check in (load_style, own_text):
+        with problems.collect():
+            check(paper)
+    for heading, path in study_paths(paper).items():
+        with problems.collect():
+            analysis = run_study(path, None, progress)
+            studies[heading] = replace(analysis, study=within_paper(analysis.study, paper))
+    problems.raise_any()
+    return PaperAnalysis(paper, studies)
+
+
+def run_study(
     source: SpecSource, frame: "pandas.DataFrame | None" = None, progress: Progress | None = None
 ) -> Analysis:
     """Each stage checks what the earlier ones left sound, so that one error lists all the problems."""
@@ -57,7 +77,7 @@ class Rendered:
 class Renderer:
     """Keeps the pictures of one analysis, so that a change of text does not draw them again."""
 
-    analysis: Analysis
+    analysis: Analysis | PaperAnalysis
     helper: Executor | None = None  # another process, which draws
     _pictures: dict[str, Picture] = field(default_factory=dict)
 
@@ -71,7 +91,7 @@ class Renderer:
         return Theme(style.figure_font, tuple(style.figure_colors), style.figure_width)
 
     def draft(self) -> Draft:
-        return self._composer.compose(*own_text(self.analysis.study))
+        return self._composer.compose()
 
     def figures(self) -> dict[str, "matplotlib.figure.Figure"]:
         from reportgen.figures.draw import figure_of
@@ -91,7 +111,7 @@ class Renderer:
         suffixes = {
             "svg",
             *(WRITERS[name].picture for name in names),
-            *["png"] * self.analysis.study.spec.report.png,
+            *(["png"] if self.analysis.study.spec.report.png else []),
         }
         draft = self.draft()
         rendered.failure = self._draw(draft, suffixes, names)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from reportgen.analyses.descriptives.results import Descriptives
 from reportgen.analyses.results import Results
 from reportgen.apa import numbers, wording
 from reportgen.apa.exhibits import Exhibits
@@ -37,6 +38,11 @@ class Context:
     @cached_property
     def notation(self) -> Notation:
         return Notation(self.results.confidence, self.style.decimals)
+
+    @cached_property
+    def described(self) -> dict[str, Descriptives]:
+        """Each variable as the report describes it: once for each unit, if it is constant within units."""
+        return {name: each.per_unit or each for name, each in self.results.descriptives.items()}
 
     def variable(self, name: str) -> Variable:
         return self.dataset.variables[name]

@@ -27,3 +27,10 @@ class Results:
     comparisons: dict[str, ComparisonResult]
     mediations: dict[str, MediationResult]
     notices: tuple[Notice, ...]
+
+
+@dataclass(frozen=True)
+class PaperResults:
+    version: int
+    software: dict[str, str]
+    studies: dict[str, Results]  # by heading

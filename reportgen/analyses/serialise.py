@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from reportgen.analyses.results import Results
+from reportgen.analyses.results import PaperResults, Results
 
 
 def as_plain(value: Any) -> Any:
@@ -21,5 +21,5 @@ def as_plain(value: Any) -> Any:
     return value
 
 
-def as_json(results: Results) -> bytes:
+def as_json(results: Results | PaperResults) -> bytes:
     return (json.dumps(as_plain(results), indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()

@@ -44,7 +44,9 @@ def mention(exhibits: Iterable[Exhibit]) -> Inlines:
 class Exhibits:
     """Makes each table and figure once, when it is first asked for."""
 
-    def __init__(self, figures: bool = True, appendix: bool = True, prefix: str = "") -> None:
+    def __init__(self, figures: bool, appendix: bool, prefix: str, study: str) -> None:
+        """In a paper, anchors start with `prefix` and titles name the `study`."""
+        self._study = study
         self._figures, self._appendix, self._prefix = figures, appendix, prefix
         self._by_name: dict[Name, Exhibit | None] = {}
         self.by_anchor: dict[str, Exhibit] = {}
@@ -76,6 +78,9 @@ class Exhibits:
         if anchor in self.by_anchor:
             anchor += f"-{len(self.by_anchor)}"
         self.by_anchor[anchor] = Exhibit(replace(node, anchor=anchor), plot, supplementary)
+        if self._study:
+            kept = self.by_anchor[anchor]
+            kept._node = replace(kept._node, title=run(kept._node.title, f" ({self._study})"))
         return self.by_anchor[anchor]
 
 

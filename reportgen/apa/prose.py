@@ -12,6 +12,7 @@ from markupsafe import Markup as Trusted
 
 from reportgen.apa import numbers, wording
 from reportgen.apa.exhibits import Exhibit, mention
+from reportgen.apa.sentences import CURRENT_WORDS
 from reportgen.apa.views import CURRENT_MARKUP, Phrase, View
 from reportgen.document.inlines import series
 from reportgen.document.nodes import Inlines, Paragraph, Span, plain_text
@@ -25,10 +26,10 @@ _LONE_TAG = re.compile(
 
 
 class Section(View):
-    """Prints a shipped section, or the user's override of it."""
+    """Prints as paragraphs of its own, such as a shipped section or the user's override of it."""
 
-    def __init__(self, name: str) -> None:
-        self._template = f"sections/{name}.md.jinja"
+    def __init__(self, as_markdown: Callable[[], str]) -> None:
+        self._as_markdown = as_markdown
 
 
 class Prose(Sandbox):
@@ -70,7 +71,15 @@ class Prose(Sandbox):
             words=lambda count: numbers.count_in_words(int(count)),
         )
 
-    def words(self, macro: str, parts: Mapping[str, object]) -> Inlines:
+    def written(self, template: str) -> str:
+        """As Markdown, with its sentences in this environment's words."""
+        token = CURRENT_WORDS.set(self._words)
+        try:
+            return self.render(template, {})
+        finally:
+            CURRENT_WORDS.reset(token)
+
+    def _words(self, macro: str, parts: Mapping[str, object]) -> Inlines:
         """What a macro of templates/sentences says with these parts."""
         file, _, name = macro.partition(".")
         template = self.get_template(f"sentences/{file}.md.jinja")
@@ -123,10 +132,10 @@ def _content(value: object) -> Inlines:
     )
 
 
-@jinja2.pass_context
+@jinja2.pass_context  # so that Jinja does not print constants when it compiles, outside any one text
 def _printed(context: Context, value: object) -> Trusted:
     if isinstance(value, Section):
-        return Trusted(f"\n\n{context.environment.get_template(value._template).render()}\n\n")
+        return Trusted(f"\n\n{value._as_markdown()}\n\n")
     if isinstance(value, Exhibit):
         return Trusted(value)
     if isinstance(value, Trusted):

@@ -45,12 +45,15 @@ def _for_template(part: object) -> object:
 class Passage(View):
     """A paragraph of sentences. An empty one is false."""
 
-    def __init__(self, sentences: Iterable[Sentence | None]) -> None:
+    def __init__(self, sentences: Iterable[Sentence | None], repeats: bool = False) -> None:
+        """Without `repeats`, a sentence that comes out the same as an earlier one is said once."""
+        self._repeats = repeats
         self._sentences = [sentence for sentence in sentences if sentence]
 
     def _content(self) -> Inlines:
         said = (sentence._content() for sentence in self._sentences)
-        return joined(" ", dict.fromkeys(run(sentence_case(words), ".") for words in said if words))
+        whole = [run(sentence_case(words), ".") for words in said if words]
+        return joined(" ", whole if self._repeats else dict.fromkeys(whole))
 
     def __bool__(self) -> bool:
         return bool(self._sentences)

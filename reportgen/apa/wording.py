@@ -48,6 +48,10 @@ _VAGUE = {
     "all",
 }
 _QUANTITY = re.compile(r"(under|over|up to) \d|[<>≤≥]? ?\d[\d.,]*( to | or |[-–+])")
+# Factors whose levels are names that need no "group" after them: for Norway, for winter.
+_NAMED_THINGS = re.compile(
+    r"(?i)\b(country|nation|region|city|town|island|continent|county|province|month|season|brand|language)$"
+)
 _DESIGN_FACTOR = re.compile(r"\b(group|condition|arm)$", re.I)
 # Labels of a yes/no variable that are adjectives, so that "with" cannot precede them.
 _STATE = re.compile(r"(?i)(fe)?male|urban|rural|pregnant|obese|foreign|white|black|hispanic|\w{3,}(?<!e)ed")
@@ -246,25 +250,30 @@ def group_name(variable: Variable, level: Level) -> str:
     noun = "condition" if variable.within or re.search(r"\bcondition$", variable.label) else "group"
     if level.label.casefold() in _VAGUE and (name == level.label or level.label.casefold() == "other"):
         return f"the “{level.label}” {noun}"
-    if name != level.label or _PEOPLE.search(name.lower()) or variable.label.casefold() in name.casefold():
+    if (
+        name != level.label
+        or _NAMED_THINGS.search(variable.label)
+        or _PEOPLE.search(name.lower())
+        or variable.label.casefold() in name.casefold()
+    ):
         return name
     return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} {noun}"
 
 
-def _takes_with(variable: Variable) -> bool:
+def takes_with(variable: Variable) -> bool:
     return is_yes_no(variable) and not _STATE.fullmatch(variable.label)
 
 
 def in_group(variable: Variable, level: Level) -> str:
     """For the control group, with smoking, without smoking."""
-    if _takes_with(variable):
+    if takes_with(variable):
         return f"{'with' if is_yes(level) else 'without'} {variable.label}"
     return f"for {group_name(variable, level)}"
 
 
 def in_other_group(variable: Variable, level: Level) -> str:
     """As `in_group`, after the variable has been named: 'higher with smoking than without'."""
-    if _takes_with(variable):
+    if takes_with(variable):
         return "with it" if is_yes(level) else "without"
     return in_group(variable, level)
 
@@ -312,6 +321,9 @@ def model_names(names: list[str]) -> Inlines:
         return fill(
             "the {} models", series(name.removeprefix("the ").removesuffix(" model") for name in names)
         )
+    for start in ("the model of ", "the model for "):
+        if len(names) > 1 and all(name.startswith(start) for name in names):
+            return run(start.replace("model", "models"), series(name.removeprefix(start) for name in names))
     for word in ("Model", "Step"):
         if len(names) > 1 and all(re.fullmatch(rf"{word} \w+", name) for name in names):
             return fill("{}s {}", word, series(name.removeprefix(f"{word} ") for name in names))

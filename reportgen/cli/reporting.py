@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from reportgen.analyses.notices import place_of
+from reportgen.analyses.notices import place_of, written_id
+from reportgen.analyses.paper import PaperAnalysis, analyses_of
 from reportgen.analyses.report.compose import key_results
 from reportgen.analyses.run import Analysis
 from reportgen.cli import github
@@ -17,7 +18,7 @@ _RESAMPLES_BETWEEN_COUNTS = 50
 _FEW_STEPS = 1000
 
 
-def run_with_progress(spec: Path, progress: Progress) -> Analysis:
+def run_with_progress(spec: Path, progress: Progress) -> Analysis | PaperAnalysis:
     def count(subject: str, done: int, total: int) -> None:
         if done % _RESAMPLES_BETWEEN_COUNTS == 0 or done == total or total < _FEW_STEPS:
             progress.count(f"{spec.stem}: bootstrap of {subject}", done, total)
@@ -26,12 +27,17 @@ def run_with_progress(spec: Path, progress: Progress) -> Analysis:
     return run_spec(spec, None, count)
 
 
-def record_notices(outcome: Outcome, analysis: Analysis) -> None:
+def record_notices(outcome: Outcome, analysis: Analysis | PaperAnalysis) -> None:
     outcome.title = analysis.study.spec.title
-    outcome.lines += [f"{outcome.source}: {remark}" for remark in analysis.dataset.remarks]
+    for _, each in analyses_of(analysis):
+        _record_study(outcome, each)
+
+
+def _record_study(outcome: Outcome, analysis: Analysis) -> None:
+    outcome.lines += [f"{analysis.study.place().file}: {remark}" for remark in analysis.dataset.remarks]
     for notice in analysis.results.notices:
         about, place = (
-            tuple(filter(None, [notice.model or notice.correlation])),
+            tuple(filter(None, [notice.model or notice.correlation or notice.mediation])),
             place_of(analysis.study, notice),
         )
         outcome.notices.append(
@@ -58,7 +64,11 @@ def _idle_acknowledgements(analysis: Analysis) -> Iterator[Problem]:
     """Not an error, since new data can make a notice go away."""
     waiting = list(analysis.results.notices)
     for index, entry in enumerate(analysis.study.spec.acknowledge):
-        left = [n for n in waiting if n.code != entry.notice or entry.model not in (None, n.model)]
+        left = [
+            n
+            for n in waiting
+            if n.code != entry.notice or entry.model not in (None, written_id(n.model or ""))
+        ]
         if len(left) == len(waiting):
             scope = f" for model '{entry.model}'" if entry.model else ""
             yield Problem(

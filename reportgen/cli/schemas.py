@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from reportgen.analyses.results import FORMAT_VERSION, Results
-from reportgen.spec.schema import OPTIONAL_SECTIONS, Spec
+from reportgen.analyses.results import FORMAT_VERSION, PaperResults, Results
+from reportgen.families import FAMILIES
+from reportgen.spec.schema import OPTIONAL_SECTIONS, PaperSpec, Spec
 from reportgen.support import shipped
 
 Schema = dict[str, Any]
@@ -76,13 +77,21 @@ def spec_schema() -> Schema:
     for name in OPTIONAL_SECTIONS:
         description = sections[name].pop("description")
         sections[name] = {"description": description, "anyOf": [sections[name], _EMPTY]}
+    sections["studies"] = PaperSpec.model_json_schema(schema_generator=_AsEditorsRead)["properties"][
+        "studies"
+    ]
+    sections["data"]["anyOf"].append({"type": "array", "items": {"type": "string"}})
+    schema["$defs"]["ModelSpec"]["properties"]["family"]["enum"] = list(FAMILIES)
+    del schema["required"]
+    schema["oneOf"] = [{"required": ["data"]}, {"required": ["studies"]}]
     return {"$schema": _DRAFT_7, **schema, "title": "reportgen spec"}
 
 
 def results_schema() -> Schema:
     """Other fields are allowed, so that a later release can add some within the same format version."""
-    schema = TypeAdapter(Results).json_schema(schema_generator=_AsWritten)
-    schema["properties"]["version"] = {"const": FORMAT_VERSION}
+    schema = TypeAdapter(Results | PaperResults).json_schema(schema_generator=_AsWritten)
+    for name in ("Results", "PaperResults"):
+        schema["$defs"][name]["properties"]["version"] = {"const": FORMAT_VERSION}
     return {"$schema": _AsWritten.schema_dialect, **schema, "title": "reportgen results"}
 
 

@@ -18,7 +18,8 @@ from reportgen.errors import InputError, Problems
 from reportgen.pipeline import Renderer
 from reportgen.spec.load import load_sound_parts
 from reportgen.spec.own_text import text_files
-from reportgen.spec.study import Study
+from reportgen.spec.papers import load_paper, study_paths
+from reportgen.spec.study import LoadedSpec, Study
 
 _POLL_SECONDS = 0.025
 
@@ -41,7 +42,9 @@ class _Watcher:
     formats: list[str] | None
     preview: Preview
     renderer: Renderer | None = None
-    study: Study | None = None
+    specs: dict[Path, LoadedSpec | None] = field(
+        default_factory=dict
+    )  # the one given, and those of its studies
     inputs: Stamps = field(default_factory=dict)  # what the analysis depends on
     text: Stamps = field(default_factory=dict)
 
@@ -60,20 +63,27 @@ class _Watcher:
             write_report(outcome, self.renderer, self.out, self.formats, strict=False)
 
     def _take_stamps(self) -> None:
-        spec_before_reading, self.study, self.text = _stamps([self.spec]), None, {}
+        specs_before_reading, self.specs, self.text = _stamps([self.spec]), {self.spec: None}, {}
         with suppress(InputError):
-            self.study = load_sound_parts(self.spec, Problems())[0]
-            self.text = _stamps(path for path in text_files(self.study) if not self._is_output(path))
-        self.inputs = _stamps(self._input_files()) | spec_before_reading
+            if paper := load_paper(self.spec):
+                self.specs = {self.spec: paper} | {
+                    paper.folder / name: None for name in paper.spec.studies.values()
+                }
+                study_paths(paper)  # refuses any that may not be read
+            specs_before_reading = _stamps(self.specs) | specs_before_reading
+            for path, loaded in self.specs.items():
+                self.specs[path] = loaded = loaded or load_sound_parts(path, Problems())[0]
+                self.text |= _stamps(each for each in text_files(loaded) if not self._is_output(each))
+        self.inputs = _stamps(self._input_files()) | specs_before_reading
 
     def _input_files(self) -> Iterator[Path]:
         """Listed afresh each time, since a new file may match the data's pattern."""
-        yield self.spec
-        if self.study:
-            if style := self.study.spec.report.style:
-                yield self.study.folder / style
+        for path, loaded in self.specs.items():
+            yield path
+            if loaded and (style := loaded.spec.report.style):
+                yield loaded.folder / style
             with suppress(InputError):
-                yield from data_files(self.study)
+                yield from data_files(loaded) if isinstance(loaded, Study) else ()
 
     def _is_output(self, path: Path) -> bool:
         """Inside a template folder, each build would set off the next."""

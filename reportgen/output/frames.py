@@ -14,8 +14,18 @@ def result_frames(results: dict[str, Any]) -> dict[str, pandas.DataFrame]:
 
 
 def _result_frame(frame: Frame, results: dict[str, Any]) -> pandas.DataFrame:
-    index = list(frame.index)
-    rows = [dict(zip(index, keys, strict=True)) | dict(cells) for keys, cells in frame.rows(results)]
+    """A paper's frames have the study as their first index."""
+    index = ["study", *frame.index] if "studies" in results else list(frame.index)
+    studies = (
+        {(heading,): each for heading, each in results["studies"].items()}
+        if "studies" in results
+        else {(): results}
+    )
+    rows = [
+        dict(zip(index, (*study, *keys), strict=True)) | dict(cells)
+        for study, own in studies.items()
+        for keys, cells in frame.rows(own)
+    ]
     flat = pandas.json_normalize(rows, sep="_") if rows else pandas.DataFrame(columns=index)
     return flat.set_index(index).dropna(axis="columns", how="all")
 

@@ -14,16 +14,19 @@ from reportgen.spec.yaml_tree import Positions, read_tree, tree_from_mapping
 SpecSource = Path | Mapping[str, Any]
 
 
+def read_source(source: SpecSource, problems: Problems) -> tuple[Any, Positions, Path]:
+    """Its keys, their lines, and the folder that its paths start from."""
+    if isinstance(source, Path):
+        return *read_tree(source, problems), source.parent
+    return tree_from_mapping(source), Positions("spec"), Path()
+
+
 def load_sound_parts(source: SpecSource, problems: Problems) -> tuple[Study, Study]:
     """The study without its malformed parts, and also without the analyses that contradict themselves.
 
     Their problems are collected. Raises if nothing usable is left.
     """
-    if isinstance(source, Path):
-        tree, positions = read_tree(source, problems)
-        folder = source.parent
-    else:
-        tree, positions, folder = tree_from_mapping(source), Positions("spec"), Path()
+    tree, positions, folder = read_source(source, problems)
     _expand_empty_entries(tree)
     models = tree.get("models") if isinstance(tree, dict) else None
     written_models = list(models) if isinstance(models, dict) else []
@@ -48,5 +51,7 @@ def _expand_empty_entries(tree: Any) -> None:
     for section in OPTIONAL_SECTIONS:
         if tree.get(section) == "":
             del tree[section]
+    if isinstance(tree.get("data"), list):
+        tree["data"] = {"path": tree["data"]}
     if isinstance(variables := tree.get("variables"), dict):
         variables.update({name: {} for name, entry in variables.items() if entry == ""})

@@ -5,27 +5,37 @@ from pathlib import Path
 
 from reportgen.document.templating import SUFFIXES, Templates
 from reportgen.errors import Place, refusal
-from reportgen.spec.study import Study
+from reportgen.spec.study import LoadedSpec, Paper
 from reportgen.support import shipped
 
 
-def own_text(study: Study) -> tuple[Templates, str, Place]:
-    """The template folders, the name of the body within them, and the place to blame for the text."""
+def own_text(study: LoadedSpec, paper: Paper | None = None) -> tuple[Templates, str, Place]:
+    """The template folders, the name of the body within them, and the place to blame for the text.
+
+    A study in a paper has the paper's templates after its own.
+    """
     report = study.spec.report
-    overrides = _inside_project(study, "templates", report.templates) if report.templates else None
-    if overrides and not os.path.isdir(overrides):  # noqa: PTH112 (pathlib raises for an overlong name)
-        remedy = "Give its path relative to the spec."
-        raise refusal(f"There is no folder '{report.templates}'.", remedy, study.place("report", "templates"))
-    if overrides:
-        _refuse_misplaced(overrides, study.place("report", "templates"))
-    folders = [overrides] if overrides else []
+    folders = [
+        _template_folder(each, each.spec.report.templates)
+        for each in (study, paper)
+        if each and each.spec.report.templates
+    ]
     if not report.body:
-        return Templates(*folders), "report.md.jinja", study.place("report", "templates")
+        default = "paper.md.jinja" if isinstance(study, Paper) else "report.md.jinja"
+        return Templates(*folders), default, study.place("report", "templates")
     body = _inside_project(study, "body", report.body)
     if not os.path.isfile(body) or body.resolve().suffix not in (".md", ".jinja"):  # noqa: PTH113
         remedy = "Give the path of a .md or .jinja file, relative to the spec."
         raise refusal(f"There is no Markdown file '{report.body}'.", remedy, study.place("report", "body"))
     return Templates(*folders, text=body), body.name, Place(str(body))
+
+
+def _template_folder(study: LoadedSpec, name: str) -> Path:
+    folder, place = _inside_project(study, "templates", name), study.place("report", "templates")
+    if not os.path.isdir(folder):  # noqa: PTH112 (pathlib raises for an overlong name)
+        raise refusal(f"There is no folder '{name}'.", "Give its path relative to the spec.", place)
+    _refuse_misplaced(folder, place)
+    return folder
 
 
 def _refuse_misplaced(folder: Path, place: Place) -> None:
@@ -36,7 +46,7 @@ def _refuse_misplaced(folder: Path, place: Place) -> None:
             raise refusal(f"'{template.name}' overrides no template.", f"Move it to {folder / name}.", place)
 
 
-def _inside_project(study: Study, key: str, name: str) -> Path:
+def _inside_project(study: LoadedSpec, key: str, name: str) -> Path:
     folder = study.folder.resolve()
     project = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), folder)
     if "\0" in name or not Path(os.path.realpath(study.folder / name)).is_relative_to(project):
@@ -48,7 +58,7 @@ def _inside_project(study: Study, key: str, name: str) -> Path:
     return study.folder / name
 
 
-def text_files(study: Study) -> list[Path]:
+def text_files(study: LoadedSpec) -> list[Path]:
     """What the wording may depend on. Folders are listed too, since adding a file changes them."""
     report, paths = study.spec.report, []
     if report.body:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from reportgen import limits
 from reportgen.analyses.comparison.keys import ComparisonSpec
 from reportgen.analyses.correlation.keys import CorrelationSpec
 from reportgen.analyses.descriptives.keys import DescriptivesSpec
@@ -77,14 +78,28 @@ class ReportSpec(Section):
     png: bool = key("Also writes each figure as a 300 dpi PNG.", False)
 
 
-class Spec(Section):
-    """A reportgen study."""
+class DocumentSpec(Section):
+    """What every spec has."""
 
     version: int = key("The spec format.", 1, ge=1, le=1)
     title: Words | None = key("The report's heading.", None)
     authors: Annotated[list[Words], BeforeValidator(as_list, json_schema_input_type=list[str] | str)] = key(
         "The names under the title.", []
     )
+    report: ReportSpec = Field(default_factory=ReportSpec, description="What is written, and how.")
+
+
+class PaperSpec(DocumentSpec):
+    """Several studies in one document."""
+
+    studies: dict[Words, Text] = key(
+        "Each study's heading, and the path of its spec.", min_length=1, max_length=limits.STUDIES
+    )
+
+
+class Spec(DocumentSpec):
+    """A reportgen study."""
+
     confidence: float = key("The level of every interval. Tests use 1 − level.", 0.95, gt=0.5, le=0.9999)
     seed: int = key("The seed of every random step.", 1, ge=0, lt=2**63)
     data: Annotated[DataSpec, shorthand("path", DataSpec)] = key("The data file.")
@@ -101,4 +116,3 @@ class Spec(Section):
     comparisons: dict[Id, ComparisonSpec] = key("Models to compare on common rows.", {})
     mediations: dict[Id, MediationSpec] = key("Indirect associations through mediators.", {})
     acknowledge: list[AcknowledgementSpec] = key("Notices that --strict lets pass.", [])
-    report: ReportSpec = Field(default_factory=ReportSpec, description="What is written, and how.")

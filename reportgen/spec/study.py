@@ -6,18 +6,28 @@ from pathlib import Path
 
 from reportgen.errors import Place
 from reportgen.spec.fields import AnalysisSpec, Keys
-from reportgen.spec.schema import Spec
+from reportgen.spec.schema import DocumentSpec, PaperSpec, Spec
 from reportgen.spec.yaml_tree import Positions
 
 
 @dataclass(frozen=True)
-class Study:
-    spec: Spec
+class LoadedSpec:
+    spec: DocumentSpec
     folder: Path  # paths in the spec are relative to it
     positions: Positions
 
     def place(self, *keys: str | int) -> Place:
         return self.positions.place(*keys)
+
+
+@dataclass(frozen=True)
+class Paper(LoadedSpec):
+    spec: PaperSpec
+
+
+@dataclass(frozen=True)
+class Study(LoadedSpec):
+    spec: Spec
 
     def analyses(self) -> Iterator[tuple[Keys, AnalysisSpec]]:
         for section, value in self.spec:

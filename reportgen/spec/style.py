@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator
 from reportgen.errors import Problems, refusal
 from reportgen.spec.access import check_access
 from reportgen.spec.fields import Section, as_list, key
-from reportgen.spec.study import Study
+from reportgen.spec.study import LoadedSpec
 from reportgen.spec.validation import validate
 from reportgen.spec.yaml_tree import read_tree
 from reportgen.support import shipped
@@ -57,7 +57,7 @@ class Style(Section):
     figure_width: Inches = key("From 3 to 6.5 inches, or auto for what suits each figure.")
 
 
-def load_style(study: Study) -> Style:
+def load_style(study: LoadedSpec) -> Style:
     problems = Problems()
     tree, positions = read_tree(shipped.CONFIGS / "apa7.yaml", problems)
     if name := study.spec.report.style:

@@ -15,7 +15,7 @@ from reportgen.writers.table_rows import tied_to_next, with_remarks_moved
 ROW_PADDING = 0.17  # ems above and below a row
 _MOST_SPREAD = 7  # ems added to each column to fill the line
 _WORTH_TURNING = 0.55  # of the page; a shorter table is split rather than given a page of its own
-_KEPT_WHOLE = 0.7  # of the page; moving a taller table would leave a page nearly empty
+_KEPT_WHOLE = 0.5  # of the page; moving a taller table would leave a page nearly empty
 
 
 @dataclass(frozen=True)

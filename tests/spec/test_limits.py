@@ -39,7 +39,13 @@ PAST = {
     "TEMPLATE_CHARACTERS": "report: {body: long.md}",
     "TEMPLATE_STEPS": "report: {body: endless.md}",
 }
-LOWERED = {"DESIGN_CELLS", "WORKBOOK_UNPACKED_BYTES"}  # too large to reach in a test
+LOWERED = {
+    "DESIGN_CELLS",
+    "UNPACKED_BYTES",
+    "SPARSE_SHEET_CELLS",
+    "DATA_FILES",
+    "STUDIES",
+}  # tested elsewhere, or at a lower value
 LIMITS = {name: value for name, value in vars(limits).items() if name.isupper()}
 
 
@@ -59,7 +65,7 @@ def test_design_cells(tmp_path, monkeypatch):
 
 
 def test_a_workbook_is_measured_unpacked(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "WORKBOOK_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 100_000)
     pandas.DataFrame({"x": [1, 2]}).to_excel(tmp_path / "d.xlsx")
     with zipfile.ZipFile(tmp_path / "d.xlsx", "a", zipfile.ZIP_DEFLATED) as workbook:
         workbook.writestr("padding", bytes(100_000))

@@ -89,6 +89,9 @@ def test_a_starter_spec_passes(tmp_path):
     assert editor_faults(write_starter(tmp_path / "2024.csv")) == []
 
 
+KEY_PAGES = ("spec.md", "data-keys.md", "sample.md", "correlations.md", "models.md", "mediation.md")
+
+
 def key_paths(schema, prefix=""):
     if "$ref" in schema:
         yield from key_paths(SPEC["$defs"][schema["$ref"].rpartition("/")[2]], prefix)
@@ -105,7 +108,7 @@ def key_paths(schema, prefix=""):
 
 def test_the_reference_lists_every_key_and_no_other():
     listed = set()
-    for section in page("spec.md").split("\n#"):
+    for section in "\n".join(map(page, KEY_PAGES)).split("\n#"):
         if owner := re.search(r"^\| Key(?: under `(.+?)`)? \|", section, re.M):
             prefix = f"{owner[1]}." if owner[1] else ""
             listed |= {prefix + key for key in re.findall(r"^\| `([\w.]+)` \|", section, re.M)}

@@ -13,7 +13,7 @@ from reportgen.data.design import Design, on_rows
 from reportgen.errors import refusal
 from reportgen.formula.terms import Formula, Part, Term
 from reportgen.stats.basis import factorise
-from reportgen.stats.correlation import unit_deviations
+from reportgen.stats.correlation import partialled, unit_deviations
 from reportgen.stats.results import Aliased
 from reportgen.support.arrays import Floats, Ints, Mask
 
@@ -122,3 +122,11 @@ def _check_controls(data: PairData, names: Sequence[str]) -> None:
                 f"The partial correlation is undefined: {twins} duplicate each other (perfectly collinear).",
                 "Remove the duplicate from 'controlling_for'.",
             ) from None
+
+
+def plotted_values(dataset: Dataset, spec: CorrelationSpec, among: Mask) -> Floats:
+    """A pair's two columns, as residuals if it has controls."""
+    values = pair_data(
+        dataset, spec, spec.variables, complete_rows(dataset, spec, spec.variables, among)
+    ).values
+    return partialled(values) if spec.controlling_for else values

@@ -8,12 +8,11 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from reportgen.analyses.correlation.entry import Entry
-from reportgen.analyses.correlation.pair_data import complete_rows, pair_data
+from reportgen.analyses.correlation.pair_data import plotted_values
 from reportgen.apa.figure_parts import MOST_POINTS, Illustration, axis_of, columns_for, illustration, points
 from reportgen.apa.wording import axis_label, sentence_text
 from reportgen.document.inlines import fill, series
 from reportgen.figures.plot import Axis, Bars, Layer, Panel, Plot
-from reportgen.stats.correlation import partialled
 from reportgen.support.arrays import Floats
 
 _MOST_IN_A_FIGURE = 8
@@ -39,10 +38,7 @@ def scatter_figures(entry: Entry) -> list[Callable[[], Illustration]]:
 
 
 def _pair_values(entry: Entry, key: str) -> Floats:
-    dataset, spec = entry.context.dataset, entry.spec
-    rows = complete_rows(dataset, spec, spec.variables, entry.context.prepared["correlations"][key])
-    values = pair_data(dataset, spec, spec.variables, rows).values
-    return partialled(values) if spec.controlling_for else values
+    return plotted_values(entry.context.dataset, entry.spec, entry.context.prepared["correlations"][key])
 
 
 def _spanning(axis: Axis, values: Floats) -> Axis:

@@ -78,7 +78,7 @@ def _starred_table(
 
 def _matrix(entry: Entry) -> Table:
     context, spec, pairs = entry.context, entry.spec, entry.pairs(entry.name)
-    described, sizes = context.results.descriptives, {pair.n for pair in pairs.values()}
+    described, sizes = context.described, {pair.n for pair in pairs.values()}
     uneven = len(sizes | {described[name].n for name in spec.variables}) > 1
     summarised = [n for n in spec.variables if spec.method != "phi" and not context.variable(n).levels]
     rows = []

@@ -35,7 +35,18 @@ def run_descriptives(run: Run) -> dict[str, Descriptives]:
         with run.problems.collect(run.study.place("descriptives", "by")):
             described |= _by_group(run, described, units)
     run.notices.extend(_data_notices(dataset))
-    return described
+    declared = (None, dataset.participants.column if dataset.participants else None)
+    return {
+        name: each if each.per in declared else _by_row(run, name, each) for name, each in described.items()
+    }
+
+
+def _by_row(run: Run, name: str, per_unit: Descriptives) -> Descriptives:
+    variable, by = run.dataset.variables[name], None
+    if per_unit.by:
+        keys, places = cells(run.dataset, run.study.spec.descriptives.by)
+        by = {key: _describe(variable, variable.values[places == index]) for index, key in enumerate(keys)}
+    return replace(_describe(variable, variable.values), by=by, per_unit=per_unit)
 
 
 def tabulated(study: Study, dataset: Dataset) -> list[str]:

@@ -32,13 +32,13 @@ def sample_table(context: Context) -> Table | None:
 
 
 def tests_used(context: Context) -> list[Inlines]:
-    used = {described.test.name for described in context.results.descriptives.values() if described.test}
+    used = {described.test.name for described in context.described.values() if described.test}
     return [words for name, words in _TEST_NAMES.items() if name in used]
 
 
 def _level_rows(context: Context, name: str, cells: Callable[[str], list[str]], *end: Content) -> list[Row]:
     """One row for a yes/no variable, and otherwise one for each level that occurs."""
-    variable, counts = context.variable(name), context.results.descriptives[name].counts or {}
+    variable, counts = context.variable(name), context.described[name].counts or {}
     if is_yes_no(variable):
         return [row(variable.label, *cells(next(filter(is_yes, variable.levels)).key), *end)]
     levels = [
@@ -55,7 +55,7 @@ def _percent(described: Descriptives, key: str) -> str:
 
 def _overall(context: Context, names: list[str]) -> Table:
     results = context.results
-    described = [results.descriptives[name] for name in names]
+    described = [context.described[name] for name in names]
     missing = any(each.missing for each in described)
     counted = missing or any(each.counts or each.per for each in described)
     columns = [
@@ -94,7 +94,7 @@ def _overall(context: Context, names: list[str]) -> Table:
 
 
 def _notes(context: Context, names: list[str]) -> list[Content]:
-    described, notes = context.results.descriptives, list[Content]()
+    described, notes = context.described, list[Content]()
     for per in dict.fromkeys(described[name].per for name in names if described[name].per):
         labels = series(context.variable(name).label for name in names if described[name].per == per)
         notes.append(fill("Each {} is counted once for {}.", noun_for(context, per).singular, labels))
@@ -111,7 +111,7 @@ def _group_columns(context: Context, total: int) -> list[Column]:
         return run(sentence_text(name), " ", unbroken(fill(f"({symbol} = {{}})", f"{size:,}")))
 
     factors = [context.variable(name) for name in by]
-    keys = [[k for k, n in (context.results.descriptives[name].counts or {}).items() if n] for name in by]
+    keys = [[k for k, n in (context.described[name].counts or {}).items() if n] for name in by]
     columns = []
     for cell in product(*keys):
         last = factors[-1]
@@ -131,7 +131,7 @@ def _test_cells(context: Context, test: Test | None) -> list[Content]:
 
 
 def _group_rows(context: Context, name: str) -> list[Row]:
-    overall = context.results.descriptives[name]
+    overall = context.described[name]
     parts, tested = [*(overall.by or {}).values(), overall], _test_cells(context, overall.test)
 
     def counted(key: str) -> list[str]:
@@ -160,7 +160,7 @@ def _group_rows(context: Context, name: str) -> list[Row]:
 def _by_group(context: Context, names: list[str]) -> Table:
     groups, spec = context.results.data.groups, context.spec.descriptives
     assert groups
-    described = [context.results.descriptives[name] for name in names]
+    described = [context.described[name] for name in names]
     noun, factors = noun_for(context, groups.per), series(context.variable(name).label for name in spec.by)
     forms = [
         fill("*M* (*SD*)") if not all(each.counts for each in described) else None,

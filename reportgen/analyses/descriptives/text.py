@@ -107,7 +107,7 @@ def _group_sizes(context: Context) -> Sentence | None:
 
 def _portrait(context: Context) -> list[Sentence]:
     """Age and sex where the study has them, and otherwise the level of its first outcome."""
-    described, sentences = context.results.descriptives, []
+    described, sentences = context.described, []
     names = tabulated(context.study, context.dataset)
     data = context.results.data
     one_row_each = not data.units or data.participants == data.rows_analysed
@@ -134,7 +134,7 @@ def _portrait(context: Context) -> list[Sentence]:
 
 
 def _typical(context: Context, name: str) -> Sentence:
-    own, label = context.results.descriptives[name], context.variable(name).label
+    own, label = context.described[name], context.variable(name).label
     assert own.mean is not None
     assert own.median is not None
     if is_skewed(own):
@@ -145,7 +145,7 @@ def _typical(context: Context, name: str) -> Sentence:
 
 
 def _group_differences(context: Context) -> Sentence | None:
-    tests = {name: own.test for name, own in context.results.descriptives.items() if own.test}
+    tests = {name: own.test for name, own in context.described.items() if own.test}
     differing = [
         context.variable(name).label for name, test in tests.items() if context.notation.significant(test)
     ]

@@ -39,7 +39,7 @@ class VariableView(View):
 
     def __init__(self, context: Context, name: str, group: Descriptives | None = None) -> None:
         variable, results = context.variable(name), context.results
-        described = group or results.descriptives[name]
+        described = group or context.described[name]
         self.label, self.unit = Phrase(variable.label), phrase(variable.unit)
         self.n = Count(described.n, described.n + described.missing)
         self.missing = Count(described.missing, described.n + described.missing)
@@ -107,7 +107,7 @@ class SampleView(View):
     def needs_table(self) -> bool:
         """False if a correlation matrix has every mean and SD that the table would give."""
         context = self._context
-        names, described = tabulated(context.study, context.dataset), context.results.descriptives
+        names, described = tabulated(context.study, context.dataset), context.described
         if context.spec.descriptives.by or context.spec.descriptives.variables:
             return bool(names)
         in_matrices = {name for each in context.spec.correlations.values() for name in each.summarised()}
@@ -122,7 +122,7 @@ class SampleView(View):
         context, sentences = self._context, list[Sentence]()
         for name in context.results.scales:
             label, scale = context.variable(name).label, ScaleView(context, name)
-            partial = int(scale.n) < context.results.descriptives[name].n
+            partial = int(scale.n) < context.described[name].n
             sentences.append(
                 Sentence("sample.scale", label=label, scale=scale, partial=partial, first=not sentences)
             )

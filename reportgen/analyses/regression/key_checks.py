@@ -37,12 +37,7 @@ def _options(model: ModelSpec, formula: Formula) -> list[str]:
 
 
 def family_of(model: ModelSpec, formula: Formula) -> Family:
-    """A variant may have variants of its own, as a mixed model has for a logged outcome."""
-    family, options = FAMILIES[model.family], _options(model, formula)
-    while (variant := family.variant(options)) is not family:
-        options = [key for key in options if family.variants.get(key) is not variant]
-        family = variant
-    return family
+    return FAMILIES[model.family].variant(_options(model, formula))
 
 
 def model_faults(model: ModelSpec) -> Iterator[Fault]:

@@ -103,7 +103,11 @@ class PlotData:
                 x = fit.data.basis.columns @ (contrast / (contrast @ contrast))
                 yield x, x * (contrast @ fit.coordinates) + fit.least_squares.residuals
 
-    def diagnostic_plot(self, words: PlotWords) -> DiagnosticPlot:
+    def diagnostic_plot(
+        self, term_names: dict[str, str], categories: tuple[str, ...], seed: int
+    ) -> DiagnosticPlot:
+        unit, level = self._model.outline.outcome.unit, self._model.inference.level
+        words = PlotWords(unit, level, seed, self.cases, term_names, categories)
         return self._model.fit.diagnostic_plot(words)
 
     def roc_curve(self) -> tuple[Floats, Floats] | None:

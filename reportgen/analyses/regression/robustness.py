@@ -18,7 +18,7 @@ from reportgen.stats.results import Inestimable
 from reportgen.support.arrays import Ints
 
 # Where no remedy applies, the most influential row is left out. Past this size that only costs time.
-_ALWAYS_REFIT_ROWS = 10_000
+_ALWAYS_REFIT_ROWS, _ALWAYS_REFIT_COLUMNS = 10_000, 30
 _MOST_ADDED_SLOPES = 4
 
 
@@ -34,13 +34,14 @@ def robustness(
         return {}
     refits = {name: _compared(other, headline) for name, other in _other_models(run, model, switched)}
     influence = model.fit.influence
+    is_small = model.design.n <= _ALWAYS_REFIT_ROWS and len(model.design.columns) <= _ALWAYS_REFIT_COLUMNS
     if influence and len(flagged := influential(influence)):
         # Without a row of leverage 1 some coefficient is undefined, which would hide what the others do.
         removable = flagged[~np.isnan(influence.cooks_distance[flagged])]
         refits["without_influential"] = _without(
             run, model, removable if len(removable) else flagged, headline
         )
-    elif influence and set(refits) <= {"classical"} and model.design.n <= _ALWAYS_REFIT_ROWS:
+    elif influence and set(refits) <= {"classical"} and is_small:
         most = np.array([np.nanargmax(np.round(influence.cooks_distance, 10))])
         refits["without_most_influential"] = _without(run, model, most, headline)
     return refits

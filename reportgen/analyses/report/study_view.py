@@ -9,7 +9,7 @@ from reportgen.apa.views import Named, Phrase, View
 
 
 class StudyView(View):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, is_first: bool) -> None:
         self._context = context
         notation, report = context.notation, context.spec.report
         self.level = Phrase(notation.percent_level())
@@ -17,6 +17,7 @@ class StudyView(View):
         self.alpha = Phrase(
             numbers.bounded(notation.alpha, max(2, len(numbers.as_typed(notation.alpha)) - 2))
         )
+        self.is_first = is_first  # of the studies in a paper
         self.seed = Phrase(str(context.results.seed))
         self.effect_labels = report.effect_labels != "none"
         self.has_appendix, self.has_references = report.appendix, report.references
@@ -26,7 +27,7 @@ class StudyView(View):
     def methods(self) -> Passage:
         own = [sentence for kind in KINDS for sentence in kind.methods(self._context)]
         tested = any(owner != ("descriptives",) for owner, _ in self._context.study.analyses())
-        opening = Sentence("report.software", tested=tested or bool(own))
+        opening = Sentence("report.software", study=self, tested=tested or bool(own))
         return Passage([opening, *own, Sentence("report.effect_labels") if self.effect_labels else None])
 
     @property

@@ -95,7 +95,7 @@ def _names(
     if plan.spec.by and plan.level:
         factor = by_variable(context, plan.spec.by)
         heading = wording.sentence_text(wording.level_name(factor, plan.level))
-        return f"the model of {outcome} {wording.in_group(factor, plan.level)}", heading
+        return f"the model for {wording.group_name(factor, plan.level)}", heading
     if group.tie == "outcomes":
         return f"the model of {outcome}", wording.sentence_text(outcome)
     if step is not None and not plan.spec.label:

@@ -40,6 +40,12 @@ class Model:
         return self.outline.plan.id
 
     @property
+    def full_name(self) -> str:
+        """For use outside its own section, where Step 1 may be one of several."""
+        names = [view._model.name for view in self.context.views["models"]]
+        return f"{self.name} ({self.outcome.label})" if names.count(self.name) > 1 else self.name
+
+    @property
     def spec(self) -> ModelSpec:
         return self.outline.plan.spec
 

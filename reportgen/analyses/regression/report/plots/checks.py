@@ -17,7 +17,6 @@ from reportgen.apa.figure_parts import (
 )
 from reportgen.apa.wording import sentence_text
 from reportgen.document.inlines import fill
-from reportgen.families.fitted import PlotWords
 from reportgen.figures.plot import Axis, Curve, Guide, Panel, Plot
 
 _MOST_ADDED = 12
@@ -35,18 +34,10 @@ def diagnostics_figure(model: Model) -> Illustration | None:
         | {"intercept": ("intercept",)}
     )
     categories = tuple(level.label for level in model.outcome.levels)
-    results = model.context.results
-    words = PlotWords(
-        model.outcome.unit,
-        results.confidence,
-        results.seed,
-        model.arrays.cases,
-        {key: figure_text(name) for key, name in names.items()},
-        categories,
+    found = model.arrays.diagnostic_plot(
+        {key: figure_text(name) for key, name in names.items()}, categories, model.context.results.seed
     )
-    found = model.arrays.diagnostic_plot(words)
-    repeated = model.name.startswith("Step") and len(model.context.results.comparisons) > 1
-    name = f"{model.name} for {model.outcome.label}" if repeated else model.name
+    name = model.full_name
     titles = "; ".join(panel.title for panel in found.plot.panels if panel)
     return illustration(
         f"diagnostic plots for {name}",

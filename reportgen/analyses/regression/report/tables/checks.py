@@ -11,7 +11,7 @@ from reportgen.apa import numbers
 from reportgen.apa.notation import degrees_of_freedom
 from reportgen.apa.table_parts import Field, Line, column, table_of
 from reportgen.apa.wording import axis_label, directed_label, level_label, measured_in
-from reportgen.document.inlines import Content, fill, run, series
+from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Table
 from reportgen.errors import refusal
 from reportgen.stats.results import Test
@@ -82,7 +82,22 @@ def diagnostics_table(models: list[Model]) -> Table | None:
         "VIF = variance inflation factor of the centered terms, per degree of freedom."
         if any(map(_largest_inflation, models))
         else None,
+        *(_proportional_odds(model) for model in models if model.result.diagnostics.proportional_odds),
         fill("Dispersion = Pearson χ^2^/*df*.") if any(result.fit.dispersion for result in results) else None,
+    )
+
+
+def _proportional_odds(model: Model) -> Content:
+    tests = (model.result.diagnostics.proportional_odds or {}).items()
+    parts = [
+        fill("for {}, {}", model.variable(name).label, model.notation.test(test))
+        for name, test in tests
+        if test
+    ]
+    return (
+        fill("Brant’s tests of proportional odds in {}: {}.", model.full_name, joined("; ", parts))
+        if parts
+        else ()
     )
 
 

@@ -91,6 +91,14 @@ def robustness(group: Group) -> list[Sentence]:
                 changes.setdefault((key, kind_of_change(model, refit, key)), []).append(
                     Sentence("cautions.under", remedy=remedy, p=p)
                 )
+        culprits = [
+            name
+            for name, refit in model.result.robustness.items()
+            if name != "classical" and set(refit.changed) & set(model.outline.focal_terms)
+        ]
+        if len(culprits) == 1 and len(changes) > 1:
+            sentences.append(_changes_under(model, culprits[0], place))
+            continue
         for (key, kind), remedies in list(changes.items())[:_MOST_CHANGES]:
             effect = model.effect_name(model.outline.effect_terms[key])
             sentences.append(
@@ -106,6 +114,22 @@ def robustness(group: Group) -> list[Sentence]:
         *sentences,
         *(Sentence("cautions.held", remedies=[remedy], where=place) for remedy, place in mentioned),
     ]
+
+
+def _changes_under(model: Model, name: str, place: str) -> Sentence:
+    refit = model.result.robustness[name]
+    assert refit.effects
+    changes = [
+        Sentence(
+            "cautions.change",
+            name=model.effect_name(term),
+            kind=kind_of_change(model, refit, key),
+            p=model.notation.p_phrase(test) if (test := refit.effects[key].test) else None,
+        )
+        for key, term in model.outline.focal_terms.items()
+        if key in refit.changed
+    ]
+    return Sentence("cautions.changes", where=place, remedy=_remedy(model, name, refit), changes=changes)
 
 
 def kind_of_change(model: Model, refit: Refit, key: str) -> str:

@@ -108,13 +108,16 @@ def two_groups(
     model, variable = voice.model, voice.model.variable(name)
     first, second = (model.level(name, key) for key in pair)
     directed = sizes.is_directed(model, found)
+    placed = directed or wording.takes_with(variable)
     return voice.say(
         "difference" if directed else "no_difference",
         where,
         again,
         higher=found.estimate > 0,
-        first=wording.in_group(variable, first) if directed else wording.group_name(variable, first),
-        second=wording.in_other_group(variable, second) if directed else wording.group_name(variable, second),
+        first=wording.in_group(variable, first)
+        if placed
+        else f"between {wording.group_name(variable, first)}",
+        second=wording.in_other_group(variable, second) if placed else wording.group_name(variable, second),
         first_mean=voice.mean(name, first.key, within),
         second_mean=voice.mean(name, second.key, within),
         statistics=statistics,
@@ -218,7 +221,7 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
             else:
                 pair = max(weights, key=weights.__getitem__), min(weights, key=weights.__getitem__)
                 yield two_groups(voice, described.of, pair, each, statistics, within, where, again)
-            again = True
+            again, where = True, "in the same group" if where else ""
 
 
 def _planned(

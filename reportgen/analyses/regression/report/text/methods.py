@@ -137,9 +137,4 @@ def _named(groups: list[Group], own: list[Model]) -> Inlines:
         return fill("the models of {}" if len(own) > 1 else "the model of {}", series(outcomes))
     if len(own) > 2 * _MOST_NAMED:
         return (f"{numbers.count_in_words(len(own))} of the models, as their tables note",)
-    return wording.model_names([_full_name(model, models) for model in own])
-
-
-def _full_name(model: Model, models: list[Model]) -> str:
-    repeated = sum(other.name == model.name for other in models) > 1
-    return f"{model.name} for {model.outcome.label}" if repeated else model.name
+    return wording.model_names([model.full_name for model in own])

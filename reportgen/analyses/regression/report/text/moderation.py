@@ -59,7 +59,12 @@ def term_statistics(model: Model, term: Term, effect: Effect) -> Inlines:
         text, symbol = sizes.printed(model, found), fill("*b*")
     else:
         text, symbol = sizes.printed_ratio(model, found), fill("ratio of {}s", model.ratio_symbol)
-    estimate = run("average " if model.is_averaged(term) else "", equals(symbol, text.value))
+    on_log_scale = found.ratio is not None and symbol == fill("*b*")
+    estimate = run(
+        "average " if model.is_averaged(term) else "",
+        "log-scale " if on_log_scale else "",
+        equals(symbol, text.value),
+    )
     return joined(", ", [estimate, notation.ci(text), notation.test(found.test)])
 
 
@@ -103,6 +108,9 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     for breakdown in parts:
         if not _contrasts_within(model, breakdown):
             yield from _probes(voice, breakdown)
+            if others := conditions.moderators(model, breakdown.of, *breakdown.by):
+                voice.change_subject()
+                yield Sentence("findings.averaged_over", moderators=others)
             for region in _regions(model, breakdown):
                 voice.change_subject()
                 yield region
@@ -181,7 +189,11 @@ def _probes(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
             yield comparing.two_groups(voice, name, pair, found, statistics, probe.positions, where, again)
         else:
             yield comparing.omnibus(voice, name, effect, where)
-            if sizes.is_directed(model, effect) and effect.differences:
+            if (
+                sizes.is_directed(model, effect)
+                and effect.differences
+                and not slope_results(model, name, breakdown.by[0])
+            ):
                 yield comparing.against_reference(voice, name, effect.differences, in_brief=True)
 
 
@@ -242,7 +254,6 @@ def _regions(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
                 Sentence(
                     "findings.region",
                     positive=sign > 0,
-                    is_difference=bool(level),
                     low=low,
                     high=high,
                     share=share,
@@ -252,14 +263,13 @@ def _regions(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
                 if sign
             ]
             whole = len(found.johnson_neyman.signs) == 1
-            positive = found.johnson_neyman.signs[0] > 0
             yield Sentence(
                 "findings.regions",
                 groups=groups,
                 moderator=model.variable(by).label,
                 regions=regions,
                 whole=whole,
-                positive=positive,
+                first=level == next(iter(results)),
             )
         if found.overlap:
             low, high = (model.context.measured(by, end) for end in found.overlap)

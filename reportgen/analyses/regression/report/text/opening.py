@@ -13,7 +13,9 @@ from reportgen.apa.sentences import Sentence
 from reportgen.apa.statistic_views import cohen_label
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
+from reportgen.formula.terms import Part
 
+_POWERS = {2: "the square", 3: "the cube"}
 _MOST_NAMED = 8  # predictors
 
 
@@ -35,13 +37,16 @@ def analysis_name(model: Model) -> str:
     return f"{design} analysis of {'variance' if all(shape) else 'covariance'}"
 
 
+def _in_words(model: Model, part: Part) -> str:
+    label = model.shifted_label(part)
+    if not part.transform:
+        return label
+    return f"the square root of {label}" if part.transform == "sqrt" else f"the logarithm of {label}"
+
+
 def _labels(model: Model, names: list[str]) -> list[Inlines]:
-    """A logged predictor is named as such."""
     bases = {name: model.design.bases(name) for name in names}
-    return [
-        model.part_name(own[0]) if len(own) == 1 else run(model.variable(name).label)
-        for name, own in bases.items()
-    ]
+    return [run(_in_words(model, own[0] if len(own) == 1 else Part(name))) for name, own in bases.items()]
 
 
 def _predictors(model: Model) -> dict[str, object]:
@@ -50,8 +55,16 @@ def _predictors(model: Model) -> dict[str, object]:
     covariates = [name for name in model.design.formula.predictors if name not in focal]
     products = [term for term in terms if len(term.parts) > 1]
     whole = len(products) == 2 ** len(focal) - len(focal) - 1
-    extras = [model.effect_name(term) for term in terms if term.parts[0].power > 1 and len(term.parts) == 1]
-    if products and whole:
+    powers = [term.parts[0] for term in terms if term.parts[0].power > 1 and len(term.parts) == 1]
+    extras = [
+        run(f"{_POWERS.get(part.power, f'power {part.power}')} of {model.variable(part.variable).label}")
+        for part in powers
+    ]
+    if len(focal) == 1 and [part.power for part in powers] == [2]:
+        extras = [run("its square")]
+    if products and whole and analysis_name(model) != model.outline.vocabulary.model:
+        extras = []  # a factorial design has them by name
+    elif products and whole:
         extras.append(run("their interactions" if len(products) > 1 else "their interaction"))
     else:
         extras += (
@@ -77,7 +90,7 @@ def _predictors(model: Model) -> dict[str, object]:
 def question(group: Group) -> Sentence:
     model, context = group.first, group.context
     name = analysis_name(model)
-    outcomes = [each.scale_name if each.log_outcome else each.outcome.label for each in group.models]
+    outcomes = [_in_words(each, each.design.formula.outcome) for each in group.models]
     common = {
         "analysis": fill(name),
         "article": "an" if name[0] in "aeiou8" and not name.startswith("one") else "a",
@@ -112,7 +125,10 @@ def details(group: Group) -> Iterator[Sentence]:
         yield Sentence("model.rows_lost", rows=context.row.counted(lost))
     if model.spec.exposure:
         yield Sentence("model.exposure", exposure=model.variable(model.spec.exposure).label)
-    if result.events is not None and group.tie not in ("outcomes", "levels"):
+    told = (
+        context.spec.descriptives.by == [model.outcome.id] and result.n == context.results.data.rows_analysed
+    )
+    if result.events is not None and group.tie not in ("outcomes", "levels") and not told:
         total, noun = result.trials or result.n, "trials" if result.trials else context.row.plural
         yes_no = not model.outcome.levels or (
             wording.is_yes_no(model.outcome) and wording.is_yes(model.outcome.levels[1])
@@ -121,7 +137,6 @@ def details(group: Group) -> Iterator[Sentence]:
             "model.events",
             outcome=model.outcome.label,
             level=None if yes_no else model.outcome.levels[1].label,
-            plural=wording.is_plural(model.outcome.label),
             events=f"{result.events:,}",
             total=f"{total:,} {noun}",
             share=numbers.share(result.events / total),

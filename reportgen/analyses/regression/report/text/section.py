@@ -124,7 +124,7 @@ class Section:
         last = [*introductions(dict.fromkeys(extra)), *closing]
         if len(parts) > 1 and group.tie == "levels":
             parts = [[sentence for part in parts for sentence in part]]
-        return [Passage(part) for part in (*parts[:-1], [*parts[-1], *last]) if part]
+        return [Passage(part, repeats=True) for part in (*parts[:-1], [*parts[-1], *last]) if part]
 
     def _own_group(self, name: str) -> Exhibit | None:
         return None if name in self._hidden else getattr(self._view, name)
@@ -174,6 +174,8 @@ class Section:
             moderation.needs_table(model, each) for each in result.breakdowns
         ):
             yield self._own(model, "slope_table")
+        if result.thresholds and self._group.tie == "alone":
+            yield self._own(model, "means_table")
         if result.predictions and (always or not any(findings.predictions(model))):
             yield self._own(model, "prediction_table")
 

@@ -195,7 +195,8 @@ class SlopeView(View):
             if level
             else []
         )
-        self.group, self.reference = (Phrase(groups[0]), Phrase(groups[1])) if groups else (None, None)
+        self.group = Phrase(groups[0]) if groups else None
+        self.reference = Phrase(groups[1]) if groups else None
         self.name = Phrase(
             fill("difference between {} and {}", *groups)
             if groups
