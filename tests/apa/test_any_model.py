@@ -8,7 +8,8 @@ from reports import drafted, exhibits, prose
 from reportgen.document.nodes import Figure, Table, plain_text
 from reportgen.writers.text import passages
 
-YES = "was (?:significant|positive|negative|associated|curved|stronger|weaker|larger|smaller)|(?:was|were) (?:higher|lower)|"
+YES = "was (?:significant|positive|negative|associated|curved|stronger|weaker|larger|smaller)|"
+YES += "(?:was|were) (?:higher|lower)|"
 YES += "increased|decreased|depended on|differed by|became significant|fitted significantly|accounted for"
 NO = "not significant|no significant|no longer significant|did not differ|did not fit|did not account"
 RIGHT_SIDES = [

@@ -62,10 +62,7 @@ def test_overdispersion_is_remedied_or_else_stands_beside_the_poisson_result(tri
     model = {"formula": "visits ~ dose", "family": "poisson", "standard_errors": "classical"}
     document = drafted({"models": {"m": model}}, trial)
     assert re.search("overdispersed.*too narrow", prose(document))
-    cells = [
-        plain_text(cell) for table in exhibits(document, Table) for row in table.rows for cell in row.cells
-    ]
-    assert any("negative binomial" in cell.lower() for cell in cells)
+    assert any("negative binomial" in str(table).lower() for table in exhibits(document, Table))
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,16 @@ def duncan(dataset):
 
 
 @pytest.fixture
+def moore(dataset):
+    return dataset("moore")
+
+
+@pytest.fixture
+def quine(dataset):
+    return dataset("quine")
+
+
+@pytest.fixture
 def chicks(dataset):
     frame = dataset("chicks")
     return frame.assign(Diet="d" + frame.Diet.astype(str))
