@@ -106,7 +106,7 @@ def test_the_api_has_a_frame_of_each_kind_of_result(trial):
         {name: each.reset_index() for name, each in report.tables.items()},
     )
     assert list(frames["effects"].effect) == ["site", "age"]
-    assert list(frames["effects"].p) == [effect.test.p for effect in found.effects.values()]
+    assert list(frames["effects"].test_p) == [effect.test.p for effect in found.effects.values()]
     assert list(frames["contrasts"].contrast) == ["south - north", "west - north", "west - south"]
     assert list(frames["contrasts"].p_adjusted) == [
         each.p_adjusted for each in found.contrasts["site"].values()

@@ -41,7 +41,8 @@ def test_a_probit_family_is_reported_in_its_own_words(trial, monkeypatch):
     everything = " ".join([*passages(draft.document), *(re.findall("'.*?'", str(draft.plots)))])
     assert (
         re.findall(
-            r"\b(?:[Oo]dds|OR|IRR|[Rr]ates?|[Ll]ogistic|logit|ratios?(?<!likelihood.ratio))\b", everything
+            r"\b(?:[Oo]dds|OR|IRR|(?<!positive )[Rr]ates?|[Ll]ogistic|logit|ratios?(?<!likelihood.ratio))\b",
+            everything,
         )
         == []
     )

@@ -17,7 +17,7 @@ def contrast(**keys):
 CASES = {
     "unbalanced weights": ({}, "y ~ g", contrast(weights={"w": {"a": 1, "b": -2}}), "sum to zero"),
     "weights of zero": ({}, "y ~ g", contrast(weights={"w": {"a": 0, "b": 0}}), "no weights"),
-    "unknown level": ({}, "y ~ g", contrast(weights={"w": {"a": 1, "d": -1}}), "'d' is not a level"),
+    "unknown level": ({}, "y ~ g", contrast(weights={"w": {"a": 1, "d": -1}}), "no value 'd'"),
     "weights and pairs": (
         {},
         "y ~ g",

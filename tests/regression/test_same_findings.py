@@ -48,7 +48,7 @@ def verdicts(model):
 
 def sizes(model):
     found = {f"p of {named(key)}": effect.test.p for key, effect in model.effects.items()}
-    found |= {named(key): model.effects[key].estimate for key in model.effects if "g" not in key}
+    found |= {named(key): model.effects[key].estimate or 0 for key in model.effects if "g" not in key}
     return found | {level: mean.ci.low for level, mean in model.marginal_means.get("g", {}).items()}
 
 

@@ -46,3 +46,10 @@ def test_models_reported_together_share_a_method(analyse):
     apart = analyse(frame, models={"a": "even ~ x", "b": "fanned ~ x"}).models.values()
     together = analyse(frame, models={"m": "even + fanned ~ x"}).models.values()
     assert [model.inference == "hc3" for model in (*apart, *together)] == [False, True, True, True]
+
+
+def test_groups_share_a_step(analyse):
+    x, noise = np.random.default_rng(1).normal(size=(2, 60))
+    frame = {"x": x * np.tile([0.05, 0.15], 30), "y": x + noise, "g": list("ab") * 30}
+    models = analyse(frame, models={"m": {"formula": "y ~ x", "by": "g"}}).models.values()
+    assert len({model.effects["x"].step for model in models}) == 1
