@@ -64,3 +64,10 @@ def test_released_names_resolve(place):
     assert [each for each in RELEASED[place].split() if not view._has(each)] == []
     for each in RELEASED[place].split():
         view._get(each)  # a lazy name fails only when it is used
+
+
+def test_a_refit_is_a_released_remedy_or_names_its_observations():
+    """The released templates print `observations` for every remedy but these two."""
+    (group,) = example("penguin_mass")._composer._names["groups"]
+    assert group.lead.inference == "hc3" and group.refits
+    assert all(refit.remedy in ("hc3", "negative_binomial") or refit.observations for refit in group.refits)

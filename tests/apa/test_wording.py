@@ -5,6 +5,7 @@ import pandas
 import pytest
 from reports import drafted, example, exhibits, prose
 from statsmodels.formula.api import logit, ols
+from studies import ROOT
 
 import reportgen
 from reportgen.apa import wording
@@ -223,3 +224,11 @@ def test_means_hold_a_logged_predictor_at_its_geometric_mean(trial):
     )
     theirs = ols("score ~ np.log(dose) + arm", trial).fit().predict(at)
     assert [mean.estimate for mean in means["arm"].values()] == pytest.approx(list(theirs))
+
+
+def test_the_highest_group_has_the_highest_mean():
+    """Here the order of the standardised counts is not that of the averaged log counts."""
+    report = reportgen.build(ROOT / "tests" / "gallery" / "negative_binomial.yaml")
+    means = report.results.models["m"].marginal_means["Age"]
+    assert max(means, key=lambda level: means[level].estimate) == "F2"
+    assert not re.search(r"highest \w+ the (?!second)", prose(report._renderer.draft().document))
