@@ -16,6 +16,11 @@ def example(name):
     return Renderer(run_spec(ROOT / "examples" / name / f"{name}.yaml"))
 
 
+def views_of(name):
+    """The top-level names that an example's templates see."""
+    return example(name)._composer._text.views
+
+
 def drafted(spec, frame=None):
     return reportgen.build(spec, frame)._renderer.draft().document
 

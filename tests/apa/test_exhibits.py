@@ -68,7 +68,7 @@ def test_an_exhibit_that_a_model_lacks_cannot_be_shown(trial):
 
 def test_covariates_are_named_once_and_stay_in_the_table(trial):
     document = report_of(trial, {"formula": "score ~ dose + age + site"}, focus=["dose"])
-    section = prose(document).partition("\nAnalysis\n")[2].partition("\nReferences\n")[0]
+    section = prose(document).partition(" of Score\n")[2].partition("\nReferences\n")[0]
     assert (len(re.findall(r"\bage\b", section, re.I)), section.count("site")) == (1, 1)
     assert "'Age'" in str(exhibits(document, Table)[1].rows)
 

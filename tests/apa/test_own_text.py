@@ -2,7 +2,7 @@ import re
 import shutil
 
 import pytest
-from reports import EXAMPLES, drafted, example, exhibits, prose
+from reports import EXAMPLES, drafted, exhibits, prose, views_of
 from studies import ROOT, page
 
 from reportgen import InputError
@@ -80,7 +80,7 @@ def test_a_template_overrides_the_shipped_one(written):
     text = prose(
         written("templates: mine", {"mine/sections/sample.md.jinja": "We tested {{ sample.n|words }}."})
     )
-    assert text.startswith("Results\nWe tested six.\nAnalysis")
+    assert text.startswith("Results\nWe tested six.\n")
 
 
 def test_a_house_style_changes_digits_stars_and_placement(written):
@@ -116,7 +116,7 @@ def test_every_style_key_is_documented():
 
 def test_every_view_name_is_documented():
     names, seen = set(), {}
-    pending = [view for name in EXAMPLES for view in example(name)._composer._names.values()]
+    pending = [view for name in EXAMPLES for view in views_of(name).values()]
     while pending:
         if id(view := pending.pop()) in seen:
             continue

@@ -1,7 +1,7 @@
 """Every name in the first release's manual of views still resolves."""
 
 import pytest
-from reports import example
+from reports import views_of
 
 from reportgen.apa.views import Named, View
 
@@ -57,7 +57,7 @@ RELEASED = {
 @pytest.mark.parametrize("place", RELEASED)
 def test_released_names_resolve(place):
     name, path = place.split(": ")
-    view = Named(example(name)._composer._names)
+    view = Named(views_of(name))
     for step in path.split("."):
         view = list(view)[int(step)] if step.isdigit() else view._get(step)
     assert isinstance(view, View)
@@ -68,6 +68,6 @@ def test_released_names_resolve(place):
 
 def test_a_refit_is_a_released_remedy_or_names_its_observations():
     """The released templates print `observations` for every remedy but these two."""
-    (group,) = example("penguin_mass")._composer._names["groups"]
+    (group,) = views_of("penguin_mass")["groups"]
     assert group.lead.inference == "hc3" and group.refits
     assert all(refit.remedy in ("hc3", "negative_binomial") or refit.observations for refit in group.refits)
