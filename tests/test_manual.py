@@ -4,24 +4,46 @@ import re
 import shlex
 import shutil
 
+import numpy as np
+import pandas
 import pytest
-from studies import ROOT, snippets
+import yaml
+from reports import drafted, prose
+from studies import ROOT, page, snippets
 
 from reportgen.cli import run
 
 PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def test_the_readme_shows_the_memory_spec():
-    assert snippets("../README.md", "yaml") == [
-        (ROOT / "examples" / "memory" / "memory.yaml").read_text("utf-8")
-    ]
+def test_the_readme_quotes_what_its_spec_writes():
+    (spec,) = snippets("../README.md", "yaml")
+    penguins = pandas.read_csv(ROOT / "examples" / "penguin_mass" / "penguins.csv")
+    quoted = " ".join(re.findall(r"^> (.*)", page("../README.md"), re.M)).replace("*", "")
+    assert len(quoted) > 100
+    assert quoted in prose(drafted(yaml.safe_load(spec), penguins)).replace("\u2060", "")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+@pytest.mark.parametrize("lines", snippets("choosing.md", "yaml"))
+def test_each_question_has_a_spec_that_runs(lines):
+    random = np.random.default_rng(1)
+    frame = pandas.DataFrame(
+        {
+            **{name: random.normal(50, 10, 90) for name in ("score", "pretest", "hours", "stress")},
+            "errors": random.poisson(3, 90),
+            "passed": random.choice(["yes", "no"], 90),
+            "rating": random.integers(1, 6, 90),
+            "method": random.choice(["lecture", "seminar", "online"], 90),
+            "sex": random.choice(["female", "male"], 90),
+        }
+    )
+    assert "The sample comprised 90" in prose(drafted(yaml.safe_load(lines), frame))
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", path.read_text("utf-8"))
+    assert [target for target in targets if not (path.parent / target).exists()] == []
 
 
 def test_the_tutorial_can_be_followed(tmp_path, monkeypatch, capsys):

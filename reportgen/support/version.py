@@ -1,3 +1,3 @@
 """The release number, which packaging and results.json share."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

@@ -86,20 +86,21 @@ def _in_equation(
         }
         return replace(found, test=model.inference.joint_test(contrasts), differences=differences)
     if len(term.parts) == 1 and term.parts[0].power == 1:
-        step = step_of(model.design, term.variables[0])
+        step = step_of(model, term.variables[0])
         return replace(found, step=step, per_step=rescaled(estimates[""], step))
     return found
 
 
-def step_of(design: Design, name: str) -> float:
-    """A change that a reader can picture and that the data cover."""
-    variable, (base, *others) = design.variables[name], design.bases(name)
+def step_of(model: FittedModel, name: str) -> float:
+    """A change that a reader can picture and that the data cover. It is the same in every model."""
+    variable, (base, *others) = model.input.dataset.variables[name], model.design.bases(name)
     if base.transform and not others:
         return _DOUBLING[base.transform] if base.transform in LOGARITHMS else 1.0
     if variable.per:
         return variable.per
-    sd = float(variable.values.std(ddof=1))
-    return 1.0 if np.ptp(variable.values) > 1 and sd < _LARGE_SD else 10.0 ** math.floor(math.log10(sd))
+    known = variable.values[~np.isnan(variable.values)]
+    sd = float(known.std(ddof=1))
+    return 1.0 if np.ptp(known) > 1 and sd < _LARGE_SD else 10.0 ** math.floor(math.log10(sd))
 
 
 def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:

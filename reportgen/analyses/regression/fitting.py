@@ -98,8 +98,9 @@ def _check_clusters(model: ModelInput, count: int) -> None:
 
 
 def _order_free_row_numbers(model: ModelInput, kept: Ints | slice) -> Ints:
-    """Numbers rows by their values, so that a seed draws the same resamples however the file is sorted."""
-    return np.argsort(np.lexsort([variable.values[kept] for variable in model.design.variables.values()]))
+    """Numbers rows by their values, so that a seed draws the same resamples however rows and terms are ordered."""
+    variables = model.design.variables
+    return np.argsort(np.lexsort([variables[name].values[kept] for name in sorted(variables)]))
 
 
 @contextmanager

@@ -101,12 +101,10 @@ def _names(
     if step is not None and not plan.spec.label:
         return f"Step {step + 1}", f"Step {step + 1}"
     name = wording.model_name(plan.id, plan.spec.label, alone=False)
-    if not plan.spec.label and not _reads_well(context, plan.id):
-        position = list(context.spec.models).index(plan.id) + 1
-        if not shares_outcome:
-            name = f"the model of {outcome}"
-        elif not name.startswith("Model "):
-            name = f"Model {position}"
+    if not plan.spec.label and not shares_outcome:
+        name = f"the model of {outcome}"
+    elif not (plan.spec.label or _reads_well(context, plan.id) or name.startswith("Model ")):
+        name = f"Model {list(context.spec.models).index(plan.id) + 1}"
     return name, wording.model_heading(name)
 
 

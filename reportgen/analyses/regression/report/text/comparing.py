@@ -67,7 +67,8 @@ class Voice:
             or observed.sd is None
             or abs(mean.estimate - observed.mean) > 1e-6 * observed.sd
         ):
-            return run("adjusted ", value)
+            covariates = any(not model.variable(each).levels for each in model.design.formula.predictors)
+            return run("adjusted " if covariates else "marginal ", value)
         return run(
             value,
             ", ",
@@ -300,13 +301,16 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence | None:
     means, variable = model.result.marginal_means.get(name), model.variable(name)
     if not means or len(means) > MOST_SPELLED_OUT or model.outline.outcome_kind == "measure":
         return None
+    levels = (
+        variable.levels[::-1] if len(means) == 2 else variable.levels
+    )  # two are in the order of their finding
     places = [
-        wording.in_group(variable, variable.levels[-1]),
-        *(wording.in_other_group(variable, each) for each in variable.levels[-2::-1]),
+        wording.in_group(variable, levels[0]),
+        *(wording.in_other_group(variable, each) for each in levels[1:]),
     ]
     values = [
         f"{sizes.fitted_words(model, means[level.key])} {place}"
-        for level, place in zip(variable.levels[::-1], places, strict=True)
+        for level, place in zip(levels, places, strict=True)
     ]
     voice.change_subject()
     return Sentence(

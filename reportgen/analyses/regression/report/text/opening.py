@@ -83,7 +83,7 @@ def _predictors(model: Model) -> dict[str, object]:
     return {
         "predictors": [*named(focal, "predictors"), *extras],
         "covariates": named(covariates, "other variables"),
-        "mutual": len(focal) > 1 and not products,
+        "mutual": len(focal) > 1 and not products and not powers,
     }
 
 

@@ -117,6 +117,14 @@ class GroupView(View):
         return self._exhibits.table((*self._group.key, "robustness"), make, supplementary=True)
 
     @property
+    def robustness_tables(self) -> list[Exhibit]:
+        """For the appendix: none if it is hidden, or shown in the main text."""
+        claimed = any(
+            "robustness_table" in (*model.spec.hide, *model.spec.show) for model in self._group.models
+        )
+        return [self.robustness_table] if self.robustness_table and not claimed else []
+
+    @property
     def casewise_tables(self) -> list[Exhibit]:
         """Models share one only if they share their rows and outcome."""
         shared = (
