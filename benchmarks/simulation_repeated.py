@@ -27,9 +27,13 @@ def mixed(family: str, slope: bool, rng: Generator) -> Outcomes:
     within, between = rng.normal(size=len(unit)), unit % 2
     eta = 0.5 + rng.normal(0, INTERCEPT_SD, UNITS)[unit] + EFFECTS["between"] * between
     eta += (EFFECTS["within"] + rng.normal(0, SLOPE_SD if slope else 0, UNITS)[unit]) * within
-    data = pandas.DataFrame({"id": unit, "within": within, "between": between, "y": outcome(rng, family, eta)})
+    data = pandas.DataFrame(
+        {"id": unit, "within": within, "between": between, "y": outcome(rng, family, eta)}
+    )
     formula = f"y ~ within + between + ({'1 + within' if slope else '1'} | id)"
-    model = reportgen.build({"models": {"m": {"formula": formula, "family": family}}}, data).results.models["m"]
+    model = reportgen.build({"models": {"m": {"formula": formula, "family": family}}}, data).results.models[
+        "m"
+    ]
     for name, effect in EFFECTS.items():
         limits = model.coefficients[name].ci
         yield name, limits is not None and limits.low < effect < limits.high
@@ -66,7 +70,9 @@ def independent(kind: str, rng: Generator) -> Outcomes:
         data["year"] = 1700 + rows
     try:
         reportgen.build({"models": {"m": "y ~ x"}}, data)
-    except InputError:
+    except InputError as error:
+        if "'acknowledge'" not in str(error):
+            raise
         yield "stopped", True
     else:
         yield "stopped", False

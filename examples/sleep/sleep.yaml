@@ -16,4 +16,4 @@ variables:
     unit: days
     compute: Days - 2
 models:
-  slowing: Reaction ~ restriction + (1 + restriction | Subject)
+  m: Reaction ~ restriction + (1 + restriction | Subject)

@@ -55,8 +55,7 @@ class FittedRows(Fitted):
         measures = self.measures(inference)
         if self.perfect:
             return measures
-        jacobian = float(self.data.y.sum()) if self.data.logged else 0.0
-        measures = replace(measures, log_likelihood=self.log_likelihood - jacobian)
+        measures = replace(measures, log_likelihood=self.log_likelihood + self.data.log_jacobian)
         if self.data.clusters is not None:  # the criteria count rows as independent
             return measures
         return with_criteria(measures, len(self.coordinates) + self.extra_parameters, self.fit.n)

@@ -9,6 +9,7 @@ from reportgen.data.dataset import Variable
 from reportgen.data.events import as_binary
 from reportgen.families.bases import pseudo_r2
 from reportgen.families.calibration_plots import event_plot
+from reportgen.families.concerns import few_events
 from reportgen.families.family import Explanation, Family
 from reportgen.families.fitted import DiagnosticPlot, Fitted, PlotWords
 from reportgen.families.glm import FittedGlm
@@ -22,8 +23,6 @@ from reportgen.stats.inference import Inference
 from reportgen.stats.likelihood import Distribution
 from reportgen.stats.results import Inestimable, NotConverged, ResamplesDiverged
 from reportgen.support.arrays import Floats, Ints
-
-FEW_EVENTS, EVENTS_A_SLOPE = 10, 5
 
 MEASURES = (
     FitMeasure("tjur", "Tjur’s *R*^2^", bounded=True, headline=True),
@@ -105,14 +104,6 @@ class FittedEvents(FittedGlm):
         return event_plot(self.fit, self.events, words)
 
     def concerns(self, inference: Inference) -> list[Concern]:
-        rarer = int(min(self.events.sum(), self.others.sum()))
-        needed = max(FEW_EVENTS, EVENTS_A_SLOPE * (self.data.basis.size - 1))
-        if rarer >= needed:
-            return []
         ratio = self.family.vocabulary.ratio
         other = ", or set 'estimator: firth'" if self.family.suggests_firth else ""
-        message = (
-            f"The rarer outcome occurs {rarer} times, and a model of this size needs {needed}, so "
-            f"{ratio.name if ratio else 'estimate'}s are unstable. Use fewer predictors{other}."
-        )
-        return [Concern("few-events", message, rarer)]
+        return few_events(self.data, ratio.name if ratio else "estimate", f"Use fewer predictors{other}.")

@@ -11,7 +11,7 @@ from reportgen import limits
 from reportgen.data.dataset import Level, Variable
 from reportgen.errors import refusal
 from reportgen.families.bases import FittedRows, likelihood_inference, pseudo_r2
-from reportgen.families.binary import EVENTS_A_SLOPE, FEW_EVENTS
+from reportgen.families.concerns import EVENTS_A_SLOPE, FEW_EVENTS
 from reportgen.families.family import Explanation, Family
 from reportgen.families.fitted import Influence, Linearised, Request
 from reportgen.families.model_data import ModelData

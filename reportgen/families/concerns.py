@@ -1,10 +1,13 @@
 """Departures from a model's assumptions that several families look for."""
 
+from collections.abc import Callable
+
 from reportgen.families.bases import EVIDENCE
 from reportgen.families.model_data import ModelData
 from reportgen.families.results import Concern
 from reportgen.stats.distributions import chi2_test
 from reportgen.stats.residuals import SHAPIRO_MOST, shapiro_wilk, skewness_and_kurtosis
+from reportgen.stats.results import Test
 from reportgen.support.arrays import Floats
 
 FEW_EVENTS, EVENTS_A_SLOPE = 10, 5
@@ -12,16 +15,16 @@ _SKEWNESS, _KURTOSIS = 1, 3
 _OVERDISPERSED = 1.25
 
 
-def nonnormality(residuals: Floats, data: ModelData) -> list[Concern]:
+def nonnormality(residuals: Floats, remedy: Callable[[bool], str]) -> list[Concern]:
+    """The remedy depends on whether they are skewed to the right."""
     shape = shapiro_wilk(residuals)
     is_clear = shape.p < EVIDENCE if shape else len(residuals) > SHAPIRO_MOST
     skewness, kurtosis = skewness_and_kurtosis(residuals)
     if not is_clear or (abs(skewness) <= _SKEWNESS and kurtosis <= _KURTOSIS):
         return []
-    logarithm_fits = skewness > _SKEWNESS and not data.logged and data.y.min() > 0
     message = (
         f"The residuals are far from normal (skewness {skewness:.1f}, excess kurtosis {kurtosis:.1f}). "
-        f"Check for entry errors{', or model ln of the outcome' if logarithm_fits else ''}."
+        f"{remedy(skewness > _SKEWNESS)}"
     )
     return [Concern("nonnormality", message, skewness, shape)]
 
@@ -38,5 +41,7 @@ def few_events(data: ModelData, estimate: str, remedy: str) -> list[Concern]:
     return [Concern("few-events", message, rarer)]
 
 
-def is_overdispersed(dispersion: float, df: float) -> bool:
-    return dispersion > _OVERDISPERSED and chi2_test(dispersion * df, max(round(df), 1)).p < EVIDENCE
+def excess_dispersion(dispersion: float, df: int) -> Test | None:
+    """Pearson's test, if counts clearly vary more than their model allows."""
+    test = chi2_test(dispersion * df, df)
+    return test if dispersion > _OVERDISPERSED and test.p < EVIDENCE else None

@@ -138,7 +138,8 @@ class Fitted(ABC):
 
     def extends(self, smaller: "Fitted") -> bool:
         """Whether a model of the same family, rows and outcome is nested in this one."""
-        return self.data.basis.complement_of(smaller.data.basis) is not None
+        is_ordinary = not smaller.data.random and smaller.data.time is None
+        return is_ordinary and self.data.basis.complement_of(smaller.data.basis) is not None
 
     def reason_for_hc3(self) -> Concern | None:
         """Why `standard_errors: auto` should switch, if it should and HC3 is defined."""

@@ -2,18 +2,17 @@
 
 import numpy as np
 
-from reportgen.families.bases import EVIDENCE, FittedMeans, likelihood_inference
+from reportgen.families.bases import FittedMeans, likelihood_inference
+from reportgen.families.concerns import excess_dispersion
 from reportgen.families.fitted import Linearised, Request
 from reportgen.families.model_data import ModelData
 from reportgen.families.results import Concern
 from reportgen.families.vocabulary import FitMeasure
-from reportgen.stats.distributions import chi2_test
 from reportgen.stats.glm import GlmLikelihood, fit_glm
 from reportgen.stats.inference import Inference
 from reportgen.support.arrays import Floats
 
 DISPERSION = FitMeasure("dispersion", "dispersion", meaning="Pearson χ^2^ over its *df*")
-_OVERDISPERSED = 1.25
 
 
 class FittedGlm(FittedMeans):
@@ -41,9 +40,8 @@ class FittedGlm(FittedMeans):
         return self.likelihood.distribution.mean(values)
 
     def overdispersion(self, distribution: str, remedy: str) -> Concern | None:
-        dispersion, df = self.fit.dispersion, self.fit.residual_df
-        test = chi2_test(dispersion * df, df)
-        if dispersion <= _OVERDISPERSED or test.p >= EVIDENCE:
+        dispersion = self.fit.dispersion
+        if not (test := excess_dispersion(dispersion, self.fit.residual_df)):
             return None
         message = (
             f"The counts vary {dispersion:.1f} times as much as a {distribution} model allows, so its "

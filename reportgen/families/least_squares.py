@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.families.bases import EVIDENCE, FittedMeans
-from reportgen.families.fitted import DiagnosticPlot, LeastSquares, Linearised, PlotWords, Request
+from reportgen.families.concerns import nonnormality
+from reportgen.families.fitted import DiagnosticPlot, LeastSquares, PlotWords, Request
+from reportgen.families.identity import FittedIdentity
 from reportgen.families.model_data import ModelData
 from reportgen.families.residual_plots import measure_plot
 from reportgen.families.results import Concern, Diagnostics, FitStatistics
 from reportgen.stats import residuals
-from reportgen.stats.distributions import critical_value
 from reportgen.stats.inference import Inference
 from reportgen.stats.jackknife import left_out_shifts
 from reportgen.stats.least_squares import fit_least_squares
@@ -25,11 +26,10 @@ _FEWEST_ROWS_FOR_HC3 = 20
 _SWITCH_P = 0.05
 _VARIANCE_RATIO = 1.15  # below it, classical 95% limits still cover 93%
 _SD_RATIO = 1.5
-_SKEWNESS, _KURTOSIS = 1, 3
 _FEW_VALUES, _ROWS_A_VALUE = 5, 3
 
 
-class FittedLeastSquares(FittedMeans):
+class FittedLeastSquares(FittedMeans, FittedIdentity):
     extra_parameters = 1
     least_squares: LeastSquares
 
@@ -43,13 +43,6 @@ class FittedLeastSquares(FittedMeans):
 
     def model_based(self, request: Request) -> Inference:
         return self.fit.inference(request.level, "t", self.fit.covariance, self.fit.residual_df)
-
-    def average(self, design_rows: Floats, weights: Floats | None, offset: float = 0.0) -> Linearised:
-        contrasts = np.average(design_rows, axis=0, weights=weights)[None] @ self.equations[0]
-        return Linearised(contrasts @ self.coordinates + offset, contrasts)
-
-    def inverse_link(self, values: Floats) -> Floats:
-        return values
 
     def measures(self, inference: Inference) -> FitStatistics:
         fit, slopes = self.fit, self.data.basis.size - 1
@@ -66,10 +59,7 @@ class FittedLeastSquares(FittedMeans):
         """It needs normal errors of one spread, which HC3 and the bootstrap doubt."""
         if self.perfect or inference.method not in ("t", "cluster jackknife"):
             return None
-        mean = self.average(np.atleast_2d(design_row), None, offset)
-        center, se = float(mean.values[0]), float(inference.standard_errors(mean.contrasts)[0])
-        margin = critical_value(inference.level, inference.df) * math.sqrt(se**2 + self.fit.scale)
-        return Interval(center - margin, center + margin, inference.level, inference.method)
+        return self.normal_prediction(design_row, offset, self.fit.scale, inference)
 
     def left_out_residuals(self) -> Floats | None:
         fit, clusters = self.fit, self.data.clusters
@@ -130,15 +120,10 @@ class FittedLeastSquares(FittedMeans):
                     f"The residuals' spread is unequal. Set 'standard_errors: hc3'{self._or_else(widens)}."
                 )
                 found.append(Concern("heteroscedasticity", message, ratio, test))
-        shape = residuals.shapiro_wilk(self.fit.pearson_residuals)
-        if not inference.resamples and (shape.p < EVIDENCE if shape else self.fit.n > residuals.SHAPIRO_MOST):
-            skewness, kurtosis = residuals.skewness_and_kurtosis(self.fit.pearson_residuals)
-            if abs(skewness) > _SKEWNESS or kurtosis > _KURTOSIS:
-                message = (
-                    f"The residuals are far from normal (skewness {skewness:.1f}, excess kurtosis "
-                    f"{kurtosis:.1f}). Set 'bootstrap: 5000'{self._or_else(skewness > _SKEWNESS)}."
-                )
-                found.append(Concern("nonnormality", message, skewness, shape))
+        if not inference.resamples:
+            found += nonnormality(
+                self.fit.pearson_residuals, lambda skewed: f"Set 'bootstrap: 5000'{self._or_else(skewed)}."
+            )
         return found
 
     def _or_else(self, logarithm_fits: bool) -> str:

@@ -34,6 +34,11 @@ class ModelData:
     clusters: Ints | None = None  # from 0, without gaps
 
     @property
+    def log_jacobian(self) -> float:
+        """Turns the log-likelihood of y into that of the outcome."""
+        return -float(self.y.sum()) if self.logged else 0.0
+
+    @property
     def first_order_terms(self) -> dict[str, list[int]]:
         """Those that are neither products nor powers. Centring leaves what their columns span as it is."""
         return {key: columns for key, columns in self.terms.items() if ":" not in key and "^" not in key}

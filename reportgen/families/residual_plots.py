@@ -15,10 +15,15 @@ _SMOOTHED_FROM = 30  # rows; with fewer, a smoother only traces noise
 _MOST_NUMBERED = 3
 
 
-def measure_plot(fit: MeanFit, logged: bool, words: PlotWords) -> DiagnosticPlot:
-    scale = f" ({words.unit})" if words.unit else ""
+def scale_of(logged: bool, words: PlotWords) -> str:
+    """What follows the name of an axis in the outcome's units."""
     if logged:
-        scale = " (log scale)"
+        return " (log scale)"
+    return f" ({words.unit})" if words.unit else ""
+
+
+def measure_plot(fit: MeanFit, logged: bool, words: PlotWords) -> DiagnosticPlot:
+    scale = scale_of(logged, words)
     fitted, name = Axis(f"Fitted value{scale}"), "Standardized residual"
     first = trend_panel(fitted, fit.fitted, f"Residual{scale}", fit.pearson_residuals)
     return _four_panels(fit, first, fit.standardized_residuals, name, name, words, [])

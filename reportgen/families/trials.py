@@ -14,7 +14,6 @@ from reportgen.families.refusals import examples, require_counts
 from reportgen.families.residual_plots import discrete_plot
 from reportgen.families.results import Concern, FitStatistics
 from reportgen.figures.plot import Axis
-from reportgen.stats.glm import GlmLikelihood
 from reportgen.stats.inference import Inference
 from reportgen.support.arrays import Floats, Ints
 
@@ -51,17 +50,17 @@ class TrialsFamily(BinaryFamily):
         return FittedTrials(data, likelihood, self)
 
 
+def log_orders(events: Floats, trials: Floats) -> float:
+    """The log of the number of orders in which the events could have fallen among the trials."""
+    return -float(np.sum(special.betaln(events + 1, trials - events + 1) + np.log1p(trials)))
+
+
 class FittedTrials(FittedEvents):
     rows_are_categories = False
 
-    def __init__(self, data: ModelData, likelihood: GlmLikelihood, family: BinaryFamily) -> None:
-        super().__init__(data, likelihood, family)
-        log_orders = -special.betaln(self.events + 1, self.others + 1) - np.log1p(self.trials)
-        self._log_orders = float(log_orders.sum())  # in which the events could have fallen among the trials
-
     @property
     def log_likelihood(self) -> float:
-        return self.fit.log_likelihood + self._log_orders
+        return self.fit.log_likelihood + log_orders(self.events, self.trials)
 
     def measures(self, inference: Inference) -> FitStatistics:
         return replace(super().measures(inference), dispersion=self.fit.dispersion)

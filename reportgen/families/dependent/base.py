@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.families.bases import with_criteria
-from reportgen.families.fitted import Fitted, Linearised, Request
+from reportgen.families.concerns import nonnormality
+from reportgen.families.fitted import Fitted, Request
 from reportgen.families.model_data import ModelData, RandomBlock
-from reportgen.families.results import FitStatistics
+from reportgen.families.results import Concern, FitStatistics
 from reportgen.stats.distributions import chi2_test
 from reportgen.stats.inference import Inference
 from reportgen.stats.mixed.terms import Grouping
@@ -18,8 +19,6 @@ from reportgen.support.arrays import Floats
 
 
 class FittedDependent(Fitted):
-    """Its averages are those of a linear model, unless a subclass has a link."""
-
     @abstractmethod
     def measures(self) -> FitStatistics:
         """Its fit statistics, apart from the likelihood and the information criteria."""
@@ -27,13 +26,6 @@ class FittedDependent(Fitted):
     @abstractmethod
     def maximum_likelihood(self) -> tuple[float, int]:
         """The log-likelihood and the number of parameters. A restricted likelihood cannot compare fixed effects."""
-
-    def average(self, design_rows: Floats, weights: Floats | None, offset: float = 0.0) -> Linearised:
-        contrasts = np.average(design_rows, axis=0, weights=weights)[None] @ self.equations[0]
-        return Linearised(contrasts @ self.coordinates + offset, contrasts)
-
-    def inverse_link(self, values: Floats) -> Floats:
-        return values
 
     def statistics(self, inference: Inference) -> FitStatistics:
         return self._statistics
@@ -44,8 +36,7 @@ class FittedDependent(Fitted):
             log_likelihood, parameters = self.maximum_likelihood()
         except Inestimable:  # the estimates stand without it
             return self.measures()
-        jacobian = float(self.data.y.sum()) if self.data.logged else 0.0
-        measures = replace(self.measures(), log_likelihood=log_likelihood - jacobian)
+        measures = replace(self.measures(), log_likelihood=log_likelihood + self.data.log_jacobian)
         return with_criteria(measures, parameters, len(self.data.y))
 
     def overall_test(self, inference: Inference) -> Test | None:
@@ -66,6 +57,15 @@ class FittedDependent(Fitted):
         if before is None or after is None:
             return None
         return chi2_test(2 * (after - before), _size(self.data) - _size(smaller.data))
+
+    def nonnormality(self, residuals: Floats) -> list[Concern]:
+        can_be_logged = not self.data.logged and self.data.y.min() > 0
+
+        def remedy(skewed: bool) -> str:
+            other = ", or model ln of the outcome" if skewed and can_be_logged else ""
+            return f"Check for entry errors{other}."
+
+        return nonnormality(residuals, remedy)
 
 
 def _size(data: ModelData) -> int:

@@ -1,5 +1,6 @@
 """Fitted logistic and Poisson mixed models."""
 
+import math
 from abc import abstractmethod
 from dataclasses import replace
 
@@ -7,13 +8,15 @@ import numpy as np
 from scipy import special
 
 from reportgen.families.calibration_plots import binned_panel
-from reportgen.families.concerns import few_events, is_overdispersed
+from reportgen.families.concerns import excess_dispersion, few_events
 from reportgen.families.dependent.mixed import FittedMixed, effects_of
 from reportgen.families.dependent.plots import mixed_plot
 from reportgen.families.fitted import DiagnosticPlot, Linearised, PlotWords
+from reportgen.families.identity import linear_average
 from reportgen.families.model_data import ModelData
 from reportgen.families.residual_plots import percent, trend_panel
 from reportgen.families.results import Concern, FitStatistics
+from reportgen.families.trials import log_orders
 from reportgen.figures.plot import Axis
 from reportgen.stats.inference import Inference
 from reportgen.stats.likelihood import Distribution
@@ -33,7 +36,7 @@ class FittedGeneralised(FittedMixed):
         super().__init__(data, fit)
         assert fit.joint_covariance is not None
         self.distribution, self.dispersion = distribution, fit.dispersion if counted else None
-        if self.dispersion is not None and is_overdispersed(self.dispersion, fit.residual_df):
+        if self.dispersion is not None and excess_dispersion(self.dispersion, math.ceil(fit.residual_df)):
             raise Overdispersed(self.dispersion)
         cells = self.covariance_cells
         self.coordinates, self.covariance = np.append(fit.coordinates, cells), fit.joint_covariance
@@ -60,7 +63,7 @@ class FittedGeneralised(FittedMixed):
         if not np.isfinite(
             row
         ).all():  # every row is at the end of the range, where the link scale serves as well
-            return super().average(design_rows, weights, offset)
+            return linear_average(self, design_rows, weights, offset)
         return Linearised(value, row[None])
 
     def inverse_link(self, values: Floats) -> Floats:
@@ -113,9 +116,7 @@ class FittedLogisticMixed(FittedGeneralised):
         return means, slopes, bends / 2
 
     def maximum_likelihood(self) -> tuple[float, int]:
-        events = self.data.y
-        log_orders = -special.betaln(events + 1, self.trials - events + 1) - np.log1p(self.trials)
-        return self.fit.log_likelihood + float(log_orders.sum()), self.fit.parameters
+        return self.fit.log_likelihood + log_orders(self.data.y, self.trials), self.fit.parameters
 
     def diagnostic_plot(self, words: PlotWords) -> DiagnosticPlot:
         if self.trials.max() > 1:

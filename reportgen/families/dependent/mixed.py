@@ -7,13 +7,12 @@ from itertools import combinations
 
 import numpy as np
 
-from reportgen.families.concerns import nonnormality
 from reportgen.families.dependent.base import FittedDependent
 from reportgen.families.dependent.plots import mixed_plot, normal_panels
 from reportgen.families.fitted import DiagnosticPlot, Influence, PlotWords, Request
+from reportgen.families.identity import FittedIdentity
 from reportgen.families.model_data import ModelData
 from reportgen.families.results import Concern, Diagnostics, FitStatistics, RandomEffects
-from reportgen.stats.distributions import critical_value
 from reportgen.stats.inference import Inference
 from reportgen.stats.mixed.degrees import BetweenWithin, Satterthwaite
 from reportgen.stats.mixed.linear import fit_linear
@@ -129,7 +128,7 @@ class FittedMixed(FittedDependent):
         return found
 
 
-class FittedLinearMixed(FittedMixed):
+class FittedLinearMixed(FittedMixed, FittedIdentity):
     def __init__(self, data: ModelData) -> None:
         super().__init__(data, fit_linear(data.basis.columns, data.y, effects_of(data)))
 
@@ -141,12 +140,8 @@ class FittedLinearMixed(FittedMixed):
     def prediction_interval(self, design_row: Floats, offset: float, inference: Inference) -> Interval | None:
         """For one observation of a new unit."""
         assert self.fit.sigma is not None
-        mean = self.average(design_row[None], None, offset)
-        center, se = float(mean.values[0]), float(inference.standard_errors(mean.contrasts)[0])
-        of_units = float(self.variance_weights(design_row[None])[0] @ self.covariance_cells)
-        critical = critical_value(inference.level, inference.df_of(mean.contrasts[0]))
-        margin = critical * math.sqrt(se**2 + of_units + self.fit.sigma**2)
-        return Interval(center - margin, center + margin, inference.level, inference.method)
+        of_units = float(self.variance_weights(np.atleast_2d(design_row))[0] @ self.covariance_cells)
+        return self.normal_prediction(design_row, offset, of_units + self.fit.sigma**2, inference)
 
     def diagnostics(self) -> Diagnostics:
         return replace(super().diagnostics(), shapiro_wilk=shapiro_wilk(self.fit.residuals))
@@ -156,4 +151,4 @@ class FittedLinearMixed(FittedMixed):
         return mixed_plot(panels, "", self.terms, words)
 
     def concerns(self, inference: Inference) -> list[Concern]:
-        return super().concerns(inference) + nonnormality(self.fit.residuals, self.data)
+        return super().concerns(inference) + self.nonnormality(self.fit.residuals)

@@ -14,6 +14,7 @@ from reportgen.families.residual_plots import (
     percent,
     points,
     quantile_panel,
+    scale_of,
     trend_panel,
 )
 from reportgen.figures.plot import Axis, Band, Curve, Panel, Plot, Points, Rule
@@ -30,11 +31,8 @@ _MOST_LAGS = 20
 def normal_panels(
     fitted: Floats, residuals: Floats, name: str, logged: bool, words: PlotWords
 ) -> list[Panel]:
-    scale = f" ({words.unit})" if words.unit else ""
-    if logged:
-        scale = " (log scale)"
     return [
-        trend_panel(Axis(f"Fitted value{scale}"), fitted, name, residuals),
+        trend_panel(Axis(f"Fitted value{scale_of(logged, words)}"), fitted, name, residuals),
         quantile_panel(residuals / residuals.std(), "Standardized residual", words.level, "B. Residual Q–Q"),
     ]
 
@@ -70,7 +68,7 @@ def _effect_panels(terms: _Terms, words: PlotWords) -> Iterator[Panel]:
     for block, term in terms:
         for key, modes in zip(block.keys, term.modes.T, strict=True):
             if np.ptp(modes):
-                name = "intercept" if key == "intercept" else words.term_names.get(key, key)
+                name = "Intercept" if key == "intercept" else words.term_names.get(key, key)
                 standard = (modes - modes.mean()) / modes.std(ddof=1)
                 title = f"{block.label[0].upper()}{block.label[1:]}: {name}"
                 yield quantile_panel(standard, "Standardized effect", words.level, title)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from reportgen.families.concerns import nonnormality
 from reportgen.families.dependent.base import FittedDependent
 from reportgen.families.dependent.plots import series_plot
 from reportgen.families.fitted import DiagnosticPlot, PlotWords, Request
+from reportgen.families.identity import FittedIdentity
 from reportgen.families.model_data import ModelData
 from reportgen.families.results import Concern, Diagnostics, FitStatistics
 from reportgen.stats.inference import Inference
@@ -13,10 +13,10 @@ from reportgen.stats.residuals import shapiro_wilk
 from reportgen.stats.series import fit_series
 
 _SHORT = 50
-_FEW_INDEPENDENT = 10  # observations that would estimate a mean as precisely
+_FEW_INDEPENDENT = 20  # observations that would estimate a mean as precisely
 
 
-class FittedSeries(FittedDependent):
+class FittedSeries(FittedDependent, FittedIdentity):
     def __init__(self, data: ModelData) -> None:
         assert data.time is not None
         self.data, self.time = data, data.time
@@ -45,7 +45,7 @@ class FittedSeries(FittedDependent):
         )
 
     def concerns(self, inference: Inference) -> list[Concern]:
-        found, n, ar1 = nonnormality(self.fit.whitened_residuals, self.data), len(self.time), self.fit.ar1
+        found, n, ar1 = self.nonnormality(self.fit.whitened_residuals), len(self.time), self.fit.ar1
         if n < _SHORT or n * (1 - ar1) / (1 + ar1) < _FEW_INDEPENDENT:
             message = (
                 f"With {n:,} observations and an autocorrelation of {ar1:.2f}, the series is short or persistent, so "

@@ -46,7 +46,7 @@ def mixed(plain: Family, **others: Family) -> Family:
         means = "probabilities" if words.is_probability else "means"
         words = replace(
             words,
-            estimation="maximum likelihood with Laplace’s approximation and between–within degrees of freedom",
+            estimation="maximum likelihood (Laplace’s approximation), with between–within degrees of freedom",
             citations=("mixed",),
             remark=f"{words.ratio.name.capitalize()}s are conditional on the random effects, so they compare "
             f"observations of the same unit or of like units; estimated {means} are averaged over all units.",
@@ -67,10 +67,9 @@ def series(plain: Family, **others: Family) -> Family:
     words = replace(
         plain.vocabulary,
         model="time-series regression",
-        estimation="generalized least squares with first-order autoregressive errors, using restricted maximum "
-        "likelihood",
+        estimation="restricted maximum likelihood, with first-order autoregressive errors",
         citations=("gls",),
-        measures=(FitMeasure("ar1", "φ", True, True, "autocorrelation of successive errors"), _SIGMA),
+        measures=(FitMeasure("ar1", "error autocorrelation", bounded=True, headline=True), _SIGMA),
     )
     return _variant(plain, "time", words, FittedSeries, {key: series(other) for key, other in others.items()})
 

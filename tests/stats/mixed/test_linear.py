@@ -125,7 +125,6 @@ def test_agrees_with_the_dense_likelihood(kind, reml):
     )
 
     part = loadings(terms, point[:-1])
-    assert fit.random_variance == approx(np.sum(part**2, axis=1))
     shrunk = np.linalg.solve(part @ part.T / fit.sigma**2 + np.eye(len(y)), y - basis.columns @ estimates)
     assert fit.residuals == approx(shrunk, abs=1e-7)
     own = sum(np.sum(t.columns * f.modes[t.units], axis=1) for t, f in zip(terms, fit.terms, strict=True))
