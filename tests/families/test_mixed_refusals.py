@@ -25,7 +25,7 @@ DATA = pandas.DataFrame(
         "exact": PERSON + X,
         "ok": RANDOM.integers(2, size=120),
         "high": 1 * (X > 0),
-        "own": 1 * (X > RANDOM.normal(size=20)[PERSON]),
+        "own": 1 * (RANDOM.normal(size=20)[PERSON] < X),
         "count": RANDOM.negative_binomial(1, 0.1, 120),
         "tries": 200,
     }
