@@ -247,6 +247,8 @@ def group_name(variable: Variable, level: Level) -> str:
                 f"the {variable.label} group" if is_yes(level) else f"the group that was not {variable.label}"
             )
         return name
+    if name.casefold() in ("male", "female"):
+        return f"{name.lower()}s"
     noun = "condition" if variable.within or re.search(r"\bcondition$", variable.label) else "group"
     if level.label.casefold() in _VAGUE and (name == level.label or level.label.casefold() == "other"):
         return f"the “{level.label}” {noun}"

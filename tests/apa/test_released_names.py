@@ -31,7 +31,7 @@ RELEASED = {
         term_table slope_table means_table prediction_table robustness_table casewise_table figure
         probability_figure roc_figure diagnostics_figure added_variable_figure""",
     "memory: models.linear.fit": "r2 r2_ci adj_r2 sigma aic aicc bic",
-    "penguin_sex: models.0.fit": "mcfadden nagelkerke tjur auc aic",
+    "birth_weight: models.0.fit": "mcfadden nagelkerke tjur auc aic",
     "memory: models.linear.test": "p significant",
     "memory: models.linear.coefficients.time": """estimate value ci se beta ratio test p significant positive
         name unexponentiated""",

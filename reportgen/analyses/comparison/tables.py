@@ -85,7 +85,8 @@ def comparison_table(models: list[Model], result: ComparisonResult) -> Table:
         fill("*N* = {}.", f"{result.n:,}"),
         "Each change is tested against the model in the row above." if result.nested else None,
         fill(
-            "AICc = corrected Akaike information criterion (lower is better); ΔAICc = difference from the lowest; *w* = AICc weight."
+            "AICc = corrected Akaike information criterion (lower is better); ΔAICc = difference "
+            "from the lowest; *w* = AICc weight."
         )
         if result.best
         else None,
@@ -97,7 +98,8 @@ def comparison_table(models: list[Model], result: ComparisonResult) -> Table:
         else None,
         fill(
             "The first *R*^2^ is on each model’s own scale and is not comparable across scales. For a log-transformed "
-            "outcome, AICc includes the Jacobian of the transformation, and values in original units use Duan’s smearing estimate."
+            "outcome, AICc includes the Jacobian of the transformation, and values in original units "
+            "use Duan’s smearing estimate."
         )
         if logged and with_errors
         else None,

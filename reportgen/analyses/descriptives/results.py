@@ -23,7 +23,7 @@ class Descriptives:
     per: str | None = None  # the column whose units it was counted by, if not by rows
     by: dict[str, "Descriptives"] | None = None
     test: Test | None = None
-    # Counted once for each cluster or group in which it is constant, where that is not `data.id`. The report gives these.
+    # For the report: counted once for each cluster or group, where that is not `data.id`.
     per_unit: "Descriptives | None" = None
 
 

@@ -49,7 +49,8 @@ def series_positions(time: Grouping, rows: Ints) -> Ints:
     keys = [time.keys[code] for code in codes]
     if len(codes) < len(rows):
         raise refusal(
-            f"'{time.column}' has {keys[np.bincount(inverse).argmax()][:60]} more than once, so the rows are not one series.",
+            f"'{time.column}' has {keys[np.bincount(inverse).argmax()][:60]} more than once, so the "
+            "rows are not one series.",
             "For several series, use 'cluster' or a random effect for the series, or fit each with 'by'.",
         )
     moments = _moments(time.column, keys)

@@ -129,7 +129,10 @@ def _predictions(result: ModelResult) -> Iterator[Notice]:
             at = ", ".join(
                 f"{k} = {v if isinstance(v, str) else format(v, 'g')}" for k, v in prediction.at.items()
             )
-            message = f"The prediction at {at} lies {where}. Predict within the data, or choose a model that suits that range."
+            message = (
+                f"The prediction at {at} lies {where}. Predict within the data, or choose a model that "
+                "suits that range."
+            )
             yield Notice("extrapolation", message, value=prediction.estimate)
 
 

@@ -131,11 +131,14 @@ def setting_name(model: Model, name: str, value: float | str) -> str:
 
 
 def setting_words(model: Model, prediction: Prediction) -> Inlines:
-    return series(
-        f"{variable.label} {'were' if wording.is_plural(variable.label) else 'was'} {wording.quantity(setting_name(model, name, value), variable.unit)}"
-        for name, value in prediction.at.items()
-        for variable in [model.variable(name)]
-    )
+    parts = []
+    for name, value in prediction.at.items():
+        variable = model.variable(name)
+        was = "were" if wording.is_plural(variable.label) else "was"
+        parts.append(
+            f"{variable.label} {was} {wording.quantity(setting_name(model, name, value), variable.unit)}"
+        )
+    return series(parts)
 
 
 def printed_new_value(model: Model, prediction: Prediction) -> Printed | None:

@@ -68,7 +68,8 @@ def added_variable_figure(model: Model) -> Illustration | None:
         f"added-variable plots for {model.name}",
         Plot(tuple(panels), columns_for(len(panels))),
         f"Added-variable plots of {model.scale_name} against each predictor, with fitted lines.",
-        "Both axes show residuals after adjustment for all other predictors, so each line’s slope is that predictor’s coefficient.",
+        "Both axes show residuals after adjustment for all other predictors, so each line’s slope is "
+        "that predictor’s coefficient.",
         f"The first {_MOST_ADDED} coefficients are shown." if len(design.columns) > _MOST_ADDED else None,
         thinned=2 * model.result.n > MOST_POINTS,
     )

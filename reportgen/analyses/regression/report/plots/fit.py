@@ -12,6 +12,7 @@ from reportgen.analyses.regression.report.tables.effects import in_model
 from reportgen.apa import wording
 from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered
 from reportgen.document.inlines import fill, series
+from reportgen.document.nodes import plain_text
 from reportgen.figures.plot import Layer, Panel, Plot, Points
 from reportgen.formula.terms import LOGARITHMS
 
@@ -114,7 +115,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
             categories,
             wording.sentence_text(model.outcome.label) if categories else "",
         ),
-        f"Plot of {subject} against {', '.join(model.variable(name).label for name in names)}, with confidence intervals.",
+        f"Plot of {subject} against {plain_text(labels)}, with confidence intervals.",
         draw.data_note(model, names[:1], everything),
         draw.band_note([model], everything),
         conditions.averaged_over(model, *(names if len(names) == 1 else []))

@@ -85,7 +85,7 @@ def fitted_layers(
 
 
 def has_points(model: Model, shown: Sequence[str]) -> bool:
-    """Whether single rows can stand beside the fit: measures can be adjusted for other predictors, and counts cannot."""
+    """Whether rows can stand beside the fit. Measures can be adjusted for other predictors; counts cannot."""
     kind, complete = model.outline.outcome_kind, set(model.design.formula.predictors) <= set(shown)
     return kind == "measure" or (complete and (kind == "count" or model.spec.trials is not None))
 
@@ -144,7 +144,8 @@ def data_note(model: Model, shown: Sequence[str], layers: Sequence[Layer]) -> st
     others = any(not set(term.variables) & set(shown) for term in model.design.formula.terms)
     adjusted = ", adjusted for the other predictors" if others else ""
     if not model.result.random:
-        return f"{'Small points' if model.variable(shown[0]).levels else 'Points'} are individual {model.context.row.plural}{adjusted}."
+        marks = "Small points" if model.variable(shown[0]).levels else "Points"
+        return f"{marks} are individual {model.context.row.plural}{adjusted}."
     grouping, random = next(iter(model.result.random.items()))
     noun, traces = model.units(grouping), [layer for layer in layers if isinstance(layer, Traces)]
     if not traces:
@@ -165,7 +166,8 @@ def band_note(models: Sequence[Model], layers: Sequence[Layer]) -> str | None:
         if Band in kinds
         else "Error bars show"
     )
-    return f"{marks} {methods.pop() if len(methods) == 1 else ''}{models[0].notation.percent_level()} confidence intervals of the fitted values."
+    method = methods.pop() if len(methods) == 1 else ""
+    return f"{marks} {method}{models[0].notation.percent_level()} confidence intervals of the fitted values."
 
 
 def geometric_note(models: Sequence[Model]) -> str | None:

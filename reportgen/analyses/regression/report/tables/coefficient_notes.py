@@ -55,7 +55,10 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
             if each.meaning and each.symbol.isupper()
         )
     if first.result.thresholds and "b" in headers:
-        yield "A threshold is the log odds of the categories below it when all predictors are zero or at their reference."
+        yield (
+            "A threshold is the log odds of the categories below it when all predictors are zero or at "
+            "their reference."
+        )
     for model in models:
         yield from _coding(model, several=group.tie in ("steps", "compared"))
     if (

@@ -105,7 +105,7 @@ def _title(group: Group) -> Content:
             for each in group.models
         )
     )
-    if group.tie == "steps":
+    if group.tie == "steps" and not group.models[-1].result.random:
         return fill("hierarchical {} of {}", kind, outcomes)
     if group.tie == "levels" and model.spec.by:
         return fill("{}s of {} by {}", kind, outcomes, group.context.variable(model.spec.by).label)

@@ -154,7 +154,9 @@ def threshold_entries(model: Model, digits: Digits) -> Iterator[Entry]:
 
 
 def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
-    names = {"intercept": run("intercept")} | random_names(model)
+    names = {key: fill("slope of {}", name) for key, name in random_names(model).items()} | {
+        "intercept": run("intercept")
+    }
     for key, found in model.result.random.items():
         yield (
             ("random", key),

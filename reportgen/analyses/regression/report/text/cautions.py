@@ -106,13 +106,27 @@ def robustness(group: Group) -> list[Sentence]:
             )
         if len(changes) > _MOST_CHANGES:
             sentences.append(Sentence("cautions.more_changes"))
+    # Contrasts, simple effects and single levels are not compared, so no claim is made about them.
+    overall = any(
+        model.result.contrasts
+        or model.result.breakdowns
+        or any(model.result.effects[key].estimate is None for key in model.outline.focal_terms)
+        for model in group.described
+    )
     if not sentences and held:
-        return [Sentence("cautions.held", remedies=[remedy for remedy, _ in held.values()], where="")]
+        return [
+            Sentence(
+                "cautions.held", remedies=[remedy for remedy, _ in held.values()], where="", overall=overall
+            )
+        ]
     # An influential row is worth a mention even where another check changed something.
     mentioned = [found for (name, _), found in held.items() if name == "without_influential"]
     return [
         *sentences,
-        *(Sentence("cautions.held", remedies=[remedy], where=place) for remedy, place in mentioned),
+        *(
+            Sentence("cautions.held", remedies=[remedy], where=place, overall=overall)
+            for remedy, place in mentioned
+        ),
     ]
 
 

@@ -77,12 +77,19 @@ class Voice:
 
 
 def difference_statistics(
-    model: Model, found: Coefficient, effect: Effect | None = None, qualifier: str = ""
+    model: Model,
+    found: Coefficient,
+    effect: Effect | None = None,
+    qualifier: str = "",
+    is_contrast: bool = False,
 ) -> Inlines:
     """With `effect`, a factor of a larger design is tested as an ANOVA table tests it."""
     experiment = model.outline.is_experiment
     estimate = sizes.stated(
-        model, found, fill("*M*~diff~" if experiment else "*b*"), qualifier="" if experiment else qualifier
+        model,
+        found,
+        fill("*M*~diff~" if experiment or is_contrast else "*b*"),
+        qualifier="" if experiment else qualifier,
     )
     if experiment and effect and len(model.result.effects) > 1:
         return joined(", ", [estimate, sizes.with_eta2(model, effect)])
@@ -216,7 +223,10 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
             yield _pairs_in_brief(voice, described, found, where)
             continue
         for name, each in found.items():
-            weights, statistics = described.weights[name], difference_statistics(model, each)
+            weights, statistics = (
+                described.weights[name],
+                difference_statistics(model, each, is_contrast=True),
+            )
             if described.compare == "weights":
                 yield _planned(voice, described.of, name, weights, each, where, again)
             else:

@@ -121,6 +121,10 @@ def details(group: Group) -> Iterator[Sentence]:
     """What a reader needs before the findings."""
     model, context = group.described[0], group.context
     result = model.result
+    if group.tie != "compared":
+        final = group.described[-1]
+        subject = {"alone": "it", "steps": "the final model"}.get(group.tie, "each model")
+        yield from random_effects(final, subject, with_counts=group.tie in ("alone", "steps"))
     if lost := max(each.result.rows_lost for each in group.models):
         yield Sentence("model.rows_lost", rows=context.row.counted(lost))
     if model.spec.exposure:
@@ -148,29 +152,33 @@ def details(group: Group) -> Iterator[Sentence]:
             lowest=model.outcome.levels[0].label,
             highest=model.outcome.levels[-1].label,
         )
-    if group.tie != "compared":
-        yield from random_effects(model, with_counts=group.tie != "levels")
 
 
-def random_effects(model: Model, with_counts: bool = True) -> Iterator[Sentence]:
-    parts = []
+def random_effects(model: Model, subject: str, with_counts: bool = True) -> Iterator[Sentence]:
+    """Groupings with the same effects are named together."""
+    alike: dict[tuple[bool, tuple[Inlines, ...], bool], list[str]] = {}
     for key, found in model.result.random.items():
-        own = [each for each in model.design.formula.random if each.key == key]
-        slopes = [model.term_name(term) for each in own for term in each.terms]
+        slopes = tuple(
+            model.term_name(term)
+            for each in model.design.formula.random
+            if each.key == key
+            for term in each.terms
+        )
         noun = model.units(key)
         units = f"the {noun.counted(found.n)}" if with_counts else noun.plural
-        correlated = bool(found.correlations)
-        parts.append(
-            Sentence(
-                "model.random_part",
-                intercepts="intercept" in found.sd,
-                slopes=slopes,
-                units=units,
-                correlated=correlated,
-            )
+        alike.setdefault(("intercept" in found.sd, slopes, bool(found.correlations)), []).append(units)
+    parts = [
+        Sentence(
+            "model.random_part",
+            intercepts=intercepts,
+            slopes=list(slopes),
+            units=units,
+            correlated=correlated,
         )
+        for (intercepts, slopes, correlated), units in alike.items()
+    ]
     if parts:
-        yield Sentence("model.random", parts=parts)
+        yield Sentence("model.random", subject=subject, parts=parts)
 
 
 def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence | None:

@@ -21,9 +21,9 @@ _MOST_DESCRIBED = 5  # outcomes or groups; more are summarised
 def heading(group: Group, alone: bool) -> Inlines:
     model = group.first
     outcome = series(dict.fromkeys(each.outcome.label for each in group.models))
-    if group.tie == "steps":
+    if group.tie == "steps" and not group.models[-1].result.random:
         return fill("hierarchical regression of {}", outcome)
-    if group.tie == "compared":
+    if group.tie in ("steps", "compared"):
         return fill("models of {}", outcome)
     if model.spec.label:
         return fill(
@@ -140,7 +140,7 @@ class Section:
     def _findings(self, model: Model) -> Iterator[Sentence]:
         tie, start = self._group.tie, ""
         if tie == "compared":
-            yield from filter(None, [opening.fit(model, model.name), *opening.random_effects(model)])
+            yield from filter(None, [opening.fit(model, model.name), *opening.random_effects(model, "it")])
         elif tie == "steps":
             start = f"in {model.name}"
         elif tie == "levels":
