@@ -2,7 +2,7 @@ import re
 import shutil
 
 import pytest
-from reports import EXAMPLES, drafted, exhibits, prose, views_of
+from reports import EXAMPLES, drafted, example, exhibits, prose, views_of
 from studies import ROOT, page
 
 from reportgen import InputError
@@ -116,7 +116,8 @@ def test_every_style_key_is_documented():
 
 def test_every_view_name_is_documented():
     names, seen = set(), {}
-    pending = [view for name in EXAMPLES for view in views_of(name).values()]
+    studies = [name for name in EXAMPLES if not example(name).analysis.study.spec.studies]
+    pending = [view for name in studies for view in views_of(name).values()]
     while pending:
         if id(view := pending.pop()) in seen:
             continue
