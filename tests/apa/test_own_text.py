@@ -6,6 +6,7 @@ from reports import EXAMPLES, drafted, example, exhibits, prose, views_of
 from studies import ROOT, page
 
 from reportgen import InputError
+from reportgen.analyses.run import Analysis
 from reportgen.apa.views import Named, View
 from reportgen.document.nodes import Figure, Paragraph, Table, plain_text
 from reportgen.spec.style import Style
@@ -116,7 +117,7 @@ def test_every_style_key_is_documented():
 
 def test_every_view_name_is_documented():
     names, seen = set(), {}
-    studies = [name for name in EXAMPLES if not example(name).analysis.study.spec.studies]
+    studies = [name for name in EXAMPLES if isinstance(example(name).analysis, Analysis)]
     pending = [view for name in studies for view in views_of(name).values()]
     while pending:
         if id(view := pending.pop()) in seen:
