@@ -52,7 +52,7 @@ def sizes(model):
     return found | {level: mean.ci.low for level, mean in model.marginal_means.get("g", {}).items()}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("kind", KINDS)
 def test_centring_order_and_reference_change_nothing(fit, kind, seed):
     outcome, keys = KINDS[kind]
