@@ -2,23 +2,25 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import pandas
 import pytest
-from printed import markup_text, visible_text
-from reports import EXAMPLES, example
+from printed import visible_text
+from reports import EXAMPLES, example, prose
 from sample_documents import AWKWARD
 from scipy import stats
 from studies import ROOT
 
 import reportgen
 from reportgen.cli import run
+from reportgen.output.background import draw
 from reportgen.writers import WRITERS
 from reportgen.writers.text import passages
 
 NUMBER = r"−?[\d,]*\.\d+"
 TEST = re.compile(
-    rf"\b(t|F|r|z|χ2)(?:\((\d+)(?:, (\d+))?(?:, N = [\d,]+)?\))? = ({NUMBER}), p ([=<>]) (\.\d+)"
+    rf"\b(t|F|r|z|χ2)(?:\(([\d.]+)(?:, ([\d.]+))?(?:, N = [\d,]+)?\))? = ({NUMBER}), p ([=<>]) (\.\d+)"
 )
 
 
@@ -35,12 +37,13 @@ def half_unit(text):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_p_value_follows_from_its_statistic(name):
-    text = markup_text(example(name).render(["html"]).files["report.html"].decode())
+    text = prose(example(name).draft().document)
     tests = TEST.findall(text)
-    assert len(tests) == len(re.findall(r"\b(?:t|F|r|χ2)\(\d[^)]*\) =", text)) > 0
+    assert len(tests) == len(re.findall(r"\b(?:t|F|r|χ2)\(\d[^)]*\) =", text))
+    assert tests or name == "media"  # a path has only its interval and p
     for symbol, df1, df2, printed, sign, p in tests:
         df, size = (
-            [int(df) for df in (df1, df2) if df],
+            [float(df) for df in (df1, df2) if df],
             abs(float(printed.replace("−", "-").replace(",", ""))),
         )
         highest, lowest = (tail(symbol, max(size + side * half_unit(printed), 0), df) for side in (-1, 1))
@@ -59,7 +62,11 @@ def test_committed_results_still_hold(name):
 
 
 def illustrated(renderer):
-    return renderer._illustrated(renderer.draft(), {"svg", "pdf", "png"})
+    draft = renderer.draft()
+    pictures = {
+        anchor: draw(plot, ["svg", "pdf", "png"], renderer._theme)[0] for anchor, plot in draft.plots.items()
+    }
+    return replace(draft.document, pictures=pictures)
 
 
 @pytest.mark.parametrize("kind", WRITERS)
@@ -69,8 +76,8 @@ def test_every_format_carries_the_same_numbers(kind, tmp_path):
     shown = Counter(re.findall(NUMBER, visible_text(document, kind, tmp_path)))
     assert expected.total() > 200
     assert expected - shown == Counter()
-    # LaTeX's figures hold their tick labels as text.
-    assert kind == "tex" or shown - expected == Counter()
+    # In these two, figures hold their tick labels as text.
+    assert kind in ("tex", "pdf") or shown - expected == Counter()
 
 
 @pytest.mark.parametrize("kind", WRITERS)

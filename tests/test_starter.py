@@ -45,7 +45,7 @@ def test_the_examples_work_once_uncommented(survey):
     start, examples = spec.read_text(encoding="utf-8").split("# exclude:")
     spec.write_text(start + "exclude:" + examples.replace("\n# ", "\n"), encoding="utf-8")
     study = load_study(spec)
-    assert str(study.formulas["main"]) == "in_2 ~ time + group"
+    assert str(study.spec.models["main"].formulas[0]) == "in_2 ~ time + group"
     assert prepare(study).rows == 4
 
 

@@ -82,7 +82,7 @@ def test_a_mistake_names_its_line(text, words):
 def test_an_override_that_lacks_a_macro_is_bad_input_and_not_a_bug():
     Path("own/sentences").mkdir()
     Path("own/sentences/model.md.jinja").touch()
-    with pytest.raises(InputError, match=r"^own: "):
+    with pytest.raises(InputError, match=r"model.md.jinja: The template has no macro"):
         reportgen.build(write_study(Path(), MODEL + "report: {templates: own}")).to_html()
 
 

@@ -85,16 +85,21 @@ class Context:
             return Noun(self.spec.data.row)
         return self.units_of(ids) if ids and data.participants == data.rows_analysed else Noun("observation")
 
-    def observations(self, cases: tuple[int, ...]) -> Inlines:
+    def observations(self, cases: tuple[int, ...], adjective: str = "") -> Inlines:
         """Names rows by their place in the data, and cell means by their condition; never by an id."""
+        cells = self._conditions(cases) if len(cases) <= _MOST_NAMED else []
+        noun = Noun(f"{adjective} {'mean' if cells else self.row.singular}".strip())
         if len(cases) > _MOST_NAMED:
-            return run(self.row.counted(len(cases)))
-        if cells := self._conditions(cases):
-            return fill("the means for {}" if len(cases) > 1 else "the mean for {}", series(cells))
-        numbered = series(f"{case:,}" for case in cases)
-        if len(cases) > 1:
-            return fill("the {} in data rows {}", self.row.plural, numbered)
-        return fill("the {} in data row {}", self.row.singular, numbered)
+            return run("the ", noun.counted(len(cases)))
+        named = noun.plural if len(cases) > 1 else noun.singular
+        if cells:
+            return fill("the {} for {}", named, series(cells))
+        return fill(
+            "the {} in data row{} {}",
+            named,
+            "s" if len(cases) > 1 else "",
+            series(f"{case:,}" for case in cases),
+        )
 
     def _conditions(self, cases: tuple[int, ...]) -> list[str]:
         aggregate = self.spec.data.aggregate

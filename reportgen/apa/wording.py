@@ -108,6 +108,19 @@ def unit_noun(label: str, is_authors: bool, default: str) -> Noun:
     return Noun("participant" if _PERSON_NAMES.search(label) else default)
 
 
+def is_person(noun: Noun) -> bool:
+    return noun.singular in (
+        "participant",
+        "subject",
+        "patient",
+        "person",
+        "student",
+        "pupil",
+        "child",
+        "respondent",
+    )
+
+
 def _head(label: str) -> tuple[str, str]:
     """The part of a label that holds its noun, and the rest."""
     found = _AFTER_HEAD.search(label)
@@ -123,6 +136,11 @@ def is_plural(label: str) -> bool:
         else words[-1]
     )
     return word in _IRREGULAR.values() or (word.endswith("s") and not _NOT_PLURAL.fullmatch(word))
+
+
+def with_article(name: str) -> str:
+    """A linear regression, an ordinal one, a one-way ANOVA, an 8 × 2 design."""
+    return f"an {name}" if re.match(r"(?!one)[aeiou8]|11|18", name) else f"a {name}"
 
 
 def clauses(parts: Iterable[Content], conjunction: str = "and") -> Inlines:

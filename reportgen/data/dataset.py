@@ -13,6 +13,12 @@ class Level:
     label: str
 
 
+ZERO_ONE = (
+    Level("0", "0"),
+    Level("1", "1"),
+)  # for a number with just these values, which is a pair of groups
+
+
 @dataclass(frozen=True, eq=False)
 class Variable:
     """Missing values are NaN. Other values of a categorical or binary variable index `levels`."""

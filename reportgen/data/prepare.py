@@ -52,8 +52,7 @@ def prepare(study: Study, frame: "pd.DataFrame | None" = None) -> Dataset:
 
 def _load(definitions: Definitions, table: Table, sources: Mapping[str, Source]) -> Workspace:
     study = definitions.study
-    # A time column orders the rows, and stays a number if it is also a predictor.
-    named = {name for name, _ in definitions.label_mentions() if name in sources} - _time_columns(study)
+    named = {name for name, _ in definitions.label_mentions() if name in sources} - _numeric_groupings(study)
     columns = {sources[name].position for name in named} - {None}
     labels = named | {name for name, source in sources.items() if source.position in columns}
     as_typed = dict.fromkeys(_id_candidates(study, table), True)
@@ -67,8 +66,18 @@ def _load(definitions: Definitions, table: Table, sources: Mapping[str, Source])
     return Workspace(study, table, cells, sources, labels)
 
 
-def _time_columns(study: Study) -> set[str]:
-    return {model.time for model in study.spec.models.values() if model.time}
+def _numeric_groupings(study: Study) -> set[str]:
+    """A time column stays a number, and so does a predictor that also groups the rows, as x does in (1 | id:x)."""
+    models = study.spec.models.values()
+    formulas = [formula for model in models for formula in model.formulas]
+    crossed = {
+        name
+        for each in formulas
+        for random in each.random
+        for name in random.groups
+        if name in each.predictors
+    }
+    return crossed - {study.spec.data.id} | {model.time for model in models if model.time}
 
 
 def _id_candidates(study: Study, table: Table) -> list[int]:
@@ -101,7 +110,7 @@ def _assemble(workspace: Workspace, exclusions: list[Exclusion], problems: Probl
         if name not in sources:
             continue
         with problems.collect(sources[name].place):
-            if name in workspace.labels or name in _time_columns(study):
+            if name in workspace.labels or name in _numeric_groupings(study):
                 groups[name] = build_grouping(name, workspace)
             is_only_described = name in study.spec.variables and name not in (*analysed, *workspace.labels)
             if is_only_described and is_identifier(name, workspace):
@@ -153,7 +162,7 @@ def _encoding_remarks(variables: Iterable[Variable], workspace: Workspace) -> It
 
 def _unused(definitions: Definitions, workspace: Workspace) -> dict[str, Callable[[], UnusedColumn]]:
     study, sources = workspace.study, workspace.sources
-    used = {*workspace.labels, *_time_columns(study), *(name for name, _ in study.analysed_variables())}
+    used = {*workspace.labels, *_numeric_groupings(study), *(name for name, _ in study.analysed_variables())}
     for name in reversed(list(sources)):  # each comes before those that it is calculated from
         if name in used and name in definitions.variables:
             used |= {other for other, _ in definitions.inputs(name)}

@@ -36,7 +36,7 @@ _MOST_SCRUTINISED = 100  # rows whose Cook's distance allows for their leverage
 class CategoriesFamily(Family):
     likelihood = "categories"
     outcome_kind = "categories"
-    options = frozenset({"cluster", "bootstrap", "inference"})
+    options = frozenset({"cluster", "bootstrap", "inference", "predict"})
     separation: ClassVar[str]  # what it looks like in the data
 
     @abstractmethod

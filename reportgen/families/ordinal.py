@@ -26,6 +26,7 @@ from reportgen.support.arrays import Floats, Ints
 
 class Ordinal(CategoriesFamily):
     name = "ordinal"
+    options = CategoriesFamily.options | {"crude", "simple_slopes"}
     separation = "for some values, every row is in the highest or the lowest category, or the categories do not overlap"
     vocabulary = Vocabulary(
         adjective="ordinal logistic",

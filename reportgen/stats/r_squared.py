@@ -41,4 +41,6 @@ def _cdf(r2: float, slopes: int, n: int, odds: float) -> float:
     k = edges[:-1] + (widths - 1) / 2
     log_weights = -special.betaln(size, k + 1) - np.log(size + k) - k * math.log1p(1 / odds)
     weights = widths * np.exp(log_weights - log_weights.max())
-    return float(weights @ special.betainc(slopes / 2 + k, (n - slopes - 1) / 2, r2) / weights.sum())
+    # SciPy gives NaN for some of the terms so far out that they underflow.
+    below = np.nan_to_num(special.betainc(slopes / 2 + k, (n - slopes - 1) / 2, r2))
+    return float(weights @ below / weights.sum())

@@ -129,7 +129,7 @@ def test_every_view_name_is_documented():
             names.update(view._names())
             pending += [view._get(name) for name in view._names() if "figure" not in name]
     pages = ("views.md", "sample.md", "correlations.md", "mediation.md")
-    documented = {name for each in pages for name in re.findall(r"`(\w+)`", page(each))}
+    documented = {name for each in pages for name in re.findall(r"[`.](\w+)`", page(each))}
     assert len(names) > 100
     assert names - documented == set()
 

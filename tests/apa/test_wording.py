@@ -151,7 +151,7 @@ def test_terms_beside_a_nonsignificant_interaction_get_their_average_tests(trial
 
 def test_a_simple_slope_says_where_other_moderators_are_held(trial):
     text = text_of(trial, "score ~ dose * arm * site", simple_slopes=[{"of": "dose", "by": "arm"}])
-    assert re.search(r"[Aa]verage[^=]*\bsite\b[^=]*= −0\.04", text)
+    assert re.search(r"= −0\.04.*simple effects are averaged over site", text)
 
 
 def test_a_correlation_with_a_factor_gives_its_direction_in_text_and_figure(trial):

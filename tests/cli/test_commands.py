@@ -64,7 +64,7 @@ def test_a_bug_is_exit_3_with_its_traceback(monkeypatch):
 
 
 def test_a_notice_shared_by_models_is_printed_once():
-    code, out, _ = run("validate", write_study(Path(), TWO_MODELS + "  c: y ~ x + w", count=12))
+    code, out, _ = run("validate", write_study(Path(), TWO_MODELS + "  c: y ~ x + w", count=8))
     shared, own = (line for line in out.splitlines() if "small-sample" in line)
     assert code == 0
     assert shared.startswith("s.yaml:3: notice [small-sample] a, b: With 12 rows for 2")
@@ -84,9 +84,7 @@ def test_a_notice_shared_by_models_is_printed_once():
     ],
 )
 def test_strict_fails_on_what_is_not_acknowledged(entry, code, lines):
-    ran = run(
-        "build", write_study(Path(), f"{TWO_MODELS}acknowledge: [{entry}]", count=12), "--strict", *JSON
-    )
+    ran = run("build", write_study(Path(), f"{TWO_MODELS}acknowledge: [{entry}]", count=8), "--strict", *JSON)
     assert (ran.code, "not acknowledged: small-sample" in ran.err) == (code, bool(code))
     assert all(line in ran.out for line in lines)
     assert Path("reports/s/results.json").exists()
@@ -99,7 +97,7 @@ acknowledge:
   - {notice: small-sample, reason: covered by the one above, model: m}
   - {notice: few-events, reason: the wrong code}
 """
-    code, _, err = run("build", write_study(Path(), keys + MODEL, count=12), "--strict", *JSON)
+    code, _, err = run("build", write_study(Path(), keys + MODEL, count=8), "--strict", *JSON)
     assert code == 0
     assert re.findall(r"^warning: s.yaml:(\d): This entry has no effect", err, re.M) == ["4", "5"]
 

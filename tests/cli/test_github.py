@@ -44,7 +44,7 @@ acknowledge:
   - {notice: small-sample, model: b, reason: r}
   - {notice: few-events, reason: r}
 """
-    lines = commands(run("build", write_study(Path(), keys, count=12), *JSON).out)
+    lines = commands(run("build", write_study(Path(), keys, count=8), *JSON).out)
     assert [line.split("::")[1] for line in lines] == [
         "warning file=s.yaml,line=8,title=reportgen",
         "warning file=s.yaml,line=3,title=small-sample",

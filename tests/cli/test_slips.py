@@ -43,7 +43,7 @@ def test_a_row_of_standard_deviations_is_not_a_case(tmp_path):
 
 def test_gorilla_s_id_column_is_recognised(tmp_path):
     data = rows().replace("x,y,w", "x,y,Participant Private ID")
-    assert "[repeated-ids]" in validated(tmp_path, data, MODEL).out
+    assert "'repeated-ids'" in validated(tmp_path, data, MODEL).err
 
 
 def test_an_idle_exclusion_and_rows_without_an_id_are_pointed_out(tmp_path):

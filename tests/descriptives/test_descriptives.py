@@ -86,7 +86,9 @@ def test_a_trait_is_counted_once_for_each_unit(declared):
         variables={"Diet": FACTOR},
         correlations={"c": {"variables": ["weight", "Time"], "cluster": "Chick"}},
     ).descriptives
-    assert (found["Diet"].counts, found["Diet"].per) == ({"1": 20, "2": 10, "3": 10, "4": 10}, "Chick")
+    diet = found["Diet"] if declared else found["Diet"].per_unit
+    assert found["Diet"].n == (50 if declared else 578)
+    assert (diet.counts, diet.per) == ({"1": 20, "2": 10, "3": 10, "4": 10}, "Chick")
     assert (found["weight"].n, "Chick" in found) == (578, False)
 
 

@@ -9,10 +9,10 @@ import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from reportgen.analysis.serialise import as_plain
 from reports import EXAMPLES, example
 from studies import ROOT, run
 
+from reportgen.analyses.serialise import as_plain
 from reportgen.manuscript.claims import find_quotations
 from reportgen.manuscript.findings import collect_findings
 from reportgen.manuscript.matching import judge

@@ -9,6 +9,7 @@ from studies import ROOT, load_study, page, snippets, write_study
 import reportgen
 from reportgen.cli.schemas import schema_files
 from reportgen.cli.starter import write_starter
+from reportgen.spec.papers import load_paper
 from reportgen.spec.schema import NoticeCode
 
 SPEC, RESULTS = (
@@ -42,9 +43,9 @@ def test_results_without_intervals_or_tests_pass_and_damaged_ones_fail(tmp_path)
     keys = "variables: {d: {compute: 2 * x}}\nmodels: {m: d ~ x, n: y ~ 1}\ncorrelations: {c: {variables: [d, x]}}"
     results = reportgen.build(write_study(tmp_path, keys)).to_dict()
     assert faults(RESULTS, results) == []
+    assert faults(RESULTS, {key: value for key, value in results.items() if key != "data"})
     results["models"]["m"]["n"] = "forty"
-    del results["data"]
-    assert len(faults(RESULTS, results)) == 2
+    assert faults(RESULTS, results)
 
 
 @pytest.mark.parametrize(
@@ -117,4 +118,7 @@ def test_the_reference_lists_every_key_and_no_other():
 
 def test_the_reference_lists_every_notice_and_its_examples_load():
     assert [code for code in NoticeCode.__args__ if f"`{code}`" not in page("spec.md")] == []
-    assert all(load_study({"data": "d.csv"} | yaml.safe_load(text)) for text in snippets("spec.md", "yaml"))
+    for spec in (
+        yaml.safe_load(text) for name in ("spec.md", "models.md") for text in snippets(name, "yaml")
+    ):
+        assert load_paper(spec) or load_study({"data": "d.csv"} | spec)

@@ -48,6 +48,7 @@ class ComparisonSpec(AnalysisSpec):
 
 def _incomparable(pair: str, first: ModelSpec, second: ModelSpec) -> tuple[str, str] | None:
     from reportgen.analyses.regression.key_checks import family_of  # the families are slow to import
+    from reportgen.apa.wording import with_article
 
     one, other = (model.formulas[0].outcome.variable for model in (first, second))
     if one != other:
@@ -62,8 +63,8 @@ def _incomparable(pair: str, first: ModelSpec, second: ModelSpec) -> tuple[str, 
         )
     families = [family_of(model, model.formulas[0]) for model in (first, second)]
     if families[0].likelihood != families[1].likelihood:
-        kinds = " and a ".join(family.vocabulary.model for family in families)
-        return f"{pair} are a {kinds}, whose likelihoods cannot be compared.", "Compare models of one kind."
+        kinds = " and ".join(with_article(family.vocabulary.model) for family in families)
+        return f"{pair} are {kinds}, whose likelihoods cannot be compared.", "Compare models of one kind."
     if first.cluster != second.cluster:
         return f"{pair} disagree on which rows are independent.", "Give both the same 'cluster'."
     if first.trials != second.trials:

@@ -1,6 +1,7 @@
 """What is said about the sample."""
 
 import re
+from dataclasses import replace
 
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.attrition_text import incomplete
@@ -16,6 +17,7 @@ from reportgen.apa import wording
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count
+from reportgen.data.dataset import ZERO_ONE
 
 _AGE = re.compile(r"(?i)(\w+ )?age")
 _SEX = re.compile("(?i)sex|gender")
@@ -94,7 +96,7 @@ def _group_sizes(context: Context) -> Sentence | None:
         return Sentence(
             "sample.group_range", least=Count(sizes[0]), most=Count(sizes[-1]), noun=noun, by=labels
         )
-    factor = factors[0]
+    factor = factors[0] if factors[0].levels else replace(factors[0], levels=ZERO_ONE)
     if wording.is_yes_no(factor):
         yes = next(filter(wording.is_yes, factor.levels))
         if (words := wording.in_group(factor, yes)).startswith("with "):
@@ -125,9 +127,11 @@ def _portrait(context: Context) -> list[Sentence]:
                 sentences.append(Sentence("sample.share", n=count, noun=noun, level=label, known=known))
     if sentences or context.results.data.groups:
         return sentences[:2]
-    models = [*context.spec.models.values(), *context.spec.mediations.values()]
-    outcomes = (next(model.variables_used())[0] for model in models)
-    outcome = next(outcomes, None)
+    measured = [model for model in context.spec.models.values() if not model.trials]
+    models = [*measured, *context.spec.mediations.values()]
+    outcome = next((next(model.variables_used())[0] for model in models), None)
+    if any(result.probabilities for result in context.results.models.values()):
+        return []  # the mean of a rating that is modelled as categories says little
     if outcome in names and outcome and not described[outcome].counts and described[outcome].sd:
         return [_typical(context, outcome)]
     return []

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from reportgen.analyses.regression.keys import ContrastSpec, ModelSpec
+from reportgen.apa.wording import with_article
 from reportgen.errors import choices
 from reportgen.families import FAMILIES
 from reportgen.families.family import Family
@@ -75,10 +76,12 @@ def _unsupported(model: ModelSpec, formula: Formula) -> Iterator[Fault]:
             remedy = f"Remove it, or set 'family' to {' or '.join(takers)}."
             if option in base.options:
                 remedy = "Remove it, or the key or term that it cannot be combined with."
+            if option == "ln":
+                remedy = f"Write '{formula.outcome.variable} ~ ...', or set 'family' to linear."
             what = _WORDS_FOR.get(option, f"'{option}'")
             yield (
                 (_KEY_OF.get(option, option),),
-                f"{what} does not apply to a {family.vocabulary.model}.",
+                f"{what} does not apply to {with_article(family.vocabulary.model)}.",
                 remedy,
             )
 

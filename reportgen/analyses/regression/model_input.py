@@ -9,8 +9,10 @@ from reportgen.analyses.regression.dependence import random_blocks, series_posit
 from reportgen.analyses.regression.key_checks import family_of
 from reportgen.analyses.regression.outline import Outline, Plan
 from reportgen.analyses.rows import check_magnitude, is_zero_one, unit_codes
-from reportgen.data.dataset import Dataset, Level, Variable
+from reportgen.apa.wording import is_person, unit_noun
+from reportgen.data.dataset import ZERO_ONE, Dataset, Variable
 from reportgen.data.design import Design, on_rows, transformed
+from reportgen.data.participants import varies_within
 from reportgen.families.family import Family
 from reportgen.families.model_data import ModelData
 from reportgen.formula.terms import Formula, Part
@@ -92,6 +94,10 @@ def model_input(dataset: Dataset, plan: Plan, rows: Ints) -> ModelInput:
         checks.check_part(part, variables[part.variable], cases)
     check_magnitude(variables[outcome].values, outcome)
     variables |= {name: _with_groups(variables[name], formula) for name in formula.predictors}
+    for units in (dataset.clusters[name] for name in spec.units_of(formula)):
+        if is_person(unit_noun(units.label, units.has_label, "")):
+            within = (name for name in formula.predictors if varies_within(dataset.variables[name], units))
+            variables |= {name: replace(variables[name], within=True) for name in within}
     design = Design(formula, variables, len(rows))
     checks.check_lower_order_terms(design)
     checks.check_size(design, plan.id)
@@ -113,5 +119,5 @@ def _with_groups(variable: Variable, formula: Formula) -> Variable:
         if part.variable == variable.id
     )
     if variable.kind == "numeric" and plain and not variable.unit and is_zero_one(variable.values):
-        return replace(variable, levels=(Level("0", "0"), Level("1", "1")))
+        return replace(variable, levels=ZERO_ONE)
     return variable

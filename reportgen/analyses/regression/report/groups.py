@@ -1,7 +1,7 @@
 """The models that are reported together, and what each is called."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from reportgen.analyses.context import Context
@@ -9,7 +9,7 @@ from reportgen.analyses.regression.outline import Outline, PlannedGroup, Tie
 from reportgen.analyses.regression.plot_data import PlotData
 from reportgen.analyses.regression.report.model import Model
 from reportgen.apa import wording
-from reportgen.data.dataset import Level, Variable
+from reportgen.data.dataset import ZERO_ONE, Variable
 
 _WORD = re.compile(r"(?=.*[aeiouy])[a-z]{3,}|ln|by|of|no")
 _EMPTY_IDS = ("m", "mod", "model", "fit", "main", "reg", "regression")
@@ -79,13 +79,7 @@ def groups_of(context: Context) -> list[Group]:
 
 def by_variable(context: Context, name: str) -> Variable:
     variable = context.variable(name)
-    return (
-        variable
-        if variable.levels
-        else Variable(
-            name, variable.label, "binary", variable.values, levels=(Level("0", "0"), Level("1", "1"))
-        )
-    )
+    return variable if variable.levels else replace(variable, levels=ZERO_ONE)
 
 
 def _names(

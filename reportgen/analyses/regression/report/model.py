@@ -131,7 +131,21 @@ class Model:
     @property
     def fitted_name(self) -> str:
         """What a fitted value is."""
-        return self._in_words(self.outline.vocabulary.fitted, self.outcome.label)
+        name = self._in_words(self.outline.vocabulary.fitted, self.outcome.label)
+        return (
+            name.replace(f"unit of {self.variable(self.spec.exposure).label}", self.exposure_unit)
+            if self.spec.exposure
+            else name
+        )
+
+    @property
+    def exposure_unit(self) -> str:
+        """What a rate is per: policyholder, month of service, unit of area."""
+        exposure = self.variable(self.spec.exposure or "")
+        label = exposure.label.removeprefix("number of ")
+        if exposure.unit:
+            return wording.singular(exposure.unit)
+        return wording.singular(label) if wording.is_plural(label) else f"unit of {label}"
 
     @property
     def scale_name(self) -> str:

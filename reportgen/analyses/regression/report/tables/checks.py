@@ -88,11 +88,10 @@ def diagnostics_table(models: list[Model]) -> Table | None:
 
 
 def _proportional_odds(model: Model) -> Content:
+    names = {term.key: model.term_name(term) for term in model.design.formula.terms}
     tests = (model.result.diagnostics.proportional_odds or {}).items()
     parts = [
-        fill("for {}, {}", model.variable(name).label, model.notation.test(test))
-        for name, test in tests
-        if test
+        fill("for {}, {}", names.get(key, key), model.notation.test(test)) for key, test in tests if test
     ]
     return (
         fill("Brant’s tests of proportional odds in {}: {}.", model.full_name, joined("; ", parts))

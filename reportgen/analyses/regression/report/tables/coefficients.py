@@ -25,7 +25,7 @@ from reportgen.apa.table_parts import Field, Line, column, interval_column, tabl
 from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Column, Table, plain_text
 
-_MOST_SIDE_BY_SIDE = 5
+_MOST_SIDE_BY_SIDE = 4
 _MOST_COLUMNS = 9  # past this, intervals go under their estimates
 
 
@@ -167,6 +167,8 @@ def _side_by_side(
         if model.result.fit.r2 is not None and group.tie != "levels"
         else []
     )
+    if len(blocks) > 2 and group.tie != "steps":
+        beta = []
     parts = [main, interval, *beta, Field[Cells](column("*p*"), lambda cells: cells.p)]
     if len(parts) * len(blocks) > _MOST_COLUMNS:
         parts.remove(interval)
@@ -198,7 +200,10 @@ def _column_entries(group: Group, block: Block, steps: Mapping[str, Step]) -> It
     digits = Digits.of(model, block.coefficients.values())
     if group.tie != "outcomes":
         digits = Digits.of(model, (found for each in _blocks(group) for found in each.coefficients.values()))
-    yield from entries.coefficient_entries(block, digits, alone=False)
+    for key, line in entries.coefficient_entries(block, digits, alone=False):
+        # Among several steps there is room for the last one's β only.
+        crowded = len(group.models) > 2 and model is not group.models[-1]
+        yield key, replace(line, item=replace(line.item, beta="")) if crowded and line.item else line
     if block.is_crude or model.equation or (len(group.models) == 1 and not model.result.random):
         return
     yield from entries.random_entries(model, digits)

@@ -15,7 +15,6 @@ from reportgen.document.nodes import Inlines
 # These are said where they belong: with the rows, the predictions, the fit or the refits.
 _SAID_ELSEWHERE = ("common-rows", "extrapolation", "perfect-fit", "influential")
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
-_MOST_CHANGES = 4
 
 
 def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
@@ -60,85 +59,100 @@ def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
         )
     if name == "without_influential":
         return Sentence(
-            "cautions.without_influential",
-            observations=model.context.observations(refit.cases_removed),
-            several=len(refit.cases_removed) > 1,
+            "cautions.without", observations=model.context.observations(refit.cases_removed, "influential")
         )
     return Sentence("cautions.refit", remedy=name, row=model.context.row.singular)
 
 
 def robustness(group: Group) -> list[Sentence]:
-    """About focal effects only. The classical errors that a report set aside are left to the table."""
-    sentences: list[Sentence] = []
-    held: dict[tuple[str, tuple[int, ...]], tuple[Sentence, str]] = {}
-    for model in group.described:
-        place = f"in {model.name}" if len(group.described) > 1 else ""
-        changes: dict[tuple[str, str], list[Sentence]] = {}
-        for name, refit in model.result.robustness.items():
-            remedy = _remedy(model, name, refit)
-            changed = [key for key in refit.changed if key in model.outline.focal_terms]
-            if name == "classical":
-                continue
-            if refit.effects is None:
-                sentences.append(
-                    Sentence("cautions.failed", remedy=remedy, model=model.name if place else "the model")
-                )
-                continue
-            if not changed:
-                held[name, refit.cases_removed if name == "without_influential" else ()] = (remedy, place)
-            for key in changed:
-                p = model.notation.p_phrase(test) if (test := refit.effects[key].test) else None
-                changes.setdefault((key, kind_of_change(model, refit, key)), []).append(
-                    Sentence("cautions.under", remedy=remedy, p=p)
-                )
-        culprits = [
-            name
-            for name, refit in model.result.robustness.items()
-            if name != "classical" and set(refit.changed) & set(model.outline.focal_terms)
-        ]
-        if len(culprits) == 1 and len(changes) > 1:
-            sentences.append(_changes_under(model, culprits[0], place))
-            continue
-        for (key, kind), remedies in list(changes.items())[:_MOST_CHANGES]:
-            effect = model.effect_name(model.outline.effect_terms[key])
-            sentences.append(
-                Sentence("cautions.changed", where=place, name=effect, kind=kind, remedies=remedies)
-            )
-        if len(changes) > _MOST_CHANGES:
-            sentences.append(Sentence("cautions.more_changes"))
+    """What the checks changed about focal effects, or that they changed nothing."""
+    several = len(group.described) > 1
+    places = {model: f"in {model.name}" if several else "" for model in group.described}
+    sentences = [sentence for model, place in places.items() for sentence in _changes(model, place)]
+    held = {model: _held(model) for model in group.described}
+    if not sentences and len({tuple(each) for each in held.values()}) == 1:
+        model = group.described[0]
+        return [_held_sentence(group.described, list(held[model].values()), "")] if held[model] else []
+    # An influential row is worth a mention even where another check changed something.
+    influential = {
+        model: [remedy for (name, _), remedy in own.items() if name == "without_influential"]
+        for model, own in held.items()
+    }
+    return [
+        *sentences,
+        *(_held_sentence([model], own, places[model]) for model, own in influential.items() if own),
+    ]
+
+
+def _focal_changes(model: Model, refit: Refit) -> list[str]:
+    return [key for key in refit.changed if key in model.outline.focal_terms]
+
+
+def _held(model: Model) -> dict[tuple[str, tuple[int, ...]], Sentence]:
+    """The classical errors that a report set aside are no check of it."""
+    return {
+        (name, refit.cases_removed if name == "without_influential" else ()): _remedy(model, name, refit)
+        for name, refit in model.result.robustness.items()
+        if name != "classical" and refit.effects and not _focal_changes(model, refit)
+    }
+
+
+def _held_sentence(models: list[Model], remedies: list[Sentence], place: str) -> Sentence:
     # Contrasts, simple effects and single levels are not compared, so no claim is made about them.
     overall = any(
         model.result.contrasts
         or model.result.breakdowns
         or any(model.result.effects[key].estimate is None for key in model.outline.focal_terms)
-        for model in group.described
+        for model in models
     )
-    if not sentences and held:
-        return [
-            Sentence(
-                "cautions.held", remedies=[remedy for remedy, _ in held.values()], where="", overall=overall
-            )
-        ]
-    # An influential row is worth a mention even where another check changed something.
-    mentioned = [found for (name, _), found in held.items() if name == "without_influential"]
-    return [
-        *sentences,
-        *(
-            Sentence("cautions.held", remedies=[remedy], where=place, overall=overall)
-            for remedy, place in mentioned
-        ),
+    return Sentence("cautions.held", remedies=remedies, where=place, overall=overall)
+
+
+def _changes(model: Model, place: str) -> Iterator[Sentence]:
+    """One sentence for each remedy or for each effect, whichever makes fewer."""
+    refits = model.result.robustness
+    for name in (name for name, refit in refits.items() if refit.effects is None):
+        yield Sentence(
+            "cautions.failed",
+            remedy=_remedy(model, name, refits[name]),
+            model=model.name if place else "the model",
+        )
+    culprits = {name: keys for name, refit in refits.items() if (keys := _focal_changes(model, refit))}
+    changes = {
+        (key, kind_of_change(model, refits[name], key)) for name, keys in culprits.items() for key in keys
+    }
+    if len(changes) != 1:
+        yield from (_changes_under(model, name, place) for name in culprits)
+        return
+    ((key, kind),) = changes
+    remedies = [
+        Sentence(
+            "cautions.under", remedy=_remedy(model, name, refits[name]), p=_p_after(model, refits[name], key)
+        )
+        for name in culprits
     ]
+    yield Sentence(
+        "cautions.changed",
+        where=place,
+        name=model.effect_name(model.outline.effect_terms[key]),
+        kind=kind,
+        remedies=remedies,
+    )
+
+
+def _p_after(model: Model, refit: Refit, key: str) -> Inlines | None:
+    test = refit.effects[key].test if refit.effects else None
+    return model.notation.p_phrase(test) if test else None
 
 
 def _changes_under(model: Model, name: str, place: str) -> Sentence:
     refit = model.result.robustness[name]
-    assert refit.effects
     changes = [
         Sentence(
             "cautions.change",
             name=model.effect_name(term),
             kind=kind_of_change(model, refit, key),
-            p=model.notation.p_phrase(test) if (test := refit.effects[key].test) else None,
+            p=_p_after(model, refit, key),
         )
         for key, term in model.outline.focal_terms.items()
         if key in refit.changed

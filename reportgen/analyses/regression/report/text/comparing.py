@@ -1,7 +1,7 @@
 """Sentences that compare the groups of a factor."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
@@ -147,20 +147,13 @@ def omnibus(voice: Voice, name: str, effect: Effect, where: str = "", again: boo
 
 def against_reference(
     voice: Voice, name: str, differences: Mapping[str, Contrast], qualifier: str = "", in_brief: bool = False
-) -> Sentence:
+) -> Sentence | None:
     model, variable = voice.model, voice.model.variable(name)
     reference = wording.group_name(variable, model.design.reference(name))
     places = {key: wording.in_group(variable, model.level(name, key)) for key in differences}
     directed = {key: each for key, each in differences.items() if sizes.is_directed(model, each)}
     if not directed:
-        estimates = {key: each.estimate for key, each in differences.items()} | {
-            model.design.reference(name).key: 0.0
-        }
-        highest, lowest = (
-            wording.in_group(variable, model.level(name, pick(estimates, key=estimates.__getitem__)))
-            for pick in (max, min)
-        )
-        return voice.say("extremes", again=True, highest=highest, lowest=lowest, reference=reference)
+        return extremes(voice, name, reference) if not in_brief else None
     if len(differences) < MOST_SPELLED_OUT and not in_brief:
         parts = [
             Sentence(
@@ -185,6 +178,21 @@ def against_reference(
         lower=lower,
         others=len(directed) < len(differences),
     )
+
+
+def extremes(voice: Voice, name: str, reference: str = "") -> Sentence | None:
+    """By the means that a table or figure would show. With `reference`, no level differed significantly from it."""
+    model, variable = voice.model, voice.model.variable(name)
+    ranked = {key: each.estimate for key, each in model.result.marginal_means.get(name, {}).items()}
+    if not ranked:
+        differences = model.own(model.result.effects[name]).differences or {}
+        ranked = {key: each.estimate for key, each in differences.items()} | {
+            model.design.reference(name).key: 0.0
+        }
+    top, bottom = max(ranked, key=ranked.__getitem__), min(ranked, key=ranked.__getitem__)
+    highest, lowest = (wording.in_group(variable, model.level(name, key)) for key in (top, bottom))
+    means = {"highest_mean": voice.mean(name, top, {}), "lowest_mean": voice.mean(name, bottom, {})}
+    return voice.say("extremes", "", True, highest=highest, lowest=lowest, reference=reference, **means)
 
 
 def _groups(model: Model, name: str, keys: list[str]) -> Inlines:
@@ -219,6 +227,8 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
             wording.in_group(model.variable(name), model.level(name, level)) for name, level in within.items()
         )
         found = model.result.contrasts[key]
+        if len(found) == 1:  # a family of one has nothing to adjust
+            found = {name: replace(each, p_adjusted=None) for name, each in found.items()}
         if are_many(model, sets) and described.compare != "weights":
             yield _pairs_in_brief(voice, described, found, where)
             continue
@@ -327,6 +337,6 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence | None:
         "findings.fitted_by_level",
         adjusted=len(model.design.formula.predictors) > 1,
         probability=model.fitted_name if model.outline.vocabulary.is_probability else None,
-        exposure=model.variable(model.spec.exposure).label if model.spec.exposure else None,
+        exposure=model.exposure_unit if model.spec.exposure else None,
         values=values,
     )

@@ -153,7 +153,9 @@ def _main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence |
         yield comparing.omnibus(voice, name, effect, where)
         if sets:
             yield from comparing.contrasts(voice, sets, again=True)
-        elif sizes.is_directed(model, effect) and not (varies and model.outline.is_experiment):
+        elif sizes.is_directed(model, effect) and model.outline.is_experiment:
+            yield comparing.extremes(voice, name)
+        elif sizes.is_directed(model, effect):
             yield comparing.against_reference(voice, name, effect.differences, qualifier)
     if len(model.outline.focus) <= 2 and not varies:
         yield comparing.fitted_by_level(voice, name)

@@ -194,7 +194,9 @@ def _probes(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
                 and effect.differences
                 and not slope_results(model, name, breakdown.by[0])
             ):
-                yield comparing.against_reference(voice, name, effect.differences, in_brief=True)
+                yield from filter(
+                    None, [comparing.against_reference(voice, name, effect.differences, in_brief=True)]
+                )
 
 
 def _probes_in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:

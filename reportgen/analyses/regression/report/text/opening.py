@@ -92,8 +92,7 @@ def question(group: Group) -> Sentence:
     name = analysis_name(model)
     outcomes = [_in_words(each, each.design.formula.outcome) for each in group.models]
     common = {
-        "analysis": fill(name),
-        "article": "an" if name[0] in "aeiou8" and not name.startswith("one") else "a",
+        "analysis": fill(wording.with_article(name)),
         "compares": name != model.outline.vocabulary.model,
         "outcome": outcomes[0],
         "size": _size(group),
@@ -125,15 +124,13 @@ def details(group: Group) -> Iterator[Sentence]:
         final = group.described[-1]
         subject = {"alone": "it", "steps": "the final model"}.get(group.tie, "each model")
         yield from random_effects(final, subject, with_counts=group.tie in ("alone", "steps"))
-    if lost := max(each.result.rows_lost for each in group.models):
-        yield Sentence("model.rows_lost", rows=context.row.counted(lost))
     if model.spec.exposure:
         yield Sentence("model.exposure", exposure=model.variable(model.spec.exposure).label)
     told = (
         context.spec.descriptives.by == [model.outcome.id] and result.n == context.results.data.rows_analysed
     )
     if result.events is not None and group.tie not in ("outcomes", "levels") and not told:
-        total, noun = result.trials or result.n, "trials" if result.trials else context.row.plural
+        total, noun = result.trials or result.n, _trials_noun(model) if result.trials else context.row.plural
         yes_no = not model.outcome.levels or (
             wording.is_yes_no(model.outcome) and wording.is_yes(model.outcome.levels[1])
         )
@@ -145,13 +142,21 @@ def details(group: Group) -> Iterator[Sentence]:
             total=f"{total:,} {noun}",
             share=numbers.share(result.events / total),
         )
-    if result.thresholds:
+    if result.thresholds and any(
+        character.isalpha() for level in model.outcome.levels for character in level.label
+    ):
         yield Sentence(
             "model.order",
             outcome=model.outcome.label,
             lowest=model.outcome.levels[0].label,
             highest=model.outcome.levels[-1].label,
         )
+
+
+def _trials_noun(model: Model) -> str:
+    """Their own label if it names what was counted, as "girls" or "number of seeds" does."""
+    label = model.variable(model.spec.trials or "").label.removeprefix("number of ").removeprefix("total ")
+    return label if wording.is_plural(label) else "trials"
 
 
 def random_effects(model: Model, subject: str, with_counts: bool = True) -> Iterator[Sentence]:
@@ -200,7 +205,7 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
         for key in headline_measures(model)
     ]
     statistics = statistics[:1] if brief else statistics
-    if result.random or (len(result.effects) == 1 and not model.is_measure) or result.test is None:
+    if result.random or (len(result.effects) == 1 and result.fit.r2 is None) or result.test is None:
         return (
             Sentence("model.measures", subject=subject, statistics=joined(", ", statistics))
             if statistics

@@ -84,7 +84,8 @@ class GroupView(View):
         alike: dict[tuple[str, tuple[int, ...]], list[tuple[Model, Refit]]] = {}
         for model in self._group.models:
             for remedy, refit in model.result.robustness.items():
-                alike.setdefault((remedy, refit.cases_removed), []).append((model, refit))
+                if remedy != "classical":  # what the report set aside is no check of it
+                    alike.setdefault((remedy, refit.cases_removed), []).append((model, refit))
         return [RefitView(remedy, refits, len(self.models) > 1) for (remedy, _), refits in alike.items()]
 
     def _shown_from(self, model: ModelView) -> Named[object]:
