@@ -46,10 +46,14 @@ class FittedSeries(FittedDependent, FittedIdentity):
 
     def concerns(self, inference: Inference) -> list[Concern]:
         found, n, ar1 = self.nonnormality(self.fit.whitened_residuals), len(self.time), self.fit.ar1
-        if n < _SHORT or n * (1 - ar1) / (1 + ar1) < _FEW_INDEPENDENT:
+        if self.fit.at_limit or n < _SHORT or n * (1 - ar1) / (1 + ar1) < _FEW_INDEPENDENT:
             message = (
                 f"With {n:,} observations and an autocorrelation of {ar1:.2f}, the series is short or persistent, so "
                 "intervals may be too narrow. Use a longer series, or model the changes from one time to the next."
             )
+            if self.fit.at_limit:
+                message += (
+                    " The errors behave like a random walk, so the intercept and fitted values mean nothing."
+                )
             found.append(Concern("short-series", message, n))
         return found
