@@ -18,6 +18,7 @@ from reportgen.stats.mixed.terms import Effects
 from reportgen.support.arrays import Floats
 
 _NO_ERROR = 1e-9  # a share of the least-squares error variance; below it, cross-products have too few digits
+_MANY_CROSSED = 300  # random effects, past which each gradient is slow
 
 
 def fit_linear(
@@ -85,8 +86,9 @@ class _Deviance:
         self._strides = ThetaStrides(layout.terms, n)
 
     def minimum(self, theta: Floats) -> Minimum:
+        costly = self._layout.crossed.size > _MANY_CROSSED
         try:
-            return minimise(self._value_and_gradient, theta, self._checked_strides)
+            return minimise(self._value_and_gradient, theta, self._checked_strides, costly=costly)
         except np.linalg.LinAlgError:
             raise NoConvergence from None
 

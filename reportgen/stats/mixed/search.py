@@ -14,7 +14,7 @@ Objective = Callable[[Floats], tuple[float, Floats]]  # the deviance and its gra
 
 _ROUNDS = 30
 _FIRST_ITERATIONS = 6  # before the strides, which a poor start misjudges, are measured again
-_DIFFERENCE = 1e-3  # in strides
+_DIFFERENCE, _FORWARD = 1e-3, 2e-5  # in strides
 _FLAT = 1e-8  # a curvature, in strides
 _CONVERGED = 1e-8  # twice the deviance left to gain: the estimates are then within 0.0001 standard errors
 _FIRST_SD = 0.5  # relative to the error's
@@ -61,8 +61,13 @@ class ThetaStrides:
         return np.diag(np.concatenate(strides))
 
 
-def minimise(objective: Objective, point: Floats, strides: Callable[[Floats], Floats]) -> Minimum:
-    """`strides` gives a matrix whose columns are steps of about a standard error from a point."""
+def minimise(
+    objective: Objective, point: Floats, strides: Callable[[Floats], Floats], *, costly: bool = False
+) -> Minimum:
+    """`strides` gives a matrix whose columns are steps of about a standard error from a point.
+
+    The Hessian of a `costly` objective takes half as many gradients, and is right to about four digits.
+    """
     objective = _guarded(objective)
     with np.errstate(all="ignore"):
         point = _descend(objective, point, strides(point), _FIRST_ITERATIONS)[0]
@@ -70,7 +75,7 @@ def minimise(objective: Objective, point: Floats, strides: Callable[[Floats], Fl
         for _ in range(_ROUNDS):
             point, value, gradient = _descend(objective, point, frame, 100 + 5 * len(point))
             frame = strides(point)
-            hessian = _hessian(objective, point, frame)
+            hessian = _hessian(objective, point, frame, gradient if costly else None)
             if not np.isfinite(value) or not np.isfinite(hessian).all():
                 break
             curvatures, axes = np.linalg.eigh(hessian)
@@ -129,9 +134,14 @@ def _descend(
     return best
 
 
-def _hessian(objective: Objective, point: Floats, frame: Floats) -> Floats:
-    changes = [objective(point + step)[1] - objective(point - step)[1] for step in _DIFFERENCE * frame.T]
-    hessian = np.array(changes) @ frame / (2 * _DIFFERENCE)
+def _hessian(objective: Objective, point: Floats, frame: Floats, gradient: Floats | None) -> Floats:
+    """By forward differences from the gradient at the point, or without it by central ones."""
+    if gradient is None:
+        changes = [objective(point + step)[1] - objective(point - step)[1] for step in _DIFFERENCE * frame.T]
+        hessian = np.array(changes) @ frame / (2 * _DIFFERENCE)
+    else:
+        changes = [objective(point + step)[1] - gradient for step in _FORWARD * frame.T]
+        hessian = np.array(changes) @ frame / _FORWARD
     return np.asarray((hessian + hessian.T) / 2)
 
 

@@ -197,3 +197,12 @@ def test_thousands_of_nested_units_match_the_analysis_of_variance():
     fit = fitted(y.ravel(), [], [effects(rows // 8), effects(rows // 2)])[1]
     error, inner = y.var(axis=2, ddof=1).mean(), y.mean(axis=2).var(axis=1, ddof=1).mean()
     assert sds(fit) ** 2 == approx([y.mean(axis=(1, 2)).var(ddof=1) - inner / 4, inner - error / 2], rel=1e-5)
+
+
+def test_a_large_crossed_model_has_the_df_of_the_classical_analysis():
+    side = 310
+    random, (person, item) = np.random.default_rng(1), np.divmod(np.arange(side**2), side)
+    y = random.normal(size=side)[person] + random.normal(size=side)[item] + random.normal(size=side**2)
+    basis = basis_of(side**2, person % 2)
+    fit = fit_linear(basis.columns, y, [effects(person), effects(item)])
+    assert fit.degrees.df(basis.to_coefficients[1]) == approx(side - 2, rel=1e-4)
