@@ -10,7 +10,6 @@ from reportgen.errors import InputError
 
 def results(data, formula="level ~ year", **spec):
     spec = {
-        "variables": {"year": {"type": "numeric"}},
         "models": {"m": {"formula": formula, "time": "year"}},
     } | spec
     return reportgen.build(spec, data).results
