@@ -1,79 +1,58 @@
 """Trials of the notices, on data that are sound and on data with one fault."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.random import Generator
-from simulation_data import clustered, linear_predictor, normals, outcome
-from simulation_intervals import Outcomes
+from simulation_data import (
+    THRESHOLDS,
+    TRIALS,
+    clustered,
+    linear_predictor,
+    normals,
+    outcome,
+    sample,
+)
+from simulation_trials import FAMILY_NAMES, Outcomes, Part, prepared
 
 from reportgen.analyses.run import analyse
-from reportgen.data.prepare import prepare
-from reportgen.errors import Problems
-from reportgen.spec.load import load_sound_parts
-from reportgen.spec.study import Study
 from reportgen.support.arrays import Floats
 
-_SHAPE = ("influential", "nonlinearity", "collinearity")
-_POSSIBLE = {
-    "linear": (*_SHAPE, "heteroscedasticity", "nonnormality"),
-    "logistic": (*_SHAPE, "few-events"),
-    "poisson": (*_SHAPE, "overdispersion"),
-    "negative_binomial": _SHAPE,
-    "correlation": ("influential", "nonnormality"),
+Fault = Callable[[Generator, Floats], tuple[Floats, Floats]]
+
+_MODEL = {"formula": "y ~ x + z"}
+_SPECS = {family: {"models": {"m": _MODEL | {"family": family}}} for family in FAMILY_NAMES} | {
+    "trials": {"models": {"m": _MODEL | {"family": "logistic", "trials": "size"}}},
+    "cluster": {"models": {"m": _MODEL | {"cluster": "site"}}},
+    "correlation": {"correlations": {"c": {"variables": ["x", "y"]}}},
+    "mediation": {"mediations": {"m": {"x": "z", "mediators": ["x"], "y": "y", "bootstrap": 200}}},
 }
 
 
-@cache
-def _study(kind: str, cluster: bool) -> Study:
-    spec: dict[str, Any] = {"correlations": {"c": {"variables": ["x", "y"]}}}
-    if kind != "correlation":
-        spec = {
-            "models": {
-                "m": {"formula": "y ~ x + z", "family": kind} | ({"cluster": "site"} if cluster else {})
-            }
-        }
-    return load_sound_parts({"data": "DataFrame", **spec}, Problems())[0]
+def _codes(kind: str, design: Floats, y: Floats, site: Any = None) -> list[str]:
+    columns = {"x": design[:, 0], "z": design[:, 1], "y": y}
+    columns |= {"trials": {"size": TRIALS}, "cluster": {"site": site}}.get(kind, {})
+    return [notice.code for notice in analyse(*prepared(columns, _SPECS[kind])).results.notices]
 
 
-def _codes(kind: str, design: Floats, y: Floats, **site: Any) -> set[str]:
-    study, frame = (
-        _study(kind, bool(site)),
-        pd.DataFrame({"x": design[:, 0], "z": design[:, 1], "y": y, **site}),
-    )
-    return {notice.code for notice in analyse(study, prepare(study, frame)).results.notices}
+def sound(kind: str, possible: tuple[str, ...], rng: Generator, n: int) -> Outcomes:
+    if kind == "cluster":
+        codes = _codes(kind, *clustered(rng, n, "linear"))
+    else:
+        codes = _codes(kind, *sample(rng, n, kind if kind in FAMILY_NAMES else "linear"))
+    yield "**Any notice**", bool(codes)
+    for code in possible:
+        yield f"`{code}`", code in codes
 
 
-def clean(kind: str, rng: Generator, n: int) -> Outcomes:
-    design, name = normals(rng, n), kind.replace("_", " ").capitalize()
-    codes = _codes(
-        kind, design, outcome(rng, kind.replace("correlation", "linear"), linear_predictor(design))
-    )
-    yield f"**{name}, any notice**", bool(codes)
-    for code in _POSSIBLE[kind]:
-        yield f"{name}, `{code}`", code in codes
-
-
-def clean_clusters(rng: Generator, n: int) -> Outcomes:
-    design, y, clusters = clustered(rng, n, "linear")
-    codes = _codes("linear", design, y, site=clusters)
-    yield "**Linear with `cluster`, any notice**", bool(codes)
-    for code in ("influential", "nonlinearity", "nonnormality", "few-clusters"):
-        yield f"Linear with `cluster`, `{code}`", code in codes
-
-
-Fault = Callable[[Generator, Floats], tuple[Floats, Floats]]
+def faulty(code: str, kind: str, fault: Fault, rng: Generator, n: int) -> Outcomes:
+    yield f"`{code}`", code in _codes(kind, *fault(rng, normals(rng, n)))
 
 
 def _curved(family: str, size: float) -> Fault:
     return lambda rng, d: (d, outcome(rng, family, linear_predictor(d) - size * d[:, 0] ** 2))
-
-
-def _spread(rate: float) -> Fault:
-    return lambda rng, d: (d, rng.normal(linear_predictor(d), np.exp(rate * d[:, 0])))
 
 
 def _skewed(shape: float) -> Fault:
@@ -91,42 +70,54 @@ def _twins(rng: Generator, design: Floats) -> tuple[Floats, Floats]:
     return design, rng.normal(linear_predictor(design))
 
 
-def _frail(theta: float) -> Fault:
-    return lambda rng, d: (d, rng.poisson(np.exp(linear_predictor(d)) * rng.gamma(theta, 1 / theta, len(d))))
+def _lognormal(rng: Generator, design: Floats) -> tuple[Floats, Floats]:
+    return np.exp(design), np.exp(design[:, 1])
 
 
-def faulty(code: str, kind: str, description: str, fault: Fault, rng: Generator, n: int) -> Outcomes:
-    yield f"`{code}`, {description}", code in _codes(kind, *fault(rng, normals(rng, n)))
+def _unequal_odds(rng: Generator, design: Floats) -> tuple[Floats, Floats]:
+    thresholds = THRESHOLDS - np.outer(design[:, 0], [0, 0.4, 0.8])
+    return design, np.sum(rng.logistic(size=(len(design), 1)) > thresholds, axis=1).astype(float)
 
 
+_SHAPE = ("influential", "nonlinearity")
+_SOUND = [
+    ("Linear", "linear", (*_SHAPE, "nonnormality"), (200, 500, 100, 20)),
+    ("Linear with `cluster`", "cluster", _SHAPE, (0, 300, 100, 0)),
+    ("Logistic", "logistic", (*_SHAPE, "few-events"), (100, 300, 100, 20)),
+    ("Trials", "trials", _SHAPE, (0, 200, 50, 0)),
+    ("Poisson", "poisson", _SHAPE, (100, 200, 50, 0)),
+    ("Negative binomial", "negative_binomial", _SHAPE, (0, 200, 50, 0)),
+    ("Ordinal", "ordinal", ("proportional-odds", "few-events"), (0, 300, 100, 0)),
+    ("Multinomial", "multinomial", ("influential", "few-events"), (0, 200, 50, 0)),
+    ("Correlation", "correlation", (), (100, 300, 100, 20)),
+    ("Mediation", "mediation", (), (0, 200, 50, 0)),
+]
 _FAULTS = [
-    ("nonlinearity", "linear", "linear, − 0.4x²", _curved("linear", 0.4)),
-    ("nonlinearity", "logistic", "logistic, − 0.8x²", _curved("logistic", 0.8)),
-    ("nonlinearity", "poisson", "Poisson, − 0.4x²", _curved("poisson", 0.4)),
-    ("heteroscedasticity", "linear", "SD exp(0.5x)", _spread(0.5)),
-    ("nonnormality", "linear", "exponential errors", _skewed(1)),
-    ("influential", "linear", "one row at x = 10, y = −5", _slip),
-    ("collinearity", "linear", "predictors with r = .98", _twins),
-    ("overdispersion", "poisson", "θ = 2", _frail(2)),
-    ("few-events", "logistic", "10% events", lambda rng, d: (d, 1.0 * (rng.random(len(d)) < 0.1))),
-    (
-        "nonnormality",
-        "correlation",
-        "correlation, lognormal x and y",
-        lambda rng, d: (np.exp(d), np.exp(d[:, 1])),
-    ),
-    ("influential", "correlation", "correlation, one row at x = 10, y = −5", _slip),
+    ("Linear, − 0.4*x*²", "nonlinearity", "linear", _curved("linear", 0.4)),
+    ("Logistic, − 0.8*x*²", "nonlinearity", "logistic", _curved("logistic", 0.8)),
+    ("Poisson, − 0.4*x*²", "nonlinearity", "poisson", _curved("poisson", 0.4)),
+    ("Exponential errors", "nonnormality", "linear", _skewed(1)),
+    ("One row at *x* = 10, *y* = −5", "influential", "linear", _slip),
+    ("Predictors that correlate .98", "collinearity", "linear", _twins),
+    ("Ordinal, slopes of 0, 0.4 and 0.8", "proportional-odds", "ordinal", _unequal_odds),
+    ("Correlation, lognormal", "nonnormality", "correlation", _lognormal),
+    ("Correlation, one row at *x* = 10, *y* = −5", "influential", "correlation", _slip),
 ]
 _SLIGHT_FAULTS = [
-    ("nonlinearity", "linear", "− 0.05x²", _curved("linear", 0.05)),
-    ("heteroscedasticity", "linear", "SD exp(0.1x)", _spread(0.1)),
-    ("nonnormality", "linear", "errors with skewness 0.5", _skewed(16)),
-    ("overdispersion", "poisson", "θ = 20", _frail(20)),
+    ("Slight: − 0.05*x*²", "nonlinearity", "linear", _curved("linear", 0.05)),
+    ("Slight: errors with skewness 0.5", "nonnormality", "linear", _skewed(16)),
 ]
 
-FALSE_ALARMS = [
-    *((partial(clean, kind), (300, 1000, 200, 50)) for kind in _POSSIBLE),
-    (clean_clusters, (300, 1000, 200, 50)),
-]
-DETECTION = [(partial(faulty, *fault), (150, 200, 100, 30)) for fault in _FAULTS]
-SLIGHT = [(partial(faulty, *fault), (100, 100, 100, 30)) for fault in _SLIGHT_FAULTS]
+PARTS = {
+    "false-alarms": Part(
+        "How often an analysis of sound data gets a notice. Any notice counts, also those not listed.",
+        [(label, partial(sound, kind, codes), counts) for label, kind, codes, counts in _SOUND],
+    ),
+    "detection": Part(
+        """How often data with one fault get its notice. A square is added to the linear predictor. Slight
+        faults are too small to matter, and should get none. Unequal spread and overdispersion switch the
+        inference instead.""",
+        [(label, partial(faulty, *fault), (0, 100, 30, 0)) for label, *fault in _FAULTS]
+        + [(label, partial(faulty, *fault), (0, 100, 100, 20)) for label, *fault in _SLIGHT_FAULTS],
+    ),
+}
