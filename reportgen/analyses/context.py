@@ -85,11 +85,11 @@ class Context:
             return Noun(self.spec.data.row)
         return self.units_of(ids) if ids and data.participants == data.rows_analysed else Noun("observation")
 
-    def observations(self, cases: tuple[int, ...], adjective: str = "") -> Inlines:
+    def observations(self, cases: tuple[int, ...], adjective: str = "", by_place: bool = True) -> Inlines:
         """Names rows by their place in the data, and cell means by their condition; never by an id."""
         cells = self._conditions(cases) if len(cases) <= _MOST_NAMED else []
         noun = Noun(f"{adjective} {'mean' if cells else self.row.singular}".strip())
-        if len(cases) > _MOST_NAMED:
+        if len(cases) > _MOST_NAMED or not (by_place or cells):
             return run("the ", noun.counted(len(cases)))
         named = noun.plural if len(cases) > 1 else noun.singular
         if cells:

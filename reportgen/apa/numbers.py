@@ -91,7 +91,8 @@ def column_decimals(estimate: float, limits: tuple[float, ...], least: int, null
     # An estimate that is all but null beside its interval does not set the others' digits.
     matters = math.isfinite(estimate) and abs(estimate - null) > width / 20
     if matters and (decimals > least or rounded(estimate, least) == null):
-        decimals = decimals_for(estimate - null, decimals)
+        is_precise = not null and abs(estimate) > width / 2
+        decimals = decimals_for(estimate - null, decimals, digits=2 if is_precise else 1)
     return decimals
 
 

@@ -13,7 +13,7 @@ _MINOR_WORDS = re.compile("an?|and|as|at|but|by|for|if|in|nor|of|on|or|per|the|t
 _PLURALS = {"feet": "foot", "inches": "inch", "people": "person", "children": "child", "calories": "calorie"}
 _COUNTED = re.compile("year|month|week|day|hour|minute|second|point|dollar|euro|item|unit")
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_YES, _NO = {"1", "yes", "true", "present"}, {"0", "no", "false", "absent"}
+_YES, _NO = {"1", "yes", "y", "true", "present"}, {"0", "no", "n", "false", "absent"}
 _PEOPLE = re.compile(
     r"\b((wo)?men|boys|girls|(fe)?males|children|people|adults|controls|\w+(ers|ants|ents|ists|ians))$"
 )
@@ -31,6 +31,20 @@ _DEGREES = {
     "some",
     "small",
     "large",
+    *(
+        "frequent",
+        "occasional",
+        "regular",
+        "rare",
+        "daily",
+        "heavy",
+        "light",
+        "mild",
+        "severe",
+        "weak",
+        "strong",
+    ),
+    *("poor", "fair", "good", "excellent", "short", "long", "slow", "fast", "early", "late"),
 }
 _VAGUE = {
     "other",
@@ -52,6 +66,12 @@ _QUANTITY = re.compile(r"(under|over|up to) \d|[<>≤≥]? ?\d[\d.,]*( to | or |
 _NAMED_THINGS = re.compile(
     r"(?i)\b(country|nation|region|city|town|island|continent|county|province|month|season|brand|language)$"
 )
+_WITH_THE = re.compile(r"(United|Netherlands|Philippines|Czech Republic|USA?|UK|EU)\b")
+_PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on) ")
+_OCCASIONS = re.compile(
+    r"(?i)(pre|post)[- ]?\w*|baseline|follow-?up|(time|wave|visit|session|week|month|day) \d+"
+)
+_NEEDS_THE = re.compile(r"(number|amount|proportion|percentage|share|frequency) of ")
 _DESIGN_FACTOR = re.compile(r"\b(group|condition|arm)$", re.I)
 # Labels of a yes/no variable that are adjectives, so that "with" cannot precede them.
 _STATE = re.compile(r"(?i)(fe)?male|urban|rural|pregnant|obese|foreign|white|black|hispanic|\w{3,}(?<!e)ed")
@@ -70,7 +90,10 @@ _PERSON_NAMES = re.compile("^(p?id|pp|ppt|code|part.?id|sub)$|particip|subj|resp
 _UNIT_NAMES = re.compile(
     "(patient|student|pupil|child|teacher|worker|mother|family|household|school|class|classroom|clinic|hospital|site"
     "|item|word|stimulus|plate|sample|batch|cask|block|plot|plant|tree|chick|rat|mouse|animal|litter|brood|herd|country"
-    "|state|region|district|city|firm|team|group|session|rater|judge|lab|study|machine|speaker|player|user|dyad|couple)"
+    "|state|region|district|city|firm|team|group|session|rater|judge|lab|study|machine|speaker|player|user|dyad|couple"
+    "|dog|cat|pig|cow|horse|bird|fish|lecturer|instructor|doctor|physician|nurse|therapist|interviewer|employee|driver"
+    "|athlete|infant|baby|boy|girl|man|woman|village|town|county|neighborhood|company|department|university|ward|center"
+    "|farm|field|nest|colony|tank|cage|pen|pot|lake|location|store|product|sentence|question|scenario|operator|device)"
     "(?:[ _.]?(?:id|no|nr|number|code))?",
     re.I,
 )
@@ -136,6 +159,17 @@ def is_plural(label: str) -> bool:
         else words[-1]
     )
     return word in _IRREGULAR.values() or (word.endswith("s") and not _NOT_PLURAL.fullmatch(word))
+
+
+def in_sentence(label: str) -> str:
+    """A label as a subject or object: the number of seizures."""
+    return f"the {label}" if _NEEDS_THE.match(label) else label
+
+
+def counted_thing(label: str) -> str | None:
+    """What a label such as "number of children under six" counts."""
+    words = label.removeprefix("number of ").split() if label.startswith("number of ") else []
+    return next((word for word in words[:3] if is_plural(word)), None)
 
 
 def with_article(name: str) -> str:
@@ -270,14 +304,23 @@ def group_name(variable: Variable, level: Level) -> str:
     noun = "condition" if variable.within or re.search(r"\bcondition$", variable.label) else "group"
     if level.label.casefold() in _VAGUE and (name == level.label or level.label.casefold() == "other"):
         return f"the “{level.label}” {noun}"
+    if _PREPOSITION.match(name):
+        return f"the “{name}” {noun}"
+    if _NAMED_THINGS.search(_head(variable.label)[0]):
+        return f"the {name}" if _WITH_THE.match(name) else name
+    is_a_kind = _PEOPLE.search(name.lower()) or (is_plural(name) and name.split()[-1].islower())
     if (
         name != level.label
-        or _NAMED_THINGS.search(variable.label)
-        or _PEOPLE.search(name.lower())
+        or is_a_kind
+        or _is_occasion(variable)
         or variable.label.casefold() in name.casefold()
     ):
         return name
     return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} {noun}"
+
+
+def _is_occasion(variable: Variable) -> bool:
+    return variable.within and all(_OCCASIONS.fullmatch(level.label) for level in variable.levels)
 
 
 def takes_with(variable: Variable) -> bool:
@@ -288,7 +331,43 @@ def in_group(variable: Variable, level: Level) -> str:
     """For the control group, with smoking, without smoking."""
     if takes_with(variable):
         return f"{'with' if is_yes(level) else 'without'} {variable.label}"
-    return f"for {group_name(variable, level)}"
+    if _PREPOSITION.match(level.label):
+        return level.label
+    name = group_name(variable, level)
+    if _is_occasion(variable):
+        return f"at {name}"
+    return f"in {name}" if re.search(r"\b(group|condition|arm)\b", name) else f"for {name}"
+
+
+def without_label(variable: Variable, name: str) -> str:
+    """After the variable has been named, a range needs no label: for 1965–1969."""
+    return re.sub(rf"{re.escape(variable.label)} (?=[\d.,]+(–|-| to )\d)", "", name)
+
+
+def groups_name(variable: Variable, levels: Iterable[Level]) -> Inlines:
+    """The orange juice and water groups; sprays C and D."""
+    names = [group_name(variable, level) for level in levels]
+    if len(names) > 1 and all(name.startswith(f"{variable.label} ") for name in names):
+        codes = (name.removeprefix(f"{variable.label} ") for name in names)
+        return fill("{} {}", Noun(variable.label).plural, series(codes))
+    if len(names) > 1 and all(name.endswith(f" {variable.label}") for name in names):
+        return fill(
+            "{} {}", series(name.removesuffix(f" {variable.label}") for name in names), variable.label
+        )
+    for noun in ("group", "condition"):
+        if len(names) > 1 and all(name.startswith("the ") and name.endswith(f" {noun}") for name in names):
+            bare = (name.removeprefix("the ").removesuffix(f" {noun}") for name in names)
+            return fill("the {} {}s", series(bare), noun)
+    return series(names)
+
+
+def category_name(level: Level) -> str:
+    """An outcome's category, as in the odds of “yes” rather than “no”."""
+    return (
+        level.label
+        if level.label[:1].isupper() and level.label.casefold() not in _VAGUE
+        else f"“{level.label}”"
+    )
 
 
 def in_other_group(variable: Variable, level: Level) -> str:

@@ -12,7 +12,7 @@ from reportgen.stats.glm import GlmLikelihood, fit_glm
 from reportgen.stats.inference import Inference
 from reportgen.support.arrays import Floats
 
-DISPERSION = FitMeasure("dispersion", "dispersion", meaning="Pearson χ^2^ over its *df*")
+DISPERSION = FitMeasure("dispersion", "Pearson χ^2^/*df*", meaning="dispersion", of_errors=True)
 
 
 class FittedGlm(FittedMeans):

@@ -129,8 +129,8 @@ class NegativeBinomialBase(CountFamily):
     name = "negative_binomial"
     vocabulary = count_vocabulary(
         "negative binomial",
-        FitMeasure("theta", "θ", headline=True, meaning="shape parameter (variance = μ + μ^2^/θ)"),
-        DISPERSION,
+        FitMeasure("theta", "θ", headline=True, meaning="negative binomial shape parameter", of_errors=True),
+        replace(DISPERSION, of_errors=False),
     )
 
     def fit(self, data: ModelData) -> Fitted:

@@ -23,6 +23,8 @@ class FitMeasure:
     bounded: bool = False  # it cannot exceed 1, so it has no leading zero
     headline: bool = False  # the text and the table of coefficients give it
     meaning: str = ""  # for a table's note: intraclass correlation
+    citation: str = ""  # a key of the bibliography
+    of_errors: bool = False  # it describes the errors and not the fit, so it gets a sentence of its own
 
 
 @dataclass(frozen=True)

@@ -145,6 +145,7 @@ class ComparisonView(View):
         if any(step.adds_variance for step in self.steps):
             yield Sentence("comparison.conservative")
         yield opening.final_fit(last)
+        yield from opening.errors(last)
 
     def _ranking(self) -> Iterator[Sentence]:
         first = self._models[0]
@@ -178,6 +179,7 @@ class ComparisonView(View):
                 "comparison.accuracy",
                 model=self.most_accurate,
                 also=self.most_accurate is self.best,
+                however=self.best is not None and self.most_accurate is not self.best,
                 error=self.smallest_error,
                 unit=unit,
             )

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analyses.kind import Run
-from reportgen.analyses.regression.effects import effect
+from reportgen.analyses.regression.effects import effect, effects_of
 from reportgen.analyses.regression.fitting import FittedModel, failures_explained, with_inference
-from reportgen.analyses.regression.results import Coefficient, Effect
+from reportgen.analyses.regression.results import Coefficient, Effect, ModelResult
 from reportgen.analyses.regression.summary import coefficients_of
 from reportgen.errors import InputError
 from reportgen.formula.terms import Term
@@ -26,11 +26,13 @@ def _alone(run: Run, model: FittedModel, name: str) -> FittedModel:
         return with_inference(run, alone, alone.family.fit(alone.data()), model.inference.method == "hc3")
 
 
-def crude_coefficients(run: Run, model: FittedModel) -> dict[str, Coefficient]:
+def with_crude(run: Run, model: FittedModel, result: ModelResult) -> ModelResult:
     names = dict.fromkeys(term.variables[0] for term in model.design.formula.terms if len(term.parts) == 1)
-    found = {key: each for name in names for key, each in coefficients_of(_alone(run, model, name)).items()}
+    fits = {name: _alone(run, model, name) for name in names}
+    found = {key: each for fit in fits.values() for key, each in coefficients_of(fit).items()}
     found.pop("intercept", None)
-    return found
+    effects = {key: each for fit in fits.values() for key, each in effects_of(fit).items()}
+    return replace(result, crude=found, crude_effects=effects)
 
 
 def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:

@@ -123,9 +123,10 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
             yield replace(curve, turning_point=_turning_point(model, term, effects))
         elif len(term.parts) > 1 and plain:
             # The slope of a number is the easiest to describe, and then a difference between two groups.
+            known = model.design.variables
             of = min(
                 term.variables,
-                key=lambda name: (name not in outline.focus, len(model.design.variables[name].levels)),
+                key=lambda name: (name not in outline.focus, len(known[name].levels), not known[name].within),
             )
             by = [name for name in term.variables if name != of]
             if math.prod(len(model.design.variables[name].levels) or 2 for name in by) <= _MOST_PROBES:
@@ -177,7 +178,7 @@ def poor_overlap(model: FittedModel) -> dict[str, tuple[str, ...]]:
 
 
 def _overlaps_poorly(design: Design, factor: str, number: str) -> bool:
-    values, codes = design.variables[number].values, design.variables[factor].values
+    values, codes = design.base_values(design.bases(number)[0]), design.variables[factor].values
     interacts = any({factor, number} <= set(term.variables) for term in design.formula.terms)
     groups = [values[codes == index] for index in range(len(design.variables[factor].levels))]
     groups = [group for group in groups if interacts or len(group) >= _FEWEST_IN_GROUP]
@@ -185,4 +186,4 @@ def _overlaps_poorly(design: Design, factor: str, number: str) -> bool:
         return False
     low, high = max(group.min() for group in groups), min(group.max() for group in groups)
     shared = np.mean((low <= values) & (values <= high))
-    return bool(not low <= values.mean() <= high or (interacts and shared < _LEAST_OVERLAP))
+    return bool(not low <= np.median(values) <= high or (interacts and shared < _LEAST_OVERLAP))

@@ -145,6 +145,7 @@ class Refit:
     changed: tuple[str, ...]
     effects: dict[str, Effect] | None = None
     units_removed: dict[str, int] | None = None  # by grouping
+    slopes_added: tuple[str, ...] = ()  # the predictors that were given random slopes
 
 
 @dataclass(frozen=True)
@@ -177,6 +178,7 @@ class ModelResult:
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
     crude: dict[str, Coefficient] = field(default_factory=dict)
+    crude_effects: dict[str, Effect] = field(default_factory=dict)
     # By factor and level, and for two factors that interact by "a,b" and their levels joined in the same way.
     groups: dict[str, dict[str, ObservedGroup]] = field(default_factory=dict)
     cell_means: dict[str, dict[str, FittedValue]] = field(default_factory=dict)

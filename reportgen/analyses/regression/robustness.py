@@ -33,6 +33,10 @@ def robustness(
     if model.fit.perfect or not model.design.columns:
         return {}
     refits = {name: _compared(other, headline) for name, other in _other_models(run, model, switched)}
+    if "random_slopes" in refits and (widened := _with_random_slopes(model)):
+        pairs = zip(model.design.formula.random, widened.design.formula.random, strict=True)
+        added = (term.variables[0] for old, new in pairs for term in new.terms if term not in old.terms)
+        refits["random_slopes"] = replace(refits["random_slopes"], slopes_added=tuple(dict.fromkeys(added)))
     influence = model.fit.influence
     is_small = model.design.n <= _ALWAYS_REFIT_ROWS and len(model.design.columns) <= _ALWAYS_REFIT_COLUMNS
     if influence and len(flagged := influential(influence)):

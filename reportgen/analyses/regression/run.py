@@ -106,10 +106,11 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         breakdowns=tuple(effects.breakdowns(model, found)),
         poor_overlap=effects.poor_overlap(model),
         reversals=crude.reversals(run, model, found),
-        crude=crude.crude_coefficients(run, model) if plan.spec.crude else {},
         simple_slopes=simple_slopes(model),
         robustness=robustness(run, model, found, robust_because is not None),
     )
+    if plan.spec.crude:
+        result = crude.with_crude(run, model, result)
     for index, asked in enumerate([*plan.spec.contrasts, *contrasts.follow_ups(model, found)]):
         with run.problems.collect(_place(run, plan, "contrasts", index)):
             for key, described, estimates in contrasts.contrast_sets(model, asked):

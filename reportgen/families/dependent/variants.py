@@ -24,11 +24,18 @@ from reportgen.support.arrays import Floats, Ints
 _KEPT_OPTIONS = {"ln", "exposure", "trials", "predict", "crude", "simple_slopes"}
 _SIGMA = FitMeasure("sigma", "residual *SD*")
 _SHARES = (
-    FitMeasure("r2_marginal", "marginal *R*^2^", True, True, "variance explained by the fixed effects"),
     FitMeasure(
-        "r2_conditional", "conditional *R*^2^", True, True, "variance explained by fixed and random effects"
+        "r2_marginal", "marginal *R*^2^", True, True, "variance explained by the fixed effects", "mixed_r2"
     ),
-    FitMeasure("icc", "ICC", True, True, "intraclass correlation"),
+    FitMeasure(
+        "r2_conditional",
+        "conditional *R*^2^",
+        True,
+        True,
+        "variance explained by fixed and random effects",
+        "mixed_r2",
+    ),
+    FitMeasure("icc", "ICC", True, True, "intraclass correlation, of all random intercepts together"),
 )
 
 
@@ -43,14 +50,15 @@ def mixed(plain: Family, **others: Family) -> Family:
     )
     if plain.outcome_kind != "measure":
         assert words.ratio
-        means = "probabilities" if words.is_probability else "means"
         words = replace(
             words,
-            estimation="maximum likelihood (Laplace’s approximation), with between–within degrees of freedom",
+            estimation="maximum likelihood with Laplace’s approximation",
             citations=("mixed",),
             remark=f"{words.ratio.name.capitalize()}s are conditional on the random effects, so they compare "
-            f"observations of the same unit or of like units; estimated {means} are averaged over all units.",
-            measures=(*_SHARES, DISPERSION) if DISPERSION in plain.vocabulary.measures else _SHARES,
+            "observations of the same unit or of like units. Their tests have between–within degrees of freedom.",
+            measures=(*_SHARES, replace(DISPERSION, of_errors=False))
+            if DISPERSION in plain.vocabulary.measures
+            else _SHARES,
         )
 
     def fit(data: ModelData) -> Fitted:
@@ -69,7 +77,10 @@ def series(plain: Family, **others: Family) -> Family:
         model="time-series regression",
         estimation="restricted maximum likelihood, with first-order autoregressive errors",
         citations=("gls",),
-        measures=(FitMeasure("ar1", "error autocorrelation", bounded=True, headline=True), _SIGMA),
+        measures=(
+            FitMeasure("ar1", "φ", True, True, "lag-1 autocorrelation of the errors", of_errors=True),
+            _SIGMA,
+        ),
     )
     return _variant(plain, "time", words, FittedSeries, {key: series(other) for key, other in others.items()})
 

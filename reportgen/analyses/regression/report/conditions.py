@@ -58,15 +58,19 @@ def _zero_point(model: Model, part: Part) -> str:
     if part.centered:
         mean = {None: "mean", "sqrt": "mean on the square-root scale"}.get(part.transform, "geometric mean")
         return f"{variable.label} was at its {mean} ({model.context.measured(variable.id, at)})"
-    return f"{variable.label} was {wording.quantity(numbers.as_typed(at), variable.unit)}"
+    described = model.context.results.descriptives[variable.id]
+    outside = "" if (described.min or 0) <= at <= (described.max or 0) else " (outside the observed range)"
+    return f"{variable.label} was {wording.quantity(numbers.as_typed(at), variable.unit)}{outside}"
 
 
 def averaged_over(model: Model, *varied: str) -> Inlines:
     """A note on what is done with the other predictors."""
     others = [model.variable(name) for name in model.design.formula.predictors if name not in varied]
+    over_units = bool(model.result.random) and not model.is_measure
     if not others:
-        return ()
-    named = series(each.label for each in others) if len(others) < 4 else "the other predictors"
+        return fill("Estimates are averaged over the random effects.") if over_units else ()
+    names = [each.label for each in others] if len(others) < 4 else ["the other predictors"]
+    named = series([*names, "the random effects"] if over_units else names)
     if model.spec.averaging == "equal" and any(each.levels for each in others):
         return fill("Estimates are averaged over {}, with equal weights for the levels of a factor.", named)
     return fill("Estimates are averaged over the sample’s values of {}.", named)

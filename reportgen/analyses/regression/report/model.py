@@ -1,5 +1,6 @@
 """A model's results together with the words for its parts."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -115,8 +116,10 @@ class Model:
             outcome=outcome,
             event=self.event,
             exposure=self.variable(size).label if size else "",
-            category=self.level(self.outcome.id, self.equation).label if self.equation else "each category",
-            reference=levels[0].label if levels else "",
+            category=wording.category_name(self.level(self.outcome.id, self.equation))
+            if self.equation
+            else "each category",
+            reference=wording.category_name(levels[0]) if levels else "",
         )
 
     @property
@@ -174,6 +177,8 @@ class Model:
         name = self._transformed_label(part)
         if part.power == 1:
             return run(name)
+        if " " in name and not part.transform and part.power < 4:
+            return run(f"{name}, {'squared' if part.power == 2 else 'cubed'}")
         return run(
             f"({name})" if " " in name and not part.transform else name, (Span("sup", (str(part.power),)),)
         )
@@ -204,10 +209,21 @@ class Model:
             )
         label, power = self.variable(term.variables[0]).label, term.parts[0].power
         if power == 1:
-            return fill("the association with {}", label)
+            return fill("the association with {}", wording.in_sentence(label))
         return fill(
             "the {} of {}", {2: "quadratic term", 3: "cubic term"}.get(power, f"term of power {power}"), label
         )
+
+    def step(self, term: Term) -> float:
+        """What a coefficient is multiplied by, so that it is for the `per` of each of its numbers."""
+        plain = (part for part in term.parts if not part.transform)
+        return math.prod((self.variable(part.variable).per or 1) ** part.power for part in plain)
+
+    @property
+    def reported_terms(self) -> dict[str, Term]:
+        """The focal terms, less the average slope of a curve that turns, which describes neither of its sides."""
+        turning = {each.of for each in self.result.breakdowns if each.turning_point is not None}
+        return {key: term for key, term in self.outline.focal_terms.items() if key not in turning}
 
     def is_averaged(self, term: Term) -> bool:
         """Whether a term's effect is an average, and so differs from its coefficient."""

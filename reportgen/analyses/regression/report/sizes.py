@@ -48,6 +48,7 @@ def step_words(model: Model, name: str, step: float) -> str:
         shifted = f" of {model.shifted_label(base)}" if base.shift else ""
         return f"doubling{shifted}" if base.transform in LOGARITHMS else "unit of its square root"
     unit = model.context.unit(name) or ("years" if model.context.is_year(name) else None)
+    unit = unit or wording.counted_thing(model.variable(name).label)
     return wording.difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
 
 
@@ -100,7 +101,7 @@ def stated(
         estimate = run(qualifier, equals(model.ratio_symbol, text.value))
     elif symbol and not found.ratio:
         text, amount = printed(model, found), size.amount(signed=True)
-        if per in ("unit", "point") and amount in (text.value, f"{text.value} points"):
+        if (per == "unit" and amount == text.value) or amount == f"{text.value} {per}s":
             amount, per = text.value, ""
         estimate = run(qualifier, equals(symbol, amount))
     else:
@@ -122,9 +123,12 @@ def is_directed(model: Model, found: Coefficient | Effect) -> bool:
     return p is not None and p < model.notation.alpha
 
 
-def tested(model: Model, found: Coefficient) -> Inlines:
+def tested(model: Model, found: Coefficient, brief: bool = False) -> Inlines:
+    """A ratio, and an estimate in a list, has its p alone."""
     if isinstance(found, Contrast) and found.p_adjusted is not None:
         return model.notation.adjusted_p(found.p_adjusted)
+    if found.test and (brief or found.test.name == "chi2"):
+        return model.notation.p_phrase(found.test)
     return model.notation.test(found.test)
 
 

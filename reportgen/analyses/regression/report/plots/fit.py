@@ -7,7 +7,7 @@ from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots import layers as draw
 from reportgen.analyses.regression.report.plots.estimates import estimates_figure
-from reportgen.analyses.regression.report.plots.moderation import interaction_figure
+from reportgen.analyses.regression.report.plots.moderation import category_figure, interaction_figure
 from reportgen.analyses.regression.report.tables.effects import in_model
 from reportgen.apa import wording
 from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered
@@ -49,8 +49,12 @@ def main_figure(group: Group) -> Illustration | None:
 
 def _model_figure(model: Model) -> Illustration | None:
     focus = model.outline.focus
-    if (pair := _interaction_to_show(model)) and not model.result.probabilities:
-        return interaction_figure(model, *pair)
+    if pair := _interaction_to_show(model):
+        return (
+            category_figure(model, *pair[:2])
+            if model.result.probabilities
+            else interaction_figure(model, *pair)
+        )
     if len(focus) == 1 or (len(focus) <= _MOST_PREDICTOR_PANELS and model.outline.outcome_kind != "event"):
         return predictor_panels(model, focus)
     return (
@@ -73,29 +77,32 @@ def _interaction_to_show(model: Model) -> list[str]:
         *(names for names in crossed if len(names) <= 3),
     ]
     for names in candidates:
-        # A number makes the best horizontal axis, and then the factor with the most levels.
-        names = sorted(names, key=lambda name: -(len(model.variable(name).levels) or 1000))
+        # A number makes the best horizontal axis, then a repeated measure, and then the factor with the most levels.
+        known = {name: model.variable(name) for name in names}
+        names = sorted(
+            names, key=lambda n: (bool(known[n].levels), not known[n].within, -len(known[n].levels))
+        )
         if all(len(model.variable(name).levels) <= _MOST_SERIES + 1 for name in names[1:]):
             return names
     return []
 
 
 def predictor_panels(model: Model, names: list[str]) -> Illustration:
-    base = model.design.bases(names[0])[0]
-    log = (
-        len(names) == 1
-        and model.log_outcome
-        and base.transform in LOGARITHMS
-        and not base.shift
-        and not model.design.formula.outcome.shift
-    )
+    # A single predictor of a raw outcome keeps its own scale, which shows the curve that was fitted.
+    as_curve = len(names) == 1 and model.is_measure and not model.log_outcome
+    bases = (model.design.bases(name)[0] for name in names if not as_curve)
+    logged = [base.variable for base in bases if base.transform in LOGARITHMS and not base.shift]
+    log = bool(logged) and model.log_outcome and not model.design.formula.outcome.shift
+    axes = [*([model.outcome.label] if log else []), *(model.variable(name).label for name in logged)]
     layers = {
         name: [*draw.data_layers(model, [name]), *draw.fitted_layers(model, name, {})] for name in names
     }
     everything = [layer for own in layers.values() for layer in own]
     y = draw.y_axis(model, everything, log)
-    y = y if len(names) == 1 or y.limits else replace(y, limits=draw.shared_limits(everything))
-    panels = tuple(Panel(draw.x_axis(model, name, log), y, tuple(own)) for name, own in layers.items())
+    y = y if len(names) == 1 or y.limits else replace(y, limits=draw.shared_limits(everything, log))
+    panels = tuple(
+        Panel(draw.x_axis(model, name, name in logged), y, tuple(own)) for name, own in layers.items()
+    )
     labels = series(model.variable(name).label for name in names)
     categories = (
         tuple(wording.sentence_text(level.label) for level in model.outcome.levels)
@@ -121,7 +128,8 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         conditions.averaged_over(model, *(names if len(names) == 1 else []))
         if len(names) == 1
         else "In each panel, estimates are averaged over the other predictors.",
-        "Both axes are logarithmic." if log else draw.geometric_note([model]),
+        None if log else draw.geometric_note([model]),
+        fill("The scale is logarithmic for {}.", series(axes)) if axes else None,
         thinned=_is_thinned(model, everything),
     )
 

@@ -12,6 +12,7 @@ from reportgen.support.arrays import Floats, Ints, Mask
 
 _GRID = 40
 _MOST_TRACES = 60
+_MOST_JOINED = 20  # values of a predictor that a unit's line runs through
 _RARE = 0.25  # below this, a probability axis ends at the data
 
 
@@ -35,7 +36,7 @@ def y_axis(model: Model, layers: Sequence[Layer], log: bool = False) -> Axis:
     return Axis(label, (-0.03 * top, 1.03 * top))
 
 
-def shared_limits(layers: list[Layer]) -> tuple[float, float]:
+def shared_limits(layers: list[Layer], log: bool = False) -> tuple[float, float]:
     """A band may run far past the data, and is then cut off."""
     bands = np.concatenate(
         [end for layer in layers if isinstance(layer, Band | Estimates) for end in (layer.low, layer.high)]
@@ -47,6 +48,8 @@ def shared_limits(layers: list[Layer]) -> tuple[float, float]:
     high = min(max(bands.max(), data.max()), data.max() + np.ptp(data))
     if not any(isinstance(layer, Points | Traces) for layer in layers):
         low, high = min(bands.min(), data.min()), max(bands.max(), data.max())
+    if log:
+        return float(min(bands.min(), data.min()) / 1.1), float(high * 1.1)
     return float(low - 0.04 * (high - low)), float(high + 0.04 * (high - low))
 
 
@@ -106,10 +109,11 @@ def data_layers(
     levels, units = model.variable(shown[0]).levels, model.arrays.units
     if units is None:
         return [figure_parts.points(x, y, series, faint or bool(levels) or len(x) > figure_parts.CROWDED)]
-    return [_unit_means(x, y, units[rows], series, bool(levels))]
+    joined = bool(levels) or len(np.unique(model.arrays.values(shown[0]))) <= _MOST_JOINED
+    return [_unit_means(x, y, units[rows], series, joined)]
 
 
-def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, is_factor: bool) -> Layer:
+def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, joined: bool) -> Layer:
     """Each unit's means, joined into a line if it has several; with many values of x, each unit's own straight line."""
     values, positions = np.unique(x, return_inverse=True)
     cells, members = np.unique(units * len(values) + positions, return_inverse=True)
@@ -125,7 +129,7 @@ def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, is_factor
     order = np.argsort(np.bincount(owners, means)[distinct] / np.bincount(owners)[distinct], kind="stable")
     drawn = distinct[order[np.unique(np.linspace(0, len(order) - 1, _MOST_TRACES).round().astype(int))]]
     kept = np.isin(owners, drawn)
-    if is_factor or len(values) <= _GRID // 2:
+    if joined:
         return Traces(at[kept], means[kept], owners[kept], series)
     lines = [(unit, x[units == unit], y[units == unit]) for unit in drawn]
     ends = [
@@ -151,7 +155,11 @@ def data_note(model: Model, shown: Sequence[str], layers: Sequence[Layer]) -> st
     if not traces:
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     sample = f", for up to {_MOST_TRACES} of them" if random.n > _MOST_TRACES else ""
-    return f"Thin lines are the data of individual {noun.plural}{adjusted}{sample}."
+    straight = (
+        not model.variable(shown[0]).levels and len(np.unique(model.arrays.values(shown[0]))) > _MOST_JOINED
+    )
+    lines = "straight lines fitted to" if straight else "the data of"
+    return f"Thin lines are {lines} individual {noun.plural}{adjusted}{sample}."
 
 
 def band_note(models: Sequence[Model], layers: Sequence[Layer]) -> str | None:

@@ -8,7 +8,7 @@ from reportgen.analyses.regression.report import conditions
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots import layers as draw
 from reportgen.analyses.regression.report.tables.effects import in_model
-from reportgen.analyses.regression.report.text.moderation import slope_results
+from reportgen.analyses.regression.report.text.regions import slope_results
 from reportgen.apa import wording
 from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered
 from reportgen.document.inlines import fill, series
@@ -98,6 +98,31 @@ def interaction_figure(model: Model, x: str, by: str, across: str | None = None)
         draw.geometric_note([model]),
         regions[1] if regions else None,
         thinned=has_data and model.result.n > MOST_POINTS and not model.result.random,
+    )
+
+
+def category_figure(model: Model, x: str, by: str) -> Illustration:
+    """The categories of the outcome are the series, so the moderator has a panel for each of its values."""
+    label = model.variable(by).label
+    layers = {
+        f"{label}: {name}": draw.fitted_layers(model, x, {by: at}, rows=_rows(model, {by: at}))
+        for name, at in _settings(model, by, with_mean=False).items()
+    }
+    everything = [layer for own in layers.values() for layer in own]
+    y = draw.y_axis(model, everything)
+    panels = tuple(
+        Panel(draw.x_axis(model, x), y, tuple(own), lettered(index, wording.sentence_text(title)))
+        for index, (title, own) in enumerate(layers.items())
+    )
+    predictors = f"{model.variable(x).label} and {label}"
+    subject = f"predicted probability of each category of {model.outcome.label} by {predictors}"
+    categories = tuple(wording.sentence_text(level.label) for level in model.outcome.levels)
+    return illustration(
+        subject + in_model(model),
+        Plot(panels, columns_for(len(panels)), categories, wording.sentence_text(model.outcome.label)),
+        f"Plot of the {subject}, with confidence intervals.",
+        draw.band_note([model], everything),
+        conditions.averaged_over(model, x, by),
     )
 
 

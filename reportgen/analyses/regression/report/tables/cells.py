@@ -64,11 +64,11 @@ def _in_column(value: float, limits: tuple[float, float] | None, decimals: int, 
     return Printed(text, (ends[0], ends[1]) if ends else None, decimals)
 
 
-def cells_of(model: Model, found: Coefficient, digits: Digits, with_ratio: bool = True) -> Cells:
+def cells_of(model: Model, found: Coefficient, digits: Digits) -> Cells:
     notation, test, p = model.notation, found.test, sizes.deciding_p(found)
     b = _in_column(found.estimate, limits_of(found.ci), digits.b, 0)
     lead, ratio = b, None
-    if found.ratio and with_ratio:
+    if found.ratio:
         limits = (
             None
             if found.ratio.low is None or found.ratio.high is None

@@ -22,8 +22,8 @@ _REMEDIES = {
     "hc3": "HC3 errors",
     "negative_binomial": "Negative binomial",
     "random_slopes": "Added random slopes",
-    "without_influential": "Without influential",
-    "without_most_influential": "Without most influential",
+    "without_influential": "Influential cases left out",
+    "without_most_influential": "Most influential case left out",
 }
 
 

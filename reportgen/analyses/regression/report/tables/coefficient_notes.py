@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from reportgen.analyses.regression.report import conditions
+from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.equation import equation
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.measures import headline_measures
@@ -39,6 +39,8 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         )
     if "sr2" in headers:
         yield fill("*sr*^2^ = squared semipartial correlation.")
+    if {"β", "sr2"} & set(headers) and any(conditions.higher_order_parts(model) for model in models):
+        yield "Empty cells are of terms whose size depends on other terms."
     if any(
         len(model.design.columns_of(term)) > 1
         and not model.design.conditions(term)
@@ -52,7 +54,7 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
             fill("{} = {}.", fill(each.symbol), each.meaning)
             for model in models
             for each in headline_measures(model).values()
-            if each.meaning and each.symbol.isupper()
+            if each.meaning and (each.symbol.isupper() or each.of_errors)
         )
     if first.result.thresholds and "b" in headers:
         yield (
@@ -104,11 +106,11 @@ def _coding(model: Model, several: bool) -> Iterator[Content]:
         [p for p in conditions.higher_order_parts(model) if not (p.centered and model.outline.plan.level)],
     ):
         opening = f"In {model.name}, lower" if several else "Lower"
-        yield fill(
-            "{}-order coefficients applied {}; the text gives average effects.",
-            opening,
-            where,
-        )
+        yield fill("{}-order coefficients are those {}.", opening, where)
+    stepped = {part.variable: None for part in conditions.higher_order_parts(model) if not part.transform}
+    for name in (name for name in stepped if model.variable(name).per):
+        step = sizes.step_words(model, name, model.variable(name).per or 1)
+        yield fill("In products and powers, {} is in steps of {}.", model.variable(name).label, step)
     for part in parts:
         if part.transform in LOGARITHMS:
             yield fill("One unit of {} is {}.", model.part_name(part.base), _UNIT_STEPS[part.transform])

@@ -130,6 +130,7 @@ def _count_field(model: Model) -> Field[Cells]:
 def _stacked(group: Group, block: Block, digits: Digits, alone: bool) -> Iterator[Line[Cells]]:
     model = block.model
     found = list(entries.coefficient_entries(block, digits, alone=alone or not model.is_measure))
+    found += entries.average_entries(block, digits) if model in group.described else []
     if not block.is_crude:
         found += [*entries.threshold_entries(model, digits), *entries.random_entries(model, digits)]
         found += entries.fit_entries(model) if model.result.random else []
@@ -204,6 +205,7 @@ def _column_entries(group: Group, block: Block, steps: Mapping[str, Step]) -> It
         # Among several steps there is room for the last one's β only.
         crowded = len(group.models) > 2 and model is not group.models[-1]
         yield key, replace(line, item=replace(line.item, beta="")) if crowded and line.item else line
+    yield from entries.average_entries(block, digits) if model in group.described else []
     if block.is_crude or model.equation or (len(group.models) == 1 and not model.result.random):
         return
     yield from entries.random_entries(model, digits)

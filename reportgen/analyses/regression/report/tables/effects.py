@@ -134,6 +134,8 @@ def _estimate_table(
         d = found.d if isinstance(found, Contrast) and sizes.cohens_d(model, found) else None
         return replace(cells_of(model, found, digits), d="" if d is None else model.notation.number(d))
 
+    unit = model.outcome.unit if model.outline.vocabulary.in_outcome_units and not model.log_outcome else None
+    degrees = {degrees_of_freedom(each.test) for each in estimates if each.test and each.test.name == "t"}
     with_d = any(cells(found).d for found in estimates)
     return table_of(
         title + in_model(model),
@@ -142,6 +144,8 @@ def _estimate_table(
         [Line(line.label, cells(line.item) if line.item else None, line.indent) for line in lines],
         key_note([model]),
         fill("Estimates are differences in {}.", model.scale_name) if model.log_outcome else None,
+        f"Values of {model.outcome.label} are {wording.measured_in(unit)}." if unit else None,
+        fill("For *t*, *df* = {}.", degrees.pop()) if len(degrees) == 1 and not model.result.random else None,
         *notes,
         fill("*d* = difference divided by the pooled within-group *SD*.") if with_d else None,
         probability_note=star_note(model, estimates),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.measures import headline_measures, measure_value
 from reportgen.analyses.regression.report.model import Model
@@ -31,15 +32,13 @@ class Block:
     def coefficients(self) -> dict[str, Coefficient]:
         """A predictor with `per` has its coefficient for that step."""
         model = self.model
-        steps = {column.key: _step(model, column.term) for column in model.design.columns}
+        steps = {column.key: model.step(column.term) for column in model.design.columns}
         found = model.result.crude if self.is_crude else model.coefficients
-        return {key: rescaled(each, steps.get(key, 1)) for key, each in found.items()}
-
-
-def _step(model: Model, term: Term) -> float:
-    part = term.parts[0]
-    plain = len(term.parts) == 1 and part.power == 1 and not part.transform
-    return (plain and model.variable(part.variable).per) or 1
+        # The intercept has no ratio to show, and must not set the decimals of the others.
+        return {
+            key: rescaled(each, steps[key]) if key in steps else replace(each, ratio=None)
+            for key, each in found.items()
+        }
 
 
 def coefficient_entries(block: Block, digits: Digits, alone: bool) -> Iterator[Entry]:
@@ -48,13 +47,13 @@ def coefficient_entries(block: Block, digits: Digits, alone: bool) -> Iterator[E
     if "intercept" in coefficients and (alone or model.is_measure):
         yield (
             ("intercept",),
-            Line("Intercept", cells_of(model, coefficients["intercept"], digits, with_ratio=False)),
+            Line("Intercept", cells_of(model, coefficients["intercept"], digits)),
         )
     for term in model.design.formula.terms:
         columns = [model.design.columns[index] for index in model.design.columns_of(term)]
         if columns[0].key in coefficients:
             cells = {column: _cells(block, column, coefficients, digits) for column in columns}
-            yield from _term_entries(block, term, cells, alone)
+            yield from _term_entries(block, term, cells, alone, digits)
 
 
 def _cells(
@@ -71,7 +70,7 @@ def _cells(
 
 
 def _term_entries(
-    block: Block, term: Term, cells: Mapping[DesignColumn, Cells], alone: bool
+    block: Block, term: Term, cells: Mapping[DesignColumn, Cells], alone: bool, digits: Digits
 ) -> Iterator[Entry]:
     model, key = block.model, ":".join(sorted(replace(part, centered=False).key for part in term.parts))
     variable, sr2 = model.variable(term.variables[0]), model.result.terms[term.key].sr2
@@ -87,13 +86,15 @@ def _term_entries(
         ((column, own),) = cells.items()
         yield (key,), Line(_name(model, column), replace(own, sr2=whole.sr2))
         return
-    test = model.result.terms[term.key].test
+    tested = (
+        model.result.crude_effects.get(effect_key(term)) if block.is_crude else model.result.terms[term.key]
+    )
+    test = tested.test if tested else None
     if (
         len(cells) > 1
         and test
-        and not block.is_crude
         and not model.equation
-        and not model.design.conditions(term)
+        and (block.is_crude or not model.design.conditions(term))
     ):
         whole = replace(whole, p=model.notation.p(test))
     if not is_factor:
@@ -109,7 +110,7 @@ def _term_entries(
         yield (key,), Line(f"{variable.label} (vs. {wording.level_label(variable, reference)})", whole)
     else:
         yield (key,), Line(variable.label, whole)
-        by_level = {reference: Cells(main=model.notation.number(1), interval="(reference)")} | by_level
+        by_level = {reference: Cells(main=numbers.fixed(1, digits.ratio), interval="(reference)")} | by_level
     for level, own in by_level.items():
         yield (
             (key, level.key),
@@ -132,12 +133,34 @@ def _count(model: Model, name: str, level: Level) -> str:
 
 def _name(model: Model, column: DesignColumn) -> Inlines:
     name, part = model.column_name(column), column.term.parts[0]
-    variable, step = model.variable(part.variable), _step(model, column.term)
+    variable, step = model.variable(part.variable), model.step(column.term)
     if len(column.levels) > 1 or part.power > 1 or part.transform or variable.levels:
         return name
     if step != 1 or (variable.unit and not model.is_measure):
         return run(name, f" (per {sizes.step_words(model, variable.id, step)})")
     return run(name, f" ({variable.unit})") if variable.unit else name
+
+
+def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
+    """The effects that the text gives, where they are not the coefficients above them."""
+    model, lines = block.model, list[Entry]()
+    for name, term in model.reported_terms.items():
+        conditions = model.design.conditions(term)
+        if name not in model.design.variables or all(part.centered for part in conditions) or block.is_crude:
+            continue
+        effect, variable = model.own(model.result.effects[name]), model.variable(name)
+        for level, found in (effect.differences or {}).items():
+            pair = (
+                wording.level_label(variable, each)
+                for each in (model.level(name, level), model.design.reference(name))
+            )
+            label = f"{variable.label} ({' vs. '.join(pair)})"
+            lines.append((("average", name, level), Line(label, cells_of(model, found, digits), 1)))
+        if effect.per_step and effect.step:
+            label = f"{variable.label} (per {sizes.step_words(model, name, effect.step)})"
+            lines.append((("average", name), Line(label, cells_of(model, effect.per_step, digits), 1)))
+    if lines:
+        yield from [(("average",), Line("Average effects")), *lines]
 
 
 def _value(text: str) -> Cells:

@@ -12,9 +12,20 @@ from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import Content
 from reportgen.document.nodes import Inlines
 
-# These are said where they belong: with the rows, the predictions, the fit or the refits.
-_SAID_ELSEWHERE = ("common-rows", "extrapolation", "perfect-fit", "influential")
+# These are said where they belong: with the rows, the predictions, the fit, the refits or the terminal.
+_SAID_ELSEWHERE = (
+    "common-rows",
+    "extrapolation",
+    "perfect-fit",
+    "influential",
+    "looks-categorical",
+    "singular",
+)
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
+_ZERO_SD = 1e-3  # of a random effect, relative to the residual SD
+_LARGE_SAMPLE = (
+    200  # rows; from here on, neither a single row nor the shape of the residuals is likely to matter
+)
 
 
 def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
@@ -27,8 +38,11 @@ def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
 
     def models_of(notices: list[Notice]) -> Inlines:
         own = list(dict.fromkeys(by_id[notice.model or ""] for notice in notices))
-        everywhere = len(own) == len(models) or notices[0].code in _ABOUT_ALL_MODELS
-        return () if everywhere else names_of(own)
+        if len(models) == 1 or notices[0].code in _ABOUT_ALL_MODELS:
+            return ()
+        return (
+            names_of(own) if len(own) < len(models) else ("both models" if len(own) == 2 else "each model",)
+        )
 
     notices = (notice for notice in context.results.notices if notice.model in by_id)
     return gathered(context, notices, lambda key: names.get(key, key), models_of)
@@ -38,7 +52,10 @@ def cautions(group: Group) -> Iterator[Sentence]:
     model = group.described[0]
     units = model.units(model.spec.cluster).plural if model.spec.cluster else ""
     for notice in notice_views(group, [model for model in group.described if not model.result.perfect]):
-        if notice.code not in _SAID_ELSEWHERE:
+        harmless = notice.code == "nonnormality" and all(
+            each.result.n >= _LARGE_SAMPLE and not each.result.predictions for each in group.described
+        )
+        if notice.code not in _SAID_ELSEWHERE and not harmless:
             yield Sentence(
                 f"cautions.{notice.code.replace('-', '_')}",
                 notice=notice,
@@ -46,6 +63,23 @@ def cautions(group: Group) -> Iterator[Sentence]:
                 units=units,
                 outcome=model.outcome.label,
             )
+    for each in group.described:
+        if any(notice.code == "singular" for notice in _notices(each)):
+            yield _singular(each, len(group.described) > 1)
+
+
+def _singular(model: Model, several: bool) -> Sentence:
+    zero: list[str] = []
+    perfect: list[str] = []
+    for key in next(each.variables for each in _notices(model) if each.code == "singular"):
+        spreads = model.result.random[key].sd.values()
+        scale = model.result.fit.sigma or 1
+        (zero if min(spreads) < _ZERO_SD * scale else perfect).append(model.units(key).plural)
+    return Sentence("cautions.singular", model=model.name if several else None, zero=zero, perfect=perfect)
+
+
+def _notices(model: Model) -> list[Notice]:
+    return [notice for notice in model.context.results.notices if notice.model == model.id]
 
 
 def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
@@ -58,10 +92,10 @@ def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
             most=name != "without_influential",
         )
     if name == "without_influential":
-        return Sentence(
-            "cautions.without", observations=model.context.observations(refit.cases_removed, "influential")
-        )
-    return Sentence("cautions.refit", remedy=name, row=model.context.row.singular)
+        observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
+        return Sentence("cautions.without", observations=observations)
+    slopes = [model.variable(each).label for each in refit.slopes_added]
+    return Sentence("cautions.refit", remedy=name, row=model.context.row.singular, slopes=slopes)
 
 
 def robustness(group: Group) -> list[Sentence]:
@@ -85,15 +119,17 @@ def robustness(group: Group) -> list[Sentence]:
 
 
 def _focal_changes(model: Model, refit: Refit) -> list[str]:
-    return [key for key in refit.changed if key in model.outline.focal_terms]
+    return [key for key in refit.changed if key in model.reported_terms]
 
 
 def _held(model: Model) -> dict[tuple[str, tuple[int, ...]], Sentence]:
-    """The classical errors that a report set aside are no check of it."""
+    """The classical errors that a report set aside are no check of it, and one row is none in a large sample."""
+    weak = model.result.clusters or (model.result.n >= _LARGE_SAMPLE and not model.result.random)
+    no_checks = ("classical", "without_most_influential") if weak else ("classical",)
     return {
         (name, refit.cases_removed if name == "without_influential" else ()): _remedy(model, name, refit)
         for name, refit in model.result.robustness.items()
-        if name != "classical" and refit.effects and not _focal_changes(model, refit)
+        if name not in no_checks and refit.effects and not _focal_changes(model, refit)
     }
 
 
@@ -154,7 +190,7 @@ def _changes_under(model: Model, name: str, place: str) -> Sentence:
             kind=kind_of_change(model, refit, key),
             p=_p_after(model, refit, key),
         )
-        for key, term in model.outline.focal_terms.items()
+        for key, term in model.reported_terms.items()
         if key in refit.changed
     ]
     return Sentence("cautions.changes", where=place, remedy=_remedy(model, name, refit), changes=changes)

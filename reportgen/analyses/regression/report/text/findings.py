@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text import comparing, moderation
-from reportgen.analyses.regression.report.text.comparing import MOST_SPELLED_OUT, Voice
+from reportgen.analyses.regression.report.text import comparing, contrasts, moderation
+from reportgen.analyses.regression.report.text.adjustment import adjustment
+from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
 from reportgen.analyses.regression.results import Effect
 from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import fill, joined, run
-from reportgen.document.nodes import Inlines
+from reportgen.document.inlines import fill, joined, run, series
+from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import Term
 
 _MOST_SLOPES = 5  # of more significant slopes than this, the table carries the numbers
@@ -24,8 +25,9 @@ def _is_main(term: Term) -> bool:
 def findings(model: Model, opening: str = "") -> list[Sentence]:
     if model.result.perfect:
         return []
-    voice, effects = Voice(model, opening), model.result.effects
-    terms = model.outline.focal_terms
+    voice = Voice(model, opening or ("after adjustment" if model.spec.crude else ""))
+    effects = model.result.effects
+    terms = {key: term for key, term in model.reported_terms.items() if not _is_superseded(model, term)}
     higher = sorted(
         (key for key in terms if not _is_main(terms[key])),
         key=lambda key: -sum(p.power for p in terms[key].parts),
@@ -48,7 +50,27 @@ def findings(model: Model, opening: str = "") -> list[Sentence]:
     sentences += _not_significant(
         voice, [key for key in main if key not in told], [key for key in higher if key not in told]
     )
-    return [*sentences, *_reversals(model), *_extrapolations(model)]
+    return [*sentences, *adjustment(model)]
+
+
+def _varies(model: Model, term: Term) -> bool:
+    """Whether it is a part of a significant interaction or curve."""
+    return any(
+        other != term
+        and set(term.variables) <= set(other.variables)
+        and sum(part.power for part in other.parts) > sum(part.power for part in term.parts)
+        and sizes.is_directed(model, model.result.effects[key])
+        for key, other in model.outline.effect_terms.items()
+    )
+
+
+def _is_superseded(model: Model, term: Term) -> bool:
+    """An interaction within a significant one is left to the table, unless the spec asks about it."""
+    return (
+        len(term.parts) > 1
+        and _varies(model, term)
+        and not (model.spec.simple_slopes or model.spec.contrasts)
+    )
 
 
 def _is_told(model: Model, key: str) -> bool:
@@ -62,6 +84,7 @@ def _is_told(model: Model, key: str) -> bool:
         _is_main(term)
         and bool(model.variable(key).levels)
         and (model.outline.is_experiment or len(result.effects) == 1)
+        and not _varies(model, term)
     )
     return sizes.is_directed(model, result.effects[key]) or asked or probed or is_group_comparison
 
@@ -70,27 +93,6 @@ def _effect(voice: Voice, key: str) -> list[Sentence]:
     model, term = voice.model, voice.model.outline.effect_terms[key]
     if _is_main(term):
         return list(filter(None, _main_effect(voice, key, model.own(model.result.effects[key]))))
-    containing = (
-        other for other, each in model.outline.effect_terms.items() if term.signature < each.signature
-    )
-    if (
-        any(sizes.is_directed(model, model.result.effects[other]) for other in containing)
-        and not model.spec.simple_slopes
-        and not model.spec.contrasts
-    ):
-        effect = model.own(model.result.effects[key])
-        statistics = moderation.term_statistics(model, term, effect)
-        significant = sizes.is_directed(model, effect)
-        return [
-            voice.say(
-                "term",
-                "on average",
-                name=model.effect_name(term),
-                significant=significant,
-                statistics=statistics,
-                equation=bool(model.equation),
-            )
-        ]
     return list(moderation.interaction(voice, key))
 
 
@@ -101,7 +103,11 @@ def _in_each_equation(voice: Voice, key: str) -> list[Sentence]:
     if _is_main(term):
         sentences = [
             voice.say(
-                "joint", predictor=model.variable(key).label, significant=significant, statistics=statistics
+                "joint",
+                _averaged(model, key) if _varies(model, term) else "",
+                predictor=model.variable(key).label,
+                significant=significant,
+                statistics=statistics,
             )
         ]
     else:
@@ -114,30 +120,36 @@ def _in_each_equation(voice: Voice, key: str) -> list[Sentence]:
                 equation=False,
             )
         ]
-    few = len(model.equations) * len(model.outline.focal_terms) <= 2 * MOST_SPELLED_OUT
+    few = len(model.equations) * len(model.outline.focal_terms) <= MOST_SPELLED_OUT
     for equation in model.equations:
-        if few or model.spec.contrasts or sizes.is_directed(model, equation.own(effect)):
+        own = equation.own(effect)
+        several = _is_main(term) and own.estimate is None and not model.spec.contrasts
+        if several and any(sizes.is_directed(model, each) for each in (own.differences or {}).values()):
+            sentences.append(
+                comparing.against_reference(Voice(equation), key, own.differences or {}, again=False)
+            )
+        elif not several and (few or model.spec.contrasts or sizes.is_directed(model, own)):
             sentences += _effect(Voice(equation), key)
     return sentences
+
+
+def _averaged(model: Model, name: str) -> str:
+    others = conditions.moderators(model, name)
+    return f"averaged over {plain_text(series(others))}" if 0 < len(others) < 3 else "on average"
 
 
 def _main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence | None]:
     model, term = voice.model, voice.model.outline.effect_terms[name]
     qualifier = "average " if model.is_averaged(term) else ""
-    varies = any(
-        name in each.variables and sizes.is_directed(model, model.result.effects[key])
-        for key, each in model.outline.effect_terms.items()
-        if key != name
-    )
-    where = ""
-    if qualifier and (varies or (model.is_measure and (model.log_outcome or model.outline.is_experiment))):
-        where, qualifier = "on average", ""
+    varies, where = _varies(model, term), ""
+    if qualifier and not model.equation and (varies or model.log_outcome or model.outline.is_experiment):
+        where, qualifier = _averaged(model, name), ""
     if _was_probed_at_mean(model, name, effect):
         return
     if not effect.differences:
         yield moderation.slope(voice, name, effect, where, qualifier=qualifier)
         return
-    sets = comparing.sets_of(model, name, None)
+    sets = contrasts.sets_of(model, name, None)
     if (found := sizes.single(effect)) and not any(each.compare == "weights" for each in sets.values()):
         pair = next(iter(effect.differences)), model.design.reference(name).key
         yield comparing.two_groups(
@@ -152,7 +164,7 @@ def _main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence |
     else:
         yield comparing.omnibus(voice, name, effect, where)
         if sets:
-            yield from comparing.contrasts(voice, sets, again=True)
+            yield from contrasts.contrasts(voice, sets, again=True)
         elif sizes.is_directed(model, effect) and model.outline.is_experiment:
             yield comparing.extremes(voice, name)
         elif sizes.is_directed(model, effect):
@@ -176,10 +188,20 @@ def _not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterat
     model = voice.model
     untested = [key for key in (*main, *higher) if model.result.effects[key].test is None]
     main, higher = ([key for key in keys if key not in untested] for keys in (main, higher))
-    if main:
+    if main and model.outline.is_experiment:
+        tests = [
+            run(model.variable(key).label, ", ", sizes.with_eta2(model, model.result.effects[key]))
+            for key in main
+        ]
+        yield Sentence("findings.no_main_effects", factors=tests)
+    elif main:
         brief = len(main) > MOST_SPELLED_OUT
-        parts = [run(model.variable(key).label) if brief else _with_statistics(model, key) for key in main]
-        averaged = any(model.is_averaged(model.outline.effect_terms[key]) for key in main)
+        parts = [
+            run(model.variable(key).label) if brief else _with_statistics(model, key, len(main) > 1)
+            for key in main
+        ]
+        averaged = any(_varies(model, model.outline.effect_terms[key]) for key in main)
+        averaged = averaged and (brief or any(model.result.effects[key].estimate is None for key in main))
         yield voice.say("not_significant", "on average" if averaged else "", predictors=parts, brief=brief)
     if higher:
         terms, brief = [model.outline.effect_terms[key] for key in higher], len(higher) > MOST_SPELLED_OUT
@@ -208,36 +230,19 @@ def _not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterat
         )
 
 
-def _with_statistics(model: Model, name: str) -> Inlines:
+def _with_statistics(model: Model, name: str, brief: bool) -> Inlines:
     effect, variable = model.result.effects[name], model.variable(name)
     found = sizes.single(effect)
     if found is None:
         return run(variable.label, ", ", model.notation.test(effect.test))
+    qualifier = "average " if model.is_averaged(model.outline.effect_terms[name]) else ""
     if not effect.differences:
-        return run(variable.label, ", ", moderation.slope_statistics(model, name, effect))
+        statistics = moderation.slope_statistics(model, name, effect, qualifier, brief)
+        return run(wording.in_sentence(variable.label), ", ", statistics)
     label = wording.directed_label(variable, model.design.reference(name))
-    return fill("{}, {}", label, comparing.difference_statistics(model, found))
-
-
-def _reversals(model: Model) -> Iterator[Sentence]:
-    for name, unadjusted in model.result.reversals.items():
-        variable, found = model.variable(name), sizes.single(unadjusted)
-        if found is None:
-            yield Sentence("findings.reversed_levels", predictor=variable.label)
-            continue
-        statistics = (
-            comparing.difference_statistics(model, found)
-            if variable.levels
-            else moderation.slope_statistics(model, name, unadjusted)
-        )
-        yield Sentence("findings.reversed", predictor=variable.label, statistics=statistics)
-
-
-def _extrapolations(model: Model) -> Iterator[Sentence]:
-    probed = {(each.of, each.by) for each in model.spec.simple_slopes}
-    for factor, names in model.result.poor_overlap.items():
-        if labels := [model.variable(name).label for name in names if (factor, name) not in probed]:
-            yield Sentence("findings.poor_overlap", factor=model.variable(factor).label, numbers=labels)
+    return fill(
+        "{}, {}", label, comparing.difference_statistics(model, found, qualifier=qualifier, brief=brief)
+    )
 
 
 def in_brief(models: list[Model], places: list[str]) -> Iterator[Sentence]:
@@ -264,31 +269,4 @@ def in_brief(models: list[Model], places: list[str]) -> Iterator[Sentence]:
             positive=found[1],
             negative=found[-1],
             others=bool(found[0]),
-        )
-
-
-def predictions(model: Model) -> Iterator[Sentence]:
-    found = model.result.predictions
-    for prediction in (
-        found if len(found) < MOST_SPELLED_OUT and not any(each.category for each in found) else ()
-    ):
-        text, interval = (
-            sizes.printed_fitted(model, prediction.estimate, prediction.ci),
-            conditions.printed_new_value(model, prediction),
-        )
-        yield Sentence(
-            "findings.prediction",
-            setting=conditions.setting_words(model, prediction),
-            fitted=model.outcome.label if model.spec.exposure else model.fitted_name,
-            geometric=model.log_outcome,
-            value=joined(
-                ", ",
-                [
-                    sizes.fitted_words(model, prediction),
-                    model.notation.ci(text),
-                    model.notation.ci(interval, kind="prediction interval") if interval else None,
-                ],
-            ),
-            extrapolated=prediction.extrapolated,
-            impossible=prediction.impossible,
         )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 
 from reportgen.analyses.context import Context
 from reportgen.analyses.regression.report.groups import Group
+from reportgen.analyses.regression.report.measures import headline_measures
 from reportgen.analyses.regression.report.model import Model
 from reportgen.apa import numbers, wording
 from reportgen.apa.sentences import Sentence
@@ -63,12 +64,30 @@ def methods(context: Context) -> Iterator[Sentence]:
         )
     ):
         yield _resampling(model, named)
+    described = [model for group in groups for model in group.described if model in models]
+    yield from _measures(groups, described)
     for model, named in alike(
-        lambda model: any(map(model.is_averaged, model.outline.focal_terms.values())) and model.spec.averaging
+        lambda model: (
+            model in described
+            and any(map(model.is_averaged, model.reported_terms.values()))
+            and model.spec.averaging
+        )
     ):
         mixed = len({other.spec.averaging for other in models}) > 1
         yield Sentence(
             "methods.averaging", models=named if mixed else None, equal=model.spec.averaging == "equal"
+        )
+    probed = [
+        (value, model.arrays.values(name))
+        for model in described
+        for each in model.result.breakdowns
+        for probe in each.probes
+        for name, value in probe.values.items()
+        if name != each.of
+    ]
+    if probed:
+        yield Sentence(
+            "methods.probes", clipped=any(at in (values.min(), values.max()) for at, values in probed)
         )
     adjustments = (
         each.p_adjust
@@ -90,6 +109,37 @@ def methods(context: Context) -> Iterator[Sentence]:
             kinds=kinds if len(used) > 1 else [],
             within=any(each.by for each in sets),
         )
+
+
+def _measures(groups: list[Group], described: list[Model]) -> Iterator[Sentence]:
+    cited: dict[str, dict[str, None]] = {}
+    for model in described:
+        for measure in headline_measures(model).values():
+            if measure.citation:
+                cited.setdefault(measure.citation, {})[measure.symbol] = None
+    for citation, symbols in cited.items():
+        yield Sentence("methods.measures", symbols=[fill(each) for each in symbols], citation=citation)
+    alone = [
+        group.first for group in groups if group.tie == "alone" and not group.first.outline.is_experiment
+    ]
+    rivals = [model for group in groups if group.tie == "compared" for model in group.described]
+    if levels := [found.level for model in (*alone, *rivals) if (found := model.result.fit.r2_ci)]:
+        yield Sentence("methods.r2_interval", level=described[0].notation.percent_level(levels[0]))
+    sized = [
+        model
+        for model in described
+        if model.outline.is_experiment and model.result.fit.r2 is not None and not model.result.clusters
+    ]
+    if any(not model.log_outcome for model in sized):
+        robust = any(model.result.inference == "hc3" for model in sized)
+        adjusted = any(
+            not model.variable(name).levels for model in sized for name in model.design.formula.predictors
+        )
+        yield Sentence("methods.effect_sizes", robust=robust, adjusted=adjusted)
+    if any(
+        group.tie == "steps" and group.models[-1].result.random and group.first.is_measure for group in groups
+    ):
+        yield Sentence("methods.refitted")
 
 
 def _reason(model: Model) -> str | None:

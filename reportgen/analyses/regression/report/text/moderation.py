@@ -1,19 +1,17 @@
 """Sentences about interactions and curves, which are described by the effects that make them up."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text import comparing
-from reportgen.analyses.regression.report.text.comparing import MOST_SPELLED_OUT, Voice
+from reportgen.analyses.regression.report.text import comparing, contrasts, regions
+from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
 from reportgen.analyses.regression.results import (
     Breakdown,
     Effect,
-    JohnsonNeyman,
-    SimpleSlopes,
+    rescaled,
 )
-from reportgen.apa import numbers, wording
+from reportgen.apa import wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, run
@@ -21,7 +19,9 @@ from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
 
-def slope_statistics(model: Model, name: str, effect: Effect, qualifier: str = "") -> Inlines:
+def slope_statistics(
+    model: Model, name: str, effect: Effect, qualifier: str = "", brief: bool = False
+) -> Inlines:
     found = sizes.single(effect)
     assert found and effect.step
     as_in_table = effect.step == (model.variable(name).per or 1) and not any(
@@ -33,7 +33,7 @@ def slope_statistics(model: Model, name: str, effect: Effect, qualifier: str = "
         else ()
     )
     estimate = sizes.stated(model, found, symbol, sizes.step_words(model, name, effect.step), qualifier)
-    return joined(", ", [estimate, model.notation.test(found.test)])
+    return joined(", ", [estimate, sizes.tested(model, found, brief)])
 
 
 def slope(
@@ -55,17 +55,16 @@ def term_statistics(model: Model, term: Term, effect: Effect) -> Inlines:
     found, notation = sizes.single(effect), model.notation
     if found is None or model.outline.is_experiment:
         return sizes.with_eta2(model, effect)
+    found = rescaled(found, model.step(term))
     if model.is_measure or len(term.parts) == 1:
         text, symbol = sizes.printed(model, found), fill("*b*")
     else:
         text, symbol = sizes.printed_ratio(model, found), fill("ratio of {}s", model.ratio_symbol)
-    on_log_scale = found.ratio is not None and symbol == fill("*b*")
-    estimate = run(
-        "average " if model.is_averaged(term) else "",
-        "log-scale " if on_log_scale else "",
-        equals(symbol, text.value),
-    )
-    return joined(", ", [estimate, notation.ci(text), notation.test(found.test)])
+    scale = ""
+    if found.ratio and symbol == fill("*b*"):
+        scale = " in log odds" if model.scale_name.startswith("log odds") else " on the log scale"
+    estimate = run("average " if model.is_averaged(term) else "", equals(symbol, text.value), scale)
+    return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])
 
 
 def needs_table(model: Model, breakdown: Breakdown) -> bool:
@@ -96,7 +95,7 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
         and not model.outline.is_experiment
         and len(model.variable(parts[0].of).levels) < 3
     ):
-        yield _dependence(voice, parts[0], statistics)
+        yield _dependence(voice, parts[0], run("interaction " if model.is_measure else "", statistics))
     else:
         yield voice.say(
             "term",
@@ -111,16 +110,16 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
             if others := conditions.moderators(model, breakdown.of, *breakdown.by):
                 voice.change_subject()
                 yield Sentence("findings.averaged_over", moderators=others)
-            for region in _regions(model, breakdown):
+            for region in regions.regions(model, breakdown):
                 voice.change_subject()
                 yield region
     within = [
-        comparing.sets_of(model, *names)
+        contrasts.sets_of(model, *names)
         for names in (term.variables, term.variables[::-1])
         if len(names) == 2
     ]
     for sets in within:
-        yield from comparing.contrasts(voice, sets, again=False)
+        yield from contrasts.contrasts(voice, sets, again=False)
     if not significant and (parts or any(within)):
         voice.change_subject()
         yield Sentence("findings.not_moderated")
@@ -164,12 +163,25 @@ def _curve(voice: Voice, term: Term, breakdown: Breakdown, statistics: Inlines) 
         "curve",
         predictor=model.variable(name).label,
         term=model.effect_name(term),
+        degree={2: "quadratic", 3: "cubic"}.get(term.parts[0].power, "highest-order"),
         statistics=statistics,
         plain=not on_other_scale,
     )
-    yield from _probes(voice, breakdown)
+    slopes = [
+        Sentence(
+            "findings.slope_at",
+            sign=0 if not sizes.is_directed(model, effect) else 1 if (effect.estimate or 0) > 0 else -1,
+            predictor=wording.in_sentence(model.variable(name).label)
+            if probe is breakdown.probes[0]
+            else None,
+            at=model.context.measured(name, probe.values[name]),
+            statistics=slope_statistics(model, name, effect, brief=True),
+        )
+        for probe in breakdown.probes
+        for effect in [model.own(probe.effect)]
+    ]
+    yield Sentence("findings.slopes_along", slopes=slopes)
     if turn is not None:
-        voice.change_subject()
         yield Sentence("findings.turning_point", at=model.context.measured(name, turn), lowest=bend > 0)
 
 
@@ -179,7 +191,10 @@ def _probes(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     if len(breakdown.probes) > MOST_SPELLED_OUT:
         yield _probes_in_brief(voice, breakdown)
         return
-    for index, probe in enumerate(breakdown.probes):
+    probes = list(breakdown.probes)
+    if not probes[0].values and not model.variable(breakdown.by[0]).within:  # they have no order of their own
+        probes.sort(key=lambda probe: not sizes.is_directed(model, model.own(probe.effect)))
+    for index, probe in enumerate(probes):
         effect, where, again = model.own(probe.effect), conditions.where(model, probe), index > 0
         if not levels:
             yield slope(voice, name, effect, where, again)
@@ -188,15 +203,13 @@ def _probes(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
             statistics = comparing.difference_statistics(model, found)
             yield comparing.two_groups(voice, name, pair, found, statistics, probe.positions, where, again)
         else:
-            yield comparing.omnibus(voice, name, effect, where)
-            if (
-                sizes.is_directed(model, effect)
-                and effect.differences
-                and not slope_results(model, name, breakdown.by[0])
-            ):
-                yield from filter(
-                    None, [comparing.against_reference(voice, name, effect.differences, in_brief=True)]
-                )
+            yield comparing.omnibus(voice, name, effect, where, again)
+            if not sizes.is_directed(model, effect) or needs_table(model, breakdown):
+                continue
+            if model.outline.is_experiment:
+                yield comparing.extremes(voice, name, probe)
+            else:
+                yield comparing.against_reference(voice, name, effect.differences or {})
 
 
 def _probes_in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
@@ -219,68 +232,3 @@ def _probes_in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         negative=places[-1],
         others=bool(places[0]),
     )
-
-
-def slope_results(model: Model, of: str, by: str) -> dict[str, SimpleSlopes]:
-    """Of a probe that the spec asks for, by the level that is set against the reference."""
-    levels = [level.key for level in model.variable(of).levels if level != model.design.reference(of)] or [""]
-    keys = {level: f"{of}[{level}]" if len(levels) > 1 else of for level in levels}
-    return {
-        level: found
-        for level, key in keys.items()
-        if (found := model.result.simple_slopes.get(key, {}).get(by))
-    }
-
-
-def stretches(model: Model, by: str, found: JohnsonNeyman) -> Iterator[tuple[str, str, int, str]]:
-    """The ends, sign and share of each."""
-    ends = [model.context.measured(by, end) for end in (found.low or 0, *found.limits, found.high or 0)]
-    for (low, high), sign, share in zip(pairwise(ends), found.signs, found.shares, strict=True):
-        yield low, high, sign, numbers.share(share)
-
-
-def _regions(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
-    variable, by = model.variable(breakdown.of), breakdown.by[0]
-    results = slope_results(model, breakdown.of, by) if len(breakdown.by) == 1 else {}
-    for level, found in results.items():
-        groups = (
-            [
-                wording.group_name(variable, each)
-                for each in (model.level(variable.id, level), model.design.reference(variable.id))
-            ]
-            if level
-            else []
-        )
-        if found.johnson_neyman:
-            regions = [
-                Sentence(
-                    "findings.region",
-                    positive=sign > 0,
-                    low=low,
-                    high=high,
-                    share=share,
-                    rows=model.context.row.plural,
-                )
-                for low, high, sign, share in stretches(model, by, found.johnson_neyman)
-                if sign
-            ]
-            whole = len(found.johnson_neyman.signs) == 1
-            yield Sentence(
-                "findings.regions",
-                groups=groups,
-                moderator=model.variable(by).label,
-                regions=regions,
-                whole=whole,
-                first=level == next(iter(results)),
-            )
-        if found.overlap:
-            low, high = (model.context.measured(by, end) for end in found.overlap)
-            shared = found.overlap[0] < found.overlap[1]
-            yield Sentence(
-                "findings.overlap",
-                groups=groups,
-                moderator=model.variable(by).label,
-                low=low,
-                high=high,
-                shared=shared,
-            )

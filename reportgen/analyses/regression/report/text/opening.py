@@ -17,6 +17,7 @@ from reportgen.formula.terms import Part
 
 _POWERS = {2: "the square", 3: "the cube"}
 _MOST_NAMED = 8  # predictors
+_MOST_GROUPS = 4
 
 
 def analysis_name(model: Model) -> str:
@@ -33,15 +34,20 @@ def analysis_name(model: Model) -> str:
     factors = [size for size in shape if size]
     if shape == [2]:
         return "independent-samples *t* test"
-    design = "one-way" if len(factors) == 1 else " × ".join(map(str, factors))
+    crossed = any(len(term.parts) == len(factors) for term in model.design.formula.terms)
+    design = "one-way" if len(factors) == 1 else " × ".join(map(str, factors)) if crossed else "main-effects"
+    if not crossed and any(len(term.parts) > 1 for term in model.design.formula.terms):
+        return outline.vocabulary.model
     return f"{design} analysis of {'variance' if all(shape) else 'covariance'}"
 
 
 def _in_words(model: Model, part: Part) -> str:
-    label = model.shifted_label(part)
+    label = wording.in_sentence(model.variable(part.variable).label)
     if not part.transform:
         return label
-    return f"the square root of {label}" if part.transform == "sqrt" else f"the logarithm of {label}"
+    shifted = f" after {'adding' if part.shift > 0 else 'subtracting'} {numbers.as_typed(abs(part.shift))}"
+    transform = "square-root" if part.transform == "sqrt" else "log"
+    return f"{label} ({transform}-transformed{shifted if part.shift else ''})"
 
 
 def _labels(model: Model, names: list[str]) -> list[Inlines]:
@@ -100,12 +106,24 @@ def question(group: Group) -> Sentence:
     if group.tie in ("steps", "compared"):
         count, rows = numbers.count_in_words(len(group.models)), context.row.counted(model.result.n)
         return Sentence(
-            f"model.{group.tie}", count=count, outcome=model.outcome.label, rows=rows, size=common["size"]
+            f"model.{group.tie}",
+            count=count,
+            outcome=wording.in_sentence(model.outcome.label),
+            rows=rows,
+            size=common["size"],
         )
     if group.tie == "outcomes":
-        return Sentence("model.outcomes", outcomes=outcomes, **common, **_predictors(model))
-    factor = by_variable(context, model.spec.by).label if model.spec.by else None
-    return Sentence("model.question", by=factor, **common, **_predictors(model))
+        plural = name.replace("analysis", "analyses") if "analysis" in name else f"{name}s"
+        return Sentence(
+            "model.outcomes", outcomes=outcomes, **common | {"analysis": fill(plural)}, **_predictors(model)
+        )
+    by: Inlines = ()
+    if model.spec.by:
+        factor = by_variable(context, model.spec.by)
+        levels = [each.outline.plan.level for each in group.models if each.outline.plan.level]
+        few = len(levels) <= _MOST_GROUPS and not wording.is_yes_no(factor)
+        by = wording.groups_name(factor, levels) if few else run(f"each level of {factor.label}")
+    return Sentence("model.question", by=by, **common, **_predictors(model))
 
 
 def _size(group: Group) -> Inlines:
@@ -125,7 +143,9 @@ def details(group: Group) -> Iterator[Sentence]:
         subject = {"alone": "it", "steps": "the final model"}.get(group.tie, "each model")
         yield from random_effects(final, subject, with_counts=group.tie in ("alone", "steps"))
     if model.spec.exposure:
-        yield Sentence("model.exposure", exposure=model.variable(model.spec.exposure).label)
+        yield Sentence(
+            "model.exposure", exposure=model.variable(model.spec.exposure).label, unit=model.exposure_unit
+        )
     told = (
         context.spec.descriptives.by == [model.outcome.id] and result.n == context.results.data.rows_analysed
     )
@@ -202,7 +222,8 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
     known = measures(model)
     statistics = [
         known[key if brief else f"{key}_ci" if f"{key}_ci" in known else key]._content()
-        for key in headline_measures(model)
+        for key, measure in headline_measures(model).items()
+        if not measure.of_errors
     ]
     statistics = statistics[:1] if brief else statistics
     if result.random or (len(result.effects) == 1 and result.fit.r2 is None) or result.test is None:
@@ -232,10 +253,30 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
     )
 
 
+def errors(model: Model) -> Iterator[Sentence]:
+    """Overdispersion that led to robust errors is given with them."""
+    known = measures(model)
+    for measure in model.outline.vocabulary.measures:
+        given = measure.key == "dispersion" and (
+            model.result.robust_because or model.result.inference != "profile"
+        )
+        if measure.of_errors and measure.key in known and not given:
+            yield Sentence(
+                "model.errors",
+                meaning=fill(measure.meaning),
+                symbol=fill(measure.symbol),
+                value=known[measure.key].value,
+            )
+
+
 def final_fit(model: Model) -> Sentence | None:
     """Of the last step, whose gain has been tested already."""
     known = measures(model)
-    statistics = [known.get(f"{key}_ci", known[key])._content() for key in headline_measures(model)]
+    statistics = [
+        known.get(f"{key}_ci", known[key])._content()
+        for key, measure in headline_measures(model).items()
+        if not measure.of_errors
+    ]
     if model.result.perfect:
         return fit(model, "the final model")
     return (

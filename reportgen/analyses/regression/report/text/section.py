@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text import cautions, comparing, findings, moderation, opening
+from reportgen.analyses.regression.report.text import cautions, contrasts, findings, moderation, opening
+from reportgen.analyses.regression.report.text.predictions import predictions
 from reportgen.apa import wording
 from reportgen.apa.exhibits import Exhibit, shown
 from reportgen.apa.sentences import Passage, Sentence, introductions
@@ -16,6 +17,12 @@ if TYPE_CHECKING:
     from reportgen.analyses.regression.report.views.groups import GroupView
 
 _MOST_DESCRIBED = 5  # outcomes or groups; more are summarised
+# The sentences that point to a table, since they sum it up.
+_SUMMARIES = {
+    "contrast_table": ("pairs",),
+    "slope_table": ("term", "dependence"),
+    "means_table": ("term", "omnibus", "slope", "difference"),
+}
 
 
 def heading(group: Group, alone: bool) -> Inlines:
@@ -32,12 +39,12 @@ def heading(group: Group, alone: bool) -> Inlines:
             wording.model_heading(wording.model_name(model.id, model.spec.label, alone=False)),
         )
     if group.tie == "levels" and model.spec.by:
-        return fill("{} at each level of {}", outcome, model.context.variable(model.spec.by).label)
+        return fill("separate regressions of {} by {}", outcome, model.context.variable(model.spec.by).label)
     if not alone and group.tie == "alone" and not model.name.startswith("the model of"):
         return fill("{}: {}", outcome, model.heading)
     if model.outline.is_experiment:
         return fill("{} by {}", outcome, series(model.variable(name).label for name in model.outline.focus))
-    return fill("{} of {}", model.outline.vocabulary.model, outcome)
+    return fill("{}{} of {}", model.outline.vocabulary.model, "s" if group.tie == "outcomes" else "", outcome)
 
 
 class Section:
@@ -97,7 +104,7 @@ class Section:
             *opening.details(group),
         ]
         if group.tie == "alone":
-            sentences.append(opening.fit(group.first, "the model"))
+            sentences += [opening.fit(group.first, "the model"), *opening.errors(group.first)]
         return Passage(sentences)
 
     def paragraphs(self) -> list[Passage]:
@@ -140,7 +147,14 @@ class Section:
     def _findings(self, model: Model) -> Iterator[Sentence]:
         tie, start = self._group.tie, ""
         if tie == "compared":
-            yield from filter(None, [opening.fit(model, model.name), *opening.random_effects(model, "it")])
+            yield from filter(
+                None,
+                [
+                    opening.fit(model, model.name),
+                    *opening.errors(model),
+                    *opening.random_effects(model, "it"),
+                ],
+            )
         elif tie == "steps":
             start = f"in {model.name}"
         elif tie == "levels":
@@ -148,11 +162,15 @@ class Section:
         if model.result.perfect and tie in ("outcomes", "levels"):
             yield from filter(None, [opening.fit(model, model.name)])
         found = findings.findings(model, start)
-        tables = self._follow_up_tables(model, always=False)
+        tables = list(self._follow_up_tables(model, always=False))
+        for name, macros in _SUMMARIES.items():
+            summary = next((each for each in found if each._macro.removeprefix("findings.") in macros), None)
+            if summary and tables and self._own(model, name) in tables:
+                self._point(summary, self._own(model, name))
         yield from found
         if tie in ("alone", "compared"):
             yield from filter(None, [opening.intercept(model)])
-        yield from findings.predictions(model)
+        yield from predictions(model)
         fresh = [each for each in self._present(*tables) if each not in self._said]
         self._said += fresh
         yield from introductions(fresh)
@@ -164,7 +182,7 @@ class Section:
         if sets and (
             always
             or any(
-                comparing.are_many(each, comparing.sets_of(each, *names))
+                contrasts.are_many(each, contrasts.sets_of(each, *names))
                 for each in model.equations
                 for names in sets
             )
@@ -174,9 +192,14 @@ class Section:
             moderation.needs_table(model, each) for each in result.breakdowns
         ):
             yield self._own(model, "slope_table")
-        if result.thresholds and self._group.tie == "alone":
+        crossed = any(
+            len(model.variable(each.of).levels) > 2 and len(each.by) == 1 for each in result.breakdowns
+        )
+        if crossed and model.outline.is_experiment and result.cell_means and self._group.tie == "alone":
             yield self._own(model, "means_table")
-        if result.predictions and (always or not any(findings.predictions(model))):
+        if result.thresholds and self._group.tie == "alone" and not (result.breakdowns or result.contrasts):
+            yield self._own(model, "means_table")
+        if result.predictions and (always or not any(predictions(model))):
             yield self._own(model, "prediction_table")
 
     def _closing(self) -> Iterator[Sentence]:

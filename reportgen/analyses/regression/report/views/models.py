@@ -11,7 +11,7 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots import checks as check_plots
 from reportgen.analyses.regression.report.plots import fit
 from reportgen.analyses.regression.report.tables import checks, coefficients, effects, fitted_values
-from reportgen.analyses.regression.report.text.moderation import slope_results
+from reportgen.analyses.regression.report.text.regions import slope_results
 from reportgen.analyses.regression.report.views.estimates import (
     CoefficientView,
     PredictionView,

@@ -4,7 +4,7 @@ from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots.moderation import interaction_figure
-from reportgen.analyses.regression.report.text.moderation import stretches
+from reportgen.analyses.regression.report.text.regions import stretches
 from reportgen.analyses.regression.report.views.estimates import (
     Change,
     CoefficientView,

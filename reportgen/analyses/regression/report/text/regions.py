@@ -1,0 +1,76 @@
+"""Where along a moderator an effect is significant, and where the groups that it compares have data."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.results import Breakdown, JohnsonNeyman, SimpleSlopes
+from reportgen.apa import numbers, wording
+from reportgen.apa.sentences import Sentence
+
+
+def slope_results(model: Model, of: str, by: str) -> dict[str, SimpleSlopes]:
+    """Of a probe that the spec asks for, by the level that is set against the reference."""
+    levels = [level.key for level in model.variable(of).levels if level != model.design.reference(of)] or [""]
+    keys = {level: f"{of}[{level}]" if len(levels) > 1 else of for level in levels}
+    return {
+        level: found
+        for level, key in keys.items()
+        if (found := model.result.simple_slopes.get(key, {}).get(by))
+    }
+
+
+def stretches(model: Model, by: str, found: JohnsonNeyman) -> Iterator[tuple[str, str, int, str]]:
+    """The ends, sign and share of each."""
+    ends = [model.context.measured(by, end) for end in (found.low or 0, *found.limits, found.high or 0)]
+    for (low, high), sign, share in zip(pairwise(ends), found.signs, found.shares, strict=True):
+        yield low, high, sign, numbers.share(share)
+
+
+def regions(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
+    variable, by = model.variable(breakdown.of), breakdown.by[0]
+    results = slope_results(model, breakdown.of, by) if len(breakdown.by) == 1 else {}
+    for level, found in results.items():
+        groups = (
+            [
+                wording.group_name(variable, each)
+                for each in (model.level(variable.id, level), model.design.reference(variable.id))
+            ]
+            if level
+            else []
+        )
+        if found.johnson_neyman:
+            significant = [
+                Sentence(
+                    "findings.region",
+                    positive=sign > 0,
+                    moderator=wording.in_sentence(model.variable(by).label),
+                    low=low if index else None,
+                    high=high if index < len(found.johnson_neyman.limits) else None,
+                    share=share,
+                    rows=model.context.row.plural,
+                )
+                for index, (low, high, sign, share) in enumerate(stretches(model, by, found.johnson_neyman))
+                if sign
+            ]
+            whole = len(found.johnson_neyman.signs) == 1
+            yield Sentence(
+                "findings.regions",
+                groups=groups,
+                predictor=wording.in_sentence(variable.label),
+                moderator=model.variable(by).label,
+                regions=significant,
+                whole=whole,
+                first=level == next(iter(results)),
+            )
+        if found.overlap:
+            low, high = (model.context.measured(by, end) for end in found.overlap)
+            shared = found.overlap[0] < found.overlap[1]
+            yield Sentence(
+                "findings.overlap",
+                groups=groups,
+                moderator=model.variable(by).label,
+                low=low,
+                high=high,
+                shared=shared,
+            )
