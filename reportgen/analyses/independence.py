@@ -61,7 +61,7 @@ def repeated_rows(run: Run, treatment: Treatment) -> list[Notice]:
         message = f"{counted(units)}, {why}, and the rows of each would be {fate}. {remedy}"
         return [Notice("repeated-ids", message, variables=(units.column,))]
 
-    for units in modelled_units(run):
+    for units in modelled_units(run.study, dataset):
         if not allowed and is_ignored(units):
             return notice(units, "by which another analysis groups its rows")
     variables = [dataset.variables[name] for name in treatment.variables]

@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 
 from reportgen.analyses.kind import Run
+from reportgen.analyses.rows import unit_codes
 from reportgen.analyses.time_columns import can_read_all, period_of, words_of
-from reportgen.data.dataset import Grouping, UnusedColumn, Variable
+from reportgen.data.dataset import Dataset, Grouping, UnusedColumn, Variable
 from reportgen.data.participants import holds_ids, is_named_like_id
+from reportgen.spec.study import Study
 from reportgen.stats.distributions import chi2_test, f_test
 from reportgen.support.arrays import Floats, Ints
 
@@ -30,11 +32,31 @@ _COVARIATE_WORDS = re.compile(
 _CODE = re.compile(r"[A-Za-z]{0,12}[ _.-]?\d+[A-Za-z]?")
 
 
-def modelled_units(run: Run) -> list[Grouping]:
-    """The columns by which analyses group their rows. Not a series' time, nor a factor as in (1 | id:device)."""
-    mentions = (mention for _, analysis in run.study.analyses() for mention in analysis.groupings_used())
-    names = dict.fromkeys(name for name, keys in mentions if keys != ("time",))
-    return [run.dataset.clusters[name] for name in names if name not in run.dataset.variables]
+def modelled_units(study: Study, dataset: Dataset) -> list[Grouping]:
+    """The whole groupings by which analyses group their rows: of (1 | a:b), the combinations and neither part."""
+    wholes: list[tuple[str, ...]] = [
+        (name,) for each in study.spec.correlations.values() for name in each.groupings
+    ]
+    for model in study.spec.models.values():
+        wholes += [(model.cluster,)] if model.cluster else []
+        wholes += [random.groups for formula in model.formulas for random in formula.random]
+    return [
+        _combined([dataset.clusters[name] for name in names])
+        for names in sorted(dict.fromkeys(wholes), key=len)
+        # A factor that is analysed is no unit, and a faulty analysis has not had its columns read.
+        if not set(names) <= set(dataset.variables) and set(names) <= set(dataset.clusters)
+    ]
+
+
+def _combined(parts: list[Grouping]) -> Grouping:
+    if len(parts) == 1:
+        return parts[0]
+    rows = np.flatnonzero(np.all([part.codes >= 0 for part in parts], axis=0))
+    codes = np.full(len(parts[0].codes), -1, dtype=np.intp)
+    if len(rows):
+        codes[rows] = unit_codes(parts, rows)
+    column = ":".join(part.column for part in parts)
+    return Grouping(column, column, codes)
 
 
 def candidates(run: Run, analysed: Collection[str]) -> Iterator[UnusedColumn]:

@@ -79,3 +79,67 @@ def test_a_weighted_file_stops_until_that_is_acknowledged(tmp_path):
     with pytest.raises(InputError, match="weighted by 'w'"):
         run("")
     assert run("acknowledge: [{notice: unused-weights, reason: equal}]\n")[0].acknowledged == "equal"
+
+
+def test_only_a_whole_grouping_is_a_unit():
+    oats, spec = dataset("oats"), {"models": {"m": "yield ~ Variety + nitro + (1 | Block:Variety)"}}
+    assert "72 observations from 18 block × Variety combinations" in text_of(oats, **spec)
+    assert results_of(oats, **spec).descriptives["Variety"].per_unit.n == 18
+
+
+def test_a_part_of_a_grouping_counts_no_variable():
+    variables = {"weeks": {"compute": "period * 2"}}
+    model = {"formula": "incidence ~ weeks + (1 | herd) + (1 | herd:period)", "family": "poisson"}
+    weeks = results_of(dataset("cbpp"), variables=variables, models={"m": model}).descriptives["weeks"]
+    assert (weeks.n, weeks.per_unit) == (56, None)
+
+
+def test_crossed_groupings_are_each_named():
+    text = text_of(dataset("penicillin"), models={"m": "diameter ~ 1 + (1 | plate) + (1 | sample)"})
+    assert "144 observations from 24 plates and six samples" in text
+
+
+def test_rows_of_trials_are_not_described_as_people():
+    girls = dataset("menarche")
+    spec = {"models": {"m": {"formula": "Menarche ~ Age", "family": "logistic", "trials": "Total"}}}
+    text = text_of(girls, **spec)
+    assert f"The sample comprised 25 observations with {girls.Total.sum():,} trials in all.\n" in text
+    assert all("Min" not in table.columns for table in tables_of(girls, **spec).values())
+
+
+def test_constants_and_factors_of_the_design_are_not_tabulated():
+    spec = {"variables": {"room": {}}, "models": {"m": "effort ~ Type + (1 | Subject)"}}
+    assert list(tables_of(dataset("stools").assign(room=3), **spec)["Table 1"]["Variable"]) == ["Effort"]
+
+
+def test_the_table_does_not_repeat_a_matrix():
+    spec = {"variables": {"hp": {}}, "correlations": {"c": {"variables": ["mpg", "wt", "qsec"]}}}
+    assert list(tables_of(dataset("mtcars"), **spec)["Table 1"]["Variable"]) == ["hp"]
+
+
+def test_the_lost_are_not_compared_on_what_most_of_them_lack():
+    births = dataset("birthwt").astype(float)
+    births.loc[:49, "bwt"] = births.loc[50:61, "lwt"] = np.nan
+    spec = {"models": {"m": "bwt ~ age + lwt"}}
+    assert set(results_of(births, **spec).data.attrition.differences) == {"age", "lwt"}
+    assert f"including incomplete records, age averaged {births.age.mean():.2f}" in text_of(births, **spec)
+
+
+def test_sex_and_the_outcome_without_a_noun_for_rows():
+    cars = dataset("mtcars").assign(sex=["Female"] * 24 + ["Male"] * 8)
+    text = text_of(cars, models={"m": "mpg ~ sex"})
+    assert "In all, 75.0% of the sample (n = 24) were female. mpg averaged 20.09" in text
+
+
+def test_groups_differ_in_a_direction_and_zero_and_one_are_words():
+    variables = {"am": {"label": "manual gears"}, "mpg": {}, "wt": {}}
+    text = text_of(dataset("mtcars"), variables=variables, descriptives={"by": "am", "tests": True})
+    assert "mpg was significantly higher, and wt lower, with manual gears than without." in text
+    table = tables_of(dataset("mtcars"), descriptives={"by": ["am", "vs"], "variables": ["mpg"]})["Table 1"]
+    assert "= 0" not in str(list(table.columns))
+
+
+def test_a_scale_gives_its_range_of_responses():
+    items = {"a": [1, 2, 3, 4, 5], "b": [2, 2, 3, 5, 5]}
+    text = text_of(items, variables={"s": {"scale": {"items": ["a", "b"], "range": [1, 7]}}})
+    assert "the mean of two items scored from 1 to 7" in text

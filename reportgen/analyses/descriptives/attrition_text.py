@@ -1,7 +1,7 @@
 """What is said about incomplete rows."""
 
 from reportgen.analyses.context import Context
-from reportgen.analyses.descriptives.labels import grouping_named, level_of, noun_for, value_text
+from reportgen.analyses.descriptives.labels import as_factor, grouping_named, level_of, noun_for, value_text
 from reportgen.analyses.descriptives.results import Attrition, Difference
 from reportgen.apa import numbers, wording
 from reportgen.apa.sentences import Sentence
@@ -20,6 +20,11 @@ def _sample_sizes(context: Context) -> set[int]:
         | {model.n for model in results.models.values()}
         | {each.n for each in results.mediations.values()}
     )
+
+
+def has_notable_loss(context: Context) -> bool:
+    data = context.results.data
+    return data.attrition is not None and data.attrition.rows >= _NOTABLE_LOSS * data.rows_analysed
 
 
 def incomplete(context: Context) -> list[Sentence | None]:
@@ -50,7 +55,7 @@ def incomplete(context: Context) -> list[Sentence | None]:
             left=Count(left) if _sample_sizes(context) == {left} else None,
             units=whole_units,
         ),
-        _how_they_differed(context, lost) if lost.rows >= _NOTABLE_LOSS * data.rows_analysed else None,
+        _how_they_differed(context, lost) if has_notable_loss(context) else None,
     ]
 
 
@@ -60,6 +65,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         if found.level is None:
             means = value_text(context, name, found.lost), context.measured(name, found.kept)
             return Sentence("sample.mean_gap", label=variable.label, lost=means[0], kept=means[1])
+        variable = as_factor(variable)
         level = wording.level_label(variable, level_of(variable, found.level))
         plain = wording.is_yes_no(variable) and level.casefold() == "yes"
         return Sentence(

@@ -1,14 +1,18 @@
 """Names that the sample's table and text share."""
 
 import math
+import re
+from dataclasses import replace
 
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.results import Descriptives
-from reportgen.apa import numbers, wording
+from reportgen.apa import numbers
 from reportgen.apa.wording import Noun
-from reportgen.data.dataset import Grouping, Level, Variable
+from reportgen.data.dataset import ZERO_ONE, Grouping, Level, Variable
 
 _SKEWED = 1
+_AGENT = re.compile("[a-z]{3,}(er|or|ant|ent|ist)")
+_CODED = re.compile(r"(?i)\b(sex|gender|group|cond|condition|arm|type)$")
 
 
 def grouping_named(context: Context, column: str) -> Grouping:
@@ -17,19 +21,32 @@ def grouping_named(context: Context, column: str) -> Grouping:
 
 
 def noun_for(context: Context, column: str | None) -> Noun:
-    """The units of a column, or without one the rows."""
-    return context.units_of(grouping_named(context, column)) if column else context.row
+    """The units of a column or of a combination of columns, or without one the rows."""
+    if column is None:
+        return context.row
+    ids = context.dataset.participants
+    is_single = column in context.dataset.clusters or (ids and ids.column == column)
+    parts = [grouping_named(context, name) for name in ([column] if is_single else column.split(":"))]
+    nouns = [context.units_of(part).singular for part in parts]
+    names = [part.label if noun == "cluster" else noun for part, noun in zip(parts, nouns, strict=True)]
+    if not is_single:
+        return Noun(f"{' × '.join(names)} combination")
+    if nouns[0] != "cluster" or not context.results.data.other_units:
+        return Noun(nouns[0])
+    return Noun(names[0] if _AGENT.fullmatch(names[0]) else f"{names[0]} unit")  # to tell it from the others
 
 
-def level_of(variable: Variable, key: str) -> Level:
-    """A number that is only ever 0 or 1 has no levels of its own."""
-    return next((level for level in variable.levels if level.key == key), Level(key, key))
-
-
-def level_name(variable: Variable, key: str) -> str:
+def as_factor(variable: Variable) -> Variable:
+    """A number that is only ever 0 or 1 means no and yes, unless its label shows that these are codes."""
     if variable.levels:
-        return wording.level_name(variable, level_of(variable, key))
-    return f"{variable.label} = {key}"
+        return variable
+    if _CODED.search(variable.label):
+        return replace(variable, levels=tuple(Level(key, f"{variable.label} {key}") for key in "01"))
+    return replace(variable, levels=ZERO_ONE)
+
+
+def level_of(factor: Variable, key: str) -> Level:
+    return next(level for level in factor.levels if level.key == key)
 
 
 def is_skewed(described: Descriptives) -> bool:

@@ -75,5 +75,6 @@ class DataSummary:
     participants_read: int | None = None
     without_id: int = 0
     units: Units | None = None
+    other_units: tuple[Units, ...] = ()  # such as the items that participants rated
     groups: Groups | None = None
     attrition: Attrition | None = None

@@ -5,24 +5,21 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analyses.descriptives.results import Descriptives
+from reportgen.analyses.descriptives.selection import tabulated
 from reportgen.analyses.descriptives.units import cells, counted_by, once_each, repeating_units
 from reportgen.analyses.independence import Treatment, is_nested, repeated_rows
 from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import Notice
 from reportgen.analyses.rows import check_magnitude, complete, is_zero_one
 from reportgen.data.dataset import Dataset, Grouping, Variable
-from reportgen.data.participants import is_named_like_id
 from reportgen.errors import refusal
-from reportgen.spec.study import Study
 from reportgen.stats.group_tests import association_test, welch_test
 from reportgen.stats.results import Test
 from reportgen.support.arrays import Floats, Mask
 
-_MOST_LEVELS = 30  # of a variable that is tabulated without being asked for
-
 
 def run_descriptives(run: Run) -> dict[str, Descriptives]:
-    dataset, units = run.dataset, repeating_units(run)
+    dataset, units = run.dataset, repeating_units(run.study, run.dataset)
     described = {}
     for name, variable in dataset.variables.items():
         with run.problems.collect(run.study.place("variables", name)):
@@ -47,21 +44,6 @@ def _by_row(run: Run, name: str, per_unit: Descriptives) -> Descriptives:
         keys, places = cells(run.dataset, run.study.spec.descriptives.by)
         by = {key: _describe(variable, variable.values[places == index]) for index, key in enumerate(keys)}
     return replace(_describe(variable, variable.values), by=by, per_unit=per_unit)
-
-
-def tabulated(study: Study, dataset: Dataset) -> list[str]:
-    """The rows of the table. Columns that only name their rows or units are not among them."""
-    spec = study.spec.descriptives
-    analysed = {name for name, _ in study.analysed_variables()}
-
-    def only_labels(name: str) -> bool:
-        many = len(dataset.variables[name].levels) > min(_MOST_LEVELS, max(dataset.rows - 1, 2))
-        coded = is_named_like_id(name) and len(np.unique(dataset.variables[name].values)) > 5
-        return many or (coded and name not in analysed)
-
-    return spec.variables or [
-        name for name in dataset.variables if name not in spec.by and not only_labels(name)
-    ]
 
 
 def _describe(variable: Variable, all_values: Floats) -> Descriptives:

@@ -1,20 +1,24 @@
 """Accounts for the rows: how many there are, of what units, and which are incomplete."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from reportgen.analyses.descriptives.results import Attrition, DataSummary, Difference, Groups, Units
 from reportgen.analyses.descriptives.units import cells, counted_by, once_each, repeating_units
+from reportgen.analyses.independence import is_nested
 from reportgen.analyses.kind import Run
 from reportgen.analyses.rows import complete, count_distinct, is_zero_one
-from reportgen.data.dataset import Grouping, Variable
+from reportgen.data.dataset import Dataset, Grouping, Variable
 from reportgen.support.arrays import Mask
 
 _FEWEST_COMPARED = 10  # rows on each side
+_LEAST_KNOWN = 0.5  # of the incomplete rows; fewer would not stand for them
 
 
 def summarise_sample(run: Run) -> DataSummary:
     dataset, ids = run.dataset, run.dataset.participants
-    units = repeating_units(run)
+    units = repeating_units(run.study, dataset)
     return DataSummary(
         sha256=dataset.sha256,
         rows_read=dataset.rows_read,
@@ -25,9 +29,21 @@ def summarise_sample(run: Run) -> DataSummary:
         participants_read=dataset.participants_read,
         without_id=int(np.count_nonzero(ids.codes < 0)) if ids else 0,
         units=Units(units[0].column, count_distinct(units[0])) if units else None,
+        other_units=tuple(Units(each.column, count_distinct(each)) for each in _other_units(dataset, units)),
         groups=_groups(run, units) if run.study.spec.descriptives.by else None,
         attrition=_attrition(run, units[0] if units else None),
     )
+
+
+def _other_units(dataset: Dataset, units: list[Grouping]) -> Iterator[Grouping]:
+    """After the first, but not the same units under another name, nor their subdivisions as in (1 | id:device)."""
+    rows = np.arange(dataset.rows)
+    for index, each in enumerate(units[1:], 1):
+        containing = [other for other in units[:index] if is_nested(each, other, rows)]
+        if each.column in dataset.clusters:
+            containing = [other for other in containing if is_nested(other, each, rows)]
+        if not containing:
+            yield each
 
 
 def _groups(run: Run, units: list[Grouping]) -> Groups:
@@ -61,6 +77,8 @@ def _attrition(run: Run, unit: Grouping | None) -> Attrition | None:
 def _difference(variable: Variable, kept: Mask) -> Difference | None:
     """For a factor, that of the level whose share differs most."""
     known = ~np.isnan(variable.values)
+    if known[~kept].mean() < _LEAST_KNOWN:
+        return None
     values, kept = variable.values[known], kept[known]
     if min(np.count_nonzero(kept), np.count_nonzero(~kept)) < _FEWEST_COMPARED or not np.ptp(values):
         return None

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from itertools import product
 
 from reportgen.analyses.context import Context
-from reportgen.analyses.descriptives.labels import is_skewed, level_name, level_of, noun_for, value_text
+from reportgen.analyses.descriptives.attrition_text import has_notable_loss
+from reportgen.analyses.descriptives.labels import as_factor, is_skewed, level_of, noun_for, value_text
 from reportgen.analyses.descriptives.results import Descriptives
-from reportgen.analyses.descriptives.run import tabulated
+from reportgen.analyses.descriptives.selection import informative, tabulated
 from reportgen.apa import numbers
 from reportgen.apa.notation import TEST_SYMBOLS, degrees_of_freedom, equals
 from reportgen.apa.table_parts import column, interval_column, row, stub, table
-from reportgen.apa.wording import axis_label, is_yes, is_yes_no, level_label, sentence_text
+from reportgen.apa.wording import axis_label, is_yes, is_yes_no, level_label, level_name, sentence_text
 from reportgen.document.inlines import Content, fill, joined, run, series, unbroken
 from reportgen.document.nodes import Column, Inlines, Row, Table
 from reportgen.stats.results import Test
@@ -24,8 +25,20 @@ _TEST_NAMES = {
 }
 
 
+def needed_rows(context: Context) -> list[str]:
+    """The rows of the default table, which does not repeat the means and SDs of a correlation matrix."""
+    spec = context.spec
+    if spec.descriptives.by or spec.descriptives.variables:
+        return tabulated(context.study, context.dataset)
+    in_matrices = {name for each in spec.correlations.values() for name in each.summarised()}
+    names = informative(context.study, context.dataset)
+    return [name for name in names if name not in in_matrices or context.described[name].counts]
+
+
 def sample_table(context: Context) -> Table | None:
-    names = tabulated(context.study, context.dataset)
+    # An author's own text may have no matrix.
+    names = [] if context.spec.report.body else needed_rows(context)
+    names = names or tabulated(context.study, context.dataset)
     if not names:
         return None
     return _by_group(context, names) if context.results.data.groups else _overall(context, names)
@@ -38,7 +51,7 @@ def tests_used(context: Context) -> list[Inlines]:
 
 def _level_rows(context: Context, name: str, cells: Callable[[str], list[str]], *end: Content) -> list[Row]:
     """One row for a yes/no variable, and otherwise one for each level that occurs."""
-    variable, counts = context.variable(name), context.described[name].counts or {}
+    variable, counts = as_factor(context.variable(name)), context.described[name].counts or {}
     if is_yes_no(variable):
         return [row(variable.label, *cells(next(filter(is_yes, variable.levels)).key), *end)]
     levels = [
@@ -82,11 +95,12 @@ def _overall(context: Context, names: list[str]) -> Table:
         label = axis_label(context.variable(name))
         return [row(label, size, "", mean, sd, *middle, lowest, highest, alpha, lacking)]
 
+    whole = ", including those with missing values" if has_notable_loss(context) else ""
     return table(
         "Descriptive Statistics",
         columns,
         [line for name, own in zip(names, described, strict=True) for line in rows(name, own)],
-        fill("*N* = {} {}.", f"{results.data.rows_analysed:,}", context.row.plural),
+        fill("*N* = {} {}{}.", f"{results.data.rows_analysed:,}", context.row.plural, whole),
         *_notes(context, names),
         "Medians and quartiles are given for skewed variables." if any(map(is_skewed, described)) else None,
         "α = Cronbach’s alpha." if set(names) & set(results.scales) else None,
@@ -110,13 +124,13 @@ def _group_columns(context: Context, total: int) -> list[Column]:
     def sized(name: str, size: int, symbol: str = "*n*") -> Inlines:
         return run(sentence_text(name), " ", unbroken(fill(f"({symbol} = {{}})", f"{size:,}")))
 
-    factors = [context.variable(name) for name in by]
+    factors = [as_factor(context.variable(name)) for name in by]
     keys = [[k for k, n in (context.described[name].counts or {}).items() if n] for name in by]
     columns = []
     for cell in product(*keys):
         last = factors[-1]
         header = level_label(last, level_of(last, cell[-1]))
-        spanner = level_name(factors[0], cell[0]) if len(cell) > 1 else last.label
+        spanner = level_name(factors[0], level_of(factors[0], cell[0])) if len(cell) > 1 else last.label
         columns.append(column(sized(header, groups.sizes[",".join(cell)]), sentence_text(spanner)))
     return [*columns, column(sized("total", total, "*N*"))]
 

@@ -4,20 +4,20 @@ from itertools import product
 
 import numpy as np
 
-from reportgen.analyses.kind import Run
 from reportgen.analyses.rows import count_distinct, rows_by_level
 from reportgen.analyses.unit_columns import modelled_units
 from reportgen.data.dataset import Dataset, Grouping
 from reportgen.errors import refusal
+from reportgen.spec.study import Study
 from reportgen.support.arrays import Floats
 
 _MOST_GROUPS = 24
 
 
-def repeating_units(run: Run) -> list[Grouping]:
-    """The id and the analyses' grouping columns, where they have several rows."""
-    ids = run.dataset.participants
-    named = [*([ids] if ids else []), *modelled_units(run)]
+def repeating_units(study: Study, dataset: Dataset) -> list[Grouping]:
+    """The id and the analyses' groupings, where they have several rows."""
+    ids = dataset.participants
+    named = [*([ids] if ids else []), *modelled_units(study, dataset)]
     distinct = {grouping.column: grouping for grouping in named}.values()
     return [each for each in distinct if count_distinct(each) < np.count_nonzero(each.codes >= 0)]
 

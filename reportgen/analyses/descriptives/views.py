@@ -1,10 +1,11 @@
 """The account of the sample, and its variables, as templates see them."""
 
 from reportgen.analyses.context import Context
+from reportgen.analyses.descriptives.portrait import is_sex
 from reportgen.analyses.descriptives.results import Descriptives
-from reportgen.analyses.descriptives.run import tabulated
-from reportgen.analyses.descriptives.tables import sample_table
+from reportgen.analyses.descriptives.tables import needed_rows, sample_table
 from reportgen.analyses.descriptives.text import opening
+from reportgen.apa import numbers
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.statistic_views import Statistic, view_of_test
@@ -19,6 +20,9 @@ class ScaleView(View):
         scale = results.scales[name]
         self.items, self.reversed, self.min_items = len(scale.items), len(scale.reverse), scale.min_items
         self.score = scale.score
+        keys = context.spec.variables[name].scale
+        responses = (keys.range or list((keys.scores or {}).values())) if keys else []
+        self._ends = [numbers.as_typed(end(responses)) for end in (min, max)] if responses else []
         self.alpha = None if scale.alpha is None else Statistic("α", context.notation.bounded(scale.alpha))
         self.n = Count(scale.n)
         against = (
@@ -105,13 +109,13 @@ class SampleView(View):
 
     @property
     def needs_table(self) -> bool:
-        """False if a correlation matrix has every mean and SD that the table would give."""
+        """False if the table would add nothing to the text and the correlation matrices."""
         context = self._context
-        names, described = tabulated(context.study, context.dataset), context.described
-        if context.spec.descriptives.by or context.spec.descriptives.variables:
-            return bool(names)
-        in_matrices = {name for each in context.spec.correlations.values() for name in each.summarised()}
-        return any(name not in in_matrices or described[name].counts for name in names)
+        names, spec = needed_rows(context), context.spec.descriptives
+        is_told = (
+            len(names) == 1 and is_sex(context, names[0]) and len(context.variable(names[0]).levels) == 2
+        )
+        return bool(names) and (bool(spec.by or spec.variables) or not is_told)
 
     @property
     def text(self) -> Passage:
@@ -124,7 +128,14 @@ class SampleView(View):
             label, scale = context.variable(name).label, ScaleView(context, name)
             partial = int(scale.n) < context.described[name].n
             sentences.append(
-                Sentence("sample.scale", label=label, scale=scale, partial=partial, first=not sentences)
+                Sentence(
+                    "sample.scale",
+                    label=label,
+                    scale=scale,
+                    ends=scale._ends,
+                    partial=partial,
+                    first=not sentences,
+                )
             )
             if scale.opposed_items:
                 sentences.append(Sentence("sample.opposed_items", label=label, items=scale.opposed_items))

@@ -1,0 +1,120 @@
+"""Who or what the sample was: age, sex, the level of the outcome, and how its groups differed."""
+
+import re
+
+from reportgen.analyses.context import Context
+from reportgen.analyses.descriptives.attrition_text import has_notable_loss
+from reportgen.analyses.descriptives.labels import as_factor, is_skewed, level_of, noun_for, value_text
+from reportgen.analyses.descriptives.selection import has_pooled_rows, informative
+from reportgen.apa import wording
+from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Count
+
+_AGE = re.compile(r"(?i)(\w+ )?age")
+_SEX = re.compile("(?i)sex|gender")
+_SEX_WORDS = {"woman": "women", "man": "men", "girl": "girls", "boy": "boys"}
+_ORDINARY = re.compile("(fe)?males?|(wo)?m[ae]n|girls?|boys?|non-?binary")
+
+
+def _is_trait(context: Context, name: str) -> bool:
+    """Whether each person or other unit has one value."""
+    data = context.results.data
+    return bool(context.described[name].per) or not data.units or data.participants == data.rows_analysed
+
+
+def _commonest(context: Context, name: str) -> str:
+    counts = context.described[name].counts or {}
+    return max(counts, key=counts.__getitem__)
+
+
+def is_sex(context: Context, name: str) -> bool:
+    """With levels that are words, so that the text can give it."""
+    variable = context.variable(name)
+    if not (_SEX.fullmatch(variable.label) and variable.levels and _is_trait(context, name)):
+        return False
+    return len(level_of(variable, _commonest(context, name)).label) > 2 and not wording.is_yes_no(variable)
+
+
+def portrait(context: Context) -> list[Sentence]:
+    if has_pooled_rows(context.study, context.dataset):
+        return []
+    names, described = informative(context.study, context.dataset), context.described
+    measures = [name for name in names if described[name].sd and not described[name].counts]
+    ages = [n for n in measures if _AGE.fullmatch(context.variable(n).label) and _is_trait(context, n)][:1]
+    sexes = [name for name in names if is_sex(context, name)][:1]
+    outcomes = [name for name in _outcomes(context) if name in measures and name not in ages]
+    if context.results.data.groups or ((ages or sexes) and len(_outcomes(context)) > 1):
+        outcomes = []
+    sentences: list[Sentence] = []
+    for own in (ages + sexes, outcomes[:1]):
+        if not own:
+            continue
+        # These describe the rows before the incomplete ones are set aside, as the table does.
+        whole = has_notable_loss(context) and not sentences
+        clauses = [_share(context, name, whole) if name in sexes else _typical(context, name) for name in own]
+        sentences.append(
+            Sentence("sample.portrait", clauses=clauses, whole=whole, opens_with_number=own[0] in sexes)
+        )
+    return sentences
+
+
+def _outcomes(context: Context) -> list[str]:
+    if any(result.probabilities for result in context.results.models.values()):
+        return []  # the mean of a rating that is modelled as categories says little
+    names = [formula.outcome.variable for model in context.spec.models.values() for formula in model.formulas]
+    return list(dict.fromkeys([*names, *(each.y for each in context.spec.mediations.values())]))
+
+
+def _share(context: Context, name: str, whole: bool) -> Sentence:
+    variable, own, key = context.variable(name), context.described[name], _commonest(context, name)
+    level, noun = level_of(variable, key).label, noun_for(context, own.per)
+    if _ORDINARY.fullmatch(level.lower()):
+        level = _SEX_WORDS.get(level.lower(), level.lower())
+    return Sentence(
+        "sample.share",
+        n=Count((own.counts or {})[key], own.n),
+        noun=None if noun.singular == "observation" else noun.plural,
+        level=level,
+        known=variable.label if own.missing else None,
+        whole=whole,
+    )
+
+
+def _typical(context: Context, name: str) -> Sentence:
+    own, label = context.described[name], context.variable(name).label
+    assert own.mean is not None
+    assert own.median is not None
+    if is_skewed(own):
+        q1, q3 = value_text(context, name, own.q1), value_text(context, name, own.q3)
+        return Sentence("sample.median", label=label, median=context.measured(name, own.median), q1=q1, q3=q3)
+    spread = value_text(context, name, own.sd)
+    return Sentence("sample.mean", label=label, mean=context.measured(name, own.mean), sd=spread)
+
+
+def group_differences(context: Context) -> list[Sentence]:
+    """Of two groups, it says which had the higher means."""
+    tested = {name: own for name, own in context.described.items() if own.test}
+    if not tested:
+        return []
+    factor = as_factor(context.variable(context.spec.descriptives.by[0]))
+    levels = [level_of(factor, key) for key in next(iter(tested.values())).by or {}]
+    higher, lower, others = list[str](), list[str](), list[str]()
+    for name, own in tested.items():
+        if context.notation.significant(own.test):
+            means = [group.mean or 0 for group in (own.by or {}).values()]
+            side = others if own.counts or len(means) != 2 else higher if means[1] > means[0] else lower
+            side.append(context.variable(name).label)
+    if directed := higher or lower:
+        return [
+            Sentence(
+                "sample.group_directions",
+                higher=higher,
+                lower=lower,
+                was="were" if len(directed) > 1 or wording.is_plural(directed[0]) else "was",
+                group=wording.in_group(factor, levels[1]),
+                other=wording.in_other_group(factor, levels[0]),
+                others=others,
+            )
+        ]
+    frame = "between those with and without" if wording.takes_with(factor) else "by"
+    return [Sentence("sample.group_differences", differing=others, by=f"{frame} {factor.label}")]

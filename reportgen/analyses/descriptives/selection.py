@@ -1,0 +1,66 @@
+"""Which variables the table of the sample has, unless the spec lists them."""
+
+import numpy as np
+
+from reportgen.analyses.descriptives.units import repeating_units
+from reportgen.analyses.rows import is_zero_one
+from reportgen.data.dataset import Dataset, Grouping, Variable
+from reportgen.data.participants import is_named_like_id
+from reportgen.spec.study import Study
+
+_MOST_LEVELS = 30
+
+
+def tabulated(study: Study, dataset: Dataset) -> list[str]:
+    """The rows of a table that is asked for, which has some even if none says much."""
+    return informative(study, dataset) or _describable(study, dataset)
+
+
+def informative(study: Study, dataset: Dataset) -> list[str]:
+    """The variables whose summary says something about the sample."""
+    if study.spec.descriptives.variables:
+        return study.spec.descriptives.variables
+    if has_pooled_rows(study, dataset):
+        return []
+    models, units = study.spec.models.values(), repeating_units(study, dataset)
+    outcomes = {formula.outcome.variable for model in models for formula in model.formulas}
+    left_out = {name for model in models for name in (model.time, model.trials)}
+    left_out |= {formula.outcome.variable for model in models if model.trials for formula in model.formulas}
+
+    def says_little(variable: Variable) -> bool:
+        known = variable.values[~np.isnan(variable.values)]
+        if variable.id in left_out or (len(known) > 1 and not np.ptp(known)):
+            return True
+        return variable.id not in outcomes and any(_is_set_within(variable, each) for each in units)
+
+    return [name for name in _describable(study, dataset) if not says_little(dataset.variables[name])]
+
+
+def has_pooled_rows(study: Study, dataset: Dataset) -> bool:
+    """Whether a row counts trials and may stand for many people, so that a summary of rows would mislead."""
+    return dataset.participants is None and any(model.trials for model in study.spec.models.values())
+
+
+def _describable(study: Study, dataset: Dataset) -> list[str]:
+    """Not the columns that only name their rows or units."""
+    spec = study.spec.descriptives
+    analysed = {name for name, _ in study.analysed_variables()}
+
+    def only_labels(name: str) -> bool:
+        many = len(dataset.variables[name].levels) > min(_MOST_LEVELS, max(dataset.rows - 1, 2))
+        coded = is_named_like_id(name) and len(np.unique(dataset.variables[name].values)) > 5
+        return many or (coded and name not in analysed)
+
+    return [name for name in dataset.variables if name not in spec.by and not only_labels(name)]
+
+
+def _is_set_within(variable: Variable, units: Grouping) -> bool:
+    """Whether it is a factor of the design: most units have the same numbers of rows at two or more levels."""
+    if not (variable.levels or is_zero_one(variable.values)):
+        return False
+    known = (units.codes >= 0) & ~np.isnan(variable.values)
+    counts = np.zeros((units.codes.max() + 1, len(variable.levels) or 2), dtype=np.intp)
+    np.add.at(counts, (units.codes[known], variable.values[known].astype(np.intp)), 1)
+    patterns, frequencies = np.unique(counts[counts.any(axis=1)], axis=0, return_counts=True)
+    usual = patterns[frequencies > frequencies.sum() / 2]
+    return bool(np.count_nonzero(usual) > 1)
