@@ -47,3 +47,23 @@ def test_a_method_is_named_only_for_the_correlations_that_used_it():
     )
     assert "The correlation of mpg and drat had bias-corrected" in text
     assert "The interval for the other correlation used Fisher’s z" in text
+
+
+def test_an_adjusted_p_stands_alone():
+    text = text_of(
+        dataset("mtcars"), correlations={"c": {"variables": ["mpg", "wt", "hp"], "p_adjust": "holm"}}
+    )
+    assert "r(30) = −.87, adjusted p < .001, 95% CI" in text
+
+
+def test_groups_that_agree_share_their_verdict_and_a_models_caution():
+    spec = {
+        "variables": {"am": {"label": "manual gears"}},
+        "correlations": {"c": {"variables": ["mpg", "wt"], "by": "am"}},
+    }
+    text = text_of(dataset("mtcars"), **spec)
+    assert "was negative without manual gears" in text
+    assert ", and with manual gears" in text
+    assert text.count("These separate") == 1
+    modelled = text_of(dataset("mtcars"), **spec, models={"m": {"formula": "mpg ~ wt", "by": "am"}})
+    assert modelled.count("These separate") == 1

@@ -8,6 +8,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.correlation.keys import CorrelationSpec
 from reportgen.analyses.correlation.pair_data import yes_last
 from reportgen.analyses.correlation.results import Pair
+from reportgen.analyses.descriptives.labels import as_factor, level_of
 from reportgen.analyses.notices import Notice, written_id
 from reportgen.apa import wording
 from reportgen.apa.wording import Noun
@@ -62,16 +63,12 @@ class Entry:
 
     def level(self, key: str) -> tuple[Variable, Level]:
         """The factor of `by`, and a result's level of it."""
-        factor, own = (
-            self.context.variable(self.spec.by or ""),
-            self.context.results.correlations[key].level or "",
-        )
-        return factor, next((level for level in factor.levels if level.key == own), Level(own, own))
+        factor = as_factor(self.context.variable(self.spec.by or ""))
+        return factor, level_of(factor, self.context.results.correlations[key].level or "")
 
     def group(self, key: str) -> str:
         """For the control group, or with smoking."""
-        factor, level = self.level(key)
-        return wording.in_group(factor, level) if factor.levels else f"for {factor.label} = {level.key}"
+        return wording.in_group(*self.level(key))
 
     def group_heading(self, key: str) -> str:
         return wording.sentence_text(wording.level_label(*self.level(key)))

@@ -71,7 +71,9 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
 
 def _by_group(entry: Entry, views: dict[str, list[PairView]]) -> list[Sentence]:
     terms, factor = _Terms(entry), entry.level(entry.ids[0])[0].label
-    untested = Sentence("correlations.groups_not_compared")
+    # The passage of a model that is fitted to the same groups says this.
+    is_said = any(model.by == entry.spec.by for model in entry.context.spec.models.values())
+    untested = [] if is_said else [Sentence("correlations.groups_not_compared")]
     if len(entry.spec.variables) > 2:
         ranges = []
         for key, own in views.items():
@@ -79,16 +81,21 @@ def _by_group(entry: Entry, views: dict[str, list[PairView]]) -> list[Sentence]:
             low, high = (own[estimates.index(end(estimates))].value for end in (min, max))
             ranges.append({"group": entry.group(key), "low": low, "high": high})
         listed = ranges if len(ranges) <= _MOST_GROUPS else []
-        return [Sentence("correlations.group_ranges", terms=terms, groups=listed, factor=factor), untested]
+        return [Sentence("correlations.group_ranges", terms=terms, groups=listed, factor=factor), *untested]
     groups = [{"group": entry.group(key), "pair": own[0]} for key, own in views.items()]
     if len(groups) <= _MOST_GROUPS:
-        return [Sentence("correlations.groups", terms=terms, groups=groups), untested]
+        alike = len({_verdict(own[0]) for own in views.values()}) == 1
+        return [Sentence("correlations.groups", terms=terms, groups=groups, alike=alike), *untested]
     estimates = [pair.estimate for pair in entry.all_pairs]
     lowest, highest = (groups[estimates.index(end(estimates))] for end in (min, max))
     return [
         Sentence("correlations.group_range", terms=terms, lowest=lowest, highest=highest, factor=factor),
-        untested,
+        *untested,
     ]
+
+
+def _verdict(pair: PairView) -> bool | None:
+    return pair.positive if pair.significant or pair.perfect else None
 
 
 def _cautions(entry: Entry) -> list[Sentence | None]:
