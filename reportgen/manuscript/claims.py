@@ -21,7 +21,8 @@ from reportgen.manuscript.notation import (
 from reportgen.manuscript.paragraphs import Paragraph
 
 # What may stand between two statistics of a quotation: punctuation, perhaps after a unit such as "per g".
-_JOINT = re.compile(r"(?:(?:\s[^\W\d][\w/]*){0,3}\s?(?:per\s\d+\s\w+)?[,;(]|\s)[\s,;()]*|\)[\s,;(]+")
+_WORDS = r"(?:\s°?[^\W\d][\w/]*){0,3}"
+_JOINT = re.compile(rf"(?:{_WORDS}(?:\sper(?:\s[\d.,]*\d)?{_WORDS})?\s?[,;(]|\s)[\s,;()]*|\)[\s,;(]+")
 _SENTENCE_END = re.compile(r"(?<!\bvs)[.?!]\s+(?=[A-Z])")
 _REACH = 600  # characters either side of a quotation in which its sentence is sought
 _STEP = re.compile(

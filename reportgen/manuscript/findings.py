@@ -30,6 +30,7 @@ _LOOSE_SYMBOLS = {
     **dict.fromkeys(["mcfadden", "nagelkerke", "tjur"], ("R2",)),
 }
 _CORRELATIONS = {"spearman": "rs", "kendall": "τ"}
+_PATHS = {"a": "a", "direct": "c′", "total": "c"}  # of a mediation, which may also be quoted as b
 
 Result = dict[str, Any]
 
@@ -52,6 +53,16 @@ class Finding:
     values: dict[str, tuple[float, ...]] = field(default_factory=dict)
     loose: dict[str, list[float]] = field(default_factory=dict)
     intervals: list[Interval] = field(default_factory=list)
+
+    @property
+    def mediation_part(self) -> str | None:
+        """Its key within the results of a mediation."""
+        parts = self.path[self.path.index("mediations") + 2 :] if "mediations" in self.path else ()
+        return parts[0] if parts else None
+
+    @property
+    def is_indirect(self) -> bool:
+        return self.mediation_part in ("indirect", "total_indirect", "conditional", "index")
 
     @cached_property
     def names(self) -> list[str]:
@@ -122,6 +133,9 @@ def _add_estimate(finding: Finding, node: Result, inherited: Result) -> None:
     finding.values[symbol] = (estimate,)
     _add_interval(finding, symbol, "CI", node.get("ci") or node)
     _add_interval(finding, symbol, "PI", node.get("prediction_interval"))
+    if own := _PATHS.get(finding.mediation_part or ""):
+        finding.values[own] = (estimate,)
+        _add_interval(finding, own, "CI", node.get("ci"))
 
 
 def _add_interval(finding: Finding, of: str, kind: str, node: Any) -> None:

@@ -19,6 +19,7 @@ from reportgen.manuscript.readings import Reading, read_claim
 # In powers of ten, as evidence is.
 _REQUIRED_EVIDENCE = 1.5
 _NAMED_IN_THE_SENTENCE = 0.7
+_CALLED_INDIRECT = 1.5
 _FOR_A_RESULT_QUOTED_RIGHTLY_ELSEWHERE = 1.0  # its near twin is then likely to be another analysis
 _EACH_LEVEL_DOWN = -0.25  # a manuscript quotes a main result sooner than its refits
 _FIRM_QUOTATION = 4.0
@@ -107,6 +108,9 @@ def _subject(
             scores[finding] = sum(map(evidence, readings))
             if finding.names and all(name in sentence for name in finding.names):
                 scores[finding] += _NAMED_IN_THE_SENTENCE
+    # An indirect effect has no test to know it by, but a sentence about one says what it is.
+    if "indirect" in sentence and not tests and any(finding.is_indirect for finding in scores):
+        scores = {each: score + _CALLED_INDIRECT for each, score in scores.items() if each.is_indirect}
     if not scores:
         return None
     best = max(scores, key=lambda finding: scores[finding] + _EACH_LEVEL_DOWN * len(finding.path))

@@ -120,3 +120,29 @@ def test_other_papers_statistics_are_hardly_ever_stale():
         text += f"Also r({df}) = {chance.uniform(-0.7, 0.7):.2f}. And F(2, {df}) = {t * t:.2f}."
         stale += sum(verdict.status == "stale" for verdict in verdicts(text))
     assert stale <= 5  # of 1,500
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        (
+            "It fell, a = -0.66 kg per 10 years of age, 95% CI [-1.06, -0.25], t(54) = -3.26, p = .002.",
+            "current",
+        ),
+        ("It was lower, a = -0.63 kg, 95% CI [-1.02, -0.23], p = .002.", "stale"),
+        ("The direct effect held, c′ = 10.13, 95% CI [6.74, 13.53], p < .001.", "stale"),
+        ("The indirect effect was 2.87 mg, 95% CI [1.02, 5.10].", "current"),
+        ("The indirect effect was 2.77 mg, 95% CI [0.95, 4.85].", "stale"),
+        ("They found an indirect effect of 0.31, 95% CI [0.12, 0.55].", "unmatched"),
+        ("They found an indirect effect of 4.10, 95% CI [2.20, 6.30].", "unmatched"),
+    ],
+)
+def test_the_results_of_a_mediation(text, status):
+    mediation = {
+        "a": {"wt": result(-0.657, -1.061, -0.253, "t", -3.26, [54], 0.0019)},
+        "direct": result(10.03, 6.5, 13.56, "t", 5.7, [53], 5e-7),
+        "indirect": {"wt": {"estimate": 2.87, "ci": {"low": 1.02, "high": 5.1, "level": 0.95}}},
+    }
+    findings = collect_findings(STUDY | {"mediations": {"m": mediation}}, "s.yaml")
+    (verdict,) = judge(list(find_quotations(Paragraph(text, "paper.md", 1))), findings)
+    assert verdict.status == status

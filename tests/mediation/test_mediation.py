@@ -98,8 +98,8 @@ def test_the_text_follows_the_signs_and_claims_no_cause():
     spec = {"mediations": {"m": SIMPLE}}
     text = text_of(simulated(2), **spec)
     for words in (
-        "positively associated with hp",
-        "negatively associated with mpg",
+        "hp increased with wt",
+        "Adjusted for wt, mpg decreased with hp",
         "excluded zero",
         "omitted cause",
     ):
@@ -133,3 +133,55 @@ def test_refusals(keys, said):
 def test_repeated_ids_are_refused():
     cars = dataset("mtcars").assign(owner=np.arange(32) // 2)
     assert "one row for each 'owner'" in refusal_of(cars, data={"id": "owner"}, mediations={"m": SIMPLE})
+
+
+def made(seed=1, n=300):
+    return pd.DataFrame(np.random.default_rng(seed).normal(size=(n, 4)), columns=["x", "m", "y", "w"])
+
+
+def said(frame, variables=None, **keys):
+    keys = {"x": "x", "mediators": "m", "y": "y", "bootstrap": 500} | keys
+    return text_of(frame, variables=variables or {}, mediations={"m": keys}, standard_errors="classical")
+
+
+def test_a_total_effect_against_the_direct_one_is_pointed_out():
+    frame = made().eval("m = m + 2 * x").eval("y = y + x - m")
+    assert "The total effect had the opposite sign" in said(frame)
+    assert "opposite" not in said(frame.eval("y = y + 2 * m"))
+
+
+def test_two_groups_are_named_and_adjusted_paths_say_so():
+    frame = made().assign(x=[0, 1] * 150).eval("m = m - x")
+    variables = {
+        "x": {"levels": {"0": "controls", "1": "patients"}},
+        "m": {"unit": "kg"},
+        "y": {"unit": "mg"},
+    }
+    text, fit = said(frame, variables, covariates="w"), ols("m ~ x + w", frame).fit()
+    assert f"Adjusted for w, m was lower for patients than for controls, a = −{-fit.params.x:.2f} kg" in text
+    assert f"t(297) = −{-fit.tvalues.x:.2f}" in text
+    assert "Adjusted for x and w, y " in text
+    assert "mg per kg" in text
+    assert "The total effect, adjusted only for w, was" in text
+
+
+@pytest.mark.parametrize(
+    ("slope", "words"), [(0.8, "It was stronger at high w"), (-0.8, "It was stronger at low w")]
+)
+def test_a_moderated_effect_says_where_it_was_stronger(slope, words):
+    assert words in said(made().eval(f"m = m + x * (2 + {slope} * w)").eval("y = y - m"), moderator="w")
+
+
+def test_a_moderated_effect_that_reverses_is_not_called_stronger():
+    text = said(made().eval("m = m + x * w").eval("y = y + m"), moderator="w")
+    assert "changed sign" in text
+    assert "stronger" not in text
+
+
+def test_one_tiny_row_does_not_set_the_decimals_of_the_table():
+    frame = made().eval("m = m + x").eval("y = y + m + x").eval("w = w * 1000")
+    keys = {"x": "x", "mediators": "m", "y": "y", "moderator": "w", "bootstrap": 500}
+    estimates = list(tables_of(frame, mediations={"m": keys})["Table 2"]["Estimate"])
+    decimals = [len(each.partition(".")[2]) for each in estimates if each]
+    assert decimals[:3] == [2, 2, 2]
+    assert decimals[3] > 3

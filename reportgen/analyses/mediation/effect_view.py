@@ -1,9 +1,11 @@
 """A path or an indirect effect, as templates see it."""
 
-from reportgen.analyses.mediation.entry import Entry, excludes_zero
+from reportgen.analyses.mediation.entry import NO_UNITS, Entry, Units, excludes_zero
+from reportgen.apa import wording
+from reportgen.apa.notation import equals
 from reportgen.apa.statistic_views import statistic, view_of_test
 from reportgen.apa.views import View
-from reportgen.document.inlines import Content, joined
+from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.stats.results import Estimate
 
@@ -11,9 +13,12 @@ from reportgen.stats.results import Estimate
 class EffectView(View):
     """Prints as its estimate and interval, and its test if it has one."""
 
-    def __init__(self, entry: Entry, found: Estimate, symbol: Content = "") -> None:
-        notation = entry.context.notation
-        self.estimate = statistic(notation, symbol, entry.printed(found))
+    def __init__(self, entry: Entry, found: Estimate, symbol: Content = "", units: Units = NO_UNITS) -> None:
+        notation, printed = entry.context.notation, entry.printed(found)
+        self.estimate = statistic(notation, symbol, printed)
+        amount = wording.difference(printed.value, units.of) if units.of else printed.value
+        lead = run(equals(symbol, amount) if symbol else amount, f" per {units.per}" if units.per else "")
+        self._inlines = joined(", ", [lead, notation.ci(printed), notation.test(found.test)])
         self.value, self.ci = self.estimate.value, self.estimate.ci
         self.test = view_of_test(notation, found.test)
         self.p = self.test.p if self.test else None
@@ -21,4 +26,4 @@ class EffectView(View):
         self.significant = self.test.significant if self.test else excludes_zero(found)
 
     def _content(self) -> Inlines:
-        return joined(", ", [view._content() for view in (self.estimate, self.p) if view])
+        return self._inlines

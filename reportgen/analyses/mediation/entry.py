@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 from reportgen.analyses.context import Context
+from reportgen.analyses.descriptives.labels import as_factor
 from reportgen.analyses.mediation.keys import MediationSpec
 from reportgen.analyses.mediation.results import ARROW, MediationResult
 from reportgen.apa import numbers, wording
@@ -14,6 +16,18 @@ from reportgen.document.nodes import Inlines, Span
 from reportgen.stats.results import Estimate
 
 DIRECT, TOTAL = fill("*c*′"), fill("*c*")
+_PLAIN = set(product((None, "points"), repeat=2))
+
+
+@dataclass(frozen=True)
+class Units:
+    """Those of an effect: mg per kg."""
+
+    of: str | None
+    per: str | None
+
+
+NO_UNITS = Units(None, None)
 
 
 @dataclass(frozen=True)
@@ -48,6 +62,8 @@ class Entry:
     def variable(self, name: str) -> Variable:
         """With its two levels in the order in which they were coded."""
         variable = self.context.variable(name)
+        if self.context.described[name].counts and not variable.per:
+            variable = as_factor(variable)
         by_key = {level.key: level for level in variable.levels}
         coding = self.result.coding.get(name)
         return replace(variable, levels=tuple(by_key[key] for key in coding)) if coding else variable
@@ -63,6 +79,36 @@ class Entry:
             return f"{variable.label} (per {step})"
         return wording.directed_label(variable)
 
+    def units(self, start: str, end: str) -> Units:
+        """A difference between two groups is per nothing, and "per unit" goes without saying."""
+        of, unit = self.context.unit(end), self.context.unit(start)
+        step = self.result.step if start == self.spec.x else 1
+        if step == 1 and (self.variable(start).levels or (of, unit) in _PLAIN):
+            return Units(of if self.variable(start).levels else None, None)
+        return Units(
+            of, wording.difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
+        )
+
+    def adjustment(self, start: str, end: str) -> list[str]:
+        """The labels of what else the equation of a path holds."""
+        spec = self.spec
+        earlier = spec.mediators[: spec.mediators.index(end)] if end != spec.y and spec.serial else []
+        names = [spec.x, *(spec.mediators if end == spec.y else earlier)]
+        if (
+            spec.moderator
+            and (end == spec.y) == (spec.moderated_path == "b")
+            and not self.is_moderated(start, end)
+        ):
+            names.append(spec.moderator)
+        return [self.label(name) for name in (*names, *spec.covariates) if name != start]
+
+    def is_moderated(self, start: str, end: str) -> bool:
+        return any((start, end) == self.moderated(name) for name in self.result.interaction)
+
+    def moderated(self, mediator: str) -> tuple[str, str]:
+        """The ends of the path that the moderator acts on."""
+        return (self.spec.x, mediator) if self.spec.moderated_path == "a" else (mediator, self.spec.y)
+
     def chain(self, key: str) -> list[str]:
         return [self.label(name) for name in key.split(ARROW)]
 
@@ -72,7 +118,7 @@ class Entry:
         if moderator.levels:
             return wording.in_group(moderator, moderator.levels[int(value)])
         if len(self.result.moderator_values) == 2:
-            return f"for {moderator.label} = {numbers.as_typed(value)}"
+            return f"at {moderator.label} {wording.quantity(numbers.as_typed(value), moderator.unit)}"
         return f"at {key} {moderator.label} ({self.context.measured(moderator.id, value)})"
 
     def _symbol(self, letter: str, *mediators: str) -> Inlines:

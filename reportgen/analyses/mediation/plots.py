@@ -44,7 +44,7 @@ def path_diagram(entry: Entry) -> Illustration:
     }
     arrows = list(paths.values())
     for name, found in result.interaction.items():
-        moderated = paths[(spec.x, name) if spec.moderated_path == "a" else (name, spec.y)]
+        moderated = paths[entry.moderated(name)]
         arrows.append(arrow(spec.moderator or "", moderated, found))
     covariates = series(map(entry.label, spec.covariates))
     mediators = ", ".join(map(entry.label, spec.mediators))

@@ -1,10 +1,13 @@
 """The table of paths and indirect effects."""
 
-from reportgen.analyses.mediation.entry import TOTAL, Entry
-from reportgen.apa import numbers
+from statistics import median_low
+
+from reportgen.analyses.mediation.entry import DIRECT, TOTAL, Entry
+from reportgen.apa import numbers, wording
+from reportgen.apa.notation import degrees_of_freedom
 from reportgen.apa.table_parts import column, interval_column, row, stub, table
 from reportgen.apa.wording import level_label, sentence_case
-from reportgen.document.inlines import Content, fill, series
+from reportgen.document.inlines import Content, fill, joined, series
 from reportgen.document.nodes import Row, Table
 from reportgen.stats.results import Estimate
 
@@ -18,7 +21,7 @@ def _paths(entry: Entry) -> Lines:
         for path in entry.paths.values()
     ]
     for name, found in result.interaction.items():
-        start, end = (spec.x, name) if spec.moderated_path == "a" else (name, spec.y)
+        start, end = entry.moderated(name)
         lines.append(
             (f"{entry.label(start)} × {entry.label(spec.moderator or '')} → {entry.label(end)}", found)
         )
@@ -42,6 +45,29 @@ def _sections(entry: Entry) -> dict[str, Lines]:
     return sections
 
 
+def _symbols(entry: Entry) -> Content:
+    spec, mediator = entry.spec, "a mediator" if entry.spec.mediators[1:] else "the mediator"
+    meanings = [
+        fill("*a* = path to {}", mediator),
+        fill("*b* = path from {}", mediator),
+        fill("*d* = path between mediators") if spec.serial else None,
+        fill("{} = direct effect", DIRECT),
+    ]
+    index = (
+        f" The index is the change in the indirect effect with {_moderator_step(entry)}."
+        if spec.moderator
+        else ""
+    )
+    return fill("An indirect effect is the product of its paths; {}.{}", joined("; ", meanings), index)
+
+
+def _moderator_step(entry: Entry) -> str:
+    name = entry.spec.moderator or ""
+    if entry.variable(name).levels:
+        return entry.directed(name)
+    return f"an increase of {wording.difference('1', entry.context.unit(name))} in {entry.label(name)}"
+
+
 def _coding_notes(entry: Entry) -> list[Content]:
     spec, result, notes = entry.spec, entry.result, list[Content]()
     for variable in map(entry.variable, result.coding):
@@ -60,12 +86,16 @@ def path_table(entry: Entry) -> Table:
     context, spec, result, notation = entry.context, entry.spec, entry.result, entry.context.notation
     sections = _sections(entry)
     estimates = [found for lines in sections.values() for _, found in lines]
-    decimals = max(entry.printed(found).decimals for found in estimates)
+    # Most rows set the column's decimals, and a tiny value takes more alone.
+    decimals = min(median_low(entry.printed(found).decimals for found in estimates), notation.decimals + 1)
 
     def line(label: Content, found: Estimate) -> Row:
-        printed, error = entry.printed(found, decimals), numbers.fixed(found.se, decimals)
-        test = (notation.number(found.test.value), notation.p(found.test)) if found.test else ("", "")
-        return row(label, printed.value, error, printed.interval, *test, indent=1)
+        printed, test = entry.printed(found, decimals), found.test
+        cells = (
+            (notation.number(test.value), degrees_of_freedom(test), notation.p(test)) if test else ("",) * 3
+        )
+        error = numbers.telling(found.se, printed.decimals)
+        return row(label, printed.value, error, printed.interval, *cells, indent=1)
 
     rows = []
     for heading, lines in sections.items():
@@ -82,6 +112,7 @@ def path_table(entry: Entry) -> Table:
             column("*SE*"),
             interval_column(notation.ci_heading),
             column("*t*"),
+            column("*df*"),
             column("*p*"),
         ],
         rows,
@@ -89,6 +120,7 @@ def path_table(entry: Entry) -> Table:
         fill(
             "Estimates are unstandardized{}.", fill(" and adjusted for {}", covariates) if covariates else ""
         ),
+        _symbols(entry),
         *_coding_notes(entry),
         entry.averaging_note,
         "Paths have heteroscedasticity-consistent (HC3) standard errors."

@@ -1,18 +1,17 @@
 """What is said about a mediation."""
 
-from itertools import pairwise
-
 from reportgen.analyses.context import Context
 from reportgen.analyses.mediation.effect_view import EffectView
 from reportgen.analyses.mediation.entry import TOTAL, Entry, excludes_zero
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count
-from reportgen.apa.wording import is_plural
-from reportgen.document.inlines import fill
+from reportgen.apa.wording import in_group, in_other_group, is_plural
+from reportgen.stats.results import Estimate
 
 _MOST_NARRATED = 2  # mediators, whose paths the text gives as well as the table
 _MOST_LISTED = 3  # indirect effects whose intervals include zero
+_MOST_NAMED = 3  # variables that a path is adjusted for
 
 
 def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
@@ -20,15 +19,14 @@ def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
     question = Sentence(
         "mediations.question",
         kind=entry.kind,
-        x=entry.directed(spec.x),
+        x=entry.label(spec.x),
         was=_was(entry.label(spec.x)),
         y=entry.label(spec.y),
         mediators=[entry.label(name) for name in spec.mediators],
         serial=spec.serial,
         covariates=[entry.label(name) for name in spec.covariates],
-        moderator=entry.directed(spec.moderator) if spec.moderator else None,
+        moderator=entry.label(spec.moderator) if spec.moderator else None,
     )
-    direct = entry.paths[spec.x, spec.y]
     notices = [notice for notice in entry.context.results.notices if notice.mediation == entry.name]
     last = entry.name == list(entry.context.spec.mediations)[-1]
     return Passage(
@@ -36,11 +34,8 @@ def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
             question.pointing_to(exhibits),
             *(_paths(entry) if len(spec.mediators) <= _MOST_NARRATED else []),
             *(_moderation(entry) if spec.moderator else _indirect(entry)),
-            Sentence(
-                "mediations.direct",
-                direct=EffectView(entry, direct.estimate, direct.symbol),
-                total=EffectView(entry, result.total, TOTAL) if result.total else None,
-            ),
+            _path(entry, spec.x, spec.y),
+            _total(entry),
             *(
                 Sentence(
                     f"mediations.{each.code.replace('-', '_')}", rows=entry.context.row.counted(result.n)
@@ -57,31 +52,48 @@ def _was(label: str) -> str:
 
 
 def _paths(entry: Entry) -> list[Sentence]:
-    spec = entry.spec
+    return [_path(entry, *ends) for ends in entry.paths if ends != (entry.spec.x, entry.spec.y)]
 
-    def link(start: str, end: str) -> dict[str, object]:
-        path = entry.paths[start, end]
-        return {
-            "start": entry.label(start),
-            "was": _was(entry.label(start)),
-            "end": entry.label(end),
-            "path": EffectView(entry, path.estimate, path.symbol),
-        }
 
-    averaged = entry.label(spec.moderator) if spec.moderator else None
-    sentences = [
-        Sentence("mediations.paths", a=link(spec.x, name), b=link(name, spec.y), averaged=averaged)
-        for name in spec.mediators
-    ]
-    if spec.serial:
-        sentences += [Sentence("mediations.link", link=link(*ends)) for ends in pairwise(spec.mediators)]
-    return sentences
+def _path(entry: Entry, start: str, end: str) -> Sentence:
+    spec, path, source = entry.spec, entry.paths[start, end], entry.variable(start)
+    adjusted, levels = entry.adjustment(start, end), source.levels
+    return Sentence(
+        "mediations.path",
+        start=source.label,
+        end=entry.label(end),
+        was=_was(entry.label(end)),
+        groups=[in_group(source, levels[1]), in_other_group(source, levels[0])] if levels else [],
+        adjusted=adjusted,
+        named=len(adjusted) <= _MOST_NAMED,
+        averaged=entry.label(spec.moderator) if spec.moderator and entry.is_moderated(start, end) else None,
+        direct=(start, end) == (spec.x, spec.y),
+        path=EffectView(entry, path.estimate, path.symbol, entry.units(start, end)),
+    )
+
+
+def _effect(entry: Entry, found: Estimate) -> EffectView:
+    """One of x on y."""
+    return EffectView(entry, found, units=entry.units(entry.spec.x, entry.spec.y))
+
+
+def _total(entry: Entry) -> Sentence | None:
+    spec, total = entry.spec, entry.result.total
+    if total is None:
+        return None
+    return Sentence(
+        "mediations.total",
+        total=EffectView(entry, total, TOTAL, entry.units(spec.x, spec.y)),
+        opposite=total.estimate * entry.result.direct.estimate < 0,
+        adjusted=[entry.label(name) for name in spec.covariates],
+        several=len(spec.mediators) > 1,
+    )
 
 
 def _indirect(entry: Entry) -> list[Sentence]:
     result = entry.result
     effects = [
-        {"chain": entry.chain(key), "effect": EffectView(entry, own)} for key, own in result.indirect.items()
+        {"chain": entry.chain(key), "effect": _effect(entry, own)} for key, own in result.indirect.items()
     ]
     if len(effects) == 1:
         return [Sentence("mediations.only_indirect", effect=effects[0]["effect"])]
@@ -95,7 +107,7 @@ def _indirect(entry: Entry) -> list[Sentence]:
         )
     return [
         *sentences,
-        Sentence("mediations.total_indirect", effect=EffectView(entry, result.total_indirect)),
+        Sentence("mediations.total_indirect", effect=_effect(entry, result.total_indirect)),
     ]
 
 
@@ -105,14 +117,14 @@ def _moderation(entry: Entry) -> list[Sentence]:
     for name, index in result.index.items():
         through = entry.label(name) if len(spec.mediators) > 1 else None
         if through is None:
-            start, end = (spec.x, name) if spec.moderated_path == "a" else (name, spec.y)
-            product = EffectView(entry, result.interaction[name], fill(f"*{spec.moderated_path}*~int~"))
+            start, end = entry.moderated(name)
+            product = EffectView(entry, result.interaction[name], "coefficient")
             sentences.append(
                 Sentence(
                     "mediations.interaction",
                     start=entry.label(start),
                     end=entry.label(end),
-                    moderator=moderator,
+                    moderator=entry.directed(spec.moderator or ""),
                     product=product,
                 )
             )
@@ -120,15 +132,22 @@ def _moderation(entry: Entry) -> list[Sentence]:
             Sentence("mediations.index", index=EffectView(entry, index), through=through, moderator=moderator)
         )
         if excludes_zero(index):
-            ends = [
-                {"at": entry.setting(key), "effect": EffectView(entry, own)}
-                for key, own in result.conditional[name].items()
-            ]
-            sentences.append(Sentence("mediations.conditional", low=ends[0], high=ends[-1]))
+            sentences.append(_conditional(entry, name))
         else:
-            average = EffectView(entry, result.indirect[name])
+            average = _effect(entry, result.indirect[name])
             sentences.append(Sentence("mediations.average", effect=average))
     return sentences
+
+
+def _conditional(entry: Entry, mediator: str) -> Sentence:
+    """The indirect effect at the two ends of the moderator, the stronger first."""
+    probed = list(entry.result.conditional[mediator].items())
+    ends = [probed[0], probed[-1]]
+    reverses = ends[0][1].estimate * ends[1][1].estimate < 0
+    if not reverses:
+        ends.sort(key=lambda end: -abs(end[1].estimate))
+    first, second = ({"at": entry.setting(key), "effect": _effect(entry, own)} for key, own in ends)
+    return Sentence("mediations.conditional", first=first, second=second, reverses=reverses)
 
 
 def methods(context: Context) -> list[Sentence]:
