@@ -4,7 +4,7 @@ import re
 import pandas as pd
 import pyreadstat
 import pytest
-from studies import load_study
+from studies import load_study, run
 
 from reportgen.cli.starter import write_starter
 from reportgen.data.prepare import prepare
@@ -109,3 +109,30 @@ def test_the_item_of_a_grid_is_no_unit(tmp_path):
 
 def test_a_code_for_no_answer_is_declared(tmp_path):
     assert pd.isna(started(tmp_path, "q\n-9\n1\n2\n3\n4\n5\n")["q"].values).tolist() == [True] + [False] * 5
+
+
+@pytest.mark.parametrize(("names", "rows"), [(["*.csv"], 9), (["P1.csv", "P3.csv"], 6)])
+def test_several_files_are_stacked(tmp_path, names, rows):
+    (folder := tmp_path / "pp").mkdir()
+    for number in (1, 2, 3):
+        (folder / f"P{number}.csv").write_text(f"trial,score\n1,{number}\n2,5\n3,4\n")
+    run("init", *(folder / name for name in names))
+    assert prepare(load_study(folder / "pp.yaml")).rows == rows
+
+
+def test_a_missing_file_is_not_blamed_on_a_spec(tmp_path):
+    with pytest.raises(InputError, match="There is no file") as caught:
+        write_starter(tmp_path / "gone.csv")
+    assert "relative to the spec" not in str(caught.value)
+
+
+def test_items_with_the_same_answers_are_offered_as_a_scale(tmp_path):
+    answers = ["Disagree", "Neutral", "Agree", "Agree", "Neutral", "Disagree"]
+    items = {f"How true is this? [I {verb} easily.]": answers for verb in ("panic", "cry", "tire")}
+    pd.DataFrame(items | {"How old are you?": range(20, 26)}).to_csv(tmp_path / "s.csv", index=False)
+    spec = write_starter(tmp_path / "s.csv")
+    start, examples = spec.read_text(encoding="utf-8").split("choose its variables.")
+    spec.write_text(start + examples.replace("\n# ", "\n"), encoding="utf-8")
+    study = load_study(spec)
+    assert str(study.spec.models["main"].formulas[0]) == "scale_score ~ how_old_are_you"
+    assert prepare(study).scales["scale_score"].items == ("i_panic_easily", "i_cry_easily", "i_tire_easily")

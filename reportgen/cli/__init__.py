@@ -59,7 +59,8 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
 
-    command("init", "write a starter spec beside a data file").add_argument("data", type=Path, metavar="DATA")
+    init = command("init", "write a starter spec beside the data")
+    init.add_argument("data", type=_matches, nargs="+", metavar="DATA", help="a file, or several to stack")
     validate = command("validate", "check specs and their data, and write nothing")
     build = command("build", "run the analyses and write the reports")
     verify = command("verify", "recompute, and list the results that moved")
@@ -124,7 +125,7 @@ def _run_command(options: argparse.Namespace) -> list[Outcome]:
     from reportgen.cli import checks
 
     if options.command == "init":
-        return [_do(checks.init, options.data)]
+        return [_do(checks.init, *dict.fromkeys(path for matches in options.data for path in matches))]
     if options.command == "verify":
         return [_do(checks.verify, spec, options.against) for spec in specs]
     return [_do(checks.validate, spec) for spec in specs]

@@ -15,9 +15,9 @@ from reportgen.spec.style import load_style
 _MOST_MOVES = 60
 
 
-def init(outcome: Outcome, progress: Progress) -> None:
+def init(outcome: Outcome, progress: Progress, *more: Path) -> None:
     progress.stage(f"reading {outcome.source.name}")
-    spec = write_starter(outcome.source)
+    spec = write_starter(outcome.source, *more)
     outcome.written.append(spec)
     outcome.lines.append(f"Add your analyses to it, then run: reportgen build {spec}")
 

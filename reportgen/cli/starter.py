@@ -7,14 +7,12 @@ from pathlib import Path
 
 import yaml
 
+from reportgen.cli.starter_examples import example_lines
+from reportgen.cli.starter_files import open_together, paths_from, spec_path
 from reportgen.data.numerals import EMAIL, UNIT, is_numeral
 from reportgen.data.overview import ColumnOverview, describe_columns
-from reportgen.data.readers import open_table
-from reportgen.data.readers.request import SeveralSheets
-from reportgen.data.table import Table
 from reportgen.errors import Place, SetupError, refusal
 from reportgen.formula.tokens import IDENTIFIER
-from reportgen.spec.data_keys import DataSpec
 from reportgen.support import shipped
 
 SCHEMA_NAME = "reportgen.schema.json"
@@ -24,10 +22,11 @@ _LONGEST_ID = 40
 _RESERVED = ("and", "or", "not", "in", "intercept")
 
 
-def write_starter(data: Path) -> Path:
-    """Writes `<data stem>.yaml` beside the data, and the schema if it is not there. Never overwrites."""
-    table, sheet = _open(data)
-    target = data.with_name(data.name.removesuffix(".gz")).with_suffix(".yaml")
+def write_starter(data: Path, *more: Path) -> Path:
+    """Writes a spec beside the data, and the schema if it is not there. Never overwrites."""
+    files = [data, *more]
+    table, sheet = open_together(files)
+    target = spec_path(files)
     exists = refusal(
         "The spec exists already.", "Edit it, or rename it and run init again.", Place(str(target))
     )
@@ -39,7 +38,7 @@ def write_starter(data: Path) -> Path:
     columns, remarks = describe_columns(table)
     if not columns:
         raise refusal("The file has column names but no rows of data.", "Check the file.", Place(str(data)))
-    text = "\n".join(_spec_lines(data, sheet, columns, remarks)) + "\n"
+    text = "\n".join(_spec_lines(target, files, sheet, columns, remarks)) + "\n"
     try:
         with suppress(FileExistsError), target.with_name(SCHEMA_NAME).open("xb") as schema:
             schema.write((shipped.CONFIGS / "spec.schema.json").read_bytes())
@@ -56,25 +55,18 @@ def _is_value(name: str) -> bool:
     return is_numeral(name) or bool(EMAIL.search(name))
 
 
-def _open(data: Path) -> tuple[Table, str | None]:
-    def read(sheet: str | None) -> Table:
-        return open_table(data, DataSpec(path=str(data), sheet=sheet), (), lambda *_: Place(str(data)))
-
-    try:
-        return read(None), None
-    except SeveralSheets as several:
-        return read(several.largest), several.largest
-
-
 def _spec_lines(
-    data: Path, sheet: str | None, columns: list[ColumnOverview], remarks: Sequence[str]
+    target: Path, files: list[Path], sheet: str | None, columns: list[ColumnOverview], remarks: Sequence[str]
 ) -> Iterator[str]:
     usable = [column for column in columns if column.left_out is None]
     variables = _with_ids(usable[:_MOST_LISTED], {column.name.casefold() for column in columns})
     yield f"# yaml-language-server: $schema={SCHEMA_NAME}"
     yield "# This spec builds as it is, and describes its variables. Remove those that you do not need."
-    yield f"title: {_quoted(data.stem.replace('_', ' ').strip() or 'Results')}"
-    yield from ("", "data:", f"  path: {_quoted(data.name)}")
+    yield f"title: {_quoted(target.stem.replace('_', ' ').strip() or 'Results')}"
+    paths = [_quoted(path) for path in paths_from(target.parent, files)]
+    yield from ("", "data:", "  path:" if paths[1:] else f"  path: {paths[0]}")
+    if paths[1:]:
+        yield from (f"    - {path}" for path in paths)
     if sheet is not None:
         yield "  # Several sheets have data. This is the largest: check that it is the right one."
         yield f"  sheet: {_quoted(sheet)}"
@@ -83,6 +75,9 @@ def _spec_lines(
     if participant := next((column.name for column in columns if column.is_id), None):
         yield "  # Name the participant column, so that repeated measures are not taken for different people."
         yield f"  # id: {_quoted(participant)}"
+    elif len(files) > 1:
+        yield "  # If each file is one participant, these two lines keep their rows together."
+        yield from ("  # file_column: source_file", "  # id: source_file")
     yield from ("", "# A label should read well in mid-sentence. Numbers can have a 'unit'.", "variables:")
     for name, column in variables.items():
         yield from _variable_lines(name, column)
@@ -91,7 +86,7 @@ def _spec_lines(
     if left_out := [column for column in columns if column.left_out][:_MOST_LISTED]:
         yield from ("", "# Left out:")
         yield from (_printable(f"#   {column.name[:80]}: {column.left_out}"[:300]) for column in left_out)
-    yield from _example_lines(variables)
+    yield from example_lines(variables)
 
 
 def _with_ids(columns: list[ColumnOverview], column_names: set[str]) -> dict[str, ColumnOverview]:
@@ -113,7 +108,7 @@ def _id_words(label: str) -> list[str]:
     """The first words. Of a grid question, the item is what tells the columns apart."""
     question, _, item = label.lower().partition("[")
     own = re.findall(r"\w+", item)[:_ID_WORDS]
-    return [*re.findall(r"\w+", question)[: _ID_WORDS - len(own)], *own]
+    return own if len(own) > 1 else [*re.findall(r"\w+", question)[: _ID_WORDS - len(own)], *own]
 
 
 def _label_and_unit(name: str) -> tuple[str, str | None]:
@@ -145,19 +140,6 @@ def _variable_lines(name: str, column: ColumnOverview) -> Iterator[str]:
         labelled = any(key != label for key, label in column.levels.items())
         for key, label in column.levels.items():
             yield f"      {_quoted(key)}: {_quoted(label)}" if labelled else f"      - {_quoted(key)}"
-
-
-def _example_lines(variables: dict[str, ColumnOverview]) -> Iterator[str]:
-    numbers = [name for name, column in variables.items() if column.levels is None]
-    groups = [name for name, column in variables.items() if column.levels is not None]
-    if not numbers:
-        return
-    outcome, predictors = numbers[-1], [*numbers[:-1][:1], *groups[:1]]
-    yield from ("", "# Examples. To use one, remove the '# ' before its lines and choose its variables.")
-    yield from ("# exclude:", f"#   - when: missing({outcome})", "#     reason: no response")
-    if len(numbers) > 1:
-        yield from ("# correlations:", "#   main:", f"#     variables: [{numbers[0]}, {outcome}]")
-    yield from ("# models:", f"#   main: {outcome} ~ {' + '.join(predictors) or 1}")
 
 
 def _quoted(text: str) -> str:

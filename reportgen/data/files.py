@@ -65,7 +65,7 @@ def open_files(study: Study, expected: Collection[str]) -> Table:
             cause = f"Two files are named '{max(names, key=names.count)}', so 'file_column' cannot tell them apart."
             raise refusal(cause, "Rename them.", study.place("data", "file_column"))
         tables = [_with_name(table, name, study) for table, name in zip(tables, names, strict=True)]
-    return tables[0] if len(tables) == 1 else _stack(tables, ", ".join(study.spec.data.paths)[:200])
+    return tables[0] if len(tables) == 1 else stack_tables(tables, ", ".join(study.spec.data.paths)[:200])
 
 
 def _with_name(table: Table, name: str, study: Study) -> Table:
@@ -92,7 +92,7 @@ def _positions(table: Table) -> dict[tuple[str, int], int]:
     return positions
 
 
-def _stack(tables: Sequence[Table], name: str) -> Table:
+def stack_tables(tables: Sequence[Table], name: str) -> Table:
     positions = [_positions(table) for table in tables]
     shared = [key for key in positions[0] if all(key in own for own in positions)]
     names = tuple(tables[0].names[positions[0][key]] for key in shared)

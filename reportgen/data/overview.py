@@ -17,6 +17,7 @@ from reportgen.formula.expression_values import Values, fold, number_key
 from reportgen.spec.data_keys import VariableSpec
 
 _MOST_LEVELS = 20
+_RATINGS = range(11)
 _IDENTIFYING = re.compile(
     r"\b(?:(?:first|last|sur|full|user|nick|vor|nach)?names?|nom|initials|e ?mail|ip|ipaddress|address|street|phone"
     r"|telephone|mobile|zip|zipcode|postcode|postal|latitude|longitude|lat|lon|dob|birthday|birthdate|birth date"
@@ -38,6 +39,7 @@ class ColumnOverview:
     note: str | None = None
     ordered: bool = True
     missing_values: tuple[int, ...] = ()
+    is_rating: bool = False  # a few whole numbers, as the answers to a questionnaire item are
 
 
 def describe_columns(table: Table) -> tuple[list[ColumnOverview], tuple[str, ...]]:
@@ -103,7 +105,10 @@ def _describe(table: Table, position: int, column: CellColumn) -> ColumnOverview
     )
     if stored and not label and not note:  # a survey's question, from which the author can make a label
         note = "".join(filter(str.isprintable, stored[:200]))
-    return ColumnOverview(name, label=label, unit=parsed.values.unit, note=note, missing_values=missing)
+    is_rating = len(present) > 2 and set(present.tolist()) - set(missing) <= set(_RATINGS)
+    return ColumnOverview(
+        name, label=label, unit=parsed.values.unit, note=note, missing_values=missing, is_rating=is_rating
+    )
 
 
 def _is_date(text: str) -> bool:
