@@ -53,7 +53,7 @@ def test_an_adjusted_p_stands_alone():
     text = text_of(
         dataset("mtcars"), correlations={"c": {"variables": ["mpg", "wt", "hp"], "p_adjust": "holm"}}
     )
-    assert "r(30) = −.87, adjusted p < .001, 95% CI" in text
+    assert "r = −.87, adjusted p < .001, 95% CI" in text
 
 
 def test_groups_that_agree_share_their_verdict_and_a_models_caution():

@@ -34,13 +34,13 @@ class PairView(View):
         self.effect_label = cohen_label(abs(pair.estimate), (0.1, 0.3, 0.5)) if labelled else None
         self._size = abs(pair.estimate)
 
-        # A jackknife's p value does not follow from r and its df, so its t is given.
-        has_df = test and test.name == "t" and not is_jackknifed(pair)
-        lead = equals(fill("{}({})", symbol, str(test.df[0])) if test and has_df else symbol, printed.value)
-        parts = [lead, notation.p_phrase(test) if test and has_df else notation.test(test, pair.n)]
-        # The word before p keeps statcheck from reading it as the p of r and its df.
+        parts = [equals(symbol, printed.value), notation.test(test, pair.n)]
         if pair.p_adjusted is not None and len(entry.spec.variables) > 2:
-            parts = [lead, notation.adjusted_p(pair.p_adjusted)]
+            # Without df, since statcheck would find that this p does not follow from them.
+            parts[1] = notation.adjusted_p(pair.p_adjusted)
+        # A jackknife's p value does not follow from r and its df, so its t is given.
+        elif test and test.name == "t" and not is_jackknifed(pair):
+            parts = [equals(fill("{}({})", symbol, str(test.df[0])), printed.value), notation.p_phrase(test)]
         self._inlines = joined(", ", [*parts, notation.ci(printed)])
 
     def _content(self) -> Inlines:
