@@ -6,70 +6,47 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
+from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-BIN = Path(sys.executable).parent
+import speed_studies as studies
+from speed_measure import Command, Cost, measure, resident_kibibytes
+
+PEERS = Path(__file__).resolve().parent / "peer"
+REPORTGEN = str(Path(sys.executable).with_name("reportgen"))
+WEASYPRINT = str(Path(sys.executable).with_name("weasyprint"))
 BATCH = 50
-
-Command = list[str]
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    mebibytes: float
+LONG_SECONDS = 10  # a longer job is run once
 
 
-def resident_kibibytes(pid: int) -> int:
-    """Of a process and all its descendants."""
-    total = 0
-    with suppress(OSError, IndexError):
-        total = int(Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0])
-        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-            total += sum(resident_kibibytes(int(child)) for child in listing.read_text().split())
-    return total
+def build(folder: Path, formats: str) -> Cost:
+    return measure(folder, [REPORTGEN, "build", "study.yaml", "--format", formats])
 
 
-def measure(folder: Path, *commands: Command) -> Cost:
-    peak, start = [0], time.perf_counter()
-
-    def sample(process: subprocess.Popen[bytes]) -> None:
-        while process.returncode is None:
-            peak[0] = max(peak[0], resident_kibibytes(process.pid))
-            time.sleep(0.02)
-
-    for command in commands:
-        with subprocess.Popen(
-            command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-        ) as process:
-            threading.Thread(target=sample, args=(process,), daemon=True).start()
-            said = process.communicate()[0]
-        if process.returncode:
-            sys.exit(f"{' '.join(command)} failed:\n{said.decode()}")
-    return Cost(time.perf_counter() - start, peak[0] / 1024)
+def save(folder: Path, formats: str) -> Cost:
+    script = f"import reportgen; reportgen.build('study.yaml').save('reports', {formats.split(',')})"
+    return measure(folder, [sys.executable, "-c", script])
 
 
-def build(folder: Path, formats: str, *specs: str) -> Cost:
-    shutil.rmtree(folder / "reports", ignore_errors=True)
-    return measure(folder, [str(BIN / "reportgen"), "build", *specs, "--format", formats])
+def check(folder: Path, _: str) -> Cost:
+    return measure(folder, [REPORTGEN, "check", "paper.md", "study.yaml"], exit_code=1)
 
 
-def render(name: str) -> Command:
-    return ["Rscript", "-e", f'rmarkdown::render("{name}.Rmd", quiet = TRUE)']
+def batch(folder: Path, formats: str) -> Cost:
+    specs = [shutil.copy(folder / "study.yaml", folder / f"copy{index}.yaml").name for index in range(BATCH)]
+    return measure(folder, [REPORTGEN, "build", *specs, "--format", formats])
 
 
-def rebuild_after_edit(folder: Path) -> Cost:
+def rebuild_after_edit(folder: Path, formats: str) -> Cost:
     """From saving the text until `watch` has written the report."""
     text = folder / "text.md"
     text.write_text('{% include "report.md.jinja" %}')
-    (folder / "watched.yaml").write_text((folder / "memory.yaml").read_text() + "report:\n  body: text.md\n")
-    command = [str(BIN / "reportgen"), "watch", "watched.yaml", "--format", "html"]
+    (folder / "watched.yaml").write_text((folder / "study.yaml").read_text() + "  body: text.md\n")
+    command = [REPORTGEN, "watch", "watched.yaml", "--format", formats]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout
         finished = (line for line in process.stdout if line.startswith("watching"))
@@ -82,63 +59,90 @@ def rebuild_after_edit(folder: Path) -> Cost:
     return cost
 
 
-def jobs(name: str, folder: Path) -> tuple[Callable[[], Cost], Callable[[], Cost]]:
-    """Ours and the peer's."""
-    shutil.copytree(HERE.parent / "examples" / "memory", folder, dirs_exist_ok=True)
-    shutil.copytree(HERE / "peer", folder, dirs_exist_ok=True)
-    with (folder / "memory.yaml").open("a") as spec:
-        spec.write("report:\n  casewise: true\n" * (name != "watch"))
-
-    def small(*then: Command) -> Cost:
-        return measure(folder, render("small"), *then)
-
-    match name:
-        case "html":
-            return lambda: build(folder, "html", "memory.yaml"), small
-        case "pdf":
-            printing = [str(BIN / "weasyprint"), "--quiet", "small.html", "small.pdf"]
-            return lambda: build(folder, "html,pdf", "memory.yaml"), lambda: small(printing)
-        case "watch":
-            return lambda: rebuild_after_edit(folder), small
-        case "batch":
-            specs = [
-                shutil.copy(folder / "memory.yaml", folder / f"study{index}.yaml").name
-                for index in range(BATCH)
-            ]
-            return lambda: build(folder, "html", *specs), lambda: Cost(
-                BATCH * (one := small()).seconds, one.mebibytes
-            )
-    subprocess.run([sys.executable, HERE / "make_large.py", name, folder], check=True)
-    return lambda: build(folder, "html", "large.yaml"), lambda: measure(folder, render("large"))
+def render(name: str) -> Command:
+    return ["Rscript", "-e", f'rmarkdown::render("{name}.Rmd", quiet = TRUE)']
 
 
-def median(costs: list[Cost]) -> Cost:
-    return Cost(statistics.median(c.seconds for c in costs), statistics.median(c.mebibytes for c in costs))
+@dataclass(frozen=True)
+class Row:
+    write: Callable[[Path], None]
+    formats: str = "html"
+    peer: tuple[Command, ...] = ()  # without one, the yardstick is a render of the memory example
+    run: Callable[[Path, str], Cost] = build
+
+
+ROWS = {
+    "html": Row(studies.memory),
+    "pdf": Row(studies.memory, "html,pdf", (render("small"), [WEASYPRINT, "-q", "small.html", "small.pdf"])),
+    "rows-100000": Row(partial(studies.large, rows=100_000), peer=(render("large"),)),
+    "rows-1000000": Row(partial(studies.large, rows=1_000_000), peer=(render("large"),)),
+    "crossed": Row(partial(studies.crossed, subjects=300), peer=(render("mixed"),)),
+    "firth": Row(partial(studies.firth, predictors=20)),
+    "firth-factor": Row(partial(studies.firth, predictors=1, levels=100)),
+    "spearman": Row(studies.ranks),
+    "models-pdf": Row(partial(studies.many_models, count=40), "pdf"),
+    "models-tex": Row(partial(studies.many_models, count=40), "tex"),
+    **{
+        f"{analysis}-{rows}": Row(partial(studies.survey, rows=rows, analysis=analysis))
+        for analysis in studies.SURVEY_SPECS
+        for rows in (300, 3000)
+    },
+    **{f"studies-{count}": Row(partial(studies.paper, studies=count)) for count in (3, 30)},
+    **{f"word-{count}": Row(partial(studies.many_models, count=count), "docx") for count in (4, 40)},
+    "check-20": Row(partial(studies.manuscript, variables=32, statistics=20), run=check),
+    "check-200": Row(partial(studies.manuscript, variables=100, statistics=200), run=check),
+    "watch": Row(studies.memory, run=rebuild_after_edit),
+    "batch": Row(studies.memory, run=batch),
+}
+
+
+def medians(row: Row, runs: int, api: bool) -> dict[str, Cost]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        shutil.copytree(PEERS, folder, dirs_exist_ok=True)
+        row.write(folder)
+        jobs = {"command": partial(row.run, folder, row.formats)}
+        if api and row.run is build:
+            jobs["api"] = partial(save, folder, row.formats)
+        if row.peer:
+            jobs["peer"] = partial(measure, folder, *row.peer)
+        costs: dict[str, list[Cost]] = {way: [] for way in jobs}
+        for _ in range(runs):
+            for way, job in jobs.items():  # in turn, so that a busy spell slows all
+                if not costs[way] or costs[way][0].seconds < LONG_SECONDS:
+                    shutil.rmtree(folder / "reports", ignore_errors=True)
+                    costs[way].append(job())
+    return {
+        way: Cost(statistics.median(c.seconds for c in each), statistics.median(c.mebibytes for c in each))
+        for way, each in costs.items()
+    }
+
+
+def small_render(folder: Path, _: str) -> Cost:
+    return measure(folder, render("small"))
+
+
+def shown(cost: Cost | None) -> str:
+    return f"{cost.seconds:.2f} s, {cost.mebibytes:,.0f} MiB" if cost else ""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    everything = ["html", "pdf", "100000", "1000000", "watch", "batch"]
-    parser.add_argument(
-        "work", nargs="*", default=everything, help=f"any of {' '.join(everything)}, or a number of rows"
-    )
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("rows", nargs="*", default=["*"], help=f"names or patterns, of: {' '.join(ROWS)}")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--no-api", action="store_true", help="time only the command")
     options = parser.parse_args()
-    print("| Work | reportgen | R Markdown | Time | Memory |\n|---|---|---|---|---|")
-    for name in options.work:
-        with tempfile.TemporaryDirectory() as folder:
-            ours, peer = jobs(name, Path(folder))
-            our_costs, peer_costs = [], []
-            for run in range(options.runs):  # in turn, so that a busy spell slows both
-                our_costs.append(ours())
-                if run == 0 or peer_costs[0].seconds < 60 or name == "batch":
-                    peer_costs.append(peer())
-        a, b = median(our_costs), median(peer_costs)
-        costs = " | ".join(f"{cost.seconds:.2f} s, {cost.mebibytes:,.0f} MiB" for cost in (a, b))
-        print(
-            f"| {name} | {costs} | {a.seconds / b.seconds:.2f} × | {a.mebibytes / b.mebibytes:.2f} × |",
-            flush=True,
-        )
+    for pattern in options.rows:
+        if not any(fnmatch(name, pattern) for name in ROWS):
+            parser.error(f"no row matches '{pattern}'")
+    yardstick = medians(Row(studies.memory, run=small_render), options.runs, api=False)["command"]
+    print("| Work | Command | API | R Markdown | Command ÷ R Markdown |\n|---|--:|--:|--:|--:|")
+    for name, row in ROWS.items():
+        if any(fnmatch(name, pattern) for pattern in options.rows):
+            costs = medians(row, options.runs, not options.no_api)
+            ours, peer = costs["command"], costs.get("peer", yardstick)
+            cells = [name, *map(shown, (ours, costs.get("api"), peer)), f"{ours.seconds / peer.seconds:.2f}"]
+            print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
