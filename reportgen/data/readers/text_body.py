@@ -73,12 +73,20 @@ def _plain_numbers(text: str, marks: Marks) -> Floats | None:
     mark = "," if "," in text else "."
     if "_" in text or (mark in text and not _is_decimal_mark(mark, text, marks)):
         return None
-    cells = text.replace(",", ".").split(CELL_END)
-    # Looking up each cell takes as long as converting it, so that is left to columns with gaps.
-    for texts in (cells, map(_AS_NAN.get, cells, cells)):
-        with suppress(ValueError):
-            numbers = np.fromiter(map(float, texts), float, len(cells))
-            return None if np.isinf(numbers).any() else numbers
+    text = text.replace(",", ".")
+    numbers = _floats(text)
+    if (
+        numbers is None
+    ):  # looking up each cell is slower than converting it, so it is left to columns with gaps
+        cells = text.split(CELL_END)
+        numbers = _floats(CELL_END.join(map(_AS_NAN.get, cells, cells)))
+    return None if numbers is None or np.isinf(numbers).any() else numbers
+
+
+def _floats(text: str) -> Floats | None:
+    with suppress(ValueError):
+        if text.strip():  # NumPy would skip a blank line
+            return np.loadtxt([text], delimiter=CELL_END, comments=None, ndmin=1)
     return None
 
 
