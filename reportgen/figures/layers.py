@@ -1,6 +1,7 @@
 """A panel's layers, drawn on Axes whose size and limits are settled."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ BAND_OPACITY = 0.16
 GREY, _POINT_GREY = "#6b6b6b", "#333333"
 _DENSE = 200  # points in a square of 100 pt
 _BAND_VERTICES = 200
+_SHORT_BAR = 7  # points; a marker of the usual size would hide it
 # The order from back to front. A dense crowd of points goes behind everything, or it would bury the bands.
 _CROWD, _BACK, _POINTS, _LINES, _ESTIMATES = 0.5, 1, 1.5, 2, 2.2
 
@@ -153,10 +155,26 @@ class Layers:
         ends = np.column_stack([layer.low, layer.high, np.full(len(layer.low), np.nan)])
         ends = self._within_reach(ends.ravel(), along=0 if layer.horizontal else 1)
         cap = "|" if layer.horizontal else "_"
-        plot(np.repeat(layer.position, 3), ends, color=look.color, lw=1, marker=cap, markersize=4.4)
+        size, cap_size = 6 if len(layer.position) <= 30 else 4.5, 4.4
+        if self._has_short_bar:
+            size, cap_size = (
+                3.2,
+                7 if self.step else 11,
+            )  # the caps reach past the marker, however short the bar
+        plot(np.repeat(layer.position, 3), ends, color=look.color, lw=1, marker=cap, markersize=cap_size)
         if layer.joined:
             plot(layer.position, layer.estimate, color=look.color, lw=1.1, dashes=look.dashes)
-        plot(layer.position, layer.estimate, **marker_style(look, 6 if len(layer.position) <= 30 else 4.5))
+        plot(layer.position, layer.estimate, **marker_style(look, size))
+
+    @cached_property
+    def _has_short_bar(self) -> bool:
+        for layer in self.panel.layers:
+            if isinstance(layer, Estimates):
+                low, high = (in_points(self.axes, end, end) for end in (layer.low, layer.high))
+                lengths = np.abs(high - low)[:, 0 if layer.horizontal else 1]
+                if np.any((lengths > 0) & (lengths < _SHORT_BAR)):
+                    return True
+        return False
 
     def _within_reach(self, values: Floats, along: int) -> Floats:
         """An unbounded limit runs off the panel, where matplotlib would leave it out."""

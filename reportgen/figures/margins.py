@@ -11,12 +11,13 @@ import numpy as np
 from reportgen.errors import refusal
 from reportgen.figures.lettering import SMALLEST, Lettering
 from reportgen.figures.plot import Axis, Bars, Estimates, Panel, Plot
-from reportgen.figures.ticks import OVERHANG, Ticks, category_ticks, number_ticks, slot_for
+from reportgen.figures.ticks import OVERHANG, Ticks, category_ticks, level_length, number_ticks, slot_for
 
 EDGE = 2
 LABEL_GAP = 4
 _TITLE_GAP = 8
 _SHORTEST_AXIS = 36
+_MARKER_ROOM = 9
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Side:
 
     ticks: Ticks
     label: str
-    offset: float = 0  # of the label from the axis, the same for a whole row or column
+    offset: float = 0  # of the label from the axis
 
 
 @dataclass(frozen=True)
@@ -80,13 +81,15 @@ class _Grid:
         if across < height and (self.plot.matrix or any(panel.square for panel in self.panels.values())):
             return self.arranged(across - 0.01)
         across = height if self.square else across
-        widths = {at: height if panel.square else across for at, panel in self.panels.items()}
+        shares = self._column_widths(across)
+        widths = {at: height if panel.square else shares[at[1]] for at, panel in self.panels.items()}
         xs = {at: side for at in self.panels if (side := self._x_side(at, widths[at]))}
         if len(xs) < len(self.panels):
             return None
         bottoms = self._margins(xs, 0)
         titles = {
-            at: self.lettering.wrap(p.title, self.label_size, across, True) for at, p in self.panels.items()
+            at: self.lettering.wrap(p.title, self.label_size, shares[at[1]], True)
+            for at, p in self.panels.items()
         }
 
         frames, top = [], float(EDGE)
@@ -103,18 +106,40 @@ class _Grid:
                     frames.append(
                         Frame(self.panels[at], left, top, widths[at], height, xs[at], ys[at], titles[at])
                     )
-                left += across + gap_x
+                left += shares[column] + gap_x
             top += height + bottoms[row] + gap_y
         return Arrangement(frames, fixed + across * len(self.columns), top - gap_y + EDGE, self.label_size)
 
+    def _column_widths(self, across: float) -> dict[int, float]:
+        """Equal, unless a column can keep its categories level by taking what the others can spare."""
+        needs = {
+            column: max(self._least_width(panel) for at, panel in self.panels.items() if at[1] == column)
+            for column in self.columns
+        }
+        spare = across * len(needs) - sum(needs.values())
+        has_square = self.square or any(panel.square for panel in self.panels.values())
+        if has_square or spare <= 0 or max(needs.values()) <= across:
+            return dict.fromkeys(needs, across)
+        return {column: need + spare / len(needs) for column, need in needs.items()}
+
+    def _least_width(self, panel: Panel) -> float:
+        if not panel.x.categories:
+            return 2 * _SHORTEST_AXIS
+        series = len({layer.series for layer in panel.layers if isinstance(layer, Estimates)})
+        markers = len(panel.x.categories) * series * _MARKER_ROOM
+        return max(level_length(panel.x, SMALLEST, self.lettering), markers, _SHORTEST_AXIS)
+
     def _margins(self, sides: dict[tuple[int, int], Side], along: int) -> dict[int, float]:
-        """The depth of each row's or column's margin. Its axis labels are lined up."""
+        """The depth of each row's or column's margin. Its axis labels are lined up, unless some ticks are turned."""
         margins = {}
         for line in {at[along] for at in sides}:
             members = [at for at in sides if at[along] == line]
             ticks = max(sides[at].ticks.depth(self.lettering) for at in members)
             label = max(self.lettering.height(sides[at].label, self.label_size) for at in members)
-            sides |= {at: replace(sides[at], offset=ticks + LABEL_GAP) for at in members}
+            mixed = len({sides[at].ticks.sideways for at in members if sides[at].ticks.labels}) > 1
+            for at in members:
+                depth = sides[at].ticks.depth(self.lettering) if mixed else ticks
+                sides[at] = replace(sides[at], offset=depth + LABEL_GAP)
             margins[line] = ticks + LABEL_GAP + label if label else ticks
         return margins
 

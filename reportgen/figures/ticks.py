@@ -15,6 +15,7 @@ OVERHANG = 6  # points by which a label may pass the end of its axis
 _NARROW_LOG = 6  # a smaller ratio of the limits may not hold three of 1, 2 and 5
 _STEPS = ([1, 2, 5, 10], [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10])  # a very short axis may need the odd ones
 _MOST_DIGITS = 12
+_CATEGORY_GAP = 5
 _MOST_LINES = 5  # of a category's label below the axis; a longer one is turned
 
 
@@ -65,6 +66,8 @@ def number_ticks(axis: Axis, length: float, size: float, lettering: Lettering, s
         labels = np.array(PlainNumbers(not axis.plain).format_ticks(values.tolist()))
         places = (scale(values) - start) / (end - start) * length
         inside = np.flatnonzero((places > -0.01) & (places < length + 0.01))
+        if isinstance(locator, MaxNLocator) and len(inside) == len(values) - 2:
+            locator.set_params(prune="both")  # matplotlib would make the ticks beyond the ends too
         values, labels, places = values[inside], labels[inside], places[inside]
         halves = np.array([size if sideways else lettering.width(label, size) for label in labels]) / 2
         kept = halves - OVERHANG <= np.minimum(places, length - places)
@@ -93,9 +96,8 @@ def category_ticks(axis: Axis, length: float, size: float, lettering: Lettering)
     """For an x axis: level if whole words fit, otherwise turned, and None if even those would touch."""
     slot = length / len(axis.categories)
     for smaller in (size, SMALLEST):
-        labels = [lettering.wrap(name, smaller, slot - 5) for name in axis.categories]
-        words = (word for name in axis.categories for word in name.replace("-", "- ").split())
-        whole = slot > 8 * size or all(lettering.width(word, smaller) <= slot - 5 for word in words)
+        labels = [lettering.wrap(name, smaller, slot - _CATEGORY_GAP) for name in axis.categories]
+        whole = slot > 8 * size or level_length(axis, smaller, lettering) <= length
         if whole and all(label.count("\n") < _MOST_LINES for label in labels):
             return Ticks(labels, smaller)
     for room in (100, 160, 240, 400):
@@ -103,6 +105,13 @@ def category_ticks(axis: Axis, length: float, size: float, lettering: Lettering)
         if slot_for(labels, SMALLEST, lettering) <= slot:
             return Ticks(labels, SMALLEST, sideways=True)
     return None
+
+
+def level_length(axis: Axis, size: float, lettering: Lettering) -> float:
+    """The shortest x axis on which the categories' words fit side by side."""
+    words = (word for name in axis.categories for word in name.replace("-", "- ").split())
+    widest = max((lettering.width(word, size) for word in words), default=0)
+    return len(axis.categories) * (widest + _CATEGORY_GAP)
 
 
 def slot_for(labels: Sequence[str], size: float, lettering: Lettering) -> float:

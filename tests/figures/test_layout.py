@@ -213,3 +213,17 @@ def test_series_differ_without_colour(theme):
 @pytest.mark.parametrize("name", ["scatter", "roc", "diagnostics", "small matrix", "interaction"])
 def test_a_figure_has_the_width_of_the_house_style(gallery, theme, name):
     assert draw(gallery(False)[name], [], replace(theme, width=4)).width == 4
+
+
+def test_a_panel_is_widened_to_keep_its_categories_level(theme):
+    names = [("a", "b"), ("Primary", "Secondary", "Postsecondary"), ("c", "d")]
+    panels = tuple(Panel(Axis("x", categories=each), PLAIN, (Rule(y=0),)) for each in names)
+    figure = figure_of(Plot(panels, columns=3), theme)
+    assert [label.get_rotation() for label in figure.axes[1].get_xticklabels()] == [0, 0, 0]
+    assert figure.axes[1].bbox.width > figure.axes[0].bbox.width
+
+
+def test_a_very_short_error_bar_shows_beside_its_marker(axes_of):
+    value = np.array([0.0, 100])
+    bars, markers = axes_of(Estimates(np.arange(2.0), value, value - 0.1, value + 0.1)).lines
+    assert bars.get_markersize() > 2 * markers.get_markersize()
