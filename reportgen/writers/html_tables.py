@@ -25,7 +25,8 @@ def table_html(part: Part, page: Page) -> str:
         f'<div class="table{" whole" if part.whole else ""}"{anchor} style="--width:{total * scale:.2f}em">\n'
         f'<div class="caption">{caption(part.label, table.title)}</div>\n'
         f'<div class="scroll" role="region" aria-label="{name}" tabindex="0" style="font-size:{scale:.4f}em">\n'
-        f'<table aria-label="{name}" style="min-width:{least:.2f}em;max-width:{total:.2f}em">\n'
+        f'<table aria-label="{name}" data-number="{table.number}" '
+        f'style="min-width:{least:.2f}em;max-width:{total:.2f}em">\n'
         f"<colgroup>{columns}</colgroup>\n<thead>\n{''.join(_header(table.columns))}</thead>\n"
         f"<tbody>\n{rows}\n</tbody>\n</table>\n</div>\n"
         f'<div class="notes">{note_paragraphs(table)}</div>\n</div>'

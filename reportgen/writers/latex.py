@@ -20,7 +20,8 @@ from reportgen.writers.latex_tables import LatexTable, floats, numbered, type_si
 from reportgen.writers.latex_text import Text, ascii_spelling, not_an_argument
 from reportgen.writers.paper import note_size, picture_inches, text_area
 from reportgen.writers.run_in import RunIn, with_run_ins
-from reportgen.writers.table_fitting import Part, Section, sections
+from reportgen.writers.sections import Section, sections
+from reportgen.writers.table_fitting import Part
 from reportgen.writers.text import byline, notes, passages
 
 _HEADINGS = ("section", "subsection", "subsubsection", "paragraph", "subparagraph")

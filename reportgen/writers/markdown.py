@@ -26,7 +26,7 @@ from reportgen.document.nodes import (
 )
 from reportgen.document.templating import Templates
 from reportgen.writers.run_in import RunIn, with_run_ins
-from reportgen.writers.table_fitting import Part, upright_parts
+from reportgen.writers.table_fitting import Part, for_screen
 from reportgen.writers.text import Run, notes, printable, runs
 
 # Markup anywhere in a line, and what Pandoc would turn into dashes and ellipses.
@@ -76,11 +76,11 @@ class Body:
                     marker = "- " if block.start is None else f"{number}. "
                     yield marker + textwrap.indent(self.blocks(item), " " * len(marker)).lstrip()
             case Table():
-                for part in upright_parts(block, self.document.page):
-                    yield f"**{part.label}**" if part.continued else f"[**{part.label}**]{{#{block.anchor}}}"
-                    yield _line((Span("italic", block.title),))
-                    yield "\n".join(_pipe_table(part))
-                    yield from map(_line, notes(part.table))
+                part = for_screen(block, self.document.page)
+                yield f"[**{part.label}**]{{#{block.anchor}}}"
+                yield _line((Span("italic", block.title),))
+                yield "\n".join(_pipe_table(part))
+                yield from map(_line, notes(part.table))
             case Figure():
                 size = f"width={self.document.pictures[block.anchor].width:g}in"
                 yield f"[**Figure {block.number}**]{{#{block.anchor}}}"

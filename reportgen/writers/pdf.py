@@ -10,11 +10,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from lxml import etree
+
 from reportgen.document.nodes import Document, Figure
 from reportgen.document.templating import Templates
 from reportgen.errors import SetupError, refusal
 from reportgen.writers.html import Body, page_html
-from reportgen.writers.table_fitting import sections
+from reportgen.writers.sections import sections
 from reportgen.writers.text import passages
 
 _INSTALL_PANGO = """\
@@ -54,7 +56,7 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
     markup = re.sub(r"(?<=[^>\s]) (?=<[a-z])", "<span> </span>", markup)
     figures = [block for block in document.blocks if isinstance(block, Figure)]
     fetcher = _Fetcher(
-        {_address(figure): document.pictures[figure.anchor].files["svg"] for figure in figures}
+        {_address(figure): _ungrouped(document.pictures[figure.anchor].files["svg"]) for figure in figures}
     )
     with _logged_errors() as errors:
         page = weasyprint.HTML(string=page_html(document, templates, markup, "print"), url_fetcher=fetcher)
@@ -78,6 +80,19 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
 
 def _address(figure: Figure) -> str:
     return f"figure:{figure.file_stem}"
+
+
+def _ungrouped(svg: bytes) -> bytes:
+    """Half of matplotlib's elements are groups that only name their contents, and each costs WeasyPrint time."""
+    try:
+        root = etree.fromstring(svg, etree.XMLParser(huge_tree=True, resolve_entities=False))
+    except etree.XMLSyntaxError:
+        return svg  # WeasyPrint's error names the figure
+    for group in root.iter("{*}g"):
+        if set(group.attrib) <= {"id"}:
+            group.tag = "idle"
+    etree.strip_tags(root, "idle")
+    return bytes(etree.tostring(root))
 
 
 class _Fetcher(weasyprint.URLFetcher):  # type: ignore[misc]

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import pairwise
 
-from reportgen.document.nodes import Block, Document, Heading, Page, Table
+from reportgen.document.nodes import Page, Table
 from reportgen.writers.column_widths import HANG, PADDING, ColumnNeeds, column_needs, spans
 from reportgen.writers.measure import breadth, line_count
 from reportgen.writers.paper import LEADING, frame_height, line_ems, table_sizes, text_area
@@ -49,24 +49,6 @@ class Part:
         return tied_to_next(self.table.rows)
 
 
-@dataclass(frozen=True)
-class Section:
-    landscape: bool
-    blocks: tuple[Block | Part, ...]
-
-
-def sections(document: Document) -> list[Section]:
-    """The blocks by orientation of their pages, with each table replaced by its parts."""
-    blocks: list[Block | Part] = []
-    for block in document.blocks:
-        blocks += parts(block, document.page) if isinstance(block, Table) else [block]
-    turned = [isinstance(block, Part) and block.landscape for block in blocks]
-    for index in reversed(range(len(blocks) - 1)):
-        turned[index] |= isinstance(blocks[index], Heading) and turned[index + 1]
-    groups = groupby(zip(turned, blocks, strict=True), lambda pair: pair[0])
-    return [Section(landscape, tuple(block for _, block in group)) for landscape, group in groups]
-
-
 def parts(table: Table, page: Page) -> list[Part]:
     table = with_remarks_moved(table)
     needs = column_needs(table)
@@ -79,16 +61,8 @@ def parts(table: Table, page: Page) -> list[Part]:
     return list(_split(table, needs, page, table_sizes(page)[2:]))
 
 
-def upright_parts(table: Table, page: Page) -> list[Part]:
-    """For a format that can neither turn a page nor set smaller type: models side by side split sooner."""
-    table = with_remarks_moved(table)
-    side_by_side = len({column.spanner for column in table.columns if column.spanner}) > 1
-    sizes = [page.font_size] if side_by_side else table_sizes(page)
-    return list(_split(table, column_needs(table), page, sizes))
-
-
 def for_screen(table: Table, page: Page) -> Part:
-    """The table in one piece for a screen, which can scroll."""
+    """The table in one piece for a format that has no pages."""
     table = with_remarks_moved(table)
     needs = column_needs(table)
     return _part(table, needs, page, _fitting_size(needs, page) or table_sizes(page)[2])

@@ -14,7 +14,8 @@ from reportgen.document.nodes import Document, Page
 from reportgen.document.templating import Templates
 from reportgen.errors import refusal
 from reportgen.writers.paper import MARGIN, PAPER, note_size
-from reportgen.writers.table_fitting import Part, Section, sections
+from reportgen.writers.sections import Section, sections
+from reportgen.writers.table_fitting import Part
 from reportgen.writers.text import printable
 from reportgen.writers.word_body import Body
 from reportgen.writers.word_fields import Numbering

@@ -43,9 +43,9 @@ def test_neighbouring_styles_stay_apart(tmp_path):
     assert page == "<p><em>a b</em><strong>c</strong><sub>d\u00a0e</sub><code>`</code></p>\n"
 
 
-def test_models_side_by_side_split_since_no_page_can_turn(tmp_path):
+def test_models_side_by_side_stay_in_one_table(tmp_path):
     tables = pandoc(document(side_by_side(4, 4)), "html", tmp_path).split("<table")[1:]
-    assert [table.count(": <em>OR</em>") for table in tables] == [2, 2]
+    assert [table.count(": <em>OR</em>") for table in tables] == [4]
 
 
 def test_tables_figures_lists_and_links_are_pandocs_own(tmp_path):

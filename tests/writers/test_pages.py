@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 import pytest
 from printed import paged, run
-from sample_documents import strained
+from sample_documents import document, long_table, strained
+
+from reportgen.document.nodes import Paragraph
 
 
 @dataclass
@@ -69,6 +71,15 @@ def test_a_long_table_repeats_its_header_and_keeps_its_note(sheets):
     assert all("Observed" in text for text in with_rows)
     assert "Every Case" in with_rows[0]
     assert "The last word." in with_rows[-1]
+
+
+def test_the_pdf_labels_each_further_page_of_a_table(tmp_path):
+    after = [Paragraph(("More text.",))] * 40
+    pdf = paged(document(long_table(), *after), "pdf", tmp_path)
+    pages = run("pdftotext", pdf.name, "-", folder=tmp_path).split("\f")[:-1]
+    further = [index > 0 and bool(re.search(r"Case \d", page)) for index, page in enumerate(pages)]
+    assert any(further) and not further[-1]
+    assert ["(continued)" in page for page in pages] == further
 
 
 def test_short_tables_and_headings_stay_together(sheets):

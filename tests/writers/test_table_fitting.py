@@ -19,7 +19,8 @@ from reportgen.document.nodes import Column, Figure, Heading, Page, Paragraph, P
 from reportgen.writers.column_widths import column_needs
 from reportgen.writers.measure import width
 from reportgen.writers.paper import picture_inches, text_area
-from reportgen.writers.table_fitting import for_screen, parts, sections
+from reportgen.writers.sections import sections
+from reportgen.writers.table_fitting import for_screen, parts
 
 TABLES = [
     coefficients(label=LONG_LABEL),
@@ -149,3 +150,15 @@ def test_a_picture_shrinks_only_to_fit_the_page():
 
 def test_a_screen_never_splits():
     assert for_screen(matrix(15), Page()).table == matrix(15)
+
+
+def test_a_turned_table_waits_for_a_page_that_ends_anyway():
+    text, references = Paragraph(("Text.",)), Heading(1, ("References",), new_page=True)
+
+    def layout(*after):
+        found = sections(document(text, matrix(10), *after))
+        return [(section.landscape, len(section.blocks)) for section in found]
+
+    assert layout(text, text, references) == [(False, 3), (True, 1), (False, 1)]
+    assert layout(text, coefficients(), references) == [(False, 1), (True, 1), (False, 3)]
+    assert layout(*[text] * 20, references) == [(False, 1), (True, 1), (False, 21)]
