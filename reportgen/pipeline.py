@@ -1,8 +1,8 @@
 """The stages in order: a spec in, its analysis out, and then the files of its report."""
 
-from collections.abc import Collection
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Collection
+from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -26,8 +26,6 @@ from reportgen.writers import WRITERS
 if TYPE_CHECKING:
     import matplotlib.figure
     import pandas
-
-_WORTH_SHARING = 8  # pictures; fewer are drawn before this process could load matplotlib to help
 
 
 def run_spec(
@@ -78,7 +76,8 @@ class Renderer:
     """Keeps the pictures of one analysis, so that a change of text does not draw them again."""
 
     analysis: Analysis | PaperAnalysis
-    helper: Executor | None = None  # another process, which draws
+    helpers: Executor | None = None  # other processes, which draw
+    count_drawn: Callable[[int, int], None] | None = None  # told how many figures are done, of how many
     _pictures: dict[str, Picture] = field(default_factory=dict)
 
     @cached_property
@@ -136,29 +135,22 @@ class Renderer:
 
     def _draw(self, draft: Draft, suffixes: set[str], formats: list[str]) -> SetupError | None:
         """Draws the pictures that are not kept yet. Returns the error if a font is missing."""
-        tasks = {
+        tasks: dict[str, Callable[[], tuple[Picture, SetupError | None]]] = {
             anchor: partial(background.draw, plot, sorted(suffixes), self._theme)
             for anchor, plot in draft.plots.items()
             if anchor not in self._pictures or not suffixes <= set(self._pictures[anchor].files)
         }
-        shared = len(tasks) * len(suffixes) >= _WORTH_SHARING
-        problems, failure, jobs = Problems(), None, {}
-        with ExitStack() as stack:
-            if helper := self.helper:
-                # Threads hand the jobs over two at a time, so that those still waiting can be taken back.
-                queue = ThreadPoolExecutor(2)
-                stack.callback(queue.shutdown, wait=False, cancel_futures=True)
-                jobs = {
-                    name: queue.submit(lambda task: helper.submit(task).result(), tasks[name])
-                    for name in tasks
-                }
-            for name in formats:  # the writers' libraries load meanwhile
-                with suppress(SetupError):  # reported when the format is written
-                    WRITERS[name].load()
-            for anchor in reversed(tasks):  # the other process works from the front, until the two meet
-                with problems.collect(self.analysis.study.place("variables")):
-                    here = not helper or (shared and jobs[anchor].cancel())
-                    self._pictures[anchor], missing_font = tasks[anchor]() if here else jobs[anchor].result()
-                    failure = missing_font or failure
+        if self.helpers:
+            tasks = {anchor: self.helpers.submit(task).result for anchor, task in tasks.items()}
+        for name in formats:  # the writers' libraries load meanwhile
+            with suppress(SetupError):  # reported when the format is written
+                WRITERS[name].load()
+        problems, failure = Problems(), None
+        for done, (anchor, task) in enumerate(tasks.items(), 1):
+            with problems.collect(self.analysis.study.place("variables")):
+                self._pictures[anchor], missing_font = task()
+                failure = failure or missing_font
+            if self.count_drawn:
+                self.count_drawn(done, len(tasks))
         problems.raise_any()
         return failure

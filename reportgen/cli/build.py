@@ -1,8 +1,8 @@
-"""`build`: one spec with a helper process, or a batch across all cores."""
+"""`build`: one spec with helper processes, or a batch across all cores."""
 
-import os
 from concurrent.futures import Executor, wait
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,13 +23,11 @@ def build(specs: list[Path], out: Path, formats: list[str] | None, strict: bool)
     if len(specs) > 1:
         return _batch(specs, out, formats, strict)
     with ExitStack() as stack:
-        helper = None
+        helpers = None
         if formats != ["json"]:
-            # It imports the drawing and PDF libraries while this process imports the numeric ones.
-            helper = stack.enter_context(background.workers(1))
-            helper.submit(background.warm_up, formats or ["pdf"])
+            helpers = stack.enter_context(background.drawing_helpers(formats or []))
         progress = stack.enter_context(shown_progress())
-        outcome = attempt(specs[0], _build_one, out, formats, strict, progress, helper)
+        outcome = attempt(specs[0], _build_one, out, formats, strict, progress, helpers)
     return [terminal.show(outcome)]
 
 
@@ -60,14 +58,15 @@ def _build_one(
     formats: list[str] | None,
     strict: bool,
     progress: Progress,
-    helper: Executor | None,
+    helpers: Executor | None,
 ) -> None:
     from reportgen.cli.reporting import run_with_progress, write_report
     from reportgen.pipeline import Renderer
 
     analysis = run_with_progress(outcome.source, progress)
     progress.stage(f"{outcome.source.stem}: writing the report")
-    write_report(outcome, Renderer(analysis, helper), out, formats, strict)
+    renderer = Renderer(analysis, helpers, partial(progress.count, f"{outcome.source.stem}: figures"))
+    write_report(outcome, renderer, out, formats, strict)
 
 
 class _ProgressToParent(Progress):
@@ -85,10 +84,9 @@ class _ProgressToParent(Progress):
 
 def _batch(specs: list[Path], out: Path, formats: list[str] | None, strict: bool) -> list[Outcome]:
     counts, outcomes = background.CONTEXT.SimpleQueue(), []
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with (
         shown_progress() as progress,
-        background.workers(min(len(specs), cores), _ProgressToParent.connect, counts) as pool,
+        background.workers(min(len(specs), background.cores()), _ProgressToParent.connect, counts) as pool,
     ):
         progress.stage("building")
         jobs = [

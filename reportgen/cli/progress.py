@@ -1,6 +1,7 @@
 """Shows that a command is at work, and how far it has come."""
 
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,10 +23,21 @@ class Progress:
 
 
 class _Lines(Progress):
-    """For a log: a plain line now and then, for a task that takes long."""
+    """For a log: a plain line now and then, for a stage or task that takes long."""
 
     def __init__(self) -> None:
         self._last_line: dict[str, tuple[float, int]] = {}
+        self._announcement: threading.Timer | None = None
+
+    def stage(self, name: str) -> None:
+        self.end_stage()
+        self._announcement = threading.Timer(_SECONDS_BETWEEN_LINES, say, (name, sys.stderr))
+        self._announcement.start()
+
+    def end_stage(self) -> None:
+        if self._announcement:
+            self._announcement.cancel()
+            self._announcement.join()
 
     def count(self, task: str, done: int, total: int) -> None:
         now = time.monotonic()
@@ -71,4 +83,8 @@ def shown_progress() -> Iterator[Progress]:
         with bars.display:
             yield bars
     else:
-        yield _Lines()
+        lines = _Lines()
+        try:
+            yield lines
+        finally:
+            lines.end_stage()

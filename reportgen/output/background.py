@@ -8,7 +8,7 @@ import signal
 import threading
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +21,12 @@ if TYPE_CHECKING:
 
 # Spawned, not forked: the only start method that is safe on macOS and exists on Windows.
 CONTEXT = multiprocessing.get_context("spawn")
+_MOST_HELPERS = 2  # each costs memory, and a usual report has only a few figures
+_LARGE_BLOCK_BYTES = 30_000_000
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager
@@ -51,15 +57,27 @@ def _end_with_parent() -> None:
 def configure_process() -> None:
     """For a process that is ours alone, which a caller of the API's is not."""
     gc.set_threshold(200_000)  # at the default, a sixth of a small build goes to collecting nothing
+    # Once it has freed a block this large, glibc reuses the memory of smaller arrays instead of returning it.
+    bytes(_LARGE_BLOCK_BYTES)
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it announces building its font cache
 
 
-def warm_up(formats: Collection[str]) -> None:
-    """Loads matplotlib, as a worker can while it waits for its first plot."""
-    import_module("reportgen.figures.draw")
-    import_module("matplotlib.backends.backend_svg")
-    if "tex" in formats:
-        import_module("matplotlib.backends.backend_pdf")
+@contextmanager
+def drawing_helpers(formats: Collection[str]) -> Iterator[Executor]:
+    """They load matplotlib while this process loads the numeric libraries and fits the models."""
+    count = min(cores(), _MOST_HELPERS)
+    with workers(count, _warm_up, formats, CONTEXT.Lock()) as pool:
+        for _ in range(count):
+            pool.submit(os.getpid)  # any job starts a process
+        yield pool
+
+
+def _warm_up(formats: Collection[str], turn: AbstractContextManager[object]) -> None:
+    with turn:  # one at a time, which leaves a core to the parent
+        import_module("reportgen.figures.draw")
+        import_module("matplotlib.backends.backend_svg")
+        if "tex" in formats:
+            import_module("matplotlib.backends.backend_pdf")
 
 
 def draw(

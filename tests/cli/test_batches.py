@@ -1,5 +1,6 @@
 import io
 import os
+import queue
 import re
 from contextlib import redirect_stderr
 from pathlib import Path
@@ -61,7 +62,18 @@ def test_a_long_bootstrap_prints_plain_lines_off_a_terminal(monkeypatch):
     monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", -1)
     spec = write_study(Path(), "models: {m: {formula: y ~ x, bootstrap: 1000}}")
     lines = run("build", spec, "--format", "json").err.splitlines()
-    assert lines and all(re.fullmatch(r"s: bootstrap of .*: [\d,]+ of 1,000", line) for line in lines)
+    assert any(re.fullmatch(r"s: bootstrap of .*: [\d,]+ of 1,000", line) for line in lines)
+
+
+def test_a_log_is_told_only_of_a_stage_that_lasts(monkeypatch):
+    said = queue.SimpleQueue()
+    monkeypatch.setattr(progress, "say", lambda line, stream: said.put(line))
+    with progress.shown_progress() as shown:
+        shown.stage("quick")
+        monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
+        shown.stage("slow")
+        assert said.get(timeout=60) == "slow"
+    assert said.empty()
 
 
 class Screen(io.StringIO):

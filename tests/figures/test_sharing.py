@@ -6,9 +6,11 @@ from reportgen import pipeline
 from reportgen.output import background
 
 
-def test_two_processes_draw_the_same_files_as_one(monkeypatch):
-    monkeypatch.setattr(pipeline, "_WORTH_SHARING", 1)
+def test_two_processes_draw_the_same_files_as_one():
     analysis = pipeline.run_spec(ROOT / "examples/memory/memory.yaml")
-    with background.workers(1) as helper:
-        shared = pipeline.Renderer(analysis, helper).render(["html"])
+    counts = []
+    with background.drawing_helpers(["html"]) as helpers:
+        shared = pipeline.Renderer(analysis, helpers, lambda *count: counts.append(count)).render(["html"])
+    figures = sum(name.endswith(".svg") for name in shared.files)
+    assert counts == [(done, figures) for done in range(1, figures + 1)]
     assert shared == pipeline.Renderer(analysis).render(["html"])
