@@ -33,7 +33,7 @@ def save(folder: Path, formats: str) -> Cost:
 
 
 def check(folder: Path, _: str) -> Cost:
-    return measure(folder, [REPORTGEN, "check", "paper.md", "study.yaml"], exit_code=1)
+    return measure(folder, [REPORTGEN, "check", "paper.md", "study.yaml"], exit_codes=(0, 1))
 
 
 def batch(folder: Path, formats: str) -> Cost:

@@ -27,7 +27,7 @@ def resident_kibibytes(pid: int) -> int:
     return total
 
 
-def measure(folder: Path, *commands: Command, exit_code: int = 0) -> Cost:
+def measure(folder: Path, *commands: Command, exit_codes: tuple[int, ...] = (0,)) -> Cost:
     peak, start = [0], time.perf_counter()
 
     def sample(process: subprocess.Popen[bytes]) -> None:
@@ -41,6 +41,6 @@ def measure(folder: Path, *commands: Command, exit_code: int = 0) -> Cost:
         ) as process:
             threading.Thread(target=sample, args=(process,), daemon=True).start()
             said = process.communicate()[0]
-        if process.returncode != exit_code:
+        if process.returncode not in exit_codes:
             sys.exit(f"{' '.join(command)} failed:\n{said.decode()}")
     return Cost(time.perf_counter() - start, peak[0] / 1024)

@@ -117,7 +117,7 @@ def paper(folder: Path, studies: int) -> None:
 
 
 def manuscript(folder: Path, variables: int, statistics: int) -> None:
-    """A matrix of correlations, and a paper.md that quotes some. Every fifth is stale."""
+    """A matrix of correlations, and a paper.md that quotes some. Every fifth has the wrong df."""
     random = np.random.default_rng(3)
     x = _normal(random, 300, variables) + random.normal(size=(300, 1))
     _write(folder, x, f"correlations:\n  c: {{variables: [{', '.join(x)}]}}")
