@@ -35,11 +35,12 @@ class PairView(View):
         self._size = abs(pair.estimate)
 
         parts = [equals(symbol, printed.value), notation.test(test, pair.n)]
-        # A jackknife's p value does not follow from r and its df, so its t is given.
-        if test and test.name == "t" and not is_jackknifed(pair):
-            parts = [equals(fill("{}({})", symbol, str(test.df[0])), printed.value), notation.p_phrase(test)]
         if pair.p_adjusted is not None and len(entry.spec.variables) > 2:
-            parts.append(notation.adjusted_p(pair.p_adjusted))
+            # Without df, since statcheck would find that this p does not follow from them.
+            parts[1] = notation.adjusted_p(pair.p_adjusted)
+        # A jackknife's p value does not follow from r and its df, so its t is given.
+        elif test and test.name == "t" and not is_jackknifed(pair):
+            parts = [equals(fill("{}({})", symbol, str(test.df[0])), printed.value), notation.p_phrase(test)]
         self._inlines = joined(", ", [*parts, notation.ci(printed)])
 
     def _content(self) -> Inlines:
