@@ -129,7 +129,7 @@ class NegativeBinomialBase(CountFamily):
     name = "negative_binomial"
     vocabulary = count_vocabulary(
         "negative binomial",
-        FitMeasure("theta", "θ", headline=True, meaning="negative binomial shape parameter", of_errors=True),
+        FitMeasure("theta", "θ", headline=True, meaning="shape parameter", of_errors=True),
         replace(DISPERSION, of_errors=False),
     )
 

@@ -26,10 +26,7 @@ _MOST_CONTRASTS = 500
 
 
 def follow_ups(model: FittedModel, effects: Mapping[str, Effect]) -> list[ContrastSpec]:
-    """A significant factor that no contrast or interaction explains has its pairs compared.
-
-    Outside an experiment the differences from the reference level explain it, if any of them is significant.
-    """
+    """In an experiment, a significant factor that no contrast or interaction explains has its pairs compared."""
     outline = model.outline
     significant = [
         term for key, term in outline.effect_terms.items() if model.is_significant(effects[key].test)
@@ -37,14 +34,11 @@ def follow_ups(model: FittedModel, effects: Mapping[str, Effect]) -> list[Contra
     explained = {name for term in significant if len(term.parts) > 1 for name in term.variables}
     explained |= {asked.of for asked in outline.plan.spec.contrasts}
     names = [term.variables[0] for term in significant if term.variables[0] in set(outline.focus) - explained]
+    sizes = {name: len(model.design.variables[name].levels) for name in names}
     return [
         ContrastSpec(of=name)
         for name in names
-        if 2 < len(model.design.variables[name].levels) <= _MOST_UNASKED_LEVELS
-        and (differences := effects[name].differences)
-        and (
-            outline.is_experiment or not any(model.is_significant(each.test) for each in differences.values())
-        )
+        if outline.is_experiment and 2 < sizes[name] <= _MOST_UNASKED_LEVELS
     ]
 
 

@@ -93,7 +93,7 @@ def against_reference(
     reference = wording.without_label(variable, wording.group_name(variable, model.design.reference(name)))
     directed = {key: each for key, each in differences.items() if sizes.is_directed(model, each)}
     if not directed:
-        return extremes(voice, name, reference=reference, again=again)
+        return extremes(voice, name, again=again)
     # Of many levels, only the significant ones are spelled out; a table has the rest.
     spelled = differences if len(differences) < MOST_SPELLED_OUT and not model.equation else directed
     if len(spelled) < MOST_SPELLED_OUT:
@@ -120,9 +120,8 @@ def against_reference(
 
 
 def extremes(
-    voice: Voice, name: str, probe: Probe | None = None, reference: str = "", again: bool = True
+    voice: Voice, name: str, probe: Probe | None = None, again: bool = True
 ) -> Sentence:
-    """With `reference`, no level differed significantly from it."""
     model, variable = voice.model, voice.model.variable(name)
     differences = model.own(probe.effect if probe else model.result.effects[name]).differences or {}
     ranked = {key: each.estimate for key, each in differences.items()} | {
@@ -131,8 +130,8 @@ def extremes(
     top, bottom = max(ranked, key=ranked.__getitem__), min(ranked, key=ranked.__getitem__)
     highest, lowest = (wording.in_group(variable, model.level(name, key)) for key in (top, bottom))
     within = probe.positions if probe else {}
-    means = {"highest_mean": voice.mean(name, top, within), "lowest_mean": voice.mean(name, bottom, within)}
-    return voice.say("extremes", "", again, highest=highest, lowest=lowest, reference=reference, **means)
+    high, low = (voice.mean(name, key, within, always=True) for key in (top, bottom))
+    return voice.say("extremes", "", again, highest=highest, lowest=lowest, highest_mean=high, lowest_mean=low)
 
 
 def fitted_by_level(voice: Voice, name: str) -> Sentence | None:

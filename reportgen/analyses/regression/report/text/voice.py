@@ -44,14 +44,14 @@ class Voice:
     def change_subject(self) -> None:
         self._previous = ("", None)
 
-    def mean(self, name: str, level: str, within: Mapping[str, str]) -> Inlines:
+    def mean(self, name: str, level: str, within: Mapping[str, str], always: bool = False) -> Inlines:
         """In an experiment, a group's mean at its first mention."""
         model, cell = self.model, {name: level, **within}
         found = {**model.result.marginal_means, **model.result.cell_means}
         key = next((key for key in found if set(key.split(",")) == set(cell)), None)
         if (
             not key
-            or not model.outline.is_experiment
+            or not (model.outline.is_experiment or (always and model.outline.outcome_kind == "measure"))
             or (key, *sorted(map(str, cell.items()))) in self._given_means
         ):
             return ()
