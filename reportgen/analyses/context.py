@@ -7,10 +7,10 @@ from typing import Any
 
 from reportgen.analyses.descriptives.results import Descriptives
 from reportgen.analyses.results import Results
-from reportgen.apa import numbers, wording
+from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.exhibits import Exhibits
 from reportgen.apa.notation import Notation
-from reportgen.apa.wording import Noun
+from reportgen.apa.nouns import Noun
 from reportgen.data.dataset import Dataset, Grouping, Variable
 from reportgen.document.inlines import fill, run, series
 from reportgen.document.nodes import Inlines
@@ -72,10 +72,18 @@ class Context:
             return f"{value:.0f}"
         return wording.quantity(numbers.fixed(value, self.decimals(name)), self.variable(name).unit)
 
-    def units_of(self, grouping: Grouping) -> Noun:
-        """What the values of an id, cluster or grouping column stand for."""
-        own_id = self.dataset.participants is not None and grouping.column == self.dataset.participants.column
-        return wording.unit_noun(grouping.label, grouping.has_label, "participant" if own_id else "cluster")
+    def units_of(self, *columns: Grouping, among_others: bool = False) -> Noun:
+        """What the values of an id, cluster or grouping column stand for, or those of several together."""
+        ids = self.dataset.participants
+        nouns = [
+            nouns.unit_noun(each.label, each.has_label)
+            or ("participant" if ids and ids.column == each.column else "")
+            for each in columns
+        ]
+        if len(columns) > 1:
+            names = (noun or each.label for noun, each in zip(nouns, columns, strict=True))
+            return Noun(f"{' × '.join(names)} combination")
+        return Noun(nouns[0] or (f"{columns[0].label} unit" if among_others else "cluster"))
 
     @cached_property
     def row(self) -> Noun:
@@ -114,5 +122,5 @@ class Context:
 def _setting(variable: Variable, row: int) -> str:
     value = float(variable.values[row])
     if variable.levels:
-        return wording.level_name(variable, variable.levels[int(value)])
+        return level_names.level_name(variable, variable.levels[int(value)])
     return f"{variable.label} {wording.quantity(numbers.as_typed(value), variable.unit)}"

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from reportgen.apa.wording import axis_label, level_label, sentence_text
+from reportgen.apa.level_names import level_label
+from reportgen.apa.wording import axis_label, sentence_text
 from reportgen.data.dataset import Variable
 from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Figure, Inlines, plain_text

@@ -10,7 +10,7 @@ from jinja2.runtime import Context, LoopContext
 from jinja2.utils import Namespace
 from markupsafe import Markup as Trusted
 
-from reportgen.apa import numbers, wording
+from reportgen.apa import model_names, numbers, wording
 from reportgen.apa.exhibits import Exhibit, mention
 from reportgen.apa.sentences import CURRENT_WORDS
 from reportgen.apa.views import CURRENT_MARKUP, Phrase, View
@@ -63,7 +63,7 @@ class Prose(Sandbox):
             sub=lambda value: Phrase((Span("sub", _content(value)),)),
             sup=lambda value: Phrase((Span("sup", _content(value)),)),
             model_names=lambda views: Phrase(
-                wording.model_names([plain_text(v.name._content()) for v in views])
+                model_names.together([plain_text(v.name._content()) for v in views])
             ),
             # Jinja's own give 0 for what is not a number.
             int=int,

@@ -25,7 +25,7 @@ from reportgen.stats.results import Inestimable, NotConverged, ResamplesDiverged
 from reportgen.support.arrays import Floats, Ints
 
 MEASURES = (
-    FitMeasure("tjur", "Tjur’s *R*^2^", bounded=True, headline=True, citation="tjur"),
+    FitMeasure("tjur", "Tjur’s *R*^2^", bounded=True, headline=True),
     FitMeasure("mcfadden", "McFadden’s *R*^2^", bounded=True),
     FitMeasure("nagelkerke", "Nagelkerke’s *R*^2^", bounded=True),
     FitMeasure("auc", "AUC", bounded=True, meaning="area under the ROC curve"),

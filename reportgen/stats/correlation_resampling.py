@@ -103,7 +103,9 @@ def bootstrap_intervals(
     return [interval(*each) for each in zip(estimates.tolist(), draws.T, left_out.T, strict=True)]
 
 
-def jackknife(method: str, r: float, data: Floats, units: Ints, level: float) -> tuple[Test, Interval] | None:
+def jackknife(
+    method: str, r: float, data: Floats, units: Ints, level: float, least_se: float = 0
+) -> tuple[Test, Interval] | None:
     """Of Fisher's z, centred on the estimate. None if the pair is undefined or perfect without some unit."""
     left_out = _left_out(method, data, 2, units)[:, 0]
     if not (np.abs(left_out) < 1 - 1e-12).all():
@@ -112,6 +114,7 @@ def jackknife(method: str, r: float, data: Floats, units: Ints, level: float) ->
     se = math.sqrt((count - 1) / count * float(np.sum((np.arctanh(left_out) - z) ** 2)))
     if se < 1e-12:
         return None
+    se = max(se, least_se)
     margin = critical_value(level, count - 1) * se
     name = "jackknife" if count == len(data) else "cluster jackknife"
     return t_test(z / se, count - 1), Interval(math.tanh(z - margin), math.tanh(z + margin), level, name)

@@ -8,7 +8,7 @@ from statsmodels.formula.api import logit, ols
 from studies import ROOT
 
 import reportgen
-from reportgen.apa import wording
+from reportgen.apa import model_names, wording
 from reportgen.document.nodes import Table, plain_text
 
 
@@ -138,7 +138,7 @@ def test_table_notes_name_the_unit(trial, unit, words):
     [("log_time", "the log time model"), ("m", "the model"), ("m2", "Model 2"), ("step1", "Step 1")],
 )
 def test_default_model_names(model_id, name):
-    assert wording.model_name(model_id, None, alone=True) == name
+    assert model_names.in_text(model_id, None, alone=True) == name
 
 
 def test_terms_beside_a_nonsignificant_interaction_get_their_average_tests(trial):

@@ -10,8 +10,8 @@ from reportgen.analyses.correlation.pair_data import yes_last
 from reportgen.analyses.correlation.results import Pair
 from reportgen.analyses.descriptives.labels import as_factor, level_of
 from reportgen.analyses.notices import Notice, written_id
-from reportgen.apa import wording
-from reportgen.apa.wording import Noun
+from reportgen.apa import level_names, wording
+from reportgen.apa.nouns import Noun
 from reportgen.data.dataset import Level, Variable
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import Inlines
@@ -68,10 +68,10 @@ class Entry:
 
     def group(self, key: str) -> str:
         """For the control group, or with smoking."""
-        return wording.in_group(*self.level(key))
+        return level_names.in_group(*self.level(key))
 
     def group_heading(self, key: str) -> str:
-        return wording.sentence_text(wording.level_label(*self.level(key)))
+        return wording.sentence_text(level_names.level_label(*self.level(key)))
 
     @property
     def units(self) -> Noun | None:
@@ -101,5 +101,5 @@ class Entry:
             if len(each.levels) == 2
             else f"{each.label} was ranked from {each.levels[0].label} up to {each.levels[-1].label}"
             for each in factors
-            if not wording.is_yes_no(each)
+            if not level_names.is_yes_no(each)
         )

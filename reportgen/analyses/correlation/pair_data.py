@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.analyses.correlation.keys import CorrelationSpec
 from reportgen.analyses.rows import check_magnitude, complete, unit_codes
-from reportgen.apa.wording import is_yes, is_yes_no
+from reportgen.apa.level_names import is_yes, is_yes_no
 from reportgen.data.dataset import Dataset, Variable
 from reportgen.data.design import Design, on_rows
 from reportgen.errors import refusal

@@ -3,10 +3,10 @@
 from reportgen.analyses.correlation.entry import SYMBOLS, Entry, decisive_p
 from reportgen.analyses.correlation.notices import is_jackknifed
 from reportgen.analyses.correlation.results import Pair
+from reportgen.apa.level_names import directed_label
 from reportgen.apa.notation import equals
 from reportgen.apa.statistic_views import cohen_label, statistic, view_of_test
 from reportgen.apa.views import Count, Phrase, View
-from reportgen.apa.wording import directed_label
 from reportgen.document.inlines import fill, joined
 from reportgen.document.nodes import Inlines
 

@@ -107,8 +107,10 @@ def _jackknifed(spec: CorrelationSpec, data: PairData, pair: Pair, level: float,
             f"{subject} would rank {pair.n:,} rows again for each of {count:,} clusters, which takes too long.",
             "Use 'method: pearson', or reduce the rows with 'data.aggregate'.",
         )
+    # Between skewed variables that are independent, the jackknife alone finds a correlation far too often.
+    fishers_se = 0 if data.units is not None else max(pair.n - 3 - len(data.controls), 1) ** -0.5
     found = (
-        jackknife(spec.method, pair.estimate, data.values, units, level)
+        jackknife(spec.method, pair.estimate, data.values, units, level, fishers_se)
         if count >= _FEWEST_CLUSTERS
         else None
     )

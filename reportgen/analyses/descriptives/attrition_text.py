@@ -3,7 +3,7 @@
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.labels import as_factor, grouping_named, level_of, noun_for, value_text
 from reportgen.analyses.descriptives.results import Attrition, Difference
-from reportgen.apa import numbers, wording
+from reportgen.apa import level_names, numbers
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 
@@ -66,8 +66,8 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             means = value_text(context, name, found.lost), context.measured(name, found.kept)
             return Sentence("sample.mean_gap", label=variable.label, lost=means[0], kept=means[1])
         variable = as_factor(variable)
-        level = wording.level_label(variable, level_of(variable, found.level))
-        plain = wording.is_yes_no(variable) and level.casefold() == "yes"
+        level = level_names.level_label(variable, level_of(variable, found.level))
+        plain = level_names.is_yes_no(variable) and level.casefold() == "yes"
         return Sentence(
             "sample.share_gap",
             label=variable.label,

@@ -7,11 +7,10 @@ from dataclasses import replace
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.results import Descriptives
 from reportgen.apa import numbers
-from reportgen.apa.wording import Noun
+from reportgen.apa.nouns import Noun
 from reportgen.data.dataset import ZERO_ONE, Grouping, Level, Variable
 
 _SKEWED = 1
-_AGENT = re.compile("[a-z]{3,}(er|or|ant|ent|ist)")
 _CODED = re.compile(r"(?i)\b(sex|gender|group|cond|condition|arm|type)$")
 
 
@@ -27,13 +26,7 @@ def noun_for(context: Context, column: str | None) -> Noun:
     ids = context.dataset.participants
     is_single = column in context.dataset.clusters or (ids and ids.column == column)
     parts = [grouping_named(context, name) for name in ([column] if is_single else column.split(":"))]
-    nouns = [context.units_of(part).singular for part in parts]
-    names = [part.label if noun == "cluster" else noun for part, noun in zip(parts, nouns, strict=True)]
-    if not is_single:
-        return Noun(f"{' × '.join(names)} combination")
-    if nouns[0] != "cluster" or not context.results.data.other_units:
-        return Noun(nouns[0])
-    return Noun(names[0] if _AGENT.fullmatch(names[0]) else f"{names[0]} unit")  # to tell it from the others
+    return context.units_of(*parts, among_others=bool(context.results.data.other_units))
 
 
 def as_factor(variable: Variable) -> Variable:

@@ -6,7 +6,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.attrition_text import has_notable_loss
 from reportgen.analyses.descriptives.labels import as_factor, is_skewed, level_of, noun_for, value_text
 from reportgen.analyses.descriptives.selection import has_pooled_rows, informative
-from reportgen.apa import wording
+from reportgen.apa import level_names, nouns
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 
@@ -32,7 +32,9 @@ def is_sex(context: Context, name: str) -> bool:
     variable = context.variable(name)
     if not (_SEX.fullmatch(variable.label) and variable.levels and _is_trait(context, name)):
         return False
-    return len(level_of(variable, _commonest(context, name)).label) > 2 and not wording.is_yes_no(variable)
+    return len(level_of(variable, _commonest(context, name)).label) > 2 and not level_names.is_yes_no(
+        variable
+    )
 
 
 def portrait(context: Context) -> list[Sentence]:
@@ -110,11 +112,11 @@ def group_differences(context: Context) -> list[Sentence]:
                 "sample.group_directions",
                 higher=higher,
                 lower=lower,
-                was="were" if len(directed) > 1 or wording.is_plural(directed[0]) else "was",
-                group=wording.in_group(factor, levels[1]),
-                other=wording.in_other_group(factor, levels[0]),
+                was="were" if len(directed) > 1 or nouns.is_plural(directed[0]) else "was",
+                group=level_names.in_group(factor, levels[1]),
+                other=level_names.in_other_group(factor, levels[0]),
                 others=others,
             )
         ]
-    frame = "between those with and without" if wording.takes_with(factor) else "by"
+    frame = "between those with and without" if level_names.takes_with(factor) else "by"
     return [Sentence("sample.group_differences", differing=others, by=f"{frame} {factor.label}")]

@@ -9,9 +9,10 @@ from reportgen.analyses.descriptives.labels import as_factor, is_skewed, level_o
 from reportgen.analyses.descriptives.results import Descriptives
 from reportgen.analyses.descriptives.selection import informative, tabulated
 from reportgen.apa import numbers
+from reportgen.apa.level_names import is_yes, is_yes_no, level_label, level_name
 from reportgen.apa.notation import TEST_SYMBOLS, degrees_of_freedom, equals
 from reportgen.apa.table_parts import column, interval_column, row, stub, table
-from reportgen.apa.wording import axis_label, is_yes, is_yes_no, level_label, level_name, sentence_text
+from reportgen.apa.wording import axis_label, sentence_text
 from reportgen.document.inlines import Content, fill, joined, run, series, unbroken
 from reportgen.document.nodes import Column, Inlines, Row, Table
 from reportgen.stats.results import Test

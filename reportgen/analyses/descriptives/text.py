@@ -4,7 +4,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.attrition_text import incomplete
 from reportgen.analyses.descriptives.labels import as_factor, level_of, noun_for
 from reportgen.analyses.descriptives.portrait import group_differences, portrait
-from reportgen.apa import wording
+from reportgen.apa import level_names, nouns
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count
@@ -31,7 +31,7 @@ def _size(context: Context, table: list[Exhibit]) -> list[Sentence]:
         noun_for(context, each.column).counted(each.n) for each in (data.units, *data.other_units) if each
     ]
     rows, excluded = context.row.counted(data.rows_analysed), sum(each.n for each in data.exclusions)
-    read = wording.Noun(context.spec.data.row or "observation")
+    read = nouns.Noun(context.spec.data.row or "observation")
     if not aggregate and (data.participants_read or 0) == data.rows_read:
         read = context.row
     sentences = []
@@ -88,14 +88,14 @@ def _group_sizes(context: Context) -> Sentence | None:
             "sample.group_range", least=Count(sizes[0]), most=Count(sizes[-1]), noun=noun, by=labels
         )
     factor = as_factor(factors[0])
-    if wording.is_yes_no(factor):
-        yes = next(filter(wording.is_yes, factor.levels))
-        if (words := wording.in_group(factor, yes)).startswith("with "):
+    if level_names.is_yes_no(factor):
+        yes = next(filter(level_names.is_yes, factor.levels))
+        if (words := level_names.in_group(factor, yes)).startswith("with "):
             return Sentence(
                 "sample.group_share", n=Count(groups.sizes[yes.key], sum(sizes)), noun=noun, group=words
             )
     named = [
-        {"name": wording.level_name(factor, level_of(factor, key)), "n": Count(size)}
+        {"name": level_names.level_name(factor, level_of(factor, key)), "n": Count(size)}
         for key, size in groups.sizes.items()
     ]
     return Sentence("sample.group_list", groups=named, noun=noun)
@@ -108,5 +108,4 @@ def _trials(context: Context) -> str | None:
         return None
     (name,) = names
     own, label = context.results.descriptives[name], context.variable(name).label
-    label = label.removeprefix("number of ").removeprefix("total ")
-    return f"{round((own.mean or 0) * own.n):,} {label if wording.is_plural(label) else 'trials'}"
+    return f"{round((own.mean or 0) * own.n):,} {nouns.trials_noun(label)}"

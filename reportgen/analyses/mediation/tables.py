@@ -4,9 +4,10 @@ from statistics import median_low
 
 from reportgen.analyses.mediation.entry import DIRECT, TOTAL, Entry
 from reportgen.apa import numbers, wording
+from reportgen.apa.level_names import level_label
 from reportgen.apa.notation import degrees_of_freedom
 from reportgen.apa.table_parts import column, interval_column, row, stub, table
-from reportgen.apa.wording import level_label, sentence_case
+from reportgen.apa.wording import sentence_case
 from reportgen.document.inlines import Content, fill, joined, series
 from reportgen.document.nodes import Row, Table
 from reportgen.stats.results import Estimate

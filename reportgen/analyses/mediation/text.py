@@ -4,9 +4,10 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.mediation.effect_view import EffectView
 from reportgen.analyses.mediation.entry import TOTAL, Entry, excludes_zero
 from reportgen.apa.exhibits import Exhibit
+from reportgen.apa.level_names import in_group, in_other_group
+from reportgen.apa.nouns import is_plural
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count
-from reportgen.apa.wording import in_group, in_other_group, is_plural
 from reportgen.stats.results import Estimate
 
 _MOST_NARRATED = 2  # mediators, whose paths the text gives as well as the table

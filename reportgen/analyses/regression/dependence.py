@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.analyses.regression.outline import Outline
 from reportgen.analyses.rows import unit_codes
-from reportgen.apa.wording import unit_noun
+from reportgen.apa.nouns import unit_noun
 from reportgen.data.dataset import Grouping
 from reportgen.data.design import DesignColumn
 from reportgen.data.numerals import is_numeral
@@ -22,7 +22,7 @@ def random_blocks(outline: Outline, rows: Ints, kept: Ints | slice) -> tuple[Ran
     for random in outline.design.formula.random:
         groupings = outline.groupings[random.key]
         units = unit_codes(groupings, rows)
-        label = " × ".join(unit_noun(each.label, each.has_label, each.label).singular for each in groupings)
+        label = " × ".join(unit_noun(each.label, each.has_label) or each.label for each in groupings)
         columns = {key: values[kept] for key, values in _random_columns(outline, random)}
         for keys in [tuple(columns)] if random.correlated else [(key,) for key in columns]:
             blocks.append(

@@ -9,7 +9,7 @@ from reportgen.analyses.regression.dependence import random_blocks, series_posit
 from reportgen.analyses.regression.key_checks import family_of
 from reportgen.analyses.regression.outline import Outline, Plan
 from reportgen.analyses.rows import check_magnitude, is_zero_one, unit_codes
-from reportgen.apa.wording import is_person, unit_noun
+from reportgen.apa.nouns import is_person, unit_noun
 from reportgen.data.dataset import ZERO_ONE, Dataset, Variable
 from reportgen.data.design import Design, on_rows, transformed
 from reportgen.data.participants import varies_within
@@ -95,7 +95,7 @@ def model_input(dataset: Dataset, plan: Plan, rows: Ints) -> ModelInput:
     check_magnitude(variables[outcome].values, outcome)
     variables |= {name: _with_groups(variables[name], formula) for name in formula.predictors}
     for units in (dataset.clusters[name] for name in spec.units_of(formula)):
-        if is_person(unit_noun(units.label, units.has_label, "")):
+        if is_person(unit_noun(units.label, units.has_label)):
             within = (name for name in formula.predictors if varies_within(dataset.variables[name], units))
             variables |= {name: replace(variables[name], within=True) for name in within}
     design = Design(formula, variables, len(rows))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.sizes import printed_fitted
 from reportgen.analyses.regression.results import Prediction, Probe
-from reportgen.apa import numbers, wording
+from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.notation import Printed
 from reportgen.document.inlines import fill, joined, series
 from reportgen.document.nodes import Inlines
@@ -47,7 +47,7 @@ def condition(model: Model, parts: list[Part]) -> Inlines:
     for part in parts:
         variable = model.variable(part.variable)
         if variable.levels and not part.centered:
-            groups[wording.in_group(variable, model.design.reference(variable.id))] = None
+            groups[level_names.in_group(variable, model.design.reference(variable.id))] = None
         else:
             values[_zero_point(model, part)] = None
     return joined(" ", [series(groups), fill("when {}", series(values)) if values else ()])
@@ -88,7 +88,7 @@ def at_value(model: Model, name: str, position: str, value: float) -> str:
     label, measured = model.variable(name).label, model.context.measured(name, value)
     if model.context.is_year(name):
         return f"around {measured}"
-    return f"at {_POSITIONS[position]} {'values of ' if wording.is_plural(label) else ''}{label} ({measured})"
+    return f"at {_POSITIONS[position]} {'values of ' if nouns.is_plural(label) else ''}{label} ({measured})"
 
 
 def where(model: Model, probe: Probe) -> str:
@@ -101,10 +101,10 @@ def where(model: Model, probe: Probe) -> str:
     places = [at_value(model, name, probe.positions[name], value) for name, value in probe.values.items()]
     if len(levels) > 1:
         places.insert(
-            0, f"for the combination of {' and '.join(wording.level_name(*each) for each in levels)}"
+            0, f"for the combination of {' and '.join(level_names.level_name(*each) for each in levels)}"
         )
     elif levels:
-        places.insert(0, wording.in_group(*levels[0]))
+        places.insert(0, level_names.in_group(*levels[0]))
     return (" and " if len(probe.values) > 1 else " ").join(places)
 
 
@@ -120,14 +120,14 @@ def probe_name(model: Model, probe: Probe) -> str:
                 .replace("values of ", "")
             )
         else:
-            names.append(wording.level_name(variable, model.level(name, position)))
+            names.append(level_names.level_name(variable, model.level(name, position)))
     return ", ".join(names)
 
 
 def setting_name(model: Model, name: str, value: float | str) -> str:
     variable = model.variable(name)
     if isinstance(value, str):
-        return wording.level_label(variable, model.level(name, value))
+        return level_names.level_label(variable, model.level(name, value))
     if model.context.is_year(name):
         return f"{value:g}"
     typed = numbers.as_typed(value)
@@ -138,7 +138,7 @@ def setting_words(model: Model, prediction: Prediction) -> Inlines:
     parts = []
     for name, value in prediction.at.items():
         variable = model.variable(name)
-        was = "were" if wording.is_plural(variable.label) else "was"
+        was = "were" if nouns.is_plural(variable.label) else "was"
         parts.append(
             f"{variable.label} {was} {wording.quantity(setting_name(model, name, value), variable.unit)}"
         )

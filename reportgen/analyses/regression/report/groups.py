@@ -8,7 +8,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.regression.outline import Outline, PlannedGroup, Tie
 from reportgen.analyses.regression.plot_data import PlotData
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import wording
+from reportgen.apa import level_names, model_names, wording
 from reportgen.data.dataset import ZERO_ONE, Variable
 
 _WORD = re.compile(r"(?=.*[aeiouy])[a-z]{3,}|ln|by|of|no")
@@ -88,18 +88,18 @@ def _names(
     plan, outcome = outline.plan, outline.outcome.label
     if plan.spec.by and plan.level:
         factor = by_variable(context, plan.spec.by)
-        heading = wording.sentence_text(wording.level_name(factor, plan.level))
-        return f"the model for {wording.group_name(factor, plan.level)}", heading
+        heading = wording.sentence_text(level_names.level_name(factor, plan.level))
+        return f"the model for {level_names.group_name(factor, plan.level)}", heading
     if group.tie == "outcomes":
         return f"the model of {outcome}", wording.sentence_text(outcome)
     if step is not None and not plan.spec.label:
         return f"Step {step + 1}", f"Step {step + 1}"
-    name = wording.model_name(plan.id, plan.spec.label, alone=False)
+    name = model_names.in_text(plan.id, plan.spec.label, alone=False)
     if not plan.spec.label and not shares_outcome:
         name = f"the model of {outcome}"
     elif not (plan.spec.label or _reads_well(context, plan.id) or name.startswith("Model ")):
         name = f"Model {list(context.spec.models).index(plan.id) + 1}"
-    return name, wording.model_heading(name)
+    return name, model_names.heading(name)
 
 
 def _reads_well(context: Context, model_id: str) -> bool:

@@ -9,9 +9,9 @@ from reportgen.analyses.regression.keys import ModelSpec
 from reportgen.analyses.regression.outline import Outline
 from reportgen.analyses.regression.plot_data import PlotData
 from reportgen.analyses.regression.results import Coefficient, Effect, ModelResult
-from reportgen.apa import numbers, wording
+from reportgen.apa import level_names, model_names, nouns, numbers, wording
 from reportgen.apa.notation import Notation
-from reportgen.apa.wording import Noun
+from reportgen.apa.nouns import Noun
 from reportgen.data.dataset import Level, Variable
 from reportgen.data.design import Design, DesignColumn
 from reportgen.document.inlines import fill, joined, run
@@ -108,7 +108,7 @@ class Model:
 
     @property
     def event(self) -> str:
-        return wording.event_name(self.outcome) if self.outcome.levels else self.outcome.label
+        return level_names.event_name(self.outcome) if self.outcome.levels else self.outcome.label
 
     def _in_words(self, pattern: str, outcome: str) -> str:
         size, levels = self.spec.exposure or self.spec.trials, self.outcome.levels
@@ -116,10 +116,10 @@ class Model:
             outcome=outcome,
             event=self.event,
             exposure=self.variable(size).label if size else "",
-            category=wording.category_name(self.level(self.outcome.id, self.equation))
+            category=level_names.category_name(self.level(self.outcome.id, self.equation))
             if self.equation
             else "each category",
-            reference=wording.category_name(levels[0]) if levels else "",
+            reference=level_names.category_name(levels[0]) if levels else "",
         )
 
     @property
@@ -148,7 +148,7 @@ class Model:
         label = exposure.label.removeprefix("number of ")
         if exposure.unit:
             return wording.singular(exposure.unit)
-        return wording.singular(label) if wording.is_plural(label) else f"unit of {label}"
+        return wording.singular(label) if nouns.is_plural(label) else f"unit of {label}"
 
     @property
     def scale_name(self) -> str:
@@ -191,7 +191,7 @@ class Model:
         for part, level in zip(column.term.parts, column.levels, strict=True):
             variable = self.variable(part.variable)
             if variable.levels:
-                names.append(run(wording.level_name(variable, level or variable.levels[1])))
+                names.append(run(level_names.level_name(variable, level or variable.levels[1])))
             else:
                 names.append(self.part_name(part))
         return joined(" × ", names)
@@ -233,17 +233,8 @@ class Model:
 
     def units(self, grouping: str) -> Noun:
         """What one unit of a random grouping or cluster is."""
-        columns = self.outline.groupings[grouping]
-        alone = len(self.outline.groupings) == 1 and len(columns) == 1
-        nouns = [self.context.units_of(column) for column in columns]
-        if len(columns) == 1:
-            unnamed = nouns[0].singular == "cluster" and not alone
-            return Noun(f"{columns[0].label} unit") if unnamed else nouns[0]
-        names = (
-            column.label if noun.singular == "cluster" else noun.singular
-            for column, noun in zip(columns, nouns, strict=True)
-        )
-        return Noun(f"{' × '.join(names)} combination")
+        groupings = self.outline.groupings
+        return self.context.units_of(*groupings[grouping], among_others=len(groupings) > 1)
 
     @property
     def interval_method(self) -> str:
@@ -256,4 +247,4 @@ class Model:
 
 
 def names_of(models: list[Model]) -> Inlines:
-    return wording.model_names([model.name for model in models])
+    return model_names.together([model.name for model in models])

@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, FittedValue
-from reportgen.apa import numbers, wording
+from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.notation import Printed, equals, limits_of
 from reportgen.document.inlines import Content, fill, joined, run
 from reportgen.document.nodes import Inlines
@@ -48,7 +48,7 @@ def step_words(model: Model, name: str, step: float) -> str:
         shifted = f" of {model.shifted_label(base)}" if base.shift else ""
         return f"doubling{shifted}" if base.transform in LOGARITHMS else "unit of its square root"
     unit = model.context.unit(name) or ("years" if model.context.is_year(name) else None)
-    unit = unit or wording.counted_thing(model.variable(name).label)
+    unit = unit or nouns.counted_thing(model.variable(name).label)
     return wording.difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
 
 

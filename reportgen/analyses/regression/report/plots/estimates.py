@@ -8,7 +8,7 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.effects import in_model
 from reportgen.analyses.regression.results import Coefficient
-from reportgen.apa import wording
+from reportgen.apa import level_names, wording
 from reportgen.apa.figure_parts import Illustration, illustration
 from reportgen.apa.notation import limits_of
 from reportgen.document.inlines import fill
@@ -24,11 +24,11 @@ def _rows(model: Model) -> Iterator[tuple[str, Coefficient, float]]:
         effect, variable = model.result.effects[name], model.variable(name)
         for key, found in (effect.differences or {}).items():
             labels = (
-                wording.level_label(variable, level)
+                level_names.level_label(variable, level)
                 for level in (model.level(name, key), model.design.reference(name))
             )
             yield (
-                wording.directed_label(variable, model.design.reference(name))
+                level_names.directed_label(variable, model.design.reference(name))
                 if len(variable.levels) == 2
                 else f"{variable.label} ({' vs. '.join(labels)})",
                 found,

@@ -9,7 +9,7 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots import layers as draw
 from reportgen.analyses.regression.report.tables.effects import in_model
 from reportgen.analyses.regression.report.text.regions import slope_results
-from reportgen.apa import wording
+from reportgen.apa import level_names, wording
 from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered
 from reportgen.document.inlines import fill, series
 from reportgen.figures.plot import Axis, Band, Curve, Layer, Panel, Plot, Points, Rule, Traces
@@ -20,7 +20,7 @@ def _settings(model: Model, name: str, with_mean: bool) -> dict[str, float]:
     """A moderator's levels or probed values, by their names in a legend."""
     variable, points = model.variable(name), model.arrays.probe_points(name)
     if variable.levels:
-        return {wording.level_label(variable, model.level(name, key)): at for key, at in points.items()}
+        return {level_names.level_label(variable, model.level(name, key)): at for key, at in points.items()}
     if len(observed := np.unique(model.arrays.values(name))) == 2:
         points = {"low": observed[0], "high": observed[1]}
     names = {"low": "low", "mean": "average", "high": "high"}
@@ -145,7 +145,7 @@ def _regions(model: Model, of: str, by: str) -> tuple[Panel, str] | None:
     if level:
         subject = "difference between {} and {}".format(
             *(
-                wording.group_name(variable, each)
+                level_names.group_name(variable, each)
                 for each in (model.level(of, level), model.design.reference(of))
             )
         )

@@ -8,9 +8,10 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.tables.effects import in_model
 from reportgen.analyses.regression.results import Effect
 from reportgen.apa import numbers
+from reportgen.apa.level_names import directed_label, level_label
 from reportgen.apa.notation import degrees_of_freedom
 from reportgen.apa.table_parts import Field, Line, column, table_of
-from reportgen.apa.wording import axis_label, directed_label, level_label, measured_in
+from reportgen.apa.wording import axis_label, measured_in
 from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Table
 from reportgen.errors import refusal

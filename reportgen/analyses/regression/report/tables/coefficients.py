@@ -19,7 +19,7 @@ from reportgen.analyses.regression.report.tables.cells import (
 )
 from reportgen.analyses.regression.report.tables.coefficient_notes import notes
 from reportgen.analyses.regression.report.tables.entries import Block, Entry
-from reportgen.apa import wording
+from reportgen.apa import level_names
 from reportgen.apa.notation import equals
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
 from reportgen.document.inlines import Content, fill, joined, run, series
@@ -101,7 +101,7 @@ def _title(group: Group) -> Content:
     kind = kinds.pop() if len(kinds) == 1 else "regression"
     outcomes = series(
         dict.fromkeys(
-            wording.directed_label(each.outcome) if each.result.events is not None else each.outcome.label
+            level_names.directed_label(each.outcome) if each.result.events is not None else each.outcome.label
             for each in group.models
         )
     )

@@ -14,7 +14,7 @@ from reportgen.analyses.regression.report.tables.cells import (
     star_note,
 )
 from reportgen.analyses.regression.results import Breakdown, Coefficient, Contrast, ContrastSet, Effect
-from reportgen.apa import wording
+from reportgen.apa import level_names, wording
 from reportgen.apa.notation import TEST_SYMBOLS, degrees_of_freedom
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
 from reportgen.document.inlines import Content, fill
@@ -99,7 +99,7 @@ def term_table(model: Model) -> Table | None:
 
 def _versus(model: Model, name: str, level: str, other: str) -> str:
     variable = model.variable(name)
-    return " vs. ".join(wording.level_label(variable, model.level(name, key)) for key in (level, other))
+    return " vs. ".join(level_names.level_label(variable, model.level(name, key)) for key in (level, other))
 
 
 def _slope_lines(model: Model, breakdown: Breakdown) -> Iterator[Line[Coefficient]]:
@@ -180,7 +180,7 @@ def _contrast_lines(
 ) -> Iterator[Line[Coefficient]]:
     if headed:
         within = (
-            wording.in_group(model.variable(described.by), model.level(described.by, described.level))
+            level_names.in_group(model.variable(described.by), model.level(described.by, described.level))
             if described.by and described.level
             else ""
         )

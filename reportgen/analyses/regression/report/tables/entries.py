@@ -9,7 +9,7 @@ from reportgen.analyses.regression.report.measures import headline_measures, mea
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.cells import Cells, Digits, cells_of
 from reportgen.analyses.regression.results import Coefficient, rescaled
-from reportgen.apa import numbers, wording
+from reportgen.apa import level_names, numbers
 from reportgen.apa.table_parts import Line
 from reportgen.data.dataset import Level
 from reportgen.data.design import DesignColumn
@@ -82,7 +82,7 @@ def _term_entries(
     )
     whole = Cells(sr2=model.notation.bounded(sr2) if with_sr2 else "")
     is_factor = len(term.parts) == 1 and bool(variable.levels)
-    if len(cells) == 1 and (not is_factor or (model.is_measure and wording.is_yes_no(variable))):
+    if len(cells) == 1 and (not is_factor or (model.is_measure and level_names.is_yes_no(variable))):
         ((column, own),) = cells.items()
         yield (key,), Line(_name(model, column), replace(own, sr2=whole.sr2))
         return
@@ -107,7 +107,7 @@ def _term_entries(
     reference = model.design.reference(variable.id)
     by_level = {column.levels[0] or variable.levels[1]: own for column, own in cells.items()}
     if model.is_measure:
-        yield (key,), Line(f"{variable.label} (vs. {wording.level_label(variable, reference)})", whole)
+        yield (key,), Line(f"{variable.label} (vs. {level_names.level_label(variable, reference)})", whole)
     else:
         yield (key,), Line(variable.label, whole)
         by_level = {reference: Cells(main=numbers.fixed(1, digits.ratio), interval="(reference)")} | by_level
@@ -115,7 +115,9 @@ def _term_entries(
         yield (
             (key, level.key),
             Line(
-                wording.level_label(variable, level), replace(own, count=_count(model, variable.id, level)), 1
+                level_names.level_label(variable, level),
+                replace(own, count=_count(model, variable.id, level)),
+                1,
             ),
         )
 
@@ -151,7 +153,7 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
         effect, variable = model.own(model.result.effects[name]), model.variable(name)
         for level, found in (effect.differences or {}).items():
             pair = (
-                wording.level_label(variable, each)
+                level_names.level_label(variable, each)
                 for each in (model.level(name, level), model.design.reference(name))
             )
             label = f"{variable.label} ({' vs. '.join(pair)})"

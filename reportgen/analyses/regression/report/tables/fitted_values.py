@@ -7,7 +7,7 @@ from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.effects import in_model
 from reportgen.analyses.regression.results import FittedValue, ObservedGroup, Prediction
-from reportgen.apa import numbers, wording
+from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.notation import Printed
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
 from reportgen.document.inlines import Content, fill, run, series
@@ -48,7 +48,7 @@ def _group_lines(model: Model) -> Iterator[Line[_Group]]:
         cells = product(*(factor.levels for factor in factors))
         for levels, (cell, mean) in zip(cells, means.items(), strict=True):
             label = ", ".join(
-                wording.level_label(factor, level) for factor, level in zip(factors, levels, strict=True)
+                level_names.level_label(factor, level) for factor, level in zip(factors, levels, strict=True)
             )
             yield Line(label, (model.result.groups[key][cell], mean), int(len(focal) > 1))
 
@@ -107,7 +107,7 @@ def _probability_table(model: Model) -> Table:
         lines.append(Line(variable.label))
         for key, found in model.result.probabilities[name].items():
             if variable.levels:
-                lines.append(Line(wording.level_label(variable, model.level(name, key)), found, 1))
+                lines.append(Line(level_names.level_label(variable, model.level(name, key)), found, 1))
             elif key != "mean":
                 lines.append(
                     Line(

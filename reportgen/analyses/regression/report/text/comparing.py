@@ -6,7 +6,7 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, Probe
-from reportgen.apa import wording
+from reportgen.apa import level_names
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined
 from reportgen.document.nodes import Inlines
@@ -53,16 +53,20 @@ def two_groups(
     model, variable = voice.model, voice.model.variable(name)
     first, second = (model.level(name, key) for key in pair)
     directed = sizes.is_directed(model, found)
-    placed = directed or wording.takes_with(variable) or wording.in_group(variable, first) == first.label
+    placed = (
+        directed or level_names.takes_with(variable) or level_names.in_group(variable, first) == first.label
+    )
     return voice.say(
         "difference" if directed else "no_difference",
         where,
         again,
         higher=found.estimate > 0,
-        first=wording.in_group(variable, first)
+        first=level_names.in_group(variable, first)
         if placed
-        else f"between {wording.group_name(variable, first)}",
-        second=wording.in_other_group(variable, second) if placed else wording.group_name(variable, second),
+        else f"between {level_names.group_name(variable, first)}",
+        second=level_names.in_other_group(variable, second)
+        if placed
+        else level_names.group_name(variable, second),
         first_mean=voice.mean(name, first.key, within),
         second_mean=voice.mean(name, second.key, within),
         statistics=statistics,
@@ -83,14 +87,16 @@ def omnibus(voice: Voice, name: str, effect: Effect, where: str = "", again: boo
 
 
 def groups(model: Model, name: str, keys: Iterable[str]) -> Inlines:
-    return wording.groups_name(model.variable(name), [model.level(name, key) for key in keys])
+    return level_names.groups_name(model.variable(name), [model.level(name, key) for key in keys])
 
 
 def against_reference(
     voice: Voice, name: str, differences: Mapping[str, Contrast], qualifier: str = "", again: bool = True
 ) -> Sentence:
     model, variable = voice.model, voice.model.variable(name)
-    reference = wording.without_label(variable, wording.group_name(variable, model.design.reference(name)))
+    reference = level_names.without_label(
+        variable, level_names.group_name(variable, model.design.reference(name))
+    )
     directed = {key: each for key, each in differences.items() if sizes.is_directed(model, each)}
     if not directed:
         return extremes(voice, name, again=again)
@@ -102,7 +108,9 @@ def against_reference(
                 "findings.level",
                 significant=key in directed,
                 higher=each.estimate > 0,
-                group=wording.without_label(variable, wording.in_group(variable, model.level(name, key))),
+                group=level_names.without_label(
+                    variable, level_names.in_group(variable, model.level(name, key))
+                ),
                 statistics=difference_statistics(model, each, qualifier=qualifier, brief=True),
             )
             for key, each in spelled.items()
@@ -119,19 +127,21 @@ def against_reference(
     )
 
 
-def extremes(
-    voice: Voice, name: str, probe: Probe | None = None, again: bool = True
-) -> Sentence:
+def extremes(voice: Voice, name: str, probe: Probe | None = None, again: bool = True) -> Sentence:
     model, variable = voice.model, voice.model.variable(name)
     differences = model.own(probe.effect if probe else model.result.effects[name]).differences or {}
     ranked = {key: each.estimate for key, each in differences.items()} | {
         model.design.reference(name).key: 0.0
     }
+    if not probe and name in model.result.marginal_means:  # as a table or figure would show them
+        ranked = {key: each.estimate for key, each in model.result.marginal_means[name].items()}
     top, bottom = max(ranked, key=ranked.__getitem__), min(ranked, key=ranked.__getitem__)
-    highest, lowest = (wording.in_group(variable, model.level(name, key)) for key in (top, bottom))
+    highest, lowest = (level_names.in_group(variable, model.level(name, key)) for key in (top, bottom))
     within = probe.positions if probe else {}
     high, low = (voice.mean(name, key, within, always=True) for key in (top, bottom))
-    return voice.say("extremes", "", again, highest=highest, lowest=lowest, highest_mean=high, lowest_mean=low)
+    return voice.say(
+        "extremes", "", again, highest=highest, lowest=lowest, highest_mean=high, lowest_mean=low
+    )
 
 
 def fitted_by_level(voice: Voice, name: str) -> Sentence | None:
@@ -144,8 +154,8 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence | None:
         variable.levels[::-1] if len(means) == 2 else variable.levels
     )  # two are in the order of their finding
     places = [
-        wording.in_group(variable, levels[0]),
-        *(wording.in_other_group(variable, each) for each in levels[1:]),
+        level_names.in_group(variable, levels[0]),
+        *(level_names.in_other_group(variable, each) for each in levels[1:]),
     ]
     values = [
         f"{sizes.fitted_words(model, means[level.key])} {place}"

@@ -8,7 +8,7 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.comparing import difference_statistics, groups, two_groups
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
 from reportgen.analyses.regression.results import Contrast, ContrastSet
-from reportgen.apa import numbers, wording
+from reportgen.apa import level_names, numbers
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import Content, fill, joined, run, series
 
@@ -31,7 +31,8 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
     for key, described in sets.items():
         within = {described.by: described.level} if described.by and described.level else {}
         where = "".join(
-            wording.in_group(model.variable(name), model.level(name, level)) for name, level in within.items()
+            level_names.in_group(model.variable(name), model.level(name, level))
+            for name, level in within.items()
         )
         found = model.result.contrasts[key]
         if len(found) == 1:  # a family of one has nothing to adjust

@@ -9,7 +9,7 @@ from reportgen.analyses.regression.report.text import comparing, contrasts, mode
 from reportgen.analyses.regression.report.text.adjustment import adjustment
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
 from reportgen.analyses.regression.results import Effect
-from reportgen.apa import wording
+from reportgen.apa import level_names, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines, plain_text
@@ -239,7 +239,7 @@ def _with_statistics(model: Model, name: str, brief: bool) -> Inlines:
     if not effect.differences:
         statistics = moderation.slope_statistics(model, name, effect, qualifier, brief)
         return run(wording.in_sentence(variable.label), ", ", statistics)
-    label = wording.directed_label(variable, model.design.reference(name))
+    label = level_names.directed_label(variable, model.design.reference(name))
     return fill(
         "{}, {}", label, comparing.difference_statistics(model, found, qualifier=qualifier, brief=brief)
     )
@@ -260,7 +260,7 @@ def in_brief(models: list[Model], places: list[str]) -> Iterator[Sentence]:
         if signed and _is_main(term) and first.variable(name).levels:
             subject = fill(
                 "the association with {}",
-                wording.directed_label(first.variable(name), first.design.reference(name)),
+                level_names.directed_label(first.variable(name), first.design.reference(name)),
             )
         yield Sentence(
             "findings.across_models",

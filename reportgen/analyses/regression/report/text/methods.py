@@ -6,7 +6,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.measures import headline_measures
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import numbers, wording
+from reportgen.apa import model_names, numbers
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import Inlines
@@ -187,4 +187,4 @@ def _named(groups: list[Group], own: list[Model]) -> Inlines:
         return fill("the models of {}" if len(own) > 1 else "the model of {}", series(outcomes))
     if len(own) > 2 * _MOST_NAMED:
         return (f"{numbers.count_in_words(len(own))} of the models, as their tables note",)
-    return wording.model_names([model.full_name for model in own])
+    return model_names.together([model.full_name for model in own])

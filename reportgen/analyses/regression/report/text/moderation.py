@@ -11,7 +11,7 @@ from reportgen.analyses.regression.results import (
     Effect,
     rescaled,
 )
-from reportgen.apa import wording
+from reportgen.apa import level_names, nouns, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, run
@@ -132,16 +132,18 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
     first, last = (
         model.own(probe.effect).estimate or 0 for probe in (breakdown.probes[0], breakdown.probes[-1])
     )
-    groups = [wording.group_name(of, level) for level in of.levels[::-1]]
+    groups = [level_names.group_name(of, level) for level in of.levels[::-1]]
     comparison = None
     if first * last > 0 and not by.levels:
         comparison = (
             f"in later {by.label}s"
             if by.label == "year"
-            else f"at higher {'values of ' if wording.is_plural(by.label) else ''}{by.label}"
+            else f"at higher {'values of ' if nouns.is_plural(by.label) else ''}{by.label}"
         )
     elif first * last > 0 and len(by.levels) == 2:
-        comparison = f"{wording.in_group(by, by.levels[1])} than {wording.in_other_group(by, by.levels[0])}"
+        comparison = (
+            f"{level_names.in_group(by, by.levels[1])} than {level_names.in_other_group(by, by.levels[0])}"
+        )
     return voice.say(
         "dependence",
         predictor=of.label,
@@ -226,8 +228,8 @@ def _probes_in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         "probes",
         kind={0: "slope", 2: "difference"}.get(len(variable.levels), "factor"),
         predictor=variable.label,
-        first=other and wording.in_group(variable, other),
-        second=reference and wording.in_other_group(variable, reference),
+        first=other and level_names.in_group(variable, other),
+        second=reference and level_names.in_other_group(variable, reference),
         positive=places[1],
         negative=places[-1],
         others=bool(places[0]),

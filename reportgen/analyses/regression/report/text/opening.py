@@ -7,7 +7,7 @@ from reportgen.analyses.regression.report.equation import equation
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.measures import R2_LABELS, headline_measures, measures
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import numbers, wording
+from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.statistic_views import cohen_label
@@ -121,8 +121,8 @@ def question(group: Group) -> Sentence:
     if model.spec.by:
         factor = by_variable(context, model.spec.by)
         levels = [each.outline.plan.level for each in group.models if each.outline.plan.level]
-        few = len(levels) <= _MOST_GROUPS and not wording.is_yes_no(factor)
-        by = wording.groups_name(factor, levels) if few else run(f"each level of {factor.label}")
+        few = len(levels) <= _MOST_GROUPS and not level_names.is_yes_no(factor)
+        by = level_names.groups_name(factor, levels) if few else run(f"each level of {factor.label}")
     return Sentence("model.question", by=by, **common, **_predictors(model))
 
 
@@ -150,9 +150,14 @@ def details(group: Group) -> Iterator[Sentence]:
         context.spec.descriptives.by == [model.outcome.id] and result.n == context.results.data.rows_analysed
     )
     if result.events is not None and group.tie not in ("outcomes", "levels") and not told:
-        total, noun = result.trials or result.n, _trials_noun(model) if result.trials else context.row.plural
+        total, noun = (
+            result.trials or result.n,
+            nouns.trials_noun(model.variable(model.spec.trials).label)
+            if model.spec.trials
+            else context.row.plural,
+        )
         yes_no = not model.outcome.levels or (
-            wording.is_yes_no(model.outcome) and wording.is_yes(model.outcome.levels[1])
+            level_names.is_yes_no(model.outcome) and level_names.is_yes(model.outcome.levels[1])
         )
         yield Sentence(
             "model.events",
@@ -171,12 +176,6 @@ def details(group: Group) -> Iterator[Sentence]:
             lowest=model.outcome.levels[0].label,
             highest=model.outcome.levels[-1].label,
         )
-
-
-def _trials_noun(model: Model) -> str:
-    """Their own label if it names what was counted, as "girls" or "number of seeds" does."""
-    label = model.variable(model.spec.trials or "").label.removeprefix("number of ").removeprefix("total ")
-    return label if wording.is_plural(label) else "trials"
 
 
 def random_effects(model: Model, subject: str, with_counts: bool = True) -> Iterator[Sentence]:

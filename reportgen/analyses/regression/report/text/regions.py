@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.results import Breakdown, JohnsonNeyman, SimpleSlopes
-from reportgen.apa import numbers, wording
+from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 
 
@@ -33,7 +33,7 @@ def regions(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
     for level, found in results.items():
         groups = (
             [
-                wording.group_name(variable, each)
+                level_names.group_name(variable, each)
                 for each in (model.level(variable.id, level), model.design.reference(variable.id))
             ]
             if level

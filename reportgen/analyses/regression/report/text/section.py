@@ -7,7 +7,7 @@ from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import cautions, contrasts, findings, moderation, opening
 from reportgen.analyses.regression.report.text.predictions import predictions
-from reportgen.apa import wording
+from reportgen.apa import level_names, model_names
 from reportgen.apa.exhibits import Exhibit, shown
 from reportgen.apa.sentences import Passage, Sentence, introductions
 from reportgen.document.inlines import fill, series
@@ -36,7 +36,7 @@ def heading(group: Group, alone: bool) -> Inlines:
         return fill(
             "{}: {}",
             outcome,
-            wording.model_heading(wording.model_name(model.id, model.spec.label, alone=False)),
+            model_names.heading(model_names.in_text(model.id, model.spec.label, alone=False)),
         )
     if group.tie == "levels" and model.spec.by:
         return fill("separate regressions of {} by {}", outcome, model.context.variable(model.spec.by).label)
@@ -139,7 +139,7 @@ class Section:
     def _place(self, model: Model) -> str:
         plan = model.outline.plan
         return (
-            wording.in_group(by_variable(model.context, plan.spec.by), plan.level)
+            level_names.in_group(by_variable(model.context, plan.spec.by), plan.level)
             if plan.spec.by and plan.level
             else ""
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import numbers, wording
+from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, run
@@ -32,7 +32,7 @@ class Voice:
         direction = macro, parts.get("increased", parts.get("higher"))
         labels = (key for key in ("predictor", "factor", "moderator") if key in parts)
         parts |= {key: wording.in_sentence(str(parts[key])) for key in labels}
-        plural = wording.is_plural(response)
+        plural = nouns.is_plural(response)
         follows = self._previous[0] in _ABOUT_THE_RESPONSE and macro in _ABOUT_THE_RESPONSE
         if follows and (again or len(response.split()) > _SHORT_SUBJECT):
             response = "they" if plural else "it"

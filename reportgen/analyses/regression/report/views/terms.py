@@ -12,7 +12,7 @@ from reportgen.analyses.regression.report.views.estimates import (
     coefficient_view,
 )
 from reportgen.analyses.regression.results import Coefficient, SimpleSlopes, rescaled
-from reportgen.apa import numbers, wording
+from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.statistic_views import Statistic, view_of_test
 from reportgen.apa.views import Named, Phrase, View, phrase
@@ -113,8 +113,8 @@ class Finding(View):
                 model,
                 model.coefficients[column.key],
                 coefficient_view(model, column.key),
-                wording.group_name(variable, column.levels[0] or variable.levels[1]),
-                wording.group_name(variable, model.design.reference(variable.id)),
+                level_names.group_name(variable, column.levels[0] or variable.levels[1]),
+                level_names.group_name(variable, model.design.reference(variable.id)),
             )
             for column in self._columns
             if self.kind == "groups"
@@ -154,7 +154,7 @@ class Finding(View):
         levels = sorted(factor.levels, key=lambda level: level == model.design.reference(factor.id))
         return [
             Phrase(model.part_name(parts[0])),
-            *(Phrase(wording.group_name(factor, level)) for level in levels),
+            *(Phrase(level_names.group_name(factor, level)) for level in levels),
         ]
 
 
@@ -189,7 +189,7 @@ class SlopeView(View):
         variable, moderator = model.variable(of), model.variable(by)
         groups = (
             [
-                wording.group_name(variable, each)
+                level_names.group_name(variable, each)
                 for each in (model.level(of, level), model.design.reference(of))
             ]
             if level
@@ -224,7 +224,7 @@ class SlopeView(View):
             else list(found.at)
         )
         names = {
-            key: wording.group_name(moderator, model.level(by, key))
+            key: level_names.group_name(moderator, model.level(by, key))
             if moderator.levels
             else model.context.measured(by, values[key])
             for key in keys

@@ -1,0 +1,213 @@
+"""The levels of a factor, in frames that read well with any label."""
+
+import re
+from collections.abc import Iterable
+
+from reportgen.apa.nouns import Noun, head_of, is_plural
+from reportgen.data.dataset import Level, Variable
+from reportgen.document.inlines import fill, series
+from reportgen.document.nodes import Inlines
+
+_YES, _NO = {"1", "yes", "y", "true", "present"}, {"0", "no", "n", "false", "absent"}
+_PEOPLE = re.compile(
+    r"\b((wo)?men|boys|girls|(fe)?males|children|people|adults|controls|\w+(ers|ants|ents|ists|ians))$"
+)
+_DEGREES = {
+    "low",
+    "lower",
+    "medium",
+    "mid",
+    "middle",
+    "moderate",
+    "average",
+    "normal",
+    "high",
+    "higher",
+    "some",
+    "small",
+    "large",
+    *(
+        "frequent",
+        "occasional",
+        "regular",
+        "rare",
+        "daily",
+        "heavy",
+        "light",
+        "mild",
+        "severe",
+        "weak",
+        "strong",
+    ),
+    *("poor", "fair", "good", "excellent", "short", "long", "slow", "fast", "early", "late"),
+}
+_VAGUE = {
+    "other",
+    "none",
+    "yes",
+    "no",
+    "unknown",
+    "both",
+    "neither",
+    "never",
+    "always",
+    "before",
+    "after",
+    "any",
+    "all",
+}
+_QUANTITY = re.compile(r"(under|over|up to) \d|[<>≤≥]? ?\d[\d.,]*( to | or |[-–+])")
+# Factors whose levels are names that need no "group" after them: for Norway, for winter.
+_NAMED_THINGS = re.compile(
+    r"(?i)\b(country|nation|region|city|town|island|continent|county|province|month|season|brand|language)$"
+)
+_WITH_THE = re.compile(r"(United|Netherlands|Philippines|Czech Republic|USA?|UK|EU)\b")
+_PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on) ")
+_OCCASIONS = re.compile(
+    r"(?i)(pre|post)[- ]?\w*|baseline|follow-?up|(time|wave|visit|session|week|month|day) \d+"
+)
+_DESIGN_FACTOR = re.compile(r"\b(group|condition|arm)$", re.I)
+# Labels of a yes/no variable that are adjectives, so that "with" cannot precede them.
+_STATE = re.compile(r"(?i)(fe)?male|urban|rural|pregnant|obese|foreign|white|black|hispanic|\w{3,}(?<!e)ed")
+
+
+def is_yes(level: Level) -> bool:
+    return level.label.casefold() in _YES
+
+
+def is_yes_no(variable: Variable) -> bool:
+    labels = {level.label.casefold() for level in variable.levels}
+    return len(labels) == 2 and bool(labels & _YES) and bool(labels & _NO)
+
+
+def level_label(variable: Variable, level: Level) -> str:
+    return {"0": "no", "1": "yes"}.get(level.label, level.label) if is_yes_no(variable) else level.label
+
+
+def _is_code(variable: Variable, level: Level) -> bool:
+    """Such as A or 2, which says nothing without the variable's label."""
+    if variable.label.casefold() in level.label.casefold():
+        return False
+    short = all(len(each.label) < 3 for each in variable.levels) or len(level.label) == 1
+    return short or bool(_QUANTITY.match(level.label)) or not any(map(str.isalpha, level.label))
+
+
+def level_name(variable: Variable, level: Level) -> str:
+    """A level so that it can stand alone: spray C, high authoritarianism, no autonomy, orange juice."""
+    folded = level.label.casefold()
+    if is_yes_no(variable):
+        return variable.label if is_yes(level) else f"no {variable.label}"
+    if folded == "none" and not _DESIGN_FACTOR.search(variable.label):
+        return f"no {variable.label}"
+    if (folded in _DEGREES or re.fullmatch(r"\d+(st|nd|rd|th)", folded)) and not _DESIGN_FACTOR.search(
+        variable.label
+    ):
+        return f"{level.label} {variable.label}"
+    if not _is_code(variable, level):
+        return level.label
+    return f"{variable.label} {level.label}"
+
+
+def group_name(variable: Variable, level: Level) -> str:
+    """The rows that have a level, as it reads after 'for'."""
+    name = level_name(variable, level)
+    if is_yes_no(variable):
+        if _STATE.fullmatch(variable.label):
+            return (
+                f"the {variable.label} group" if is_yes(level) else f"the group that was not {variable.label}"
+            )
+        return name
+    if name.casefold() in ("male", "female"):
+        return f"{name.lower()}s"
+    noun = "condition" if variable.within or re.search(r"\bcondition$", variable.label) else "group"
+    if level.label.casefold() in _VAGUE and (name == level.label or level.label.casefold() == "other"):
+        return f"the “{level.label}” {noun}"
+    if _PREPOSITION.match(name):
+        return f"the “{name}” {noun}"
+    if _NAMED_THINGS.search(head_of(variable.label)[0]):
+        return f"the {name}" if _WITH_THE.match(name) else name
+    is_a_kind = _PEOPLE.search(name.lower()) or (is_plural(name) and name.split()[-1].islower())
+    if (
+        name != level.label
+        or is_a_kind
+        or _is_occasion(variable)
+        or variable.label.casefold() in name.casefold()
+    ):
+        return name
+    return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} {noun}"
+
+
+def _is_occasion(variable: Variable) -> bool:
+    return variable.within and all(_OCCASIONS.fullmatch(level.label) for level in variable.levels)
+
+
+def takes_with(variable: Variable) -> bool:
+    return is_yes_no(variable) and not _STATE.fullmatch(variable.label)
+
+
+def in_group(variable: Variable, level: Level) -> str:
+    """For the control group, with smoking, without smoking."""
+    if takes_with(variable):
+        return f"{'with' if is_yes(level) else 'without'} {variable.label}"
+    if _PREPOSITION.match(level.label):
+        return level.label
+    name = group_name(variable, level)
+    if _is_occasion(variable):
+        return f"at {name}"
+    return f"in {name}" if re.search(r"\b(group|condition|arm)\b", name) else f"for {name}"
+
+
+def without_label(variable: Variable, name: str) -> str:
+    """After the variable has been named, a range needs no label: for 1965–1969."""
+    return re.sub(rf"{re.escape(variable.label)} (?=[\d.,]+(–|-| to )\d)", "", name)
+
+
+def groups_name(variable: Variable, levels: Iterable[Level]) -> Inlines:
+    """The orange juice and water groups; sprays C and D."""
+    names = [group_name(variable, level) for level in levels]
+    if len(names) > 1 and all(name.startswith(f"{variable.label} ") for name in names):
+        codes = (name.removeprefix(f"{variable.label} ") for name in names)
+        return fill("{} {}", Noun(variable.label).plural, series(codes))
+    if len(names) > 1 and all(name.endswith(f" {variable.label}") for name in names):
+        return fill(
+            "{} {}", series(name.removesuffix(f" {variable.label}") for name in names), variable.label
+        )
+    for noun in ("group", "condition"):
+        if len(names) > 1 and all(name.startswith("the ") and name.endswith(f" {noun}") for name in names):
+            bare = (name.removeprefix("the ").removesuffix(f" {noun}") for name in names)
+            return fill("the {} {}s", series(bare), noun)
+    return series(names)
+
+
+def category_name(level: Level) -> str:
+    """An outcome's category, as in the odds of “yes” rather than “no”."""
+    return (
+        level.label
+        if level.label[:1].isupper() and level.label.casefold() not in _VAGUE
+        else f"“{level.label}”"
+    )
+
+
+def in_other_group(variable: Variable, level: Level) -> str:
+    """As `in_group`, after the variable has been named: 'higher with smoking than without'."""
+    if takes_with(variable):
+        return "with it" if is_yes(level) else "without"
+    return in_group(variable, level)
+
+
+def directed_label(variable: Variable, reference: Level | None = None) -> str:
+    """With the level that counts as higher, since that sets the sign of an association."""
+    if len(variable.levels) != 2:
+        return variable.label
+    lower, higher = variable.levels[::-1] if reference == variable.levels[1] else variable.levels
+    if is_yes_no(variable) and is_yes(higher):
+        return variable.label
+    return f"{variable.label} ({level_label(variable, higher)} vs. {level_label(variable, lower)})"
+
+
+def event_name(variable: Variable) -> str:
+    """What a logistic model gives the odds of."""
+    event = variable.levels[1]
+    if is_yes_no(variable) and not is_yes(event):
+        return f"no {variable.label}"
+    return variable.label if is_yes(event) else f"{variable.label} being {event.label}"

@@ -1,0 +1,103 @@
+"""Plurals, and the words for what rows and units are."""
+
+import re
+from dataclasses import dataclass
+
+from reportgen.apa.numbers import count_in_words
+
+_IRREGULAR = {
+    "person": "people",
+    "child": "children",
+    "woman": "women",
+    "man": "men",
+    "mouse": "mice",
+    "foot": "feet",
+}
+_UNCHANGING = {"fish", "sheep", "deer", "species", "series", "offspring"}
+_NOT_PLURAL = re.compile(r".*(ss|us|is|ics|ias)|diabetes|herpes|measles|species|series|news|gas|lens|.{0,3}")
+_AFTER_HEAD = re.compile(r" (?:of|per|in|for|to|at|on|from|with|by|during|after|before|since) | \(|, ")
+_PERSON_NAMES = re.compile("^(p?id|pp|ppt|code|part.?id|sub)$|particip|subj|respon|person|prolific", re.I)
+_UNIT_NAMES = re.compile(
+    "(patient|student|pupil|child|teacher|worker|mother|family|household|school|class|classroom|clinic|hospital|site"
+    "|item|word|stimulus|plate|sample|batch|cask|block|plot|plant|tree|chick|rat|mouse|animal|litter|brood|herd|country"
+    "|state|region|district|city|firm|team|group|session|rater|judge|lab|study|machine|speaker|player|user|dyad|couple"
+    "|dog|cat|pig|cow|horse|bird|fish|lecturer|instructor|doctor|physician|nurse|therapist|interviewer|employee|driver"
+    "|athlete|infant|baby|boy|girl|man|woman|village|town|county|neighborhood|company|department|university|ward|center"
+    "|farm|field|nest|colony|tank|cage|pen|pot|lake|location|store|product|sentence|question|scenario|operator|device)"
+    "(?:[ _.]?(?:id|no|nr|number|code))?",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Noun:
+    singular: str
+
+    @property
+    def plural(self) -> str:
+        head, rest = head_of(self.singular)
+        start, _, word = head.rpartition(" ")
+        if word in _IRREGULAR or word in _UNCHANGING or word in _IRREGULAR.values():
+            word = _IRREGULAR.get(word, word)
+        elif word == "stimulus":
+            word = "stimuli"
+        elif re.search("[^aeiou]y$", word):
+            word = f"{word[:-1]}ies"
+        elif not is_plural(word):
+            word += "es" if re.search("(s|x|z|ch|sh)$", word) else "s"
+        return f"{start} {word}{rest}".strip()
+
+    def counted(self, count: int) -> str:
+        """One trial, six trials, 432 trials."""
+        return f"{count_in_words(count)} {self.singular if count == 1 else self.plural}"
+
+
+def unit_noun(label: str, is_authors: bool) -> str | None:
+    """What one value of a grouping column is. A column's name is used only if it is a word for a unit."""
+    if is_authors:
+        return re.sub(r"(?i) (id|identifier|number|code)$", "", label)
+    if known := _UNIT_NAMES.fullmatch(label):
+        return known[1].lower()
+    return "participant" if _PERSON_NAMES.search(label) else None
+
+
+def trials_noun(label: str) -> str:
+    """Their own label if it names what was counted, as "girls" or "number of seeds" does."""
+    label = label.removeprefix("number of ").removeprefix("total ")
+    return label if is_plural(label) else "trials"
+
+
+def is_person(noun: str | None) -> bool:
+    return noun in (
+        "participant",
+        "subject",
+        "patient",
+        "person",
+        "student",
+        "pupil",
+        "child",
+        "respondent",
+    )
+
+
+def head_of(label: str) -> tuple[str, str]:
+    """The part of a label that holds its noun, and the rest."""
+    found = _AFTER_HEAD.search(label)
+    return (label[: found.start()], label[found.start() :]) if found else (label, "")
+
+
+def is_plural(label: str) -> bool:
+    """Whether a label takes 'were': the odds of relapse, warp breaks, days absent."""
+    words = head_of(label)[0].lower().split() or [""]
+    word = (
+        words[-2]
+        if len(words) > 1 and re.fullmatch(r"\w{2,}[^e]ed|absent|lost|spent|sold|made|used", words[-1])
+        else words[-1]
+    )
+    return word in _IRREGULAR.values() or (word.endswith("s") and not _NOT_PLURAL.fullmatch(word))
+
+
+def counted_thing(label: str) -> str | None:
+    """What a label such as "number of children under six" counts."""
+    words = label.removeprefix("number of ").split() if label.startswith("number of ") else []
+    return next((word for word in words[:3] if is_plural(word)), None)
