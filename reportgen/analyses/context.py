@@ -75,15 +75,15 @@ class Context:
     def units_of(self, *columns: Grouping, among_others: bool = False) -> Noun:
         """What the values of an id, cluster or grouping column stand for, or those of several together."""
         ids = self.dataset.participants
-        nouns = [
+        known = [
             nouns.unit_noun(each.label, each.has_label)
             or ("participant" if ids and ids.column == each.column else "")
             for each in columns
         ]
         if len(columns) > 1:
-            names = (noun or each.label for noun, each in zip(nouns, columns, strict=True))
+            names = (noun or each.label for noun, each in zip(known, columns, strict=True))
             return Noun(f"{' × '.join(names)} combination")
-        return Noun(nouns[0] or (f"{columns[0].label} unit" if among_others else "cluster"))
+        return Noun(known[0] or (f"{columns[0].label} unit" if among_others else "cluster"))
 
     @cached_property
     def row(self) -> Noun:
