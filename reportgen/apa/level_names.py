@@ -56,7 +56,7 @@ _VAGUE = {
     "any",
     "all",
 }
-_QUANTITY = re.compile(r"(under|over|up to) \d|[<>≤≥]? ?\d[\d.,]*( to | or |[-–+])")
+_QUANTITY = re.compile(r"(under|over|up to) \d|[<>≤≥]? ?\d[\d.,]*( to |[-–+]|( \S+)? or )")
 # Factors whose levels are names that need no "group" after them: for Norway, for winter.
 _NAMED_THINGS = re.compile(
     r"(?i)\b(country|nation|region|city|town|island|continent|county|province|month|season|brand|language)$"
@@ -134,6 +134,8 @@ def group_name(variable: Variable, level: Level) -> str:
         or variable.label.casefold() in name.casefold()
     ):
         return name
+    if name.startswith("the "):
+        return name
     return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} {noun}"
 
 
@@ -159,7 +161,7 @@ def in_group(variable: Variable, level: Level) -> str:
 
 def without_label(variable: Variable, name: str) -> str:
     """After the variable has been named, a range needs no label: for 1965–1969."""
-    return re.sub(rf"{re.escape(variable.label)} (?=[\d.,]+(–|-| to )\d)", "", name)
+    return re.sub(rf"{re.escape(variable.label)} (?=[\d.,]+((–|-| to )\d|\+|( \S+)? or ))", "", name)
 
 
 def groups_name(variable: Variable, levels: Iterable[Level]) -> Inlines:

@@ -12,6 +12,19 @@ _IRREGULAR = {
     "man": "men",
     "mouse": "mice",
     "foot": "feet",
+    "stimulus": "stimuli",
+    "stratum": "strata",
+    "criterion": "criteria",
+    "analysis": "analyses",
+    "larva": "larvae",
+    "leaf": "leaves",
+    "calf": "calves",
+    "wolf": "wolves",
+    "goose": "geese",
+    "tooth": "teeth",
+    "nucleus": "nuclei",
+    "locus": "loci",
+    "wife": "wives",
 }
 _UNCHANGING = {"fish", "sheep", "deer", "species", "series", "offspring"}
 _NOT_PLURAL = re.compile(r".*(ss|us|is|ics|ias)|diabetes|herpes|measles|species|series|news|gas|lens|.{0,3}")
@@ -39,8 +52,6 @@ class Noun:
         start, _, word = head.rpartition(" ")
         if word in _IRREGULAR or word in _UNCHANGING or word in _IRREGULAR.values():
             word = _IRREGULAR.get(word, word)
-        elif word == "stimulus":
-            word = "stimuli"
         elif re.search("[^aeiou]y$", word):
             word = f"{word[:-1]}ies"
         elif not is_plural(word):

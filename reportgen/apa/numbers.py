@@ -43,6 +43,10 @@ def as_typed(value: float) -> str:
     return fixed(value, max(0, -int(Decimal(f"{value:.12g}").as_tuple().exponent)))
 
 
+def total(value: float) -> str:
+    return fixed(value, decimals_for(value, 0, digits=3) if round(value, 6) % 1 else 0)
+
+
 def count_in_words(count: int) -> str:
     return _WORDS[count] if count < len(_WORDS) else f"{count:,}"
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from reportgen.apa import numbers
 from reportgen.data.dataset import Variable
 from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines
@@ -42,7 +43,7 @@ def _capitalized(word: str) -> str:
 def sentence_case(content: Content) -> Inlines:
     first, *rest = run(content) or ("",)
     if isinstance(first, str):
-        first = re.sub(r"^\w+", lambda word: _capitalized(word[0]), first)
+        first = re.sub(r"^\w+|(?<=^\()\w+(?= )", lambda word: _capitalized(word[0]), first)
     return run((first, *rest))
 
 
@@ -84,6 +85,13 @@ def measured_in(unit: str) -> str:
 
 def difference(number: str, unit: str | None) -> str:
     return quantity(number, "percentage points" if unit in ("%", "percent") else unit or "units")
+
+
+def step_name(step: float, unit: str | None) -> str:
+    """What follows 'per': year, 10 lb. A rate has a 'per' of its own, so its unit is left out."""
+    if unit and re.search(r"\bper \d", unit):
+        return "unit" if step == 1 else f"{numbers.as_typed(step)} units"
+    return difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
 
 
 def singular(unit: str) -> str:

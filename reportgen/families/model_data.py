@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from reportgen.stats.basis import Basis
 from reportgen.support.arrays import Floats, Ints
 
@@ -32,6 +34,11 @@ class ModelData:
     random: tuple[RandomBlock, ...] = ()
     time: Ints | None = None  # each row's position in the series, from 0
     clusters: Ints | None = None  # from 0, without gaps
+
+    @property
+    def sizes(self) -> Floats | None:
+        """Each row's trials or exposure."""
+        return self.trials if self.offset is None else np.exp(self.offset)
 
     @property
     def log_jacobian(self) -> float:

@@ -5,6 +5,7 @@ to one finding beyond coincidence. In doubt it is unmatched: it may quote anothe
 """
 
 import math
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -25,6 +26,7 @@ _EACH_LEVEL_DOWN = -0.25  # a manuscript quotes a main result sooner than its re
 _FIRM_QUOTATION = 4.0
 
 _FEWEST_RIVALS = 3
+_ABOUT_A_REFIT = re.compile("sensitivity|robust|influential|classical")
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,14 @@ def _subject(
     for finding in candidates:
         tested_otherwise = tests and tests.isdisjoint(finding.values)
         estimated_otherwise = "b" in symbols and "r" in finding.loose
-        if tested_otherwise or estimated_otherwise or not read_claim(claim, quotation, finding):
+        # A refit lies so near its model's result that only the words can tell them apart.
+        is_other_fit = "robustness" in finding.path and not _ABOUT_A_REFIT.search(sentence)
+        if (
+            tested_otherwise
+            or estimated_otherwise
+            or is_other_fit
+            or not read_claim(claim, quotation, finding)
+        ):
             continue
         readings = _read_quotation(quotation, finding)
         exact_numbers = [

@@ -232,3 +232,12 @@ def test_the_highest_group_has_the_highest_mean():
     means = report.results.models["m"].marginal_means["Age"]
     assert max(means, key=lambda level: means[level].estimate) == "F2"
     assert not re.search(r"highest \w+ the (?!second)", prose(report._renderer.draft().document))
+
+
+def test_a_difference_that_changes_sign_says_where():
+    random = np.random.default_rng(5)
+    frame = pandas.DataFrame({"age": random.uniform(20, 80, 300), "arm": ["drug", "placebo"] * 150})
+    frame["pain"] = (frame.arm == "drug") * (frame.age - 72) + random.normal(0, 5, 300)
+    b = ols("pain ~ arm * age", frame).fit().params
+    crossing = -b["arm[T.placebo]"] / b["arm[T.placebo]:age"]
+    assert f"changed sign where age was {crossing:.2f}" in text_of(frame, "pain ~ arm * age", focus=["arm"])

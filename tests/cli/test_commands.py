@@ -67,8 +67,8 @@ def test_a_notice_shared_by_models_is_printed_once():
     code, out, _ = run("validate", write_study(Path(), TWO_MODELS + "  c: y ~ x + w", count=8))
     shared, own = (line for line in out.splitlines() if "small-sample" in line)
     assert code == 0
-    assert shared.startswith("s.yaml:3: notice [small-sample] a, b: With 12 rows for 2")
-    assert own.startswith("s.yaml:5: notice [small-sample] c: With 12 rows for 3")
+    assert shared.startswith("s.yaml:3: notice [small-sample] a, b: With 8 rows for 2")
+    assert own.startswith("s.yaml:5: notice [small-sample] c: With 8 rows for 3")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.stats import pearsonr
 from small_studies import dataset, refusal_of, results_of, tables_of, text_of
 
 
@@ -43,16 +44,23 @@ def test_within_units():
 
 
 def test_skew_brings_the_jackknife_unless_errors_are_classical():
-    births, keys = dataset("birthwt"), {"variables": ["ptl", "lwt"]}
+    births, keys = dataset("birthwt"), {"variables": ["ptl", "bwt"]}
     robust, classical = only_pair(births, **keys), only_pair(births, {"standard_errors": "classical"}, **keys)
     assert (robust.ci.low, robust.ci.high, robust.test.value) == approx(
-        (-0.2484868031, -0.0281035318, -2.464078099)
+        (-0.3106373050394, 0.0094415945647, -1.8600164435987)
     )
-    assert (classical.test.p, classical.ci.low) == approx((0.0546323243847, -0.2772186849644))
+    fishers = pearsonr(births.ptl, births.bwt)
+    assert (classical.test.p, classical.ci.low) == approx((fishers.pvalue, fishers.confidence_interval().low))
     text = text_of(births, correlations={"c": keys})
     assert "jackknife" in text
-    assert "r = −.14, t(188) = −2.46" in text
+    assert "r = −.15, t(188) = −1.86" in text
     assert "inaccurate" not in text
+
+
+def test_the_jackknife_is_never_surer_than_fishers_error():
+    """Here its own standard error is 0.057, and Fisher's 0.073."""
+    pair = only_pair(dataset("birthwt"), variables=["ptl", "lwt"])
+    assert (pair.ci.low, pair.test.value) == approx((-0.2780780210071, -1.9223720757772))
 
 
 def test_each_group_has_its_result_and_all_share_a_table():

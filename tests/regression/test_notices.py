@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from small_studies import results_of
 
 x, z, e = np.random.default_rng(1).normal(size=(3, 200))
 ROW = np.arange(200)
@@ -126,3 +127,14 @@ def test_an_acknowledgement_covers_only_its_model(analyse, memory):
     assert [(n.code, n.model, n.acknowledged) for n in notices if n.acknowledged] == [
         ("small-sample", "a", "A pilot.")
     ]
+
+
+@pytest.mark.parametrize("bend", [0, 0.4])
+def test_a_curve_is_found_in_a_linear_mixed_model(bend):
+    random = np.random.default_rng(2)
+    frame = {"unit": np.repeat(np.arange(30), 8), "day": np.tile(np.arange(8), 30)}
+    frame["y"] = (
+        random.normal(size=30)[frame["unit"]] + bend * (frame["day"] - 3.5) ** 2 + random.normal(size=240)
+    )
+    notices = results_of(frame, models={"m": "y ~ day + (1 | unit)"}).notices
+    assert ("nonlinearity" in [notice.code for notice in notices]) == bool(bend)

@@ -63,7 +63,8 @@ def portrait(context: Context) -> list[Sentence]:
 def _outcomes(context: Context) -> list[str]:
     if any(result.probabilities for result in context.results.models.values()):
         return []  # the mean of a rating that is modelled as categories says little
-    names = [formula.outcome.variable for model in context.spec.models.values() for formula in model.formulas]
+    models = (model for model in context.spec.models.values() if not model.exposure)  # theirs are rates
+    names = [formula.outcome.variable for model in models for formula in model.formulas]
     return list(dict.fromkeys([*names, *(each.y for each in context.spec.mediations.values())]))
 
 
@@ -78,6 +79,7 @@ def _share(context: Context, name: str, whole: bool) -> Sentence:
         noun=None if noun.singular == "observation" else noun.plural,
         level=level,
         known=variable.label if own.missing else None,
+        total=Count(own.n),
         whole=whole,
     )
 

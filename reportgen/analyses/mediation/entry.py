@@ -85,9 +85,7 @@ class Entry:
         step = self.result.step if start == self.spec.x else 1
         if step == 1 and (self.variable(start).levels or (of, unit) in _PLAIN):
             return Units(of if self.variable(start).levels else None, None)
-        return Units(
-            of, wording.difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
-        )
+        return Units(of, wording.step_name(step, unit))
 
     def adjustment(self, start: str, end: str) -> list[str]:
         """The labels of what else the equation of a path holds."""

@@ -85,7 +85,7 @@ def _total(entry: Entry) -> Sentence | None:
     return Sentence(
         "mediations.total",
         total=EffectView(entry, total, TOTAL, entry.units(spec.x, spec.y)),
-        opposite=total.estimate * entry.result.direct.estimate < 0,
+        opposite=total.estimate * entry.result.direct.estimate < 0 and excludes_zero(entry.result.direct),
         adjusted=[entry.label(name) for name in spec.covariates],
         several=len(spec.mediators) > 1,
     )

@@ -65,10 +65,7 @@ def signs(model: FittedModel, found: Effect) -> dict[str, int]:
 
 def _raw_sign(model: FittedModel, name: str, level: str) -> float:
     variable, data = model.design.variables[name], model.fit.data
-    sizes = (
-        data.trials if data.trials is not None else np.exp(data.offset) if data.offset is not None else 1.0
-    )
-    y = data.y / sizes
+    y = data.y if data.sizes is None else data.y / data.sizes
     if not level:
         x = model.design.base_values(model.design.bases(name)[0])
         return float(np.sign((x - x.mean()) @ y))

@@ -18,14 +18,14 @@ from reportgen.analyses.regression.averaging import (
 from reportgen.analyses.regression.effect_sizes import as_contrast, partial_eta2
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe, rescaled
-from reportgen.data.design import Design, untransformed
+from reportgen.data.design import Design, transformed, untransformed
 from reportgen.formula.terms import LOGARITHMS, Part, Term
 from reportgen.support.arrays import Floats
 
 _DOUBLING = {"ln": math.log(2), "log2": 1.0, "log10": math.log10(2)}
 _LARGE_SD = 100  # from here on, one unit is too small a step to picture
 _MOST_PROBES = 40
-_EDGE = 0.05  # a turning point must have this share of the rows on each side
+_EDGE = 0.05  # a turning point or crossing must have this share of the rows on each side
 _FEWEST_IN_GROUP = 10
 _LEAST_OVERLAP = 1 / 3
 
@@ -140,7 +140,32 @@ def _breakdown(model: FittedModel, key: str, of: str, by: list[str], with_mean: 
         positions = {name: position for name, (position, _) in zip(by, points, strict=True)}
         values = {name: value for name, value in at.items() if not model.design.variables[name].levels}
         probes.append(Probe(positions, values, effect(model, Term((Part(of),)), at)))
-    return Breakdown(key, of, tuple(by), tuple(probes))
+    return Breakdown(key, of, tuple(by), tuple(probes), crossing=_crossing(model.design, of, by, probes))
+
+
+def _crossing(design: Design, of: str, by: list[str], probes: list[Probe]) -> float | None:
+    """An effect that is a straight line in its one numeric moderator."""
+    name, (first, last) = by[0], (probes[0].effect.estimate, probes[-1].effect.estimate)
+    parts = {
+        part
+        for term in design.formula.terms
+        if of in term.variables
+        for part in term.parts
+        if part.variable == name
+    }
+    if by != list(probes[0].values) or len(by) > 1 or name == of or [part.power for part in parts] != [1]:
+        return None
+    if first is None or last is None or first == last:
+        return None
+    base = parts.pop().base
+    low, high = transformed(base, np.array([probes[0].values[name], probes[-1].values[name]]))
+    return _well_inside(design, base, low - first * (high - low) / (last - first))
+
+
+def _well_inside(design: Design, base: Part, at: float) -> float | None:
+    """In the variable's own units."""
+    inside = _EDGE <= np.mean(design.base_values(base) < at) <= 1 - _EDGE
+    return float(untransformed(base, np.array(at))) if inside else None
 
 
 def _points(design: Design, name: str, with_mean: bool) -> dict[str, float]:
@@ -162,9 +187,7 @@ def _turning_point(model: FittedModel, square: Term, effects: Mapping[str, Effec
     if highest != 2 or len(design.bases(name)) > 1 or not bend or slope is None:
         return None
     base = design.bases(name)[0]
-    turn = design.moments[base][0] - slope / (2 * bend)
-    inside = _EDGE <= np.mean(design.base_values(base) < turn) <= 1 - _EDGE
-    return float(untransformed(base, np.array(turn))) if inside else None
+    return _well_inside(design, base, design.moments[base][0] - slope / (2 * bend))
 
 
 def poor_overlap(model: FittedModel) -> dict[str, tuple[str, ...]]:

@@ -17,13 +17,15 @@ from reportgen.support.arrays import Floats, Ints
 def averaged(
     model: FittedModel, settings: Iterable[Settings], rows: Ints | slice = slice(None)
 ) -> Iterator[Linearised]:
-    """Means average on the model's scale. Probabilities and counts are standardised to the sample's rows."""
+    """Means average on the model's scale. Probabilities and rates are standardised to the sample."""
     design, outline = model.design, model.outline
     if outline.outcome_kind == "measure" or outline.plan.spec.averaging == "equal":
         yield from (model.fit.average(mean_row(outline, {}, at)[None], None) for at in settings)
         return
     values = {name: variable.values[rows] for name, variable in design.variables.items()}
     matrix = np.ones((len(values[outline.outcome.id]), len(design.columns) + 1), order="F")
+    sizes = model.fit.data.sizes
+    weights = None if sizes is None else sizes[rows] / sizes[rows].sum()
     stale = set(design.formula.predictors)
     for at in settings:
         current = values | {name: np.array([value]) for name, value in at.items()}
@@ -31,7 +33,7 @@ def averaged(
             if (stale | set(at)) & set(column.term.variables):
                 matrix[:, index] = design.column_values(column, current)
         stale = set(at)
-        yield model.fit.average(matrix, None)
+        yield model.fit.average(matrix, weights)
 
 
 def with_limits(model: FittedModel, found: Linearised) -> Floats:
@@ -78,7 +80,9 @@ def _category_probabilities(model: FittedModel, name: str) -> dict[str, dict[str
 def _observed_groups(model: FittedModel, factors: Sequence[str]) -> dict[str, ObservedGroup]:
     kind, trials, groups = model.outline.outcome_kind, model.fit.data.trials, {}
     for key, cell in _cells(model, factors).items():
-        rows = np.all([model.design.variables[name].values == at for name, at in cell.items()], axis=0)
+        rows = np.ones(model.design.n, dtype=bool)
+        for name, at in cell.items():
+            rows &= model.design.variables[name].values == at
         y = model.outline.outcome.values[rows]
         if kind == "categories":
             groups[key] = ObservedGroup(len(y))
@@ -88,6 +92,8 @@ def _observed_groups(model: FittedModel, factors: Sequence[str]) -> dict[str, Ob
             )
         else:
             groups[key] = ObservedGroup(len(y), float(y.mean()), float(y.std(ddof=1)) if len(y) > 1 else None)
+        if kind == "count" and (exposure := model.fit.data.sizes) is not None:
+            groups[key] = replace(groups[key], events=int(y.sum()), exposure=float(exposure[rows].sum()))
     return groups
 
 
@@ -101,6 +107,8 @@ def with_means(model: FittedModel, result: ModelResult) -> ModelResult:
     ]
     groupings = [*((name,) for name in factors), *pairs]
     result = replace(result, groups={",".join(names): _observed_groups(model, names) for names in groupings})
+    if model.outline.plan.spec.exposure:
+        result = replace(result, total=_observed_groups(model, [])[""])
     if model.outline.outcome_kind == "categories":
         return replace(
             result,

@@ -92,6 +92,7 @@ class Breakdown:
     by: tuple[str, ...]
     probes: tuple[Probe, ...]
     turning_point: float | None = None  # of a parabola, if well within the data
+    crossing: float | None = None  # where along a numeric moderator the effect changes sign, likewise
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,7 @@ class ObservedGroup:
     sd: float | None = None
     events: int | None = None
     trials: int | None = None
+    exposure: float | None = None
 
 
 @dataclass(frozen=True)
@@ -165,6 +167,7 @@ class ModelResult:
     diagnostics: Diagnostics
     perfect: bool = False
     trials: int | None = None
+    total: ObservedGroup | None = None  # of a model with an exposure
     rows_lost: int = 0  # complete rows that a compared model lacks values for
     robust_because: Concern | None = (
         None  # why `standard_errors: auto` chose HC3 for it, or a model reported with it

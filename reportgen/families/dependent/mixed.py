@@ -1,6 +1,7 @@
 """A fitted mixed model of any family, and the linear one."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -14,11 +15,12 @@ from reportgen.families.identity import FittedIdentity
 from reportgen.families.model_data import ModelData
 from reportgen.families.results import Concern, Diagnostics, FitStatistics, RandomEffects
 from reportgen.stats.inference import Inference
+from reportgen.stats.least_squares import fit_least_squares
 from reportgen.stats.mixed.degrees import BetweenWithin, Satterthwaite
 from reportgen.stats.mixed.linear import fit_linear
 from reportgen.stats.mixed.results import MixedFit
 from reportgen.stats.mixed.terms import Effects
-from reportgen.stats.residuals import shapiro_wilk
+from reportgen.stats.residuals import Curvature, shapiro_wilk, strongest_curvature
 from reportgen.stats.results import Interval
 from reportgen.support.arrays import Floats
 
@@ -145,6 +147,12 @@ class FittedLinearMixed(FittedMixed, FittedIdentity):
 
     def diagnostics(self) -> Diagnostics:
         return replace(super().diagnostics(), shapiro_wilk=shapiro_wilk(self.fit.residuals))
+
+    def curvature(self, candidates: Iterable[Floats]) -> Curvature | None:
+        """In the mean over units, with the grouping of fewest units as the cluster."""
+        data = self.data
+        units = min((block.units for block in data.random), key=lambda own: own.max())
+        return strongest_curvature(fit_least_squares(data.basis, data.y), candidates, units)
 
     def diagnostic_plot(self, words: PlotWords) -> DiagnosticPlot:
         panels = normal_panels(self.fit.fitted, self.fit.residuals, "Residual", self.data.logged, words)

@@ -35,7 +35,13 @@ _SHARES = (
         "variance explained by fixed and random effects",
         "mixed_r2",
     ),
-    FitMeasure("icc", "ICC", True, True, "intraclass correlation, of all random intercepts together"),
+    FitMeasure(
+        "icc",
+        "ICC",
+        True,
+        True,
+        "intraclass correlation, of all groupings together except any with one row in each unit",
+    ),
 )
 
 

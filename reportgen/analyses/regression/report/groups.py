@@ -44,7 +44,7 @@ class Group:
             for m in self.models
             if m.spec.contrasts or m.spec.simple_slopes or m.spec.predict or m.spec.crude
         ]
-        return [model for model in self.models if model in chosen or model in asked]
+        return list(dict.fromkeys([*chosen, *asked] if self.tie == "compared" else [*asked, *chosen]))
 
     def _leading_rivals(self) -> list[Model]:
         results = self.context.results.comparisons
@@ -54,7 +54,7 @@ class Group:
         ]
         first = candidates[0]
         # The first model is the one that was set out, unless the best only changes its distribution.
-        return best if any(model.result.formula == first.result.formula for model in best) else [first, *best]
+        return best if any(model.result.formula == first.result.formula for model in best) else [*best, first]
 
 
 def groups_of(context: Context) -> list[Group]:

@@ -177,8 +177,6 @@ class Model:
         name = self._transformed_label(part)
         if part.power == 1:
             return run(name)
-        if " " in name and not part.transform and part.power < 4:
-            return run(f"{name}, {'squared' if part.power == 2 else 'cubed'}")
         return run(
             f"({name})" if " " in name and not part.transform else name, (Span("sup", (str(part.power),)),)
         )

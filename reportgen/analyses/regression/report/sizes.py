@@ -10,7 +10,7 @@ from reportgen.analyses.regression.results import Coefficient, Contrast, Effect,
 from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.notation import Printed, equals, limits_of
 from reportgen.document.inlines import Content, fill, joined, run
-from reportgen.document.nodes import Inlines
+from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import LOGARITHMS
 from reportgen.stats.results import Interval, Test
 
@@ -49,7 +49,7 @@ def step_words(model: Model, name: str, step: float) -> str:
         return f"doubling{shifted}" if base.transform in LOGARITHMS else "unit of its square root"
     unit = model.context.unit(name) or ("years" if model.context.is_year(name) else None)
     unit = unit or nouns.counted_thing(model.variable(name).label)
-    return wording.difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
+    return wording.step_name(step, unit)
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,8 @@ def stated(
         signed = not is_directed(model, found) or (size.is_factor and found.estimate < 0)
         text = size.printed(signed)
         estimate = run(f"{qualifier or 'estimated '}change of " if signed else "by ", size.amount(signed))
-    return joined(", ", [run(estimate, f" per {per}" if per else ""), notation.ci(text)])
+    each = "for each" if " per " in plain_text(estimate) else "per"
+    return joined(", ", [run(estimate, f" {each} {per}" if per else ""), notation.ci(text)])
 
 
 def deciding_p(found: Coefficient | Effect) -> float | None:

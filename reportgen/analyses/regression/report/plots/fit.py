@@ -146,11 +146,14 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
     layers = [[*draw.data_layers(model, [name]), *draw.fitted_layers(model, name, {})] for model in models]
     everything, first = [layer for own in layers for layer in own], models[0]
     panels = []
+    log = (
+        group.tie != "outcomes" and group.described[0] in models and draw.is_log_log(group.described[0], name)
+    )
     for index, (model, own) in enumerate(zip(models, layers, strict=True)):
-        y = draw.y_axis(model, own if group.tie == "outcomes" else everything)
+        y = draw.y_axis(model, own if group.tie == "outcomes" else everything, log)
         if group.tie != "outcomes" and not y.limits:
-            y = replace(y, limits=draw.shared_limits(everything))
-        panels.append(Panel(draw.x_axis(model, name), y, tuple(own), lettered(index, model.heading)))
+            y = replace(y, limits=draw.shared_limits(everything, log))
+        panels.append(Panel(draw.x_axis(model, name, log), y, tuple(own), lettered(index, model.heading)))
     subjects, label = series(dict.fromkeys(model.fitted_name for model in models)), first.variable(name).label
     return illustration(
         fill("{} by {}{}", subjects, label, "" if group.tie == "outcomes" else " in each model"),
@@ -162,7 +165,7 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
         draw.data_note(first, [name], everything),
         draw.band_note(models, everything),
         conditions.averaged_over(first, name) if group.tie != "compared" else None,
-        draw.geometric_note(models),
+        "Both axes are logarithmic." if log else draw.geometric_note(models),
         thinned=_is_thinned(first, everything),
     )
 
@@ -178,7 +181,8 @@ def _overlaid(models: list[Model], name: str) -> Illustration:
         layer for index, model in enumerate(models) for layer in draw.fitted_layers(model, name, {}, index)
     ]
     label, factor = first.variable(name).label, first.context.variable(first.spec.by or "").label
-    panel = Panel(draw.x_axis(first, name), draw.y_axis(first, layers), tuple(layers))
+    log = draw.is_log_log(first, name)
+    panel = Panel(draw.x_axis(first, name, log), draw.y_axis(first, layers, log), tuple(layers))
     return illustration(
         f"{first.fitted_name} by {label} at each level of {factor}",
         Plot((panel,), 1, tuple(model.heading for model in models), wording.sentence_text(factor)),
@@ -186,7 +190,7 @@ def _overlaid(models: list[Model], name: str) -> Illustration:
         draw.data_note(first, [name], layers),
         draw.band_note(models, layers),
         conditions.averaged_over(first, name),
-        draw.geometric_note(models),
+        "Both axes are logarithmic." if log else draw.geometric_note(models),
         thinned=any(_is_thinned(model, layers) for model in models),
     )
 

@@ -7,7 +7,9 @@ import numpy as np
 
 from reportgen.analyses.regression.report.model import Model
 from reportgen.apa import figure_parts, wording
+from reportgen.data.design import transformed, untransformed
 from reportgen.figures.plot import Axis, Band, Curve, Estimates, Layer, Points, Traces
+from reportgen.formula.terms import LOGARITHMS
 from reportgen.support.arrays import Floats, Ints, Mask
 
 _GRID = 40
@@ -22,6 +24,11 @@ def x_axis(model: Model, name: str, log: bool = False) -> Axis:
     return replace(
         axis, log=log, whole=axis.whole or (not variable.levels and not log and bool(np.all(values % 1 == 0)))
     )
+
+
+def is_log_log(model: Model, name: str) -> bool:
+    parts = model.design.formula.outcome, model.design.bases(name)[0]
+    return all(part.transform in LOGARITHMS and not part.shift for part in parts)
 
 
 def y_axis(model: Model, layers: Sequence[Layer], log: bool = False) -> Axis:
@@ -41,15 +48,13 @@ def shared_limits(layers: list[Layer], log: bool = False) -> tuple[float, float]
     bands = np.concatenate(
         [end for layer in layers if isinstance(layer, Band | Estimates) for end in (layer.low, layer.high)]
     )
-    data = np.concatenate(
-        [layer.y for layer in layers if isinstance(layer, Points | Traces | Curve)] or [bands]
-    )
+    data = np.concatenate([layer.y for layer in layers if isinstance(layer, Points | Traces)] or [bands])
     low = max(min(bands.min(), data.min()), data.min() - np.ptp(data))
     high = min(max(bands.max(), data.max()), data.max() + np.ptp(data))
     if not any(isinstance(layer, Points | Traces) for layer in layers):
         low, high = min(bands.min(), data.min()), max(bands.max(), data.max())
     if log:
-        return float(min(bands.min(), data.min()) / 1.1), float(high * 1.1)
+        return float(data.min() / 1.5), float(data.max() * 1.5)
     return float(low - 0.04 * (high - low)), float(high + 0.04 * (high - low))
 
 
@@ -110,10 +115,12 @@ def data_layers(
     if units is None:
         return [figure_parts.points(x, y, series, faint or bool(levels) or len(x) > figure_parts.CROWDED)]
     joined = bool(levels) or len(np.unique(model.arrays.values(shown[0]))) <= _MOST_JOINED
-    return [_unit_means(x, y, units[rows], series, joined)]
+    outcome = model.design.formula.outcome
+    layer = _unit_means(x, transformed(outcome, y), units[rows], series, joined)
+    return [replace(layer, y=untransformed(outcome, layer.y))]
 
 
-def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, joined: bool) -> Layer:
+def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, joined: bool) -> Points | Traces:
     """Each unit's means, joined into a line if it has several; with many values of x, each unit's own straight line."""
     values, positions = np.unique(x, return_inverse=True)
     cells, members = np.unique(units * len(values) + positions, return_inverse=True)
@@ -154,7 +161,8 @@ def data_note(model: Model, shown: Sequence[str], layers: Sequence[Layer]) -> st
     noun, traces = model.units(grouping), [layer for layer in layers if isinstance(layer, Traces)]
     if not traces:
         return f"Small points are the means of individual {noun.plural}{adjusted}."
-    sample = f", for up to {_MOST_TRACES} of them" if random.n > _MOST_TRACES else ""
+    drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
+    sample = f", for {drawn:,} of the {random.n:,}" if drawn < random.n else ""
     straight = (
         not model.variable(shown[0]).levels and len(np.unique(model.arrays.values(shown[0]))) > _MOST_JOINED
     )

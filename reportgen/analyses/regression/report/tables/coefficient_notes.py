@@ -69,7 +69,8 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         and 1 < len(first.coefficients) <= _EQUATION_COEFFICIENTS
         and not first.outline.is_experiment
     ):
-        yield fill("Fitted equation: {}.", equation(first))
+        stepped = any(first.step(term) != 1 for term in first.design.formula.terms)
+        yield fill("Fitted equation{}: {}.", ", in single units" if stepped else "", equation(first))
 
 
 def _scale(model: Model, headers: Collection[str]) -> Inlines:

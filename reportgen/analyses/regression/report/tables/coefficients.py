@@ -117,6 +117,8 @@ def _title(group: Group) -> Content:
 
 
 def _count_field(model: Model) -> Field[Cells]:
+    if model.spec.exposure:
+        return Field(Column(run("Events/exposure"), "center"), lambda cells: cells.count)
     header = (
         fill("*n*")
         if model.result.events is None

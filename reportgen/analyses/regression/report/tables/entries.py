@@ -130,6 +130,8 @@ def _count(model: Model, name: str, level: Level) -> str:
     group = model.result.groups[name][level.key]
     if model.is_measure:
         return ""
+    if group.exposure:
+        return f"{group.events:,}/{numbers.total(group.exposure)}"
     return f"{group.n:,}" if group.events is None else f"{group.events:,}/{group.trials or group.n:,}"
 
 

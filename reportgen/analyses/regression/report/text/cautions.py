@@ -1,12 +1,10 @@
-"""The cautions that change how to read a model's findings, and what the robustness checks showed."""
+"""The cautions that change how to read a model's findings."""
 
 from collections.abc import Iterator
 
 from reportgen.analyses.notices import Notice
-from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
-from reportgen.analyses.regression.results import Refit
 from reportgen.analyses.report.notices import NoticeView, gathered
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import Content
@@ -23,7 +21,7 @@ _SAID_ELSEWHERE = (
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
 _ZERO_SD = 1e-3  # of a random effect, relative to the residual SD
-_LARGE_SAMPLE = (
+LARGE_SAMPLE = (
     200  # rows; from here on, neither a single row nor the shape of the residuals is likely to matter
 )
 
@@ -53,7 +51,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
     units = model.units(model.spec.cluster).plural if model.spec.cluster else ""
     for notice in notice_views(group, [model for model in group.described if not model.result.perfect]):
         harmless = notice.code == "nonnormality" and all(
-            each.result.n >= _LARGE_SAMPLE and not each.result.predictions for each in group.described
+            each.result.n >= LARGE_SAMPLE and not each.result.predictions for each in group.described
         )
         if notice.code not in _SAID_ELSEWHERE and not harmless:
             yield Sentence(
@@ -80,124 +78,3 @@ def _singular(model: Model, several: bool) -> Sentence:
 
 def _notices(model: Model) -> list[Notice]:
     return [notice for notice in model.context.results.notices if notice.model == model.id]
-
-
-def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
-    if refit.units_removed:
-        ((grouping, count),) = refit.units_removed.items()
-        noun = model.units(grouping)
-        return Sentence(
-            "cautions.without_units",
-            units=noun.counted(count) if count > 1 else noun.singular,
-            most=name != "without_influential",
-        )
-    if name == "without_influential":
-        observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
-        return Sentence("cautions.without", observations=observations)
-    slopes = [model.variable(each).label for each in refit.slopes_added]
-    return Sentence("cautions.refit", remedy=name, row=model.context.row.singular, slopes=slopes)
-
-
-def robustness(group: Group) -> list[Sentence]:
-    """What the checks changed about focal effects, or that they changed nothing."""
-    several = len(group.described) > 1
-    places = {model: f"in {model.name}" if several else "" for model in group.described}
-    sentences = [sentence for model, place in places.items() for sentence in _changes(model, place)]
-    held = {model: _held(model) for model in group.described}
-    if not sentences and len({tuple(each) for each in held.values()}) == 1:
-        model = group.described[0]
-        return [_held_sentence(group.described, list(held[model].values()), "")] if held[model] else []
-    # An influential row is worth a mention even where another check changed something.
-    influential = {
-        model: [remedy for (name, _), remedy in own.items() if name == "without_influential"]
-        for model, own in held.items()
-    }
-    return [
-        *sentences,
-        *(_held_sentence([model], own, places[model]) for model, own in influential.items() if own),
-    ]
-
-
-def _focal_changes(model: Model, refit: Refit) -> list[str]:
-    return [key for key in refit.changed if key in model.reported_terms]
-
-
-def _held(model: Model) -> dict[tuple[str, tuple[int, ...]], Sentence]:
-    """The classical errors that a report set aside are no check of it, and one row is none in a large sample."""
-    weak = model.result.clusters or (model.result.n >= _LARGE_SAMPLE and not model.result.random)
-    no_checks = ("classical", "without_most_influential") if weak else ("classical",)
-    return {
-        (name, refit.cases_removed if name == "without_influential" else ()): _remedy(model, name, refit)
-        for name, refit in model.result.robustness.items()
-        if name not in no_checks and refit.effects and not _focal_changes(model, refit)
-    }
-
-
-def _held_sentence(models: list[Model], remedies: list[Sentence], place: str) -> Sentence:
-    # Contrasts, simple effects and single levels are not compared, so no claim is made about them.
-    overall = any(
-        model.result.contrasts
-        or model.result.breakdowns
-        or any(model.result.effects[key].estimate is None for key in model.outline.focal_terms)
-        for model in models
-    )
-    return Sentence("cautions.held", remedies=remedies, where=place, overall=overall)
-
-
-def _changes(model: Model, place: str) -> Iterator[Sentence]:
-    """One sentence for each remedy or for each effect, whichever makes fewer."""
-    refits = model.result.robustness
-    for name in (name for name, refit in refits.items() if refit.effects is None):
-        yield Sentence(
-            "cautions.failed",
-            remedy=_remedy(model, name, refits[name]),
-            model=model.name if place else "the model",
-        )
-    culprits = {name: keys for name, refit in refits.items() if (keys := _focal_changes(model, refit))}
-    changes = {
-        (key, kind_of_change(model, refits[name], key)) for name, keys in culprits.items() for key in keys
-    }
-    if len(changes) != 1:
-        yield from (_changes_under(model, name, place) for name in culprits)
-        return
-    ((key, kind),) = changes
-    remedies = [
-        Sentence(
-            "cautions.under", remedy=_remedy(model, name, refits[name]), p=_p_after(model, refits[name], key)
-        )
-        for name in culprits
-    ]
-    yield Sentence(
-        "cautions.changed",
-        where=place,
-        name=model.effect_name(model.outline.effect_terms[key]),
-        kind=kind,
-        remedies=remedies,
-    )
-
-
-def _p_after(model: Model, refit: Refit, key: str) -> Inlines | None:
-    test = refit.effects[key].test if refit.effects else None
-    return model.notation.p_phrase(test) if test else None
-
-
-def _changes_under(model: Model, name: str, place: str) -> Sentence:
-    refit = model.result.robustness[name]
-    changes = [
-        Sentence(
-            "cautions.change",
-            name=model.effect_name(term),
-            kind=kind_of_change(model, refit, key),
-            p=_p_after(model, refit, key),
-        )
-        for key, term in model.reported_terms.items()
-        if key in refit.changed
-    ]
-    return Sentence("cautions.changes", where=place, remedy=_remedy(model, name, refit), changes=changes)
-
-
-def kind_of_change(model: Model, refit: Refit, key: str) -> str:
-    assert refit.effects
-    if not sizes.is_directed(model, refit.effects[key]):
-        return "lost"
-    return "reversed" if sizes.is_directed(model, model.result.effects[key]) else "gained"

@@ -158,7 +158,7 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence | None:
         *(level_names.in_other_group(variable, each) for each in levels[1:]),
     ]
     values = [
-        f"{sizes.fitted_words(model, means[level.key])} {place}"
+        f"{sizes.fitted_words(model, means[level.key])} {level_names.without_label(variable, place)}"
         for level, place in zip(levels, places, strict=True)
     ]
     voice.change_subject()

@@ -130,7 +130,7 @@ def _measures(groups: list[Group], described: list[Model]) -> Iterator[Sentence]
         for model in described
         if model.outline.is_experiment and model.result.fit.r2 is not None and not model.result.clusters
     ]
-    if any(not model.log_outcome for model in sized):
+    if any(map(_gives_d, sized)):
         robust = any(model.result.inference == "hc3" for model in sized)
         adjusted = any(
             not model.variable(name).levels for model in sized for name in model.design.formula.predictors
@@ -140,6 +140,16 @@ def _measures(groups: list[Group], described: list[Model]) -> Iterator[Sentence]
         group.tie == "steps" and group.models[-1].result.random and group.first.is_measure for group in groups
     ):
         yield Sentence("methods.refitted")
+
+
+def _gives_d(model: Model) -> bool:
+    """A factor of a larger design has ηp² in its place."""
+    result = model.result
+    compared = [each.of for each in result.breakdowns] + (
+        model.outline.focus if len(result.effects) == 1 else []
+    )
+    pairs = result.contrasts or any(len(model.variable(name).levels) == 2 for name in compared)
+    return bool(pairs) and not model.log_outcome
 
 
 def _reason(model: Model) -> str | None:

@@ -95,7 +95,11 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
         and not model.outline.is_experiment
         and len(model.variable(parts[0].of).levels) < 3
     ):
-        yield _dependence(voice, parts[0], run("interaction " if model.is_measure else "", statistics))
+        yield _dependence(
+            voice,
+            parts[0],
+            run("interaction " if model.is_measure and sizes.single(effect) else "", statistics),
+        )
     else:
         yield voice.say(
             "term",
@@ -110,9 +114,12 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
             if others := conditions.moderators(model, breakdown.of, *breakdown.by):
                 voice.change_subject()
                 yield Sentence("findings.averaged_over", moderators=others)
-            for region in regions.regions(model, breakdown):
+            found = list(regions.regions(model, breakdown))
+            if significant and breakdown.crossing is not None and not found:
+                found = [_crossing(model, breakdown, breakdown.crossing)]
+            if found:
                 voice.change_subject()
-                yield region
+            yield from found
     within = [
         contrasts.sets_of(model, *names)
         for names in (term.variables, term.variables[::-1])
@@ -123,6 +130,15 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     if not significant and (parts or any(within)):
         voice.change_subject()
         yield Sentence("findings.not_moderated")
+
+
+def _crossing(model: Model, breakdown: Breakdown, at: float) -> Sentence:
+    return Sentence(
+        "findings.crossing",
+        is_slope=not model.variable(breakdown.of).levels,
+        moderator=wording.in_sentence(model.variable(breakdown.by[0]).label),
+        at=model.context.measured(breakdown.by[0], at),
+    )
 
 
 def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sentence:

@@ -6,9 +6,10 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.equation import equation
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.measures import R2_LABELS, headline_measures, measures
-from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.model import METHOD_NAMES, Model
 from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.notation import equals
+from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.statistic_views import cohen_label
 from reportgen.document.inlines import fill, joined, run
@@ -146,6 +147,13 @@ def details(group: Group) -> Iterator[Sentence]:
         yield Sentence(
             "model.exposure", exposure=model.variable(model.spec.exposure).label, unit=model.exposure_unit
         )
+    if result.total and result.total.exposure and group.tie not in ("outcomes", "levels"):
+        exposure = Noun(model.exposure_unit)
+        yield Sentence(
+            "model.totals",
+            events=f"{result.total.events:,}",
+            exposure=f"{numbers.total(result.total.exposure)} {exposure.plural}",
+        )
     told = (
         context.spec.descriptives.by == [model.outcome.id] and result.n == context.results.data.rows_analysed
     )
@@ -232,6 +240,11 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
             else None
         )
     significant, test = notation.significant(result.test), sizes.sample_test(model, result.test)
+    if result.trials:  # its N would count rows, just after the trials were counted
+        test = notation.test(result.test)
+    if result.fit.r2 is not None and result.inference in METHOD_NAMES and not significant:
+        # This tests the slopes, and may disagree with a large R².
+        return Sentence("model.robust_fit", subject=subject, statistics=joined(", ", statistics), test=test)
     if result.fit.r2 is None:
         return Sentence(
             "model.fit",

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text import cautions, contrasts, findings, moderation, opening
+from reportgen.analyses.regression.report.text import (
+    cautions,
+    contrasts,
+    findings,
+    moderation,
+    opening,
+    refits,
+)
 from reportgen.analyses.regression.report.text.predictions import predictions
 from reportgen.apa import level_names, model_names
 from reportgen.apa.exhibits import Exhibit, shown
@@ -121,7 +128,7 @@ class Section:
         else:
             parts = [list(self._findings(model)) for model in group.described]
         closing = [*self._closing(), *cautions.cautions(group)]
-        if checks := cautions.robustness(group):
+        if checks := refits.robustness(group):
             closing += [*checks[:-1], self._point(checks[-1], self._own_group("robustness_table"))]
         figure = self._own_group("figure")
         leading = next((part[0] for part in parts if part), None)
@@ -147,6 +154,7 @@ class Section:
     def _findings(self, model: Model) -> Iterator[Sentence]:
         tie, start = self._group.tie, ""
         if tie == "compared":
+            start = "in that model" if len(self._group.described) > 1 else ""
             yield from filter(
                 None,
                 [

@@ -15,6 +15,7 @@ from reportgen.analyses.regression.report.tables.checks import (
 )
 from reportgen.analyses.regression.report.tables.coefficients import coefficient_table
 from reportgen.analyses.regression.report.text import cautions
+from reportgen.analyses.regression.report.text.refits import kind_of_change
 from reportgen.analyses.regression.report.text.section import Section, heading
 from reportgen.analyses.regression.report.views.models import ModelView
 from reportgen.analyses.regression.results import Refit
@@ -38,7 +39,7 @@ class RefitView(View):
         for model, refit in refits:
             for key in refit.changed:
                 name = fill("for {}", model.effect_name(model.outline.effect_terms[key]))
-                changes[cautions.kind_of_change(model, refit, key)].append(
+                changes[kind_of_change(model, refit, key)].append(
                     joined(" in ", [name, model.name if name_models else ""])
                 )
         self.lost, self.gained, self.reversed = (phrase(series(found)) for found in changes.values())
@@ -51,7 +52,9 @@ class GroupView(View):
         self.models = [views[model.id] for model in group.models]
         self.names, self.heading = Phrase(names_of(group.models)), Phrase(heading(group, alone))
         described = [views[model.id] for model in group.described]
-        self.lead = self.models[-1] if group.tie == "steps" else described[0]
+        self.lead = (
+            self.models[-1] if group.tie == "steps" else next(v for v in self.models if v in described)
+        )
         self.others = [view for view in described if view is not self.lead]
         self.rows_lost = Count(max(model.result.rows_lost for model in group.models))
 
