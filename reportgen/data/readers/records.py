@@ -45,7 +45,7 @@ def records(data: bytes, delimiter: str, request: Request) -> Iterator[Row]:
                     line,
                 ) from None
             cells = next(csv.reader([current], delimiter=delimiter, skipinitialspace=True))
-        if cells and (cells[0].isalnum() or any(map(tidy, cells))):
+        if cells and (cells[0][-1:].isalnum() or any(map(tidy, cells))):
             yield line, cells
 
 
