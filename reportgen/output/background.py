@@ -8,7 +8,7 @@ import signal
 import threading
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -73,7 +73,8 @@ def drawing_helpers(formats: Collection[str]) -> Iterator[Executor]:
 
 
 def _warm_up(formats: Collection[str], turn: AbstractContextManager[object]) -> None:
-    with turn:  # one at a time, which leaves a core to the parent
+    """One process at a time, which leaves a core to the parent. Any error is met again on drawing."""
+    with turn, suppress(Exception):
         import_module("reportgen.figures.draw")
         import_module("matplotlib.backends.backend_svg")
         if "tex" in formats:
