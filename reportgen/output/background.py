@@ -79,6 +79,7 @@ def _warm_up(formats: Collection[str], turn: AbstractContextManager[object]) -> 
         import_module("matplotlib.backends.backend_svg")
         if "tex" in formats:
             import_module("matplotlib.backends.backend_pdf")
+    gc.freeze()  # the collections that drawing sets off need not walk what was imported
 
 
 def draw(
