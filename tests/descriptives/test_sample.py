@@ -128,7 +128,7 @@ def test_the_lost_are_not_compared_on_what_most_of_them_lack():
 def test_sex_and_the_outcome_without_a_noun_for_rows():
     cars = dataset("mtcars").assign(sex=["Female"] * 24 + ["Male"] * 8)
     text = text_of(cars, models={"m": "mpg ~ sex"})
-    assert "In all, 75.0% of the sample (n = 24) were female. mpg averaged 20.09" in text
+    assert "In all, 75.0% of the sample were female (n = 24). mpg averaged 20.09" in text
 
 
 def test_groups_differ_in_a_direction_and_zero_and_one_are_words():
