@@ -8,32 +8,34 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pandas
-
 from reportgen.analyses.results import PaperResults, Results
 from reportgen.analyses.serialise import as_plain
 from reportgen.errors import Problems, SetupError, choices, refusal
-from reportgen.output.frames import printed_frames, result_frames
 from reportgen.output.publishing import publish
 from reportgen.pipeline import Renderer, run_spec
 from reportgen.spec.load import SpecSource, load_sound_parts
 from reportgen.spec.papers import load_paper
 from reportgen.writers import WRITERS
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # both are slow to import, and a small report needs no pandas
+    import pandas
     from matplotlib.figure import Figure
 
 _FILE_KEYS = ("sheet", "header_row", "delimiter", "encoding")
 
 
-def build(spec: str | os.PathLike[str] | Mapping[str, Any], data: pandas.DataFrame | None = None) -> "Report":
+def build(
+    spec: str | os.PathLike[str] | Mapping[str, Any], data: "pandas.DataFrame | None" = None
+) -> "Report":
     """Runs a spec's analyses. `data` takes the place of its data file. Nothing is written until `save`."""
-    if data is not None and not isinstance(data, pandas.DataFrame):
-        raise refusal(
-            f"'data' is a {type(data).__name__}.", "Pass a pandas DataFrame, or name a file in the spec."
-        )
     source = spec if isinstance(spec, Mapping) else _path(spec, "spec", "Pass a path or a mapping.")
     if data is not None:
+        import pandas
+
+        if not isinstance(data, pandas.DataFrame):
+            raise refusal(
+                f"'data' is a {type(data).__name__}.", "Pass a pandas DataFrame, or name a file in the spec."
+            )
         source = _without_file(source)
     return Report(Renderer(run_spec(source, data)))
 
@@ -85,13 +87,17 @@ class Report:
         return dict(as_plain(self.results))
 
     @cached_property
-    def tables(self) -> dict[str, pandas.DataFrame]:
+    def tables(self) -> dict[str, "pandas.DataFrame"]:
         """Unrounded, one row a result."""
+        from reportgen.output.frames import result_frames
+
         return result_frames(self.to_dict())
 
     @cached_property
-    def printed_tables(self) -> dict[str, pandas.DataFrame]:
+    def printed_tables(self) -> dict[str, "pandas.DataFrame"]:
         """The report's tables as text, by their number, such as "Table 1"."""
+        from reportgen.output.frames import printed_frames
+
         return printed_frames(self._renderer.draft().document)
 
     @cached_property

@@ -15,7 +15,7 @@ from reportgen.manuscript.claims import Claim, Quotation
 from reportgen.manuscript.evidence import evidence, is_far
 from reportgen.manuscript.findings import Finding
 from reportgen.manuscript.notation import INTERVALS, TESTS, Statistic
-from reportgen.manuscript.readings import Reading, read_claim
+from reportgen.manuscript.readings import Reading, may_agree, read_claim
 
 # In powers of ten, as evidence is.
 _REQUIRED_EVIDENCE = 1.5
@@ -60,7 +60,7 @@ def _is_current(
     """Also notes in `quoted` the findings that the claim quotes beyond doubt."""
     is_current = False
     for finding in by_symbol.get(claim.head.symbol, ()):
-        readings = read_claim(claim, quotation, finding)
+        readings = read_claim(claim, quotation, finding) if may_agree(claim, quotation, finding) else []
         if len(readings) == len(claim.statistics) and all(reading.agrees for reading in readings):
             is_current = True
             whole = _read_quotation(quotation, finding)

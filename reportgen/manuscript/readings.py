@@ -57,8 +57,18 @@ def read_claim(claim: Claim, quotation: Quotation, finding: Finding) -> list[Rea
     return readings
 
 
+def may_agree(claim: Claim, quotation: Quotation, finding: Finding) -> bool:
+    """A quick look at the first number, on which most findings fail."""
+    head = claim.head
+    return head.symbol in INTERVALS or any(
+        head.numbers[0].agrees(values[0]) for values in _values(head, quotation, finding)
+    )
+
+
 def _nearest(statistic: Statistic, options: list[tuple[float, ...]]) -> Reading | None:
-    readings = (Reading(statistic, option) for option in options if len(option) == len(statistic.numbers))
+    readings = [Reading(statistic, option) for option in options if len(option) == len(statistic.numbers)]
+    if len(readings) == 1:
+        return readings[0]
     return min(readings, key=lambda reading: reading.distance, default=None)
 
 

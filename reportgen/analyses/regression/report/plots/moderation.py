@@ -103,6 +103,8 @@ def interaction_figure(model: Model, x: str, by: str, across: str | None = None)
 
 def category_figure(model: Model, x: str, by: str) -> Illustration:
     """The categories of the outcome are the series, so the moderator has a panel for each of its values."""
+    if model.variable(x).levels:  # a narrow panel has room for few labels
+        x, by = sorted((x, by), key=lambda name: len(model.variable(name).levels))
     label = model.variable(by).label
     layers = {
         f"{label}: {name}": draw.fitted_layers(model, x, {by: at}, rows=_rows(model, {by: at}))
