@@ -14,13 +14,6 @@ _RANDOM_FORM = "Write random effects like (1 | id), (1 + x | id), (1 + x || id) 
 _MISPLACED = ("Random effects stand in brackets of their own, and are added with '+'.", _RANDOM_FORM)
 
 
-def parse_formula(source: str) -> Formula:
-    formula, *others = parse_formulas(source)
-    if others:
-        raise refusal("This formula can have only one outcome.", "Write one formula for each outcome.")
-    return formula
-
-
 def parse_formulas(source: str) -> list[Formula]:
     """One formula for each outcome of `y1 + y2 ~ x`."""
     tokens = Tokens(source)

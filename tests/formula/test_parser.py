@@ -5,8 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reportgen.errors import InputError
-from reportgen.formula.parser import parse_formula, parse_formulas
+from reportgen.formula.parser import parse_formulas
 from reportgen.formula.terms import Part, RandomTerm, Term
+
+
+def parse_formula(text):
+    (formula,) = parse_formulas(text)
+    return formula
 
 
 @pytest.mark.parametrize(
@@ -56,7 +61,6 @@ def test_expansion(typed, expanded):
         ("y ~ (1 | id) + (x | id)", "start the other with '0 +'"),
         ("y ~ (x | id) + (0 + center(x) | id)", "a random slope of x"),
         ("y ~ (1 | y)", "also among the predictors"),
-        ("y + z ~ x", "only one outcome"),
         ("y ~ x + ln(y)", "also among the predictors"),
         ("y ~ x:x", "write x^2"),
         ("y ~ x:(1)", "Expected a variable"),

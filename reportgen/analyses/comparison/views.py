@@ -7,7 +7,7 @@ from reportgen.analyses.comparison.results import Step
 from reportgen.analyses.comparison.tables import comparison_table
 from reportgen.analyses.context import Context
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text import opening
+from reportgen.analyses.regression.report.text import model_fit
 from reportgen.analyses.regression.report.views.models import ModelView
 from reportgen.apa import numbers
 from reportgen.apa.exhibits import Exhibit
@@ -138,14 +138,14 @@ class ComparisonView(View):
     def _steps(self) -> Iterator[Sentence | None]:
         first, last = self._models[0], self._models[-1]
         predictors = [_added_name(first, term) for term in first.design.formula.terms]
-        yield opening.fit(
+        yield model_fit.fit(
             first, Sentence("comparison.first_step", name=first.name, predictors=predictors), brief=True
         )
         yield from (Sentence("comparison.step", step=step) for step in self.steps)
         if any(step.adds_variance for step in self.steps):
             yield Sentence("comparison.conservative")
-        yield opening.final_fit(last)
-        yield from opening.errors(last)
+        yield model_fit.final_fit(last)
+        yield from model_fit.errors(last)
 
     def _ranking(self) -> Iterator[Sentence]:
         first = self._models[0]

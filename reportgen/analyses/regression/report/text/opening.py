@@ -1,18 +1,14 @@
-"""What was asked of a model or a group of them, and how well they fitted."""
+"""What was asked of a model or a group of them, and what a reader needs before the findings."""
 
 from collections.abc import Iterator
 
-from reportgen.analyses.regression.report import sizes
-from reportgen.analyses.regression.report.equation import equation
 from reportgen.analyses.regression.report.groups import Group, by_variable
-from reportgen.analyses.regression.report.measures import R2_LABELS, headline_measures, measures
-from reportgen.analyses.regression.report.model import METHOD_NAMES, Model
+from reportgen.analyses.regression.report.model import Model
 from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
-from reportgen.apa.statistic_views import cohen_label
-from reportgen.document.inlines import fill, joined, run
+from reportgen.document.inlines import fill, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part
 
@@ -211,123 +207,3 @@ def random_effects(model: Model, subject: str, with_counts: bool = True) -> Iter
     ]
     if parts:
         yield Sentence("model.random", subject=subject, parts=parts)
-
-
-def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence | None:
-    result, notation = model.result, model.notation
-    if not model.design.columns:
-        return _without_predictors(model, subject)
-    if result.perfect:
-        return Sentence("model.perfect", subject=subject, equation=equation(model))
-    if (
-        model.outline.is_experiment
-        and isinstance(subject, str)
-        and subject == "the model"
-        and not result.random
-    ):
-        return None
-    known = measures(model)
-    statistics = [
-        known[key if brief else f"{key}_ci" if f"{key}_ci" in known else key]._content()
-        for key, measure in headline_measures(model).items()
-        if not measure.of_errors
-    ]
-    statistics = statistics[:1] if brief else statistics
-    if result.random or (len(result.effects) == 1 and result.fit.r2 is None) or result.test is None:
-        return (
-            Sentence("model.measures", subject=subject, statistics=joined(", ", statistics))
-            if statistics
-            else None
-        )
-    significant, test = notation.significant(result.test), sizes.sample_test(model, result.test)
-    if result.trials:  # its N would count rows, just after the trials were counted
-        test = notation.test(result.test)
-    if result.fit.r2 is not None and result.inference in METHOD_NAMES and not significant:
-        # This tests the slopes, and may disagree with a large R².
-        return Sentence("model.robust_fit", subject=subject, statistics=joined(", ", statistics), test=test)
-    if result.fit.r2 is None:
-        return Sentence(
-            "model.fit",
-            subject=subject,
-            significant=significant,
-            statistics=joined(", ", [test, *statistics]),
-        )
-    label = (
-        cohen_label(result.fit.r2, R2_LABELS) if model.context.spec.report.effect_labels == "cohen" else None
-    )
-    return Sentence(
-        "model.variance",
-        subject=subject,
-        significant=significant,
-        statistics=joined(", ", [*statistics, test]),
-        label=label,
-        logged=model.log_outcome,
-    )
-
-
-def errors(model: Model) -> Iterator[Sentence]:
-    """Overdispersion that led to robust errors is given with them."""
-    known = measures(model)
-    for measure in model.outline.vocabulary.measures:
-        given = measure.key == "dispersion" and (
-            model.result.robust_because or model.result.inference != "profile"
-        )
-        if measure.of_errors and measure.key in known and not given:
-            yield Sentence(
-                "model.errors",
-                meaning=fill(measure.meaning),
-                symbol=fill(measure.symbol),
-                value=known[measure.key].value,
-            )
-
-
-def final_fit(model: Model) -> Sentence | None:
-    """Of the last step, whose gain has been tested already."""
-    known = measures(model)
-    statistics = [
-        known.get(f"{key}_ci", known[key])._content()
-        for key, measure in headline_measures(model).items()
-        if not measure.of_errors
-    ]
-    if model.result.perfect:
-        return fit(model, "the final model")
-    return (
-        Sentence("model.measures", subject="the final model", statistics=joined(", ", statistics))
-        if statistics
-        else None
-    )
-
-
-def _without_predictors(model: Model, subject: str | Sentence) -> Sentence:
-    icc = measures(model).get("icc")
-    intercept = model.coefficients.get("intercept")
-    text = intercept and sizes.printed(model, intercept)
-    estimate = text and joined(", ", [equals(fill("*b*~0~"), text.value), model.notation.ci(text)])
-    return Sentence("model.no_predictors", subject=subject, intercept=estimate, icc=icc)
-
-
-def intercept(model: Model) -> Sentence | None:
-    """Of a simple linear regression, whose readers expect b₀ beside b₁."""
-    parts, result = model.design.formula.parts, model.result
-    simple = (
-        len(result.coefficients) == 2
-        and result.fit.r2 is not None
-        and not result.perfect
-        and not model.log_outcome
-    )
-    if (
-        not simple
-        or parts[0].transform
-        or parts[0].power > 1
-        or model.variable(parts[0].variable).levels
-        or model.context.is_year(parts[0].variable)
-    ):
-        return None
-    text = sizes.printed(model, result.coefficients["intercept"])
-    value = equals(fill("*b*~0~"), wording.quantity(text.value, model.outcome.unit))
-    return Sentence(
-        "model.intercept",
-        statistics=joined(", ", [value, model.notation.ci(text)]),
-        centered=parts[0].centered,
-        predictor=model.variable(parts[0].variable).label,
-    )

@@ -9,6 +9,7 @@ from reportgen.analyses.regression.report.text import (
     cautions,
     contrasts,
     findings,
+    model_fit,
     moderation,
     opening,
     refits,
@@ -111,7 +112,7 @@ class Section:
             *opening.details(group),
         ]
         if group.tie == "alone":
-            sentences += [opening.fit(group.first, "the model"), *opening.errors(group.first)]
+            sentences += [model_fit.fit(group.first, "the model"), *model_fit.errors(group.first)]
         return Passage(sentences)
 
     def paragraphs(self) -> list[Passage]:
@@ -158,8 +159,8 @@ class Section:
             yield from filter(
                 None,
                 [
-                    opening.fit(model, model.name),
-                    *opening.errors(model),
+                    model_fit.fit(model, model.name),
+                    *model_fit.errors(model),
                     *opening.random_effects(model, "it"),
                 ],
             )
@@ -168,7 +169,7 @@ class Section:
         elif tie == "levels":
             start = self._place(model)
         if model.result.perfect and tie in ("outcomes", "levels"):
-            yield from filter(None, [opening.fit(model, model.name)])
+            yield from filter(None, [model_fit.fit(model, model.name)])
         found = findings.findings(model, start)
         tables = list(self._follow_up_tables(model, always=False))
         for name, macros in _SUMMARIES.items():
@@ -177,7 +178,7 @@ class Section:
                 self._point(summary, self._own(model, name))
         yield from found
         if tie in ("alone", "compared"):
-            yield from filter(None, [opening.intercept(model)])
+            yield from filter(None, [model_fit.intercept(model)])
         yield from predictions(model)
         fresh = [each for each in self._present(*tables) if each not in self._said]
         self._said += fresh

@@ -11,9 +11,9 @@ from reportgen.analyses.regression.report.plots.fit import main_figure
 from reportgen.analyses.regression.report.tables.checks import (
     casewise_table,
     diagnostics_table,
-    robustness_table,
 )
 from reportgen.analyses.regression.report.tables.coefficients import coefficient_table
+from reportgen.analyses.regression.report.tables.robustness import robustness_table
 from reportgen.analyses.regression.report.text import cautions
 from reportgen.analyses.regression.report.text.refits import kind_of_change
 from reportgen.analyses.regression.report.text.section import Section, heading

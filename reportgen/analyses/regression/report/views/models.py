@@ -10,7 +10,13 @@ from reportgen.analyses.regression.report.measures import R2_LABELS, measures
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots import checks as check_plots
 from reportgen.analyses.regression.report.plots import fit
-from reportgen.analyses.regression.report.tables import checks, coefficients, effects, fitted_values
+from reportgen.analyses.regression.report.tables import (
+    checks,
+    coefficients,
+    effects,
+    fitted_values,
+    robustness,
+)
 from reportgen.analyses.regression.report.text.regions import slope_results
 from reportgen.analyses.regression.report.views.estimates import (
     CoefficientView,
@@ -243,7 +249,9 @@ class ModelView(ModelEstimates):
 
     @property
     def robustness_table(self) -> Exhibit | None:
-        return self._table("robustness", lambda model: checks.robustness_table([model]), supplementary=True)
+        return self._table(
+            "robustness", lambda model: robustness.robustness_table([model]), supplementary=True
+        )
 
     @property
     def casewise_table(self) -> Exhibit | None:

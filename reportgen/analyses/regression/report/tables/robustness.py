@@ -1,0 +1,116 @@
+"""The effects of a model beside those of its refits."""
+
+from collections.abc import Callable, Iterator
+
+from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report.model import Model, names_of
+from reportgen.analyses.regression.results import Effect
+from reportgen.apa import numbers
+from reportgen.apa.level_names import directed_label
+from reportgen.apa.table_parts import Field, Line, column, table_of
+from reportgen.document.inlines import Content, fill, series
+from reportgen.document.nodes import Table
+
+_REMEDIES = {
+    "classical": "Classical errors",
+    "hc3": "HC3 errors",
+    "negative_binomial": "Negative binomial",
+    "random_slopes": "Added random slopes",
+    "without_influential": "Influential cases left out",
+    "without_most_influential": "Most influential case left out",
+}
+
+
+def _effect_lines(model: Model, indent: int) -> Iterator[Line[tuple[Model, str]]]:
+    for key, term in model.outline.effect_terms.items():
+        effect, name = model.result.effects[key], term.variables[0]
+        label: Content = model.term_name(term)
+        if effect.step and (effect.step != 1 or term.parts[0].transform):
+            label = f"{model.variable(name).label} (per {sizes.step_words(model, name, effect.step)})"
+        elif len(term.parts) == 1 and effect.differences:
+            label = directed_label(model.variable(name), model.design.reference(name))
+        yield Line(label, (model, key), indent)
+
+
+def robustness_table(models: list[Model]) -> Table | None:
+    models = [model for model in models if model.result.robustness]
+    if not models:
+        return None
+    remedies = list(dict.fromkeys(name for model in models for name in model.result.robustness))
+    singles = [
+        (model, one)
+        for model in models
+        for effect in model.result.effects.values()
+        if (one := sizes.single(effect))
+    ]
+    decimals = min(
+        max((sizes.printed(*each).decimals for each in singles), default=2), models[0].notation.decimals + 2
+    )
+
+    def fields(remedy: str | None) -> list[Field[tuple[Model, str]]]:
+        def field(header: str, text: Callable[[Effect], str]) -> Field[tuple[Model, str]]:
+            def cell(item: tuple[Model, str]) -> str:
+                result, key = item[0].result, item[1]
+                if remedy and remedy not in result.robustness:
+                    return ""
+                effects = result.robustness[remedy].effects if remedy else result.effects
+                return text(effects[key]) if effects else numbers.DASH
+
+            return Field(column(header, _REMEDIES.get(remedy, remedy) if remedy else "As reported"), cell)
+
+        return [
+            field(
+                "*b*",
+                lambda effect: (
+                    numbers.telling(found.estimate, decimals) if (found := sizes.single(effect)) else ""
+                ),
+            ),
+            field(
+                "*SE*",
+                lambda effect: numbers.telling(found.se, decimals) if (found := sizes.single(effect)) else "",
+            ),
+            field("*p*", lambda effect: models[0].notation.p(effect.test)),
+        ]
+
+    several = len(models) > 1
+    lines = [
+        line
+        for model in models
+        for line in [*([Line(model.heading)] if several else []), *_effect_lines(model, int(several))]
+    ]
+    outcomes = series(dict.fromkeys(model.outcome.label for model in models))
+    return table_of(
+        fill("robustness checks for {}", fill("the models of {}", outcomes) if several else models[0].name),
+        "Effect",
+        [field for remedy in (None, *remedies) for field in fields(remedy)],
+        lines,
+        *_robustness_notes(models, remedies),
+    )
+
+
+def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Content]:
+    if (
+        not models[0].outline.vocabulary.in_outcome_units
+        and not models[0].result.equations
+        and len({m.scale_name for m in models}) == 1
+    ):
+        yield fill("*b* is a difference in {}.", models[0].scale_name)
+    if any(model.is_averaged(term) for model in models for term in model.design.formula.terms):
+        yield "Effects are averaged over the other terms."
+    if any(effect.estimate is None for model in models for effect in model.result.effects.values()):
+        yield "An effect with several coefficients has only its joint test."
+    if "hc3" in remedies:
+        yield "HC3 = heteroscedasticity-consistent standard errors."
+    if "without_influential" in remedies:
+        yield fill("Influential means Cook’s *D* > 1 or a leverage of 1.")
+    if any(len(model.result.robustness) < len(remedies) for model in models):
+        yield "Cells are empty where a check does not apply."
+    removals: dict[tuple[int, ...], list[Model]] = {}
+    for model in models:
+        for refit in model.result.robustness.values():
+            if refit.cases_removed:
+                removals.setdefault(refit.cases_removed, []).append(model)
+            if refit.effects is None:
+                yield "A dash marks a refit that could not be estimated."
+    for cases, own in removals.items():
+        yield fill("The refit of {} leaves out {}.", names_of(own), own[0].context.observations(cases))
