@@ -12,50 +12,13 @@ _YES, _NO = {"1", "yes", "y", "true", "present"}, {"0", "no", "n", "false", "abs
 _PEOPLE = re.compile(
     r"\b((wo)?men|boys|girls|(fe)?males|children|people|adults|controls|\w+(ers|ants|ents|ists|ians))$"
 )
-_DEGREES = {
-    "low",
-    "lower",
-    "medium",
-    "mid",
-    "middle",
-    "moderate",
-    "average",
-    "normal",
-    "high",
-    "higher",
-    "some",
-    "small",
-    "large",
-    *(
-        "frequent",
-        "occasional",
-        "regular",
-        "rare",
-        "daily",
-        "heavy",
-        "light",
-        "mild",
-        "severe",
-        "weak",
-        "strong",
-    ),
-    *("poor", "fair", "good", "excellent", "short", "long", "slow", "fast", "early", "late"),
-}
-_VAGUE = {
-    "other",
-    "none",
-    "yes",
-    "no",
-    "unknown",
-    "both",
-    "neither",
-    "never",
-    "always",
-    "before",
-    "after",
-    "any",
-    "all",
-}
+_DEGREE = re.compile(
+    r"low|lower|medium|mid|middle|moderate|average|normal|high|higher|some|small|large|frequent|occasional|regular|rare"
+    r"|daily|heavy|light|mild|severe|weak|strong|poor|fair|good|excellent|short|long|slow|fast|early|late|thin|thick"
+    r"|\d+(st|nd|rd|th)"
+)
+_VAGUE = re.compile("other|none|yes|no|unknown|both|neither|never|always|before|after|any|all")
+_ADJECTIVE = re.compile(r"(?i)non-?\w+|\w+(ern|ish|ese|ican|pean|sian)|central|urban|rural|coastal|inland")
 _QUANTITY = re.compile(r"(under|over|up to) \d|[<>≤≥]? ?\d[\d.,]*( to |[-–+]|( \S+)? or )")
 # Factors whose levels are names that need no "group" after them: for Norway, for winter.
 _NAMED_THINGS = re.compile(
@@ -88,7 +51,7 @@ def _is_code(variable: Variable, level: Level) -> bool:
     """Such as A or 2, which says nothing without the variable's label."""
     if variable.label.casefold() in level.label.casefold():
         return False
-    short = all(len(each.label) < 3 for each in variable.levels) or len(level.label) == 1
+    short = len(level.label) == 1 or all(re.fullmatch(".{,2}|[IVX]+", each.label) for each in variable.levels)
     return short or bool(_QUANTITY.match(level.label)) or not any(map(str.isalpha, level.label))
 
 
@@ -99,10 +62,10 @@ def level_name(variable: Variable, level: Level) -> str:
         return variable.label if is_yes(level) else f"no {variable.label}"
     if folded == "none" and not _DESIGN_FACTOR.search(variable.label):
         return f"no {variable.label}"
-    if (folded in _DEGREES or re.fullmatch(r"\d+(st|nd|rd|th)", folded)) and not _DESIGN_FACTOR.search(
-        variable.label
-    ):
-        return f"{level.label} {variable.label}"
+    if _DEGREE.fullmatch(folded) and not _DESIGN_FACTOR.search(variable.label):
+        first, _, rest = variable.label.partition(" ")
+        named_for_a_level = rest and first.casefold() in (each.label.casefold() for each in variable.levels)
+        return f"{folded} {rest if named_for_a_level else variable.label}"
     if not _is_code(variable, level):
         return level.label
     return f"{variable.label} {level.label}"
@@ -120,11 +83,15 @@ def group_name(variable: Variable, level: Level) -> str:
     if name.casefold() in ("male", "female"):
         return f"{name.lower()}s"
     noun = "condition" if variable.within or re.search(r"\bcondition$", variable.label) else "group"
-    if level.label.casefold() in _VAGUE and (name == level.label or level.label.casefold() == "other"):
+    if _VAGUE.fullmatch(level.label.casefold()) and (
+        name == level.label or level.label.casefold() == "other"
+    ):
         return f"the “{level.label}” {noun}"
     if _PREPOSITION.match(name):
         return f"the “{name}” {noun}"
-    if _NAMED_THINGS.search(head_of(variable.label)[0]):
+    if kind := _NAMED_THINGS.search(head_of(variable.label)[0]):
+        if _ADJECTIVE.fullmatch(name) and kind[0] != "language":
+            return f"the {name} {kind[0] if kind[0] == 'region' else noun}"
         return f"the {name}" if _WITH_THE.match(name) else name
     is_a_kind = _PEOPLE.search(name.lower()) or (is_plural(name) and name.split()[-1].islower())
     if (
@@ -167,6 +134,10 @@ def without_label(variable: Variable, name: str) -> str:
 def groups_name(variable: Variable, levels: Iterable[Level]) -> Inlines:
     """The orange juice and water groups; sprays C and D."""
     names = [group_name(variable, level) for level in levels]
+    for noun in ("group", "condition"):
+        if len(names) > 1 and all(name.startswith("the ") and name.endswith(f" {noun}") for name in names):
+            bare = (name.removeprefix("the ").removesuffix(f" {noun}") for name in names)
+            return fill("the {} {}s", series(bare), noun)
     if len(names) > 1 and all(name.startswith(f"{variable.label} ") for name in names):
         codes = (name.removeprefix(f"{variable.label} ") for name in names)
         return fill("{} {}", Noun(variable.label).plural, series(codes))
@@ -174,10 +145,6 @@ def groups_name(variable: Variable, levels: Iterable[Level]) -> Inlines:
         return fill(
             "{} {}", series(name.removesuffix(f" {variable.label}") for name in names), variable.label
         )
-    for noun in ("group", "condition"):
-        if len(names) > 1 and all(name.startswith("the ") and name.endswith(f" {noun}") for name in names):
-            bare = (name.removeprefix("the ").removesuffix(f" {noun}") for name in names)
-            return fill("the {} {}s", series(bare), noun)
     return series(names)
 
 
@@ -185,7 +152,7 @@ def category_name(level: Level) -> str:
     """An outcome's category, as in the odds of “yes” rather than “no”."""
     return (
         level.label
-        if level.label[:1].isupper() and level.label.casefold() not in _VAGUE
+        if level.label[:1].isupper() and not _VAGUE.fullmatch(level.label.casefold())
         else f"“{level.label}”"
     )
 
@@ -212,4 +179,8 @@ def event_name(variable: Variable) -> str:
     event = variable.levels[1]
     if is_yes_no(variable) and not is_yes(event):
         return f"no {variable.label}"
-    return variable.label if is_yes(event) else f"{variable.label} being {event.label}"
+    if is_yes(event) or event.label.casefold() in variable.label.casefold().split():
+        return variable.label
+    if _DEGREE.fullmatch(event.label.casefold()):
+        return level_name(variable, event)
+    return f"{variable.label} being {event.label}"

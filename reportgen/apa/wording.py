@@ -89,7 +89,7 @@ def difference(number: str, unit: str | None) -> str:
 
 def step_name(step: float, unit: str | None) -> str:
     """What follows 'per': year, 10 lb. A rate has a 'per' of its own, so its unit is left out."""
-    if unit and re.search(r"\bper \d", unit):
+    if unit and unit.startswith("per "):
         return "unit" if step == 1 else f"{numbers.as_typed(step)} units"
     return difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
 

@@ -71,7 +71,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         return Sentence(
             "sample.share_gap",
             label=variable.label,
-            level=None if plain else level,
+            level=None if plain else level if any(map(str.isalpha, level)) else f"level {level}",
             lost=numbers.share(found.lost),
             kept=numbers.share(found.kept),
         )

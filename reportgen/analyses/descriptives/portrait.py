@@ -9,6 +9,7 @@ from reportgen.analyses.descriptives.selection import has_pooled_rows, informati
 from reportgen.apa import level_names, nouns
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
+from reportgen.apa.wording import in_sentence
 
 _AGE = re.compile(r"(?i)(\w+ )?age")
 _SEX = re.compile("(?i)sex|gender")
@@ -85,7 +86,7 @@ def _share(context: Context, name: str, whole: bool) -> Sentence:
 
 
 def _typical(context: Context, name: str) -> Sentence:
-    own, label = context.described[name], context.variable(name).label
+    own, label = context.described[name], in_sentence(context.variable(name).label)
     assert own.mean is not None
     assert own.median is not None
     if is_skewed(own):

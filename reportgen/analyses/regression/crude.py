@@ -13,6 +13,8 @@ from reportgen.analyses.regression.summary import coefficients_of
 from reportgen.errors import InputError
 from reportgen.formula.terms import Term
 
+_NEARLY = 2  # times α: a reversal matters too where the adjusted effect just misses significance
+
 
 def _alone(run: Run, model: FittedModel, name: str) -> FittedModel:
     def own(terms: tuple[Term, ...]) -> tuple[Term, ...]:
@@ -36,12 +38,12 @@ def with_crude(run: Run, model: FittedModel, result: ModelResult) -> ModelResult
 
 
 def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:
-    """The unadjusted effects that are significant where the adjusted ones are, and have the opposite sign."""
-    design, found = model.design, {}
+    """The significant unadjusted effects whose sign is opposite to that of a clear adjusted one."""
+    design, found, alpha = model.design, {}, 1 - model.inference.level
     if len(design.formula.predictors) < 2 or model.categories:
         return {}
     for name in set(model.outline.focus) & set(effects):
-        adjusted = signs(model, effects[name])
+        adjusted = signs(effects[name], _NEARLY * alpha)
         # A model is fitted only where the raw data already run the other way.
         if not any(sign * _raw_sign(model, name, level) < 0 for level, sign in adjusted.items()):
             continue
@@ -49,16 +51,16 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
             unadjusted = effect(_alone(run, model, name), model.outline.effect_terms[name], {})
         except InputError:
             continue
-        if any(adjusted[level] * sign < 0 for level, sign in signs(model, unadjusted).items()):
+        if any(adjusted[level] * sign < 0 for level, sign in signs(unadjusted, alpha).items()):
             found[name] = unadjusted
     return {name: found[name] for name in effects if name in found}
 
 
-def signs(model: FittedModel, found: Effect) -> dict[str, int]:
+def signs(found: Effect, alpha: float) -> dict[str, int]:
     """Of each of an effect's contrasts; 0 where it is not significant."""
     parts: Mapping[str, Coefficient | Effect] = found.differences or {"": found}
     return {
-        key: int(np.sign(each.estimate or 0)) if model.is_significant(each.test) else 0
+        key: int(np.sign(each.estimate or 0)) if each.test and each.test.p < alpha else 0
         for key, each in parts.items()
     }
 

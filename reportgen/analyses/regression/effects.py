@@ -114,7 +114,8 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
             if plain and {each.of, each.by} == set(term.variables)
         ]
         for of in dict.fromkeys(asked):
-            yield _breakdown(model, key, of, [name for name in term.variables if name != of], with_mean=True)
+            by = [name for name in term.variables if name != of]
+            yield _with_crossing(model, _breakdown(model, key, of, by, with_mean=True))
         if asked or not model.is_significant(effects[key].test):
             continue
         if len(term.parts) == 1 and not plain:
@@ -130,7 +131,7 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
             )
             by = [name for name in term.variables if name != of]
             if math.prod(len(model.design.variables[name].levels) or 2 for name in by) <= _MOST_PROBES:
-                yield _breakdown(model, key, of, by, with_mean=False)
+                yield _with_crossing(model, _breakdown(model, key, of, by, with_mean=False))
 
 
 def _breakdown(model: FittedModel, key: str, of: str, by: list[str], with_mean: bool) -> Breakdown:
@@ -140,12 +141,24 @@ def _breakdown(model: FittedModel, key: str, of: str, by: list[str], with_mean: 
         positions = {name: position for name, (position, _) in zip(by, points, strict=True)}
         values = {name: value for name, value in at.items() if not model.design.variables[name].levels}
         probes.append(Probe(positions, values, effect(model, Term((Part(of),)), at)))
-    return Breakdown(key, of, tuple(by), tuple(probes), crossing=_crossing(model.design, of, by, probes))
+    return Breakdown(key, of, tuple(by), tuple(probes))
 
 
-def _crossing(design: Design, of: str, by: list[str], probes: list[Probe]) -> float | None:
+def _with_crossing(model: FittedModel, found: Breakdown) -> Breakdown:
+    """Two groups' lines cross where the difference between the groups changes sign."""
+    if len(found.by) > 1:
+        return found
+    of, by = (model.design.variables[name] for name in (found.of, *found.by))
+    along = found
+    if len(by.levels) == 2 and not of.levels:
+        along = _breakdown(model, found.effect, by.id, [of.id], with_mean=False)
+    return replace(found, crossing=_crossing(model.design, along))
+
+
+def _crossing(design: Design, found: Breakdown) -> float | None:
     """An effect that is a straight line in its one numeric moderator."""
-    name, (first, last) = by[0], (probes[0].effect.estimate, probes[-1].effect.estimate)
+    of, name, probes = found.of, found.by[0], found.probes
+    first, last = probes[0].effect.estimate, probes[-1].effect.estimate
     parts = {
         part
         for term in design.formula.terms
@@ -153,7 +166,7 @@ def _crossing(design: Design, of: str, by: list[str], probes: list[Probe]) -> fl
         for part in term.parts
         if part.variable == name
     }
-    if by != list(probes[0].values) or len(by) > 1 or name == of or [part.power for part in parts] != [1]:
+    if not probes[0].values or [part.power for part in parts] != [1]:
         return None
     if first is None or last is None or first == last:
         return None

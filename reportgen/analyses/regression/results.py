@@ -92,7 +92,7 @@ class Breakdown:
     by: tuple[str, ...]
     probes: tuple[Probe, ...]
     turning_point: float | None = None  # of a parabola, if well within the data
-    crossing: float | None = None  # where along a numeric moderator the effect changes sign, likewise
+    crossing: float | None = None  # likewise, where the effect changes sign, or two groups' lines cross
 
 
 @dataclass(frozen=True)

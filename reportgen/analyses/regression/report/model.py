@@ -127,9 +127,10 @@ class Model:
         """What the coefficients change."""
         if self.result.equations and not self.equation:
             return self.outcome.label
-        return self._in_words(
+        words = self._in_words(
             self.outline.vocabulary.response, self.shifted_label(self.design.formula.outcome)
         )
+        return words.replace("rate of number of ", "rate of ")
 
     @property
     def fitted_name(self) -> str:

@@ -55,8 +55,12 @@ def _model_figure(model: Model) -> Illustration | None:
             if model.result.probabilities
             else interaction_figure(model, *pair)
         )
-    if len(focus) == 1 or (len(focus) <= _MOST_PREDICTOR_PANELS and model.outline.outcome_kind != "event"):
+    curved = list(dict.fromkeys(each.of for each in model.result.breakdowns if each.of in each.by))
+    few = len(focus) <= _MOST_PREDICTOR_PANELS
+    if len(focus) == 1 or (few and (curved or model.outline.outcome_kind != "event")):
         return predictor_panels(model, focus)
+    if curved:  # a forest plot would hide the curve
+        return predictor_panels(model, curved[:_MOST_PREDICTOR_PANELS])
     return (
         predictor_panels(model, focus[:_MOST_PANELS]) if model.result.equations else estimates_figure([model])
     )

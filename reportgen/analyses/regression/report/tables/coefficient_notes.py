@@ -27,16 +27,9 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     if first.spec.crude:
         yield "An unadjusted estimate is from a model with that predictor alone; an adjusted one, with all of them."
     if "β" in headers:
-        factors = any(
-            model.variable(name).kind != "numeric"
-            for model in models
-            for name in model.design.formula.predictors
-        )
-        yield (
-            "β = standardized coefficient, with factors left as 0 and 1."
-            if factors
-            else "β = standardized coefficient."
-        )
+        known = (model.variable(name) for model in models for name in model.design.formula.predictors)
+        factors = series(dict.fromkeys(variable.label for variable in known if variable.kind != "numeric"))
+        yield fill("β = standardized coefficient{}.", factors and fill(", with {} coded 0 and 1", factors))
     if "sr2" in headers:
         yield fill("*sr*^2^ = squared semipartial correlation.")
     if {"β", "sr2"} & set(headers) and any(conditions.higher_order_parts(model) for model in models):

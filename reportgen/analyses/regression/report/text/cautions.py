@@ -6,6 +6,7 @@ from reportgen.analyses.notices import Notice
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.report.notices import NoticeView, gathered
+from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import Content
 from reportgen.document.nodes import Inlines
@@ -31,7 +32,9 @@ def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
     names: dict[str, Content] = {
         term.key: model.term_name(term) for model in models for term in model.design.formula.terms
     }
-    names |= {name: variable.label for name, variable in context.dataset.variables.items()}
+    names |= {
+        name: wording.in_sentence(variable.label) for name, variable in context.dataset.variables.items()
+    }
     names |= {key: model.units(key).plural for model in models for key in model.outline.groupings}
 
     def models_of(notices: list[Notice]) -> Inlines:

@@ -86,7 +86,11 @@ def _is_told(model: Model, key: str) -> bool:
         and (model.outline.is_experiment or len(result.effects) == 1)
         and not _varies(model, term)
     )
-    return sizes.is_directed(model, result.effects[key]) or asked or probed or is_group_comparison
+    # Among the nulls, an average of effects that differ would read as no association at all.
+    is_average = _is_main(term) and _varies(model, term) and not model.outline.is_experiment
+    return (
+        sizes.is_directed(model, result.effects[key]) or asked or probed or is_group_comparison or is_average
+    )
 
 
 def _effect(voice: Voice, key: str) -> list[Sentence]:
@@ -200,9 +204,7 @@ def _not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterat
             run(model.variable(key).label) if brief else _with_statistics(model, key, len(main) > 1)
             for key in main
         ]
-        averaged = any(_varies(model, model.outline.effect_terms[key]) for key in main)
-        averaged = averaged and (brief or any(model.result.effects[key].estimate is None for key in main))
-        yield voice.say("not_significant", "on average" if averaged else "", predictors=parts, brief=brief)
+        yield voice.say("not_significant", predictors=parts, brief=brief)
     if higher:
         terms, brief = [model.outline.effect_terms[key] for key in higher], len(higher) > MOST_SPELLED_OUT
         statistics = [

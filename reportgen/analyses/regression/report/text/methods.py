@@ -122,7 +122,7 @@ def _measures(groups: list[Group], described: list[Model]) -> Iterator[Sentence]
     alone = [
         group.first for group in groups if group.tie == "alone" and not group.first.outline.is_experiment
     ]
-    rivals = [model for group in groups if group.tie == "compared" for model in group.described]
+    rivals = [model for group in groups if group.tie in ("compared", "steps") for model in group.described]
     if levels := [found.level for model in (*alone, *rivals) if (found := model.result.fit.r2_ci)]:
         yield Sentence("methods.r2_interval", level=described[0].notation.percent_level(levels[0]))
     sized = [
@@ -163,7 +163,12 @@ def _evidence(model: Model, models: list[Model]) -> dict[str, object]:
     ]
     concern, alone = model.result.robust_because, len(switched) == 1
     dispersion = model.result.fit.dispersion if alone and concern else None
-    return {"alone": alone, "dispersion": dispersion and model.notation.number(dispersion)}
+    test = concern.test if concern and concern.code == "heteroscedasticity" and len(switched) == 1 else None
+    return {
+        "p": test and model.notation.p_phrase(test),
+        "alone": alone,
+        "dispersion": dispersion and model.notation.number(dispersion),
+    }
 
 
 def _resampling(model: Model, named: Inlines) -> Sentence:

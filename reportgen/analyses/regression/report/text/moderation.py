@@ -133,11 +133,13 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
 
 
 def _crossing(model: Model, breakdown: Breakdown, at: float) -> Sentence:
+    of, by = model.variable(breakdown.of), model.variable(breakdown.by[0])
+    number = of if by.levels else by
     return Sentence(
         "findings.crossing",
-        is_slope=not model.variable(breakdown.of).levels,
-        moderator=wording.in_sentence(model.variable(breakdown.by[0]).label),
-        at=model.context.measured(breakdown.by[0], at),
+        kind="lines" if by.levels else "difference" if of.levels else "slope",
+        number=wording.in_sentence(number.label),
+        at=model.context.measured(number.id, at),
     )
 
 

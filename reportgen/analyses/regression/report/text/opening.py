@@ -22,7 +22,6 @@ def analysis_name(model: Model) -> str:
     outline, result = model.outline, model.result
     if (
         not outline.is_experiment
-        or model.log_outcome
         or result.effects[next(iter(result.effects))].partial_eta2 is None
         or result.clusters
     ):
@@ -144,11 +143,12 @@ def details(group: Group) -> Iterator[Sentence]:
             "model.exposure", exposure=model.variable(model.spec.exposure).label, unit=model.exposure_unit
         )
     if result.total and result.total.exposure and group.tie not in ("outcomes", "levels"):
-        exposure = Noun(model.exposure_unit)
+        exposure, variable = Noun(model.exposure_unit), model.variable(model.spec.exposure or "")
         yield Sentence(
             "model.totals",
             events=f"{result.total.events:,}",
             exposure=f"{numbers.total(result.total.exposure)} {exposure.plural}",
+            of=variable.label if variable.unit else None,
         )
     told = (
         context.spec.descriptives.by == [model.outcome.id] and result.n == context.results.data.rows_analysed

@@ -26,7 +26,7 @@ def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
         observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
         return Sentence("cautions.without", observations=observations)
     slopes = [model.variable(each).label for each in refit.slopes_added]
-    return Sentence("cautions.refit", remedy=name, row=model.context.row.singular, slopes=slopes)
+    return Sentence("cautions.refit", remedy=name, slopes=slopes)
 
 
 def robustness(group: Group) -> list[Sentence]:
