@@ -18,6 +18,11 @@ _DEGREE = re.compile(
     r"|\d+(st|nd|rd|th)"
 )
 _VAGUE = re.compile("other|none|yes|no|unknown|both|neither|never|always|before|after|any|all")
+_CODE = re.compile(r".{,2}|[IVX]+|[A-Za-z]{1,4}-?\d[\d.]*")
+_QUALITY = re.compile(
+    r"[a-z]{3,}(able|ible|ive|ical|atic|ual)"
+)  # reads well before the label: favorable histology
+_SEX = re.compile(r"(?i)((participant|patient|biological|reported)(['’]s)? )?(sex|gender)( at birth)?")
 _ADJECTIVE = re.compile(r"(?i)non-?\w+|\w+(ern|ish|ese|ican|pean|sian)|central|urban|rural|coastal|inland")
 _QUANTITY = re.compile(r"(under|over|up to) \d|[<>≤≥]? ?\d[\d.,]*( to |[-–+]|( \S+)? or )")
 # Factors whose levels are names that need no "group" after them: for Norway, for winter.
@@ -51,7 +56,7 @@ def _is_code(variable: Variable, level: Level) -> bool:
     """Such as A or 2, which says nothing without the variable's label."""
     if variable.label.casefold() in level.label.casefold():
         return False
-    short = len(level.label) == 1 or all(re.fullmatch(".{,2}|[IVX]+", each.label) for each in variable.levels)
+    short = len(level.label) == 1 or all(_CODE.fullmatch(each.label) for each in variable.levels)
     return short or bool(_QUANTITY.match(level.label)) or not any(map(str.isalpha, level.label))
 
 
@@ -62,7 +67,8 @@ def level_name(variable: Variable, level: Level) -> str:
         return variable.label if is_yes(level) else f"no {variable.label}"
     if folded == "none" and not _DESIGN_FACTOR.search(variable.label):
         return f"no {variable.label}"
-    if _DEGREE.fullmatch(folded) and not _DESIGN_FACTOR.search(variable.label):
+    is_quality = all(_QUALITY.fullmatch(each.label) for each in variable.levels)
+    if (is_quality or _DEGREE.fullmatch(folded)) and not _DESIGN_FACTOR.search(variable.label):
         first, _, rest = variable.label.partition(" ")
         named_for_a_level = rest and first.casefold() in (each.label.casefold() for each in variable.levels)
         return f"{folded} {rest if named_for_a_level else variable.label}"
@@ -81,7 +87,7 @@ def group_name(variable: Variable, level: Level) -> str:
             )
         return name
     if name.casefold() in ("male", "female"):
-        return f"{name.lower()}s"
+        return f"{name.lower()}s" if _SEX.fullmatch(variable.label) else f"the {name.lower()} group"
     noun = "condition" if variable.within or re.search(r"\bcondition$", variable.label) else "group"
     if _VAGUE.fullmatch(level.label.casefold()) and (
         name == level.label or level.label.casefold() == "other"
@@ -120,6 +126,8 @@ def in_group(variable: Variable, level: Level) -> str:
         return f"{'with' if is_yes(level) else 'without'} {variable.label}"
     if _PREPOSITION.match(level.label):
         return level.label
+    if re.search(r"['’]s (sex|gender)$", variable.label) and not _SEX.fullmatch(variable.label):
+        return f"when the {variable.label} was {level.label}"
     name = group_name(variable, level)
     if _is_occasion(variable):
         return f"at {name}"
@@ -138,9 +146,9 @@ def groups_name(variable: Variable, levels: Iterable[Level]) -> Inlines:
         if len(names) > 1 and all(name.startswith("the ") and name.endswith(f" {noun}") for name in names):
             bare = (name.removeprefix("the ").removesuffix(f" {noun}") for name in names)
             return fill("the {} {}s", series(bare), noun)
-    if len(names) > 1 and all(name.startswith(f"{variable.label} ") for name in names):
-        codes = (name.removeprefix(f"{variable.label} ") for name in names)
-        return fill("{} {}", Noun(variable.label).plural, series(codes))
+    if len(names) > 1 and all(name.casefold().startswith(f"{variable.label.casefold()} ") for name in names):
+        length = len(variable.label)
+        return fill("{} {}", Noun(names[0][:length]).plural, series(name[length + 1 :] for name in names))
     if len(names) > 1 and all(name.endswith(f" {variable.label}") for name in names):
         return fill(
             "{} {}", series(name.removesuffix(f" {variable.label}") for name in names), variable.label

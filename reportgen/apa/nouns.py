@@ -110,5 +110,5 @@ def is_plural(label: str) -> bool:
 
 def counted_thing(label: str) -> str | None:
     """What a label such as "number of children under six" counts."""
-    words = label.removeprefix("number of ").split() if label.startswith("number of ") else []
+    words = label.removeprefix("number of ").split() if re.match("number of (?!.* per )", label) else []
     return next((word for word in words[:3] if is_plural(word)), None)

@@ -241,3 +241,16 @@ def test_a_difference_that_changes_sign_says_where():
     b = ols("pain ~ arm * age", frame).fit().params
     crossing = -b["arm[T.placebo]"] / b["arm[T.placebo]:age"]
     assert f"changed sign where age was {crossing:.2f}" in text_of(frame, "pain ~ arm * age", focus=["arm"])
+
+
+def test_several_outcomes_by_one_factor_share_a_table_of_means():
+    random = np.random.default_rng(6)
+    frame = pandas.DataFrame(random.normal(size=(30, 2)), columns=["speed", "errors"])
+    frame["arm"] = ["drug", "placebo", "rest"] * 10
+    spec = {"standard_errors": "classical", "models": {"m": "speed + errors ~ arm"}}
+    line = " ".join(reportgen.build(spec, frame).printed_tables["Table 2"].iloc[1]).replace("−", "-")
+    rested = frame.errors[frame.arm == "rest"]
+    assert (
+        f"{rested.mean():.2f} ({rested.std():.2f}) {ols('errors ~ arm', frame).fit().fvalue:.2f} 2, 27"
+        in line
+    )

@@ -46,7 +46,7 @@ def portrait(context: Context) -> list[Sentence]:
     ages = [n for n in measures if _AGE.fullmatch(context.variable(n).label) and _is_trait(context, n)][:1]
     sexes = [name for name in names if is_sex(context, name)][:1]
     outcomes = [name for name in _outcomes(context) if name in measures and name not in ages]
-    if context.results.data.groups or ((ages or sexes) and len(_outcomes(context)) > 1):
+    if context.results.data.groups or len(_outcomes(context)) > 1:
         outcomes = []
     sentences: list[Sentence] = []
     for own in (ages + sexes, outcomes[:1]):

@@ -119,9 +119,7 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
         if asked or not model.is_significant(effects[key].test):
             continue
         if len(term.parts) == 1 and not plain:
-            name = term.variables[0]
-            curve = _breakdown(model, key, name, [name], with_mean=term.parts[0].power > 2)
-            yield replace(curve, turning_point=_turning_point(model, term, effects))
+            yield _curve(model, key, term, _turning_point(model, term, effects))
         elif len(term.parts) > 1 and plain:
             # The slope of a number is the easiest to describe, and then a difference between two groups.
             known = model.design.variables
@@ -142,6 +140,18 @@ def _breakdown(model: FittedModel, key: str, of: str, by: list[str], with_mean: 
         values = {name: value for name, value in at.items() if not model.design.variables[name].levels}
         probes.append(Probe(positions, values, effect(model, Term((Part(of),)), at)))
     return Breakdown(key, of, tuple(by), tuple(probes))
+
+
+def _curve(model: FittedModel, key: str, term: Term, turn: float | None) -> Breakdown:
+    """One that turns is probed at the median of each side."""
+    name = term.variables[0]
+    if turn is None:
+        return _breakdown(model, key, name, [name], with_mean=term.parts[0].power > 2)
+    values, probes = model.design.variables[name].values, []
+    for position, side in (("low", values < turn), ("high", values >= turn)):
+        at = {name: float(np.median(values[side]))}
+        probes.append(Probe({name: position}, at, effect(model, Term((Part(name),)), at)))
+    return Breakdown(key, name, (name,), tuple(probes), turn)
 
 
 def _with_crossing(model: FittedModel, found: Breakdown) -> Breakdown:

@@ -137,7 +137,12 @@ def with_eta2(model: Model, effect: Effect) -> Inlines:
     """An effect's joint test, with ηp² if it compares independent groups."""
     shown = model.outline.is_experiment and effect.partial_eta2 is not None and not model.result.clusters
     eta2 = equals(PARTIAL_ETA2, model.notation.bounded(effect.partial_eta2)) if shown else ()
-    return joined(", ", [model.notation.test(effect.test), eta2])
+    return joined(", ", [run(_robust(model) if shown else "", model.notation.test(effect.test)), eta2])
+
+
+def _robust(model: Model) -> str:
+    """For a test beside a share of variance, which does not follow from it."""
+    return "robust " if model.result.inference in ("hc3", "cluster jackknife") and model.is_measure else ""
 
 
 def cohens_d(model: Model, found: Coefficient, with_interval: bool = False) -> Inlines:
@@ -189,4 +194,4 @@ def fitted_words(model: Model, value: FittedValue) -> str:
 
 
 def sample_test(model: Model, test: Test | None) -> Inlines:
-    return model.notation.test(test, model.result.n)
+    return run(_robust(model), model.notation.test(test, model.result.n))

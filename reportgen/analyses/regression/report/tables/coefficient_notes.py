@@ -9,7 +9,7 @@ from reportgen.analyses.regression.report.measures import headline_measures
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.cells import key_note
 from reportgen.apa.wording import measured_in, sentence_case
-from reportgen.document.inlines import Content, fill, run, series
+from reportgen.document.inlines import Content, fill, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import LOGARITHMS
 
@@ -22,6 +22,9 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     models, first = group.models, group.first
     if len({model.result.n for model in models}) == 1 and group.tie != "levels":
         yield fill("*N* = {}.", f"{first.result.n:,}")
+    yield from units_notes(
+        [model for model in models if model.outline.vocabulary.in_outcome_units and not model.log_outcome]
+    )
     yield from (_scale(model, headers) for model in models)
     yield key_note(models)
     if first.spec.crude:
@@ -66,8 +69,14 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         yield fill("Fitted equation{}: {}.", ", in single units" if stepped else "", equation(first))
 
 
+def units_notes(models: list[Model]) -> Iterator[Inlines]:
+    for unit in dict.fromkeys(filter(None, (model.outcome.unit for model in models))):
+        labels = dict.fromkeys(model.outcome.label for model in models if model.outcome.unit == unit)
+        yield fill("Values of {} are {}.", series(labels), measured_in(unit))
+
+
 def _scale(model: Model, headers: Collection[str]) -> Inlines:
-    outcome, ratio = model.outcome, model.outline.vocabulary.ratio
+    ratio = model.outline.vocabulary.ratio
     if model.log_outcome and ratio:
         return (
             fill("{} = {}.", model.ratio_symbol, ratio.name)
@@ -75,7 +84,7 @@ def _scale(model: Model, headers: Collection[str]) -> Inlines:
             else fill("For {}, *b* is on the log scale.", model.scale_name)
         )
     if model.outline.vocabulary.in_outcome_units:
-        return run(f"Values of {outcome.label} are {measured_in(outcome.unit)}.") if outcome.unit else ()
+        return ()
     exposure = (
         f", with {model.variable(model.spec.exposure).label} as the exposure" if model.spec.exposure else ""
     )

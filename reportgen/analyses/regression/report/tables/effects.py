@@ -147,7 +147,9 @@ def _estimate_table(
         f"Values of {model.outcome.label} are {wording.measured_in(unit)}." if unit else None,
         fill("For *t*, *df* = {}.", degrees.pop()) if len(degrees) == 1 and not model.result.random else None,
         *notes,
-        fill("*d* = difference divided by the pooled within-group *SD*.") if with_d else None,
+        fill("*d* = difference divided by the *SD* pooled within the groups that its factor defines.")
+        if with_d
+        else None,
         probability_note=star_note(model, estimates),
     )
 
@@ -159,7 +161,8 @@ def slope_table(model: Model) -> Table | None:
     lines = [
         line for part in model.equations for breakdown in breakdowns for line in _slope_lines(part, breakdown)
     ]
-    numeric = any(probe.values for breakdown in breakdowns for probe in breakdown.probes)
+    numeric = any(each.probes[0].values for each in breakdowns if each.turning_point is None)
+    turning = any(each.turning_point is not None for each in breakdowns)
     return _estimate_table(
         model,
         f"simple effects for {model.outcome.label}",
@@ -171,6 +174,7 @@ def slope_table(model: Model) -> Table | None:
         )
         if numeric
         else None,
+        "A curve that turns is probed at the median of each side." if turning else None,
         "Nothing is adjusted for the number of estimates.",
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing, moderation
+from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
 
@@ -17,7 +18,7 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
     changed: dict[bool, list[str]] = {True: [], False: []}
     for name, crude in model.result.crude_effects.items():
         before, after = sizes.is_directed(model, crude), sizes.is_directed(model, model.result.effects[name])
-        if before != after and name in model.outline.focus:
+        if before != after and name in model.outline.focus and name not in model.result.reversals:
             changed[before].append(wording.in_sentence(model.variable(name).label))
     for before, labels in changed.items():
         if labels:
@@ -30,12 +31,14 @@ def _reversals(model: Model) -> Iterator[Sentence]:
         if found is None:
             yield Sentence("findings.reversed_levels", predictor=variable.label)
             continue
-        statistics = (
-            comparing.difference_statistics(model, found)
-            if variable.levels
-            else moderation.slope_statistics(model, name, unadjusted)
-        )
-        yield Sentence("findings.reversed", predictor=variable.label, statistics=statistics)
+        voice = Voice(model, "without adjustment, however")
+        if unadjusted.differences:
+            pair = next(iter(unadjusted.differences)), model.design.reference(name).key
+            yield comparing.two_groups(
+                voice, name, pair, found, comparing.difference_statistics(model, found), None
+            )
+        else:
+            yield moderation.slope(voice, name, unadjusted)
 
 
 def _extrapolations(model: Model) -> Iterator[Sentence]:

@@ -46,15 +46,18 @@ def two_groups(
     pair: tuple[str, str],
     found: Coefficient,
     statistics: Inlines,
-    within: Mapping[str, str],
+    within: Mapping[str, str] | None,
     where: str = "",
     again: bool = False,
 ) -> Sentence:
+    """`within` sets the other factors of the means that go with the groups; without it there are none."""
     model, variable = voice.model, voice.model.variable(name)
     first, second = (model.level(name, key) for key in pair)
     directed = sizes.is_directed(model, found)
     placed = (
-        directed or level_names.takes_with(variable) or level_names.in_group(variable, first) == first.label
+        directed
+        or not level_names.in_group(variable, first).endswith(level_names.group_name(variable, first))
+        or level_names.takes_with(variable)
     )
     return voice.say(
         "difference" if directed else "no_difference",
@@ -67,8 +70,8 @@ def two_groups(
         second=level_names.in_other_group(variable, second)
         if placed
         else level_names.group_name(variable, second),
-        first_mean=voice.mean(name, first.key, within),
-        second_mean=voice.mean(name, second.key, within),
+        first_mean=() if within is None else voice.mean(name, first.key, within),
+        second_mean=() if within is None else voice.mean(name, second.key, within),
         statistics=statistics,
     )
 

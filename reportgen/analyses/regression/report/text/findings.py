@@ -168,12 +168,20 @@ def _main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence |
     else:
         yield comparing.omnibus(voice, name, effect, where)
         if sets:
+            found_any = any(
+                sizes.is_directed(model, each)
+                for key in sets
+                for each in model.result.contrasts[key].values()
+            )
+            if found_any and not sizes.is_directed(model, effect):
+                unplanned = all(each.compare != "weights" for each in sets.values())
+                voice.opening = "however, in the comparisons of single levels" if unplanned else "however"
             yield from contrasts.contrasts(voice, sets, again=True)
         elif sizes.is_directed(model, effect) and model.outline.is_experiment:
             yield comparing.extremes(voice, name)
         elif sizes.is_directed(model, effect):
             yield comparing.against_reference(voice, name, effect.differences, qualifier)
-    if len(model.outline.focus) <= 2 and not varies:
+    if len(model.outline.focus) <= 2 and not model.is_averaged(term):  # else their ratio is not the one given
         yield comparing.fitted_by_level(voice, name)
 
 

@@ -75,7 +75,11 @@ def methods(context: Context) -> Iterator[Sentence]:
     ):
         mixed = len({other.spec.averaging for other in models}) > 1
         yield Sentence(
-            "methods.averaging", models=named if mixed else None, equal=model.spec.averaging == "equal"
+            "methods.averaging",
+            models=named if mixed else None,
+            equal=model.spec.averaging == "equal",
+            curves=any(part.power > 1 for each in described for part in each.design.formula.parts),
+            products=any(len(term.parts) > 1 for each in described for term in each.design.formula.terms),
         )
     probed = [
         (value, model.arrays.values(name))
@@ -83,7 +87,7 @@ def methods(context: Context) -> Iterator[Sentence]:
         for each in model.result.breakdowns
         for probe in each.probes
         for name, value in probe.values.items()
-        if name != each.of
+        if each.turning_point is None
     ]
     if probed:
         yield Sentence(

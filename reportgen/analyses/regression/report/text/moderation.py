@@ -195,14 +195,16 @@ def _curve(voice: Voice, term: Term, breakdown: Breakdown, statistics: Inlines) 
             if probe is breakdown.probes[0]
             else None,
             at=model.context.measured(name, probe.values[name]),
+            side=None if turn is None else probe.positions[name],
             statistics=slope_statistics(model, name, effect, brief=True),
         )
         for probe in breakdown.probes
         for effect in [model.own(probe.effect)]
     ]
-    yield Sentence("findings.slopes_along", slopes=slopes)
     if turn is not None:
         yield Sentence("findings.turning_point", at=model.context.measured(name, turn), lowest=bend > 0)
+    yield Sentence("findings.slopes_along", slopes=slopes)
+    voice.change_subject()
 
 
 def _probes(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.tables.outcomes import is_one_way
 from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.nouns import Noun
@@ -51,7 +52,7 @@ def _labels(model: Model, names: list[str]) -> list[Inlines]:
     return [run(_in_words(model, own[0] if len(own) == 1 else Part(name))) for name, own in bases.items()]
 
 
-def _predictors(model: Model) -> dict[str, object]:
+def _predictors(model: Model, analysis: str) -> dict[str, object]:
     terms = model.outline.focal_terms.values()
     focal = list(dict.fromkeys(name for term in terms for name in term.variables))
     covariates = [name for name in model.design.formula.predictors if name not in focal]
@@ -64,7 +65,7 @@ def _predictors(model: Model) -> dict[str, object]:
     ]
     if len(focal) == 1 and [part.power for part in powers] == [2]:
         extras = [run("its square")]
-    if products and whole and analysis_name(model) != model.outline.vocabulary.model:
+    if products and whole and analysis != model.outline.vocabulary.model:
         extras = []  # a factorial design has them by name
     elif products and whole:
         extras.append(run("their interactions" if len(products) > 1 else "their interaction"))
@@ -91,7 +92,10 @@ def _predictors(model: Model) -> dict[str, object]:
 
 def question(group: Group) -> Sentence:
     model, context = group.first, group.context
-    name = analysis_name(model)
+    # Other models that are reported together have a table of coefficients, and are named for it.
+    name = (
+        analysis_name(model) if group.tie == "alone" or is_one_way(group) else model.outline.vocabulary.model
+    )
     outcomes = [_in_words(each, each.design.formula.outcome) for each in group.models]
     common = {
         "analysis": fill(wording.with_article(name)),
@@ -111,7 +115,10 @@ def question(group: Group) -> Sentence:
     if group.tie == "outcomes":
         plural = name.replace("analysis", "analyses") if "analysis" in name else f"{name}s"
         return Sentence(
-            "model.outcomes", outcomes=outcomes, **common | {"analysis": fill(plural)}, **_predictors(model)
+            "model.outcomes",
+            outcomes=outcomes,
+            **common | {"analysis": fill(plural)},
+            **_predictors(model, name),
         )
     by: Inlines = ()
     if model.spec.by:
@@ -119,7 +126,7 @@ def question(group: Group) -> Sentence:
         levels = [each.outline.plan.level for each in group.models if each.outline.plan.level]
         few = len(levels) <= _MOST_GROUPS and not level_names.is_yes_no(factor)
         by = level_names.groups_name(factor, levels) if few else run(f"each level of {factor.label}")
-    return Sentence("model.question", by=by, **common, **_predictors(model))
+    return Sentence("model.question", by=by, **common, **_predictors(model, name))
 
 
 def _size(group: Group) -> Inlines:

@@ -1,10 +1,12 @@
 """The section of a group of models: its heading, its paragraphs, and the tables and figures that they point to."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.tables.outcomes import is_one_way, outcomes_table
 from reportgen.analyses.regression.report.text import (
     cautions,
     contrasts,
@@ -85,6 +87,12 @@ class Section:
     def _main_tables(self) -> list[Exhibit | None]:
         """An experiment has its tests or means in place of coefficients, and a t test needs neither."""
         model = self._group.first
+        if is_one_way(self._group) and "table" not in self._hidden:
+            return [
+                self._group.context.exhibits.table(
+                    (*self._group.key, "means"), partial(outcomes_table, self._group)
+                )
+            ]
         if (
             self._group.tie != "alone"
             or not model.outline.is_experiment
