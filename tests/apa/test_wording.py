@@ -59,7 +59,7 @@ def test_a_change_follows_the_reference_level(trial):
 
 
 def test_overdispersion_is_remedied_or_else_stands_beside_the_poisson_result(trial):
-    assert re.search("overdispersed.*HC3", text_of(trial, "visits ~ dose", family="poisson"))
+    assert re.search("overdispersion.*HC3", text_of(trial, "visits ~ dose", family="poisson"))
     model = {"formula": "visits ~ dose", "family": "poisson", "standard_errors": "classical"}
     document = drafted({"models": {"m": model}}, trial)
     assert re.search("overdispersed.*too narrow", prose(document))
