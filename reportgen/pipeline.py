@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     import matplotlib.figure
     import pandas
 
+_FIGURES_A_JOB = 6  # so many are drawn before a second helper could load matplotlib
+
 
 def run_spec(
     source: SpecSource, frame: "pandas.DataFrame | None" = None, progress: Progress | None = None
@@ -135,22 +137,24 @@ class Renderer:
 
     def _draw(self, draft: Draft, suffixes: set[str], formats: list[str]) -> SetupError | None:
         """Draws the pictures that are not kept yet. Returns the error if a font is missing."""
-        tasks: dict[str, Callable[[], tuple[Picture, SetupError | None]]] = {
-            anchor: partial(background.draw, plot, sorted(suffixes), self._theme)
+        plots = {
+            anchor: plot
             for anchor, plot in draft.plots.items()
             if anchor not in self._pictures or not suffixes <= set(self._pictures[anchor].files)
         }
+        draw = partial(background.draw, suffixes=sorted(suffixes), theme=self._theme)
         if self.helpers:
-            tasks = {anchor: self.helpers.submit(task).result for anchor, task in tasks.items()}
+            drawn = self.helpers.map(draw, plots.values(), chunksize=_FIGURES_A_JOB)
+        else:
+            drawn = map(draw, plots.values())
         for name in formats:  # the writers' libraries load meanwhile
             with suppress(SetupError):  # reported when the format is written
                 WRITERS[name].load()
         problems, failure = Problems(), None
-        for done, (anchor, task) in enumerate(tasks.items(), 1):
-            with problems.collect(self.analysis.study.place("variables")):
-                self._pictures[anchor], missing_font = task()
-                failure = failure or missing_font
-            if self.count_drawn:
-                self.count_drawn(done, len(tasks))
+        with problems.collect(self.analysis.study.place("variables")):
+            for done, (anchor, (picture, missing_font)) in enumerate(zip(plots, drawn, strict=True), 1):
+                self._pictures[anchor], failure = picture, failure or missing_font
+                if self.count_drawn:
+                    self.count_drawn(done, len(plots))
         problems.raise_any()
         return failure

@@ -8,7 +8,7 @@ import signal
 import threading
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # Spawned, not forked: the only start method that is safe on macOS and exists on Windows.
 CONTEXT = multiprocessing.get_context("spawn")
-_MOST_HELPERS = 2  # each costs memory, and a usual report has only a few figures
+_MOST_HELPERS = 2  # each costs memory
 _LARGE_BLOCK_BYTES = 30_000_000
 
 
@@ -64,17 +64,14 @@ def configure_process() -> None:
 
 @contextmanager
 def drawing_helpers(formats: Collection[str]) -> Iterator[Executor]:
-    """They load matplotlib while this process loads the numeric libraries and fits the models."""
-    count = min(cores(), _MOST_HELPERS)
-    with workers(count, _warm_up, formats, CONTEXT.Lock()) as pool:
-        for _ in range(count):
-            pool.submit(os.getpid)  # any job starts a process
+    """One loads matplotlib while this process fits the models. Another starts only if there is a job for it."""
+    with workers(min(cores(), _MOST_HELPERS), _warm_up, formats) as pool:
+        pool.submit(os.getpid)  # any job starts a process
         yield pool
 
 
-def _warm_up(formats: Collection[str], turn: AbstractContextManager[object]) -> None:
-    """One process at a time, which leaves a core to the parent. Any error is met again on drawing."""
-    with turn, suppress(Exception):
+def _warm_up(formats: Collection[str]) -> None:
+    with suppress(Exception):  # any error is met again on drawing
         import_module("reportgen.figures.draw")
         import_module("matplotlib.backends.backend_svg")
         if "tex" in formats:
