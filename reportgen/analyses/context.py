@@ -85,6 +85,12 @@ class Context:
             return Noun(f"{' × '.join(names)} combination")
         return Noun(known[0] or (f"{columns[0].label} unit" if among_others else "cluster"))
 
+    def unit_of_column(self, name: str) -> str:
+        """For a column that no analysis groups by."""
+        declared = self.spec.variables.get(name)
+        label = declared.label if declared else None
+        return nouns.unit_noun(label or name, bool(label)) or "unit"
+
     @cached_property
     def row(self) -> Noun:
         """What one analysed row is."""

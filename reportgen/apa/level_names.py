@@ -23,11 +23,12 @@ _QUALITY = re.compile(
     r"[a-z]{3,}(able|ible|ive|ical|atic|ual)"
 )  # reads well before the label: favorable histology
 _SEX = re.compile(r"(?i)((participant|patient|biological|reported)(['’]s)? )?(sex|gender)( at birth)?")
+_STEM = 5  # letters
 _ADJECTIVE = re.compile(r"(?i)non-?\w+|\w+(ern|ish|ese|ican|pean|sian)|central|urban|rural|coastal|inland")
 _QUANTITY = re.compile(r"(under|over|up to) \d|[<>≤≥]? ?\d[\d.,]*( to |[-–+]|( \S+)? or )")
 # Factors whose levels are names that need no "group" after them: for Norway, for winter.
 _NAMED_THINGS = re.compile(
-    r"(?i)\b(country|nation|region|city|town|island|continent|county|province|month|season|brand|language)$"
+    r"(?i)\b(country|nation|^state|region|city|town|island|continent|county|province|month|season|brand|language)$"
 )
 _WITH_THE = re.compile(r"(United|Netherlands|Philippines|Czech Republic|USA?|UK|EU)\b")
 _PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on) ")
@@ -96,10 +97,14 @@ def group_name(variable: Variable, level: Level) -> str:
     if _PREPOSITION.match(name):
         return f"the “{name}” {noun}"
     if kind := _NAMED_THINGS.search(head_of(variable.label)[0]):
+        if kind[0] == "state" and not name[0].isupper():  # treated, asleep
+            return f"the {name} state"
         if _ADJECTIVE.fullmatch(name) and kind[0] != "language":
             return f"the {name} {kind[0] if kind[0] == 'region' else noun}"
         return f"the {name}" if _WITH_THE.match(name) else name
-    is_a_kind = _PEOPLE.search(name.lower()) or (is_plural(name) and name.split()[-1].islower())
+    is_a_kind = _PEOPLE.search(name.lower()) or all(
+        is_plural(each.label) and each.label.split()[-1].islower() for each in variable.levels
+    )
     if (
         name != level.label
         or is_a_kind
@@ -187,7 +192,10 @@ def event_name(variable: Variable) -> str:
     event = variable.levels[1]
     if is_yes_no(variable) and not is_yes(event):
         return f"no {variable.label}"
-    if is_yes(event) or event.label.casefold() in variable.label.casefold().split():
+    stem = event.label.casefold()[:_STEM]  # poor in poor outcome, malignant in malignancy
+    if is_yes(event) or (
+        len(stem) > 3 and any(word.startswith(stem) for word in variable.label.casefold().split())
+    ):
         return variable.label
     if _DEGREE.fullmatch(event.label.casefold()):
         return level_name(variable, event)

@@ -66,7 +66,7 @@ class Noun:
 def unit_noun(label: str, is_authors: bool) -> str | None:
     """What one value of a grouping column is. A column's name is used only if it is a word for a unit."""
     if is_authors:
-        return re.sub(r"(?i) (id|identifier|number|code)$", "", label)
+        return re.sub(r"(?i)(?<!zip)(?<!postal) (id|identifier|number|code)$", "", label)
     if known := _UNIT_NAMES.fullmatch(label):
         return known[1].lower()
     return "participant" if _PERSON_NAMES.search(label) else None

@@ -80,7 +80,8 @@ def quantity(number: str, unit: str | None) -> str:
 
 def measured_in(unit: str) -> str:
     """What follows 'Values are': 'in cm', but 'per 100,000'."""
-    return unit if unit.startswith("per ") else f"in {unit}"
+    unit = unit.removesuffix(".")
+    return unit if unit.startswith("per ") else f"in {'inches' if unit == 'in' else unit}"
 
 
 def difference(number: str, unit: str | None) -> str:

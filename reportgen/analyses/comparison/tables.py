@@ -98,8 +98,8 @@ def comparison_table(models: list[Model], result: ComparisonResult) -> Table:
         else None,
         fill(
             "The first *R*^2^ is on each model’s own scale and is not comparable across scales. For a log-transformed "
-            "outcome, AICc includes the Jacobian of the transformation, and values in original units "
-            "use Duan’s smearing estimate."
+            "outcome, {}values in original units use Duan’s smearing estimate.",
+            "AICc includes the Jacobian of the transformation, and " if result.best else "",
         )
         if logged and with_errors
         else None,

@@ -133,7 +133,11 @@ def _caution(entry: Entry, key: str, notice: Notice) -> Sentence | None:
     if notice.code == "few-clusters" and entry.units:
         return Sentence("correlations.few_clusters", units=entry.units.counted(int(notice.value or 0)))
     if notice.code == "repeated-ids":
-        return Sentence("correlations.dependent", rows=context.row.plural)
+        return Sentence(
+            "correlations.dependent",
+            rows=context.row.plural,
+            unit=context.unit_of_column(notice.variables[0]),
+        )
     if notice.code == "serial-correlation":
         return Sentence("correlations.serial")
     return None

@@ -61,7 +61,7 @@ def estimates_figure(models: list[Model]) -> Illustration | None:
         layers.append(
             Estimates(positions, estimate, low, high, index if len(models) > 1 else None, horizontal=True)
         )
-    unit = f" ({first.outcome.unit})" if first.outcome.unit else ""
+    unit = f" ({first.outcome.unit})".replace("(%)", "(percentage points)") if first.outcome.unit else ""
     label = f"{ratio.name} (log scale)" if ratio else f"difference in {first.scale_name}{unit}"
     panel = Panel(
         Axis(wording.sentence_text(label), log=bool(ratio)),

@@ -279,4 +279,5 @@ def in_brief(models: list[Model], places: list[str]) -> Iterator[Sentence]:
             positive=found[1],
             negative=found[-1],
             others=bool(found[0]),
+            everywhere=len(models) in (len(found[1]), len(found[-1])),
         )

@@ -13,6 +13,7 @@ from reportgen.analyses.regression.results import (
 )
 from reportgen.apa import level_names, nouns, wording
 from reportgen.apa.notation import equals
+from reportgen.apa.nouns import is_plural
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
@@ -202,8 +203,18 @@ def _curve(voice: Voice, term: Term, breakdown: Breakdown, statistics: Inlines) 
         for effect in [model.own(probe.effect)]
     ]
     if turn is not None:
-        yield Sentence("findings.turning_point", at=model.context.measured(name, turn), lowest=bend > 0)
-    yield Sentence("findings.slopes_along", slopes=slopes)
+        yield Sentence(
+            "findings.turning_point",
+            predictor=wording.in_sentence(model.variable(name).label),
+            at=model.context.measured(name, turn),
+            lowest=bend > 0,
+        )
+    yield Sentence(
+        "findings.slopes_along",
+        response=wording.in_sentence(model.response),
+        plural=is_plural(model.response),
+        slopes=slopes,
+    )
     voice.change_subject()
 
 

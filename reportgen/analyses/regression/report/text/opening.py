@@ -16,6 +16,7 @@ from reportgen.formula.terms import Part
 _POWERS = {2: "the square", 3: "the cube"}
 _MOST_NAMED = 8  # predictors
 _MOST_GROUPS = 4
+_KINDS = ("state", "country", "region", "site", "school", "species", "group", "year", "study")
 
 
 def analysis_name(model: Model) -> str:
@@ -34,7 +35,7 @@ def analysis_name(model: Model) -> str:
     crossed = any(len(term.parts) == len(factors) for term in model.design.formula.terms)
     design = "one-way" if len(factors) == 1 else " × ".join(map(str, factors)) if crossed else "main-effects"
     if not crossed and any(len(term.parts) > 1 for term in model.design.formula.terms):
-        return outline.vocabulary.model
+        design = "factorial"
     return f"{design} analysis of {'variance' if all(shape) else 'covariance'}"
 
 
@@ -65,7 +66,7 @@ def _predictors(model: Model, analysis: str) -> dict[str, object]:
     ]
     if len(focal) == 1 and [part.power for part in powers] == [2]:
         extras = [run("its square")]
-    if products and whole and analysis != model.outline.vocabulary.model:
+    if products and whole and "factorial" not in analysis and analysis != model.outline.vocabulary.model:
         extras = []  # a factorial design has them by name
     elif products and whole:
         extras.append(run("their interactions" if len(products) > 1 else "their interaction"))
@@ -85,9 +86,14 @@ def _predictors(model: Model, analysis: str) -> dict[str, object]:
 
     return {
         "predictors": [*named(focal, "predictors"), *extras],
-        "covariates": named(covariates, "other variables"),
+        "covariates": [*named(covariates, "other variables"), *_terms_of_covariates(model)],
         "mutual": len(focal) > 1 and not products and not powers,
     }
+
+
+def _terms_of_covariates(model: Model) -> list[Inlines]:
+    terms = (term for key, term in model.outline.effect_terms.items() if key not in model.outline.focal_terms)
+    return [model.effect_name(term) for term in terms if len(term.parts) > 1 or term.parts[0].power > 1]
 
 
 def question(group: Group) -> Sentence:
@@ -125,7 +131,11 @@ def question(group: Group) -> Sentence:
         factor = by_variable(context, model.spec.by)
         levels = [each.outline.plan.level for each in group.models if each.outline.plan.level]
         few = len(levels) <= _MOST_GROUPS and not level_names.is_yes_no(factor)
-        by = level_names.groups_name(factor, levels) if few else run(f"each level of {factor.label}")
+        by = (
+            level_names.groups_name(factor, levels)
+            if few
+            else run(f"each {factor.label}" if factor.label in _KINDS else f"each level of {factor.label}")
+        )
     return Sentence("model.question", by=by, **common, **_predictors(model, name))
 
 
@@ -157,6 +167,14 @@ def details(group: Group) -> Iterator[Sentence]:
             exposure=f"{numbers.total(result.total.exposure)} {exposure.plural}",
             of=variable.label if variable.unit else None,
         )
+    sizes = [each.n for key, cells in result.groups.items() if "," in key for each in cells.values()]
+    if (
+        model.outline.is_experiment
+        and group.tie == "alone"
+        and len(result.cell_means) == 1
+        and len(set(sizes)) > 1
+    ):
+        yield Sentence("model.cells", least=min(sizes), most=f"{max(sizes):,}", rows=context.row.plural)
     told = (
         context.spec.descriptives.by == [model.outcome.id] and result.n == context.results.data.rows_analysed
     )

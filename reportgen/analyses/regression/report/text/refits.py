@@ -7,10 +7,12 @@ from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.cautions import LARGE_SAMPLE
 from reportgen.analyses.regression.results import Refit
-from reportgen.apa import level_names
+from reportgen.apa import level_names, numbers
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import Inlines
+
+_LARGE_SHIFT = 0.25
 
 
 def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
@@ -74,7 +76,23 @@ def _held_sentence(models: list[Model], remedies: list[Sentence], place: str) ->
         or any(model.result.effects[key].estimate is None for key in model.outline.focal_terms)
         for model in models
     )
-    return Sentence("cautions.held", remedies=remedies, where=place, overall=overall)
+    shifts = [shift for model in models for shift in _shifts(model)]
+    return Sentence("cautions.held", remedies=remedies, where=place, overall=overall, shifts=shifts)
+
+
+def _shifts(model: Model) -> Iterator[Sentence]:
+    """Significant estimates that influential cases move far, without changing the verdict."""
+    refit = model.result.robustness.get("without_influential")
+    for key, term in model.reported_terms.items():
+        before = model.result.effects[key]
+        after = refit.effects[key] if refit and refit.effects else before
+        if before.estimate and after.estimate and sizes.is_directed(model, before):
+            change = after.estimate / before.estimate - 1
+            if abs(change) > _LARGE_SHIFT:
+                percent = numbers.fixed(100 * abs(change), 0)
+                yield Sentence(
+                    "cautions.shift", name=model.effect_name(term), larger=change > 0, percent=percent
+                )
 
 
 def _changes(model: Model, place: str) -> Iterator[Sentence]:

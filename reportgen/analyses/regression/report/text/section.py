@@ -26,7 +26,7 @@ from reportgen.document.nodes import Inlines
 if TYPE_CHECKING:
     from reportgen.analyses.regression.report.views.groups import GroupView
 
-_MOST_DESCRIBED = 5  # outcomes or groups; more are summarised
+_MOST_DESCRIBED = {"outcomes": 5, "levels": 3}  # more are summarised
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
     "contrast_table": ("pairs",),
@@ -126,7 +126,7 @@ class Section:
     def paragraphs(self) -> list[Passage]:
         group = self._group
         self.opening()
-        if len(group.described) > _MOST_DESCRIBED and group.tie in ("outcomes", "levels"):
+        if group.tie in _MOST_DESCRIBED and len(group.described) > _MOST_DESCRIBED[group.tie]:
             places = [self._place(model) or f"for {model.outcome.label}" for model in group.models]
             parts = [list(findings.in_brief(group.models, places))]
             parts[0] += introductions(
