@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
 from reportgen.analyses.results import PaperResults, Results
 from reportgen.analyses.serialise import as_plain
 from reportgen.errors import Problems, SetupError, choices, refusal
@@ -28,7 +30,6 @@ def build(
     spec: str | os.PathLike[str] | Mapping[str, Any], data: "pandas.DataFrame | None" = None
 ) -> "Report":
     """Runs a spec's analyses. `data` takes the place of its data file. Nothing is written until `save`."""
-    source = spec if isinstance(spec, Mapping) else _path(spec, "spec", "Pass a path or a mapping.")
     if data is not None:
         import pandas
 
@@ -36,8 +37,11 @@ def build(
             raise refusal(
                 f"'data' is a {type(data).__name__}.", "Pass a pandas DataFrame, or name a file in the spec."
             )
+    source = spec if isinstance(spec, Mapping) else _path(spec, "spec", "Pass a path or a mapping.")
+    if data is not None:
         source = _without_file(source)
-    return Report(Renderer(run_spec(source, data)))
+    with threadpool_limits(1):  # as in the command: more threads slow these small products down
+        return Report(Renderer(run_spec(source, data)))
 
 
 def _path(value: object, name: str, remedy: str) -> Path:

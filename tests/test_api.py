@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas
 import pytest
 from matplotlib.figure import Figure
+from programs import require_pango
 from studies import MODEL, ROOT, contents, rows, run, run_apart, snippets, write_study
 
 import reportgen
@@ -218,6 +219,7 @@ def test_a_faulty_figure_style_is_refused(frame, style, remedy):
 
 @pytest.mark.parametrize("formats", [["html", "pdf"], ["html", "pdf", "docx", "tex", "md"]])
 def test_a_missing_font_fails_only_the_formats_that_need_it(frame, formats):
+    require_pango()
     report = reportgen.build({**SPEC, "variables": {"x": {"label": "Dose \U0010fffd"}}}, frame)
     with pytest.raises(reportgen.SetupError, match=r"U\+10FFFD"):
         report.save("out", formats)

@@ -141,7 +141,7 @@ def in_group(variable: Variable, level: Level) -> str:
 
 def without_label(variable: Variable, name: str) -> str:
     """After the variable has been named, a range needs no label: for 1965–1969."""
-    return re.sub(rf"{re.escape(variable.label)} (?=[\d.,]+((–|-| to )\d|\+|( \S+)? or ))", "", name)
+    return re.sub(rf"{re.escape(variable.label)} (?={_QUANTITY.pattern})", "", name)
 
 
 def groups_name(variable: Variable, levels: Iterable[Level]) -> Inlines:

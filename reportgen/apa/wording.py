@@ -53,7 +53,8 @@ def sentence_text(text: str) -> str:
 
 def title_case(content: Content) -> Inlines:
     def word(found: re.Match[str]) -> str:
-        return found[0] if _MINOR_WORDS.fullmatch(found[0]) else _capitalized(found[0])
+        is_symbol = len(found[0]) < 3 and found.string[: found.start()].endswith("per ")
+        return found[0] if is_symbol or _MINOR_WORDS.fullmatch(found[0]) else _capitalized(found[0])
 
     words = r"(?<![^\s(\-–])\w+(?![^\s),:\-–'’])"
     return sentence_case(tuple(re.sub(words, word, n) if isinstance(n, str) else n for n in run(content)))
@@ -92,7 +93,8 @@ def step_name(step: float, unit: str | None) -> str:
     """What follows 'per': year, 10 lb. A rate has a 'per' of its own, so its unit is left out."""
     if unit and unit.startswith("per "):
         return "unit" if step == 1 else f"{numbers.as_typed(step)} units"
-    return difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
+    name = difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
+    return "additional cent" if name == "cent" else name  # per cent would be a percentage
 
 
 def singular(unit: str) -> str:

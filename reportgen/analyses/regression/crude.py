@@ -70,7 +70,8 @@ def _raw_sign(model: FittedModel, name: str, level: str) -> float:
     y = data.y if data.sizes is None else data.y / data.sizes
     if not level:
         x = model.design.base_values(model.design.bases(name)[0])
-        return float(np.sign((x - x.mean()) @ y))
+        z = np.corrcoef(x, y)[0, 1] * len(y) ** 0.5
+        return float(np.sign(z)) if abs(z) > 1 else 0.0  # a weaker one is not worth a fit
     keys = [each.key for each in variable.levels]
     means = [
         y[variable.values == keys.index(key)].mean() for key in (level, model.design.reference(name).key)

@@ -26,6 +26,7 @@ _DOUBLING = {"ln": math.log(2), "log2": 1.0, "log10": math.log10(2)}
 _LARGE_SD = 100  # from here on, one unit is too small a step to picture
 _MOST_PROBES = 40
 _EDGE = 0.05  # a turning point or crossing must have this share of the rows on each side
+_FEWEST_ON_A_SIDE = 5
 _FEWEST_IN_GROUP = 10
 _LEAST_OVERLAP = 1 / 3
 
@@ -187,7 +188,8 @@ def _crossing(design: Design, found: Breakdown) -> float | None:
 
 def _well_inside(design: Design, base: Part, at: float) -> float | None:
     """In the variable's own units."""
-    inside = _EDGE <= np.mean(design.base_values(base) < at) <= 1 - _EDGE
+    below = int(np.count_nonzero(design.base_values(base) < at))
+    inside = min(below, design.n - below) >= max(_EDGE * design.n, _FEWEST_ON_A_SIDE)
     return float(untransformed(base, np.array(at))) if inside else None
 
 

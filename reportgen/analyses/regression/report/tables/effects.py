@@ -147,7 +147,9 @@ def _estimate_table(
         f"Values of {model.outcome.label} are {wording.measured_in(unit)}." if unit else None,
         fill("For *t*, *df* = {}.", degrees.pop()) if len(degrees) == 1 and not model.result.random else None,
         *notes,
-        fill("*d* = difference divided by the *SD* pooled within the groups that its factor defines.")
+        fill(
+            "*d* = difference divided by the *SD* pooled within its factor’s levels or, for a simple effect, within cells."
+        )
         if with_d
         else None,
         probability_note=star_note(model, estimates),

@@ -1,10 +1,11 @@
 """The effects of a model beside those of its refits."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model, names_of
-from reportgen.analyses.regression.results import Effect
+from reportgen.analyses.regression.results import Effect, rescaled
 from reportgen.apa import numbers
 from reportgen.apa.level_names import directed_label
 from reportgen.apa.table_parts import Field, Line, column, table_of
@@ -32,6 +33,16 @@ def _effect_lines(model: Model, indent: int) -> Iterator[Line[tuple[Model, str]]
         yield Line(label, (model, key), indent)
 
 
+def _in_steps(model: Model, key: str, effect: Effect) -> Effect:
+    """A product or a power has the steps that it has in the table of coefficients."""
+    found = sizes.single(effect)
+    if found is None or key in model.design.variables:
+        return effect
+    return replace(
+        effect, differences=None, per_step=rescaled(found, model.step(model.outline.effect_terms[key]))
+    )
+
+
 def robustness_table(models: list[Model]) -> Table | None:
     models = [model for model in models if model.result.robustness]
     if not models:
@@ -40,8 +51,8 @@ def robustness_table(models: list[Model]) -> Table | None:
     singles = [
         (model, one)
         for model in models
-        for effect in model.result.effects.values()
-        if (one := sizes.single(effect))
+        for key, effect in model.result.effects.items()
+        if (one := sizes.single(_in_steps(model, key, effect)))
     ]
     decimals = min(
         max((sizes.printed(*each).decimals for each in singles), default=2), models[0].notation.decimals + 2
@@ -54,7 +65,7 @@ def robustness_table(models: list[Model]) -> Table | None:
                 if remedy and remedy not in result.robustness:
                     return ""
                 effects = result.robustness[remedy].effects if remedy else result.effects
-                return text(effects[key]) if effects else numbers.DASH
+                return text(_in_steps(item[0], key, effects[key])) if effects else numbers.DASH
 
             return Field(column(header, _REMEDIES.get(remedy, remedy) if remedy else "As reported"), cell)
 

@@ -139,7 +139,8 @@ def _measures(groups: list[Group], described: list[Model]) -> Iterator[Sentence]
         adjusted = any(
             not model.variable(name).levels for model in sized for name in model.design.formula.predictors
         )
-        yield Sentence("methods.effect_sizes", robust=robust, adjusted=adjusted)
+        simple = any(m.result.breakdowns or any(each.by for each in m.spec.contrasts) for m in sized)
+        yield Sentence("methods.effect_sizes", robust=robust, adjusted=adjusted, simple=simple)
     if any(
         group.tie == "steps" and group.models[-1].result.random and group.first.is_measure for group in groups
     ):
