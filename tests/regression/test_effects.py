@@ -93,9 +93,16 @@ def test_a_moderator_is_probed_only_at_values_that_occur(fit, births):
 
 
 def test_a_turning_point_is_the_vertex_of_the_parabola(fit, cars):
-    (curve,) = fit(cars, "mpg ~ disp + disp^2").breakdowns
+    twice = cars.loc[cars.index.repeat(2), ["mpg", "disp"]]
+    (curve,) = fit(twice, "mpg ~ disp + disp^2").breakdowns
     square, linear, _ = np.polyfit(cars.disp, cars.mpg, 2)
     assert curve.turning_point == approx(-linear / (2 * square))
+    assert [probe.values["disp"] for probe in curve.probes] == [cars.disp[cars.disp < 419].median(), 460]
+
+
+def test_three_rows_are_too_few_to_show_a_turn(fit, cars):
+    (curve,) = fit(cars, "mpg ~ disp + disp^2").breakdowns
+    assert curve.turning_point is None
 
 
 def test_unequal_spread_switches_to_hc3_and_keeps_the_classical_result(fit, assert_matches, chicks):

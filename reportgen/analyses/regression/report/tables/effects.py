@@ -148,7 +148,8 @@ def _estimate_table(
         fill("For *t*, *df* = {}.", degrees.pop()) if len(degrees) == 1 and not model.result.random else None,
         *notes,
         fill(
-            "*d* = difference divided by the *SD* pooled within its factor’s levels or, for a simple effect, within cells."
+            "*d* = difference divided by the *SD* pooled within its factor’s levels or, for a simple effect, "
+            "within cells."
         )
         if with_d
         else None,
