@@ -42,7 +42,18 @@ class Context:
     @cached_property
     def described(self) -> dict[str, Descriptives]:
         """Each variable as the report describes it: once for each unit, if it is constant within units."""
-        return {name: each.per_unit or each for name, each in self.results.descriptives.items()}
+
+        def is_personal(name: str) -> bool:  # matched sets share a sex, which is still their members'
+            return nouns.is_person(self.row.singular) and self.variable(name).label.lower() in (
+                "sex",
+                "gender",
+                "age",
+            )
+
+        return {
+            name: each.per_unit if each.per_unit and not is_personal(name) else each
+            for name, each in self.results.descriptives.items()
+        }
 
     def variable(self, name: str) -> Variable:
         return self.dataset.variables[name]

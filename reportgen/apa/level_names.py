@@ -97,7 +97,7 @@ def group_name(variable: Variable, level: Level) -> str:
     if _PREPOSITION.match(name):
         return f"the “{name}” {noun}"
     if kind := _NAMED_THINGS.search(head_of(variable.label)[0]):
-        if kind[0] == "state" and not name[0].isupper():  # treated, asleep
+        if kind[0] == "state" and name.isalpha() and name.islower():  # treated, asleep
             return f"the {name} state"
         if _ADJECTIVE.fullmatch(name) and kind[0] != "language":
             return f"the {name} {kind[0] if kind[0] == 'region' else noun}"

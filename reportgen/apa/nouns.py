@@ -88,6 +88,10 @@ def is_person(noun: str | None) -> bool:
         "pupil",
         "child",
         "respondent",
+        "woman",
+        "man",
+        "adult",
+        "resident",
     )
 
 

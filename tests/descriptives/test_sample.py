@@ -143,3 +143,14 @@ def test_a_scale_gives_its_range_of_responses():
     items = {"a": [1, 2, 3, 4, 5], "b": [2, 2, 3, 5, 5]}
     text = text_of(items, variables={"s": {"scale": {"items": ["a", "b"], "range": [1, 7]}}})
     assert "the mean of two items scored from 1 to 7" in text
+
+
+def test_people_in_matched_sets_have_their_sex_counted_one_by_one():
+    sets = [index for index in range(24) for _ in range(2 + index % 3)]
+    frame = {
+        "matched": sets,
+        "sex": ["female" if index % 3 else "male" for index in sets],
+        "y": [(row * 7) % 11 for row in range(len(sets))],
+    }
+    spec = {"data": {"row": "participant"}, "models": {"m": {"formula": "y ~ sex", "cluster": "matched"}}}
+    assert f"were female (n = {frame['sex'].count('female')})" in text_of(frame, **spec)

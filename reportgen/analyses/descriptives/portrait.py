@@ -7,6 +7,7 @@ from reportgen.analyses.descriptives.attrition_text import has_notable_loss
 from reportgen.analyses.descriptives.labels import as_factor, is_skewed, level_of, noun_for, value_text
 from reportgen.analyses.descriptives.selection import has_pooled_rows, informative
 from reportgen.apa import level_names, nouns
+from reportgen.apa.nouns import is_person
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.apa.wording import in_sentence
@@ -20,7 +21,8 @@ _ORDINARY = re.compile("(fe)?males?|(wo)?m[ae]n|girls?|boys?|non-?binary")
 def _is_trait(context: Context, name: str) -> bool:
     """Whether each person or other unit has one value."""
     data = context.results.data
-    return bool(context.described[name].per) or not data.units or data.participants == data.rows_analysed
+    row_is_person = is_person(context.row.singular) or data.participants == data.rows_analysed
+    return bool(context.described[name].per) or not data.units or row_is_person
 
 
 def _commonest(context: Context, name: str) -> str:
@@ -81,7 +83,7 @@ def _share(context: Context, name: str, whole: bool) -> Sentence:
         level=level,
         known=variable.label if own.missing else None,
         total=Count(own.n),
-        whole=whole,
+        whole=whole and not own.per,
     )
 
 

@@ -12,6 +12,7 @@ from reportgen.apa import level_names, model_names, wording
 from reportgen.data.dataset import ZERO_ONE, Variable
 
 _WORD = re.compile(r"(?=.*[aeiouy])[a-z]{3,}|ln|by|of|no")
+_MOST_DESCRIBED = {"outcomes": 5, "levels": 3}
 _EMPTY_IDS = ("m", "mod", "model", "fit", "main", "reg", "regression")
 
 
@@ -45,6 +46,11 @@ class Group:
             if m.spec.contrasts or m.spec.simple_slopes or m.spec.predict or m.spec.crude
         ]
         return list(dict.fromkeys([*chosen, *asked] if self.tie == "compared" else [*asked, *chosen]))
+
+    @property
+    def is_summed_up(self) -> bool:
+        """Whether it has too many outcomes or groups for a passage each."""
+        return self.tie in _MOST_DESCRIBED and len(self.models) > _MOST_DESCRIBED[self.tie]
 
     def _leading_rivals(self) -> list[Model]:
         results = self.context.results.comparisons

@@ -107,7 +107,10 @@ def stated(
     else:
         signed = not is_directed(model, found) or (size.is_factor and found.estimate < 0)
         text = size.printed(signed)
-        estimate = run(f"{qualifier or 'estimated '}change of " if signed else "by ", size.amount(signed))
+        estimate = run(
+            f"{qualifier or 'estimated '}{'change' if per else 'difference'} of " if signed else "by ",
+            size.amount(signed),
+        )
     each = "for each" if " per " in plain_text(estimate) else "per"
     return joined(", ", [run(estimate, f" {each} {per}" if per else ""), notation.ci(text)])
 

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from reportgen.analyses.regression.report import conditions
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model
@@ -19,6 +21,7 @@ from reportgen.formula.terms import LOGARITHMS
 _MOST_PANELS = 8
 _MOST_PREDICTOR_PANELS = 4
 _MOST_SERIES = 5
+_FEWEST_DECADES = 1.5
 
 
 def main_figure(group: Group) -> Illustration | None:
@@ -43,7 +46,7 @@ def main_figure(group: Group) -> Illustration | None:
     if one_predictor and len(models) <= _MOST_PANELS:
         return _panel_for_each_model(group, models, focal.pop())
     if group.tie == "compared":
-        return _model_figure(group.described[-1]) if group.described[-1].design.columns else None
+        return _model_figure(group.described[0]) if group.described[0].design.columns else None
     return estimates_figure(models) if group.tie == "levels" and len(models) <= _MOST_SERIES else None
 
 
@@ -153,6 +156,8 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
     log = (
         group.tie != "outcomes" and group.described[0] in models and draw.is_log_log(group.described[0], name)
     )
+    # Over a short range, plain axes let each model keep its familiar shape.
+    log = log and float(np.ptp(np.log10(first.arrays.values(name)))) > _FEWEST_DECADES
     for index, (model, own) in enumerate(zip(models, layers, strict=True)):
         y = draw.y_axis(model, own if group.tie == "outcomes" else everything, log)
         if group.tie != "outcomes" and not y.limits:

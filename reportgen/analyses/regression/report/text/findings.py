@@ -265,6 +265,7 @@ def in_brief(models: list[Model], places: list[str]) -> Iterator[Sentence]:
                 0 if not sizes.is_directed(model, effect) else -1 if (effect.estimate or 1) < 0 else 1
             ].append(place)
         first, name = models[0], term.variables[0]
+        tests = [test for model in models if (test := model.result.effects[key].test)]
         signed = all(model.result.effects[key].estimate is not None for model in models)
         subject = first.effect_name(term)
         if signed and _is_main(term) and first.variable(name).levels:
@@ -279,5 +280,6 @@ def in_brief(models: list[Model], places: list[str]) -> Iterator[Sentence]:
             positive=found[1],
             negative=found[-1],
             others=bool(found[0]),
+            smallest_p=first.notation.p(min(tests, key=lambda test: test.p)) if tests else None,
             everywhere=len(models) in (len(found[1]), len(found[-1])),
         )

@@ -131,8 +131,13 @@ def _measures(groups: list[Group], described: list[Model]) -> Iterator[Sentence]
         yield Sentence("methods.r2_interval", level=described[0].notation.percent_level(levels[0]))
     sized = [
         model
-        for model in described
-        if model.outline.is_experiment and model.result.fit.r2 is not None and not model.result.clusters
+        for group in groups
+        for model in group.described
+        if model in described
+        and not group.is_summed_up
+        and model.outline.is_experiment
+        and model.result.fit.r2 is not None
+        and not model.result.clusters
     ]
     if any(map(_gives_d, sized)):
         robust = any(model.result.inference == "hc3" for model in sized)

@@ -174,7 +174,10 @@ def details(group: Group) -> Iterator[Sentence]:
         and len(result.cell_means) == 1
         and len(set(sizes)) > 1
     ):
-        yield Sentence("model.cells", least=min(sizes), most=f"{max(sizes):,}", rows=context.row.plural)
+        factors = " × ".join(model.variable(name).label for name in next(iter(result.cell_means)).split(","))
+        yield Sentence(
+            "model.cells", factors=factors, least=min(sizes), most=f"{max(sizes):,}", rows=context.row.plural
+        )
     told = (
         context.spec.descriptives.by == [model.outcome.id] and result.n == context.results.data.rows_analysed
     )

@@ -41,14 +41,15 @@ def robustness(group: Group) -> list[Sentence]:
     if not sentences and len({tuple(each) for each in held.values()}) == 1:
         remedies = list(held[group.described[0]].values())
         return [*([_held_sentence(group.described, remedies, "")] if remedies else []), *levels]
-    # An influential row is worth a mention even where another check changed something.
+    # An influential row is worth a mention even where another check changed something. It comes first, so that
+    # "the same" refers to the findings.
     influential = {
         model: [remedy for (name, _), remedy in own.items() if name == "without_influential"]
         for model, own in held.items()
     }
     return [
-        *sentences,
         *(_held_sentence([model], own, places[model]) for model, own in influential.items() if own),
+        *sentences,
         *levels,
     ]
 

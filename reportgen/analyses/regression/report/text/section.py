@@ -26,7 +26,6 @@ from reportgen.document.nodes import Inlines
 if TYPE_CHECKING:
     from reportgen.analyses.regression.report.views.groups import GroupView
 
-_MOST_DESCRIBED = {"outcomes": 5, "levels": 3}  # more are summarised
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
     "contrast_table": ("pairs",),
@@ -126,7 +125,7 @@ class Section:
     def paragraphs(self) -> list[Passage]:
         group = self._group
         self.opening()
-        if group.tie in _MOST_DESCRIBED and len(group.described) > _MOST_DESCRIBED[group.tie]:
+        if group.is_summed_up:
             places = [self._place(model) or f"for {model.outcome.label}" for model in group.models]
             parts = [list(findings.in_brief(group.models, places))]
             parts[0] += introductions(
