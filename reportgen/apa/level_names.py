@@ -90,9 +90,11 @@ def group_name(variable: Variable, level: Level) -> str:
     if name.casefold() in ("male", "female"):
         return f"{name.lower()}s" if _SEX.fullmatch(variable.label) else f"the {name.lower()} group"
     noun = "condition" if variable.within or re.search(r"\bcondition$", variable.label) else "group"
-    if _VAGUE.fullmatch(level.label.casefold()) and (
-        name == level.label or level.label.casefold() == "other"
-    ):
+    # Beside "never", "previous" needs its quotes too. "Other" may stand beside any name.
+    labels = [each.label.casefold() for each in variable.levels]
+    is_vague = any(_VAGUE.fullmatch(label) and label not in ("other", "none", "unknown") for label in labels)
+    is_vague = is_vague or bool(_VAGUE.fullmatch(level.label.casefold()))
+    if is_vague and (name == level.label or level.label.casefold() == "other"):
         return f"the “{level.label}” {noun}"
     if _PREPOSITION.match(name):
         return f"the “{name}” {noun}"

@@ -6,6 +6,7 @@ from itertools import pairwise
 from reportgen.analyses.comparison.results import Step
 from reportgen.analyses.comparison.tables import comparison_table
 from reportgen.analyses.context import Context
+from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import model_fit
 from reportgen.analyses.regression.report.views.models import ModelView
@@ -55,7 +56,7 @@ class StepView(View):
             *(_added_name(after, term) for signature, term in new.items() if signature not in old),
             *random,
         ]
-        self.model = view
+        self.model, self._robust = view, sizes.robust_label(after)
         self.added = Phrase(series(added)) if added and set(old) <= set(new) else None
         self.adds_variance = before.design.formula.random != after.design.formula.random
         self.test = view_of_test(after.notation, step.test, after.result.n)
@@ -67,10 +68,8 @@ class StepView(View):
         self.variance_explained = None if step.delta_r2 is None else Phrase(numbers.share(step.delta_r2))
 
     def _content(self) -> Inlines:
-        return (
-            joined(", ", [view._content() for view in (self.delta_r2, self.test) if view])
-            or super()._content()
-        )
+        test = run(self._robust, self.test._content()) if self.test else ()
+        return joined(", ", [self.delta_r2._content() if self.delta_r2 else (), test]) or super()._content()
 
 
 class Rival(View):

@@ -209,7 +209,9 @@ def _turning_point(model: FittedModel, square: Term, effects: Mapping[str, Effec
         effects[f"{name}^{square.parts[0].power}"].estimate,
         effects.get(name, Effect(None)).estimate,
     )
-    if highest != 2 or len(design.bases(name)) > 1 or not bend or slope is None:
+    # In an interaction, each group has a turning point of its own.
+    interacts = any(name in term.variables and len(term.parts) > 1 for term in design.formula.terms)
+    if highest != 2 or interacts or len(design.bases(name)) > 1 or not bend or slope is None:
         return None
     base = design.bases(name)[0]
     return _well_inside(design, base, design.moments[base][0] - slope / (2 * bend))

@@ -40,7 +40,7 @@ _SHARES = (
         "ICC",
         True,
         True,
-        "intraclass correlation, of all groupings together except any with one row in each unit",
+        "intraclass correlation",
     ),
 )
 

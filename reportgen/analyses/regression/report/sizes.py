@@ -107,9 +107,11 @@ def stated(
     else:
         signed = not is_directed(model, found) or (size.is_factor and found.estimate < 0)
         text = size.printed(signed)
-        estimate = run(
-            f"{qualifier or 'estimated '}{'change' if per else 'difference'} of " if signed else "by ",
-            size.amount(signed),
+        name = f"{qualifier or 'estimated '}{'ratio' if size.is_factor else 'change' if per else 'difference'} of "
+        estimate = (
+            run(name, text.value if size.is_factor else size.amount(signed))
+            if signed
+            else run("by ", size.amount(signed))
         )
     each = "for each" if " per " in plain_text(estimate) else "per"
     return joined(", ", [run(estimate, f" {each} {per}" if per else ""), notation.ci(text)])
@@ -140,10 +142,10 @@ def with_eta2(model: Model, effect: Effect) -> Inlines:
     """An effect's joint test, with ηp² if it compares independent groups."""
     shown = model.outline.is_experiment and effect.partial_eta2 is not None and not model.result.clusters
     eta2 = equals(PARTIAL_ETA2, model.notation.bounded(effect.partial_eta2)) if shown else ()
-    return joined(", ", [run(_robust(model) if shown else "", model.notation.test(effect.test)), eta2])
+    return joined(", ", [run(robust_label(model) if shown else "", model.notation.test(effect.test)), eta2])
 
 
-def _robust(model: Model) -> str:
+def robust_label(model: Model) -> str:
     """For a test beside a share of variance, which does not follow from it."""
     return "robust " if model.result.inference in ("hc3", "cluster jackknife") and model.is_measure else ""
 
@@ -197,4 +199,4 @@ def fitted_words(model: Model, value: FittedValue) -> str:
 
 
 def sample_test(model: Model, test: Test | None) -> Inlines:
-    return run(_robust(model), model.notation.test(test, model.result.n))
+    return run(robust_label(model), model.notation.test(test, model.result.n))

@@ -52,6 +52,10 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
             for each in headline_measures(model).values()
             if each.meaning and (each.symbol.isupper() or each.of_errors)
         )
+    if any(len(model.result.random) > 1 and model.result.fit.icc is not None for model in models):
+        yield "The ICC is of all groupings together, except any with one row in each unit."
+    if any(each.p_adjust != "none" for model in models for each in model.result.contrast_sets.values()):
+        yield "Nothing in this table is adjusted for multiple testing."
     if first.result.thresholds and "b" in headers:
         yield (
             "A threshold is the log odds of the categories below it when all predictors are zero or at "

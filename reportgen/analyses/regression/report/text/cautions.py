@@ -39,7 +39,8 @@ def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
 
     def models_of(notices: list[Notice]) -> Inlines:
         own = list(dict.fromkeys(by_id[notice.model or ""] for notice in notices))
-        if len(models) == 1 or notices[0].code in _ABOUT_ALL_MODELS:
+        same_rows = notices[0].code == "small-sample" and len(own) == len(models)
+        if len(models) == 1 or same_rows or notices[0].code in _ABOUT_ALL_MODELS:
             return ()
         return (
             names_of(own) if len(own) < len(models) else ("both models" if len(own) == 2 else "each model",)

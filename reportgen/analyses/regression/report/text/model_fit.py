@@ -42,7 +42,7 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
     significant, test = notation.significant(result.test), sizes.sample_test(model, result.test)
     if result.trials:  # its N would count rows, just after the trials were counted
         test = notation.test(result.test)
-    if result.fit.r2 is not None and result.inference in METHOD_NAMES and not significant:
+    if (result.fit.r2 or 0) > R2_LABELS[1] and result.inference in METHOD_NAMES and not significant:
         # This tests the slopes, and may disagree with a large R².
         return Sentence("model.robust_fit", subject=subject, statistics=joined(", ", statistics), test=test)
     if result.fit.r2 is None:

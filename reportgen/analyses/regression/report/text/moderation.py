@@ -51,8 +51,8 @@ def slope(
     )
 
 
-def term_statistics(model: Model, term: Term, effect: Effect) -> Inlines:
-    """Of an interaction or a power."""
+def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") -> Inlines:
+    """Of an interaction or a power. `kind` says which, where the sentence does not."""
     found, notation = sizes.single(effect), model.notation
     if found is None or model.outline.is_experiment:
         return sizes.with_eta2(model, effect)
@@ -64,7 +64,12 @@ def term_statistics(model: Model, term: Term, effect: Effect) -> Inlines:
     scale = ""
     if found.ratio and symbol == fill("*b*"):
         scale = " in log odds" if model.scale_name.startswith("log odds") else " on the log scale"
-    estimate = run("average " if model.is_averaged(term) else "", equals(symbol, text.value), scale)
+    estimate = run(
+        "average " if model.is_averaged(term) else "",
+        kind if model.is_measure else "",
+        equals(symbol, text.value),
+        scale,
+    )
     return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])
 
 
@@ -87,7 +92,7 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     parts = [each for each in model.result.breakdowns if each.effect == key]
     significant, statistics = sizes.is_directed(model, effect), term_statistics(model, term, effect)
     if significant and parts and len(term.parts) == 1:
-        yield from _curve(voice, term, parts[0], statistics)
+        yield from _curve(voice, term, parts[0], effect)
         return
     if (
         significant
@@ -99,7 +104,7 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
         yield _dependence(
             voice,
             parts[0],
-            run("interaction " if model.is_measure and sizes.single(effect) else "", statistics),
+            term_statistics(model, term, effect, "interaction "),
         )
     else:
         yield voice.say(
@@ -144,6 +149,11 @@ def _crossing(model: Model, breakdown: Breakdown, at: float) -> Sentence:
     )
 
 
+def _is_curved(model: Model, name: str) -> bool:
+    """Whether its slope changes along it, so that a simple slope is an average."""
+    return any(part.variable == name and part.power > 1 for part in model.design.formula.parts)
+
+
 def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sentence:
     """Stronger and weaker are said only of effects that run the same way."""
     model = voice.model
@@ -152,14 +162,14 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
         model.own(probe.effect).estimate or 0 for probe in (breakdown.probes[0], breakdown.probes[-1])
     )
     groups = [level_names.group_name(of, level) for level in of.levels[::-1]]
-    comparison = None
-    if first * last > 0 and not by.levels:
+    comparison, alike = None, first * last > 0 and not _is_curved(model, of.id)
+    if alike and not by.levels:
         comparison = (
             f"in later {by.label}s"
             if by.label == "year"
             else f"at higher {'values of ' if nouns.is_plural(by.label) else ''}{by.label}"
         )
-    elif first * last > 0 and len(by.levels) == 2:
+    elif alike and len(by.levels) == 2:
         comparison = (
             f"{level_names.in_group(by, by.levels[1])} than {level_names.in_other_group(by, by.levels[0])}"
         )
@@ -174,9 +184,10 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
     )
 
 
-def _curve(voice: Voice, term: Term, breakdown: Breakdown, statistics: Inlines) -> Iterator[Sentence]:
+def _curve(voice: Voice, term: Term, breakdown: Breakdown, effect: Effect) -> Iterator[Sentence]:
     model, name = voice.model, breakdown.of
     turn, bend = breakdown.turning_point, model.own(model.result.effects[breakdown.effect]).estimate or 0
+    degree = {2: "quadratic ", 3: "cubic "}.get(term.parts[0].power, "highest-order ")
     on_other_scale = (
         model.outline.vocabulary.ratio is not None or model.design.bases(name)[0].transform is not None
     )
@@ -184,23 +195,22 @@ def _curve(voice: Voice, term: Term, breakdown: Breakdown, statistics: Inlines) 
         "curve",
         predictor=model.variable(name).label,
         term=model.effect_name(term),
-        degree={2: "quadratic", 3: "cubic"}.get(term.parts[0].power, "highest-order"),
-        statistics=statistics,
+        statistics=term_statistics(model, term, effect, "" if on_other_scale else degree),
         plain=not on_other_scale,
     )
     slopes = [
         Sentence(
             "findings.slope_at",
-            sign=0 if not sizes.is_directed(model, effect) else 1 if (effect.estimate or 0) > 0 else -1,
+            sign=0 if not sizes.is_directed(model, own) else 1 if (own.estimate or 0) > 0 else -1,
             predictor=wording.in_sentence(model.variable(name).label)
             if probe is breakdown.probes[0]
             else None,
             at=model.context.measured(name, probe.values[name]),
+            plural=is_plural(model.response),
             side=None if turn is None else probe.positions[name],
-            statistics=slope_statistics(model, name, effect, brief=True),
+            statistics=slope_statistics(model, name, own, brief=True),
         )
-        for probe in breakdown.probes
-        for effect in [model.own(probe.effect)]
+        for probe, own in ((each, model.own(each.effect)) for each in breakdown.probes)
     ]
     if turn is not None:
         yield Sentence(
@@ -212,7 +222,6 @@ def _curve(voice: Voice, term: Term, breakdown: Breakdown, statistics: Inlines) 
     yield Sentence(
         "findings.slopes_along",
         response=wording.in_sentence(model.response),
-        plural=is_plural(model.response),
         slopes=slopes,
     )
     voice.change_subject()
@@ -230,7 +239,9 @@ def _probes(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     for index, probe in enumerate(probes):
         effect, where, again = model.own(probe.effect), conditions.where(model, probe), index > 0
         if not levels:
-            yield slope(voice, name, effect, where, again)
+            yield slope(
+                voice, name, effect, f"{where}, on average" if _is_curved(model, name) else where, again
+            )
         elif found := sizes.single(effect):
             pair = next(iter(effect.differences or ())), model.design.reference(name).key
             statistics = comparing.difference_statistics(model, found)
