@@ -18,6 +18,7 @@ from reportgen.spec.schema import Spec
 from reportgen.spec.study import Study
 from reportgen.spec.style import Style
 
+_WHOLE_FROM = 1000  # an SD
 _MOST_NAMED = 5  # observations
 
 
@@ -62,8 +63,10 @@ class Context:
         return self.variable(name).unit or ("points" if name in self.results.scales else None)
 
     def decimals(self, name: str) -> int:
-        """For values of a variable: more than usual if its spread is tiny."""
+        """For values of a variable: more than usual if its spread is tiny, and none if it is large."""
         described = self.results.descriptives[name]
+        if (described.sd or 0) >= _WHOLE_FROM:
+            return 0
         return numbers.decimals_for(described.sd or described.mean or 0, self.style.decimals)
 
     def is_year(self, name: str) -> bool:
@@ -82,6 +85,12 @@ class Context:
         if self.is_year(name) and self.variable(name).unit in (None, "year", "years"):
             return f"{value:.0f}"
         return wording.quantity(numbers.fixed(value, self.decimals(name)), self.variable(name).unit)
+
+    def setting(self, name: str, value: float) -> str:
+        """A value at which something is estimated, without decimals if it is whole."""
+        if value % 1 or self.is_year(name):
+            return self.measured(name, value)
+        return wording.quantity(numbers.fixed(value, 0), self.variable(name).unit)
 
     def units_of(self, *columns: Grouping, among_others: bool = False) -> Noun:
         """What the values of an id, cluster or grouping column stand for, or those of several together."""

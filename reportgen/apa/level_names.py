@@ -13,10 +13,11 @@ _PEOPLE = re.compile(
     r"\b((wo)?men|boys|girls|(fe)?males|children|people|adults|controls|\w+(ers|ants|ents|ists|ians))$"
 )
 _DEGREE = re.compile(
-    r"low|lower|medium|mid|middle|moderate|average|normal|high|higher|some|small|large|frequent|occasional|regular|rare"
-    r"|daily|heavy|light|mild|severe|weak|strong|poor|fair|good|excellent|short|long|slow|fast|early|late|thin|thick"
-    r"|\d+(st|nd|rd|th)"
+    r"(very )?(low|lower|medium|mid|middle|intermediate|moderate|average|normal|high|higher|some|small|large|frequent"
+    r"|occasional|regular|rare|daily|heavy|light|dark|mild|severe|weak|strong|poor|fair|good|excellent|short|long|slow"
+    r"|fast|early|late|thin|thick|first|second|third|fourth|\d+(st|nd|rd|th))"
 )
+_ORDINAL = re.compile(r"(first|second|third|fourth|fifth|\d+(st|nd|rd|th)) ")
 _VAGUE = re.compile("other|none|yes|no|unknown|both|neither|never|always|before|after|any|all")
 _CODE = re.compile(r".{,2}|[IVX]+|[A-Za-z]{1,4}-?\d[\d.]*")
 _QUALITY = re.compile(
@@ -30,8 +31,15 @@ _QUANTITY = re.compile(r"(under|over|up to) \d|[<>≤≥]? ?\d[\d.,]*( to |[-–
 _NAMED_THINGS = re.compile(
     r"(?i)\b(country|nation|^state|region|city|town|island|continent|county|province|month|season|brand|language)$"
 )
-_WITH_THE = re.compile(r"(United|Netherlands|Philippines|Czech Republic|USA?|UK|EU)\b")
-_PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on) ")
+_SETTINGS = re.compile(
+    r"(?i)\b(country|nation|^state|region|city|town|continent|county|province|month|season|class|grade|period|year|wave|phase)$"
+)
+_YEAR = re.compile(r"(1[6-9]|20)\d\d([-–]\d{2,4})?")
+_WITH_THE = re.compile(
+    r"(United|Netherlands|Philippines|Czech Republic|USA?|UK|EU)\b"
+    r"|(?i:((north|south|mid)[- ]?)?(east|west|north|south)|midlands)$"
+)
+_PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on|near|far from|inside|outside) ")
 _OCCASIONS = re.compile(
     r"(?i)(pre|post)[- ]?\w*|baseline|follow-?up|(time|wave|visit|session|week|month|day) \d+"
 )
@@ -50,12 +58,14 @@ def is_yes_no(variable: Variable) -> bool:
 
 
 def level_label(variable: Variable, level: Level) -> str:
-    return {"0": "no", "1": "yes"}.get(level.label, level.label) if is_yes_no(variable) else level.label
+    return (
+        ("yes" if is_yes(level) else "no") if is_yes_no(variable) and len(level.label) == 1 else level.label
+    )
 
 
 def _is_code(variable: Variable, level: Level) -> bool:
     """Such as A or 2, which says nothing without the variable's label."""
-    if variable.label.casefold() in level.label.casefold():
+    if variable.label.casefold() in level.label.casefold() or _are_years(variable):
         return False
     short = len(level.label) == 1 or all(_CODE.fullmatch(each.label) for each in variable.levels)
     return short or bool(_QUANTITY.match(level.label)) or not any(map(str.isalpha, level.label))
@@ -68,14 +78,22 @@ def level_name(variable: Variable, level: Level) -> str:
         return variable.label if is_yes(level) else f"no {variable.label}"
     if folded == "none" and not _DESIGN_FACTOR.search(variable.label):
         return f"no {variable.label}"
-    is_quality = all(_QUALITY.fullmatch(each.label) for each in variable.levels)
-    if (is_quality or _DEGREE.fullmatch(folded)) and not _DESIGN_FACTOR.search(variable.label):
+    if _are_adjectives(variable) and folded != "other" and not _DESIGN_FACTOR.search(variable.label):
         first, _, rest = variable.label.partition(" ")
         named_for_a_level = rest and first.casefold() in (each.label.casefold() for each in variable.levels)
         return f"{folded} {rest if named_for_a_level else variable.label}"
     if not _is_code(variable, level):
         return level.label
     return f"{variable.label} {level.label}"
+
+
+def _are_adjectives(variable: Variable) -> bool:
+    """Whether the levels read well before the label. All do or none, so that they share a frame."""
+    labels = [
+        label for level in variable.levels if (label := level.label.casefold()) not in ("none", "other")
+    ]
+    degrees = sum(bool(_DEGREE.fullmatch(label)) for label in labels)
+    return 2 * degrees > len(labels) or all(_QUALITY.fullmatch(level.label) for level in variable.levels)
 
 
 def group_name(variable: Variable, level: Level) -> str:
@@ -98,6 +116,12 @@ def group_name(variable: Variable, level: Level) -> str:
         return f"the “{level.label}” {noun}"
     if _PREPOSITION.match(name):
         return f"the “{name}” {noun}"
+    if (
+        _ORDINAL.match(name)
+        and not name.endswith((" class", " grade"))
+        and (name != level.label or _end_in_label(variable))
+    ):
+        return f"the {name}"
     if kind := _NAMED_THINGS.search(head_of(variable.label)[0]):
         if kind[0] == "state" and name.isalpha() and name.islower():  # treated, asleep
             return f"the {name} state"
@@ -111,12 +135,22 @@ def group_name(variable: Variable, level: Level) -> str:
         name != level.label
         or is_a_kind
         or _is_occasion(variable)
-        or variable.label.casefold() in name.casefold()
+        or _are_years(variable)
+        or all(variable.label.casefold() in level_name(variable, each).casefold() for each in variable.levels)
+        or _end_in_label(variable)
     ):
         return name
     if name.startswith("the "):
         return name
     return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} {noun}"
+
+
+def _end_in_label(variable: Variable) -> bool:
+    """As first class and second class do in travel class."""
+    noun = variable.label.casefold().split()[-1]
+    return not _DESIGN_FACTOR.search(noun) and all(
+        each.label.casefold().endswith(f" {noun}") for each in variable.levels
+    )
 
 
 def _is_occasion(variable: Variable) -> bool:
@@ -135,15 +169,33 @@ def in_group(variable: Variable, level: Level) -> str:
         return level.label
     if re.search(r"['’]s (sex|gender)$", variable.label) and not _SEX.fullmatch(variable.label):
         return f"when the {variable.label} was {level.label}"
-    name = group_name(variable, level)
+    return f"{preposition(variable, level)} {group_name(variable, level)}"
+
+
+def within_group(variable: Variable, level: Level) -> str:
+    """For a moderator's level, in a sentence that compares other groups."""
+    place = in_group(variable, level)
+    return f"with{place}" if place.startswith("in the ") and place.endswith(" group") else place
+
+
+def preposition(variable: Variable, level: Level) -> str:
     if _is_occasion(variable):
-        return f"at {name}"
-    return f"in {name}" if re.search(r"\b(group|condition|arm)\b", name) else f"for {name}"
+        return "at"
+    is_setting = _SETTINGS.search(head_of(variable.label)[0]) or _are_years(variable)
+    return (
+        "in" if is_setting or re.search(r"\b(group|condition|arm)\b", group_name(variable, level)) else "for"
+    )
+
+
+def _are_years(variable: Variable) -> bool:
+    return all(_YEAR.fullmatch(level.label) for level in variable.levels)
 
 
 def without_label(variable: Variable, name: str) -> str:
-    """After the variable has been named, a range needs no label: for 1965–1969."""
-    return re.sub(rf"{re.escape(variable.label)} (?={_QUANTITY.pattern})", "", name)
+    """After the variable has been named, a range needs no label: for the 25–29 group."""
+    return re.sub(
+        rf"{re.escape(variable.label)} (?={_QUANTITY.pattern})(?P<range>.*)", r"the \g<range> group", name
+    )
 
 
 def groups_name(variable: Variable, levels: Iterable[Level]) -> Inlines:
@@ -177,6 +229,10 @@ def in_other_group(variable: Variable, level: Level) -> str:
     if takes_with(variable):
         return "with it" if is_yes(level) else "without"
     return in_group(variable, level)
+
+
+def in_groups(variable: Variable, first: Level, second: Level) -> list[str]:
+    return [in_group(variable, first), in_other_group(variable, second)]
 
 
 def directed_label(variable: Variable, reference: Level | None = None) -> str:

@@ -46,6 +46,11 @@ class Notation:
             else numbers.bounded(value, numbers.short_of_one(value, self.decimals))
         )
 
+    def explained(self, value: float | None) -> str:
+        """A share of variance, which is not called zero for being small."""
+        is_tiny = value is not None and value > 1e-12 and not numbers.rounded(value, self.decimals)
+        return f"< {self.bounded(10.0**-self.decimals)}" if is_tiny else self.bounded(value)
+
     def p(self, test: Test | None) -> str:
         return numbers.p_value(test.p, self.alpha) if test else numbers.DASH
 

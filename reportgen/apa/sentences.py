@@ -33,7 +33,12 @@ class Sentence(View):
 
     def _content(self) -> Inlines:
         words = CURRENT_WORDS.get()(self._macro, self._parts)
-        return run(words, fill(" ({})", mention(self._exhibits))) if self._exhibits else words
+        if not self._exhibits:
+            return words
+        *start, last = words
+        if isinstance(last, str) and last.endswith(")"):  # APA sets no parentheses back to back
+            return run(tuple(start), last[:-1], fill("; {})", mention(self._exhibits)))
+        return run(words, fill(" ({})", mention(self._exhibits)))
 
 
 def _for_template(part: object) -> object:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from reportgen.apa import numbers
+from reportgen.apa.nouns import is_plural
 from reportgen.data.dataset import Variable
 from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines
@@ -11,12 +12,20 @@ from reportgen.document.nodes import Inlines
 _MINOR_WORDS = re.compile("an?|and|as|at|but|by|for|if|in|nor|of|on|or|per|the|to|via|vs")
 _PLURALS = {"feet": "foot", "inches": "inch", "people": "person", "children": "child", "calories": "calorie"}
 _COUNTED = re.compile("year|month|week|day|hour|minute|second|point|dollar|euro|item|unit")
+_SPELLED_OUT = {"in": "inches", "%": "percent", "g": "grams", "s": "seconds", "m": "meters", "h": "hours"}
+_CURRENCIES = ("$", "€", "£", "¥")
 _NEEDS_THE = re.compile(r"(number|amount|proportion|percentage|share|frequency) of ")
 
 
 def in_sentence(label: str) -> str:
     """A label as a subject or object: the number of seizures."""
     return f"the {label}" if _NEEDS_THE.match(label) else label
+
+
+def as_count(variable: Variable) -> str:
+    """The label of something that is counted: number of claims. It is the number that is high, not the claims."""
+    label = variable.label
+    return f"number of {label}" if is_plural(label) and not variable.unit else label
 
 
 def with_article(name: str) -> str:
@@ -68,7 +77,7 @@ def quantity(number: str, unit: str | None) -> str:
     """Such as 1 year, 2.50 years, 12% or $5."""
     if not unit:
         return number
-    if unit in ("$", "€", "£", "¥"):
+    if unit in _CURRENCIES:
         return re.sub("^(−?)", lambda sign: sign[0] + unit, number)
     if unit in ("%", "°"):
         return number + unit
@@ -79,10 +88,15 @@ def quantity(number: str, unit: str | None) -> str:
     return f"{number} {unit}s" if _COUNTED.fullmatch(unit) else f"{number} {unit}"
 
 
+def versus(number: str, other: str, unit: str | None) -> str:
+    """`other` has the unit, which is said once unless it is a sign: 4.10 vs. 3.20 cm, 12% vs. 9%."""
+    return f"{quantity(number, unit) if unit in (*_CURRENCIES, '%', '°') else number} vs. {other}"
+
+
 def measured_in(unit: str) -> str:
     """What follows 'Values are': 'in cm', but 'per 100,000'."""
     unit = unit.removesuffix(".")
-    return unit if unit.startswith("per ") else f"in {'inches' if unit == 'in' else unit}"
+    return unit if unit.startswith("per ") else f"in {_SPELLED_OUT.get(unit, unit)}"
 
 
 def difference(number: str, unit: str | None) -> str:

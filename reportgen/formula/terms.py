@@ -1,8 +1,10 @@
 """What a parsed model formula consists of."""
 
+import math
 from dataclasses import dataclass, replace
 
-LOGARITHMS = ("ln", "log2", "log10")
+LOG_OF_TWO = {"ln": math.log(2), "log2": 1.0, "log10": math.log10(2)}
+LOGARITHMS = tuple(LOG_OF_TWO)
 TRANSFORMS = (*LOGARITHMS, "sqrt")
 
 

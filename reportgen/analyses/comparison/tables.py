@@ -50,7 +50,10 @@ def comparison_table(models: list[Model], result: ComparisonResult) -> Table:
         any(model.log_outcome for model in models),
         any(each.loo_rmse for each in found.values()),
     )
-    decimals, units = first.context.decimals(first.outcome.id), "Original units" if logged else ""
+    decimals, units = (
+        first.context.decimals(first.outcome.id),
+        "Original units" if len({model.log_outcome for model in models}) > 1 else "",
+    )
     measures = {key: measure for model in models for key, measure in headline_measures(model).items()}
     fields = [*map(_measure_field, measures.values()), *_step_fields(result, first)]
     if result.best:
@@ -59,7 +62,8 @@ def comparison_table(models: list[Model], result: ComparisonResult) -> Table:
             Field(column("ΔAICc"), lambda model: notation.number(found[model.id].delta_aicc)),
             Field(column("*w*"), lambda model: numbers.weight(found[model.id].weight or 0)),
         ]
-    if logged and with_errors:
+    mixed_scales = logged and with_errors and len({model.design.formula.outcome for model in models}) > 1
+    if mixed_scales:
         fields.append(
             Field(column("*R*^2^", units), lambda model: notation.bounded(found[model.id].r2_original))
         )
@@ -101,6 +105,11 @@ def comparison_table(models: list[Model], result: ComparisonResult) -> Table:
             "outcome, {}values in original units use Duan’s smearing estimate.",
             "AICc includes the Jacobian of the transformation, and " if result.best else "",
         )
+        if mixed_scales
+        else "Predictions are back-transformed with Duan’s smearing estimate."
         if logged and with_errors
+        else None,
+        fill("A negative *R*^2^ means predictions worse than the mean.")
+        if mixed_scales and any((each.r2_original or 0) < 0 for each in found.values())
         else None,
     )

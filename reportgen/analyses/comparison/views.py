@@ -9,6 +9,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import model_fit
+from reportgen.analyses.regression.report.text.opening import part_in_words, predictor_names
 from reportgen.analyses.regression.report.views.models import ModelView
 from reportgen.apa import numbers
 from reportgen.apa.exhibits import Exhibit
@@ -16,18 +17,19 @@ from reportgen.apa.sentences import Passage, Sentence, introductions
 from reportgen.apa.statistic_views import Statistic, view_of_test
 from reportgen.apa.views import Count, Named, Phrase, View
 from reportgen.document.inlines import fill, joined, run, series
-from reportgen.document.nodes import Inlines
+from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import Term
 
 _INDISTINGUISHABLE = 2  # AICc units
 
 
 def _added_name(model: Model, term: Term) -> Inlines:
-    return (
-        model.term_name(term)
-        if len(term.parts) == 1 and term.parts[0].power == 1
-        else model.effect_name(term)
-    )
+    part = term.parts[0]
+    if len(term.parts) == 1 and part.power == 1:
+        return run(part_in_words(model, part))
+    if len(model.design.formula.predictors) == 1:
+        return run(f"a {model.power_name(term)}")
+    return model.effect_name(term)
 
 
 def _random_parts(model: Model) -> dict[tuple[str, str], Inlines]:
@@ -63,7 +65,7 @@ class StepView(View):
         self.delta_r2 = (
             None
             if step.delta_r2 is None
-            else Statistic(fill("Δ*R*^2^"), after.notation.bounded(step.delta_r2))
+            else Statistic(fill("Δ*R*^2^"), after.notation.explained(step.delta_r2))
         )
         self.variance_explained = None if step.delta_r2 is None else Phrase(numbers.share(step.delta_r2))
 
@@ -136,11 +138,16 @@ class ComparisonView(View):
 
     def _steps(self) -> Iterator[Sentence | None]:
         first, last = self._models[0], self._models[-1]
-        predictors = [_added_name(first, term) for term in first.design.formula.terms]
+        products = (first.effect_name(term) for term in first.design.formula.terms if len(term.parts) > 1)
+        predictors = [*predictor_names(first, first.design.formula.predictors), *products]
         yield model_fit.fit(
             first, Sentence("comparison.first_step", name=first.name, predictors=predictors), brief=True
         )
-        yield from (Sentence("comparison.step", step=step) for step in self.steps)
+        for step in self.steps:
+            # The quadratic model needs no naming after "adding a quadratic term".
+            words = set(plain_text(step.added._content()).split()) if step.added else set()
+            is_named_for_it = step.model._model.name.removeprefix("the ").removesuffix(" model") in words
+            yield Sentence("comparison.step", step=step, named=not is_named_for_it)
         if any(step.adds_variance for step in self.steps):
             yield Sentence("comparison.conservative")
         yield model_fit.final_fit(last)
@@ -173,12 +180,15 @@ class ComparisonView(View):
                 else "size",
             )
         if self.most_accurate:
+            beaten = self.best if self.best is not self.most_accurate else None
+            other_error = beaten and self._result.models[beaten._model.id].loo_rmse
             unit = first.units(first.spec.cluster).singular if first.spec.cluster else None
             yield Sentence(
                 "comparison.accuracy",
                 model=self.most_accurate,
                 also=self.most_accurate is self.best,
-                however=self.best is not None and self.most_accurate is not self.best,
+                beaten=beaten,
+                other_error=other_error and self._context.measured(first.outcome.id, other_error),
                 error=self.smallest_error,
                 unit=unit,
             )

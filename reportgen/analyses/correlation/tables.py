@@ -3,7 +3,7 @@
 from reportgen.analyses.correlation.entry import ADJUSTMENTS, SYMBOLS, Entry, decisive_p
 from reportgen.analyses.correlation.notices import is_jackknifed
 from reportgen.analyses.correlation.results import Pair
-from reportgen.analyses.descriptives.labels import noun_for, value_text
+from reportgen.analyses.descriptives.labels import is_skewed, noun_for, value_text
 from reportgen.apa.table_parts import column, interval_column, row, stub, table
 from reportgen.apa.wording import axis_label, sentence_text
 from reportgen.document.inlines import Content, fill, run, series
@@ -81,12 +81,16 @@ def _matrix(entry: Entry) -> Table:
     described, sizes = context.described, {pair.n for pair in pairs.values()}
     uneven = len(sizes | {described[name].n for name in spec.variables}) > 1
     summarised = [n for n in spec.variables if spec.method != "phi" and not context.variable(n).levels]
+    by_rank = spec.method in ("spearman", "kendall") and any(
+        is_skewed(described[name]) for name in summarised
+    )
+    headers = ["*Mdn*", "IQR"] if by_rank else ["*M*", "*SD*"]
+    summaries = "Medians, Interquartile Ranges" if by_rank else "Means, Standard Deviations"
     rows = []
     for index, name in enumerate(spec.variables):
         own = described[name]
-        moments = [
-            value_text(context, name, value) if name in summarised else "" for value in (own.mean, own.sd)
-        ]
+        values = (own.median, (own.q3 or 0) - (own.q1 or 0)) if by_rank else (own.mean, own.sd)
+        moments = [value_text(context, name, value) if name in summarised else "" for value in values]
         lead = [
             f"{index + 1}. {axis_label(context.variable(name))}",
             f"{own.n:,}" if uneven else "",
@@ -100,7 +104,7 @@ def _matrix(entry: Entry) -> Table:
         )
     per_unit: list[Inlines] = [
         fill(
-            "The *n*, *M*, and *SD* of {} count each {} once.",
+            "The descriptive statistics of {} count each {} once.",
             series(entry.labels([name for name in summarised if described[name].per == per])),
             noun_for(context, per).singular,
         )
@@ -108,10 +112,11 @@ def _matrix(entry: Entry) -> Table:
     ]
     return _starred_table(
         entry,
-        f"Means, Standard Deviations, and {entry.kind}" if summarised else entry.kind,
-        [stub("Variable"), *map(column, ["*n*", "*M*", "*SD*", *map(str, range(1, len(spec.variables)))])],
+        f"{summaries}, and {entry.kind}" if summarised else entry.kind,
+        [stub("Variable"), *map(column, ["*n*", *headers, *map(str, range(1, len(spec.variables)))])],
         rows,
         sample,
+        "IQR = interquartile range." if by_rank else "",
         *per_unit,
     )
 

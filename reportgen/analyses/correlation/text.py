@@ -59,7 +59,13 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
     sentences = [
         Sentence("correlations.tally", terms=terms, significant=Count(len(significant)), total=total)
     ]
-    if significant:
+    sides = [[pair for pair in significant if pair.positive == up] for up in (True, False)]
+    if len(significant) > _MOST_NAMED and all(sides):
+        sentences += (
+            Sentence("correlations.strongest_of", count=Count(len(side)), pair=side[0])
+            for side in sorted(sides, key=lambda side: -side[0]._size)
+        )
+    elif significant:
         strongest = len(significant) > _MOST_NAMED
         sentences.append(Sentence("correlations.named", pairs=significant[:_MOST_NAMED], strongest=strongest))
     if others and len(pairs) <= _MOST_NAMED:

@@ -1,9 +1,16 @@
 """What is said about incomplete rows."""
 
 from reportgen.analyses.context import Context
-from reportgen.analyses.descriptives.labels import as_factor, grouping_named, level_of, noun_for, value_text
+from reportgen.analyses.descriptives.labels import (
+    as_factor,
+    grouping_named,
+    level_of,
+    noun_for,
+    values_text,
+    with_unit,
+)
 from reportgen.analyses.descriptives.results import Attrition, Difference
-from reportgen.apa import level_names, numbers
+from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 
@@ -44,14 +51,15 @@ def incomplete(context: Context) -> list[Sentence | None]:
             "n": Count(lost.units, data.units.n),
             "of": noun_for(context, data.units.column).counted(data.units.n),
         }
-    left = data.rows_analysed - lost.rows
+    left, tied = data.rows_analysed - lost.rows, list(lost.missing.values()).count(lost.missing[ranked[0]])
     return [
         Sentence(
             "sample.incomplete",
             rows=context.row.counted(lost.rows),
             share=numbers.share(lost.rows / data.rows_analysed),
             labels=labels if len(labels) <= _MOST_NAMED else [],
-            commonest=labels[0],
+            commonest=labels[:tied] if tied < 3 else [],
+            together=set(lost.missing.values()) == {lost.rows},
             left=Count(left) if _sample_sizes(context) == {left} else None,
             units=whole_units,
         ),
@@ -63,8 +71,15 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     def compared(name: str, found: Difference) -> Sentence:
         variable = context.variable(name)
         if found.level is None:
-            means = value_text(context, name, found.lost), context.measured(name, found.kept)
-            return Sentence("sample.mean_gap", label=variable.label, lost=means[0], kept=means[1])
+            lost, kept = values_text(context, name, found.lost, found.kept)
+            values = wording.versus(lost, with_unit(context, name, kept), variable.unit)
+            return Sentence(
+                "sample.mean_gap",
+                label=variable.label,
+                higher=found.lost > found.kept,
+                median=found.skewed,
+                values=values,
+            )
         variable = as_factor(variable)
         level = level_names.level_label(variable, level_of(variable, found.level))
         plain = level_names.is_yes_no(variable) and level.casefold() == "yes"
@@ -72,6 +87,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             "sample.share_gap",
             label=variable.label,
             level=None if plain else level if any(map(str.isalpha, level)) else f"level {level}",
+            higher=found.lost > found.kept,
             lost=numbers.share(found.lost),
             kept=numbers.share(found.kept),
         )
@@ -79,7 +95,13 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     if not lost.differences:
         return None
     ranked = sorted(lost.differences.items(), key=lambda entry: -abs(entry[1].standardized))
-    gaps = [compared(*entry) for entry in ranked[:2] if abs(entry[1].standardized) >= _NOTABLE_DIFFERENCE]
+    notable = [(name, found) for name, found in ranked if abs(found.standardized) >= _NOTABLE_DIFFERENCE]
+    # Tied values can leave the medians equal, or in the other order than the ranks.
+    gaps = [
+        compared(name, found) for name, found in notable if (found.lost - found.kept) * found.standardized > 0
+    ][:2]
+    if notable and not gaps:
+        return None
     labels = [context.variable(name).label for name in lost.differences]
     return Sentence(
         "sample.lost_differed",

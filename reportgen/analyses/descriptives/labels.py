@@ -5,12 +5,11 @@ import re
 from dataclasses import replace
 
 from reportgen.analyses.context import Context
-from reportgen.analyses.descriptives.results import Descriptives
-from reportgen.apa import numbers
+from reportgen.analyses.descriptives.results import SKEWED, Descriptives
+from reportgen.apa import numbers, wording
 from reportgen.apa.nouns import Noun
 from reportgen.data.dataset import ZERO_ONE, Grouping, Level, Variable
 
-_SKEWED = 1
 _CODED = re.compile(r"(?i)\b(sex|gender|group|cond|condition|arm|type)$")
 
 
@@ -46,7 +45,7 @@ def is_skewed(described: Descriptives) -> bool:
     """Markedly, and by more than two standard errors."""
     if described.skewness is None or described.counts:
         return False
-    return abs(described.skewness) > max(_SKEWED, 2 * math.sqrt(6 / described.n))
+    return abs(described.skewness) > max(SKEWED, 2 * math.sqrt(6 / described.n))
 
 
 def value_text(context: Context, name: str, value: float | None) -> str:
@@ -54,3 +53,13 @@ def value_text(context: Context, name: str, value: float | None) -> str:
         return numbers.DASH
     text = numbers.fixed(value, context.decimals(name))
     return text.replace(",", "") if context.is_year(name) else text
+
+
+def values_text(context: Context, name: str, *values: float | None) -> list[str]:
+    """For a sentence, where values that are all whole need no decimals."""
+    texts = [value_text(context, name, value) for value in values]
+    return texts if any((value or 0) % 1 for value in values) else [text.partition(".")[0] for text in texts]
+
+
+def with_unit(context: Context, name: str, text: str) -> str:
+    return wording.quantity(text, None if context.is_year(name) else context.variable(name).unit)

@@ -4,7 +4,15 @@ import re
 
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.attrition_text import has_notable_loss
-from reportgen.analyses.descriptives.labels import as_factor, is_skewed, level_of, noun_for, value_text
+from reportgen.analyses.descriptives.labels import (
+    as_factor,
+    is_skewed,
+    level_of,
+    noun_for,
+    value_text,
+    values_text,
+    with_unit,
+)
 from reportgen.analyses.descriptives.selection import has_pooled_rows, informative
 from reportgen.apa import level_names, nouns
 from reportgen.apa.nouns import is_person
@@ -12,6 +20,7 @@ from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.apa.wording import in_sentence
 
+_MOST_NAMED = 4
 _AGE = re.compile(r"(?i)(\w+ )?age")
 _SEX = re.compile("(?i)sex|gender")
 _SEX_WORDS = {"woman": "women", "man": "men", "girl": "girls", "boy": "boys"}
@@ -40,13 +49,19 @@ def is_sex(context: Context, name: str) -> bool:
     )
 
 
+def _counts_beings(context: Context, name: str) -> bool:
+    """Not units such as first names or schools, whose share of one sex is not the sample's."""
+    per = context.described[name].per
+    return per is None or is_person(noun_for(context, per).singular)
+
+
 def portrait(context: Context) -> list[Sentence]:
     if has_pooled_rows(context.study, context.dataset):
         return []
     names, described = informative(context.study, context.dataset), context.described
     measures = [name for name in names if described[name].sd and not described[name].counts]
     ages = [n for n in measures if _AGE.fullmatch(context.variable(n).label) and _is_trait(context, n)][:1]
-    sexes = [name for name in names if is_sex(context, name)][:1]
+    sexes = [name for name in names if is_sex(context, name) and _counts_beings(context, name)][:1]
     outcomes = [name for name in _outcomes(context) if name in measures and name not in ages]
     if context.results.data.groups or len(_outcomes(context)) > 1:
         outcomes = []
@@ -75,7 +90,7 @@ def _share(context: Context, name: str, whole: bool) -> Sentence:
     variable, own, key = context.variable(name), context.described[name], _commonest(context, name)
     level, noun = level_of(variable, key).label, noun_for(context, own.per)
     if _ORDINARY.fullmatch(level.lower()):
-        level = _SEX_WORDS.get(level.lower(), level.lower())
+        level = _SEX_WORDS.get(level.lower(), level.lower().replace("males", "male"))
     return Sentence(
         "sample.share",
         n=Count((own.counts or {})[key], own.n),
@@ -92,8 +107,15 @@ def _typical(context: Context, name: str) -> Sentence:
     assert own.mean is not None
     assert own.median is not None
     if is_skewed(own):
-        q1, q3 = value_text(context, name, own.q1), value_text(context, name, own.q3)
-        return Sentence("sample.median", label=label, median=context.measured(name, own.median), q1=q1, q3=q3)
+        median, q1, q3 = values_text(context, name, own.median, own.q1, own.q3)
+        return Sentence(
+            "sample.median",
+            label=context.variable(name).label,
+            plural=nouns.is_plural(label),
+            median=with_unit(context, name, median),
+            q1=q1,
+            q3=q3,
+        )
     spread = value_text(context, name, own.sd)
     return Sentence("sample.mean", label=label, mean=context.measured(name, own.mean), sd=spread)
 
@@ -111,6 +133,12 @@ def group_differences(context: Context) -> list[Sentence]:
             means = [group.mean or 0 for group in (own.by or {}).values()]
             side = others if own.counts or len(means) != 2 else higher if means[1] > means[0] else lower
             side.append(context.variable(name).label)
+    if level_names.takes_with(factor) and (higher or lower or others):
+        if not level_names.is_yes(levels[1]):
+            higher, lower = lower, higher
+        return [
+            Sentence("sample.associations", factor=factor.label, higher=higher, lower=lower, others=others)
+        ]
     if directed := higher or lower:
         return [
             Sentence(
@@ -123,5 +151,9 @@ def group_differences(context: Context) -> list[Sentence]:
                 others=others,
             )
         ]
-    frame = "between those with and without" if level_names.takes_with(factor) else "by"
-    return [Sentence("sample.group_differences", differing=others, by=f"{frame} {factor.label}")]
+    labels = [context.variable(name).label for name in tested]
+    return [
+        Sentence(
+            "sample.group_differences", differing=others, tested=labels if len(labels) <= _MOST_NAMED else []
+        )
+    ]

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from reportgen.data.dataset import Exclusion
 from reportgen.stats.results import Test
 
+SKEWED = 1  # from this skewness on, a median says more than a mean
+
 
 @dataclass(frozen=True)
 class Descriptives:
@@ -35,6 +37,7 @@ class Difference:
     lost: float
     kept: float
     standardized: float
+    skewed: bool = False  # then they are medians, and `standardized` is of the ranks
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reportgen.analyses.descriptives.results import Attrition, DataSummary, Difference, Groups, Units
+from reportgen.analyses.descriptives.results import SKEWED, Attrition, DataSummary, Difference, Groups, Units
 from reportgen.analyses.descriptives.units import cells, counted_by, once_each, repeating_units
 from reportgen.analyses.independence import is_nested
 from reportgen.analyses.kind import Run
 from reportgen.analyses.rows import complete, count_distinct, is_zero_one
 from reportgen.data.dataset import Dataset, Grouping, Variable
+from reportgen.stats.correlation import ranks
+from reportgen.stats.residuals import skewness_and_kurtosis
 from reportgen.support.arrays import Mask
 
 _FEWEST_COMPARED = 10  # rows on each side
@@ -83,6 +85,12 @@ def _difference(variable: Variable, kept: Mask) -> Difference | None:
     if min(np.count_nonzero(kept), np.count_nonzero(~kept)) < _FEWEST_COMPARED or not np.ptp(values):
         return None
     keys = [level.key for level in variable.levels] or (["0", "1"] if is_zero_one(values) else [])
+    if not keys and abs(skewness_and_kurtosis(values)[0]) > SKEWED:
+        ranked = ranks(values, np.ones((1, len(values))))[0]
+        gap = (ranked[~kept].mean() - ranked[kept].mean()) / ranked.std(ddof=1)
+        return Difference(
+            None, float(np.median(values[~kept])), float(np.median(values[kept])), float(gap), True
+        )
     if not keys:
         lost, rest = float(values[~kept].mean()), float(values[kept].mean())
         return Difference(None, lost, rest, (lost - rest) / float(values.std(ddof=1)))

@@ -88,12 +88,11 @@ def _group_sizes(context: Context) -> Sentence | None:
             "sample.group_range", least=Count(sizes[0]), most=Count(sizes[-1]), noun=noun, by=labels
         )
     factor = as_factor(factors[0])
-    if level_names.is_yes_no(factor):
+    if level_names.takes_with(factor):
         yes = next(filter(level_names.is_yes, factor.levels))
-        if (words := level_names.in_group(factor, yes)).startswith("with "):
-            return Sentence(
-                "sample.group_share", n=Count(groups.sizes[yes.key], sum(sizes)), noun=noun, group=words
-            )
+        return Sentence(
+            "sample.group_share", n=Count(groups.sizes[yes.key], sum(sizes)), noun=noun, label=factor.label
+        )
     named = [
         {"name": level_names.level_name(factor, level_of(factor, key)), "n": Count(size)}
         for key, size in groups.sizes.items()

@@ -43,7 +43,8 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
     if len(design.formula.predictors) < 2 or model.categories:
         return {}
     for name in set(model.outline.focus) & set(effects):
-        adjusted = signs(effects[name], _NEARLY * alpha)
+        # Beside its unadjusted estimate, any adjusted one with the other sign needs a word.
+        adjusted = signs(effects[name], 1 if model.input.plan.spec.crude else _NEARLY * alpha)
         # A model is fitted only where the raw data already run the other way.
         if not any(sign * _raw_sign(model, name, level) < 0 for level, sign in adjusted.items()):
             continue

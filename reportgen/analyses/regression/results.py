@@ -84,6 +84,16 @@ class Probe:
 
 
 @dataclass(frozen=True)
+class Turn:
+    """Where a curve, averaged over the other predictors, changes direction."""
+
+    at: float
+    is_peak: bool
+    share_below: float  # of the rows
+    is_inside: bool  # with enough rows on each side to give it a slope
+
+
+@dataclass(frozen=True)
 class Breakdown:
     """The effects of one predictor that make up an interaction or a curve."""
 
@@ -91,8 +101,14 @@ class Breakdown:
     of: str
     by: tuple[str, ...]
     probes: tuple[Probe, ...]
-    turning_point: float | None = None  # of a parabola, if well within the data
-    crossing: float | None = None  # likewise, where the effect changes sign, or two groups' lines cross
+    turns: tuple[Turn, ...] = ()
+    crossing: float | None = (
+        None  # where the effect changes sign or two groups' lines cross, if well within the data
+    )
+
+    @property
+    def inner_turns(self) -> list[Turn]:
+        return [turn for turn in self.turns if turn.is_inside]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression import contrasts, crude, effects, means
+from reportgen.analyses.regression.breakdowns import breakdowns
 from reportgen.analyses.regression.fitting import FittedModel, failures_explained, with_inference
 from reportgen.analyses.regression.model_input import ModelInput, model_input
 from reportgen.analyses.regression.notices import model_notices, unit_notices
@@ -103,7 +104,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         rows_lost=int(usable_rows(run.dataset, plan).sum()) - model.design.n,
         robust_because=robust_because,
         effects=found,
-        breakdowns=tuple(effects.breakdowns(model, found)),
+        breakdowns=tuple(breakdowns(model, found)),
         poor_overlap=effects.poor_overlap(model),
         reversals=crude.reversals(run, model, found),
         simple_slopes=simple_slopes(model),

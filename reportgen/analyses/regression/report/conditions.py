@@ -8,7 +8,7 @@ from reportgen.analyses.regression.results import Prediction, Probe
 from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.notation import Printed
 from reportgen.document.inlines import fill, joined, series
-from reportgen.document.nodes import Inlines
+from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import LOGARITHMS, Part, Term
 
 _POSITIONS = {"low": "low", "mean": "average", "high": "high"}
@@ -84,27 +84,41 @@ def moderators(model: Model, *varied: str) -> list[str]:
     return [model.variable(name).label for name in dict.fromkeys(names) if name not in varied]
 
 
-def at_value(model: Model, name: str, position: str, value: float) -> str:
-    label, measured = model.variable(name).label, model.context.measured(name, value)
+def on_average(model: Model, name: str, or_else: str = "on average") -> str:
+    others = moderators(model, name)
+    if not others:
+        return or_else
+    return (
+        f"averaged over {plain_text(series(map(wording.in_sentence, others)))}"
+        if len(others) < 3
+        else "on average"
+    )
+
+
+def _at_value(model: Model, name: str, position: str, value: float, named: bool) -> str:
+    label, measured = wording.in_sentence(model.variable(name).label), model.context.setting(name, value)
     if model.context.is_year(name):
         return f"around {measured}"
-    return f"at {_POSITIONS[position]} {'values of ' if nouns.is_plural(label) else ''}{label} ({measured})"
+    return f"at {_POSITIONS[position]} values{f' of {label}' if named else ''} ({measured})"
 
 
-def where(model: Model, probe: Probe) -> str:
-    """For the control group; at low support (3.20)."""
+def where(model: Model, probe: Probe, named: bool = True) -> str:
+    """For the control group; at low values of support (3.20). A moderator that was just `named` is not again."""
     levels = [
         (model.variable(name), model.level(name, key))
         for name, key in probe.positions.items()
         if name not in probe.values
     ]
-    places = [at_value(model, name, probe.positions[name], value) for name, value in probe.values.items()]
+    named = named or len(probe.positions) > 1
+    places = [
+        _at_value(model, name, probe.positions[name], value, named) for name, value in probe.values.items()
+    ]
     if len(levels) > 1:
         places.insert(
             0, f"for the combination of {' and '.join(level_names.level_name(*each) for each in levels)}"
         )
     elif levels:
-        places.insert(0, level_names.in_group(*levels[0]))
+        places.insert(0, level_names.within_group(*levels[0]))
     return (" and " if len(probe.values) > 1 else " ").join(places)
 
 
@@ -114,10 +128,11 @@ def probe_name(model: Model, probe: Probe) -> str:
     for name, position in probe.positions.items():
         variable = model.variable(name)
         if name in probe.values:
+            measured = model.context.measured(name, probe.values[name])
             names.append(
-                at_value(model, name, position, probe.values[name])
-                .removeprefix("at ")
-                .replace("values of ", "")
+                measured
+                if model.context.is_year(name)
+                else f"{_POSITIONS[position]} {variable.label} ({measured})"
             )
         else:
             names.append(level_names.level_name(variable, model.level(name, position)))

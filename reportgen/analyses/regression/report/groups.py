@@ -8,11 +8,15 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.regression.outline import Outline, PlannedGroup, Tie
 from reportgen.analyses.regression.plot_data import PlotData
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import level_names, model_names, wording
+from reportgen.apa import level_names, model_names, numbers, wording
 from reportgen.data.dataset import ZERO_ONE, Variable
+from reportgen.document.inlines import run, series
+from reportgen.document.nodes import Inlines
 
 _WORD = re.compile(r"(?=.*[aeiouy])[a-z]{3,}|ln|by|of|no")
 _MOST_DESCRIBED = {"outcomes": 5, "levels": 3}
+_OUTCLASSED = 10  # AICc units
+_LONGEST_TITLE = 9  # words
 _EMPTY_IDS = ("m", "mod", "model", "fit", "main", "reg", "regression")
 
 
@@ -48,6 +52,14 @@ class Group:
         return list(dict.fromkeys([*chosen, *asked] if self.tie == "compared" else [*asked, *chosen]))
 
     @property
+    def outcomes(self) -> Inlines:
+        """For a title, which has room for few."""
+        labels = list(dict.fromkeys(model.outcome.label for model in self.models))
+        if len(labels) == 1 or sum(len(label.split()) + 1 for label in labels) <= _LONGEST_TITLE:
+            return series(labels)
+        return run(f"the {numbers.count_in_words(len(labels))} outcomes")
+
+    @property
     def is_summed_up(self) -> bool:
         """Whether it has too many outcomes or groups for a passage each."""
         return self.tie in _MOST_DESCRIBED and len(self.models) > _MOST_DESCRIBED[self.tie]
@@ -58,9 +70,12 @@ class Group:
         best = [
             model for model in candidates if any(results[name].best == model.id for name in self.comparisons)
         ]
-        first = candidates[0]
-        # The first model is the one that was set out, unless the best only changes its distribution.
-        return best if any(model.result.formula == first.result.formula for model in best) else [*best, first]
+        first, criteria = candidates[0], results[self.comparisons[0]].models
+        # The first model is the one that was set out, unless the best only changes its distribution or outclasses it.
+        is_outclassed = best and first.id in criteria and (criteria[first.id].delta_aicc or 0) > _OUTCLASSED
+        if is_outclassed or any(model.result.formula == first.result.formula for model in best):
+            return best
+        return [*best, first]
 
 
 def groups_of(context: Context) -> list[Group]:

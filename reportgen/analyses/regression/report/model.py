@@ -127,20 +127,20 @@ class Model:
         """What the coefficients change."""
         if self.result.equations and not self.equation:
             return self.outcome.label
-        words = self._in_words(
-            self.outline.vocabulary.response, self.shifted_label(self.design.formula.outcome)
-        )
+        label = self.shifted_label(self.design.formula.outcome)
+        label = wording.as_count(self.outcome) if self.outline.outcome_kind == "count" else label
+        words = self._in_words(self.outline.vocabulary.response, label)
         return words.replace("rate of number of ", "rate of ")
 
     @property
     def fitted_name(self) -> str:
         """What a fitted value is."""
-        name = self._in_words(self.outline.vocabulary.fitted, self.outcome.label)
-        return (
-            name.replace(f"unit of {self.variable(self.spec.exposure).label}", self.exposure_unit)
-            if self.spec.exposure
-            else name
-        )
+        return self._per_exposure(self._in_words(self.outline.vocabulary.fitted, self.outcome.label))
+
+    def _per_exposure(self, words: str) -> str:
+        if not self.spec.exposure:
+            return words
+        return words.replace(f"unit of {self.variable(self.spec.exposure).label}", self.exposure_unit)
 
     @property
     def exposure_unit(self) -> str:
@@ -156,7 +156,7 @@ class Model:
         """What the linear predictor is."""
         if self.log_outcome:
             return self._transformed_label(self.design.formula.outcome)
-        return self._in_words(self.outline.vocabulary.scale, self.outcome.label)
+        return self._per_exposure(self._in_words(self.outline.vocabulary.scale, self.outcome.label))
 
     @property
     def remark(self) -> Inlines:
@@ -206,22 +206,32 @@ class Model:
                 "the {} interaction",
                 joined(" × ", (self.part_name(Part(p.variable, power=p.power)) for p in term.parts)),
             )
-        label, power = self.variable(term.variables[0]).label, term.parts[0].power
-        if power == 1:
-            return fill("the association with {}", wording.in_sentence(label))
-        return fill(
-            "the {} of {}", {2: "quadratic term", 3: "cubic term"}.get(power, f"term of power {power}"), label
-        )
+        label = wording.in_sentence(self.variable(term.variables[0]).label)
+        if term.parts[0].power == 1:
+            return fill("the association with {}", label)
+        return fill("the {} of {}", self.power_name(term), label)
+
+    def power_name(self, term: Term) -> str:
+        power = term.parts[0].power
+        return {2: "quadratic term", 3: "cubic term"}.get(power, f"term of power {power}")
 
     def step(self, term: Term) -> float:
         """What a coefficient is multiplied by, so that it is for the `per` of each of its numbers."""
         plain = (part for part in term.parts if not part.transform)
         return math.prod((self.variable(part.variable).per or 1) ** part.power for part in plain)
 
+    def divisor(self, term: Term) -> int:
+        """Of a power in a table, so that its tiny coefficient does not set the decimals of the others."""
+        part = term.parts[0]
+        if len(term.parts) > 1 or part.power == 1 or part.transform or self.variable(part.variable).per:
+            return 1
+        sd = self.context.results.descriptives[part.variable].sd or 1
+        return int(10 ** (part.power * max(0, round(math.log10(sd)))))
+
     @property
     def reported_terms(self) -> dict[str, Term]:
         """The focal terms, less the average slope of a curve that turns, which describes neither of its sides."""
-        turning = {each.of for each in self.result.breakdowns if each.turning_point is not None}
+        turning = {each.of for each in self.result.breakdowns if each.inner_turns}
         return {key: term for key, term in self.outline.focal_terms.items() if key not in turning}
 
     def is_averaged(self, term: Term) -> bool:
@@ -230,10 +240,21 @@ class Model:
             len(self.design.bases(name)) > 1 for name in term.variables
         )
 
+    def is_curved(self, name: str) -> bool:
+        """Whether its slope changes along it, so that a simple slope is an average."""
+        return any(part.variable == name and part.power > 1 for part in self.design.formula.parts)
+
     def units(self, grouping: str) -> Noun:
         """What one unit of a random grouping or cluster is."""
         groupings = self.outline.groupings
-        return self.context.units_of(*groupings[grouping], among_others=len(groupings) > 1)
+        columns = groupings[grouping]
+        # In (1 | nation/region) the units are regions; in (1 | id:task), combinations.
+        is_nested = not any(
+            each.column in self.design.variables or each.column in groupings for each in columns[1:]
+        )
+        return self.context.units_of(
+            *(columns[-1:] if is_nested else columns), among_others=len(groupings) > 1
+        )
 
     @property
     def interval_method(self) -> str:

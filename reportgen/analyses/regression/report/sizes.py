@@ -1,6 +1,7 @@
 """An estimate in the reader's units, with its statistics."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.notation import Printed, equals, limits_of
 from reportgen.document.inlines import Content, fill, joined, run
 from reportgen.document.nodes import Inlines, plain_text
-from reportgen.formula.terms import LOGARITHMS
+from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS
 from reportgen.stats.results import Interval, Test
 
 PARTIAL_ETA2 = fill("η~p~^2^")
@@ -46,10 +47,27 @@ def step_words(model: Model, name: str, step: float) -> str:
     base, *others = model.design.bases(name)
     if base.transform and not others:
         shifted = f" of {model.shifted_label(base)}" if base.shift else ""
-        return f"doubling{shifted}" if base.transform in LOGARITHMS else "unit of its square root"
+        if base.transform not in LOGARITHMS:
+            return "unit of its square root"
+        is_doubling = math.isclose(step, LOG_OF_TWO[base.transform])
+        return f"doubling{shifted}" if is_doubling else f"10% increase{shifted.replace(' of ', ' in ', 1)}"
     unit = model.context.unit(name) or ("years" if model.context.is_year(name) else None)
     unit = unit or nouns.counted_thing(model.variable(name).label)
     return wording.step_name(step, unit)
+
+
+def _is_extreme(found: Coefficient) -> bool:
+    ends = limits_of(found.ci) or (found.estimate,)
+    return found.estimate >= math.log(_AS_A_FACTOR) or max(map(abs, ends)) > math.log(_LARGEST_PERCENT_RATIO)
+
+
+def _differences(model: Model) -> Iterator[Contrast]:
+    result = model.result
+    effects = [result.effects[name] for name in model.outline.focus if name in result.effects]
+    for effect in (*effects, *(probe.effect for each in result.breakdowns for probe in each.probes)):
+        yield from (effect.differences or {}).values()
+    for found in result.contrasts.values():
+        yield from found.values()
 
 
 @dataclass(frozen=True)
@@ -61,11 +79,9 @@ class Size:
 
     @property
     def is_factor(self) -> bool:
-        ends = limits_of(self.found.ci) or (self.found.estimate,)
-        extreme = self.found.estimate >= math.log(_AS_A_FACTOR) or max(map(abs, ends)) > math.log(
-            _LARGEST_PERCENT_RATIO
-        )
-        return self.found.ratio is not None and extreme
+        """Differences between groups are all factors if one is, so that they can be compared."""
+        alike = [self.found, *(_differences(self.model) if isinstance(self.found, Contrast) else ())]
+        return self.found.ratio is not None and any(map(_is_extreme, alike))
 
     def printed(self, signed: bool) -> Printed:
         found, notation = self.found, self.model.notation
@@ -101,18 +117,18 @@ def stated(
         estimate = run(qualifier, equals(model.ratio_symbol, text.value))
     elif symbol and not found.ratio:
         text, amount = printed(model, found), size.amount(signed=True)
-        if (per == "unit" and amount == text.value) or amount == f"{text.value} {per}s":
+        if per and ((per == "unit" and amount == text.value) or amount == f"{text.value} {per}s"):
             amount, per = text.value, ""
         estimate = run(qualifier, equals(symbol, amount))
     else:
-        signed = not is_directed(model, found) or (size.is_factor and found.estimate < 0)
+        signed = not is_directed(model, found)
         text = size.printed(signed)
-        name = f"{qualifier or 'estimated '}{'ratio' if size.is_factor else 'change' if per else 'difference'} of "
-        estimate = (
-            run(name, text.value if size.is_factor else size.amount(signed))
-            if signed
-            else run("by ", size.amount(signed))
-        )
+        if size.is_factor and (signed or not per or found.estimate < 0):
+            estimate = run(qualifier, equals("ratio", text.value))
+        elif signed:
+            estimate = run(qualifier, equals("change" if per else "difference", size.amount(signed)))
+        else:
+            estimate = run("by ", size.amount(signed))
     each = "for each" if " per " in plain_text(estimate) else "per"
     return joined(", ", [run(estimate, f" {each} {per}" if per else ""), notation.ci(text)])
 
@@ -129,6 +145,11 @@ def is_directed(model: Model, found: Coefficient | Effect) -> bool:
     return p is not None and p < model.notation.alpha
 
 
+def sign(model: Model, found: Coefficient | Effect) -> int:
+    """0 if it is not significant, and 1 if it is and has no direction."""
+    return 0 if not is_directed(model, found) else -1 if (found.estimate or 1) < 0 else 1
+
+
 def tested(model: Model, found: Coefficient, brief: bool = False) -> Inlines:
     """A ratio, and an estimate in a list, has its p alone."""
     if isinstance(found, Contrast) and found.p_adjusted is not None:
@@ -141,7 +162,7 @@ def tested(model: Model, found: Coefficient, brief: bool = False) -> Inlines:
 def with_eta2(model: Model, effect: Effect) -> Inlines:
     """An effect's joint test, with ηp² if it compares independent groups."""
     shown = model.outline.is_experiment and effect.partial_eta2 is not None and not model.result.clusters
-    eta2 = equals(PARTIAL_ETA2, model.notation.bounded(effect.partial_eta2)) if shown else ()
+    eta2 = equals(PARTIAL_ETA2, model.notation.explained(effect.partial_eta2)) if shown else ()
     return joined(", ", [run(robust_label(model) if shown else "", model.notation.test(effect.test)), eta2])
 
 
@@ -159,7 +180,7 @@ def cohens_d(model: Model, found: Coefficient, with_interval: bool = False) -> I
     ):
         return ()
     text = model.notation.estimate(found.d, limits_of(found.d_ci))
-    if with_interval:
+    if with_interval and model.result.inference != "bca":  # its limits are not the bootstrap's
         return joined(", ", [equals(fill("*d*"), text.value), model.notation.ci(text)])
     return equals(fill("*d*"), model.notation.number(found.d))
 

@@ -21,7 +21,7 @@ from reportgen.formula.terms import LOGARITHMS
 _MOST_PANELS = 8
 _MOST_PREDICTOR_PANELS = 4
 _MOST_SERIES = 5
-_FEWEST_DECADES = 1.5
+_FEWEST_DECADES = 1
 
 
 def main_figure(group: Group) -> Illustration | None:
@@ -29,6 +29,12 @@ def main_figure(group: Group) -> Illustration | None:
     focal = {name for model in models for name in model.outline.focus}
     if not models:
         return None
+    if group.tie == "steps" and len(models) > 1 and not models[-1].spec.focus:
+        earlier = set(models[-2].design.formula.terms)
+        added = {
+            name for term in models[-1].design.formula.terms if term not in earlier for name in term.variables
+        }
+        return _model_figure(models[-1], [name for name in models[-1].outline.focus if name in added])
     if group.tie in ("alone", "steps") or len(models) == 1:
         return _model_figure(models[-1])
     one_predictor = (
@@ -50,15 +56,18 @@ def main_figure(group: Group) -> Illustration | None:
     return estimates_figure(models) if group.tie == "levels" and len(models) <= _MOST_SERIES else None
 
 
-def _model_figure(model: Model) -> Illustration | None:
-    focus = model.outline.focus
-    if pair := _interaction_to_show(model):
+def _model_figure(model: Model, added: list[str] | None = None) -> Illustration | None:
+    """Of a last step, it shows the predictors that were `added`."""
+    focus = added or model.outline.focus
+    if (pair := _interaction_to_show(model)) and set(pair) & set(focus):
         return (
             category_figure(model, *pair[:2])
             if model.result.probabilities
             else interaction_figure(model, *pair)
         )
-    curved = list(dict.fromkeys(each.of for each in model.result.breakdowns if each.of in each.by))
+    curved = list(
+        dict.fromkeys(each.of for each in model.result.breakdowns if each.of in each.by and each.of in focus)
+    )
     few = len(focus) <= _MOST_PREDICTOR_PANELS
     if len(focus) == 1 or (few and (curved or model.outline.outcome_kind != "event")):
         return predictor_panels(model, focus)
@@ -99,7 +108,8 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
     as_curve = len(names) == 1 and model.is_measure and not model.log_outcome
     bases = (model.design.bases(name)[0] for name in names if not as_curve)
     logged = [base.variable for base in bases if base.transform in LOGARITHMS and not base.shift]
-    log = bool(logged) and model.log_outcome and not model.design.formula.outcome.shift
+    # Adjusted points of a logged outcome can lie far above the rest.
+    log = (bool(logged) or len(model.design.formula.predictors) > 1) and draw.is_plain_log(model)
     axes = [*([model.outcome.label] if log else []), *(model.variable(name).label for name in logged)]
     layers = {
         name: [*draw.data_layers(model, [name]), *draw.fitted_layers(model, name, {})] for name in names
@@ -164,6 +174,7 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
             y = replace(y, limits=draw.shared_limits(everything, log))
         panels.append(Panel(draw.x_axis(model, name, log), y, tuple(own), lettered(index, model.heading)))
     subjects, label = series(dict.fromkeys(model.fitted_name for model in models)), first.variable(name).label
+    subjects = group.outcomes if group.tie == "outcomes" and first.is_measure else subjects
     return illustration(
         fill("{} by {}{}", subjects, label, "" if group.tie == "outcomes" else " in each model"),
         Plot(

@@ -26,6 +26,10 @@ def x_axis(model: Model, name: str, log: bool = False) -> Axis:
     )
 
 
+def is_plain_log(model: Model) -> bool:
+    return model.log_outcome and not model.design.formula.outcome.shift
+
+
 def is_log_log(model: Model, name: str) -> bool:
     parts = model.design.formula.outcome, model.design.bases(name)[0]
     return all(part.transform in LOGARITHMS and not part.shift for part in parts)

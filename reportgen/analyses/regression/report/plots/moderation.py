@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analyses.regression.report import conditions
+from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots import layers as draw
 from reportgen.analyses.regression.report.tables.effects import in_model
@@ -134,7 +134,8 @@ def _regions(model: Model, of: str, by: str) -> tuple[Panel, str] | None:
     if others or not (limits := found.johnson_neyman):
         return None
     grid = draw.grid_of(np.array([limits.low, limits.high]))
-    estimate, low, high = model.arrays.slope_along(of, level, by, grid)
+    step = model.result.effects[of].step or 1
+    estimate, low, high = (step * each for each in model.arrays.slope_along(of, level, by, grid))
     layers: tuple[Layer, ...] = (
         Rule(y=0),
         *(Rule(x=limit) for limit in limits.limits),
@@ -143,7 +144,7 @@ def _regions(model: Model, of: str, by: str) -> tuple[Panel, str] | None:
     )
     variable = model.variable(of)
     label = "difference" if level else "slope"
-    subject = f"slope of {variable.label}"
+    subject = "" if level else f"slope of {variable.label} per {sizes.step_words(model, of, step)}"
     if level:
         subject = "difference between {} and {}".format(
             *(

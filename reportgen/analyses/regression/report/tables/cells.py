@@ -1,12 +1,12 @@
 """The cells of an estimate with its interval and test, which several tables share."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.results import Coefficient
+from reportgen.analyses.regression.results import Coefficient, Contrast
 from reportgen.apa import numbers
 from reportgen.apa.notation import TEST_SYMBOLS, Printed, degrees_of_freedom, limits_of
 from reportgen.apa.table_parts import Field, column, interval_column
@@ -127,6 +127,21 @@ def estimate_fields(
         *end,
         Field(column("*d*"), lambda cells: cells.d),
     ]
+
+
+def difference_cells(model: Model, found: Coefficient, digits: Digits) -> Cells:
+    """A logged outcome has its ratio in place of b."""
+    cells = cells_of(model, found, digits)
+    if model.log_outcome and found.ratio and found.ratio.low and found.ratio.high:
+        ratio = _in_column(found.ratio.estimate, (found.ratio.low, found.ratio.high), digits.ratio, 1)
+        return replace(cells, b=ratio.value, interval=ratio.interval, se="", ratio="")
+    if isinstance(found, Contrast) and sizes.cohens_d(model, found):
+        return replace(cells, d=model.notation.number(found.d))
+    return cells
+
+
+def difference_fields(model: Model, header: Content) -> list[Field[Cells]]:
+    return estimate_fields(model, "Ratio" if model.log_outcome else header)
 
 
 def within(field: Field[Cells], pick: Callable[[T], Cells], spanner: Content) -> Field[T]:

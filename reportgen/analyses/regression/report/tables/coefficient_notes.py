@@ -14,7 +14,7 @@ from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import LOGARITHMS
 
 _EQUATION_COEFFICIENTS = 3
-_UNIT_STEPS = {"ln": "a 2.72-fold increase", "log2": "a doubling", "log10": "a tenfold increase"}
+_UNIT_STEPS = {"ln": "2.72-fold increase", "log2": "doubling", "log10": "tenfold increase"}
 
 
 def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
@@ -36,7 +36,7 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     if "sr2" in headers:
         yield fill("*sr*^2^ = squared semipartial correlation.")
     if {"β", "sr2"} & set(headers) and any(conditions.higher_order_parts(model) for model in models):
-        yield "Empty cells are of terms whose size depends on other terms."
+        yield "Standardized sizes are omitted where they would depend on how other terms are coded."
     if any(
         len(model.design.columns_of(term)) > 1
         and not model.design.conditions(term)
@@ -54,7 +54,9 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         )
     if any(len(model.result.random) > 1 and model.result.fit.icc is not None for model in models):
         yield "The ICC is of all groupings together, except any with one row in each unit."
-    if any(each.p_adjust != "none" for model in models for each in model.result.contrast_sets.values()):
+    if any(
+        each.p_adjust != "none" for model in group.described for each in model.result.contrast_sets.values()
+    ):
         yield "Nothing in this table is adjusted for multiple testing."
     if first.result.thresholds and "b" in headers:
         yield (
@@ -62,7 +64,7 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
             "their reference."
         )
     for model in models:
-        yield from _coding(model, several=group.tie in ("steps", "compared"))
+        yield from _coding(model)
     if (
         len(models) == 1
         and first.result.fit.r2 is not None
@@ -76,7 +78,10 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
 def units_notes(models: list[Model]) -> Iterator[Inlines]:
     for unit in dict.fromkeys(filter(None, (model.outcome.unit for model in models))):
         labels = dict.fromkeys(model.outcome.label for model in models if model.outcome.unit == unit)
-        yield fill("Values of {} are {}.", series(labels), measured_in(unit))
+        if len(labels) == len(models) > 2:
+            yield fill("All outcomes are {}.", measured_in(unit))
+        else:
+            yield fill("Values of {} are {}.", series(labels), measured_in(unit))
 
 
 def _scale(model: Model, headers: Collection[str]) -> Inlines:
@@ -85,21 +90,18 @@ def _scale(model: Model, headers: Collection[str]) -> Inlines:
         return (
             fill("{} = {}.", model.ratio_symbol, ratio.name)
             if "exp(b)" in headers
-            else fill("For {}, *b* is on the log scale.", model.scale_name)
+            else fill("Coefficients for {} are on the log scale.", model.scale_name)
         )
     if model.outline.vocabulary.in_outcome_units:
         return ()
-    exposure = (
-        f", with {model.variable(model.spec.exposure).label} as the exposure" if model.spec.exposure else ""
-    )
     return (
-        fill("*b* is a difference in {}{}.", model.scale_name, exposure)
+        fill("*b* is a difference in {}.", model.scale_name)
         if "b" in headers and not model.result.equations
         else ()
     )
 
 
-def _coding(model: Model, several: bool) -> Iterator[Content]:
+def _coding(model: Model) -> Iterator[Content]:
     parts = model.design.formula.parts
     if model.outline.plan.level is None:
         for part in dict.fromkeys(part.base for part in parts if part.centered):
@@ -108,16 +110,32 @@ def _coding(model: Model, several: bool) -> Iterator[Content]:
             yield sentence_case(f"{model.variable(part.variable).label} was centered at {at}.")
     elif centered_names := [model.variable(part.variable).label for part in parts if part.centered]:
         yield fill("Centering of {} was within each group.", series(dict.fromkeys(centered_names)))
-    if where := conditions.condition(
-        model,
-        [p for p in conditions.higher_order_parts(model) if not (p.centered and model.outline.plan.level)],
-    ):
-        opening = f"In {model.name}, lower" if several else "Lower"
-        yield fill("{}-order coefficients are those {}.", opening, where)
+    if conditions.higher_order_parts(model):
+        yield _lower_order(model)
     stepped = {part.variable: None for part in conditions.higher_order_parts(model) if not part.transform}
     for name in (name for name in stepped if model.variable(name).per):
         step = sizes.step_words(model, name, model.variable(name).per or 1)
         yield fill("In products and powers, {} is in steps of {}.", model.variable(name).label, step)
-    for part in parts:
-        if part.transform in LOGARITHMS:
-            yield fill("One unit of {} is {}.", model.part_name(part.base), _UNIT_STEPS[part.transform])
+    for transform in (part.transform for part in parts if part.transform in LOGARITHMS):
+        if model.design.formula.outcome.transform == transform:
+            yield fill("Where predictor and outcome are both logged, *b* is an elasticity.")
+        else:
+            yield f"The coefficient of a predictor on the {transform} scale is per {_UNIT_STEPS[str(transform)]}."
+
+
+def _lower_order(model: Model) -> str:
+    variables = [model.variable(part.variable) for part in conditions.higher_order_parts(model)]
+    centered = {
+        part.centered
+        for part in conditions.higher_order_parts(model)
+        if not model.variable(part.variable).levels
+    }
+    numbers = {(): "", (True,): "at their means", (False,): "zero"}.get(
+        tuple(centered), "zero (or at their means, if centered)"
+    )
+    settings = " or ".join(
+        filter(None, [numbers, "at their reference level" if any(each.levels for each in variables) else ""])
+    )
+    if all(len(term.parts) == 1 for term in model.design.formula.terms):
+        return f"The linear term of a curve is its slope at {'the mean' if centered == {True} else 'zero'}."
+    return f"A lower-order coefficient applies where the variables that it interacts with are {settings}."

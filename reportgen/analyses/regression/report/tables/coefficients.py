@@ -105,6 +105,7 @@ def _title(group: Group) -> Content:
             for each in group.models
         )
     )
+    outcomes = group.outcomes if group.tie == "outcomes" else outcomes
     if group.tie == "steps" and not group.models[-1].result.random:
         return fill("hierarchical {} of {}", kind, outcomes)
     if group.tie == "levels" and model.spec.by:
@@ -219,7 +220,7 @@ def _column_entries(group: Group, block: Block, steps: Mapping[str, Step]) -> It
             ("delta",),
             Line(
                 fill("Δ*R*^2^"),
-                Cells(main=model.notation.bounded(step.delta_r2), p=model.notation.p(step.test)),
+                Cells(main=model.notation.explained(step.delta_r2), p=model.notation.p(step.test)),
             ),
         )
 

@@ -1,15 +1,14 @@
 """Tables of what follows from a model: the tests of its effects, its simple slopes and its contrasts."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.cells import (
     Cells,
     Digits,
-    cells_of,
-    estimate_fields,
+    difference_cells,
+    difference_fields,
     key_note,
     star_note,
 )
@@ -18,7 +17,7 @@ from reportgen.apa import level_names, wording
 from reportgen.apa.notation import TEST_SYMBOLS, degrees_of_freedom
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
 from reportgen.document.inlines import Content, fill
-from reportgen.document.nodes import Table
+from reportgen.document.nodes import Inlines, Table
 from reportgen.formula.terms import Part, Term
 from reportgen.stats.results import Test
 
@@ -68,7 +67,7 @@ def term_table(model: Model) -> Table | None:
         Field[str](column("*p*"), lambda key: notation.p(tests[key])),
         Field[str](
             column(sizes.PARTIAL_ETA2),
-            lambda key: notation.bounded(effects[key].partial_eta2) if with_eta2 else "",
+            lambda key: notation.explained(effects[key].partial_eta2) if with_eta2 else "",
         ),
     ]
     lines = [
@@ -97,7 +96,7 @@ def term_table(model: Model) -> Table | None:
     )
 
 
-def _versus(model: Model, name: str, level: str, other: str) -> str:
+def versus(model: Model, name: str, level: str, other: str) -> str:
     variable = model.variable(name)
     return " vs. ".join(level_names.level_label(variable, model.level(name, key)) for key in (level, other))
 
@@ -108,7 +107,7 @@ def _slope_lines(model: Model, breakdown: Breakdown) -> Iterator[Line[Coefficien
     equation = f"{model.heading}: " if model.equation else ""
     for level in effects[0].differences or [""]:
         if level:
-            yield Line(f"{equation}{label}: {_versus(model, name, level, model.design.reference(name).key)}")
+            yield Line(f"{equation}{label}: {versus(model, name, level, model.design.reference(name).key)}")
         else:
             yield Line(f"{equation}{label} (per {sizes.step_words(model, name, effects[0].step or 1)})")
         for probe, effect in zip(breakdown.probes, effects, strict=True):
@@ -131,8 +130,7 @@ def _estimate_table(
     digits = Digits.of(model, estimates)
 
     def cells(found: Coefficient) -> Cells:
-        d = found.d if isinstance(found, Contrast) and sizes.cohens_d(model, found) else None
-        return replace(cells_of(model, found, digits), d="" if d is None else model.notation.number(d))
+        return difference_cells(model, found, digits)
 
     unit = model.outcome.unit if model.outline.vocabulary.in_outcome_units and not model.log_outcome else None
     degrees = {degrees_of_freedom(each.test) for each in estimates if each.test and each.test.name == "t"}
@@ -140,19 +138,14 @@ def _estimate_table(
     return table_of(
         title + in_model(model),
         stub,
-        estimate_fields(model, header),
+        difference_fields(model, header),
         [Line(line.label, cells(line.item) if line.item else None, line.indent) for line in lines],
         key_note([model]),
-        fill("Estimates are differences in {}.", model.scale_name) if model.log_outcome else None,
+        "Estimates are ratios of geometric means." if model.log_outcome else None,
         f"Values of {model.outcome.label} are {wording.measured_in(unit)}." if unit else None,
         fill("For *t*, *df* = {}.", degrees.pop()) if len(degrees) == 1 and not model.result.random else None,
         *notes,
-        fill(
-            "*d* = difference divided by the *SD* pooled within its factor’s levels or, for a simple effect, "
-            "within cells."
-        )
-        if with_d
-        else None,
+        fill("*d* = difference divided by the pooled within-group *SD*.") if with_d else None,
         probability_note=star_note(model, estimates),
     )
 
@@ -164,8 +157,8 @@ def slope_table(model: Model) -> Table | None:
     lines = [
         line for part in model.equations for breakdown in breakdowns for line in _slope_lines(part, breakdown)
     ]
-    numeric = any(each.probes[0].values for each in breakdowns if each.turning_point is None)
-    turning = any(each.turning_point is not None for each in breakdowns)
+    numeric = any(each.probes[0].values for each in breakdowns if not each.inner_turns)
+    turning = any(each.inner_turns for each in breakdowns)
     return _estimate_table(
         model,
         f"simple effects for {model.outcome.label}",
@@ -182,7 +175,7 @@ def slope_table(model: Model) -> Table | None:
     )
 
 
-def _contrast_lines(
+def contrast_lines(
     model: Model, described: ContrastSet, found: dict[str, Contrast], headed: bool
 ) -> Iterator[Line[Coefficient]]:
     if headed:
@@ -204,7 +197,7 @@ def _contrast_lines(
         weights = described.weights[name]
         pair = max(weights, key=weights.__getitem__), min(weights, key=weights.__getitem__)
         yield Line(
-            name if described.compare == "weights" else _versus(model, described.of, *pair),
+            name if described.compare == "weights" else versus(model, described.of, *pair),
             contrast,
             int(headed),
         )
@@ -217,8 +210,22 @@ def contrast_table(model: Model) -> Table | None:
     lines = [
         line
         for key, each in sets.items()
-        for line in _contrast_lines(model, each, model.result.contrasts[key], len(sets) > 1)
+        for line in contrast_lines(model, each, model.result.contrasts[key], len(sets) > 1)
     ]
+    factors = " and ".join(dict.fromkeys(model.variable(each.of).label for each in sets.values()))
+    header = "Difference" if model.outline.vocabulary.in_outcome_units else "*b*"
+    return _estimate_table(
+        model,
+        f"contrasts of {model.outcome.label} by {factors}",
+        "Contrast",
+        lines,
+        header,
+        *adjustment_notes(model),
+    )
+
+
+def adjustment_notes(model: Model) -> list[Inlines]:
+    sets = model.result.contrast_sets
     notes = []
     for each in sets.values():
         factor = (
@@ -232,8 +239,4 @@ def contrast_table(model: Model) -> Table | None:
             else ""
         )
         notes.append(fill(_ADJUSTMENTS[each.p_adjust] + "{}{}.", factor, within))
-    factors = " and ".join(dict.fromkeys(model.variable(each.of).label for each in sets.values()))
-    header = "Difference" if model.outline.vocabulary.in_outcome_units else "*b*"
-    return _estimate_table(
-        model, f"contrasts of {model.outcome.label} by {factors}", "Contrast", lines, header, *notes
-    )
+    return notes

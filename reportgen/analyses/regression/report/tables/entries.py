@@ -15,7 +15,7 @@ from reportgen.data.dataset import Level
 from reportgen.data.design import DesignColumn
 from reportgen.document.inlines import fill, run
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import Term
+from reportgen.formula.terms import LOGARITHMS, Term
 
 Entry = tuple[tuple[str, ...], Line[Cells]]  # the key tells which lines of several models belong together
 
@@ -32,7 +32,10 @@ class Block:
     def coefficients(self) -> dict[str, Coefficient]:
         """A predictor with `per` has its coefficient for that step."""
         model = self.model
-        steps = {column.key: model.step(column.term) for column in model.design.columns}
+        steps = {
+            column.key: model.step(column.term) * model.divisor(column.term)
+            for column in model.design.columns
+        }
         found = model.result.crude if self.is_crude else model.coefficients
         # The intercept has no ratio to show, and must not set the decimals of the others.
         return {
@@ -66,7 +69,10 @@ def _cells(
         for part in model.design.conditions(column.term)
     )
     beta = "" if found.beta is None or at_zero or block.is_crude else model.notation.number(found.beta)
-    return replace(cells_of(model, found, digits), beta=beta)
+    cells = replace(cells_of(model, found, digits), beta=beta)
+    # With both sides logged, b is an elasticity, and exp(b) is for a step that nobody takes.
+    is_logged = any(part.transform in LOGARITHMS for part in column.term.parts)
+    return replace(cells, ratio="") if is_logged and model.is_measure else cells
 
 
 def _term_entries(
@@ -111,12 +117,15 @@ def _term_entries(
     else:
         yield (key,), Line(variable.label, whole)
         by_level = {reference: Cells(main=numbers.fixed(1, digits.ratio), interval="(reference)")} | by_level
+    # Counts of the whole sample must not stand beside a ratio that applies to a part of it.
+    factors = (each for each in model.design.formula.terms if model.variable(each.variables[0]).levels)
+    is_overall = block.is_crude or not any(map(model.design.conditions, factors))
     for level, own in by_level.items():
         yield (
             (key, level.key),
             Line(
                 level_names.level_label(variable, level),
-                replace(own, count=_count(model, variable.id, level)),
+                replace(own, count=_count(model, variable.id, level) if is_overall else ""),
                 1,
             ),
         )
@@ -138,6 +147,8 @@ def _count(model: Model, name: str, level: Level) -> str:
 def _name(model: Model, column: DesignColumn) -> Inlines:
     name, part = model.column_name(column), column.term.parts[0]
     variable, step = model.variable(part.variable), model.step(column.term)
+    if (divisor := model.divisor(column.term)) > 1:
+        return run(name, f" / {divisor:,}")
     if len(column.levels) > 1 or part.power > 1 or part.transform or variable.levels:
         return name
     if step != 1 or (variable.unit and not model.is_measure):

@@ -32,12 +32,17 @@ def _units_note(model: Model) -> str:
             if model.design.formula.outcome.shift
             else ""
         )
-        return f"Estimates are geometric means{unit}, transformed back from the log scale.{undone}"
+        return f"{f'Values are{unit}. ' if unit else ''}The model’s estimates are geometric means.{undone}"
     return f"Values are{unit}." if unit else ""
 
 
-def _group_lines(model: Model) -> Iterator[Line[_Group]]:
-    found = {**model.result.marginal_means, **model.result.cell_means}
+def _group_lines(model: Model, by_cell: bool) -> Iterator[Line[_Group]]:
+    """With `by_cell`, crossed factors have their cells alone."""
+    crossed = {name for key in model.result.cell_means for name in key.split(",")}
+    found = {
+        key: each for key, each in model.result.marginal_means.items() if key not in crossed or not by_cell
+    }
+    found |= model.result.cell_means
     focal = {
         key: means for key, means in found.items() if set(key.split(",")) & set(model.outline.focus)
     } or found
@@ -56,7 +61,7 @@ def _group_lines(model: Model) -> Iterator[Line[_Group]]:
 def means_table(model: Model) -> Table | None:
     if model.result.probabilities:
         return _probability_table(model)
-    lines = list(_group_lines(model))
+    lines = list(_group_lines(model, model.outline.is_experiment))
     if not lines:
         return None
     groups, decimals = [line.item for line in lines if line.item], model.context.decimals(model.outcome.id)
@@ -68,10 +73,16 @@ def means_table(model: Model) -> Table | None:
     def observed(value: float | None) -> str:
         return "" if value is None or model.spec.exposure else numbers.fixed(value, decimals)
 
-    spanner = "" if as_observed else "Estimated" if len(model.design.formula.predictors) == 1 else "Adjusted"
-    header = (
-        "Probability" if model.outline.vocabulary.is_probability else "Rate" if model.spec.exposure else "*M*"
+    shown = {name for term in model.outline.focal_terms.values() for name in term.variables}
+    factors = [name for name in model.result.marginal_means if name in shown] or list(
+        model.result.marginal_means
     )
+    averaging = conditions.averaged_over(model, *factors)
+    if len(groups) < len(lines):
+        averaging = run("Each estimate is averaged over the other predictors.")
+    spanner = "" if as_observed else "Adjusted" if averaging else "Estimated"
+    header = "Rate" if model.spec.exposure else "Geometric *M*" if model.log_outcome else "*M*"
+    header = "Probability" if model.outline.vocabulary.is_probability else header
     fields = [
         Field[_Group](column("*n*"), lambda item: f"{item[0].n:,}"),
         Field[_Group](column("Events"), lambda item: "" if item[0].events is None else f"{item[0].events:,}"),
@@ -85,17 +96,16 @@ def means_table(model: Model) -> Table | None:
             lambda item: _printed(model, item[1]).interval,
         ),
     ]
-    factors = [name for name in model.result.marginal_means if name in model.outline.focus] or list(
-        model.result.marginal_means
-    )
     labels = [model.variable(name).label for name in factors]
     return table_of(
         fill("{} by {}{}", model.fitted_name, series(labels), in_model(model)),
-        wording.sentence_text(labels[0]) if len(labels) == 1 else "Group",
+        wording.sentence_text(" and ".join(labels))
+        if len(labels) == 1 or len(groups) == len(lines)
+        else "Group",
         fields,
         lines,
         _units_note(model),
-        None if as_observed else conditions.averaged_over(model, *(factors if len(factors) == 1 else [])),
+        None if as_observed else averaging,
         f"CI = {model.band_method}confidence interval, from the model.",
     )
 

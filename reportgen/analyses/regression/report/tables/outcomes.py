@@ -5,67 +5,154 @@ from functools import partial
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.tables.cells import (
+    Cells,
+    Digits,
+    difference_cells,
+    difference_fields,
+    within,
+)
 from reportgen.analyses.regression.report.tables.coefficient_notes import units_notes
+from reportgen.analyses.regression.report.tables.effects import adjustment_notes, contrast_lines, versus
+from reportgen.analyses.regression.results import Effect
 from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.notation import degrees_of_freedom
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
-from reportgen.document.inlines import fill
-from reportgen.document.nodes import Table
-from reportgen.stats.results import Test
+from reportgen.document.inlines import fill, run
+from reportgen.document.nodes import Inlines, Table
 
 _MOST_LEVELS = 6
 
 
-def is_one_way(group: Group) -> bool:
-    """Whether the groups' own means and one F for each outcome tell all."""
+def compares_outcomes(group: Group) -> bool:
+    """Whether the groups' means and one test for each outcome tell all."""
+    factor = next(iter(group.first.outline.focus), "")
     return group.tie == "outcomes" and all(
         model.outline.is_experiment
-        and len(model.design.formula.terms) == 1
-        and len(model.design.columns) < _MOST_LEVELS
-        and model.result.fit.r2 is not None
-        and not (model.log_outcome or model.result.perfect or model.spec.cluster or model.spec.bootstrap)
+        and list(model.outline.focal_terms) == [factor]
+        and len(model.variable(factor).levels) <= _MOST_LEVELS
+        and model.variable(factor).levels == group.first.variable(factor).levels
+        and model.log_outcome == group.first.log_outcome
+        and not (model.result.perfect or model.result.random or model.spec.predict)
+        and all(each.compare != "weights" for each in model.result.contrast_sets.values())
         for model in group.models
     )
 
 
+def focal_effect(model: Model) -> Effect:
+    return model.result.effects[model.outline.focus[0]]
+
+
 def outcomes_table(group: Group) -> Table:
-    notation, factor = group.context.notation, group.context.variable(group.first.outline.focus[0])
-    levels = [
-        level for level in factor.levels if any(level.key in m.result.groups[factor.id] for m in group.models)
-    ]
+    first = group.first
+    factor = first.variable(first.outline.focus[0])
+    adjusted = len(first.design.formula.predictors) > 1
+    has_adjusted_means = adjusted and not first.log_outcome
 
     def mean_and_sd(key: str, model: Model) -> str:
-        found, decimals = model.result.groups[factor.id].get(key), group.context.decimals(model.outcome.id)
-        if found is None or found.mean is None:
-            return numbers.DASH
+        found = model.result.groups[factor.id][key]
+        decimals = group.context.decimals(model.outcome.id)
         sd = numbers.DASH if found.sd is None else numbers.fixed(found.sd, decimals)
-        return f"{numbers.fixed(found.mean, decimals)} ({sd})"
+        mean = model.result.marginal_means[factor.id][key].estimate if has_adjusted_means else found.mean or 0
+        return f"{numbers.fixed(mean, decimals)} ({sd})"
 
-    def test(model: Model) -> Test:
-        assert model.result.test
-        return model.result.test
-
-    fields = [
-        *(
-            Field[Model](
-                interval_column(wording.sentence_case(level_names.level_label(factor, level))),
-                partial(mean_and_sd, level.key),
-            )
-            for level in levels
-        ),
-        Field[Model](column("*F*"), lambda model: notation.number(test(model).value)),
-        Field[Model](interval_column(fill("*df*")), lambda model: degrees_of_freedom(test(model))),
-        Field[Model](column("*p*"), lambda model: notation.p(test(model))),
-        Field[Model](column(sizes.PARTIAL_ETA2), lambda model: notation.bounded(model.result.fit.r2)),
+    means = [
+        Field[Model](
+            interval_column(wording.sentence_case(level_names.level_label(factor, level))),
+            partial(mean_and_sd, level.key),
+        )
+        for level in factor.levels
     ]
-    robust = group.first.result.inference == "hc3"
+    uneven = len({model.result.n for model in group.models}) > 1
+    sizes_field = Field[Model](column("*n*"), lambda model: f"{model.result.n:,}" if uneven else "")
+    two = len(factor.levels) == 2
+    tests, notes = _difference_columns(group) if two else _joint_columns(group)
     return table_of(
         f"means, standard deviations, and tests of the outcomes by {factor.label}",
         "Outcome",
-        fields,
+        [sizes_field, *means, *tests],
         [Line(model.outcome.label, model) for model in group.models],
-        fill("Each group has its *M* (*SD*)."),
+        fill(
+            "Values for the groups are adjusted *M* (observed *SD*)."
+            if has_adjusted_means
+            else "Values for the groups are *M* (*SD*)."
+        ),
         *units_notes(group.models),
-        f"The tests use {group.first.interval_method}standard errors." if robust else None,
-        fill("{} = partial eta squared.", sizes.PARTIAL_ETA2),
+        f"{'Differences and tests' if two else 'Tests'} are adjusted for the covariates."
+        if adjusted
+        else None,
+        *notes,
+    )
+
+
+def _cells(model: Model) -> Cells:
+    found = sizes.single(focal_effect(model))
+    assert found
+    return difference_cells(model, found, Digits.of(model, [found]))
+
+
+def _difference_columns(group: Group) -> tuple[list[Field[Model]], list[Inlines]]:
+    first = group.first
+    name = first.outline.focus[0]
+    (level,) = focal_effect(first).differences or {}
+    fields = [each for each in difference_fields(first, "Difference") if each.column != column("*SE*")]
+    degrees = {degrees_of_freedom(test) for model in group.models if (test := focal_effect(model).test)}
+    subject = "Ratios of geometric means" if first.log_outcome else "Differences"
+    return [within(field, _cells, "") for field in fields], [
+        run(f"{subject} are {versus(first, name, level, first.design.reference(name).key)}."),
+        run(f"CI = {first.interval_method}confidence interval."),
+        fill("For *t*, *df* = {}.", degrees.pop())
+        if len(degrees) == 1 and first.result.inference != "bca"
+        else (),
+    ]
+
+
+def _joint_columns(group: Group) -> tuple[list[Field[Model]], list[Inlines]]:
+    first, notation = group.first, group.context.notation
+
+    def statistic(model: Model) -> str:
+        test = focal_effect(model).test
+        return notation.number(test.value) if test and test.name == "F" else ""
+
+    def degrees(model: Model) -> str:
+        return degrees_of_freedom(test) if (test := focal_effect(model).test) else ""
+
+    def eta2(model: Model) -> str:
+        return "" if model.result.clusters else notation.explained(focal_effect(model).partial_eta2)
+
+    fields = [
+        Field[Model](column("*F*"), statistic),
+        Field[Model](interval_column(fill("*df*")), degrees),
+        Field[Model](column("*p*"), lambda model: notation.p(focal_effect(model).test)),
+        Field[Model](column(sizes.PARTIAL_ETA2), eta2),
+    ]
+    method = "bootstrap " if first.result.inference == "bca" else first.interval_method
+    return fields, [
+        run(f"These are {method}tests.") if method else (),
+        run("Tests are of the logged outcomes.") if first.log_outcome else (),
+        fill("{} = partial eta squared.", sizes.PARTIAL_ETA2) if eta2(first) else (),
+    ]
+
+
+def outcome_contrasts_table(group: Group) -> Table:
+    models = [model for model in group.models if model.result.contrast_sets]
+    first, lines = models[0], list[Line[Cells]]()
+    for model in models:
+        lines.append(Line(model.outcome.label))
+        for key, described in model.result.contrast_sets.items():
+            found = model.result.contrasts[key]
+            digits = Digits.of(model, found.values())
+            lines += (
+                Line(line.label, difference_cells(model, line.item, digits), 1)
+                for line in contrast_lines(model, described, found, headed=False)
+                if line.item
+            )
+    return table_of(
+        f"contrasts of the outcomes by {first.variable(first.outline.focus[0]).label}",
+        "Contrast",
+        difference_fields(first, "Difference"),
+        lines,
+        f"CI = {first.interval_method}confidence interval.",
+        "Estimates are ratios of geometric means." if first.log_outcome else None,
+        *adjustment_notes(first),
     )

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text import comparing, moderation
+from reportgen.analyses.regression.report.text import comparing
+from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
@@ -34,11 +35,10 @@ def _reversals(model: Model) -> Iterator[Sentence]:
         voice = Voice(model, "without adjustment, however")
         if unadjusted.differences:
             pair = next(iter(unadjusted.differences)), model.design.reference(name).key
-            yield comparing.two_groups(
-                voice, name, pair, found, comparing.difference_statistics(model, found), None
-            )
+            statistics = comparing.difference_statistics(model, found)
+            yield voice.claim([comparing.two_groups(voice, name, pair, found, statistics, None)])
         else:
-            yield moderation.slope(voice, name, unadjusted)
+            yield voice.claim([slope(model, name, unadjusted)])
 
 
 def _extrapolations(model: Model) -> Iterator[Sentence]:

@@ -1,14 +1,14 @@
 """Sentences that compare the groups of a factor."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
+from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, Probe
-from reportgen.apa import level_names
+from reportgen.apa import level_names, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import fill, joined
+from reportgen.document.inlines import Content, fill, joined, run
 from reportgen.document.nodes import Inlines
 
 
@@ -47,54 +47,51 @@ def two_groups(
     found: Coefficient,
     statistics: Inlines,
     within: Mapping[str, str] | None,
-    where: str = "",
-    again: bool = False,
-) -> Sentence:
+) -> Claim:
     """`within` sets the other factors of the means that go with the groups; without it there are none."""
     model, variable = voice.model, voice.model.variable(name)
     first, second = (model.level(name, key) for key in pair)
-    directed = sizes.is_directed(model, found)
-    placed = (
-        directed
-        or not level_names.in_group(variable, first).endswith(level_names.group_name(variable, first))
-        or level_names.takes_with(variable)
-    )
-    return voice.say(
-        "difference" if directed else "no_difference",
-        where,
-        again,
-        higher=found.estimate > 0,
-        first=level_names.in_group(variable, first)
-        if placed
-        else f"between {level_names.group_name(variable, first)}",
-        second=level_names.in_other_group(variable, second)
-        if placed
-        else level_names.group_name(variable, second),
-        first_mean=() if within is None else voice.mean(name, first.key, within),
-        second_mean=() if within is None else voice.mean(name, second.key, within),
-        statistics=statistics,
-    )
+    directed, places = sizes.is_directed(model, found), level_names.in_groups(variable, first, second)
+    names = [level_names.group_name(variable, level) for level in (first, second)]
+    between = not directed and places[0].endswith(names[0]) and not level_names.takes_with(variable)
+    means = [() if within is None else voice.mean(name, key, within) for key in pair]
+    return difference(directed, found, names if between else places, between, statistics, means)
 
 
-def omnibus(voice: Voice, name: str, effect: Effect, where: str = "", again: bool = False) -> Sentence:
+def difference(
+    directed: bool,
+    found: Coefficient,
+    groups: Sequence[Content],
+    between: bool,
+    statistics: Inlines,
+    means: Sequence[Inlines] = ((), ()),
+) -> Claim:
+    parts = {"groups": list(groups), "means": list(means), "statistics": statistics}
+    if directed:
+        return Claim("difference", None, parts | {"higher": found.estimate > 0})
+    return Claim("no_difference", None, parts | {"between": between})
+
+
+def omnibus(voice: Voice, name: str, effect: Effect, where: str = "") -> Sentence:
     model = voice.model
     significant, statistics = sizes.is_directed(model, effect), sizes.with_eta2(model, effect)
-    return voice.say(
-        "omnibus",
-        where,
-        again,
-        factor=model.variable(name).label,
-        significant=significant,
-        statistics=statistics,
-    )
+    factor = wording.in_sentence(model.variable(name).label)
+    return voice.tell("omnibus", where, factor=factor, significant=significant, statistics=statistics)
 
 
 def groups(model: Model, name: str, keys: Iterable[str]) -> Inlines:
     return level_names.groups_name(model.variable(name), [model.level(name, key) for key in keys])
 
 
+def in_groups(model: Model, name: str, keys: Iterable[str]) -> Inlines:
+    variable, levels = model.variable(name), [model.level(name, key) for key in keys]
+    if not levels:
+        return ()
+    return run(level_names.preposition(variable, levels[0]), " ", level_names.groups_name(variable, levels))
+
+
 def against_reference(
-    voice: Voice, name: str, differences: Mapping[str, Contrast], qualifier: str = "", again: bool = True
+    voice: Voice, name: str, differences: Mapping[str, Contrast], qualifier: str = ""
 ) -> Sentence:
     model, variable = voice.model, voice.model.variable(name)
     reference = level_names.without_label(
@@ -102,35 +99,34 @@ def against_reference(
     )
     directed = {key: each for key, each in differences.items() if sizes.is_directed(model, each)}
     if not directed:
-        return extremes(voice, name, again=again)
+        return extremes(voice, name)
     # Of many levels, only the significant ones are spelled out; a table has the rest.
-    spelled = differences if len(differences) < MOST_SPELLED_OUT and not model.equation else directed
+    spelled = (
+        {**directed, **differences}
+        if len(differences) < MOST_SPELLED_OUT and not model.equation
+        else directed
+    )
     if len(spelled) < MOST_SPELLED_OUT:
-        parts = [
-            Sentence(
-                "findings.level",
-                significant=key in directed,
-                higher=each.estimate > 0,
-                group=level_names.without_label(
-                    variable, level_names.in_group(variable, model.level(name, key))
-                ),
-                statistics=difference_statistics(model, each, qualifier=qualifier, brief=True),
+        claims = []
+        for key, each in spelled.items():
+            sign = sizes.sign(model, each)
+            group = level_names.without_label(
+                variable, level_names.in_group(variable, model.level(name, key))
             )
-            for key, each in spelled.items()
-        ]
+            statistics = difference_statistics(model, each, qualifier=qualifier, brief=True)
+            claims.append(Claim("level", sign, {"sign": sign, "group": group, "statistics": statistics}))
         others = len(spelled) < len(differences) and not model.equation
-        return voice.say("levels", again=again, reference=reference, levels=parts, others=others)
+        return voice.tell(
+            "levels", again=True, reference=reference, levels=voice.clauses(claims), others=others
+        )
     higher, lower = (
-        groups(model, name, [key for key, each in directed.items() if (each.estimate > 0) == up])
-        for up in (True, False)
+        in_groups(model, name, [key for key, each in directed.items() if sizes.sign(model, each) == sign])
+        for sign in (1, -1)
     )
-    others = len(directed) < len(differences)
-    return voice.say(
-        "many_levels", again=again, reference=reference, higher=higher, lower=lower, others=others
-    )
+    return voice.tell("many_levels", again=True, reference=reference, higher=higher, lower=lower)
 
 
-def extremes(voice: Voice, name: str, probe: Probe | None = None, again: bool = True) -> Sentence:
+def extremes(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
     model, variable = voice.model, voice.model.variable(name)
     differences = model.own(probe.effect if probe else model.result.effects[name]).differences or {}
     ranked = {key: each.estimate for key, each in differences.items()} | {
@@ -142,17 +138,15 @@ def extremes(voice: Voice, name: str, probe: Probe | None = None, again: bool = 
     highest, lowest = (level_names.in_group(variable, model.level(name, key)) for key in (top, bottom))
     within = probe.positions if probe else {}
     high, low = (voice.mean(name, key, within, always=True) for key in (top, bottom))
-    return voice.say(
-        "extremes", "", again, highest=highest, lowest=lowest, highest_mean=high, lowest_mean=low
+    return voice.tell(
+        "extremes", again=True, highest=highest, lowest=lowest, highest_mean=high, lowest_mean=low
     )
 
 
-def fitted_by_level(voice: Voice, name: str) -> Sentence | None:
+def fitted_by_level(voice: Voice, name: str) -> Sentence:
     """The probabilities or counts behind a ratio."""
     model = voice.model
-    means, variable = model.result.marginal_means.get(name), model.variable(name)
-    if not means or len(means) > MOST_SPELLED_OUT or model.outline.outcome_kind == "measure":
-        return None
+    means, variable = model.result.marginal_means[name], model.variable(name)
     levels = (
         variable.levels[::-1] if len(means) == 2 else variable.levels
     )  # two are in the order of their finding
@@ -164,9 +158,8 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence | None:
         f"{sizes.fitted_words(model, means[level.key])} {level_names.without_label(variable, place)}"
         for level, place in zip(levels, places, strict=True)
     ]
-    voice.change_subject()
-    return Sentence(
-        "findings.fitted_by_level",
+    return voice.say(
+        "fitted_by_level",
         adjusted=len(model.design.formula.predictors) > 1,
         probability=model.fitted_name if model.outline.vocabulary.is_probability else None,
         exposure=model.exposure_unit if model.spec.exposure else None,

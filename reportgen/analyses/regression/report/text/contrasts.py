@@ -5,12 +5,19 @@ from dataclasses import replace
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text.comparing import difference_statistics, groups, two_groups
-from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
+from reportgen.analyses.regression.report.text.comparing import (
+    difference,
+    difference_statistics,
+    groups,
+    in_groups,
+    two_groups,
+)
+from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice, in_even_parts
 from reportgen.analyses.regression.results import Contrast, ContrastSet
 from reportgen.apa import level_names, numbers
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import Content, fill, joined, run, series
+from reportgen.document.inlines import fill, joined, run, series
+from reportgen.document.nodes import Inlines
 
 _MOST_CLAUSES = 4
 
@@ -31,96 +38,131 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
     for key, described in sets.items():
         within = {described.by: described.level} if described.by and described.level else {}
         where = "".join(
-            level_names.in_group(model.variable(name), model.level(name, level))
+            level_names.within_group(model.variable(name), model.level(name, level))
             for name, level in within.items()
         )
         found = model.result.contrasts[key]
         if len(found) == 1:  # a family of one has nothing to adjust
             found = {name: replace(each, p_adjusted=None) for name, each in found.items()}
         if described.compare == "weights":
-            where = ", ".join(
-                filter(None, [f"in {'planned contrasts' if len(found) > 1 else 'a planned contrast'}", where])
-            )
-        if are_many(model, sets) and described.compare != "weights":
+            planned = "in planned contrasts" if len(found) > 1 else "in a planned contrast"
+            where = ", ".join(filter(None, [planned, where]))
+        elif are_many(model, sets):
             yield _pairs_in_brief(voice, described, found, where)
             continue
-        if described.compare == "pairwise":
-            found = dict(sorted(found.items(), key=lambda entry: not sizes.is_directed(model, entry[1])))
-        for name, each in found.items():
-            weights, statistics = (
-                described.weights[name],
-                difference_statistics(model, each, is_contrast=True),
-            )
-            if described.compare == "weights":
-                yield _planned(voice, described.of, name, weights, each, where, again)
-            else:
-                pair = max(weights, key=weights.__getitem__), min(weights, key=weights.__getitem__)
-                yield two_groups(voice, described.of, pair, each, statistics, within, where, again)
-            again, where = True, "in the same group" if within else ""
+        yield from _spelled_out(voice, described, found, within, where, again)
 
 
-def _planned(
+def _spelled_out(
     voice: Voice,
-    factor: str,
-    name: str,
-    weights: Mapping[str, float],
-    found: Contrast,
+    described: ContrastSet,
+    found: Mapping[str, Contrast],
+    within: Mapping[str, str],
     where: str,
     again: bool,
-) -> Sentence:
+) -> Iterator[Sentence]:
+    """Significant differences, then the others together, then weighted sums such as trends."""
     model = voice.model
-    sides = [[key for key, weight in weights.items() if (weight > 0) == up] for up in (True, False)]
-    even = all(len({round(weights[key], 3) for key in side}) == 1 for side in sides)
-    is_difference = even and abs(sum(map(abs, weights.values())) - 2) < 0.01
-    estimate = sizes.stated(
-        model, found, fill("*M*~diff~") if is_difference and model.outline.is_experiment else "estimate"
+    differences = [name for name in found if _is_difference(described.weights[name])]
+    significant, others = (
+        [
+            _difference(voice, described.of, described.weights[name], found[name], within)
+            for name in differences
+            if sizes.is_directed(model, found[name]) == wanted
+        ]
+        for wanted in (True, False)
     )
-    statistics = joined(", ", [estimate, sizes.tested(model, found), sizes.cohens_d(model, found)])
-    verdict = {
-        "significant": sizes.is_directed(model, found),
-        "higher": found.estimate > 0,
-        "name": name,
-        "statistics": statistics,
-    }
-    if is_difference:
-        first, second = (
-            run(groups(model, factor, side), " combined" if len(side) > 1 else "") for side in sides
-        )
-        return voice.say("planned_difference", where, again, first=first, second=second, **verdict)
-    listed = series(
-        f"{numbers.as_typed(round(weight, 3))} for {model.level(factor, key).label}"
-        for key, weight in weights.items()
+    for claims in in_even_parts(significant, 2):
+        yield voice.claim(claims, where, again)
+        where, again = "", True
+    if others and significant:
+        yield voice.say("no_differences", pairs=voice.clauses(others, continued=True))
+    elif others:
+        yield voice.claim(others, where, again, joiner="or")
+    for name in (name for name in found if name not in differences):
+        yield _weighted_sum(voice, described, name, found[name], "" if others else where)
+        where = ""
+
+
+def _sides(weights: Mapping[str, float]) -> list[list[str]]:
+    return [[key for key, weight in weights.items() if (weight > 0) == up] for up in (True, False)]
+
+
+def _is_difference(weights: Mapping[str, float]) -> bool:
+    """Between two levels, or between the averages of two sets of levels."""
+    even = all(len({round(weights[key], 3) for key in side}) == 1 for side in _sides(weights))
+    return even and abs(sum(map(abs, weights.values())) - 2) < 0.01
+
+
+def _difference(
+    voice: Voice, factor: str, weights: Mapping[str, float], found: Contrast, within: Mapping[str, str]
+) -> Claim:
+    model, (first, second) = voice.model, _sides(weights)
+    statistics = difference_statistics(model, found, is_contrast=True)
+    if len(weights) == 2:
+        return two_groups(voice, factor, (first[0], second[0]), found, statistics, within)
+    directed = sizes.is_directed(model, found)
+    names = [
+        run((in_groups if directed else groups)(model, factor, side), " combined" if len(side) > 1 else "")
+        for side in (first, second)
+    ]
+    return difference(directed, found, names, True, statistics)
+
+
+def _weighted_sum(voice: Voice, described: ContrastSet, name: str, found: Contrast, where: str) -> Sentence:
+    model = voice.model
+    weights = series(
+        f"{numbers.as_typed(round(weight, 3))} for {model.level(described.of, key).label}"
+        for key, weight in described.weights[name].items()
     )
-    return voice.say("planned_contrast", where, False, weights=listed, **verdict)
+    statistics = joined(", ", [sizes.stated(model, found, "estimate"), sizes.tested(model, found)])
+    return voice.say(
+        "weighted_sum",
+        where,
+        name=name,
+        weights=weights,
+        sign=sizes.sign(model, found),
+        statistics=statistics,
+    )
+
+
+def exceeding(model: Model, described: ContrastSet, found: Mapping[str, Contrast]) -> list[Inlines]:
+    """The significant pairs, as 'for A and B than for C'. Levels that exceed the same others share a clause."""
+    variable = model.variable(described.of)
+    order = [level.key for level in variable.levels]
+    exceeded: dict[str, list[str]] = {key: [] for key in order}
+    for name, each in found.items():
+        if sizes.is_directed(model, each):
+            weights = described.weights[name]
+            lower, higher = sorted(weights, key=lambda key: weights[key] * each.estimate)
+            exceeded[higher].append(lower)
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for higher, lowers in exceeded.items():
+        if lowers:
+            alike.setdefault(tuple(sorted(lowers, key=order.index)), []).append(higher)
+    return [
+        fill("{} than {}", *(in_groups(model, described.of, side) for side in (highers, lowers)))
+        for lowers, highers in sorted(alike.items(), key=lambda entry: -len(entry[0]))
+    ]
 
 
 def _pairs_in_brief(
     voice: Voice, described: ContrastSet, found: Mapping[str, Contrast], where: str
 ) -> Sentence:
-    """Levels that exceed the same others share a clause."""
-    model, order = voice.model, [level.key for level in voice.model.variable(described.of).levels]
-    exceeded: dict[str, list[str]] = {key: [] for key in order}
+    model = voice.model
+    clauses = exceeding(model, described, found)
     directed = {name: each for name, each in found.items() if sizes.is_directed(model, each)}
-    for name, each in directed.items():
-        lower, higher = sorted(
-            described.weights[name], key=lambda key: described.weights[name][key] * each.estimate
-        )
-        exceeded[higher].append(lower)
-    alike: dict[tuple[str, ...], list[str]] = {}
-    for higher, lowers in exceeded.items():
-        if lowers:
-            alike.setdefault(tuple(sorted(lowers, key=order.index)), []).append(higher)
-    clauses: list[Content] = [
-        fill(
-            "for {} than for {}",
-            groups(model, described.of, highers),
-            groups(model, described.of, list(lowers)),
-        )
-        for lowers, highers in sorted(alike.items(), key=lambda entry: -len(entry[0]))
-    ]
-    return voice.say(
+    if len(directed) == 1:
+        ((name, only),) = directed.items()
+        pair = _sides(described.weights[name])
+        places = [in_groups(model, described.of, side) for side in pair]
+        statistics = difference_statistics(model, only, is_contrast=True)
+        claims = voice.clauses([difference(True, only, places, False, statistics)])
+        return voice.tell("one_pair", where, True, claim=claims[0], pairwise=described.compare == "pairwise")
+    return voice.tell(
         "pairs",
         where,
+        True,
         clauses=clauses[:_MOST_CLAUSES],
         more=len(clauses) > _MOST_CLAUSES,
         others=len(directed) < len(found),

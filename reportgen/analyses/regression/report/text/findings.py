@@ -5,16 +5,18 @@ from collections.abc import Iterator
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text import comparing, contrasts, moderation
+from reportgen.analyses.regression.report.text import comparing, contrasts, curves, moderation
 from reportgen.analyses.regression.report.text.adjustment import adjustment
-from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
+from reportgen.analyses.regression.report.text.slopes import slope, slope_statistics
+from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice, in_even_parts
 from reportgen.analyses.regression.results import Effect
 from reportgen.apa import level_names, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import fill, joined, run, series
-from reportgen.document.nodes import Inlines, plain_text
+from reportgen.document.inlines import fill, joined, run
+from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
+_MOST_CLAIMS = 3  # in a sentence
 _MOST_SLOPES = 5  # of more significant slopes than this, the table carries the numbers
 
 
@@ -32,25 +34,69 @@ def findings(model: Model, opening: str = "") -> list[Sentence]:
         (key for key in terms if not _is_main(terms[key])),
         key=lambda key: -sum(p.power for p in terms[key].parts),
     )
+    leading = [key for key in higher if sizes.is_directed(model, effects[key])]
     main = [key for key in terms if _is_main(terms[key])]
-    told = [key for key in (*higher, *main) if _is_told(model, key)]
+    told = [key for key in dict.fromkeys((*leading, *main, *higher)) if _is_told(model, key)]
     slopes = [
         key for key in main if key in told and effects[key].per_step and not model.is_averaged(terms[key])
     ]
     listed = slopes if len(slopes) > _MOST_SLOPES else []
-    sentences = []
-    for key in (key for key in told if key not in listed):
-        sentences += _in_each_equation(voice, key) if model.result.equations else _effect(voice, key)
+    early = [key for key in told if key not in listed and (key in leading or key in main)]
+    sentences = _effects(voice, early)
     if listed:
         up, down = (
-            [model.variable(key).label for key in listed if ((effects[key].estimate or 0) > 0) == sign]
-            for sign in (True, False)
+            [model.variable(key).label for key in listed if sizes.sign(model, effects[key]) == sign]
+            for sign in (1, -1)
         )
-        sentences.append(voice.say("slopes", increasing=up, decreasing=down))
+        sentences.append(voice.tell("slopes", increasing=up, decreasing=down))
     sentences += _not_significant(
         voice, [key for key in main if key not in told], [key for key in higher if key not in told]
     )
+    sentences += _effects(voice, [key for key in told if key not in (*early, *listed)])
     return [*sentences, *adjustment(model)]
+
+
+def _effects(voice: Voice, keys: list[str]) -> list[Sentence]:
+    """Plain findings that follow each other share sentences."""
+    model, sentences, waiting = voice.model, list[Sentence](), list[Claim]()
+    if model.result.equations and not model.equation:
+        return [sentence for key in keys for sentence in _in_each_equation(voice, key)]
+    for key in (*keys, None):
+        if key and (claim := _plain_claim(voice, key)):
+            waiting.append(claim)
+            continue
+        sentences += (voice.claim(claims) for claims in in_even_parts(waiting, _MOST_CLAIMS))
+        waiting = []
+        sentences += _effect(voice, key) if key else []
+    return sentences
+
+
+def _plain_claim(voice: Voice, name: str) -> Claim | None:
+    """Of a significant slope or difference that needs no other words before or after it."""
+    model, term = voice.model, voice.model.outline.effect_terms[name]
+    effect = model.own(model.result.effects[name])
+    if (
+        not (_is_main(term) and sizes.sign(model, effect) and sizes.single(effect))
+        or model.outline.is_experiment
+    ):
+        return None
+    qualifier, where = _averaging(model, name)
+    has_more = where or contrasts.sets_of(model, name, None) or _gives_fitted(model, name)
+    return (
+        None
+        if has_more or _was_probed_at_mean(model, name, effect)
+        else _single(voice, name, effect, qualifier)
+    )
+
+
+def _averaging(model: Model, name: str) -> tuple[str, str]:
+    """An average is marked before its estimate or, where that would not do, at the start of its sentence."""
+    term = model.outline.effect_terms[name]
+    if not model.is_averaged(term):
+        return "", ""
+    if not model.equation and (_varies(model, term) or model.log_outcome or model.outline.is_experiment):
+        return "", conditions.on_average(model, name)
+    return "average ", ""
 
 
 def _varies(model: Model, term: Term) -> bool:
@@ -65,12 +111,13 @@ def _varies(model: Model, term: Term) -> bool:
 
 
 def _is_superseded(model: Model, term: Term) -> bool:
-    """An interaction within a significant one is left to the table, unless the spec asks about it."""
-    return (
-        len(term.parts) > 1
-        and _varies(model, term)
-        and not (model.spec.simple_slopes or model.spec.contrasts)
-    )
+    """A curve speaks for its lower powers, and an interaction for those within it, unless the spec asks about them."""
+    if len(term.parts) == 1:
+        curves = (each for each in model.result.breakdowns if each.by == term.variables == (each.of,))
+        return any(
+            model.outline.effect_terms[each.effect].parts[0].power > term.parts[0].power for each in curves
+        )
+    return _varies(model, term) and not (model.spec.simple_slopes or model.spec.contrasts)
 
 
 def _is_told(model: Model, key: str) -> bool:
@@ -95,8 +142,14 @@ def _is_told(model: Model, key: str) -> bool:
 
 def _effect(voice: Voice, key: str) -> list[Sentence]:
     model, term = voice.model, voice.model.outline.effect_terms[key]
+    effect = model.own(model.result.effects[key])
     if _is_main(term):
-        return list(filter(None, _main_effect(voice, key, model.own(model.result.effects[key]))))
+        return list(_main_effect(voice, key, effect))
+    curve = next(
+        (each for each in model.result.breakdowns if each.effect == key and each.of in each.by), None
+    )
+    if curve and sizes.is_directed(model, effect):
+        return list(curves.curve(voice, term, curve))
     return list(moderation.interaction(voice, key))
 
 
@@ -106,10 +159,10 @@ def _in_each_equation(voice: Voice, key: str) -> list[Sentence]:
     significant, statistics = sizes.is_directed(model, effect), model.notation.test(effect.test)
     if _is_main(term):
         sentences = [
-            voice.say(
+            voice.tell(
                 "joint",
-                _averaged(model, key) if _varies(model, term) else "",
-                predictor=model.variable(key).label,
+                conditions.on_average(model, key) if _varies(model, term) else "",
+                predictor=wording.in_sentence(model.variable(key).label),
                 significant=significant,
                 statistics=statistics,
             )
@@ -121,7 +174,7 @@ def _in_each_equation(voice: Voice, key: str) -> list[Sentence]:
                 name=model.effect_name(term),
                 significant=significant,
                 statistics=statistics,
-                equation=False,
+                response=None,
             )
         ]
     few = len(model.equations) * len(model.outline.focal_terms) <= MOST_SPELLED_OUT
@@ -129,65 +182,62 @@ def _in_each_equation(voice: Voice, key: str) -> list[Sentence]:
         own = equation.own(effect)
         several = _is_main(term) and own.estimate is None and not model.spec.contrasts
         if several and any(sizes.is_directed(model, each) for each in (own.differences or {}).values()):
-            sentences.append(
-                comparing.against_reference(Voice(equation), key, own.differences or {}, again=False)
-            )
+            sentences.append(comparing.against_reference(Voice(equation), key, own.differences or {}))
         elif not several and (few or model.spec.contrasts or sizes.is_directed(model, own)):
             sentences += _effect(Voice(equation), key)
     return sentences
 
 
-def _averaged(model: Model, name: str) -> str:
-    others = conditions.moderators(model, name)
-    return f"averaged over {plain_text(series(others))}" if 0 < len(others) < 3 else "on average"
+def _gives_fitted(model: Model, name: str) -> bool:
+    """Whether the probabilities or counts behind a ratio are given. An average ratio is not theirs."""
+    is_few = (
+        0 < len(model.result.marginal_means.get(name, ())) <= MOST_SPELLED_OUT
+        and len(model.outline.focus) <= 2
+    )
+    return is_few and not model.is_measure and not model.is_averaged(model.outline.effect_terms[name])
 
 
-def _main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence | None]:
-    model, term = voice.model, voice.model.outline.effect_terms[name]
-    qualifier = "average " if model.is_averaged(term) else ""
-    varies, where = _varies(model, term), ""
-    if qualifier and not model.equation and (varies or model.log_outcome or model.outline.is_experiment):
-        where, qualifier = _averaged(model, name), ""
+def _single(voice: Voice, name: str, effect: Effect, qualifier: str) -> Claim:
+    model, found = voice.model, sizes.single(effect)
+    if not (effect.differences and found):
+        return slope(model, name, effect, qualifier)
+    pair = next(iter(effect.differences)), model.design.reference(name).key
+    statistics = comparing.difference_statistics(model, found, effect, qualifier)
+    return comparing.two_groups(voice, name, pair, found, statistics, {})
+
+
+def _main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
+    model = voice.model
+    qualifier, where = _averaging(model, name)
     if _was_probed_at_mean(model, name, effect):
         return
-    if not effect.differences:
-        yield moderation.slope(voice, name, effect, where, qualifier=qualifier)
-        return
     sets = contrasts.sets_of(model, name, None)
-    if (found := sizes.single(effect)) and not any(each.compare == "weights" for each in sets.values()):
-        pair = next(iter(effect.differences)), model.design.reference(name).key
-        yield comparing.two_groups(
-            voice,
-            name,
-            pair,
-            found,
-            comparing.difference_statistics(model, found, effect, qualifier),
-            {},
-            where,
-        )
+    if sizes.single(effect) and not any(each.compare == "weights" for each in sets.values()):
+        yield voice.claim([_single(voice, name, effect, qualifier)], where)
     else:
         yield comparing.omnibus(voice, name, effect, where)
         if sets:
-            found_any = any(
-                sizes.is_directed(model, each)
-                for key in sets
-                for each in model.result.contrasts[key].values()
-            )
-            if found_any and not sizes.is_directed(model, effect):
+            found = (each for key in sets for each in model.result.contrasts[key].values())
+            if any(sizes.is_directed(model, each) for each in found) and not sizes.is_directed(model, effect):
                 unplanned = all(each.compare != "weights" for each in sets.values())
                 voice.opening = "however, in the comparisons of single levels" if unplanned else "however"
             yield from contrasts.contrasts(voice, sets, again=True)
         elif sizes.is_directed(model, effect) and model.outline.is_experiment:
             yield comparing.extremes(voice, name)
         elif sizes.is_directed(model, effect):
-            yield comparing.against_reference(voice, name, effect.differences, qualifier)
-    if len(model.outline.focus) <= 2 and not model.is_averaged(term):  # else their ratio is not the one given
+            yield comparing.against_reference(voice, name, effect.differences or {}, qualifier)
+    if _gives_fitted(model, name):
         yield comparing.fitted_by_level(voice, name)
 
 
 def _was_probed_at_mean(model: Model, name: str, effect: Effect) -> bool:
     """Whether the text has given this very estimate, as the simple effect at the moderator's mean."""
-    probes = (probe for each in model.result.breakdowns if each.of == name for probe in each.probes)
+    earlier = (
+        each
+        for each in model.result.breakdowns
+        if sizes.is_directed(model, model.result.effects[each.effect])
+    )
+    probes = (probe for each in earlier if each.of == name for probe in each.probes)
     at_mean = (
         model.own(probe.effect).estimate
         for probe in probes
@@ -205,14 +255,14 @@ def _not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterat
             run(model.variable(key).label, ", ", sizes.with_eta2(model, model.result.effects[key]))
             for key in main
         ]
-        yield Sentence("findings.no_main_effects", factors=tests)
+        yield voice.say("no_main_effects", factors=tests)
     elif main:
         brief = len(main) > MOST_SPELLED_OUT
         parts = [
             run(model.variable(key).label) if brief else _with_statistics(model, key, len(main) > 1)
             for key in main
         ]
-        yield voice.say("not_significant", predictors=parts, brief=brief)
+        yield voice.tell("not_significant", again=True, predictors=parts, brief=brief)
     if higher:
         terms, brief = [model.outline.effect_terms[key] for key in higher], len(higher) > MOST_SPELLED_OUT
         statistics = [
@@ -225,7 +275,7 @@ def _not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterat
                 name=model.effect_name(terms[0]),
                 significant=False,
                 statistics=statistics[0],
-                equation=False,
+                response=None,
             )
         else:
             parts = [
@@ -247,7 +297,7 @@ def _with_statistics(model: Model, name: str, brief: bool) -> Inlines:
         return run(variable.label, ", ", model.notation.test(effect.test))
     qualifier = "average " if model.is_averaged(model.outline.effect_terms[name]) else ""
     if not effect.differences:
-        statistics = moderation.slope_statistics(model, name, effect, qualifier, brief)
+        statistics = slope_statistics(model, name, effect, qualifier, brief)
         return run(wording.in_sentence(variable.label), ", ", statistics)
     label = level_names.directed_label(variable, model.design.reference(name))
     return fill(
@@ -261,9 +311,7 @@ def in_brief(models: list[Model], places: list[str]) -> Iterator[Sentence]:
         found: dict[int, list[str]] = {1: [], -1: [], 0: []}
         for model, place in zip(models, places, strict=True):
             effect = model.result.effects[key]
-            found[
-                0 if not sizes.is_directed(model, effect) else -1 if (effect.estimate or 1) < 0 else 1
-            ].append(place)
+            found[sizes.sign(model, effect)].append(place)
         first, name = models[0], term.variables[0]
         tests = [test for model in models if (test := model.result.effects[key].test)]
         signed = all(model.result.effects[key].estimate is not None for model in models)

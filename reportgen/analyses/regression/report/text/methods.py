@@ -6,6 +6,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.measures import headline_measures
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.tables.outcomes import compares_outcomes
 from reportgen.apa import model_names, numbers
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, series
@@ -67,51 +68,57 @@ def methods(context: Context) -> Iterator[Sentence]:
     described = [model for group in groups for model in group.described if model in models]
     yield from _measures(groups, described)
     for model, named in alike(
-        lambda model: (
-            model in described
-            and any(map(model.is_averaged, model.reported_terms.values()))
-            and model.spec.averaging
-        )
+        lambda model: model in described and _has_averages(model) and model.spec.averaging
     ):
         mixed = len({other.spec.averaging for other in models}) > 1
         yield Sentence(
             "methods.averaging",
             models=named if mixed else None,
             equal=model.spec.averaging == "equal",
-            curves=any(part.power > 1 for each in described for part in each.design.formula.parts),
-            products=any(len(term.parts) > 1 for each in described for term in each.design.formula.terms),
         )
+    yield from _probes(described)
+    yield from _adjustments(described)
+
+
+def _has_averages(model: Model) -> bool:
+    """Over the other variables of an interaction. The average slope of a curve says what it is."""
+    products = [term for term in model.design.formula.terms if len(term.parts) > 1]
+    return any(set(term.variables) & set(model.reported_terms) for term in products)
+
+
+def _probes(described: list[Model]) -> Iterator[Sentence]:
+    found = [(model, each) for model in described for each in model.result.breakdowns]
     probed = [
         (value, model.arrays.values(name))
-        for model in described
-        for each in model.result.breakdowns
+        for model, each in found
         for probe in each.probes
         for name, value in probe.values.items()
-        if each.turning_point is None
+        if not each.inner_turns
     ]
     if probed:
         yield Sentence(
-            "methods.probes", clipped=any(at in (values.min(), values.max()) for at, values in probed)
+            "methods.probes",
+            curves=all(each.of in each.by for _, each in found),
+            clipped=any(at in (values.min(), values.max()) for at, values in probed),
         )
-    adjustments = (
-        each.p_adjust
-        for model in models
+    if any(each.inner_turns for _, each in found):
+        yield Sentence("methods.sides")
+
+
+def _adjustments(described: list[Model]) -> Iterator[Sentence]:
+    sets = [
+        each
+        for model in described
         for key, each in model.result.contrast_sets.items()
         if len(model.result.contrasts[key]) > 1
-    )
-    for adjustment in (used := list(dict.fromkeys(adjustments))):
-        sets = [
-            each
-            for model in models
-            for each in model.result.contrast_sets.values()
-            if each.p_adjust == adjustment
-        ]
-        kinds = list(dict.fromkeys(each.compare for each in sets))
+    ]
+    for adjustment in (used := list(dict.fromkeys(each.p_adjust for each in sets))):
+        own = [each for each in sets if each.p_adjust == adjustment]
         yield Sentence(
             "methods.contrasts",
             adjustment=adjustment,
-            kinds=kinds if len(used) > 1 else [],
-            within=any(each.by for each in sets),
+            kinds=list(dict.fromkeys(each.compare for each in own)) if len(used) > 1 else [],
+            within=any(each.by for each in own),
         )
 
 
@@ -134,22 +141,27 @@ def _measures(groups: list[Group], described: list[Model]) -> Iterator[Sentence]
         for group in groups
         for model in group.described
         if model in described
-        and not group.is_summed_up
+        and (compares_outcomes(group) or not group.is_summed_up)
         and model.outline.is_experiment
         and model.result.fit.r2 is not None
         and not model.result.clusters
     ]
     if any(map(_gives_d, sized)):
-        robust = any(model.result.inference == "hc3" for model in sized)
         adjusted = any(
             not model.variable(name).levels for model in sized for name in model.design.formula.predictors
         )
         simple = any(m.result.breakdowns or any(each.by for each in m.spec.contrasts) for m in sized)
-        yield Sentence("methods.effect_sizes", robust=robust, adjusted=adjusted, simple=simple)
+        yield Sentence("methods.cohens_d", adjusted=adjusted, simple=simple)
+    if any(model.result.inference == "hc3" and not _is_t_test(model) for model in sized):
+        yield Sentence("methods.eta_squared")
     if any(
         group.tie == "steps" and group.models[-1].result.random and group.first.is_measure for group in groups
     ):
         yield Sentence("methods.refitted")
+
+
+def _is_t_test(model: Model) -> bool:
+    return len(model.design.columns) == 1
 
 
 def _gives_d(model: Model) -> bool:
@@ -197,6 +209,7 @@ def _resampling(model: Model, named: Inlines) -> Sentence:
         failed=numbers.count_in_words(spec.bootstrap - result.resamples)
         if spec.bootstrap > result.resamples
         else None,
+        joint=any(each.estimate is None for each in result.effects.values()),
         smallest_p=numbers.bounded(floor, 3) if floor >= 0.001 else None,
     )
 

@@ -1,10 +1,10 @@
 """What was asked of a model or a group of them, and what a reader needs before the findings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.tables.outcomes import is_one_way
+from reportgen.analyses.regression.report.tables.outcomes import compares_outcomes
 from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.nouns import Noun
@@ -13,9 +13,10 @@ from reportgen.document.inlines import fill, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part
 
-_POWERS = {2: "the square", 3: "the cube"}
+_POWERS = {2: "quadratic", 3: "cubic"}
 _MOST_NAMED = 8  # predictors
 _MOST_GROUPS = 4
+_SMALL_CELL = 5  # rows
 _KINDS = ("state", "country", "region", "site", "school", "species", "group", "year", "study")
 
 
@@ -28,6 +29,8 @@ def analysis_name(model: Model) -> str:
         or result.clusters
     ):
         return outline.vocabulary.model
+    if result.inference == "bca":
+        return "linear model with bootstrap tests"
     shape = [len(model.variable(name).levels) for name in model.design.formula.predictors]
     factors = [size for size in shape if size]
     if shape == [2]:
@@ -39,18 +42,30 @@ def analysis_name(model: Model) -> str:
     return f"{design} analysis of {'variance' if all(shape) else 'covariance'}"
 
 
-def _in_words(model: Model, part: Part) -> str:
-    label = wording.in_sentence(model.variable(part.variable).label)
-    if not part.transform:
-        return label
-    shifted = f" after {'adding' if part.shift > 0 else 'subtracting'} {numbers.as_typed(abs(part.shift))}"
-    transform = "square-root" if part.transform == "sqrt" else "log"
-    return f"{label} ({transform}-transformed{shifted if part.shift else ''})"
+def part_in_words(model: Model, part: Part, highest_power: int = 1) -> str:
+    variable, details = model.variable(part.variable), []
+    is_count = variable is model.outcome and model.outline.outcome_kind == "count"
+    label = wording.in_sentence(wording.as_count(variable) if is_count else variable.label)
+    if part.transform:
+        shifted = (
+            f" after {'adding' if part.shift > 0 else 'subtracting'} {numbers.as_typed(abs(part.shift))}"
+        )
+        details.append(
+            f"{'square-root' if part.transform == 'sqrt' else 'log'}-transformed{shifted if part.shift else ''}"
+        )
+    if highest_power > 1:
+        details.append(f"as a {_POWERS.get(highest_power, f'degree-{highest_power}')} curve")
+    return f"{label} ({', '.join(details)})" if details else label
 
 
-def _labels(model: Model, names: list[str]) -> list[Inlines]:
-    bases = {name: model.design.bases(name) for name in names}
-    return [run(_in_words(model, own[0] if len(own) == 1 else Part(name))) for name, own in bases.items()]
+def predictor_names(model: Model, names: Iterable[str]) -> list[Inlines]:
+    """Each with how it entered the model."""
+    named = []
+    for name in names:
+        bases = model.design.bases(name)
+        power = max(part.power for part in model.design.formula.parts if part.variable == name)
+        named.append(run(part_in_words(model, bases[0] if len(bases) == 1 else Part(name), power)))
+    return named
 
 
 def _predictors(model: Model, analysis: str) -> dict[str, object]:
@@ -59,16 +74,10 @@ def _predictors(model: Model, analysis: str) -> dict[str, object]:
     covariates = [name for name in model.design.formula.predictors if name not in focal]
     products = [term for term in terms if len(term.parts) > 1]
     whole = len(products) == 2 ** len(focal) - len(focal) - 1
-    powers = [term.parts[0] for term in terms if term.parts[0].power > 1 and len(term.parts) == 1]
-    extras = [
-        run(f"{_POWERS.get(part.power, f'power {part.power}')} of {model.variable(part.variable).label}")
-        for part in powers
-    ]
-    if len(focal) == 1 and [part.power for part in powers] == [2]:
-        extras = [run("its square")]
-    if products and whole and "factorial" not in analysis and analysis != model.outline.vocabulary.model:
+    extras: list[Inlines] = []
+    if products and whole and " × " in analysis:
         extras = []  # a factorial design has them by name
-    elif products and whole:
+    elif products and whole and not any(map(model.is_curved, focal)):
         extras.append(run("their interactions" if len(products) > 1 else "their interaction"))
     else:
         extras += (
@@ -79,7 +88,7 @@ def _predictors(model: Model, analysis: str) -> dict[str, object]:
 
     def named(names: list[str], noun: str) -> list[Inlines]:
         return (
-            _labels(model, names)
+            predictor_names(model, names)
             if len(names) <= _MOST_NAMED
             else [run(f"{numbers.count_in_words(len(names))} {noun}")]
         )
@@ -87,22 +96,21 @@ def _predictors(model: Model, analysis: str) -> dict[str, object]:
     return {
         "predictors": [*named(focal, "predictors"), *extras],
         "covariates": [*named(covariates, "other variables"), *_terms_of_covariates(model)],
-        "mutual": len(focal) > 1 and not products and not powers,
+        "mutual": len(focal) > 1 and not products,
     }
 
 
 def _terms_of_covariates(model: Model) -> list[Inlines]:
     terms = (term for key, term in model.outline.effect_terms.items() if key not in model.outline.focal_terms)
-    return [model.effect_name(term) for term in terms if len(term.parts) > 1 or term.parts[0].power > 1]
+    return [model.effect_name(term) for term in terms if len(term.parts) > 1]
 
 
 def question(group: Group) -> Sentence:
     model, context = group.first, group.context
     # Other models that are reported together have a table of coefficients, and are named for it.
-    name = (
-        analysis_name(model) if group.tie == "alone" or is_one_way(group) else model.outline.vocabulary.model
-    )
-    outcomes = [_in_words(each, each.design.formula.outcome) for each in group.models]
+    has_means = group.tie == "alone" or compares_outcomes(group)
+    name = analysis_name(model) if has_means else model.outline.vocabulary.model
+    outcomes = [part_in_words(each, each.design.formula.outcome) for each in group.models]
     common = {
         "analysis": fill(wording.with_article(name)),
         "compares": name != model.outline.vocabulary.model,
@@ -119,7 +127,7 @@ def question(group: Group) -> Sentence:
             size=common["size"],
         )
     if group.tie == "outcomes":
-        plural = name.replace("analysis", "analyses") if "analysis" in name else f"{name}s"
+        plural = name.replace("analysis", "analyses") if "analysis" in name else Noun(name).plural
         return Sentence(
             "model.outcomes",
             outcomes=outcomes,
@@ -156,14 +164,16 @@ def details(group: Group) -> Iterator[Sentence]:
         subject = {"alone": "it", "steps": "the final model"}.get(group.tie, "each model")
         yield from random_effects(final, subject, with_counts=group.tie in ("alone", "steps"))
     if model.spec.exposure:
+        exposure_name = wording.as_count(model.variable(model.spec.exposure))
         yield Sentence(
-            "model.exposure", exposure=model.variable(model.spec.exposure).label, unit=model.exposure_unit
+            "model.exposure", exposure=wording.in_sentence(exposure_name), unit=model.exposure_unit
         )
     if result.total and result.total.exposure and group.tie not in ("outcomes", "levels"):
         exposure, variable = Noun(model.exposure_unit), model.variable(model.spec.exposure or "")
+        counted = model.outcome.label.removeprefix("number of ")
         yield Sentence(
             "model.totals",
-            events=f"{result.total.events:,}",
+            events=f"{result.total.events:,} {counted if nouns.is_plural(counted) else 'events'}",
             exposure=wording.quantity(numbers.total(result.total.exposure), variable.unit or exposure.plural),
             of=variable.label if variable.unit else None,
         )
@@ -173,6 +183,7 @@ def details(group: Group) -> Iterator[Sentence]:
         and group.tie == "alone"
         and len(result.cell_means) == 1
         and len(set(sizes)) > 1
+        and min(sizes) < _SMALL_CELL
     ):
         factors = " × ".join(model.variable(name).label for name in next(iter(result.cell_means)).split(","))
         yield Sentence(
@@ -193,7 +204,7 @@ def details(group: Group) -> Iterator[Sentence]:
         )
         yield Sentence(
             "model.events",
-            outcome=model.outcome.label,
+            outcome=model.event,
             level=None if yes_no else model.outcome.levels[1].label,
             events=f"{result.events:,}",
             total=f"{total:,} {noun}",

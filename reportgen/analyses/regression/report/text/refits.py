@@ -10,7 +10,6 @@ from reportgen.analyses.regression.results import Refit
 from reportgen.apa import level_names, numbers
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, series
-from reportgen.document.nodes import Inlines
 
 _LARGE_SHIFT = 0.25
 
@@ -21,8 +20,8 @@ def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
         noun = model.units(grouping)
         return Sentence(
             "cautions.without_units",
-            units=noun.counted(count) if count > 1 else noun.singular,
-            most=name != "without_influential",
+            count=numbers.count_in_words(count) if name == "without_influential" else "most",
+            units=noun.plural if count > 1 else noun.singular,
         )
     if name == "without_influential":
         observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
@@ -78,7 +77,10 @@ def _held_sentence(models: list[Model], remedies: list[Sentence], place: str) ->
         for model in models
     )
     shifts = [shift for model in models for shift in _shifts(model)]
-    return Sentence("cautions.held", remedies=remedies, where=place, overall=overall, shifts=shifts)
+    several = len(models) > 1 or len(models[0].reported_terms) > 1
+    return Sentence(
+        "cautions.held", remedies=remedies, where=place, overall=overall, several=several, shifts=shifts
+    )
 
 
 def _shifts(model: Model) -> Iterator[Sentence]:
@@ -165,9 +167,13 @@ def _pair(model: Model, name: str, level: str) -> list[str]:
     return [level_names.without_label(variable, level_names.group_name(variable, each)) for each in levels]
 
 
-def _p_after(model: Model, refit: Refit, key: str) -> Inlines | None:
-    test = refit.effects[key].test if refit.effects else None
-    return model.notation.p_phrase(test) if test else None
+def _p_after(model: Model, refit: Refit, key: str) -> Sentence | None:
+    """A lost effect that now points the other way has lost more than precision."""
+    before, after = model.result.effects[key], (refit.effects or {}).get(key)
+    if not (after and after.test):
+        return None
+    flipped = (before.estimate or 0) * (after.estimate or 0) < 0 and not sizes.is_directed(model, after)
+    return Sentence("cautions.after", p=model.notation.p_phrase(after.test), flipped=flipped)
 
 
 def _changes_under(model: Model, name: str, place: str) -> Sentence:

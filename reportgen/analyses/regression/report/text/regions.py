@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, JohnsonNeyman, SimpleSlopes
 from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
@@ -27,7 +28,9 @@ def stretches(model: Model, by: str, found: JohnsonNeyman) -> Iterator[tuple[str
         yield low, high, sign, numbers.share(share)
 
 
-def regions(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
+def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[Sentence]:
+    """Without a significant interaction, a verdict that holds throughout adds nothing to the simple effects."""
+    model = voice.model
     variable, by = model.variable(breakdown.of), breakdown.by[0]
     results = slope_results(model, breakdown.of, by) if len(breakdown.by) == 1 else {}
     for level, found in results.items():
@@ -39,7 +42,7 @@ def regions(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
             if level
             else []
         )
-        if found.johnson_neyman:
+        if found.johnson_neyman and (is_moderated or found.johnson_neyman.limits):
             significant = [
                 Sentence(
                     "findings.region",
@@ -54,11 +57,11 @@ def regions(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
                 if sign
             ]
             whole = len(found.johnson_neyman.signs) == 1
-            yield Sentence(
-                "findings.regions",
+            yield voice.say(
+                "regions",
                 groups=groups,
                 predictor=wording.in_sentence(variable.label),
-                moderator=model.variable(by).label,
+                moderator=wording.in_sentence(model.variable(by).label),
                 regions=significant,
                 whole=whole,
                 first=level == next(iter(results)),
@@ -66,8 +69,8 @@ def regions(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
         if found.overlap:
             low, high = (model.context.measured(by, end) for end in found.overlap)
             shared = found.overlap[0] < found.overlap[1]
-            yield Sentence(
-                "findings.overlap",
+            yield voice.say(
+                "overlap",
                 groups=groups,
                 moderator=model.variable(by).label,
                 low=low,

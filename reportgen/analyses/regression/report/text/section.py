@@ -6,17 +6,23 @@ from typing import TYPE_CHECKING
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.tables.outcomes import is_one_way, outcomes_table
+from reportgen.analyses.regression.report.tables.outcomes import (
+    compares_outcomes,
+    outcome_contrasts_table,
+    outcomes_table,
+)
 from reportgen.analyses.regression.report.text import (
     cautions,
     contrasts,
     findings,
     model_fit,
-    moderation,
     opening,
+    outcomes,
     refits,
 )
+from reportgen.analyses.regression.report.text.adjustment import adjustment
 from reportgen.analyses.regression.report.text.predictions import predictions
+from reportgen.analyses.regression.report.text.simple_effects import needs_table
 from reportgen.apa import level_names, model_names
 from reportgen.apa.exhibits import Exhibit, shown
 from reportgen.apa.sentences import Passage, Sentence, introductions
@@ -28,15 +34,15 @@ if TYPE_CHECKING:
 
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
-    "contrast_table": ("pairs",),
+    "contrast_table": ("pairs", "one_pair"),
     "slope_table": ("term", "dependence"),
-    "means_table": ("term", "omnibus", "slope", "difference"),
+    "means_table": ("term", "omnibus", "claims"),
 }
 
 
 def heading(group: Group, alone: bool) -> Inlines:
     model = group.first
-    outcome = series(dict.fromkeys(each.outcome.label for each in group.models))
+    outcome = group.outcomes
     if group.tie == "steps" and not group.models[-1].result.random:
         return fill("hierarchical regression of {}", outcome)
     if group.tie in ("steps", "compared"):
@@ -84,36 +90,38 @@ class Section:
         return None if name in self._hidden else getattr(view, name)
 
     def _main_tables(self) -> list[Exhibit | None]:
-        """An experiment has its tests or means in place of coefficients, and a t test needs neither."""
-        model = self._group.first
-        if is_one_way(self._group) and "table" not in self._hidden:
-            return [
-                self._group.context.exhibits.table(
-                    (*self._group.key, "means"), partial(outcomes_table, self._group)
-                )
-            ]
+        """An experiment has its means in place of coefficients, or its tests if the text cannot hold them all."""
+        group, model = self._group, self._group.first
+        if "table" in self._hidden and (group.tie != "alone" or not model.outline.is_experiment):
+            return []
+        if compares_outcomes(group):
+            return [group.context.exhibits.table((*group.key, "means"), partial(outcomes_table, group))]
         if (
-            self._group.tie != "alone"
+            group.tie != "alone"
             or not model.outline.is_experiment
             or model.result.random
             or model.result.perfect
         ):
             return [] if "table" in self._hidden else self._view.tables
-        if len(model.outline.focal_terms) > 1:
+        terms = model.outline.focal_terms.values()
+        factors = {name for term in terms for name in term.variables}
+        if len(factors) > 2 or not all(model.variable(name).levels for name in factors):
             return [self._own(model, "term_table")]
-        described = (
-            model.context.spec.descriptives.by == model.outline.focus and len(model.result.effects) == 1
-        )
-        return (
-            []
-            if described or len(model.variable(model.outline.focus[0]).levels) == 2
-            else [self._own(model, "means_table")]
-        )
+        is_t_test = len(factors) == 1 and len(model.variable(model.outline.focus[0]).levels) == 2
+        if is_t_test or self._has_described_means(model):
+            return []
+        return [self._own(model, "means_table")]
+
+    def _has_described_means(self, model: Model) -> bool:
+        """Whether the table of the sample has the means that the model compares."""
+        spec = model.context.spec.descriptives
+        is_listed = model.outcome.id in spec.variables or not spec.variables
+        return is_listed and set(spec.by) == set(model.design.formula.predictors) and not model.log_outcome
 
     def opening(self) -> Passage:
         group = self._group
         self._said = []
-        figure = None if group.tie in ("alone", "steps") else self._own_group("figure")
+        figure = None if group.tie == "alone" else self._own_group("figure")
         sentences: list[Sentence | None] = [
             self._point(opening.question(group), *self._main_tables(), figure),
             *opening.details(group),
@@ -125,7 +133,9 @@ class Section:
     def paragraphs(self) -> list[Passage]:
         group = self._group
         self.opening()
-        if group.is_summed_up:
+        if compares_outcomes(group):
+            parts = [list(self._outcomes())]
+        elif group.is_summed_up:
             places = [self._place(model) or f"for {model.outcome.label}" for model in group.models]
             parts = [list(findings.in_brief(group.models, places))]
             parts[0] += introductions(
@@ -140,13 +150,30 @@ class Section:
             closing += [*checks[:-1], self._point(checks[-1], self._own_group("robustness_table"))]
         figure = self._own_group("figure")
         leading = next((part[0] for part in parts if part), None)
-        if leading and group.tie in ("alone", "steps"):
+        if leading and group.tie == "alone":
             self._point(leading, figure)
         extra = [each for each in self._present(figure, *self._asked) if each not in self._said]
         last = [*introductions(dict.fromkeys(extra)), *closing]
-        if len(parts) > 1 and group.tie == "levels":
+        if group.tie == "levels" or (group.tie == "outcomes" and all(len(part) < 3 for part in parts)):
             parts = [[sentence for part in parts for sentence in part]]
-        return [Passage(part, repeats=True) for part in (*parts[:-1], [*parts[-1], *last]) if part]
+        # What applies to all outcomes must not seem to be about the last.
+        parts = (
+            [*parts, last]
+            if len(parts) > 1 and group.tie == "outcomes"
+            else [*parts[:-1], [*parts[-1], *last]]
+        )
+        return [Passage(part, repeats=True) for part in parts if part]
+
+    def _outcomes(self) -> Iterator[Sentence]:
+        group = self._group
+        yield from outcomes.overall(group)
+        pairs = list(outcomes.pairs(group))
+        if pairs and "contrast_table" not in self._hidden:
+            make = partial(outcome_contrasts_table, group)
+            self._point(pairs[0], group.context.exhibits.table((*group.key, "contrasts"), make))
+        yield from pairs
+        for model in group.models:
+            yield from adjustment(model)
 
     def _own_group(self, name: str) -> Exhibit | None:
         return None if name in self._hidden else getattr(self._view, name)
@@ -205,13 +232,12 @@ class Section:
         ):
             yield self._own(model, "contrast_table")
         if (always and model.spec.simple_slopes) or any(
-            moderation.needs_table(model, each) for each in result.breakdowns
+            needs_table(model, each) for each in result.breakdowns
         ):
             yield self._own(model, "slope_table")
-        crossed = any(
-            len(model.variable(each.of).levels) > 2 and len(each.by) == 1 for each in result.breakdowns
-        )
-        if crossed and model.outline.is_experiment and result.cell_means and self._group.tie == "alone":
+        crossed = any(model.variable(each.of).levels and len(each.by) == 1 for each in result.breakdowns)
+        has_cells = crossed and model.outline.is_experiment and result.cell_means
+        if has_cells and self._group.tie == "alone" and not self._has_described_means(model):
             yield self._own(model, "means_table")
         if result.thresholds and self._group.tie == "alone" and not (result.breakdowns or result.contrasts):
             yield self._own(model, "means_table")

@@ -1,10 +1,13 @@
 """What a passage has said so far, so that it does not repeat itself."""
 
-from collections.abc import Mapping
+import math
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.results import FittedValue, ObservedGroup
 from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
@@ -13,10 +16,16 @@ from reportgen.document.nodes import Inlines
 
 MOST_SPELLED_OUT = 4  # estimates of one kind; more go in a table
 _SHORT_SUBJECT = 3  # words
-_ABOUT_THE_RESPONSE = (
-    *("slope", "no_slope", "slopes", "difference", "no_difference", "planned_difference"),
-    *("omnibus", "levels", "many_levels", "extremes", "pairs", "not_significant"),
-)
+_SHORTENED = re.compile("the (odds|rate)(?= of )")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A finding without its subject, so that several can share a sentence."""
+
+    macro: str
+    verb: Hashable  # it is said once if all claims of a sentence share it
+    parts: Mapping[str, object]
 
 
 @dataclass
@@ -24,52 +33,110 @@ class Voice:
     model: Model
     opening: str = ""  # goes before its first finding: in Step 3
     _given_means: set[tuple[str, ...]] = field(default_factory=set)
-    _previous: tuple[str, object] = ("", None)  # the last sentence's macro and direction
+    _has_named_response: bool = False
+    _has_antecedent: bool = False  # whether the last sentence had the response, by name, as its subject
 
-    def say(self, macro: str, where: str = "", again: bool = False, **parts: object) -> Sentence:
-        """`again` asks for a pronoun. A long subject gets one whenever the last sentence had the same."""
-        response = wording.in_sentence(self.model.response)
-        direction = macro, parts.get("increased", parts.get("higher"))
-        labels = (key for key in ("predictor", "factor", "moderator") if key in parts)
-        parts |= {key: wording.in_sentence(str(parts[key])) for key in labels}
-        plural = nouns.is_plural(response)
-        follows = self._previous[0] in _ABOUT_THE_RESPONSE and macro in _ABOUT_THE_RESPONSE
-        if follows and (again or len(response.split()) > _SHORT_SUBJECT):
-            response = "they" if plural else "it"
-        if macro in ("slope", "difference"):
-            parts["also"] = direction == self._previous and not where.startswith(("on average", "averaged"))
-        where, self.opening, self._previous = ", ".join(filter(None, [self.opening, where])), "", direction
-        return Sentence(f"findings.{macro}", where=where, response=response, plural=plural, **parts)
+    def say(self, macro: str, where: str = "", **parts: object) -> Sentence:
+        """A sentence about something other than the response."""
+        self._has_antecedent = False
+        where, self.opening = ", ".join(filter(None, [self.opening, where])), ""
+        return Sentence(f"findings.{macro}", where=where, **parts)
 
-    def change_subject(self) -> None:
-        self._previous = ("", None)
+    def tell(self, macro: str, where: str = "", again: bool = False, **parts: object) -> Sentence:
+        """A sentence with the response as its subject. `again` asks for a pronoun."""
+        subject, is_name = self._subject(again, follows_directly=not where)
+        sentence = self.say(macro, where, response=subject, plural=self.plural, **parts)
+        self._has_named_response, self._has_antecedent = True, is_name
+        return sentence
+
+    def claim(
+        self, claims: Sequence[Claim], where: str = "", again: bool = False, joiner: str = "and"
+    ) -> Sentence:
+        return self.tell("claims", where, again, claims=self.clauses(claims), joiner=joiner)
+
+    def clauses(self, claims: Sequence[Claim], continued: bool = False) -> list[Sentence]:
+        """With `continued`, the sentence has the verb already."""
+        is_shared = len({(claim.macro, claim.verb) for claim in claims}) == 1
+        return [
+            Sentence(
+                f"findings.{claim.macro}",
+                plural=self.plural,
+                repeated=continued or (is_shared and index > 0),
+                **claim.parts,
+            )
+            for index, claim in enumerate(claims)
+        ]
+
+    @property
+    def response(self) -> str:
+        return wording.in_sentence(self.model.response)
+
+    @property
+    def plural(self) -> bool:
+        return nouns.is_plural(self.response)
+
+    def _subject(self, again: bool, follows_directly: bool) -> tuple[str, bool]:
+        """The words, and whether they are a name rather than a pronoun."""
+        if self._has_named_response and (short := _SHORTENED.match(self.response)):
+            return short[0], True
+        is_long = len(self.response.split()) > _SHORT_SUBJECT
+        if self._has_antecedent and follows_directly and (again or is_long):
+            return "they" if self.plural else "it", False
+        return self.response, True
+
+    def means(self, name: str, pair: tuple[str, str], within: Mapping[str, str]) -> Inlines:
+        """Of two groups, which a table describes more fully: M = 4.10 vs. 3.20 cm."""
+        model = self.model
+        found = [self._fitted_mean({name: level, **within}) for level in pair]
+        if not (model.outline.is_experiment and found[0] and found[1]):
+            return ()
+        (first, observed), (second, _) = found[0], found[1]
+        value = sizes.printed_fitted(model, first.estimate, first.ci).value
+        values = wording.versus(value, sizes.fitted_words(model, second), model.outcome.unit)
+        return run(self._kind_of_mean(first, observed), fill("*M* = {}", values))
 
     def mean(self, name: str, level: str, within: Mapping[str, str], always: bool = False) -> Inlines:
         """In an experiment, a group's mean at its first mention."""
         model, cell = self.model, {name: level, **within}
-        found = {**model.result.marginal_means, **model.result.cell_means}
-        key = next((key for key in found if set(key.split(",")) == set(cell)), None)
-        if (
-            not key
-            or not (model.outline.is_experiment or (always and model.outline.outcome_kind == "measure"))
-            or (key, *sorted(map(str, cell.items()))) in self._given_means
-        ):
+        found, key = self._fitted_mean(cell), tuple(sorted(map(str, cell.items())))
+        is_wanted = model.outline.is_experiment or (always and model.outline.outcome_kind == "measure")
+        if not found or not is_wanted or key in self._given_means:
             return ()
-        self._given_means.add((key, *sorted(map(str, cell.items()))))
-        levels = ",".join(cell[each] for each in key.split(","))
-        mean, observed = found[key][levels], model.result.groups[key][levels]
+        self._given_means.add(key)
+        mean, observed = found
         value = equals(fill("*M*"), sizes.fitted_words(model, mean))
+        if kind := self._kind_of_mean(mean, observed):
+            return run(kind, value)
+        sd = numbers.fixed(observed.sd or 0, model.context.decimals(model.outcome.id))
+        return run(value, ", ", equals(fill("*SD*"), sd))
+
+    def _fitted_mean(self, cell: Mapping[str, str]) -> tuple[FittedValue, ObservedGroup] | None:
+        result = self.model.result
+        for key, means in {**result.marginal_means, **result.cell_means}.items():
+            if set(key.split(",")) == set(cell):
+                levels = ",".join(cell[each] for each in key.split(","))
+                return means[levels], result.groups[key][levels]
+        return None
+
+    def _kind_of_mean(self, mean: FittedValue, observed: ObservedGroup) -> str:
+        """Empty if it is the observed one."""
+        model = self.model
+        adjusted = any(not model.variable(each).levels for each in model.design.formula.predictors)
         if model.log_outcome:
-            return run("geometric ", value)
+            return "adjusted geometric " if adjusted else "geometric "
         if (
             observed.mean is None
             or observed.sd is None
             or abs(mean.estimate - observed.mean) > 1e-6 * observed.sd
         ):
-            covariates = any(not model.variable(each).levels for each in model.design.formula.predictors)
-            return run("adjusted " if covariates else "marginal ", value)
-        return run(
-            value,
-            ", ",
-            equals(fill("*SD*"), numbers.fixed(observed.sd, model.context.decimals(model.outcome.id))),
-        )
+            return "adjusted " if adjusted else "marginal "
+        return ""
+
+
+def in_even_parts(claims: Sequence[Claim], most: int) -> Iterator[Sequence[Claim]]:
+    """With like claims together. Four make two sentences of two, not three and one."""
+    keys = [(claim.macro, claim.verb) for claim in claims]
+    claims = sorted(claims, key=lambda claim: keys.index((claim.macro, claim.verb)))
+    count = math.ceil(len(claims) / most)
+    for index in range(count):
+        yield claims[index * len(claims) // count : (index + 1) * len(claims) // count]

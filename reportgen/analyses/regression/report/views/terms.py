@@ -133,13 +133,11 @@ class Finding(View):
 
     @property
     def turning_point(self) -> Phrase | None:
-        turns = (
-            each.turning_point
-            for each in self._model.result.breakdowns
-            if each.effect == effect_key(self._term)
+        own = (each for each in self._model.result.breakdowns if each.effect == effect_key(self._term))
+        turns = [turn for each in own for turn in each.inner_turns]
+        return (
+            Phrase(self._model.context.measured(self._variable.id, turns[0].at)) if len(turns) == 1 else None
         )
-        turn = next(turns, None)
-        return None if turn is None else Phrase(self._model.context.measured(self._variable.id, turn))
 
     @property
     def moderator_groups(self) -> list[Phrase]:

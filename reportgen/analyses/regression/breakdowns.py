@@ -1,0 +1,148 @@
+"""The simple effects that make up an interaction or a curve."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise, product
+
+import numpy as np
+
+from reportgen.analyses.regression.averaging import Derivative, mean_row, probe_points
+from reportgen.analyses.regression.effects import effect
+from reportgen.analyses.regression.fitting import FittedModel
+from reportgen.analyses.regression.results import Breakdown, Effect, Probe, Turn
+from reportgen.data.design import Design, transformed, untransformed
+from reportgen.formula.terms import Part, Term
+
+_MOST_PROBES = 40
+_EDGE = 0.05  # a turn or crossing is well inside the data if it has this share of the rows on each side
+_FEWEST_ON_A_SIDE = 5
+_GRID = 50
+
+
+def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
+    """Of each interaction that the spec probes, and of the focal interactions and curves that are significant."""
+    outline = model.outline
+    for key, term in outline.focal_terms.items():
+        plain = all(part.power == 1 for part in term.parts)
+        asked = [
+            each.of
+            for each in outline.plan.spec.simple_slopes
+            if plain and {each.of, each.by} == set(term.variables)
+        ]
+        for of in dict.fromkeys(asked):
+            by = [name for name in term.variables if name != of]
+            yield _with_crossing(model, _breakdown(model, key, of, by, with_mean=True))
+        if asked or not model.is_significant(effects[key].test):
+            continue
+        if len(term.parts) == 1 and not plain:
+            if term.parts[0].power == _highest_significant_power(model, term.variables[0], effects):
+                yield _curve(model, key, term)
+        elif len(term.parts) > 1 and plain:
+            # The slope of a number is the easiest to describe, and then a difference between two groups.
+            known = model.design.variables
+            of = min(
+                term.variables,
+                key=lambda name: (name not in outline.focus, len(known[name].levels), not known[name].within),
+            )
+            by = [name for name in term.variables if name != of]
+            if math.prod(len(model.design.variables[name].levels) or 2 for name in by) <= _MOST_PROBES:
+                yield _with_crossing(model, _breakdown(model, key, of, by, with_mean=False))
+
+
+def _breakdown(model: FittedModel, key: str, of: str, by: list[str], with_mean: bool) -> Breakdown:
+    probes = []
+    for points in product(*(_points(model.design, name, with_mean).items() for name in by)):
+        at = {name: value for name, (_, value) in zip(by, points, strict=True)}
+        positions = {name: position for name, (position, _) in zip(by, points, strict=True)}
+        values = {name: value for name, value in at.items() if not model.design.variables[name].levels}
+        probes.append(Probe(positions, values, effect(model, Term((Part(of),)), at)))
+    return Breakdown(key, of, tuple(by), tuple(probes))
+
+
+def _highest_significant_power(model: FittedModel, name: str, effects: Mapping[str, Effect]) -> int:
+    return max(
+        term.parts[0].power
+        for key, term in model.outline.effect_terms.items()
+        if term.variables == (name,) and model.is_significant(effects[key].test)
+    )
+
+
+def _curve(model: FittedModel, key: str, term: Term) -> Breakdown:
+    """One that turns well inside the data is probed at the median of each side."""
+    name = term.variables[0]
+    turns = () if model.categories else tuple(_turns(model, name))
+    cuts = [turn.at for turn in turns if turn.is_inside]
+    values, probes = model.design.variables[name].values, []
+    sides = [
+        values[(low <= values) & (values < high)] for low, high in pairwise([-math.inf, *cuts, math.inf])
+    ]
+    if not cuts or not all(map(len, sides)):
+        turns = tuple(replace(turn, is_inside=False) for turn in turns)
+        return replace(_breakdown(model, key, name, [name], with_mean=term.parts[0].power > 2), turns=turns)
+    for position, side in zip(["low", *["mean"] * (len(cuts) - 1), "high"], sides, strict=True):
+        at = {name: float(np.median(side))}
+        probes.append(Probe({name: position}, at, effect(model, Term((Part(name),)), at)))
+    return Breakdown(key, name, (name,), tuple(probes), turns)
+
+
+def _turns(model: FittedModel, name: str) -> Iterator[Turn]:
+    from scipy.optimize import brentq  # slow to import
+
+    design, coefficients = model.design, model.fit.equations[0] @ model.fit.coordinates
+
+    def slope(at: float) -> float:
+        return float(mean_row(model.outline, {name: Derivative()}, {name: at}) @ coefficients)
+
+    values = design.variables[name].values
+    for low, high in pairwise(np.linspace(values.min(), values.max(), _GRID).tolist()):
+        if (slope(low) > 0) != (slope(high) > 0):
+            at = float(brentq(slope, low, high, xtol=1e-12 * (high - low)))
+            below = int(np.count_nonzero(values < at))
+            yield Turn(at, slope(low) > 0, below / design.n, _is_well_inside(design, below))
+
+
+def _with_crossing(model: FittedModel, found: Breakdown) -> Breakdown:
+    """Two groups' lines cross where the difference between the groups changes sign."""
+    if len(found.by) > 1:
+        return found
+    of, by = (model.design.variables[name] for name in (found.of, *found.by))
+    along = found
+    if len(by.levels) == 2 and not of.levels:
+        along = _breakdown(model, found.effect, by.id, [of.id], with_mean=False)
+    return replace(found, crossing=_crossing(model.design, along))
+
+
+def _crossing(design: Design, found: Breakdown) -> float | None:
+    """An effect that is a straight line in its one numeric moderator."""
+    of, name, probes = found.of, found.by[0], found.probes
+    first, last = probes[0].effect.estimate, probes[-1].effect.estimate
+    parts = {
+        part
+        for term in design.formula.terms
+        if of in term.variables
+        for part in term.parts
+        if part.variable == name
+    }
+    if not probes[0].values or [part.power for part in parts] != [1]:
+        return None
+    if first is None or last is None or first == last:
+        return None
+    base = parts.pop().base
+    low, high = transformed(base, np.array([probes[0].values[name], probes[-1].values[name]]))
+    on_own_scale = low - first * (high - low) / (last - first)
+    is_inside = _is_well_inside(design, int(np.count_nonzero(design.base_values(base) < on_own_scale)))
+    return float(untransformed(base, np.array(on_own_scale))) if is_inside else None
+
+
+def _is_well_inside(design: Design, rows_below: int) -> bool:
+    return min(rows_below, design.n - rows_below) >= max(_EDGE * design.n, _FEWEST_ON_A_SIDE)
+
+
+def _points(design: Design, name: str, with_mean: bool) -> dict[str, float]:
+    points, variable = probe_points(design, name), design.variables[name]
+    if variable.levels:
+        return points
+    if len(observed := np.unique(variable.values)) == 2:
+        return {"low": float(observed[0]), "high": float(observed[1])}
+    return {position: value for position, value in points.items() if with_mean or position != "mean"}

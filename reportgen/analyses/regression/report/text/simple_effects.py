@@ -1,0 +1,135 @@
+"""The effects of one predictor at set values of its moderators."""
+
+from collections.abc import Iterator
+
+from reportgen.analyses.regression.report import conditions, sizes
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text import comparing
+from reportgen.analyses.regression.report.text.slopes import slope
+from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice
+from reportgen.analyses.regression.results import Breakdown, Probe
+from reportgen.apa import level_names, wording
+from reportgen.apa.sentences import Sentence
+
+
+def needs_table(model: Model, breakdown: Breakdown) -> bool:
+    """Whether it has too many estimates for the text. An experiment's joint tests and figure are enough."""
+    contrasts = max(len(model.variable(breakdown.of).levels) - 1, 1)
+    asked = any(each.of == breakdown.of for each in model.spec.simple_slopes)
+    count = len(breakdown.probes) * (contrasts if asked or not model.outline.is_experiment else 1)
+    return count > MOST_SPELLED_OUT and not has_contrasts_within(model, breakdown)
+
+
+def has_contrasts_within(model: Model, breakdown: Breakdown) -> bool:
+    """Whether contrasts stand in for its simple effects. Those of two levels are the simple effects."""
+    names = {breakdown.of, *breakdown.by}
+    asked = (each for each in model.result.contrast_sets.values() if {each.of, each.by} == names)
+    return any(each.of != breakdown.of or len(model.variable(each.of).levels) > 2 for each in asked)
+
+
+def simple_effects(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
+    model, probes = voice.model, list(breakdown.probes)
+    levels = model.variable(breakdown.of).levels
+    if len(probes) > MOST_SPELLED_OUT:
+        yield _in_brief(voice, breakdown)
+        return
+    if not sizes.is_directed(model, model.result.effects[breakdown.effect]):
+        # The average effect has been given, and is the one at the mean.
+        probes = [probe for probe in probes if not (probe.values and "mean" in probe.positions.values())]
+    probes.sort(key=lambda probe: not sizes.is_directed(model, model.own(probe.effect)))
+    places = [conditions.where(model, probe, named=not index) for index, probe in enumerate(probes)]
+    if not levels:
+        yield from _slopes(
+            voice, breakdown.of, probes, [place.replace("within the", "in the") for place in places]
+        )
+    elif len(levels) == 2:
+        yield from _differences(voice, breakdown, probes, places)
+    else:
+        yield from _joint_tests(voice, breakdown, probes, places)
+
+
+def _slopes(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> Iterator[Sentence]:
+    model = voice.model
+    claims = [
+        slope(model, name, model.own(probe.effect), place=place)
+        for probe, place in zip(probes, places, strict=True)
+    ]
+    significant, others = ([each for each in claims if bool(each.verb) == wanted] for wanted in (True, False))
+    where = "on average" if model.is_curved(name) else ""
+    yield voice.claim(significant or others, where, joiner="and" if significant else "or")
+    if significant and others:
+        yield voice.say("no_associations", places=voice.clauses(others, continued=True))
+
+
+def _differences(
+    voice: Voice, breakdown: Breakdown, probes: list[Probe], places: list[str]
+) -> Iterator[Sentence]:
+    """The first is given in full, and the others by how they compare with it."""
+    model, name, key = voice.model, breakdown.of, breakdown.effect
+    claims, leading_sign = list[Claim](), 0
+    for index, (probe, place) in enumerate(zip(probes, places, strict=True)):
+        effect = model.own(probe.effect)
+        ((level, found),) = (effect.differences or {}).items()
+        pair, statistics = (
+            (level, model.design.reference(name).key),
+            comparing.difference_statistics(model, found),
+        )
+        if not index:
+            leading_sign = sizes.sign(model, found)
+            yield voice.claim(
+                [comparing.two_groups(voice, name, pair, found, statistics, probe.positions)], place
+            )
+            continue
+        agreement = sizes.sign(model, found) * leading_sign
+        means = voice.means(name, pair, probe.positions)
+        # Outside an experiment, the sentence on the interaction has said which is larger.
+        is_tested = (
+            len(probes) == 2 and model.outline.is_experiment and sizes.sign(model, model.result.effects[key])
+        )
+        is_tested = is_tested and agreement > 0
+        larger = abs(found.estimate) > abs(model.own(probes[0].effect).estimate or 0) if is_tested else None
+        parts = {
+            "agreement": agreement,
+            "larger": larger,
+            "place": place,
+            "means": means,
+            "statistics": statistics,
+        }
+        claims.append(Claim("difference_at", agreement, parts))
+    yield voice.say(
+        "other_differences", claims=voice.clauses(claims), joiner="and" if claims[0].verb else "or"
+    )
+
+
+def _joint_tests(
+    voice: Voice, breakdown: Breakdown, probes: list[Probe], places: list[str]
+) -> Iterator[Sentence]:
+    model, name = voice.model, breakdown.of
+    for probe, place in zip(probes, places, strict=True):
+        effect = model.own(probe.effect)
+        yield comparing.omnibus(voice, name, effect, place)
+        if not sizes.is_directed(model, effect) or needs_table(model, breakdown):
+            continue
+        if model.outline.is_experiment:
+            yield comparing.extremes(voice, name, probe)
+        else:
+            yield comparing.against_reference(voice, name, effect.differences or {})
+
+
+def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
+    model, variable = voice.model, voice.model.variable(breakdown.of)
+    places: dict[int, list[str]] = {1: [], -1: [], 0: []}
+    for probe in breakdown.probes:
+        places[sizes.sign(model, model.own(probe.effect))].append(conditions.where(model, probe))
+    reference = model.design.reference(variable.id) if variable.levels else None
+    other = next((level for level in variable.levels if level != reference), None)
+    return voice.tell(
+        "probes",
+        kind={0: "slope", 2: "difference"}.get(len(variable.levels), "factor"),
+        predictor=wording.in_sentence(variable.label),
+        first=other and level_names.in_group(variable, other),
+        second=reference and level_names.in_other_group(variable, reference),
+        positive=places[1],
+        negative=places[-1],
+        others=bool(places[0]),
+    )

@@ -1,0 +1,36 @@
+"""What is said of the slope of a number."""
+
+from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text.voice import Claim
+from reportgen.analyses.regression.results import Effect
+from reportgen.apa import wording
+from reportgen.document.inlines import fill, joined
+from reportgen.document.nodes import Inlines
+
+
+def slope_statistics(
+    model: Model, name: str, effect: Effect, qualifier: str = "", brief: bool = False
+) -> Inlines:
+    found = sizes.single(effect)
+    assert found and effect.step
+    as_in_table = effect.step == (model.variable(name).per or 1) and not any(
+        base.transform for base in model.design.bases(name)
+    )
+    symbol = (
+        fill("*b*~1~" if len(model.coefficients) == 2 and not model.result.random else "*b*")
+        if as_in_table
+        else ()
+    )
+    estimate = sizes.stated(model, found, symbol, sizes.step_words(model, name, effect.step), qualifier)
+    return joined(", ", [estimate, sizes.tested(model, found, brief)])
+
+
+def slope(model: Model, name: str, effect: Effect, qualifier: str = "", place: str = "") -> Claim:
+    sign, predictor = sizes.sign(model, effect), wording.in_sentence(model.variable(name).label)
+    parts = {
+        "sign": sign,
+        "predictor": predictor,
+        "statistics": slope_statistics(model, name, effect, qualifier),
+    }
+    return Claim("slope_at", sign, parts | {"place": place}) if place else Claim("slope", sign, parts)
