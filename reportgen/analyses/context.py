@@ -106,10 +106,12 @@ class Context:
         return Noun(known[0] or (f"{columns[0].label} unit" if among_others else "cluster"))
 
     def unit_of_column(self, name: str) -> str:
-        """For a column that no analysis groups by."""
+        """For a column that no analysis groups by. Empty if its name only says that it identifies something."""
         declared = self.spec.variables.get(name)
         label = declared.label if declared else None
-        return nouns.unit_noun(label or name, bool(label)) or "unit"
+        if not label and name.casefold() in ("id", "code"):
+            return ""
+        return nouns.unit_noun(label or name, bool(label)) or ""
 
     @cached_property
     def row(self) -> Noun:

@@ -116,6 +116,8 @@ def group_name(variable: Variable, level: Level) -> str:
         return f"the “{level.label}” {noun}"
     if _PREPOSITION.match(name):
         return f"the “{name}” {noun}"
+    if len(labels) == 2 and "other" in labels and name == level.label and name.endswith("ed"):
+        return f"the {name} {variable.label} {noun}"  # else neither group would say what is compared
     if (
         _ORDINAL.match(name)
         and not name.endswith((" class", " grade"))
@@ -128,8 +130,9 @@ def group_name(variable: Variable, level: Level) -> str:
         if _ADJECTIVE.fullmatch(name) and kind[0] != "language":
             return f"the {name} {kind[0] if kind[0] == 'region' else noun}"
         return f"the {name}" if _WITH_THE.match(name) else name
-    is_a_kind = _PEOPLE.search(name.lower()) or all(
-        is_plural(each.label) and each.label.split()[-1].islower() for each in variable.levels
+    is_a_kind = _PEOPLE.fullmatch(name.lower()) or all(
+        _PEOPLE.search(each.label.lower()) or (is_plural(each.label) and each.label.split()[-1].islower())
+        for each in variable.levels
     )
     if (
         name != level.label
@@ -251,6 +254,7 @@ def event_name(variable: Variable) -> str:
     if is_yes_no(variable) and not is_yes(event):
         return f"no {variable.label}"
     stem = event.label.casefold()[:_STEM]  # poor in poor outcome, malignant in malignancy
+    stem = "death" if event.label.casefold() in ("dead", "died", "deceased") else stem
     if is_yes(event) or (
         len(stem) > 3 and any(word.startswith(stem) for word in variable.label.casefold().split())
     ):

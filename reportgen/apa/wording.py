@@ -10,9 +10,26 @@ from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines
 
 _MINOR_WORDS = re.compile("an?|and|as|at|but|by|for|if|in|nor|of|on|or|per|the|to|via|vs")
-_PLURALS = {"feet": "foot", "inches": "inch", "people": "person", "children": "child", "calories": "calorie"}
+_PLURALS = {
+    "feet": "foot",
+    "inches": "inch",
+    "people": "person",
+    "children": "child",
+    "calories": "calorie",
+    "men": "man",
+    "women": "woman",
+}
 _COUNTED = re.compile("year|month|week|day|hour|minute|second|point|dollar|euro|item|unit")
-_SPELLED_OUT = {"in": "inches", "%": "percent", "g": "grams", "s": "seconds", "m": "meters", "h": "hours"}
+_SPELLED_OUT = {
+    "in": "inches",
+    "%": "percent",
+    "g": "grams",
+    "s": "seconds",
+    "m": "meters",
+    "h": "hours",
+    "hr": "hours",
+    "min": "minutes",
+}
 _CURRENCIES = ("$", "€", "£", "¥")
 _NEEDS_THE = re.compile(r"(number|amount|proportion|percentage|share|frequency) of ")
 
@@ -107,6 +124,8 @@ def step_name(step: float, unit: str | None) -> str:
     """What follows 'per': year, 10 lb. A rate has a 'per' of its own, so its unit is left out."""
     if unit and unit.startswith("per "):
         return "unit" if step == 1 else f"{numbers.as_typed(step)} units"
+    if unit and unit.startswith("thousand "):
+        step, unit = 1000 * step, unit.removeprefix("thousand ")
     name = difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
     return "additional cent" if name == "cent" else name  # per cent would be a percentage
 

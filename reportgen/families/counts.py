@@ -71,7 +71,7 @@ def count_vocabulary(adjective: str, *measures: FitMeasure) -> Vocabulary:
 def as_rates(vocabulary: Vocabulary) -> Vocabulary:
     return replace(
         vocabulary,
-        response="the rate of {outcome}",
+        response="{outcome} per unit of {exposure}",
         scale="ln({outcome} per unit of {exposure})",
         fitted="{outcome} per unit of {exposure}",
     )

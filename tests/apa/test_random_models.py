@@ -155,7 +155,9 @@ def test_a_slope_that_changes_sign_is_neither_stronger_nor_weaker():
     x, z, e = np.random.default_rng(1).uniform(-1, 1, (3, 200))
     text = prose_of({"xqq": x, "zqq": z, "yqq": x * (0.1 + z) + e / 10}, "yqq ~ xqq * zqq")
     assert not re.search("stronger|weaker", text)
-    assert re.search("low income[^=]*decreased.*high income[^=]*increased", text)
+    assert re.search(
+        "decreased with sleep at low values of income.*increased with sleep at high values", text
+    )
 
 
 @pytest.mark.parametrize(("sign", "word"), [(1, "increased"), (-1, "decreased")])

@@ -45,7 +45,7 @@ def test_attrition_of_rows_and_units_and_how_the_lost_differed():
         in text
     )
     assert "removed two of the 50 chicks (4.0%)" in text
-    assert f"most in Time (M = {time.lost:.2f} vs. {time.kept:.2f})" in text
+    assert f"higher values of Time (M = {time.lost:.2f} vs. {time.kept:.2f})" in text
 
 
 def test_a_matrix_with_every_mean_is_the_only_table():
@@ -134,7 +134,7 @@ def test_sex_and_the_outcome_without_a_noun_for_rows():
 def test_groups_differ_in_a_direction_and_zero_and_one_are_words():
     variables = {"am": {"label": "manual gears"}, "mpg": {}, "wt": {}}
     text = text_of(dataset("mtcars"), variables=variables, descriptives={"by": "am", "tests": True})
-    assert "mpg was significantly higher, and wt lower, with manual gears than without." in text
+    assert "significantly associated with higher mpg and with lower wt." in text
     table = tables_of(dataset("mtcars"), descriptives={"by": ["am", "vs"], "variables": ["mpg"]})["Table 1"]
     assert "= 0" not in str(list(table.columns))
 

@@ -1,6 +1,7 @@
 """Effects, means and the default inference, against from_r.R."""
 
 import numpy as np
+import pandas
 import pytest
 from pytest import approx
 from statsmodels.formula.api import ols
@@ -96,13 +97,25 @@ def test_a_turning_point_is_the_vertex_of_the_parabola(fit, cars):
     twice = cars.loc[cars.index.repeat(2), ["mpg", "disp"]]
     (curve,) = fit(twice, "mpg ~ disp + disp^2").breakdowns
     square, linear, _ = np.polyfit(cars.disp, cars.mpg, 2)
-    assert curve.turning_point == approx(-linear / (2 * square))
+    assert [(turn.at, turn.is_peak) for turn in curve.inner_turns] == [
+        (approx(-linear / (2 * square)), False)
+    ]
     assert [probe.values["disp"] for probe in curve.probes] == [cars.disp[cars.disp < 419].median(), 460]
 
 
 def test_three_rows_are_too_few_to_show_a_turn(fit, cars):
     (curve,) = fit(cars, "mpg ~ disp + disp^2").breakdowns
-    assert curve.turning_point is None
+    assert curve.turns and not curve.inner_turns
+
+
+def test_a_cubic_turns_where_its_derivative_has_roots(fit):
+    x = np.linspace(-2, 2, 80)
+    y = x**3 - 3 * x + np.random.default_rng(1).normal(0, 0.2, 80)
+    (curve,) = fit(pandas.DataFrame({"x": x, "y": y}), "y ~ x + x^2 + x^3").breakdowns
+    roots = np.sort(np.roots(np.polyder(np.polyfit(x, y, 3))))
+    assert [turn.at for turn in curve.inner_turns] == approx(roots)
+    assert [turn.is_peak for turn in curve.turns] == [True, False]
+    assert [np.sign(probe.effect.estimate) for probe in curve.probes] == [1, -1, 1]
 
 
 def test_unequal_spread_switches_to_hc3_and_keeps_the_classical_result(fit, assert_matches, chicks):

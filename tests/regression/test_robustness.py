@@ -1,5 +1,7 @@
 import numpy as np
+import pandas
 from pytest import approx
+from reports import drafted, prose
 from statsmodels.formula.api import logit, ols
 
 
@@ -48,3 +50,24 @@ def test_without_a_remedy_the_most_influential_row_is_left_out(fit, assert_match
 def test_a_refit_that_is_impossible_has_no_coefficients(fit, dataset):
     refits = fit(dataset("anscombe"), "y4 ~ x4").robustness
     assert {name: refit.coefficients for name, refit in refits.items()} == {"without_influential": None}
+
+
+def test_a_contrast_that_a_check_overturns_is_named_though_the_overall_test_holds():
+    noise = np.linspace(-1.6, 1.6, 12)
+    frame = pandas.DataFrame(
+        {
+            "g": np.repeat(["a", "b", "c"], 12),
+            "y": np.concatenate([noise * 1.15, noise * 1.15 + 0.95, noise * 0.75 + 4]),
+        }
+    )
+    usual, robust = (
+        ols("y ~ g", frame).fit(cov_type=kind, use_t=True).pvalues["g[T.b]"] for kind in ("nonrobust", "HC3")
+    )
+    assert usual < 0.05 < robust
+    model = {"formula": "y ~ g", "contrasts": [{"of": "g", "compare": "reference", "p_adjust": "none"}]}
+    text = prose(drafted({"models": {"m": model}, "standard_errors": "classical"}, frame))
+    assert (
+        f"but the difference between g b and g a (p = {robust:.3f}) lost significance".replace("= 0.", "= .")
+        in text
+    )
+    assert "were the same" not in text

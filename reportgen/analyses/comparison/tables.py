@@ -106,7 +106,9 @@ def comparison_table(models: list[Model], result: ComparisonResult) -> Table:
             "AICc includes the Jacobian of the transformation, and " if result.best else "",
         )
         if mixed_scales
-        else "Predictions are back-transformed with Duan’s smearing estimate."
+        else fill(
+            "*R*^2^ is on the log scale. AICc and RMSE are on the original scale (RMSE with Duan’s smearing)."
+        )
         if logged and with_errors
         else None,
         fill("A negative *R*^2^ means predictions worse than the mean.")

@@ -187,6 +187,7 @@ class ComparisonView(View):
                 "comparison.accuracy",
                 model=self.most_accurate,
                 also=self.most_accurate is self.best,
+                logged=any(model.log_outcome for model in self._models),
                 beaten=beaten,
                 other_error=other_error and self._context.measured(first.outcome.id, other_error),
                 error=self.smallest_error,

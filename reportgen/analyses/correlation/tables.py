@@ -100,7 +100,9 @@ def _matrix(entry: Entry) -> Table:
     sample = fill("*N* = {} {}.", _sizes(entry.all_pairs), context.row.plural)
     if len(sizes) > 1:
         sample = fill(
-            "Each pair uses its complete {} (*n* = {}).", context.row.plural, _sizes(entry.all_pairs)
+            "Each correlation uses the {} with data on both variables (*n* = {}).",
+            context.row.plural,
+            _sizes(entry.all_pairs),
         )
     per_unit: list[Inlines] = [
         fill(

@@ -76,6 +76,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             return Sentence(
                 "sample.mean_gap",
                 label=variable.label,
+                article=wording.in_sentence(variable.label) != variable.label,
                 higher=found.lost > found.kept,
                 median=found.skewed,
                 values=values,
@@ -86,7 +87,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         return Sentence(
             "sample.share_gap",
             label=variable.label,
-            level=None if plain else level if any(map(str.isalpha, level)) else f"level {level}",
+            level=None if plain else level,
             higher=found.lost > found.kept,
             lost=numbers.share(found.lost),
             kept=numbers.share(found.kept),
@@ -97,9 +98,13 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     ranked = sorted(lost.differences.items(), key=lambda entry: -abs(entry[1].standardized))
     notable = [(name, found) for name, found in ranked if abs(found.standardized) >= _NOTABLE_DIFFERENCE]
     # Tied values can leave the medians equal, or in the other order than the ranks.
-    gaps = [
-        compared(name, found) for name, found in notable if (found.lost - found.kept) * found.standardized > 0
-    ][:2]
+    clear = [name for name, found in notable if (found.lost - found.kept) * found.standardized > 0]
+    outcomes = {
+        formula.outcome.variable for model in context.spec.models.values() for formula in model.formulas
+    }
+    focal = {name for model in context.spec.models.values() for name in model.focus}
+    named = sorted(clear, key=lambda name: (name not in outcomes, name not in focal))[:_MOST_NAMED]
+    gaps = [compared(name, lost.differences[name]) for name in named]
     if notable and not gaps:
         return None
     labels = [context.variable(name).label for name in lost.differences]
@@ -107,6 +112,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         "sample.lost_differed",
         rows=context.row.plural,
         gaps=gaps,
+        others=[context.variable(name).label for name, _ in notable if name not in named],
         compared=labels if len(labels) <= _MOST_NAMED else [],
         bound=numbers.as_typed(_NOTABLE_DIFFERENCE),
     )

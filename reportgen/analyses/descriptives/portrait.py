@@ -111,7 +111,7 @@ def _typical(context: Context, name: str) -> Sentence:
         return Sentence(
             "sample.median",
             label=context.variable(name).label,
-            plural=nouns.is_plural(label),
+            as_subject=nouns.is_plural(label) or label.startswith(("mean ", "median ", "average ")),
             median=with_unit(context, name, median),
             q1=q1,
             q3=q3,

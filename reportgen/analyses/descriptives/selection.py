@@ -27,10 +27,14 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
     left_out = {name for model in models for name in (model.time, model.trials)}
     left_out |= {formula.outcome.variable for model in models if model.trials for formula in model.formulas}
 
+    of_rates = any(model.exposure for model in models)
+
     def says_little(variable: Variable) -> bool:
         known = variable.values[~np.isnan(variable.values)]
         if variable.id in left_out or (len(known) > 1 and not np.ptp(known)):
             return True
+        if of_rates and variable.levels and not np.ptp(np.bincount(known.astype(int))):
+            return True  # a table of counts has a row for each combination
         return variable.id not in outcomes and any(_is_set_within(variable, each) for each in units)
 
     return [name for name in _describable(study, dataset) if not says_little(dataset.variables[name])]

@@ -69,7 +69,7 @@ def _highest_significant_power(model: FittedModel, name: str, effects: Mapping[s
 
 
 def _curve(model: FittedModel, key: str, term: Term) -> Breakdown:
-    """One that turns well inside the data is probed at the median of each side."""
+    """One that turns well inside the data is probed at the median of each side, and others near their ends."""
     name = term.variables[0]
     turns = () if model.categories else tuple(_turns(model, name))
     cuts = [turn.at for turn in turns if turn.is_inside]
@@ -77,11 +77,15 @@ def _curve(model: FittedModel, key: str, term: Term) -> Breakdown:
     sides = [
         values[(low <= values) & (values < high)] for low, high in pairwise([-math.inf, *cuts, math.inf])
     ]
-    if not cuts or not all(map(len, sides)):
+    if cuts and all(map(len, sides)):
+        points = [float(np.median(side)) for side in sides]
+    else:
         turns = tuple(replace(turn, is_inside=False) for turn in turns)
-        return replace(_breakdown(model, key, name, [name], with_mean=term.parts[0].power > 2), turns=turns)
-    for position, side in zip(["low", *["mean"] * (len(cuts) - 1), "high"], sides, strict=True):
-        at = {name: float(np.median(side))}
+        shares = [0.1, 0.5, 0.9] if term.parts[0].power > 2 else [0.1, 0.9]
+        points = np.unique(np.quantile(values, shares, method="nearest")).tolist()
+        points = points if len(points) > 1 else [float(values.min()), float(values.max())]
+    for position, point in zip(["low", *["mean"] * (len(points) - 2), "high"], points, strict=True):
+        at = {name: point}
         probes.append(Probe({name: position}, at, effect(model, Term((Part(name),)), at)))
     return Breakdown(key, name, (name,), tuple(probes), turns)
 

@@ -154,6 +154,18 @@ class Prediction(FittedValue):
 
 
 @dataclass(frozen=True)
+class ChangedFollowUp:
+    """A contrast, a simple effect or a difference from the reference, whose verdict a refit changes."""
+
+    of: str
+    weights: dict[str, float]  # by level; empty for a slope or a joint test
+    positions: dict[str, str]  # of the moderators, as in a probe
+    values: dict[str, float]
+    change: str  # lost, gained or reversed
+    p: float
+
+
+@dataclass(frozen=True)
 class Refit:
     """`coefficients` and `effects` are None if the model cannot be fitted this way. `changed` lists effects."""
 
@@ -164,6 +176,7 @@ class Refit:
     effects: dict[str, Effect] | None = None
     units_removed: dict[str, int] | None = None  # by grouping
     slopes_added: tuple[str, ...] = ()  # the predictors that were given random slopes
+    follow_ups: tuple[ChangedFollowUp, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -210,6 +223,12 @@ class ModelResult:
     probed_values: dict[str, dict[str, float]] = field(default_factory=dict)  # the numbers at those positions
     predictions: tuple[Prediction, ...] = ()
     robustness: dict[str, Refit] = field(default_factory=dict)
+
+
+def deciding_p(found: Coefficient | Effect) -> float | None:
+    if isinstance(found, Contrast) and found.p_adjusted is not None:
+        return found.p_adjusted
+    return found.test.p if found.test else None
 
 
 def ratio_of(found: Estimate) -> Ratio:

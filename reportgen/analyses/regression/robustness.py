@@ -1,6 +1,6 @@
 """Refits a model under the remedies that apply, and compares the effects."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +9,8 @@ from reportgen.analyses.kind import Run
 from reportgen.analyses.regression.effects import effects_of
 from reportgen.analyses.regression.fitting import FittedModel, with_inference
 from reportgen.analyses.regression.model_input import ModelInput
-from reportgen.analyses.regression.results import Effect, Refit
-from reportgen.analyses.regression.summary import coefficients_of
+from reportgen.analyses.regression.results import Refit
+from reportgen.analyses.regression.verdicts import Reported, compared
 from reportgen.errors import InputError
 from reportgen.families.fitted import Influence
 from reportgen.formula.terms import RandomTerm, Term
@@ -27,12 +27,10 @@ def influential(influence: Influence) -> Ints:
     return np.flatnonzero((influence.cooks_distance > 1) | np.isnan(influence.cooks_distance))
 
 
-def robustness(
-    run: Run, model: FittedModel, headline: Mapping[str, Effect], switched: bool
-) -> dict[str, Refit]:
+def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool) -> dict[str, Refit]:
     if model.fit.perfect or not model.design.columns:
         return {}
-    refits = {name: _compared(other, headline) for name, other in _other_models(run, model, switched)}
+    refits = {name: compared(other, reported) for name, other in _other_models(run, model, switched)}
     if "random_slopes" in refits and (widened := _with_random_slopes(model)):
         pairs = zip(model.design.formula.random, widened.design.formula.random, strict=True)
         added = (term.variables[0] for old, new in pairs for term in new.terms if term not in old.terms)
@@ -43,11 +41,11 @@ def robustness(
         # Without a row of leverage 1 some coefficient is undefined, which would hide what the others do.
         removable = flagged[~np.isnan(influence.cooks_distance[flagged])]
         refits["without_influential"] = _without(
-            run, model, removable if len(removable) else flagged, headline
+            run, model, removable if len(removable) else flagged, reported
         )
     elif influence and set(refits) <= {"classical"} and is_small:
         most = np.array([np.nanargmax(np.round(influence.cooks_distance, 10))])
-        refits["without_most_influential"] = _without(run, model, most, headline)
+        refits["without_most_influential"] = _without(run, model, most, reported)
     return refits
 
 
@@ -114,7 +112,7 @@ def _can_vary(model: FittedModel, term: Term, units: Ints) -> bool:
     return bool(np.mean(np.bincount(units, values != one_each[units]) > 0) > 0.5)
 
 
-def _without(run: Run, model: FittedModel, removed: Ints, headline: Mapping[str, Effect]) -> Refit:
+def _without(run: Run, model: FittedModel, removed: Ints, reported: Reported) -> Refit:
     """`removed` are rows or, where influence is by unit, units."""
     assert model.fit.influence
     original, data, grouping = model.input, model.fit.data, model.fit.influence.grouping
@@ -124,27 +122,11 @@ def _without(run: Run, model: FittedModel, removed: Ints, headline: Mapping[str,
     if len(kept) > data.basis.size and np.ptp(data.y[kept]):
         try:
             fit = original.family.fit(original.data(kept=kept))
-            refit = _compared(
-                with_inference(run, original, fit, model.inference.method == "hc3", kept), headline
+            refit = compared(
+                with_inference(run, original, fit, model.inference.method == "hc3", kept), reported
             )
         except (Inestimable, InputError):
             pass
     if grouping:
         return replace(refit, units_removed={grouping: len(removed)})
     return replace(refit, cases_removed=tuple(original.cases[removed].tolist()))
-
-
-def _compared(refitted: FittedModel, headline: Mapping[str, Effect]) -> Refit:
-    effects = effects_of(refitted)
-    changed = tuple(
-        key for key in effects if _verdict(refitted, effects[key]) != _verdict(refitted, headline[key])
-    )
-    coefficients = {} if refitted.categories else coefficients_of(refitted)
-    return Refit(len(refitted.fit.data.y), (), coefficients, changed, effects)
-
-
-def _verdict(model: FittedModel, found: Effect) -> int:
-    """The sign of a significant or exactly fitted effect, 1 if it has no sign, and 0 if it is not significant."""
-    if not (model.is_significant(found.test) or (found.test is None and found.estimate is not None)):
-        return 0
-    return 1 if found.estimate is None else int(np.sign(found.estimate))

@@ -15,6 +15,7 @@ from reportgen.analyses.regression.results import ModelResult
 from reportgen.analyses.regression.robustness import robustness
 from reportgen.analyses.regression.slopes import simple_slopes
 from reportgen.analyses.regression.summary import summarise
+from reportgen.analyses.regression.verdicts import Reported
 from reportgen.errors import Place
 from reportgen.families.fitted import Fitted
 from reportgen.families.results import Concern
@@ -108,14 +109,18 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         poor_overlap=effects.poor_overlap(model),
         reversals=crude.reversals(run, model, found),
         simple_slopes=simple_slopes(model),
-        robustness=robustness(run, model, found, robust_because is not None),
     )
     if plan.spec.crude:
         result = crude.with_crude(run, model, result)
+    made = []
     for index, asked in enumerate([*plan.spec.contrasts, *contrasts.follow_ups(model, found)]):
         with run.problems.collect(_place(run, plan, "contrasts", index)):
             for key, described, estimates in contrasts.contrast_sets(model, asked):
                 result.contrast_sets[key], result.contrasts[key] = described, estimates
+            made.append(asked)
+    result = replace(
+        result, robustness=robustness(run, model, Reported(result, made), robust_because is not None)
+    )
     for index, written in enumerate(plan.spec.predict):
         with run.problems.collect(_place(run, plan, "predict", index)):
             result = replace(result, predictions=(*result.predictions, *predict(model, written)))

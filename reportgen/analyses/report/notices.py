@@ -26,7 +26,7 @@ class NoticeView(View):
         self.several = len(first.cases) > 1
         self.value = Phrase(context.notation.number(max(values))) if values else None
         self.unit = (
-            Phrase(context.unit_of_column(first.variables[0])) if first.code == "repeated-ids" else None
+            phrase(context.unit_of_column(first.variables[0])) if first.code == "repeated-ids" else None
         )
         self.is_skewed = first.code == "nonnormality" and min(values, key=abs, default=0) ** 2 > 1
         self.values_differ = len(set(values)) > 1

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.sizes import printed_fitted
-from reportgen.analyses.regression.results import Prediction, Probe
+from reportgen.analyses.regression.results import ChangedFollowUp, Prediction, Probe
 from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.notation import Printed
-from reportgen.document.inlines import fill, joined, series
+from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import LOGARITHMS, Part, Term
 
@@ -63,6 +63,19 @@ def _zero_point(model: Model, part: Part) -> str:
     return f"{variable.label} was {wording.quantity(numbers.as_typed(at), variable.unit)}{outside}"
 
 
+def row_setting(model: Model, term: Term) -> Inlines:
+    """Where a predictor's own coefficient applies, if that is short enough to follow its name in a table."""
+    parts = model.design.conditions(term)
+    if len(term.parts) > 1 or len(parts) != 1 or parts[0].variable == term.variables[0]:
+        return ()
+    variable = model.variable(parts[0].variable)
+    if parts[0].centered:
+        return run(f", at mean {variable.label}")
+    if variable.levels:
+        return run(", ", level_names.in_group(variable, model.design.reference(variable.id)))
+    return fill(", at {} = 0", model.part_name(parts[0].base))
+
+
 def averaged_over(model: Model, *varied: str) -> Inlines:
     """A note on what is done with the other predictors."""
     others = [model.variable(name) for name in model.design.formula.predictors if name not in varied]
@@ -102,7 +115,7 @@ def _at_value(model: Model, name: str, position: str, value: float, named: bool)
     return f"at {_POSITIONS[position]} values{f' of {label}' if named else ''} ({measured})"
 
 
-def where(model: Model, probe: Probe, named: bool = True) -> str:
+def where(model: Model, probe: Probe | ChangedFollowUp, named: bool = True) -> str:
     """For the control group; at low values of support (3.20). A moderator that was just `named` is not again."""
     levels = [
         (model.variable(name), model.level(name, key))

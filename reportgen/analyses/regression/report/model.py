@@ -130,7 +130,7 @@ class Model:
         label = self.shifted_label(self.design.formula.outcome)
         label = wording.as_count(self.outcome) if self.outline.outcome_kind == "count" else label
         words = self._in_words(self.outline.vocabulary.response, label)
-        return words.replace("rate of number of ", "rate of ")
+        return self._per_exposure(words)
 
     @property
     def fitted_name(self) -> str:
@@ -147,8 +147,8 @@ class Model:
         """What a rate is per: policyholder, month of service, unit of area."""
         exposure = self.variable(self.spec.exposure or "")
         label = exposure.label.removeprefix("number of ")
-        if exposure.unit:
-            return wording.singular(exposure.unit)
+        if exposure.unit or label == "population":
+            return wording.singular(exposure.unit or "people")
         return wording.singular(label) if nouns.is_plural(label) else f"unit of {label}"
 
     @property

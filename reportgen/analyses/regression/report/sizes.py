@@ -1,13 +1,14 @@
 """An estimate in the reader's units, with its statistics."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, FittedValue
+from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, FittedValue, deciding_p
 from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.notation import Printed, equals, limits_of
 from reportgen.document.inlines import Content, fill, joined, run
@@ -129,14 +130,12 @@ def stated(
             estimate = run(qualifier, equals("change" if per else "difference", size.amount(signed)))
         else:
             estimate = run("by ", size.amount(signed))
+    if (points := re.fullmatch(r"([\d,.]+) (?:percentage )?points", per)) and plain_text(estimate).endswith(
+        "points"
+    ):
+        per = f"{points[1]}-point increase"
     each = "for each" if " per " in plain_text(estimate) else "per"
     return joined(", ", [run(estimate, f" {each} {per}" if per else ""), notation.ci(text)])
-
-
-def deciding_p(found: Coefficient | Effect) -> float | None:
-    if isinstance(found, Contrast) and found.p_adjusted is not None:
-        return found.p_adjusted
-    return found.test.p if found.test else None
 
 
 def is_directed(model: Model, found: Coefficient | Effect) -> bool:
@@ -215,7 +214,8 @@ def _probability(value: float, decimals: int) -> str:
 
 
 def fitted_words(model: Model, value: FittedValue) -> str:
-    unit = model.outcome.unit if model.outline.outcome_kind == "measure" else None
+    has_unit = model.outline.outcome_kind in ("measure", "count") and not model.spec.exposure
+    unit = model.outcome.unit if has_unit else None
     return wording.quantity(printed_fitted(model, value.estimate, value.ci).value, unit)
 
 

@@ -140,7 +140,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
             wording.sentence_text(model.outcome.label) if categories else "",
         ),
         f"Plot of {subject} against {plain_text(labels)}, with confidence intervals.",
-        draw.data_note(model, names[:1], everything),
+        draw.data_note(model, names[:1], everything, names),
         draw.band_note([model], everything),
         conditions.averaged_over(model, *(names if len(names) == 1 else []))
         if len(names) == 1

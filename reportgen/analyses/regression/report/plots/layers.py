@@ -153,11 +153,17 @@ def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, joined: b
     return Traces(ends_x, ends_y, unit, series)
 
 
-def data_note(model: Model, shown: Sequence[str], layers: Sequence[Layer]) -> str | None:
+def data_note(
+    model: Model, shown: Sequence[str], layers: Sequence[Layer], across: Sequence[str] = ()
+) -> str | None:
+    """`across` are the predictors on the horizontal axes, if there are several."""
     if not has_points(model, shown):
         return None
-    others = any(not set(term.variables) & set(shown) for term in model.design.formula.terms)
-    adjusted = ", adjusted for the other predictors" if others else ""
+    others = [name for name in model.design.formula.predictors if name not in shown]
+    is_adjusted = any(not set(term.variables) & set(shown) for term in model.design.formula.terms)
+    adjusted = (
+        f", adjusted for the other {'predictors' if len(others) > 1 else 'predictor'}" if is_adjusted else ""
+    )
     if not model.result.random:
         marks = "Small points" if model.variable(shown[0]).levels else "Points"
         return f"{marks} are individual {model.context.row.plural}{adjusted}."
@@ -167,10 +173,16 @@ def data_note(model: Model, shown: Sequence[str], layers: Sequence[Layer]) -> st
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
     sample = f", for {drawn:,} of the {random.n:,}" if drawn < random.n else ""
-    straight = (
-        not model.variable(shown[0]).levels and len(np.unique(model.arrays.values(shown[0]))) > _MOST_JOINED
-    )
-    lines = "straight lines fitted to" if straight else "the data of"
+    is_straight = {
+        not model.variable(name).levels and len(np.unique(model.arrays.values(name))) > _MOST_JOINED
+        for name in across or shown[:1]
+    }
+    if len(is_straight) > 1 or any(isinstance(layer, Points) for layer in layers):
+        return (
+            f"Thin lines and small points show individual {noun.plural}{adjusted}: "
+            "their means or, along a continuous predictor, a straight line fitted to each."
+        )
+    lines = "straight lines fitted to" if is_straight.pop() else "the data of"
     return f"Thin lines are {lines} individual {noun.plural}{adjusted}{sample}."
 
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.results import Coefficient, Contrast
+from reportgen.analyses.regression.results import Coefficient, Contrast, deciding_p
 from reportgen.apa import numbers
 from reportgen.apa.notation import TEST_SYMBOLS, Printed, degrees_of_freedom, limits_of
 from reportgen.apa.table_parts import Field, column, interval_column
@@ -65,7 +65,7 @@ def _in_column(value: float, limits: tuple[float, float] | None, decimals: int, 
 
 
 def cells_of(model: Model, found: Coefficient, digits: Digits) -> Cells:
-    notation, test, p = model.notation, found.test, sizes.deciding_p(found)
+    notation, test, p = model.notation, found.test, deciding_p(found)
     b = _in_column(found.estimate, limits_of(found.ci), digits.b, 0)
     lead, ratio = b, None
     if found.ratio:
@@ -151,7 +151,7 @@ def within(field: Field[Cells], pick: Callable[[T], Cells], spanner: Content) ->
 
 
 def star_note(model: Model, estimates: Iterable[Coefficient]) -> Inlines:
-    p_values = [p for each in estimates if (p := sizes.deciding_p(each)) is not None]
+    p_values = [p for each in estimates if (p := deciding_p(each)) is not None]
     return model.notation.star_note(p_values) if model.context.style.stars == "all" else ()
 
 

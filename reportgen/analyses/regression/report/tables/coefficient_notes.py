@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from reportgen.analyses.regression.report import conditions, sizes
+from reportgen.analyses.regression.report import conditions
 from reportgen.analyses.regression.report.equation import equation
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.measures import headline_measures
@@ -36,7 +36,7 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     if "sr2" in headers:
         yield fill("*sr*^2^ = squared semipartial correlation.")
     if {"β", "sr2"} & set(headers) and any(conditions.higher_order_parts(model) for model in models):
-        yield "Standardized sizes are omitted where they would depend on how other terms are coded."
+        yield "Not every standardized size is defined for a lower-order term."
     if any(
         len(model.design.columns_of(term)) > 1
         and not model.design.conditions(term)
@@ -52,8 +52,11 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
             for each in headline_measures(model).values()
             if each.meaning and (each.symbol.isupper() or each.of_errors)
         )
-    if any(len(model.result.random) > 1 and model.result.fit.icc is not None for model in models):
-        yield "The ICC is of all groupings together, except any with one row in each unit."
+    for model in (
+        model for model in models if len(model.result.random) > 1 and model.result.fit.icc is not None
+    ):
+        shared = (key for key, found in model.result.random.items() if found.n < model.result.n)
+        yield fill("The ICC combines the variances of {}.", series(model.units(key).plural for key in shared))
     if any(
         each.p_adjust != "none" for model in group.described for each in model.result.contrast_sets.values()
     ):
@@ -63,8 +66,9 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
             "A threshold is the log odds of the categories below it when all predictors are zero or at "
             "their reference."
         )
+    is_labelled = len(models) == 1 and not (first.spec.crude or first.result.equations)
     for model in models:
-        yield from _coding(model)
+        yield from _coding(model, is_labelled)
     if (
         len(models) == 1
         and first.result.fit.r2 is not None
@@ -101,7 +105,8 @@ def _scale(model: Model, headers: Collection[str]) -> Inlines:
     )
 
 
-def _coding(model: Model) -> Iterator[Content]:
+def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
+    """With `is_labelled`, a row says where its coefficient applies if it can."""
     parts = model.design.formula.parts
     if model.outline.plan.level is None:
         for part in dict.fromkeys(part.base for part in parts if part.centered):
@@ -110,12 +115,17 @@ def _coding(model: Model) -> Iterator[Content]:
             yield sentence_case(f"{model.variable(part.variable).label} was centered at {at}.")
     elif centered_names := [model.variable(part.variable).label for part in parts if part.centered]:
         yield fill("Centering of {} was within each group.", series(dict.fromkeys(centered_names)))
-    if conditions.higher_order_parts(model):
+    lower = (term for term in model.design.formula.terms if model.design.conditions(term))
+    if any(not (is_labelled and conditions.row_setting(model, term)) for term in lower):
         yield _lower_order(model)
-    stepped = {part.variable: None for part in conditions.higher_order_parts(model) if not part.transform}
-    for name in (name for name in stepped if model.variable(name).per):
-        step = sizes.step_words(model, name, model.variable(name).per or 1)
-        yield fill("In products and powers, {} is in steps of {}.", model.variable(name).label, step)
+    if any(
+        model.step(term) != 1
+        for term in model.design.formula.terms
+        if len(term.parts) > 1 or term.parts[0].power > 1
+    ):
+        yield "Higher-order terms use the same steps as the rows of their variables."
+    if any(model.divisor(term) > 1 for term in model.design.formula.terms):
+        yield "A power is divided by the number shown, to keep its coefficient readable."
     for transform in (part.transform for part in parts if part.transform in LOGARITHMS):
         if model.design.formula.outcome.transform == transform:
             yield fill("Where predictor and outcome are both logged, *b* is an elasticity.")

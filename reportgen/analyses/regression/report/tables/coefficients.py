@@ -101,11 +101,15 @@ def _title(group: Group) -> Content:
     kind = kinds.pop() if len(kinds) == 1 else "regression"
     outcomes = series(
         dict.fromkeys(
-            level_names.directed_label(each.outcome) if each.result.events is not None else each.outcome.label
+            level_names.directed_label(each.outcome)
+            if each.event != each.outcome.label and each.result.events
+            else each.outcome.label
             for each in group.models
         )
     )
     outcomes = group.outcomes if group.tie == "outcomes" else outcomes
+    if all(each.log_outcome for each in group.models):
+        outcomes = run(outcomes, " (log-transformed)")
     if group.tie == "steps" and not group.models[-1].result.random:
         return fill("hierarchical {} of {}", kind, outcomes)
     if group.tie == "levels" and model.spec.by:
@@ -119,7 +123,7 @@ def _title(group: Group) -> Content:
 
 def _count_field(model: Model) -> Field[Cells]:
     if model.spec.exposure:
-        return Field(Column(run("Events/exposure"), "center"), lambda cells: cells.count)
+        return Field(Column(run("Count/exposure"), "center"), lambda cells: cells.count)
     header = (
         fill("*n*")
         if model.result.events is None

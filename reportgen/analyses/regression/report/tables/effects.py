@@ -157,8 +157,8 @@ def slope_table(model: Model) -> Table | None:
     lines = [
         line for part in model.equations for breakdown in breakdowns for line in _slope_lines(part, breakdown)
     ]
-    numeric = any(each.probes[0].values for each in breakdowns if not each.inner_turns)
-    turning = any(each.inner_turns for each in breakdowns)
+    numeric = any(each.probes[0].values for each in breakdowns if each.of not in each.by)
+    curved = any(each.of in each.by for each in breakdowns)
     return _estimate_table(
         model,
         f"simple effects for {model.outcome.label}",
@@ -170,7 +170,7 @@ def slope_table(model: Model) -> Table | None:
         )
         if numeric
         else None,
-        "A curve that turns is probed at the median of each side." if turning else None,
+        "A curve is probed near its ends or, if it turns, at the median of each side." if curved else None,
         "Nothing is adjusted for the number of estimates.",
     )
 

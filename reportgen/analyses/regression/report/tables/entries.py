@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from reportgen.analyses.regression.outline import effect_key
-from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.measures import headline_measures, measure_value
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.cells import Cells, Digits, cells_of
@@ -70,9 +70,15 @@ def _cells(
     )
     beta = "" if found.beta is None or at_zero or block.is_crude else model.notation.number(found.beta)
     cells = replace(cells_of(model, found, digits), beta=beta)
-    # With both sides logged, b is an elasticity, and exp(b) is for a step that nobody takes.
-    is_logged = any(part.transform in LOGARITHMS for part in column.term.parts)
-    return replace(cells, ratio="") if is_logged and model.is_measure else cells
+    # For a logarithm or a power, exp(b) is the ratio for a step that nobody takes.
+    has_no_step = any(part.transform in LOGARITHMS or part.power > 1 for part in column.term.parts)
+    if len(column.levels) == 2 and all(model.variable(name).levels for name in column.term.variables):
+        pairs = zip(column.term.variables, column.levels, strict=True)
+        cells = replace(
+            cells,
+            count=_count(block, {name: level or model.variable(name).levels[1] for name, level in pairs}),
+        )
+    return replace(cells, ratio="") if has_no_step and model.is_measure else cells
 
 
 def _term_entries(
@@ -86,11 +92,12 @@ def _term_entries(
         and len(model.design.formula.terms) > 1
         and not model.design.conditions(term)
     )
-    whole = Cells(sr2=model.notation.bounded(sr2) if with_sr2 else "")
+    whole = Cells(sr2=model.notation.explained(sr2) if with_sr2 else "")
     is_factor = len(term.parts) == 1 and bool(variable.levels)
+    setting = conditions.row_setting(model, term) if alone and not block.is_crude else ()
     if len(cells) == 1 and (not is_factor or (model.is_measure and level_names.is_yes_no(variable))):
         ((column, own),) = cells.items()
-        yield (key,), Line(_name(model, column), replace(own, sr2=whole.sr2))
+        yield (key,), Line(run(_name(model, column), setting), replace(own, sr2=whole.sr2))
         return
     tested = (
         model.result.crude_effects.get(effect_key(term)) if block.is_crude else model.result.terms[term.key]
@@ -113,19 +120,21 @@ def _term_entries(
     reference = model.design.reference(variable.id)
     by_level = {column.levels[0] or variable.levels[1]: own for column, own in cells.items()}
     if model.is_measure:
-        yield (key,), Line(f"{variable.label} (vs. {level_names.level_label(variable, reference)})", whole)
+        yield (
+            (key,),
+            Line(
+                run(f"{variable.label} (vs. {level_names.level_label(variable, reference)})", setting), whole
+            ),
+        )
     else:
-        yield (key,), Line(variable.label, whole)
+        yield (key,), Line(run(variable.label, setting), whole)
         by_level = {reference: Cells(main=numbers.fixed(1, digits.ratio), interval="(reference)")} | by_level
-    # Counts of the whole sample must not stand beside a ratio that applies to a part of it.
-    factors = (each for each in model.design.formula.terms if model.variable(each.variables[0]).levels)
-    is_overall = block.is_crude or not any(map(model.design.conditions, factors))
     for level, own in by_level.items():
         yield (
             (key, level.key),
             Line(
                 level_names.level_label(variable, level),
-                replace(own, count=_count(model, variable.id, level) if is_overall else ""),
+                replace(own, count=_count(block, {variable.id: level})),
                 1,
             ),
         )
@@ -135,10 +144,17 @@ def _levels(column: DesignColumn) -> list[str]:
     return sorted(level.key for level in column.levels if level)
 
 
-def _count(model: Model, name: str, level: Level) -> str:
-    group = model.result.groups[name][level.key]
-    if model.is_measure:
+def _count(block: Block, levels: Mapping[str, Level]) -> str:
+    """Of the rows that a ratio applies to: for a factor in an interaction, the cell at the other's reference."""
+    model = block.model
+    crossed = [
+        key for key in model.result.cell_means if set(levels) <= set(key.split(",")) and not block.is_crude
+    ]
+    if model.is_measure or len(crossed) > 1 or (len(levels) > 1 and not crossed):
         return ""
+    names = crossed[0].split(",") if crossed else list(levels)
+    cell = ",".join((levels.get(name) or model.design.reference(name)).key for name in names)
+    group = model.result.groups[",".join(names)][cell]
     if group.exposure:
         return f"{group.events:,}/{numbers.total(group.exposure)}"
     return f"{group.n:,}" if group.events is None else f"{group.events:,}/{group.trials or group.n:,}"
@@ -160,8 +176,8 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
     """The effects that the text gives, where they are not the coefficients above them."""
     model, lines = block.model, list[Entry]()
     for name, term in model.reported_terms.items():
-        conditions = model.design.conditions(term)
-        if name not in model.design.variables or all(part.centered for part in conditions) or block.is_crude:
+        is_coefficient = all(part.centered for part in model.design.conditions(term))
+        if name not in model.design.variables or is_coefficient or block.is_crude:
             continue
         effect, variable = model.own(model.result.effects[name]), model.variable(name)
         for level, found in (effect.differences or {}).items():

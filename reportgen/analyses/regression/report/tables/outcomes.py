@@ -14,7 +14,7 @@ from reportgen.analyses.regression.report.tables.cells import (
 )
 from reportgen.analyses.regression.report.tables.coefficient_notes import units_notes
 from reportgen.analyses.regression.report.tables.effects import adjustment_notes, contrast_lines, versus
-from reportgen.analyses.regression.results import Effect
+from reportgen.analyses.regression.results import Coefficient, Effect
 from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.notation import degrees_of_freedom
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
@@ -85,10 +85,13 @@ def outcomes_table(group: Group) -> Table:
     )
 
 
+def _difference(model: Model) -> Coefficient:
+    (found,) = (focal_effect(model).differences or {}).values()
+    return found
+
+
 def _cells(model: Model) -> Cells:
-    found = sizes.single(focal_effect(model))
-    assert found
-    return difference_cells(model, found, Digits.of(model, [found]))
+    return difference_cells(model, _difference(model), Digits.of(model, [_difference(model)]))
 
 
 def _difference_columns(group: Group) -> tuple[list[Field[Model]], list[Inlines]]:
@@ -96,7 +99,7 @@ def _difference_columns(group: Group) -> tuple[list[Field[Model]], list[Inlines]
     name = first.outline.focus[0]
     (level,) = focal_effect(first).differences or {}
     fields = [each for each in difference_fields(first, "Difference") if each.column != column("*SE*")]
-    degrees = {degrees_of_freedom(test) for model in group.models if (test := focal_effect(model).test)}
+    degrees = {degrees_of_freedom(test) for model in group.models if (test := _difference(model).test)}
     subject = "Ratios of geometric means" if first.log_outcome else "Differences"
     return [within(field, _cells, "") for field in fields], [
         run(f"{subject} are {versus(first, name, level, first.design.reference(name).key)}."),

@@ -63,11 +63,16 @@ def cautions(group: Group) -> Iterator[Sentence]:
                 notice=notice,
                 rows=group.context.row.plural,
                 units=units,
-                outcome=model.outcome.label,
+                outcome=_outcomes_with(group, notice.code),
             )
     for each in group.described:
         if any(notice.code == "singular" for notice in _notices(each)):
             yield _singular(each, len(group.described) > 1)
+
+
+def _outcomes_with(group: Group, code: str) -> list[str]:
+    own = (model for model in group.described if any(notice.code == code for notice in _notices(model)))
+    return list(dict.fromkeys(wording.in_sentence(model.outcome.label) for model in own))
 
 
 def _singular(model: Model, several: bool) -> Sentence:

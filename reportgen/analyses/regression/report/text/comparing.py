@@ -1,5 +1,6 @@
 """Sentences that compare the groups of a factor."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from reportgen.analyses.regression.report import sizes
@@ -90,6 +91,26 @@ def in_groups(model: Model, name: str, keys: Iterable[str]) -> Inlines:
     return run(level_names.preposition(variable, levels[0]), " ", level_names.groups_name(variable, levels))
 
 
+def span(model: Model, differences: Iterable[Contrast], oriented: bool) -> Sentence | None:
+    """The least and greatest of several. With `oriented`, each is of the higher group against the lower."""
+    values = [abs(each.estimate) if oriented else each.estimate for each in differences]
+    if not values:
+        return None
+    if model.outline.vocabulary.ratio:
+        low, high = (model.notation.estimate(math.exp(end(values)), None, null=1).value for end in (min, max))
+        return Sentence(
+            "findings.span",
+            ratio=run("ratio") if model.is_measure else model.ratio_symbol,
+            low=low,
+            high=high,
+        )
+    low, high = (model.notation.estimate(end(values), None).value for end in (min, max))
+    unit = model.context.unit(model.outcome.id)
+    return Sentence(
+        "findings.span", ratio=None, low=low, high=wording.difference(high, unit) if unit else high
+    )
+
+
 def against_reference(
     voice: Voice, name: str, differences: Mapping[str, Contrast], qualifier: str = ""
 ) -> Sentence:
@@ -123,7 +144,12 @@ def against_reference(
         in_groups(model, name, [key for key, each in directed.items() if sizes.sign(model, each) == sign])
         for sign in (1, -1)
     )
-    return voice.tell("many_levels", again=True, reference=reference, higher=higher, lower=lower)
+    if len(directed) == len(differences) and not (higher and lower):
+        higher, lower = (run("in every other group") if side else () for side in (higher, lower))
+    sizes_given = span(model, directed.values(), oriented=False)
+    return voice.tell(
+        "many_levels", again=True, reference=reference, higher=higher, lower=lower, span=sizes_given
+    )
 
 
 def extremes(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:

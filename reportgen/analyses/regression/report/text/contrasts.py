@@ -10,6 +10,7 @@ from reportgen.analyses.regression.report.text.comparing import (
     difference_statistics,
     groups,
     in_groups,
+    span,
     two_groups,
 )
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice, in_even_parts
@@ -84,20 +85,20 @@ def _spelled_out(
         where = ""
 
 
-def _sides(weights: Mapping[str, float]) -> list[list[str]]:
+def sides(weights: Mapping[str, float]) -> list[list[str]]:
     return [[key for key, weight in weights.items() if (weight > 0) == up] for up in (True, False)]
 
 
 def _is_difference(weights: Mapping[str, float]) -> bool:
     """Between two levels, or between the averages of two sets of levels."""
-    even = all(len({round(weights[key], 3) for key in side}) == 1 for side in _sides(weights))
+    even = all(len({round(weights[key], 3) for key in side}) == 1 for side in sides(weights))
     return even and abs(sum(map(abs, weights.values())) - 2) < 0.01
 
 
 def _difference(
     voice: Voice, factor: str, weights: Mapping[str, float], found: Contrast, within: Mapping[str, str]
 ) -> Claim:
-    model, (first, second) = voice.model, _sides(weights)
+    model, (first, second) = voice.model, sides(weights)
     statistics = difference_statistics(model, found, is_contrast=True)
     if len(weights) == 2:
         return two_groups(voice, factor, (first[0], second[0]), found, statistics, within)
@@ -154,7 +155,7 @@ def _pairs_in_brief(
     directed = {name: each for name, each in found.items() if sizes.is_directed(model, each)}
     if len(directed) == 1:
         ((name, only),) = directed.items()
-        pair = _sides(described.weights[name])
+        pair = sides(described.weights[name])
         places = [in_groups(model, described.of, side) for side in pair]
         statistics = difference_statistics(model, only, is_contrast=True)
         claims = voice.clauses([difference(True, only, places, False, statistics)])
@@ -166,6 +167,7 @@ def _pairs_in_brief(
         clauses=clauses[:_MOST_CLAUSES],
         more=len(clauses) > _MOST_CLAUSES,
         others=len(directed) < len(found),
+        span=span(model, directed.values(), oriented=True),
         factor=model.variable(described.of).label,
         pairwise=described.compare == "pairwise",
     )

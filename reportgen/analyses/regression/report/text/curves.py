@@ -6,7 +6,7 @@ from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, Effect
-from reportgen.apa import wording
+from reportgen.apa import numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined, run
 from reportgen.formula.terms import Term
@@ -42,7 +42,14 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
     for turn in breakdown.turns:
         if not turn.is_inside and _LEAST_BEYOND <= turn.share_below <= 1 - _LEAST_BEYOND:
             at = model.context.measured(name, turn.at)
-            yield voice.say("outer_turn", peak=turn.is_peak, at=at, upper=turn.share_below > 0.5)
+            yield voice.say(
+                "outer_turn",
+                peak=turn.is_peak,
+                at=at,
+                upper=turn.share_below > 0.5,
+                share=numbers.share(min(turn.share_below, 1 - turn.share_below)),
+                rows=model.context.row.plural,
+            )
 
 
 def _scale(model: Model) -> str:

@@ -93,15 +93,18 @@ def _probes(described: list[Model]) -> Iterator[Sentence]:
         for model, each in found
         for probe in each.probes
         for name, value in probe.values.items()
-        if not each.inner_turns
+        if name != each.of
     ]
     if probed:
         yield Sentence(
-            "methods.probes",
-            curves=all(each.of in each.by for _, each in found),
-            clipped=any(at in (values.min(), values.max()) for at, values in probed),
+            "methods.probes", clipped=any(at in (values.min(), values.max()) for at, values in probed)
         )
-    if any(each.inner_turns for _, each in found):
+    curves = [each for _, each in found if each.of in each.by]
+    if any(not each.inner_turns for each in curves):
+        yield Sentence(
+            "methods.ends", median=any(len(each.probes) > 2 and not each.inner_turns for each in curves)
+        )
+    if any(each.inner_turns for each in curves):
         yield Sentence("methods.sides")
 
 
@@ -136,42 +139,36 @@ def _measures(groups: list[Group], described: list[Model]) -> Iterator[Sentence]
     rivals = [model for group in groups if group.tie in ("compared", "steps") for model in group.described]
     if levels := [found.level for model in (*alone, *rivals) if (found := model.result.fit.r2_ci)]:
         yield Sentence("methods.r2_interval", level=described[0].notation.percent_level(levels[0]))
-    sized = [
-        model
-        for group in groups
-        for model in group.described
-        if model in described
-        and (compares_outcomes(group) or not group.is_summed_up)
-        and model.outline.is_experiment
-        and model.result.fit.r2 is not None
-        and not model.result.clusters
-    ]
-    if any(map(_gives_d, sized)):
-        adjusted = any(
-            not model.variable(name).levels for model in sized for name in model.design.formula.predictors
-        )
-        simple = any(m.result.breakdowns or any(each.by for each in m.spec.contrasts) for m in sized)
-        yield Sentence("methods.cohens_d", adjusted=adjusted, simple=simple)
-    if any(model.result.inference == "hc3" and not _is_t_test(model) for model in sized):
-        yield Sentence("methods.eta_squared")
+    yield from _effect_sizes(groups, described)
     if any(
         group.tie == "steps" and group.models[-1].result.random and group.first.is_measure for group in groups
     ):
         yield Sentence("methods.refitted")
 
 
-def _is_t_test(model: Model) -> bool:
-    return len(model.design.columns) == 1
-
-
-def _gives_d(model: Model) -> bool:
-    """A factor of a larger design has ηp² in its place."""
-    result = model.result
-    compared = [each.of for each in result.breakdowns] + (
-        model.outline.focus if len(result.effects) == 1 else []
-    )
-    pairs = result.contrasts or any(len(model.variable(name).levels) == 2 for name in compared)
-    return bool(pairs) and not model.log_outcome
+def _effect_sizes(groups: list[Group], described: list[Model]) -> Iterator[Sentence]:
+    with_d, with_eta2 = [], []
+    for group in (group for group in groups if compares_outcomes(group) or not group.is_summed_up):
+        for model in (model for model in group.described if model in described):
+            result = model.result
+            if not model.outline.is_experiment or result.fit.r2 is None or result.clusters:
+                continue
+            # Two groups have d. In a larger design they have ηp², as the other factors do.
+            is_pair = len(model.variable(model.outline.focus[0]).levels) == 2
+            is_pair = is_pair and (len(result.effects) == 1 or compares_outcomes(group))
+            probes_pairs = any(len(model.variable(each.of).levels) == 2 for each in result.breakdowns)
+            if (is_pair or probes_pairs or result.contrasts) and not model.log_outcome:
+                with_d.append(model)
+            if not is_pair:
+                with_eta2.append(model)
+    if with_d:
+        adjusted = any(
+            not model.variable(name).levels for model in with_d for name in model.design.formula.predictors
+        )
+        simple = any(m.result.breakdowns or any(each.by for each in m.spec.contrasts) for m in with_d)
+        yield Sentence("methods.cohens_d", adjusted=adjusted, simple=simple)
+    if any(model.result.inference == "hc3" for model in with_eta2):
+        yield Sentence("methods.eta_squared")
 
 
 def _reason(model: Model) -> str | None:

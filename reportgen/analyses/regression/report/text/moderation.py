@@ -67,7 +67,6 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
         )
     for breakdown in (probed := [each for each in parts if not has_contrasts_within(model, each)]):
         yield from simple_effects(voice, breakdown)
-        yield from _extremes(voice, breakdown) if significant else ()
         if others := conditions.moderators(model, breakdown.of, *breakdown.by):
             yield voice.say("averaged_over", moderators=others)
         found = list(regions.regions(voice, breakdown, significant))
@@ -88,23 +87,6 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
         yield voice.say("not_moderated")
 
 
-def _extremes(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
-    """Of three or more effects that are all significant and run the same way, which the verdicts do not tell apart."""
-    model = voice.model
-    effects = [model.own(probe.effect) for probe in breakdown.probes]
-    is_uniform = {sizes.sign(model, each) for each in effects} in ({1}, {-1}) and effects[
-        0
-    ].estimate is not None
-    if is_uniform and len(effects) > 2 and not breakdown.probes[0].values:
-        ranked = sorted(breakdown.probes, key=lambda probe: abs(model.own(probe.effect).estimate or 0))
-        yield voice.say(
-            "largest",
-            groups=bool(model.variable(breakdown.of).levels),
-            largest=conditions.where(model, ranked[-1]),
-            smallest=conditions.where(model, ranked[0]),
-        )
-
-
 def _crossing(voice: Voice, breakdown: Breakdown, at: float) -> Sentence:
     model = voice.model
     of, by = model.variable(breakdown.of), model.variable(breakdown.by[0])
@@ -121,28 +103,30 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
     """Stronger and weaker are said only of effects that run the same way."""
     model = voice.model
     of, by = model.variable(breakdown.of), model.variable(breakdown.by[0])
-    first, last = (
-        model.own(probe.effect).estimate or 0 for probe in (breakdown.probes[0], breakdown.probes[-1])
-    )
-    groups = [level_names.group_name(of, level) for level in of.levels[::-1]]
-    comparison, alike = None, first * last > 0 and not model.is_curved(of.id)
-    if alike and not by.levels:
-        comparison = (
-            f"in later {by.label}s"
-            if by.label == "year"
-            else f"at higher values of {wording.in_sentence(by.label)}"
-        )
-    elif alike and len(by.levels) == 2:
-        comparison = (
-            f"{level_names.in_group(by, by.levels[1])} than {level_names.in_other_group(by, by.levels[0])}"
-        )
+    slopes = [model.own(probe.effect).estimate or 0 for probe in breakdown.probes]
+    comparison, extremes = None, []
+    if (min(slopes) > 0 or max(slopes) < 0) and not model.is_curved(of.id):
+        if not by.levels:
+            moderator = wording.in_sentence(by.label)
+            comparison = (
+                "in later years" if model.context.is_year(by.id) else f"at higher values of {moderator}"
+            )
+        elif len(by.levels) == 2:
+            comparison = " than ".join(level_names.in_groups(by, *by.levels[::-1]))
+        else:
+            ranked = sorted(zip(map(abs, slopes), range(len(slopes)), strict=True))
+            extremes = [level_names.in_group(by, by.levels[index]) for _, index in (ranked[-1], ranked[0])]
     return voice.say(
         "dependence",
+        # Ratios can differ where the differences in the outcome's units do not.
+        "in relative terms"
+        if model.outline.vocabulary.ratio and not model.outline.vocabulary.is_probability
+        else "",
         response=voice.response,
         predictor=wording.in_sentence(of.label),
-        groups=groups,
         moderator=wording.in_sentence(by.label),
         comparison=comparison,
-        stronger=abs(last) > abs(first),
+        extremes=extremes,
+        stronger=abs(slopes[-1]) > abs(slopes[0]),
         statistics=statistics,
     )

@@ -35,6 +35,8 @@ def analysis_name(model: Model) -> str:
     factors = [size for size in shape if size]
     if shape == [2]:
         return "independent-samples *t* test"
+    if len(outline.focal_terms) == 1 and len(shape) > 1:
+        return "one-way analysis of covariance"
     crossed = any(len(term.parts) == len(factors) for term in model.design.formula.terms)
     design = "one-way" if len(factors) == 1 else " × ".join(map(str, factors)) if crossed else "main-effects"
     if not crossed and any(len(term.parts) > 1 for term in model.design.formula.terms):
@@ -122,7 +124,7 @@ def question(group: Group) -> Sentence:
         return Sentence(
             f"model.{group.tie}",
             count=count,
-            outcome=wording.in_sentence(model.outcome.label),
+            outcome=outcomes[0] if len(set(outcomes)) == 1 else wording.in_sentence(model.outcome.label),
             rows=rows,
             size=common["size"],
         )
@@ -170,10 +172,10 @@ def details(group: Group) -> Iterator[Sentence]:
         )
     if result.total and result.total.exposure and group.tie not in ("outcomes", "levels"):
         exposure, variable = Noun(model.exposure_unit), model.variable(model.spec.exposure or "")
-        counted = model.outcome.label.removeprefix("number of ")
+        counted = wording.as_count(model.outcome).partition("number of ")[2]
         yield Sentence(
             "model.totals",
-            events=f"{result.total.events:,} {counted if nouns.is_plural(counted) else 'events'}",
+            events=f"{result.total.events:,} {counted or 'events'}",
             exposure=wording.quantity(numbers.total(result.total.exposure), variable.unit or exposure.plural),
             of=variable.label if variable.unit else None,
         )
@@ -199,9 +201,7 @@ def details(group: Group) -> Iterator[Sentence]:
             if model.spec.trials
             else context.row.plural,
         )
-        yes_no = not model.outcome.levels or (
-            level_names.is_yes_no(model.outcome) and level_names.is_yes(model.outcome.levels[1])
-        )
+        yes_no = model.event == model.outcome.label
         yield Sentence(
             "model.events",
             outcome=model.event,

@@ -56,7 +56,7 @@ def _in_full(model: Model) -> Sentence:
         return comparing.omnibus(voice, name, effect)
     pair = next(iter(effect.differences or ())), model.design.reference(name).key
     statistics = comparing.difference_statistics(model, found)
-    return voice.claim([comparing.two_groups(voice, name, pair, found, statistics, None)])
+    return voice.claim([comparing.two_groups(voice, name, pair, found, statistics, {})])
 
 
 def _span(models: list[Model], sign: int) -> Inlines:

@@ -1,17 +1,23 @@
 """What the robustness checks showed."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text import comparing, contrasts
 from reportgen.analyses.regression.report.text.cautions import LARGE_SAMPLE
-from reportgen.analyses.regression.results import Refit
-from reportgen.apa import level_names, numbers
+from reportgen.analyses.regression.results import ChangedFollowUp, Refit
+from reportgen.apa import numbers, wording
+from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import fill, series
+from reportgen.apa.views import Count
+from reportgen.document.inlines import fill, joined, run
+from reportgen.document.nodes import Inlines
 
 _LARGE_SHIFT = 0.25
+_MOST_NAMED = 2
 
 
 def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
@@ -31,15 +37,13 @@ def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
 
 
 def robustness(group: Group) -> list[Sentence]:
-    """What the checks changed about focal effects, or that they changed nothing."""
-    several = len(group.described) > 1
-    places = {model: f"in {model.name}" if several else "" for model in group.described}
+    """What the checks changed about focal effects, or that they changed nothing. The table has these."""
+    places = _places(group)
     sentences = [sentence for model, place in places.items() for sentence in _changes(model, place)]
     held = {model: _held(model) for model in group.described}
-    levels = [sentence for model, place in places.items() for sentence in _level_changes(model, place)]
     if not sentences and len({tuple(each) for each in held.values()}) == 1:
         remedies = list(held[group.described[0]].values())
-        return [*([_held_sentence(group.described, remedies, "")] if remedies else []), *levels]
+        return [_held_sentence(group.described, remedies, "")] if remedies else []
     # An influential row is worth a mention even where another check changed something. It comes first, so that
     # "the same" refers to the findings.
     influential = {
@@ -49,8 +53,18 @@ def robustness(group: Group) -> list[Sentence]:
     return [
         *(_held_sentence([model], own, places[model]) for model, own in influential.items() if own),
         *sentences,
-        *levels,
     ]
+
+
+def follow_ups(group: Group) -> list[Sentence]:
+    """What the checks changed about contrasts and simple effects."""
+    return [
+        sentence for model, place in _places(group).items() for sentence in _follow_up_changes(model, place)
+    ]
+
+
+def _places(group: Group) -> dict[Model, str]:
+    return {model: f"in {model.name}" if len(group.described) > 1 else "" for model in group.described}
 
 
 def _focal_changes(model: Model, refit: Refit) -> list[str]:
@@ -64,20 +78,15 @@ def _held(model: Model) -> dict[tuple[str, tuple[int, ...]], Sentence]:
     return {
         (name, refit.cases_removed if name == "without_influential" else ()): _remedy(model, name, refit)
         for name, refit in model.result.robustness.items()
-        if name not in no_checks and refit.effects and not _focal_changes(model, refit)
+        if name not in no_checks and refit.effects
+        if not (_focal_changes(model, refit) or _changed_follow_ups(model, name))
     }
 
 
 def _held_sentence(models: list[Model], remedies: list[Sentence], place: str) -> Sentence:
-    # Contrasts, simple effects and single levels are not compared, so no claim is made about them.
-    overall = any(
-        model.result.contrasts
-        or model.result.breakdowns
-        or any(model.result.effects[key].estimate is None for key in model.outline.focal_terms)
-        for model in models
-    )
+    overall = any(model.result.equations for model in models)  # their single equations are not compared
     shifts = [shift for model in models for shift in _shifts(model)]
-    several = len(models) > 1 or len(models[0].reported_terms) > 1
+    several = len(models) > 1 or len(models[0].reported_terms) > 1 or bool(models[0].result.contrasts)
     return Sentence(
         "cautions.held", remedies=remedies, where=place, overall=overall, several=several, shifts=shifts
     )
@@ -130,41 +139,50 @@ def _changes(model: Model, place: str) -> Iterator[Sentence]:
     )
 
 
-def _level_changes(model: Model, place: str) -> Iterator[Sentence]:
-    """Of the differences from a reference level that the text gives, where their joint test held."""
-    result = model.result
-    factors = [name for name in model.outline.focus if len(model.variable(name).levels) > 2]
-    compared = {each.of for each in result.contrast_sets.values()}
-    for remedy, refit in result.robustness.items():
-        if remedy == "classical" or not refit.effects or model.outline.is_experiment:
-            continue
-        changes = [
-            Sentence(
-                "cautions.change",
-                name=fill("the difference between {}", series(_pair(model, name, level))),
-                kind="gained" if sizes.is_directed(model, after) else "lost",
-                p=after.test and model.notation.p_phrase(after.test),
-            )
-            for name in factors
-            if name in result.effects and name not in {*refit.changed, *compared}
-            if sizes.is_directed(model, result.effects[name])
-            for level, after in (refit.effects[name].differences or {}).items()
-            if sizes.is_directed(model, after)
-            != sizes.is_directed(model, (result.effects[name].differences or {})[level])
-        ]
+def _follow_up_changes(model: Model, place: str) -> Iterator[Sentence]:
+    """Those of an effect whose own verdict changed go without saying."""
+    for name, refit in model.result.robustness.items():
+        changed = _changed_follow_ups(model, name)
+        if len(changed) > _MOST_NAMED:
+            counts = Counter(each.change for each in changed)
+            changes = [
+                Sentence("cautions.several", count=Count(count), kind=kind) for kind, count in counts.items()
+            ]
+        else:
+            alike: dict[str, list[Inlines]] = {}
+            for each in changed:
+                p = equals(fill("*p*"), numbers.p_value(each.p, model.notation.alpha))
+                alike.setdefault(each.change, []).append(fill("{} ({})", _follow_up_name(model, each), p))
+            changes = [Sentence("cautions.named", names=names, kind=kind) for kind, names in alike.items()]
         if changes:
             yield Sentence(
-                "cautions.changes",
-                where=place or "however",
-                remedy=_remedy(model, remedy, refit),
+                "cautions.follow_ups",
+                where=place,
+                remedy=_remedy(model, name, refit),
+                held=not _focal_changes(model, refit),
+                several=len(model.reported_terms) > 1,
                 changes=changes,
             )
 
 
-def _pair(model: Model, name: str, level: str) -> list[str]:
-    levels = model.level(name, level), model.design.reference(name)
-    variable = model.variable(name)
-    return [level_names.without_label(variable, level_names.group_name(variable, each)) for each in levels]
+def _changed_follow_ups(model: Model, remedy: str) -> list[ChangedFollowUp]:
+    refit = model.result.robustness[remedy]
+    changed = [set(model.outline.effect_terms[key].variables) for key in _focal_changes(model, refit)]
+    return [
+        each
+        for each in refit.follow_ups
+        if remedy != "classical" and {each.of, *each.positions} not in changed
+    ]
+
+
+def _follow_up_name(model: Model, found: ChangedFollowUp) -> Inlines:
+    label, place = model.variable(found.of).label, conditions.where(model, found)
+    if found.of in found.values:
+        return run(f"the slope at {model.context.setting(found.of, found.values[found.of])}")
+    if not found.weights:
+        return joined(" ", [f"the association with {wording.in_sentence(label)}", place])
+    sides = (comparing.groups(model, found.of, side) for side in contrasts.sides(found.weights))
+    return joined(" ", [fill("the difference between {} and {}", *sides), place])
 
 
 def _p_after(model: Model, refit: Refit, key: str) -> Sentence | None:

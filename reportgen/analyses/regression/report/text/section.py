@@ -32,6 +32,7 @@ from reportgen.document.nodes import Inlines
 if TYPE_CHECKING:
     from reportgen.analyses.regression.report.views.groups import GroupView
 
+_LONG_TABLE = 16  # contrasts; more go in the appendix
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
     "contrast_table": ("pairs", "one_pair"),
@@ -148,6 +149,7 @@ class Section:
         closing = [*self._closing(), *cautions.cautions(group)]
         if checks := refits.robustness(group):
             closing += [*checks[:-1], self._point(checks[-1], self._own_group("robustness_table"))]
+        closing += refits.follow_ups(group)
         figure = self._own_group("figure")
         leading = next((part[0] for part in parts if part), None)
         if leading and group.tie == "alone":
@@ -170,7 +172,13 @@ class Section:
         pairs = list(outcomes.pairs(group))
         if pairs and "contrast_table" not in self._hidden:
             make = partial(outcome_contrasts_table, group)
-            self._point(pairs[0], group.context.exhibits.table((*group.key, "contrasts"), make))
+            is_long = (
+                sum(len(each) for model in group.models for each in model.result.contrasts.values())
+                > _LONG_TABLE
+            )
+            self._point(
+                pairs[0], group.context.exhibits.table((*group.key, "contrasts"), make, supplementary=is_long)
+            )
         yield from pairs
         for model in group.models:
             yield from adjustment(model)

@@ -1,6 +1,7 @@
 """The effects of one predictor at set values of its moderators."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
@@ -76,9 +77,12 @@ def _differences(
         )
         if not index:
             leading_sign = sizes.sign(model, found)
-            yield voice.claim(
-                [comparing.two_groups(voice, name, pair, found, statistics, probe.positions)], place
-            )
+            claim = comparing.two_groups(voice, name, pair, found, statistics, probe.positions)
+            if not model.is_measure:
+                claim = replace(
+                    claim, parts={**claim.parts, "means": [(), voice.means(name, pair, probe.positions)]}
+                )
+            yield voice.claim([claim], place)
             continue
         agreement = sizes.sign(model, found) * leading_sign
         means = voice.means(name, pair, probe.positions)

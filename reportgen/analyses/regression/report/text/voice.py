@@ -1,7 +1,6 @@
 """What a passage has said so far, so that it does not repeat itself."""
 
 import math
-import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -16,7 +15,6 @@ from reportgen.document.nodes import Inlines
 
 MOST_SPELLED_OUT = 4  # estimates of one kind; more go in a table
 _SHORT_SUBJECT = 3  # words
-_SHORTENED = re.compile("the (odds|rate)(?= of )")
 
 
 @dataclass(frozen=True)
@@ -77,23 +75,38 @@ class Voice:
 
     def _subject(self, again: bool, follows_directly: bool) -> tuple[str, bool]:
         """The words, and whether they are a name rather than a pronoun."""
-        if self._has_named_response and (short := _SHORTENED.match(self.response)):
-            return short[0], True
+        if self._has_named_response and self.model.spec.exposure:
+            return "the rate", True
+        if self._has_named_response and self.response.startswith("the odds of "):
+            return "the odds", True
         is_long = len(self.response.split()) > _SHORT_SUBJECT
         if self._has_antecedent and follows_directly and (again or is_long):
             return "they" if self.plural else "it", False
         return self.response, True
 
     def means(self, name: str, pair: tuple[str, str], within: Mapping[str, str]) -> Inlines:
-        """Of two groups, which a table describes more fully: M = 4.10 vs. 3.20 cm."""
+        """Of two groups: M = 4.10 vs. 3.20 cm, or the probabilities or counts behind a ratio."""
         model = self.model
         found = [self._fitted_mean({name: level, **within}) for level in pair]
-        if not (model.outline.is_experiment and found[0] and found[1]):
+        if not (found[0] and found[1]) or (model.is_measure and not model.outline.is_experiment):
             return ()
         (first, observed), (second, _) = found[0], found[1]
         value = sizes.printed_fitted(model, first.estimate, first.ci).value
-        values = wording.versus(value, sizes.fitted_words(model, second), model.outcome.unit)
-        return run(self._kind_of_mean(first, observed), fill("*M* = {}", values))
+        values = wording.versus(
+            value, sizes.fitted_words(model, second), model.outcome.unit if model.is_measure else None
+        )
+        if model.is_measure:
+            return run(self._kind_of_mean(first, observed), fill("*M* = {}", values))
+        kind = (
+            "probability"
+            if model.outline.vocabulary.is_probability
+            else "rate"
+            if model.spec.exposure
+            else "mean"
+        )
+        return run(
+            f"{'adjusted' if len(model.design.formula.predictors) > 2 else 'estimated'} {kind} {values}"
+        )
 
     def mean(self, name: str, level: str, within: Mapping[str, str], always: bool = False) -> Inlines:
         """In an experiment, a group's mean at its first mention."""

@@ -1,0 +1,94 @@
+"""Which of a model's conclusions a refit changes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analyses.regression.averaging import probe_points
+from reportgen.analyses.regression.contrasts import contrast_sets
+from reportgen.analyses.regression.effects import effect, effects_of
+from reportgen.analyses.regression.fitting import FittedModel
+from reportgen.analyses.regression.keys import ContrastSpec
+from reportgen.analyses.regression.results import (
+    ChangedFollowUp,
+    Coefficient,
+    Effect,
+    ModelResult,
+    Refit,
+    deciding_p,
+)
+from reportgen.analyses.regression.summary import coefficients_of
+from reportgen.formula.terms import Part, Term
+
+
+@dataclass(frozen=True)
+class Reported:
+    result: ModelResult
+    contrasts: Sequence[ContrastSpec]
+
+
+@dataclass(frozen=True)
+class _FollowUp:
+    of: str
+    weights: dict[str, float]
+    positions: dict[str, str]
+    values: dict[str, float]
+    before: Coefficient | Effect
+    after: Coefficient | Effect
+
+
+def compared(refitted: FittedModel, reported: Reported) -> Refit:
+    effects, headline = effects_of(refitted), reported.result.effects
+    changed = tuple(
+        key for key in effects if _verdict(refitted, effects[key]) != _verdict(refitted, headline[key])
+    )
+    coefficients = {} if refitted.categories else coefficients_of(refitted)
+    follow_ups = []
+    for each in () if refitted.categories else _follow_ups(refitted, reported, effects):
+        before, after, p = (
+            _verdict(refitted, each.before),
+            _verdict(refitted, each.after),
+            deciding_p(each.after),
+        )
+        if before != after and p is not None:
+            change = "reversed" if before and after else "lost" if before else "gained"
+            follow_ups.append(ChangedFollowUp(each.of, each.weights, each.positions, each.values, change, p))
+    return Refit(len(refitted.fit.data.y), (), coefficients, changed, effects, follow_ups=tuple(follow_ups))
+
+
+def _follow_ups(
+    refitted: FittedModel, reported: Reported, effects: Mapping[str, Effect]
+) -> Iterator[_FollowUp]:
+    result, design, outline = reported.result, refitted.design, refitted.outline
+    for breakdown in result.breakdowns:
+        for probe in breakdown.probes:
+            at = {name: probe_points(design, name).get(key, 0.0) for name, key in probe.positions.items()}
+            simple = effect(refitted, Term((Part(breakdown.of),)), at | probe.values)
+            yield _FollowUp(breakdown.of, {}, probe.positions, probe.values, probe.effect, simple)
+    probed = {(each.of, *each.by) for each in result.breakdowns}
+    for asked in reported.contrasts:
+        levels = len(design.variables[asked.of].levels)
+        if levels == 2 and (not asked.by or (asked.of, asked.by) in probed):
+            continue  # these are the effects themselves
+        for key, described, found in contrast_sets(refitted, asked):
+            within = {asked.by: described.level} if asked.by and described.level else {}
+            for name, after in found.items():
+                yield _FollowUp(
+                    asked.of, described.weights[name], within, {}, result.contrasts[key][name], after
+                )
+    contrasted = {asked.of for asked in reported.contrasts}
+    for name in (name for name in outline.focus if name in effects and name not in contrasted):
+        differences = result.effects[name].differences or {}
+        if len(differences) > 1 and not outline.is_experiment and _verdict(refitted, result.effects[name]):
+            for level, after in (effects[name].differences or {}).items():
+                weights = {level: 1.0, design.reference(name).key: -1.0}
+                yield _FollowUp(name, weights, {}, {}, differences[level], after)
+
+
+def _verdict(model: FittedModel, found: Coefficient | Effect) -> int:
+    """The sign of a significant or exactly fitted effect, 1 if it has no sign, and 0 if it is not significant."""
+    p = deciding_p(found)
+    if (found.estimate is None) if p is None else (p >= round(1 - model.inference.level, 12)):
+        return 0
+    return 1 if found.estimate is None else int(np.sign(found.estimate))
