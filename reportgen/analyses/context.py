@@ -106,12 +106,12 @@ class Context:
         return Noun(known[0] or (f"{columns[0].label} unit" if among_others else "cluster"))
 
     def unit_of_column(self, name: str) -> str:
-        """For a column that no analysis groups by. Empty if its name only says that it identifies something."""
+        """For a column that an analysis does not group by. Empty if it is only a guess that it has units."""
+        is_declared = name in self.dataset.clusters or name in self.spec.variables
         declared = self.spec.variables.get(name)
         label = declared.label if declared else None
-        if not label and name.casefold() in ("id", "code"):
-            return ""
-        return nouns.unit_noun(label or name, bool(label)) or ""
+        noun = nouns.unit_noun(label or name, bool(label)) if is_declared or not self.spec.data.row else None
+        return noun if noun and noun != self.row.singular and name.casefold() not in ("id", "code") else ""
 
     @cached_property
     def row(self) -> Noun:

@@ -28,6 +28,7 @@ _UNIT_WORDS = re.compile(
 _COVARIATE_WORDS = re.compile(
     "treat(ment)?|trt|condition|arm|type|kind|category|method|level|dose|conc|delay|distance|size|age|band|grade|stage"
     "|education|income|occupation|job|race|ethnicity|religion|region|species|variety|colou?r|score|time|trial|order"
+    "|percent|pct|share|rate|index|count|total"
 )
 _CODE = re.compile(r"[A-Za-z]{0,12}[ _.-]?\d+[A-Za-z]?")
 

@@ -32,7 +32,22 @@ _NAMED_THINGS = re.compile(
     r"(?i)\b(country|nation|^state|region|city|town|island|continent|county|province|month|season|brand|language)$"
 )
 _SETTINGS = re.compile(
-    r"(?i)\b(country|nation|^state|region|city|town|continent|county|province|month|season|class|grade|period|year|wave|phase)$"
+    r"(?i)\b(country|nation|^state|region|city|town|continent|county|province|month|season|class|^(school )?grade|period|year|wave|phase)$"
+)
+# Labels that can follow the name of a level, with the preposition that they take.
+_PREPOSITIONS = dict.fromkeys(
+    ["period", "phase", "session", "task", "program", "sector", "category", "track"], "in"
+)
+_PREPOSITIONS |= {
+    "site": "at",
+    "stage": "at",
+    "diet": "on",
+    "filter": "with",
+    "method": "with",
+    "device": "with",
+}
+_MEASURES = re.compile(
+    r" (level|amount|size|dose|rate|concentration|temperature|speed|frequency|intensity|density)$"
 )
 _YEAR = re.compile(r"(1[6-9]|20)\d\d([-–]\d{2,4})?")
 _WITH_THE = re.compile(
@@ -107,7 +122,7 @@ def group_name(variable: Variable, level: Level) -> str:
         return name
     if name.casefold() in ("male", "female"):
         return f"{name.lower()}s" if _SEX.fullmatch(variable.label) else f"the {name.lower()} group"
-    noun = "condition" if variable.within or re.search(r"\bcondition$", variable.label) else "group"
+    noun = _noun(variable)
     # Beside "never", "previous" needs its quotes too. "Other" may stand beside any name.
     labels = [each.label.casefold() for each in variable.levels]
     is_vague = any(_VAGUE.fullmatch(label) and label not in ("other", "none", "unknown") for label in labels)
@@ -118,6 +133,13 @@ def group_name(variable: Variable, level: Level) -> str:
         return f"the “{name}” {noun}"
     if len(labels) == 2 and "other" in labels and name == level.label and name.endswith("ed"):
         return f"the {name} {variable.label} {noun}"  # else neither group would say what is compared
+    if (
+        name != level.label
+        and _are_adjectives(variable)
+        and _MEASURES.search(name)
+        and not name.startswith("no ")
+    ):
+        return f"the {name}"
     if (
         _ORDINAL.match(name)
         and not name.endswith((" class", " grade"))
@@ -146,6 +168,22 @@ def group_name(variable: Variable, level: Level) -> str:
     if name.startswith("the "):
         return name
     return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} {noun}"
+
+
+def _noun(variable: Variable) -> str:
+    """What follows a level's name: the control group, the pointing condition, the private sector."""
+    last = variable.label.removesuffix(" type").split()[-1]
+    if last in _PREPOSITIONS and not any(re.search(rf"\b{last}\b", level.label) for level in variable.levels):
+        return last
+    return "condition" if variable.within or last == "condition" else "group"
+
+
+def hides_label(variable: Variable) -> bool:
+    """Whether its groups are named without a word of what they differ in: the urban group, 1981."""
+    if is_yes_no(variable) or not variable.levels:
+        return False
+    name = group_name(variable, variable.levels[-1])
+    return _are_years(variable) or (name.endswith((" group", " condition")) and variable.label not in name)
 
 
 def _end_in_label(variable: Variable) -> bool:
@@ -182,12 +220,15 @@ def within_group(variable: Variable, level: Level) -> str:
 
 
 def preposition(variable: Variable, level: Level) -> str:
+    name = group_name(variable, level)
     if _is_occasion(variable):
         return "at"
+    if name.startswith("the ") and (noun := name.split()[-1]) in _PREPOSITIONS:
+        return _PREPOSITIONS[noun]
+    if _are_adjectives(variable) and not _DESIGN_FACTOR.search(name) and not _SETTINGS.search(name):
+        return "at" if name.startswith("the ") and _MEASURES.search(name) else "with"
     is_setting = _SETTINGS.search(head_of(variable.label)[0]) or _are_years(variable)
-    return (
-        "in" if is_setting or re.search(r"\b(group|condition|arm)\b", group_name(variable, level)) else "for"
-    )
+    return "in" if is_setting or re.search(r"\b(group|condition|arm)\b", name) else "for"
 
 
 def _are_years(variable: Variable) -> bool:
@@ -201,10 +242,10 @@ def without_label(variable: Variable, name: str) -> str:
     )
 
 
-def groups_name(variable: Variable, levels: Iterable[Level]) -> Inlines:
+def groups_name(variable: Variable, levels: Iterable[Level], conjunction: str = "and") -> Inlines:
     """The orange juice and water groups; sprays C and D."""
     names = [group_name(variable, level) for level in levels]
-    for noun in ("group", "condition"):
+    for noun in ("group", "condition", *_PREPOSITIONS):
         if len(names) > 1 and all(name.startswith("the ") and name.endswith(f" {noun}") for name in names):
             bare = (name.removeprefix("the ").removesuffix(f" {noun}") for name in names)
             return fill("the {} {}s", series(bare), noun)
@@ -212,10 +253,10 @@ def groups_name(variable: Variable, levels: Iterable[Level]) -> Inlines:
         length = len(variable.label)
         return fill("{} {}", Noun(names[0][:length]).plural, series(name[length + 1 :] for name in names))
     if len(names) > 1 and all(name.endswith(f" {variable.label}") for name in names):
-        return fill(
-            "{} {}", series(name.removesuffix(f" {variable.label}") for name in names), variable.label
-        )
-    return series(names)
+        degrees = [name.removesuffix(f" {variable.label}") for name in names]
+        if "no" not in degrees:
+            return fill("{} {}", series(degrees, conjunction), variable.label)
+    return series(names, conjunction)
 
 
 def category_name(level: Level) -> str:

@@ -46,10 +46,16 @@ class Notation:
             else numbers.bounded(value, numbers.short_of_one(value, self.decimals))
         )
 
-    def explained(self, value: float | None) -> str:
+    def explained(self, value: float | None, extra_digit: bool = False) -> str:
         """A share of variance, which is not called zero for being small."""
-        is_tiny = value is not None and value > 1e-12 and not numbers.rounded(value, self.decimals)
-        return f"< {self.bounded(10.0**-self.decimals)}" if is_tiny else self.bounded(value)
+        if value is None or value < 1e-12 or numbers.rounded(value, self.decimals):
+            return self.bounded(value)
+        decimals = self.decimals + extra_digit
+        return (
+            numbers.bounded(value, decimals)
+            if numbers.rounded(value, decimals)
+            else f"< {numbers.bounded(10.0**-decimals, decimals)}"
+        )
 
     def p(self, test: Test | None) -> str:
         return numbers.p_value(test.p, self.alpha) if test else numbers.DASH
@@ -61,7 +67,7 @@ class Notation:
         decimals = numbers.shared_decimals(
             value, limits or (), self.decimals if least is None else least, null
         )
-        text, *ends = (numbers.telling(number, decimals, null) for number in (value, *(limits or ())))
+        text, *ends = numbers.with_limits(value, limits or (), decimals, null)
         return Printed(text, (ends[0], ends[1]) if ends else None, decimals)
 
     def correlation(self, value: float, interval: Interval | None) -> Printed:
@@ -99,6 +105,12 @@ class Notation:
     def test(self, test: Test | None, n: int | None = None) -> Inlines:
         if test is None:
             return ()
+        if test.name == "bootstrap" and test.df and test.df[0] > 1:
+            return fill(
+                "Wald {}, {}",
+                equals(fill("χ^2^({})", degrees_of_freedom(test)), self.number(test.value)),
+                self.p_phrase(test),
+            )
         if test.name not in TEST_SYMBOLS:
             return self.p_phrase(test)
         inside = run(degrees_of_freedom(test))

@@ -83,6 +83,19 @@ def decimals_for(size: float, least: int, digits: int = 2) -> int:
     return min(max(least, digits - 1 - math.floor(math.log10(abs(size)))), _MOST_DECIMALS)
 
 
+def is_negligible(estimate: float, limits: tuple[float, ...], null: float) -> bool:
+    """Whether it is all but null beside its interval."""
+    values = [value for value in (estimate, *limits) if math.isfinite(value)]
+    return abs(estimate - null) <= (max(values, default=0) - min(values, default=0)) / 20
+
+
+def with_limits(estimate: float, limits: tuple[float, ...], decimals: int, null: float) -> list[str]:
+    """An estimate and its limits. Only an estimate that is negligible may print as the null."""
+    is_null = is_negligible(estimate, limits, null) and rounded(estimate, decimals) == null
+    text = fixed(estimate, decimals) if is_null else telling(estimate, decimals, null)
+    return [text, *(telling(limit, decimals, null) for limit in limits)]
+
+
 def column_decimals(estimate: float, limits: tuple[float, ...], least: int, null: float = 0) -> int:
     """The decimals at which an estimate and its limits differ from each other, and it from the null value."""
     values = [value for value in (estimate, *limits) if math.isfinite(value)]
@@ -92,9 +105,11 @@ def column_decimals(estimate: float, limits: tuple[float, ...], least: int, null
         if len({rounded(value, decimals) for value in values}) == len(set(values)):
             break
         decimals += 1
-    # An estimate that is all but null beside its interval does not set the others' digits.
-    matters = math.isfinite(estimate) and abs(estimate - null) > width / 20
-    if matters and (decimals > least or rounded(estimate, least) == null):
+    if (
+        math.isfinite(estimate)
+        and not is_negligible(estimate, limits, null)
+        and (decimals > least or rounded(estimate, least) == null)
+    ):
         is_precise = not null and abs(estimate) > width / 2
         decimals = decimals_for(estimate - null, decimals, digits=2 if is_precise else 1)
     return decimals
@@ -103,7 +118,8 @@ def column_decimals(estimate: float, limits: tuple[float, ...], least: int, null
 def shared_decimals(estimate: float, limits: tuple[float, ...], least: int, null: float = 0) -> int:
     """In a sentence, a limit that would round to the null adds a digit to all. One that needs more takes them alone."""
     decimals = column_decimals(estimate, limits, least, null)
-    values = (value for value in (estimate, *limits) if math.isfinite(value))
+    telling_values = limits if is_negligible(estimate, limits, null) else (estimate, *limits)
+    values = (value for value in telling_values if math.isfinite(value))
     return decimals + any(value != null and rounded(value, decimals) == null for value in values)
 
 

@@ -59,7 +59,7 @@ def count_vocabulary(adjective: str, *measures: FitMeasure) -> Vocabulary:
         citations=(),
         ratio=Ratio("*IRR*", "incidence rate ratio"),
         response="{outcome}",
-        scale="ln({outcome})",
+        scale="ln(expected {outcome})",
         fitted="{outcome}",
         is_probability=False,
         in_outcome_units=False,
@@ -72,7 +72,7 @@ def as_rates(vocabulary: Vocabulary) -> Vocabulary:
     return replace(
         vocabulary,
         response="{outcome} per unit of {exposure}",
-        scale="ln({outcome} per unit of {exposure})",
+        scale="ln(expected {outcome} per unit of {exposure})",
         fitted="{outcome} per unit of {exposure}",
     )
 

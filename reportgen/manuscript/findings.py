@@ -147,7 +147,7 @@ def _add_interval(finding: Finding, of: str, kind: str, node: Any) -> None:
 def _add_test(finding: Finding, test: Result, inherited: Result) -> None:
     finding.values["p"] = (test["p"],)
     if _is_number(test.get("value")):
-        finding.values[test["name"].replace("chi2", "χ2")] = (test["value"],)
+        finding.values[test["name"].replace("chi2", "χ2").replace("bootstrap", "χ2")] = (test["value"],)
     if test.get("df") and all(map(_is_number, test["df"])):
         finding.values["df"] = tuple(test["df"])
     if _is_number(inherited.get("n")):

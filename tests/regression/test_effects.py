@@ -137,3 +137,21 @@ def test_overdispersion_leaves_no_criteria_except_against_a_negative_binomial_mo
     assert (alone.inference, alone.fit.aic, alone.predictions[0].prediction_interval) == ("hc3", None, None)
     compared = analyse(quine, models=models, comparisons={"c": {"models": list(models)}})
     assert compared.comparisons["c"].best == "negative_binomial"
+
+
+@pytest.mark.parametrize(
+    ("formula", "centered"),
+    [
+        ("mpg ~ wt * hp + am", "mpg ~ center(wt) * center(hp) + am"),
+        ("mpg ~ ln(hp) * am + wt", "mpg ~ center(np.log(hp)) * am + wt"),
+        ("mpg ~ wt + wt^2 + wt^3", "mpg ~ center(wt) + I(center(wt)**2) + I(center(wt)**3)"),
+    ],
+)
+def test_coefficients_that_would_apply_outside_the_data_are_also_given_centered(fit, cars, formula, centered):
+    ours, theirs = fit(cars, formula).recentered.coefficients.values(), ols(centered, cars).fit()
+    assert sorted(each.estimate for each in ours) == approx(sorted(theirs.params))
+    assert sorted(each.se for each in ours) == approx(sorted(theirs.bse))
+
+
+def test_a_model_that_centering_would_change_keeps_its_coefficients(fit, cars):
+    assert fit(cars, "mpg ~ wt + wt^3").recentered is None

@@ -65,7 +65,7 @@ class StepView(View):
         self.delta_r2 = (
             None
             if step.delta_r2 is None
-            else Statistic(fill("Δ*R*^2^"), after.notation.explained(step.delta_r2))
+            else Statistic(fill("Δ*R*^2^"), after.notation.explained(step.delta_r2, extra_digit=True))
         )
         self.variance_explained = None if step.delta_r2 is None else Phrase(numbers.share(step.delta_r2))
 
@@ -160,7 +160,7 @@ class ComparisonView(View):
             yield Sentence(
                 "comparison.ranking",
                 best=self.best,
-                weight=self.best_weight,
+                two=len(self._models) == 2,
                 close=close,
                 runner_up=next(iter(self.rivals)),
             )
@@ -180,16 +180,19 @@ class ComparisonView(View):
                 else "size",
             )
         if self.most_accurate:
-            beaten = self.best if self.best is not self.most_accurate else None
-            other_error = beaten and self._result.models[beaten._model.id].loo_rmse
+            errors = {view: self._result.models[view._model.id].loo_rmse or 0 for view in self.models}
+            runner_up = sorted(errors, key=errors.__getitem__)[1]
+            other = self.best if self.best and self.best is not self.most_accurate else runner_up
             unit = first.units(first.spec.cluster).singular if first.spec.cluster else None
             yield Sentence(
                 "comparison.accuracy",
                 model=self.most_accurate,
                 also=self.most_accurate is self.best,
                 logged=any(model.log_outcome for model in self._models),
-                beaten=beaten,
-                other_error=other_error and self._context.measured(first.outcome.id, other_error),
+                however=other is self.best,
+                other=other,
+                two=len(errors) == 2,
+                other_error=self._context.measured(first.outcome.id, errors[other]),
                 error=self.smallest_error,
                 unit=unit,
             )

@@ -62,8 +62,8 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
     sides = [[pair for pair in significant if pair.positive == up] for up in (True, False)]
     if len(significant) > _MOST_NAMED and all(sides):
         sentences += (
-            Sentence("correlations.strongest_of", count=Count(len(side)), pair=side[0])
-            for side in sorted(sides, key=lambda side: -side[0]._size)
+            Sentence("correlations.strongest_of", first=not index, count=Count(len(side)), pair=side[0])
+            for index, side in enumerate(sorted(sides, key=lambda side: -side[0]._size))
         )
     elif significant:
         strongest = len(significant) > _MOST_NAMED

@@ -10,13 +10,14 @@ from reportgen.analyses.descriptives.labels import (
     with_unit,
 )
 from reportgen.analyses.descriptives.results import Attrition, Difference
-from reportgen.apa import level_names, numbers, wording
+from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 
 _NOTABLE_LOSS = 0.05  # of the rows
 _NOTABLE_DIFFERENCE = 0.2  # standard deviations
 _MOST_NAMED = 3
+_MOST_GAPS = 4
 
 
 def _sample_sizes(context: Context) -> set[int]:
@@ -59,6 +60,7 @@ def incomplete(context: Context) -> list[Sentence | None]:
             share=numbers.share(lost.rows / data.rows_analysed),
             labels=labels if len(labels) <= _MOST_NAMED else [],
             commonest=labels[:tied] if tied < 3 else [],
+            empty=Count(lost.empty) if 0 < lost.empty < lost.rows else None,
             together=set(lost.missing.values()) == {lost.rows},
             left=Count(left) if _sample_sizes(context) == {left} else None,
             units=whole_units,
@@ -75,8 +77,8 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             values = wording.versus(lost, with_unit(context, name, kept), variable.unit)
             return Sentence(
                 "sample.mean_gap",
-                label=variable.label,
-                article=wording.in_sentence(variable.label) != variable.label,
+                label=wording.in_sentence(variable.label),
+                plural=nouns.is_plural(wording.in_sentence(variable.label)),
                 higher=found.lost > found.kept,
                 median=found.skewed,
                 values=values,
@@ -103,7 +105,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         formula.outcome.variable for model in context.spec.models.values() for formula in model.formulas
     }
     focal = {name for model in context.spec.models.values() for name in model.focus}
-    named = sorted(clear, key=lambda name: (name not in outcomes, name not in focal))[:_MOST_NAMED]
+    named = sorted(clear, key=lambda name: (name not in outcomes, name not in focal))[:_MOST_GAPS]
     gaps = [compared(name, lost.differences[name]) for name in named]
     if notable and not gaps:
         return None
@@ -112,7 +114,10 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         "sample.lost_differed",
         rows=context.row.plural,
         gaps=gaps,
-        others=[context.variable(name).label for name, _ in notable if name not in named],
+        partly=any(name in lost.missing for name in named),
+        others=[
+            wording.in_sentence(context.variable(name).label) for name, _ in notable if name not in named
+        ],
         compared=labels if len(labels) <= _MOST_NAMED else [],
         bound=numbers.as_typed(_NOTABLE_DIFFERENCE),
     )

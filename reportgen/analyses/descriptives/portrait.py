@@ -55,22 +55,27 @@ def _counts_beings(context: Context, name: str) -> bool:
     return per is None or is_person(noun_for(context, per).singular)
 
 
-def portrait(context: Context) -> list[Sentence]:
-    if has_pooled_rows(context.study, context.dataset):
-        return []
+def portrayed(context: Context) -> tuple[list[str], list[str], list[str]]:
+    """The age, the sex and the outcome that the text describes, where there are such."""
     names, described = informative(context.study, context.dataset), context.described
     measures = [name for name in names if described[name].sd and not described[name].counts]
     ages = [n for n in measures if _AGE.fullmatch(context.variable(n).label) and _is_trait(context, n)][:1]
     sexes = [name for name in names if is_sex(context, name) and _counts_beings(context, name)][:1]
     outcomes = [name for name in _outcomes(context) if name in measures and name not in ages]
-    if context.results.data.groups or len(_outcomes(context)) > 1:
-        outcomes = []
-    sentences: list[Sentence] = []
-    for own in (ages + sexes, outcomes[:1]):
+    return ages, sexes, [] if context.results.data.groups or len(_outcomes(context)) > 1 else outcomes
+
+
+def portrait(context: Context) -> list[Sentence]:
+    if has_pooled_rows(context.study, context.dataset):
+        return []
+    (ages, sexes, outcomes), described = portrayed(context), context.described
+    sentences, has_said_whole = list[Sentence](), False
+    for own in (ages + sexes, outcomes):
         if not own:
             continue
         # These describe the rows before the incomplete ones are set aside, as the table does.
-        whole = has_notable_loss(context) and not sentences
+        whole = has_notable_loss(context) and not any(described[name].missing for name in own)
+        whole, has_said_whole = whole and not has_said_whole, whole or has_said_whole
         clauses = [_share(context, name, whole) if name in sexes else _typical(context, name) for name in own]
         sentences.append(
             Sentence("sample.portrait", clauses=clauses, whole=whole, opens_with_number=own[0] in sexes)
@@ -106,6 +111,7 @@ def _typical(context: Context, name: str) -> Sentence:
     own, label = context.described[name], in_sentence(context.variable(name).label)
     assert own.mean is not None
     assert own.median is not None
+    known = Count(own.n) if own.missing and has_notable_loss(context) else None
     if is_skewed(own):
         median, q1, q3 = values_text(context, name, own.median, own.q1, own.q3)
         return Sentence(
@@ -115,9 +121,10 @@ def _typical(context: Context, name: str) -> Sentence:
             median=with_unit(context, name, median),
             q1=q1,
             q3=q3,
+            known=known,
         )
     spread = value_text(context, name, own.sd)
-    return Sentence("sample.mean", label=label, mean=context.measured(name, own.mean), sd=spread)
+    return Sentence("sample.mean", label=label, mean=context.measured(name, own.mean), sd=spread, known=known)
 
 
 def group_differences(context: Context) -> list[Sentence]:

@@ -48,6 +48,7 @@ class Attrition:
     units: int | None  # that are left with no complete row
     missing: dict[str, int]  # rows, by variable or grouping column
     differences: dict[str, Difference]
+    empty: int = 0  # rows that lack every value
 
 
 @dataclass(frozen=True)

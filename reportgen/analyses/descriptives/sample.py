@@ -73,6 +73,7 @@ def _attrition(run: Run, unit: Grouping | None) -> Attrition | None:
         units=count_distinct(unit) - count_distinct(unit, np.flatnonzero(kept)) if unit else None,
         missing={name: count for name, count in missing.items() if count},
         differences={name: found for name, found in differences.items() if found},
+        empty=int(np.logical_and.reduce([np.isnan(dataset.variables[name].values) for name in names]).sum()),
     )
 
 

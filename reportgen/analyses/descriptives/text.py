@@ -18,6 +18,7 @@ def opening(context: Context, table: list[Exhibit]) -> Passage:
         [
             *_size(context, table),
             *portrait(context),
+            _prevalence(context),
             *group_differences(context),
             *incomplete(context),
             Sentence("sample.unweighted") if weighted else None,
@@ -76,9 +77,24 @@ def _size(context: Context, table: list[Exhibit]) -> list[Sentence]:
     return sentences
 
 
+def _prevalence(context: Context) -> Sentence | None:
+    """In place of the sizes of two groups that have and lack something."""
+    groups, by = context.results.data.groups, context.spec.descriptives.by
+    if (
+        groups is None
+        or len(by) > 1
+        or not level_names.takes_with(factor := as_factor(context.variable(by[0])))
+    ):
+        return None
+    yes = next(filter(level_names.is_yes, factor.levels))
+    noun = noun_for(context, groups.per).plural if context.results.data.units or _trials(context) else None
+    n = Count(groups.sizes.get(yes.key, 0), sum(groups.sizes.values()))
+    return Sentence("sample.prevalence", n=n, noun=noun, label=factor.label)
+
+
 def _group_sizes(context: Context) -> Sentence | None:
     groups, by = context.results.data.groups, context.spec.descriptives.by
-    if groups is None:
+    if groups is None or _prevalence(context):
         return None
     factors, sizes = [context.variable(name) for name in by], sorted(groups.sizes.values())
     noun = noun_for(context, groups.per).plural if context.results.data.units or _trials(context) else None
@@ -88,11 +104,6 @@ def _group_sizes(context: Context) -> Sentence | None:
             "sample.group_range", least=Count(sizes[0]), most=Count(sizes[-1]), noun=noun, by=labels
         )
     factor = as_factor(factors[0])
-    if level_names.takes_with(factor):
-        yes = next(filter(level_names.is_yes, factor.levels))
-        return Sentence(
-            "sample.group_share", n=Count(groups.sizes[yes.key], sum(sizes)), noun=noun, label=factor.label
-        )
     named = [
         {"name": level_names.level_name(factor, level_of(factor, key)), "n": Count(size)}
         for key, size in groups.sizes.items()

@@ -1,7 +1,7 @@
 """The account of the sample, and its variables, as templates see them."""
 
 from reportgen.analyses.context import Context
-from reportgen.analyses.descriptives.portrait import is_sex
+from reportgen.analyses.descriptives.portrait import portrayed
 from reportgen.analyses.descriptives.results import Descriptives
 from reportgen.analyses.descriptives.tables import needed_rows, sample_table
 from reportgen.analyses.descriptives.text import opening
@@ -112,8 +112,11 @@ class SampleView(View):
         """False if the table would add nothing to the text and the correlation matrices."""
         context = self._context
         names, spec = needed_rows(context), context.spec.descriptives
+        _, sexes, outcomes = portrayed(context)
         is_told = (
-            len(names) == 1 and is_sex(context, names[0]) and len(context.variable(names[0]).levels) == 2
+            len(names) == 1
+            and names[0] in (*sexes, *outcomes)
+            and len(context.variable(names[0]).levels) <= 2
         )
         return bool(names) and (bool(spec.by or spec.variables) or not is_told)
 

@@ -13,8 +13,6 @@ from reportgen.analyses.regression.summary import coefficients_of
 from reportgen.errors import InputError
 from reportgen.formula.terms import Term
 
-_NEARLY = 2  # times α: a reversal matters too where the adjusted effect just misses significance
-
 
 def _alone(run: Run, model: FittedModel, name: str) -> FittedModel:
     def own(terms: tuple[Term, ...]) -> tuple[Term, ...]:
@@ -38,13 +36,12 @@ def with_crude(run: Run, model: FittedModel, result: ModelResult) -> ModelResult
 
 
 def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:
-    """The significant unadjusted effects whose sign is opposite to that of a clear adjusted one."""
+    """The significant unadjusted effects whose sign is opposite to that of the adjusted one."""
     design, found, alpha = model.design, {}, 1 - model.inference.level
     if len(design.formula.predictors) < 2 or model.categories:
         return {}
     for name in set(model.outline.focus) & set(effects):
-        # Beside its unadjusted estimate, any adjusted one with the other sign needs a word.
-        adjusted = signs(effects[name], 1 if model.input.plan.spec.crude else _NEARLY * alpha)
+        adjusted = signs(effects[name], alpha=1)
         # A model is fitted only where the raw data already run the other way.
         if not any(sign * _raw_sign(model, name, level) < 0 for level, sign in adjusted.items()):
             continue

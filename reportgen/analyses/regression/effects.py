@@ -99,7 +99,8 @@ def step_of(model: FittedModel, name: str) -> float:
     if variable.per:
         return variable.per
     sd = float(known.std(ddof=1))
-    return 1.0 if np.ptp(known) > 1 and sd < _LARGE_SD else 10.0 ** math.floor(math.log10(sd))
+    spans_a_unit = np.ptp(known) > 1 or (np.ptp(known) == 1 and variable.unit)
+    return 1.0 if spans_a_unit and sd < _LARGE_SD else 10.0 ** math.floor(math.log10(sd))
 
 
 def poor_overlap(model: FittedModel) -> dict[str, tuple[str, ...]]:

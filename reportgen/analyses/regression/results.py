@@ -45,6 +45,14 @@ class ContrastSet:
 
 
 @dataclass(frozen=True)
+class Recentered:
+    """The coefficients that the model would have with some numbers centred."""
+
+    at: dict[str, float]  # in their own units
+    coefficients: dict[str, Coefficient]
+
+
+@dataclass(frozen=True)
 class TermResult:
     test: Test | None
     sr2: float | None
@@ -202,6 +210,7 @@ class ModelResult:
         None  # why `standard_errors: auto` chose HC3 for it, or a model reported with it
     )
     centers: dict[str, float] = field(default_factory=dict)  # by the centred part, in its variable's units
+    recentered: Recentered | None = None
     equations: dict[str, dict[str, Coefficient]] = field(default_factory=dict)
     thresholds: dict[str, Estimate] = field(default_factory=dict)
     random: dict[str, RandomEffects] = field(default_factory=dict)

@@ -20,6 +20,7 @@ from reportgen.support.arrays import Ints
 # Where no remedy applies, the most influential row is left out. Past this size that only costs time.
 _ALWAYS_REFIT_ROWS, _ALWAYS_REFIT_COLUMNS = 10_000, 30
 _MOST_ADDED_SLOPES = 4
+_OVERDISPERSED = 1.25
 
 
 def influential(influence: Influence) -> Ints:
@@ -57,7 +58,7 @@ def _other_models(run: Run, model: FittedModel, switched: bool) -> Iterator[tupl
         others["random_slopes"] = with_slopes
     if switched:
         yield "classical", with_inference(run, original, fit, hc3=False)
-    elif fit.least_squares and not model.inference.is_robust and fit.diagnostics().max_leverage != 1:
+    elif _doubts_variance(model) and not model.inference.is_robust and fit.diagnostics().max_leverage != 1:
         yield "hc3", with_inference(run, original, fit, hc3=True)
     for name, other in others.items():
         try:
@@ -66,6 +67,16 @@ def _other_models(run: Run, model: FittedModel, switched: bool) -> Iterator[tupl
         except (Inestimable, InputError):
             continue
         yield name, refitted
+
+
+def _doubts_variance(model: FittedModel) -> bool:
+    """Least squares always does; counts do if they are overdispersed, though not clearly enough to switch."""
+    if model.fit.least_squares:
+        return True
+    return (
+        "hc3" in model.input.family.options
+        and (model.fit.statistics(model.inference).dispersion or 0) > _OVERDISPERSED
+    )
 
 
 def _with_random_slopes(model: FittedModel) -> ModelInput | None:

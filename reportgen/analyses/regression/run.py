@@ -11,6 +11,7 @@ from reportgen.analyses.regression.notices import model_notices, unit_notices
 from reportgen.analyses.regression.outline import Plan, PlannedGroup
 from reportgen.analyses.regression.plan import planned_groups, rows_of, usable_rows
 from reportgen.analyses.regression.predictions import predict
+from reportgen.analyses.regression.recentering import recentered
 from reportgen.analyses.regression.results import ModelResult
 from reportgen.analyses.regression.robustness import robustness
 from reportgen.analyses.regression.slopes import simple_slopes
@@ -110,6 +111,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         reversals=crude.reversals(run, model, found),
         simple_slopes=simple_slopes(model),
     )
+    result = replace(result, recentered=recentered(model, result))
     if plan.spec.crude:
         result = crude.with_crude(run, model, result)
     made = []

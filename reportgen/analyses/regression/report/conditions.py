@@ -69,7 +69,7 @@ def row_setting(model: Model, term: Term) -> Inlines:
     if len(term.parts) > 1 or len(parts) != 1 or parts[0].variable == term.variables[0]:
         return ()
     variable = model.variable(parts[0].variable)
-    if parts[0].centered:
+    if model.is_centered_in_table(parts[0]):
         return run(f", at mean {variable.label}")
     if variable.levels:
         return run(", ", level_names.in_group(variable, model.design.reference(variable.id)))

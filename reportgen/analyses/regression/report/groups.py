@@ -8,7 +8,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.regression.outline import Outline, PlannedGroup, Tie
 from reportgen.analyses.regression.plot_data import PlotData
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import level_names, model_names, numbers, wording
+from reportgen.apa import level_names, model_names, wording
 from reportgen.data.dataset import ZERO_ONE, Variable
 from reportgen.document.inlines import run, series
 from reportgen.document.nodes import Inlines
@@ -57,7 +57,15 @@ class Group:
         labels = list(dict.fromkeys(model.outcome.label for model in self.models))
         if len(labels) == 1 or sum(len(label.split()) + 1 for label in labels) <= _LONGEST_TITLE:
             return series(labels)
-        return run(f"the {numbers.count_in_words(len(labels))} outcomes")
+        return run("outcomes")
+
+    @property
+    def is_of_experiments(self) -> bool:
+        """Whether it is one analysis of variance for each of several outcomes."""
+        return self.tie == "outcomes" and all(
+            model.outline.is_experiment and not (model.result.perfect or model.result.random)
+            for model in self.models
+        )
 
     @property
     def is_summed_up(self) -> bool:

@@ -89,6 +89,14 @@ class Model:
     def coefficients(self) -> Mapping[str, Coefficient]:
         return self.result.equations[self.equation] if self.equation else self.result.coefficients
 
+    @property
+    def tabulated(self) -> Mapping[str, Coefficient]:
+        """The coefficients of its table, which applies none of them outside the data if it can."""
+        return self.result.recentered.coefficients if self.result.recentered else self.coefficients
+
+    def is_centered_in_table(self, part: Part) -> bool:
+        return part.centered or bool(self.result.recentered and part.variable in self.result.recentered.at)
+
     def own(self, effect: Effect) -> Effect:
         return effect.equations[self.equation] if self.equation and effect.equations else effect
 

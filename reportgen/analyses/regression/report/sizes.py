@@ -22,7 +22,15 @@ _LARGEST_PERCENT_RATIO = 1000
 
 
 def printed(model: Model, found: Coefficient) -> Printed:
-    return model.notation.estimate(found.estimate, limits_of(found.ci))
+    """The simple effects of one interaction have the same decimals, so that they can be compared."""
+    alike = ([single(model.own(probe.effect)) for probe in each.probes] for each in model.result.breakdowns)
+    siblings = next((own for own in alike if any(each is found for each in own)), [found])
+    least = max(
+        model.notation.estimate(each.estimate, limits_of(each.ci)).decimals for each in siblings if each
+    )
+    return model.notation.estimate(
+        found.estimate, limits_of(found.ci), least=least if len(siblings) > 1 else None
+    )
 
 
 def printed_ratio(model: Model, found: Coefficient, least: int | None = None) -> Printed:
@@ -101,7 +109,10 @@ class Size:
         )
 
     def amount(self, signed: bool) -> str:
-        value, model = self.printed(signed).value, self.model
+        return self.with_unit(self.printed(signed).value)
+
+    def with_unit(self, value: str) -> str:
+        model = self.model
         unit = model.context.unit(model.outcome.id) if model.outline.vocabulary.in_outcome_units else None
         if self.is_factor:
             return f"a factor of {value}"
@@ -117,8 +128,13 @@ def stated(
         text = printed_ratio(model, found)
         estimate = run(qualifier, equals(model.ratio_symbol, text.value))
     elif symbol and not found.ratio:
-        text, amount = printed(model, found), size.amount(signed=True)
-        if per and ((per == "unit" and amount == text.value) or amount == f"{text.value} {per}s"):
+        text = printed(model, found)
+        amount = size.with_unit(text.value)
+        if (
+            per
+            and per != "percentage point"
+            and amount in (f"{text.value} {per}s", text.value if per == "unit" else "")
+        ):
             amount, per = text.value, ""
         estimate = run(qualifier, equals(symbol, amount))
     else:
@@ -130,10 +146,10 @@ def stated(
             estimate = run(qualifier, equals("change" if per else "difference", size.amount(signed)))
         else:
             estimate = run("by ", size.amount(signed))
-    if (points := re.fullmatch(r"([\d,.]+) (?:percentage )?points", per)) and plain_text(estimate).endswith(
+    if (points := re.fullmatch(r"([\d,.]+ )?(?:percentage )?points?", per)) and plain_text(estimate).endswith(
         "points"
     ):
-        per = f"{points[1]}-point increase"
+        per = f"{(points[1] or '1').strip()}-point increase"
     each = "for each" if " per " in plain_text(estimate) else "per"
     return joined(", ", [run(estimate, f" {each} {per}" if per else ""), notation.ci(text)])
 
@@ -149,10 +165,22 @@ def sign(model: Model, found: Coefficient | Effect) -> int:
     return 0 if not is_directed(model, found) else -1 if (found.estimate or 1) < 0 else 1
 
 
+def printed_p(model: Model, found: Coefficient) -> str:
+    """The smallest p that resampling resolves is only a bound, and so is what an adjustment makes of it."""
+    p, resamples = deciding_p(found), model.result.resamples
+    if p is None:
+        return numbers.DASH
+    is_bound = resamples and found.test and found.test.p <= 2 / (resamples + 1) < p
+    if is_bound and 0.001 <= p < model.notation.alpha - 0.001:
+        return f"< {numbers.bounded(math.floor(1000 * p + 1) / 1000, 3)}"
+    return numbers.p_value(p, model.notation.alpha)
+
+
 def tested(model: Model, found: Coefficient, brief: bool = False) -> Inlines:
     """A ratio, and an estimate in a list, has its p alone."""
     if isinstance(found, Contrast) and found.p_adjusted is not None:
-        return model.notation.adjusted_p(found.p_adjusted)
+        kind = "adjusted bootstrap " if model.result.resamples else "adjusted "
+        return run(kind, equals(fill("*p*"), printed_p(model, found)))
     if found.test and (brief or found.test.name == "chi2"):
         return model.notation.p_phrase(found.test)
     return model.notation.test(found.test)

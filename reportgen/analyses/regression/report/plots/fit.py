@@ -30,7 +30,7 @@ def main_figure(group: Group) -> Illustration | None:
     if not models:
         return None
     if group.tie == "steps" and len(models) > 1 and not models[-1].spec.focus:
-        earlier = set(models[-2].design.formula.terms)
+        earlier = set(models[0].design.formula.terms)
         added = {
             name for term in models[-1].design.formula.terms if term not in earlier for name in term.variables
         }
@@ -57,7 +57,7 @@ def main_figure(group: Group) -> Illustration | None:
 
 
 def _model_figure(model: Model, added: list[str] | None = None) -> Illustration | None:
-    """Of a last step, it shows the predictors that were `added`."""
+    """Of steps, it shows the predictors that were `added` to the first."""
     focus = added or model.outline.focus
     if (pair := _interaction_to_show(model)) and set(pair) & set(focus):
         return (

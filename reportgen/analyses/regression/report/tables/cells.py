@@ -60,7 +60,7 @@ class Digits:
 
 def _in_column(value: float, limits: tuple[float, float] | None, decimals: int, null: float) -> Printed:
     decimals = numbers.column_decimals(value, limits or (), decimals, null)
-    text, *ends = (numbers.telling(number, decimals, null) for number in (value, *(limits or ())))
+    text, *ends = numbers.with_limits(value, limits or (), decimals, null)
     return Printed(text, (ends[0], ends[1]) if ends else None, decimals)
 
 
@@ -86,7 +86,7 @@ def cells_of(model: Model, found: Coefficient, digits: Digits) -> Cells:
         ratio=ratio.value if ratio else "",
         statistic="" if test and test.name == "bootstrap" else notation.number(test.value if test else None),
         df=degrees_of_freedom(test) if test and test.name == "t" and model.result.random else "",
-        p=numbers.DASH if p is None else numbers.p_value(p, notation.alpha),
+        p=sizes.printed_p(model, found),
     )
 
 

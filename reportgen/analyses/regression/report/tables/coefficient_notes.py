@@ -30,13 +30,9 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     if first.spec.crude:
         yield "An unadjusted estimate is from a model with that predictor alone; an adjusted one, with all of them."
     if "β" in headers:
-        known = (model.variable(name) for model in models for name in model.design.formula.predictors)
-        factors = series(dict.fromkeys(variable.label for variable in known if variable.kind != "numeric"))
-        yield fill("β = standardized coefficient{}.", factors and fill(", with {} coded 0 and 1", factors))
+        yield "β = standardized coefficient of a numeric predictor."
     if "sr2" in headers:
         yield fill("*sr*^2^ = squared semipartial correlation.")
-    if {"β", "sr2"} & set(headers) and any(conditions.higher_order_parts(model) for model in models):
-        yield "Not every standardized size is defined for a lower-order term."
     if any(
         len(model.design.columns_of(term)) > 1
         and not model.design.conditions(term)
@@ -73,7 +69,7 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         len(models) == 1
         and first.result.fit.r2 is not None
         and 1 < len(first.coefficients) <= _EQUATION_COEFFICIENTS
-        and not first.outline.is_experiment
+        and not (first.outline.is_experiment or first.result.recentered)
     ):
         stepped = any(first.step(term) != 1 for term in first.design.formula.terms)
         yield fill("Fitted equation{}: {}.", ", in single units" if stepped else "", equation(first))
@@ -113,7 +109,11 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
             centered = next(each for each in parts if each.base == part and each.centered)
             at = model.context.measured(part.variable, conditions.origin(model, centered))
             yield sentence_case(f"{model.variable(part.variable).label} was centered at {at}.")
-    elif centered_names := [model.variable(part.variable).label for part in parts if part.centered]:
+        if moved := model.result.recentered:
+            for name, value in moved.at.items():
+                where, at = "" if is_labelled else f"In {model.name}, ", model.context.measured(name, value)
+                yield sentence_case(f"{where}{model.variable(name).label} was centered at {at}.")
+    elif centered_names := [model.variable(p.variable).label for p in parts if model.is_centered_in_table(p)]:
         yield fill("Centering of {} was within each group.", series(dict.fromkeys(centered_names)))
     lower = (term for term in model.design.formula.terms if model.design.conditions(term))
     if any(not (is_labelled and conditions.row_setting(model, term)) for term in lower):
@@ -123,9 +123,7 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
         for term in model.design.formula.terms
         if len(term.parts) > 1 or term.parts[0].power > 1
     ):
-        yield "Higher-order terms use the same steps as the rows of their variables."
-    if any(model.divisor(term) > 1 for term in model.design.formula.terms):
-        yield "A power is divided by the number shown, to keep its coefficient readable."
+        yield "Products and powers are in the steps given for their variables."
     for transform in (part.transform for part in parts if part.transform in LOGARITHMS):
         if model.design.formula.outcome.transform == transform:
             yield fill("Where predictor and outcome are both logged, *b* is an elasticity.")
@@ -136,7 +134,7 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
 def _lower_order(model: Model) -> str:
     variables = [model.variable(part.variable) for part in conditions.higher_order_parts(model)]
     centered = {
-        part.centered
+        model.is_centered_in_table(part)
         for part in conditions.higher_order_parts(model)
         if not model.variable(part.variable).levels
     }

@@ -224,7 +224,10 @@ def _column_entries(group: Group, block: Block, steps: Mapping[str, Step]) -> It
             ("delta",),
             Line(
                 fill("Δ*R*^2^"),
-                Cells(main=model.notation.explained(step.delta_r2), p=model.notation.p(step.test)),
+                Cells(
+                    main=model.notation.explained(step.delta_r2, extra_digit=True),
+                    p=model.notation.p(step.test),
+                ),
             ),
         )
 

@@ -1,6 +1,7 @@
 """Tables of what follows from a model: the tests of its effects, its simple slopes and its contrasts."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
@@ -44,53 +45,55 @@ def _as_joint(test: Test | None) -> Test | None:
     return test
 
 
-def term_table(model: Model) -> Table | None:
-    effects, notation = model.result.effects, model.notation
-    tests = {key: _as_joint(effect.test) for key, effect in effects.items()}
-    name = next((test.name for test in tests.values() if test), None)
-    if name is None:
+def term_table(*models: Model) -> Table | None:
+    """Of one model, or of one for each of several outcomes."""
+    first, notation = models[0], models[0].notation
+    lines: list[Line[Effect]] = []
+    for model in models:
+        lines += [Line(model.outcome.label)] if len(models) > 1 else []
+        for key, term in model.outline.effect_terms.items():
+            name = model.term_name(Term(tuple(Part(part.variable, power=part.power) for part in term.parts)))
+            effect = model.result.effects[key]
+            lines.append(Line(name, replace(effect, test=_as_joint(effect.test)), int(len(models) > 1)))
+    effects = [line.item for line in lines if line.item]
+    kind = next((effect.test.name for effect in effects if effect.test), None)
+    if kind is None:
         return None
-    with_eta2 = not model.result.clusters and any(
-        effect.partial_eta2 is not None for effect in effects.values()
-    )
+    with_eta2 = not first.result.clusters and any(effect.partial_eta2 is not None for effect in effects)
     fields = [
-        Field[str](
-            column(TEST_SYMBOLS.get(name, ())),
-            lambda key: (
-                "" if name == "bootstrap" else notation.number(test.value if (test := tests[key]) else None)
+        Field[Effect](
+            column(TEST_SYMBOLS.get(kind, ())),
+            lambda each: (
+                "" if kind == "bootstrap" else notation.number(each.test.value if each.test else None)
             ),
         ),
-        Field[str](
-            interval_column(fill("*df*")),
-            lambda key: degrees_of_freedom(test) if (test := tests[key]) else "",
+        Field[Effect](
+            interval_column(fill("*df*")), lambda each: degrees_of_freedom(each.test) if each.test else ""
         ),
-        Field[str](column("*p*"), lambda key: notation.p(tests[key])),
-        Field[str](
+        Field[Effect](column("*p*"), lambda each: notation.p(each.test)),
+        Field[Effect](
             column(sizes.PARTIAL_ETA2),
-            lambda key: notation.explained(effects[key].partial_eta2) if with_eta2 else "",
+            lambda each: notation.explained(each.partial_eta2) if with_eta2 else "",
         ),
-    ]
-    lines = [
-        Line(model.term_name(Term(tuple(Part(p.variable, power=p.power) for p in term.parts))), key)
-        for key, term in model.outline.effect_terms.items()
     ]
     method = {"profile": "likelihood-ratio ", "bca": "bootstrap "}.get(
-        model.result.inference, model.interval_method
+        first.result.inference, first.interval_method
     )
     weights = (
         "with equal weights for the levels of each factor, as in Type III tests"
-        if model.spec.averaging == "equal"
+        if first.spec.averaging == "equal"
         else "as they occur in the sample"
     )
+    counts = sorted({model.result.n for model in models})
     return table_of(
-        f"tests of the effects for {model.outcome.label}{in_model(model)}",
+        f"tests of the effects for {'each outcome' if len(models) > 1 else first.outcome.label + in_model(first)}",
         "Effect",
         fields,
         lines,
-        fill("*N* = {}.", f"{model.result.n:,}"),
+        fill("*N* = {}.", " to ".join(f"{count:,}" for count in dict.fromkeys([counts[0], counts[-1]]))),
         f"These are {method}tests." if method else None,
         f"Each effect is averaged over the other predictors, {weights}."
-        if any(map(model.is_averaged, model.design.formula.terms))
+        if any(map(first.is_averaged, first.design.formula.terms))
         else None,
         fill("{} = partial eta squared.", sizes.PARTIAL_ETA2) if with_eta2 else None,
     )

@@ -36,7 +36,7 @@ class Block:
             column.key: model.step(column.term) * model.divisor(column.term)
             for column in model.design.columns
         }
-        found = model.result.crude if self.is_crude else model.coefficients
+        found = model.result.crude if self.is_crude else model.tabulated
         # The intercept has no ratio to show, and must not set the decimals of the others.
         return {
             key: rescaled(each, steps[key]) if key in steps else replace(each, ratio=None)
@@ -65,10 +65,16 @@ def _cells(
     model, found = block.model, coefficients[column.key]
     # β applies at the means, so it cannot stand beside a b that applies at zero.
     at_zero = any(
-        not part.centered and model.variable(part.variable).kind == "numeric"
+        not model.is_centered_in_table(part) and model.variable(part.variable).kind == "numeric"
         for part in model.design.conditions(column.term)
     )
-    beta = "" if found.beta is None or at_zero or block.is_crude else model.notation.number(found.beta)
+    # A factor's is standardised on the outcome alone, and would be compared with those of the numbers.
+    of_groups = any(model.variable(name).levels for name in column.term.variables)
+    beta = (
+        ""
+        if found.beta is None or at_zero or of_groups or block.is_crude
+        else model.notation.number(found.beta)
+    )
     cells = replace(cells_of(model, found, digits), beta=beta)
     # For a logarithm or a power, exp(b) is the ratio for a step that nobody takes.
     has_no_step = any(part.transform in LOGARITHMS or part.power > 1 for part in column.term.parts)
@@ -164,7 +170,7 @@ def _name(model: Model, column: DesignColumn) -> Inlines:
     name, part = model.column_name(column), column.term.parts[0]
     variable, step = model.variable(part.variable), model.step(column.term)
     if (divisor := model.divisor(column.term)) > 1:
-        return run(name, f" / {divisor:,}")
+        return run(name, f" (per {divisor:,})")
     if len(column.levels) > 1 or part.power > 1 or part.transform or variable.levels:
         return name
     if step != 1 or (variable.unit and not model.is_measure):
@@ -176,7 +182,7 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
     """The effects that the text gives, where they are not the coefficients above them."""
     model, lines = block.model, list[Entry]()
     for name, term in model.reported_terms.items():
-        is_coefficient = all(part.centered for part in model.design.conditions(term))
+        is_coefficient = all(map(model.is_centered_in_table, model.design.conditions(term)))
         if name not in model.design.variables or is_coefficient or block.is_crude:
             continue
         effect, variable = model.own(model.result.effects[name]), model.variable(name)

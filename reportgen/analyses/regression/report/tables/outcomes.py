@@ -27,13 +27,12 @@ _MOST_LEVELS = 6
 def compares_outcomes(group: Group) -> bool:
     """Whether the groups' means and one test for each outcome tell all."""
     factor = next(iter(group.first.outline.focus), "")
-    return group.tie == "outcomes" and all(
-        model.outline.is_experiment
-        and list(model.outline.focal_terms) == [factor]
+    return group.is_of_experiments and all(
+        list(model.outline.focal_terms) == [factor]
         and len(model.variable(factor).levels) <= _MOST_LEVELS
         and model.variable(factor).levels == group.first.variable(factor).levels
         and model.log_outcome == group.first.log_outcome
-        and not (model.result.perfect or model.result.random or model.spec.predict)
+        and not model.spec.predict
         and all(each.compare != "weights" for each in model.result.contrast_sets.values())
         for model in group.models
     )

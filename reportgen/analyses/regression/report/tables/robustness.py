@@ -29,7 +29,7 @@ def _effect_lines(model: Model, indent: int) -> Iterator[Line[tuple[Model, str]]
         if effect.step and (effect.step != 1 or term.parts[0].transform):
             label = f"{model.variable(name).label} (per {sizes.step_words(model, name, effect.step)})"
         elif model.divisor(term) > 1:
-            label = run(label, f" / {model.divisor(term):,}")
+            label = run(label, f" (per {model.divisor(term):,})")
         elif len(term.parts) == 1 and effect.differences:
             label = directed_label(model.variable(name), model.design.reference(name))
         yield Line(label, (model, key), indent)

@@ -10,6 +10,8 @@ from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
 
+_MOST_IN_FULL = 2
+
 
 def adjustment(model: Model) -> list[Sentence]:
     return [*_changed_verdicts(model), *_reversals(model), *_extrapolations(model)]
@@ -27,18 +29,41 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
 
 
 def _reversals(model: Model) -> Iterator[Sentence]:
-    for name, unadjusted in model.result.reversals.items():
-        variable, found = model.variable(name), sizes.single(unadjusted)
-        if found is None:
-            yield Sentence("findings.reversed_levels", predictor=variable.label)
-            continue
-        voice = Voice(model, "without adjustment, however")
+    """Those of significant effects are given in full, and so are the others if they are few."""
+    reversals, effects = model.result.reversals, model.result.effects
+    in_full = [
+        name
+        for name in reversals
+        if len(reversals) <= _MOST_IN_FULL or sizes.is_directed(model, effects[name])
+    ]
+    for name in in_full:
+        voice, unadjusted = Voice(model), reversals[name]
         if unadjusted.differences:
-            pair = next(iter(unadjusted.differences)), model.design.reference(name).key
-            statistics = comparing.difference_statistics(model, found)
-            yield voice.claim([comparing.two_groups(voice, name, pair, found, statistics, None)])
+            adjusted = effects[name].differences or {}
+            turned = {
+                level: each
+                for level, each in unadjusted.differences.items()
+                if sizes.sign(model, each) * adjusted[level].estimate < 0
+            }
+            level = max(turned, key=lambda level: abs(turned[level].estimate))
+            pair, statistics = (
+                (level, model.design.reference(name).key),
+                comparing.difference_statistics(model, turned[level]),
+            )
+            claim = comparing.two_groups(voice, name, pair, turned[level], statistics, None)
         else:
-            yield voice.claim([slope(model, name, unadjusted)])
+            claim = slope(model, name, unadjusted)
+        label = wording.in_sentence(model.variable(name).label)
+        yield Sentence(
+            "findings.reversed",
+            predictor=label,
+            unadjusted=voice.claim([claim]),
+            partly=len(unadjusted.differences or ()) > 1,
+        )
+    if others := [
+        wording.in_sentence(model.variable(name).label) for name in reversals if name not in in_full
+    ]:
+        yield Sentence("findings.reversed_in_brief", predictors=others)
 
 
 def _extrapolations(model: Model) -> Iterator[Sentence]:

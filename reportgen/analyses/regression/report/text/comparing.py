@@ -29,13 +29,14 @@ def difference_statistics(
         fill("*M*~diff~" if experiment or is_contrast else "*b*"),
         qualifier="" if experiment else qualifier,
     )
+    robust = sizes.robust_label(model) if experiment and effect and not model.result.clusters else ""
     if experiment and effect and len(model.result.effects) > 1:
         return joined(", ", [estimate, sizes.with_eta2(model, effect)])
     return joined(
         ", ",
         [
             estimate,
-            sizes.tested(model, found, brief),
+            run(robust, sizes.tested(model, found, brief)),
             sizes.cohens_d(model, found, with_interval=effect is not None),
         ],
     )
@@ -73,6 +74,14 @@ def difference(
     return Claim("no_difference", None, parts | {"between": between})
 
 
+def needs_naming(model: Model, name: str) -> bool:
+    """Whether its groups could be taken for those of another factor."""
+    unnamed = [
+        each for each in model.design.formula.predictors if level_names.hides_label(model.variable(each))
+    ]
+    return name in unnamed and len(unnamed) > 1
+
+
 def omnibus(voice: Voice, name: str, effect: Effect, where: str = "") -> Sentence:
     model = voice.model
     significant, statistics = sizes.is_directed(model, effect), sizes.with_eta2(model, effect)
@@ -88,12 +97,31 @@ def in_groups(model: Model, name: str, keys: Iterable[str]) -> Inlines:
     variable, levels = model.variable(name), [model.level(name, key) for key in keys]
     if not levels:
         return ()
-    return run(level_names.preposition(variable, levels[0]), " ", level_names.groups_name(variable, levels))
+    preposition = level_names.preposition(variable, levels[0])
+    return run(
+        preposition, " ", level_names.groups_name(variable, levels, "or" if preposition == "with" else "and")
+    )
 
 
-def span(model: Model, differences: Iterable[Contrast], oriented: bool) -> Sentence | None:
-    """The least and greatest of several. With `oriented`, each is of the higher group against the lower."""
-    values = [abs(each.estimate) if oriented else each.estimate for each in differences]
+def _ratio_name(model: Model, found: Contrast) -> Inlines | None:
+    return (
+        model.ratio_symbol
+        if not model.is_measure
+        else run("ratio")
+        if sizes.Size(model, found).is_factor
+        else None
+    )
+
+
+def _amount(model: Model, found: Contrast) -> str:
+    if _ratio_name(model, found):
+        return sizes.printed_ratio(model, found).value
+    return sizes.Size(model, found).amount(signed=True)
+
+
+def span(model: Model, differences: Iterable[Contrast]) -> Sentence | None:
+    """The least and the greatest, each of the higher group against the lower."""
+    values = [abs(each.estimate) for each in differences]
     if not values:
         return None
     if model.outline.vocabulary.ratio:
@@ -137,8 +165,16 @@ def against_reference(
             statistics = difference_statistics(model, each, qualifier=qualifier, brief=True)
             claims.append(Claim("level", sign, {"sign": sign, "group": group, "statistics": statistics}))
         others = len(spelled) < len(differences) and not model.equation
+        significant, rest = (
+            [claim for claim in claims if bool(claim.verb) == wanted] for wanted in (True, False)
+        )
         return voice.tell(
-            "levels", again=True, reference=reference, levels=voice.clauses(claims), others=others
+            "levels",
+            again=True,
+            reference=reference,
+            levels=voice.clauses(significant),
+            rest=voice.clauses(rest, continued=True),
+            others=others,
         )
     higher, lower = (
         in_groups(model, name, [key for key, each in directed.items() if sizes.sign(model, each) == sign])
@@ -146,7 +182,14 @@ def against_reference(
     )
     if len(directed) == len(differences) and not (higher and lower):
         higher, lower = (run("in every other group") if side else () for side in (higher, lower))
-    sizes_given = span(model, directed.values(), oriented=False)
+    ends = [end(directed, key=lambda key: directed[key].estimate) for end in (min, max)]
+    amounts = [
+        f"{_amount(model, directed[key])} ({level_names.level_label(variable, model.level(name, key))})"
+        for key in ends
+    ]
+    sizes_given = Sentence(
+        "findings.span", ratio=_ratio_name(model, directed[ends[0]]), low=amounts[0], high=amounts[1]
+    )
     return voice.tell(
         "many_levels", again=True, reference=reference, higher=higher, lower=lower, span=sizes_given
     )

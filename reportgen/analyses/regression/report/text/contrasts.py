@@ -8,7 +8,7 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.comparing import (
     difference,
     difference_statistics,
-    groups,
+    extremes,
     in_groups,
     span,
     two_groups,
@@ -38,10 +38,7 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
     model = voice.model
     for key, described in sets.items():
         within = {described.by: described.level} if described.by and described.level else {}
-        where = "".join(
-            level_names.within_group(model.variable(name), model.level(name, level))
-            for name, level in within.items()
-        )
+        where = _place(model, within)
         found = model.result.contrasts[key]
         if len(found) == 1:  # a family of one has nothing to adjust
             found = {name: replace(each, p_adjusted=None) for name, each in found.items()}
@@ -49,7 +46,11 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
             planned = "in planned contrasts" if len(found) > 1 else "in a planned contrast"
             where = ", ".join(filter(None, [planned, where]))
         elif are_many(model, sets):
-            yield _pairs_in_brief(voice, described, found, where)
+            has_means = model.outline.is_experiment and not within and len(sets) == 1
+            if has_means and sum(sizes.is_directed(model, each) for each in found.values()) > 1:
+                yield extremes(voice, described.of)
+                where = "in pairwise comparisons" if described.compare == "pairwise" else "in the contrasts"
+            yield _pairs_in_brief(voice, described, found, where, with_span=not has_means)
             continue
         yield from _spelled_out(voice, described, found, within, where, again)
 
@@ -62,9 +63,15 @@ def _spelled_out(
     where: str,
     again: bool,
 ) -> Iterator[Sentence]:
-    """Significant differences, then the others together, then weighted sums such as trends."""
+    """Significant differences, then the others together, then contrasts by name."""
     model = voice.model
-    differences = [name for name in found if _is_difference(described.weights[name])]
+    # A difference between sets of levels that is not significant reads better under its name.
+    differences = [
+        name
+        for name, each in found.items()
+        if _is_difference(described.weights[name])
+        and (len(described.weights[name]) == 2 or sizes.is_directed(model, each))
+    ]
     significant, others = (
         [
             _difference(voice, described.of, described.weights[name], found[name], within)
@@ -81,8 +88,7 @@ def _spelled_out(
     elif others:
         yield voice.claim(others, where, again, joiner="or")
     for name in (name for name in found if name not in differences):
-        yield _weighted_sum(voice, described, name, found[name], "" if others else where)
-        where = ""
+        yield _weighted_sum(voice, described, name, found[name], within)
 
 
 def sides(weights: Mapping[str, float]) -> list[list[str]]:
@@ -102,28 +108,39 @@ def _difference(
     statistics = difference_statistics(model, found, is_contrast=True)
     if len(weights) == 2:
         return two_groups(voice, factor, (first[0], second[0]), found, statistics, within)
-    directed = sizes.is_directed(model, found)
     names = [
-        run((in_groups if directed else groups)(model, factor, side), " combined" if len(side) > 1 else "")
-        for side in (first, second)
+        run(in_groups(model, factor, side), " combined" if len(side) > 1 else "") for side in (first, second)
     ]
-    return difference(directed, found, names, True, statistics)
+    return difference(True, found, names, False, statistics)
 
 
-def _weighted_sum(voice: Voice, described: ContrastSet, name: str, found: Contrast, where: str) -> Sentence:
-    model = voice.model
-    weights = series(
-        f"{numbers.as_typed(round(weight, 3))} for {model.level(described.of, key).label}"
-        for key, weight in described.weights[name].items()
-    )
-    statistics = joined(", ", [sizes.stated(model, found, "estimate"), sizes.tested(model, found)])
+def _weighted_sum(
+    voice: Voice, described: ContrastSet, name: str, found: Contrast, within: Mapping[str, str]
+) -> Sentence:
+    model, weights = voice.model, described.weights[name]
+    labels = {key: model.level(described.of, key).label for key in weights}
+    if _is_difference(weights):
+        terms = joined(" vs. ", (series(labels[key] for key in side) for side in sides(weights)))
+        statistics = difference_statistics(model, found, is_contrast=True)
+    else:
+        terms = run(
+            "weights: ",
+            series(f"{numbers.as_typed(round(w, 3))} for {labels[key]}" for key, w in weights.items()),
+        )
+        statistics = joined(", ", [sizes.stated(model, found, "estimate"), sizes.tested(model, found)])
     return voice.say(
         "weighted_sum",
-        where,
+        _place(model, within),
         name=name,
-        weights=weights,
+        terms=terms,
         sign=sizes.sign(model, found),
         statistics=statistics,
+    )
+
+
+def _place(model: Model, within: Mapping[str, str]) -> str:
+    return "".join(
+        level_names.within_group(model.variable(name), model.level(name, key)) for name, key in within.items()
     )
 
 
@@ -148,7 +165,7 @@ def exceeding(model: Model, described: ContrastSet, found: Mapping[str, Contrast
 
 
 def _pairs_in_brief(
-    voice: Voice, described: ContrastSet, found: Mapping[str, Contrast], where: str
+    voice: Voice, described: ContrastSet, found: Mapping[str, Contrast], where: str, with_span: bool
 ) -> Sentence:
     model = voice.model
     clauses = exceeding(model, described, found)
@@ -167,7 +184,7 @@ def _pairs_in_brief(
         clauses=clauses[:_MOST_CLAUSES],
         more=len(clauses) > _MOST_CLAUSES,
         others=len(directed) < len(found),
-        span=span(model, directed.values(), oriented=True),
+        span=span(model, directed.values()) if with_span else None,
         factor=model.variable(described.of).label,
         pairwise=described.compare == "pairwise",
     )

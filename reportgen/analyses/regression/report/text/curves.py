@@ -22,8 +22,8 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         Sentence("findings.turn", peak=turn.is_peak, at=model.context.measured(name, turn.at))
         for turn in breakdown.inner_turns
     ]
-    has_plain_shape = (
-        len(slopes) == 2 and term.parts[0].power == 2 and not model.design.bases(name)[0].transform
+    has_plain_shape = len(slopes) == 2 and bool(
+        turns or (term.parts[0].power == 2 and not model.design.bases(name)[0].transform)
     )
     has_plain_shape = has_plain_shape and bool(turns or any(sizes.sign(model, each) for each in slopes))
     yield voice.tell(

@@ -10,8 +10,9 @@ from reportgen.analyses.regression.report.text.adjustment import adjustment
 from reportgen.analyses.regression.report.text.slopes import slope, slope_statistics
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice, in_even_parts
 from reportgen.analyses.regression.results import Effect
-from reportgen.apa import level_names, wording
+from reportgen.apa import level_names, nouns, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Phrase
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
@@ -61,14 +62,46 @@ def _effects(voice: Voice, keys: list[str]) -> list[Sentence]:
     model, sentences, waiting = voice.model, list[Sentence](), list[Claim]()
     if model.result.equations and not model.equation:
         return [sentence for key in keys for sentence in _in_each_equation(voice, key)]
+    present = [key for key in keys if _is_presence(model, key)]
     for key in (*keys, None):
-        if key and (claim := _plain_claim(voice, key)):
+        if key in present[1:]:
+            continue
+        if key and key not in present and (claim := _plain_claim(voice, key)):
             waiting.append(claim)
             continue
         sentences += (voice.claim(claims) for claims in in_even_parts(waiting, _MOST_CLAIMS))
         waiting = []
-        sentences += _effect(voice, key) if key else []
+        sentences += _presences(voice, present) if key in present else _effect(voice, key) if key else []
     return sentences
+
+
+def _is_presence(model: Model, name: str) -> bool:
+    """Whether it is a significant yes/no predictor with nothing to qualify."""
+    term = model.outline.effect_terms[name]
+    if not _is_main(term) or model.outline.is_experiment or not level_names.takes_with(model.variable(name)):
+        return False
+    is_against_no = not level_names.is_yes(model.design.reference(name))
+    is_plain = not (model.is_averaged(term) or contrasts.sets_of(model, name, None))
+    return is_against_no and is_plain and sizes.is_directed(model, model.own(model.result.effects[name]))
+
+
+def _presences(voice: Voice, names: list[str]) -> Iterator[Sentence]:
+    """With the predictor as the subject, which reads well with any label: smoking was associated with higher odds."""
+    model, alike = voice.model, dict[int, list[dict[str, object]]]()
+    for name in names:
+        effect, label = model.own(model.result.effects[name]), model.variable(name).label
+        (found,) = (effect.differences or {}).values()
+        statistics = Phrase(comparing.difference_statistics(model, found))
+        alike.setdefault(sizes.sign(model, effect), []).append(
+            {"label": label, "plural": nouns.is_plural(label), "statistics": statistics}
+        )
+    for sign, (first, *others) in alike.items():
+        response = voice.response.removeprefix("the ")
+        article = "a" if response != voice.response and not voice.plural else ""
+        yield voice.say(
+            "presence", article=article, response=response, higher=sign > 0, first=first, others=others
+        )
+    yield from (comparing.fitted_by_level(voice, name) for name in names if _gives_fitted(model, name))
 
 
 def _plain_claim(voice: Voice, name: str) -> Claim | None:
@@ -131,6 +164,7 @@ def _is_told(model: Model, key: str) -> bool:
         _is_main(term)
         and bool(model.variable(key).levels)
         and (model.outline.is_experiment or len(result.effects) == 1)
+        and (len(model.spec.formulas) == 1 or len(model.outline.focus) == 1)
         and not _varies(model, term)
     )
     # Among the nulls, an average of effects that differ would read as no association at all.
@@ -203,7 +237,11 @@ def _single(voice: Voice, name: str, effect: Effect, qualifier: str) -> Claim:
         return slope(model, name, effect, qualifier)
     pair = next(iter(effect.differences)), model.design.reference(name).key
     statistics = comparing.difference_statistics(model, found, effect, qualifier)
-    return comparing.two_groups(voice, name, pair, found, statistics, {})
+    claim = comparing.two_groups(voice, name, pair, found, statistics, {})
+    if claim.macro == "difference" and comparing.needs_naming(model, name):
+        factor = wording.in_sentence(model.variable(name).label)
+        return Claim("named_difference", name, {**claim.parts, "factor": factor})
+    return claim
 
 
 def _main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
@@ -255,7 +293,11 @@ def _not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterat
             run(model.variable(key).label, ", ", sizes.with_eta2(model, model.result.effects[key]))
             for key in main
         ]
-        yield voice.say("no_main_effects", factors=tests)
+        yield voice.say(
+            "no_main_effects",
+            factors=tests,
+            response=voice.response if len(model.spec.formulas) > 1 else None,
+        )
     elif main:
         brief = len(main) > MOST_SPELLED_OUT
         parts = [

@@ -97,7 +97,14 @@ def _probes(described: list[Model]) -> Iterator[Sentence]:
     ]
     if probed:
         yield Sentence(
-            "methods.probes", clipped=any(at in (values.min(), values.max()) for at, values in probed)
+            "methods.probes",
+            logged=any(
+                model.design.bases(name)[0].transform
+                for model, each in found
+                for name in each.by
+                if name != each.of
+            ),
+            clipped=any(at in (values.min(), values.max()) for at, values in probed),
         )
     curves = [each for _, each in found if each.of in each.by]
     if any(not each.inner_turns for each in curves):

@@ -20,6 +20,15 @@ from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
 
+def _has_plain_size(model: Model, term: Term) -> bool:
+    """Whether its coefficient is in the steps of the slopes around it, and is the one in the table."""
+    steps = {part: effect.step for part in term.parts if (effect := model.result.effects.get(part.variable))}
+    return model.divisor(term) == 1 and all(
+        step is None or (not part.transform and step == (model.variable(part.variable).per or 1))
+        for part, step in steps.items()
+    )
+
+
 def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") -> Inlines:
     """Of an interaction or a power. `kind` says which, where the sentence does not."""
     found, notation = sizes.single(effect), model.notation
@@ -32,6 +41,8 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
             else ("interaction contrast", sizes.printed(model, found))
         )
         return joined(", ", [equals(name, text.value), notation.ci(text), sizes.with_eta2(model, effect)])
+    if not _has_plain_size(model, term):
+        return notation.test(effect.test)
     found = rescaled(found, model.step(term))
     if model.is_measure or len(term.parts) == 1:
         text, symbol = sizes.printed(model, found), fill("*b*")
@@ -63,7 +74,9 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
             name=model.effect_name(term),
             significant=significant,
             statistics=term_statistics(model, term, effect),
-            response=voice.response if model.equation else None,
+            response=voice.response
+            if model.equation or (significant and len(model.spec.formulas) > 1)
+            else None,
         )
     for breakdown in (probed := [each for each in parts if not has_contrasts_within(model, each)]):
         yield from simple_effects(voice, breakdown)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.tables.outcomes import compares_outcomes
 from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.nouns import Noun
@@ -29,12 +28,10 @@ def analysis_name(model: Model) -> str:
         or result.clusters
     ):
         return outline.vocabulary.model
-    if result.inference == "bca":
-        return "linear model with bootstrap tests"
     shape = [len(model.variable(name).levels) for name in model.design.formula.predictors]
     factors = [size for size in shape if size]
     if shape == [2]:
-        return "independent-samples *t* test"
+        return "bootstrap test" if result.inference == "bca" else "independent-samples *t* test"
     if len(outline.focal_terms) == 1 and len(shape) > 1:
         return "one-way analysis of covariance"
     crossed = any(len(term.parts) == len(factors) for term in model.design.formula.terms)
@@ -110,7 +107,7 @@ def _terms_of_covariates(model: Model) -> list[Inlines]:
 def question(group: Group) -> Sentence:
     model, context = group.first, group.context
     # Other models that are reported together have a table of coefficients, and are named for it.
-    has_means = group.tie == "alone" or compares_outcomes(group)
+    has_means = group.tie == "alone" or group.is_of_experiments
     name = analysis_name(model) if has_means else model.outline.vocabulary.model
     outcomes = [part_in_words(each, each.design.formula.outcome) for each in group.models]
     common = {
@@ -165,12 +162,19 @@ def details(group: Group) -> Iterator[Sentence]:
         final = group.described[-1]
         subject = {"alone": "it", "steps": "the final model"}.get(group.tie, "each model")
         yield from random_effects(final, subject, with_counts=group.tie in ("alone", "steps"))
+    # Over repeated rows, a total of things such as pupils would count each of them many times.
+    is_repeated = bool(
+        model.spec.exposure and context.results.data.units and not model.variable(model.spec.exposure).unit
+    )
     if model.spec.exposure:
         exposure_name = wording.as_count(model.variable(model.spec.exposure))
         yield Sentence(
-            "model.exposure", exposure=wording.in_sentence(exposure_name), unit=model.exposure_unit
+            "model.exposure",
+            exposure=wording.in_sentence(exposure_name),
+            unit=model.exposure_unit,
+            row=context.row.singular if is_repeated else None,
         )
-    if result.total and result.total.exposure and group.tie not in ("outcomes", "levels"):
+    if result.total and result.total.exposure and group.tie not in ("outcomes", "levels") and not is_repeated:
         exposure, variable = Noun(model.exposure_unit), model.variable(model.spec.exposure or "")
         counted = wording.as_count(model.outcome).partition("number of ")[2]
         yield Sentence(
@@ -205,6 +209,7 @@ def details(group: Group) -> Iterator[Sentence]:
         yield Sentence(
             "model.events",
             outcome=model.event,
+            subset=result.n < context.results.data.rows_analysed,
             level=None if yes_no else model.outcome.levels[1].label,
             events=f"{result.events:,}",
             total=f"{total:,} {noun}",

@@ -71,14 +71,19 @@ def _focal_changes(model: Model, refit: Refit) -> list[str]:
     return [key for key in refit.changed if key in model.reported_terms]
 
 
+def _checks(model: Model) -> dict[str, Refit]:
+    """The classical errors that a report set aside are no check of it, and nor is one row of a cluster."""
+    no_checks = ("classical", "without_most_influential") if model.result.clusters else ("classical",)
+    return {name: refit for name, refit in model.result.robustness.items() if name not in no_checks}
+
+
 def _held(model: Model) -> dict[tuple[str, tuple[int, ...]], Sentence]:
-    """The classical errors that a report set aside are no check of it, and one row is none in a large sample."""
-    weak = model.result.clusters or (model.result.n >= LARGE_SAMPLE and not model.result.random)
-    no_checks = ("classical", "without_most_influential") if weak else ("classical",)
+    """That one row of a large sample changes nothing is no news."""
+    is_large = model.result.n >= LARGE_SAMPLE and not model.result.random
     return {
         (name, refit.cases_removed if name == "without_influential" else ()): _remedy(model, name, refit)
-        for name, refit in model.result.robustness.items()
-        if name not in no_checks and refit.effects
+        for name, refit in _checks(model).items()
+        if refit.effects and not (is_large and name == "without_most_influential")
         if not (_focal_changes(model, refit) or _changed_follow_ups(model, name))
     }
 
@@ -87,8 +92,16 @@ def _held_sentence(models: list[Model], remedies: list[Sentence], place: str) ->
     overall = any(model.result.equations for model in models)  # their single equations are not compared
     shifts = [shift for model in models for shift in _shifts(model)]
     several = len(models) > 1 or len(models[0].reported_terms) > 1 or bool(models[0].result.contrasts)
+    covariate_changed = any(refit.changed for model in models for refit in _checks(model).values())
+    focus = [wording.in_sentence(models[0].variable(name).label) for name in models[0].outline.focus]
     return Sentence(
-        "cautions.held", remedies=remedies, where=place, overall=overall, several=several, shifts=shifts
+        "cautions.held",
+        about=focus if covariate_changed and models[0].spec.focus else [],
+        remedies=remedies,
+        where=place,
+        overall=overall,
+        several=several,
+        shifts=shifts,
     )
 
 
@@ -109,7 +122,7 @@ def _shifts(model: Model) -> Iterator[Sentence]:
 
 def _changes(model: Model, place: str) -> Iterator[Sentence]:
     """One sentence for each remedy or for each effect, whichever makes fewer."""
-    refits = model.result.robustness
+    refits = _checks(model)
     for name in (name for name, refit in refits.items() if refit.effects is None):
         yield Sentence(
             "cautions.failed",
@@ -141,7 +154,7 @@ def _changes(model: Model, place: str) -> Iterator[Sentence]:
 
 def _follow_up_changes(model: Model, place: str) -> Iterator[Sentence]:
     """Those of an effect whose own verdict changed go without saying."""
-    for name, refit in model.result.robustness.items():
+    for name, refit in _checks(model).items():
         changed = _changed_follow_ups(model, name)
         if len(changed) > _MOST_NAMED:
             counts = Counter(each.change for each in changed)
@@ -149,11 +162,14 @@ def _follow_up_changes(model: Model, place: str) -> Iterator[Sentence]:
                 Sentence("cautions.several", count=Count(count), kind=kind) for kind, count in counts.items()
             ]
         else:
-            alike: dict[str, list[Inlines]] = {}
+            alike: dict[str, list[tuple[Inlines, Inlines]]] = {}
             for each in changed:
                 p = equals(fill("*p*"), numbers.p_value(each.p, model.notation.alpha))
-                alike.setdefault(each.change, []).append(fill("{} ({})", _follow_up_name(model, each), p))
-            changes = [Sentence("cautions.named", names=names, kind=kind) for kind, names in alike.items()]
+                alike.setdefault(each.change, []).append((_follow_up_name(model, each), p))
+            changes = [
+                Sentence("cautions.named", names=[name for name, _ in own], ps=[p for _, p in own], kind=kind)
+                for kind, own in alike.items()
+            ]
         if changes:
             yield Sentence(
                 "cautions.follow_ups",
@@ -171,7 +187,8 @@ def _changed_follow_ups(model: Model, remedy: str) -> list[ChangedFollowUp]:
     return [
         each
         for each in refit.follow_ups
-        if remedy != "classical" and {each.of, *each.positions} not in changed
+        if {each.of, *each.positions} not in changed
+        and not ({each.of} in changed and "mean" in each.positions.values())
     ]
 
 
@@ -182,7 +199,8 @@ def _follow_up_name(model: Model, found: ChangedFollowUp) -> Inlines:
     if not found.weights:
         return joined(" ", [f"the association with {wording.in_sentence(label)}", place])
     sides = (comparing.groups(model, found.of, side) for side in contrasts.sides(found.weights))
-    return joined(" ", [fill("the difference between {} and {}", *sides), place])
+    factor = f"{label} " if comparing.needs_naming(model, found.of) else ""
+    return joined(" ", [fill("the {}difference between {} and {}", factor, *sides), place])
 
 
 def _p_after(model: Model, refit: Refit, key: str) -> Sentence | None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.tables.effects import term_table
 from reportgen.analyses.regression.report.tables.outcomes import (
     compares_outcomes,
     outcome_contrasts_table,
@@ -97,6 +98,8 @@ class Section:
             return []
         if compares_outcomes(group):
             return [group.context.exhibits.table((*group.key, "means"), partial(outcomes_table, group))]
+        if group.is_of_experiments:
+            return [group.context.exhibits.table((*group.key, "terms"), partial(term_table, *group.models))]
         if (
             group.tie != "alone"
             or not model.outline.is_experiment

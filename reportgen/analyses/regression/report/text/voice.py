@@ -14,6 +14,7 @@ from reportgen.document.inlines import fill, run
 from reportgen.document.nodes import Inlines
 
 MOST_SPELLED_OUT = 4  # estimates of one kind; more go in a table
+_SECOND_SUBJECTS = ("rest", "others", "span", "claim")  # parts after which a pronoun would be unclear
 _SHORT_SUBJECT = 3  # words
 
 
@@ -44,7 +45,8 @@ class Voice:
         """A sentence with the response as its subject. `again` asks for a pronoun."""
         subject, is_name = self._subject(again, follows_directly=not where)
         sentence = self.say(macro, where, response=subject, plural=self.plural, **parts)
-        self._has_named_response, self._has_antecedent = True, is_name
+        self._has_named_response = True
+        self._has_antecedent = is_name and not any(parts.get(each) for each in _SECOND_SUBJECTS)
         return sentence
 
     def claim(

@@ -18,7 +18,7 @@ from reportgen.apa.statistic_views import Statistic, view_of_test
 from reportgen.apa.views import Named, Phrase, View, phrase
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import LOGARITHMS, Term
+from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS, Term
 
 _POINTS = {"low": "low", "mean": "average", "high": "high"}
 
@@ -88,19 +88,22 @@ class Finding(View):
         )
 
     @property
+    def _step(self) -> float:
+        """Of a logarithm it is always a doubling, as `step_kind` says."""
+        return LOG_OF_TWO.get(self._term.parts[0].transform or "") or self._effect.step or 1
+
+    @property
     def step(self) -> Phrase | None:
         unit = None if self._term.parts[0].transform else self._model.context.unit(self._variable.id)
         return (
-            Phrase(wording.difference(numbers.as_typed(self._effect.step or 1), unit))
-            if self.kind == "slope"
-            else None
+            Phrase(wording.difference(numbers.as_typed(self._step), unit)) if self.kind == "slope" else None
         )
 
     @property
     def change(self) -> Change | None:
         if self.kind != "slope" or not self.coefficient:
             return None
-        step = self._effect.step or 1
+        step = self._step
         return Change(
             self._model, rescaled(self._model.coefficients[self._term.key], step), self.coefficient, step != 1
         )

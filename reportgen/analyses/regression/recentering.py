@@ -1,0 +1,64 @@
+"""Coefficients at the means, for a model whose lower-order terms would apply outside the data."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analyses.regression.averaging import Change, Derivative, difference, mean_row
+from reportgen.analyses.regression.fitting import FittedModel
+from reportgen.analyses.regression.results import ModelResult, Recentered
+from reportgen.data.design import Design, untransformed
+from reportgen.formula.terms import Part
+
+
+def recentered(model: FittedModel, result: ModelResult) -> Recentered | None:
+    design = model.design
+    conditions = {part for term in design.formula.terms for part in design.conditions(term)}
+    moved = [part for part in conditions if not design.variables[part.variable].levels and not part.centered]
+    is_outside = any(not _brackets_zero(design, part) for part in moved)
+    if not is_outside or model.categories or result.thresholds or not _can_be_recentered(design):
+        return None
+    at = {}
+    for part in design.formula.parts:
+        variable, is_at_mean = design.variables[part.variable], part.centered or part.base in moved
+        if variable.levels:
+            at[variable.id] = float(variable.levels.index(design.reference(variable.id)))
+        else:
+            at[variable.id] = float(
+                untransformed(part, np.array(design.moments[part.base][0] if is_at_mean else 0.0))
+            )
+    coefficients = dict(result.coefficients)
+    if "intercept" in coefficients:
+        coefficients["intercept"] = model.estimate(mean_row(model.outline, {}, at))
+    for column in (column for column in design.columns if design.conditions(column.term)):
+        changes: dict[str, Change] = {}
+        for part, level in zip(column.term.parts, column.levels, strict=True):
+            name, levels = part.variable, design.variables[part.variable].levels
+            changes[name] = (
+                difference(design, name, level or levels[1], design.reference(name))
+                if levels
+                else Derivative(part.power)
+            )
+        found = model.estimate(mean_row(model.outline, changes, at))
+        coefficients[column.key] = replace(found, beta=coefficients[column.key].beta)
+    return Recentered(
+        {part.variable: at[part.variable] for part in design.formula.parts if part.base in moved},
+        coefficients,
+    )
+
+
+def _brackets_zero(design: Design, part: Part) -> bool:
+    values = design.base_values(part.base)
+    return bool(values.min() <= 0 <= values.max())
+
+
+def _can_be_recentered(design: Design) -> bool:
+    """It stays the same model only if each variable enters in one way, and each term has those below it."""
+    parts = {replace(part, power=1) for part in design.formula.parts}
+    if len(parts) > len(design.formula.predictors) or any(
+        p.centered and design.variables[p.variable].levels for p in parts
+    ):
+        return False
+    terms = [{part.variable: part.power for part in term.parts} for term in design.formula.terms]
+    lowered = ({**term, name: term[name] - 1} for term in terms for name in term)
+    return all({name: power for name, power in term.items() if power} in [{}, *terms] for term in lowered)
