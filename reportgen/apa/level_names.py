@@ -32,7 +32,8 @@ _NAMED_THINGS = re.compile(
     r"(?i)\b(country|nation|^state|region|city|town|island|continent|county|province|month|season|brand|language)$"
 )
 _SETTINGS = re.compile(
-    r"(?i)\b(country|nation|^state|region|city|town|continent|county|province|month|season|class|^(school )?grade|period|year|wave|phase)$"
+    r"(?i)\b(country|nation|^state|region|city|town|continent|county|province|month|season"
+    r"|class|^(school )?grade|period|year|wave|phase)$"
 )
 # Labels that can follow the name of a level, with the preposition that they take.
 _PREPOSITIONS = dict.fromkeys(
@@ -55,6 +56,7 @@ _WITH_THE = re.compile(
     r"|(?i:((north|south|mid)[- ]?)?(east|west|north|south)|midlands)$"
 )
 _PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on|near|far from|inside|outside) ")
+_PHRASE = re.compile(r"(no|not|out of|less than|more than) ")
 _OCCASIONS = re.compile(
     r"(?i)(pre|post)[- ]?\w*|baseline|follow-?up|(time|wave|visit|session|week|month|day) \d+"
 )
@@ -129,7 +131,7 @@ def group_name(variable: Variable, level: Level) -> str:
     is_vague = is_vague or bool(_VAGUE.fullmatch(level.label.casefold()))
     if is_vague and (name == level.label or level.label.casefold() == "other"):
         return f"the “{level.label}” {noun}"
-    if _PREPOSITION.match(name):
+    if _PREPOSITION.match(name) or (name == level.label and _PHRASE.match(name)):
         return f"the “{name}” {noun}"
     if len(labels) == 2 and "other" in labels and name == level.label and name.endswith("ed"):
         return f"the {name} {variable.label} {noun}"  # else neither group would say what is compared
@@ -173,17 +175,20 @@ def group_name(variable: Variable, level: Level) -> str:
 def _noun(variable: Variable) -> str:
     """What follows a level's name: the control group, the pointing condition, the private sector."""
     last = variable.label.removesuffix(" type").split()[-1]
-    if last in _PREPOSITIONS and not any(re.search(rf"\b{last}\b", level.label) for level in variable.levels):
+    is_said = any(
+        re.search(rf"\b{last}\b", level.label) or _PHRASE.match(level.label) for level in variable.levels
+    )
+    if last in _PREPOSITIONS and not is_said:
         return last
     return "condition" if variable.within or last == "condition" else "group"
 
 
-def hides_label(variable: Variable) -> bool:
-    """Whether its groups are named without a word of what they differ in: the urban group, 1981."""
-    if is_yes_no(variable) or not variable.levels:
+def are_confusable(one: Variable, other: Variable) -> bool:
+    """Whether the groups of two factors have like names, which do not say whose they are."""
+    if not (one.levels and other.levels):
         return False
-    name = group_name(variable, variable.levels[-1])
-    return _are_years(variable) or (name.endswith((" group", " condition")) and variable.label not in name)
+    names = [{group_name(variable, level) for level in variable.levels} for variable in (one, other)]
+    return bool(names[0] & names[1]) or (_are_years(one) and _are_years(other))
 
 
 def _end_in_label(variable: Variable) -> bool:

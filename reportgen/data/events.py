@@ -1,6 +1,7 @@
 """Decides which of a variable's two values counts as 1."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from reportgen.formula.expression_values import NO_AND_YES, fold, number_key
 
 
 def as_binary(variable: Variable, event: str | None = None) -> Variable:
-    """The variable with levels (other, event). Without `event`, only 0/1, no/yes and false/true will do."""
+    """The variable with levels (other, event). Without `event`, its values or labels must say no and yes."""
     if variable.kind == "binary":
         return variable
     known = ~np.isnan(variable.values)
@@ -55,9 +56,9 @@ def _counterpart(name: str, only: Level) -> list[Level]:
 def _usual_event(variable: Variable, levels: list[Level]) -> int:
     keys = [fold(level.key) for level in levels]
     reference = None if variable.reference is None else variable.levels[variable.reference]
-    for no, yes in NO_AND_YES:
-        if set(keys) == {no, yes} and levels[keys.index(yes)] != reference:
-            return keys.index(yes)
+    for words, (no, yes) in product((keys, [fold(level.label) for level in levels]), NO_AND_YES):
+        if set(words) == {no, yes} and levels[words.index(yes)] != reference:
+            return words.index(yes)
     shown = " and ".join(f"'{level.key[:60]}'" for level in levels) or "none"
     raise refusal(
         f"'{variable.id}' has the values {shown}, and it is not clear which counts as 1.",

@@ -1,5 +1,6 @@
 """Labels measured and wrapped in a figure's fonts. Lengths are in points."""
 
+import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable
@@ -47,10 +48,12 @@ class Lettering:
         label = printable(label)
         if (width := self.width(label, size, bold)) <= room:
             return label
-        longest_word = max(map(len, label.split()))
+        breakable = re.sub(r"(?<=\w–)(?=\w)", "\t", label)  # textwrap knows no dash but the hyphen
+        longest_word = max(map(len, breakable.split()))
         best: list[str] = []
         for characters in range(int(len(label) * room / width) + 4, 0, -1):
-            lines = textwrap.wrap(label, characters)
+            wrapped = textwrap.wrap(breakable, characters, expand_tabs=False, replace_whitespace=False)
+            lines = [line.replace("\t", "") for line in wrapped]
             if best and (len(lines) > len(best) or characters < longest_word):
                 break
             if self.width("\n".join(lines), size, bold) <= room:

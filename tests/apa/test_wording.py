@@ -36,7 +36,7 @@ def test_a_nonsignificant_result_is_not_called_an_absence():
     spec = {"correlations": {"r": {"variables": ["x", "y"]}}, "models": {"m": "y ~ x"}}
     text = prose(drafted(spec, pandas.DataFrame({"x": x, "y": x**2})))
     assert re.search(r"not [a-z ]*significant[a-z ]*, r\(19\) = \.00", text)
-    assert "curved along x" in text
+    assert "curvature in the association with x" in text
     assert not re.search("no (relation|association|effect of)|independent|unrelated", text)
 
 

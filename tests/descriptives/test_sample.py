@@ -45,7 +45,7 @@ def test_attrition_of_rows_and_units_and_how_the_lost_differed():
         in text
     )
     assert "removed two of the 50 chicks (4.0%)" in text
-    assert f"higher values of Time (M = {time.lost:.2f} vs. {time.kept:.2f})" in text
+    assert f"Time was higher (M = {time.lost:.2f} vs. {time.kept:.2f})" in text
 
 
 def test_a_matrix_with_every_mean_is_the_only_table():
@@ -108,8 +108,9 @@ def test_rows_of_trials_are_not_described_as_people():
 
 
 def test_constants_and_factors_of_the_design_are_not_tabulated():
-    spec = {"variables": {"room": {}}, "models": {"m": "effort ~ Type + (1 | Subject)"}}
-    assert list(tables_of(dataset("stools").assign(room=3), **spec)["Table 1"]["Variable"]) == ["Effort"]
+    spec = {"variables": {"room": {}, "order": {}}, "models": {"m": "effort ~ Type + (1 | Subject)"}}
+    stools = dataset("stools").assign(room=3, order=np.arange(36) % 7)
+    assert list(tables_of(stools, **spec)["Table 1"]["Variable"]) == ["Order", "Effort"]
 
 
 def test_the_table_does_not_repeat_a_matrix():

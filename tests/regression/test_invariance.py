@@ -74,7 +74,12 @@ def test_row_order(fit, keys, seed):
 def test_units_of_a_predictor(fit, keys, seed, exponent, origin):
     frame = sample(seed, keys)
     before, after = fit(frame, **keys), fit(frame.assign(x=(frame.x + origin) * 10.0**exponent), **keys)
-    in_its_units = ("coefficients", "/values/x", *(f"{key}/{part}" for key in SLOPES for part in SIZES))
+    in_its_units = (
+        "coefficients",
+        "recentered",
+        "/values/x",
+        *(f"{key}/{part}" for key in SLOPES for part in SIZES),
+    )
     assert_same(before, after, ignoring=in_its_units)
     old, new = before.effects["x"], after.effects["x"]
     assert np.array([new.estimate, new.ci.low, new.ci.high]) * 10.0**exponent == approx(

@@ -67,7 +67,7 @@ def test_a_contrast_that_a_check_overturns_is_named_though_the_overall_test_hold
     model = {"formula": "y ~ g", "contrasts": [{"of": "g", "compare": "reference", "p_adjust": "none"}]}
     text = prose(drafted({"models": {"m": model}, "standard_errors": "classical"}, frame))
     assert (
-        f"but the difference between g b and g a (p = {robust:.3f}) lost significance".replace("= 0.", "= .")
+        f"but the difference between g b and g a lost significance, p = {robust:.3f}".replace("= 0.", "= .")
         in text
     )
     assert "were the same" not in text

@@ -85,7 +85,8 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             )
         variable = as_factor(variable)
         level = level_names.level_label(variable, level_of(variable, found.level))
-        plain = level_names.is_yes_no(variable) and level.casefold() == "yes"
+        is_second = len(variable.levels) == 2 and variable.levels[1].key == found.level
+        plain = is_second and level_names.event_name(variable) == variable.label
         return Sentence(
             "sample.share_gap",
             label=variable.label,

@@ -50,17 +50,25 @@ def tests_used(context: Context) -> list[Inlines]:
     return [words for name, words in _TEST_NAMES.items() if name in used]
 
 
+def _with_units(context: Context, name: str, label: str) -> str:
+    """Says what is counted, if some rows of the table count units and others do not."""
+    per, names = context.described[name].per, tabulated(context.study, context.dataset)
+    is_mixed = len({context.described[each].per for each in names}) > 1
+    return f"{label}, by {noun_for(context, per).singular}" if per and is_mixed else label
+
+
 def _level_rows(context: Context, name: str, cells: Callable[[str], list[str]], *end: Content) -> list[Row]:
     """One row for a yes/no variable, and otherwise one for each level that occurs."""
     variable, counts = as_factor(context.variable(name)), context.described[name].counts or {}
+    label = _with_units(context, name, variable.label)
     if is_yes_no(variable):
-        return [row(variable.label, *cells(next(filter(is_yes, variable.levels)).key), *end)]
+        return [row(label, *cells(next(filter(is_yes, variable.levels)).key), *end)]
     levels = [
         row(level_label(variable, level_of(variable, key)), *cells(key), indent=1)
         for key, count in counts.items()
         if count
     ]
-    return [row(variable.label, *("" for _ in levels[0].cells[1:]), *end), *levels]
+    return [row(label, *("" for _ in levels[0].cells[1:]), *end), *levels]
 
 
 def _percent(described: Descriptives, key: str) -> str:
@@ -93,7 +101,7 @@ def _overall(context: Context, names: list[str]) -> Table:
         middle = (median, f"[{q1}, {q3}]") if is_skewed(own) else ("", "")
         alpha = context.notation.bounded(results.scales[name].alpha) if name in results.scales else ""
         size = f"{own.n:,}" if counted else ""
-        label = axis_label(context.variable(name))
+        label = _with_units(context, name, axis_label(context.variable(name)))
         return [row(label, size, "", mean, sd, *middle, lowest, highest, alpha, lacking)]
 
     whole = ", including those with missing values" if has_notable_loss(context) else ""

@@ -16,6 +16,10 @@ def recentered(model: FittedModel, result: ModelResult) -> Recentered | None:
     conditions = {part for term in design.formula.terms for part in design.conditions(term)}
     moved = [part for part in conditions if not design.variables[part.variable].levels and not part.centered]
     is_outside = any(not _brackets_zero(design, part) for part in moved)
+    # Random intercepts would still be those at zero.
+    in_random = {name for random in design.formula.random for term in random.terms for name in term.variables}
+    if in_random & {part.variable for part in moved}:
+        return None
     if not is_outside or model.categories or result.thresholds or not _can_be_recentered(design):
         return None
     at = {}

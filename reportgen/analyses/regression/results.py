@@ -170,7 +170,8 @@ class ChangedFollowUp:
     positions: dict[str, str]  # of the moderators, as in a probe
     values: dict[str, float]
     change: str  # lost, gained or reversed
-    p: float
+    test: Test
+    p_adjusted: float | None
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from reportgen.analyses.regression.keys import ContrastSpec
 from reportgen.analyses.regression.results import (
     ChangedFollowUp,
     Coefficient,
+    Contrast,
     Effect,
     ModelResult,
     Refit,
@@ -46,14 +47,13 @@ def compared(refitted: FittedModel, reported: Reported) -> Refit:
     coefficients = {} if refitted.categories else coefficients_of(refitted)
     follow_ups = []
     for each in () if refitted.categories else _follow_ups(refitted, reported, effects):
-        before, after, p = (
-            _verdict(refitted, each.before),
-            _verdict(refitted, each.after),
-            deciding_p(each.after),
-        )
-        if before != after and p is not None:
+        before, after = _verdict(refitted, each.before), _verdict(refitted, each.after)
+        if before != after and (test := each.after.test):
             change = "reversed" if before and after else "lost" if before else "gained"
-            follow_ups.append(ChangedFollowUp(each.of, each.weights, each.positions, each.values, change, p))
+            adjusted = each.after.p_adjusted if isinstance(each.after, Contrast) else None
+            follow_ups.append(
+                ChangedFollowUp(each.of, each.weights, each.positions, each.values, change, test, adjusted)
+            )
     return Refit(len(refitted.fit.data.y), (), coefficients, changed, effects, follow_ups=tuple(follow_ups))
 
 

@@ -1,5 +1,6 @@
 """Says at what values of the other predictors an estimate applies."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from reportgen.analyses.regression.report.model import Model
@@ -87,6 +88,15 @@ def averaged_over(model: Model, *varied: str) -> Inlines:
     if model.spec.averaging == "equal" and any(each.levels for each in others):
         return fill("Estimates are averaged over {}, with equal weights for the levels of a factor.", named)
     return fill("Estimates are averaged over the sample’s values of {}.", named)
+
+
+def probing_note(model: Model, names: Iterable[str]) -> Inlines:
+    """Where the low and high values of these predictors lie."""
+    numeric = [name for name in dict.fromkeys(names) if not model.variable(name).levels]
+    transformed = [model.variable(name).label for name in numeric if model.design.bases(name)[0].transform]
+    scale = fill(" (for {}, on the transformed scale)", series(transformed)) if transformed else ()
+    pattern = "Low and high values lie 1 *SD* from the mean{}, or at the end of the observed range if that is nearer."
+    return fill(pattern, scale) if numeric else ()
 
 
 def moderators(model: Model, *varied: str) -> list[str]:

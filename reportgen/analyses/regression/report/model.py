@@ -18,6 +18,7 @@ from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines, Span
 from reportgen.formula.terms import Part, Term
 
+_READABLE = 0.01  # of a coefficient
 METHOD_NAMES = {
     "wald": "Wald ",
     "profile": "profile-likelihood ",
@@ -233,8 +234,22 @@ class Model:
         part = term.parts[0]
         if len(term.parts) > 1 or part.power == 1 or part.transform or self.variable(part.variable).per:
             return 1
+        found = [own[term.key] for each in self.equations if term.key in (own := each.coefficients)]
+        if any(max(abs(each.estimate), each.se) >= _READABLE for each in found):
+            return 1
         sd = self.context.results.descriptives[part.variable].sd or 1
         return int(10 ** (part.power * max(0, round(math.log10(sd)))))
+
+    def tabulated_name(self, term: Term, name: Inlines) -> Inlines:
+        """A power or product with what its coefficient is per."""
+        scale = self.step(term) * self.divisor(term)
+        if scale == 1:
+            return name
+        if len(term.parts) == 1:
+            return run(name, f" / {numbers.as_typed(scale)}")
+        stepped = (self.variable(part.variable) for part in term.parts if not part.transform)
+        steps = [wording.step_name(each.per, self.context.unit(each.id)) for each in stepped if each.per]
+        return run(name, f" (per {' × '.join(steps)})")
 
     @property
     def reported_terms(self) -> dict[str, Term]:

@@ -17,6 +17,7 @@ from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS
 from reportgen.stats.results import Interval, Test
 
 PARTIAL_ETA2 = fill("η~p~^2^")
+_COARSE = 25  # of a standard error
 _AS_A_FACTOR = 2  # from this ratio on, a percentage misleads more than it helps
 _LARGEST_PERCENT_RATIO = 1000
 
@@ -26,11 +27,23 @@ def printed(model: Model, found: Coefficient) -> Printed:
     alike = ([single(model.own(probe.effect)) for probe in each.probes] for each in model.result.breakdowns)
     siblings = next((own for own in alike if any(each is found for each in own)), [found])
     least = max(
-        model.notation.estimate(each.estimate, limits_of(each.ci)).decimals for each in siblings if each
+        model.notation.estimate(
+            each.estimate, limits_of(each.ci), least=_least_decimals(model, each)
+        ).decimals
+        for each in siblings
+        if each
     )
     return model.notation.estimate(
-        found.estimate, limits_of(found.ci), least=least if len(siblings) > 1 else None
+        found.estimate,
+        limits_of(found.ci),
+        least=least if len(siblings) > 1 else _least_decimals(model, found),
     )
+
+
+def _least_decimals(model: Model, found: Coefficient) -> int | None:
+    """Zero where the outcome's values are printed whole, and the estimate is no finer than they are."""
+    is_coarse = found.se > _COARSE and model.outline.vocabulary.in_outcome_units and not found.ratio
+    return 0 if is_coarse and not model.context.decimals(model.outcome.id) else None
 
 
 def printed_ratio(model: Model, found: Coefficient, least: int | None = None) -> Printed:
@@ -73,7 +86,11 @@ def _is_extreme(found: Coefficient) -> bool:
 def _differences(model: Model) -> Iterator[Contrast]:
     result = model.result
     effects = [result.effects[name] for name in model.outline.focus if name in result.effects]
-    for effect in (*effects, *(probe.effect for each in result.breakdowns for probe in each.probes)):
+    for effect in (
+        *effects,
+        *result.reversals.values(),
+        *(probe.effect for each in result.breakdowns for probe in each.probes),
+    ):
         yield from (effect.differences or {}).values()
     for found in result.contrasts.values():
         yield from found.values()
@@ -100,7 +117,9 @@ class Size:
         values = 100 * np.expm1(values) if found.ratio else values
         estimate, *ends = (values if signed or found.estimate > 0 else -values).tolist()
         text = notation.estimate(
-            estimate, (min(ends), max(ends)) if ends else None, least=1 if found.ratio else None
+            estimate,
+            (min(ends), max(ends)) if ends else None,
+            least=1 if found.ratio else _least_decimals(self.model, found),
         )
         if not found.ratio:
             return text

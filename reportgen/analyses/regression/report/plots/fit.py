@@ -144,7 +144,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         draw.band_note([model], everything),
         conditions.averaged_over(model, *(names if len(names) == 1 else []))
         if len(names) == 1
-        else "In each panel, estimates are averaged over the other predictors.",
+        else "In each panel, estimates are averaged over the rest of the model.",
         None if log else draw.geometric_note([model]),
         fill("The scale is logarithmic for {}.", series(axes)) if axes else None,
         thinned=_is_thinned(model, everything),

@@ -178,10 +178,8 @@ def data_note(
         for name in across or shown[:1]
     }
     if len(is_straight) > 1 or any(isinstance(layer, Points) for layer in layers):
-        return (
-            f"Thin lines and small points show individual {noun.plural}{adjusted}: "
-            "their means or, along a continuous predictor, a straight line fitted to each."
-        )
+        lines = "their means or straight lines fitted to them" if True in is_straight else "their means"
+        return f"Thin lines and small points are individual {noun.plural} ({lines}){adjusted}."
     lines = "straight lines fitted to" if is_straight.pop() else "the data of"
     return f"Thin lines are {lines} individual {noun.plural}{adjusted}{sample}."
 

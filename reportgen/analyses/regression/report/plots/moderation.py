@@ -40,6 +40,12 @@ def _rows(model: Model, at: dict[str, float]) -> Mask:
     return rows
 
 
+def _nearest(model: Model, name: str, value: float, drawn: list[float]) -> Mask:
+    """The rows that a moderator's line stands for, so that it is not drawn where there are none like them."""
+    distances = np.abs(model.arrays.values(name)[:, None] - np.array(drawn))
+    return np.asarray(distances[:, drawn.index(value)] == distances.min(axis=1))
+
+
 def _layers(model: Model, shown: list[str], lines: dict[str, float], panel: dict[str, float]) -> list[Layer]:
     x, by = shown[:2]
     data, fitted = list[Layer](), list[Layer]()
@@ -51,7 +57,15 @@ def _layers(model: Model, shown: list[str], lines: dict[str, float], panel: dict
         at = {**panel, by: value}
         if with_data and by_group:
             data += draw.data_layers(model, shown, index, _rows(model, at), faint=True)
-        fitted += draw.fitted_layers(model, x, at, index, _rows(model, at), joined=True)
+        rows = (
+            _rows(model, at)
+            if by_group
+            else _rows(model, at) & _nearest(model, by, value, list(lines.values()))
+        )
+        has_range = len(np.unique(model.arrays.values(x)[rows])) > 1
+        fitted += draw.fitted_layers(
+            model, x, at, index, rows if has_range else _rows(model, at), joined=True
+        )
     return [*data, *fitted]
 
 
@@ -69,12 +83,13 @@ def interaction_figure(model: Model, x: str, by: str, across: str | None = None)
     )
     layers = {title: _layers(model, shown, lines, at) for title, at in facets.items()}
     everything = [layer for own in layers.values() for layer in own]
-    y = draw.y_axis(model, everything)
-    y = y if not across or y.limits else replace(y, limits=draw.shared_limits(everything))
+    log = draw.is_plain_log(model)
+    y = draw.y_axis(model, everything, log)
+    y = y if not across or y.limits else replace(y, limits=draw.shared_limits(everything, log))
     regions = _regions(model, asked[0].of, asked[0].by) if asked and not across else None
     panels = [
         Panel(
-            draw.x_axis(model, x),
+            draw.x_axis(model, x, log and draw.is_log_log(model, x)),
             y,
             tuple(own),
             lettered(index, wording.sentence_text(title or "fitted values")) if across or regions else "",
@@ -95,7 +110,9 @@ def interaction_figure(model: Model, x: str, by: str, across: str | None = None)
         draw.data_note(model, shown, everything) if has_data else None,
         draw.band_note([model], everything),
         conditions.averaged_over(model, *shown),
-        draw.geometric_note([model]),
+        f"{'Both axes are' if draw.is_log_log(model, x) else 'The vertical axis is'} logarithmic."
+        if log
+        else draw.geometric_note([model]),
         regions[1] if regions else None,
         thinned=has_data and model.result.n > MOST_POINTS and not model.result.random,
     )

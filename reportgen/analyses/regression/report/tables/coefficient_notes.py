@@ -72,7 +72,7 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         and not (first.outline.is_experiment or first.result.recentered)
     ):
         stepped = any(first.step(term) != 1 for term in first.design.formula.terms)
-        yield fill("Fitted equation{}: {}.", ", in single units" if stepped else "", equation(first))
+        yield fill("Fitted equation{}: {}.", ", per unit" if stepped else "", equation(first))
 
 
 def units_notes(models: list[Model]) -> Iterator[Inlines]:
@@ -111,19 +111,16 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
             yield sentence_case(f"{model.variable(part.variable).label} was centered at {at}.")
         if moved := model.result.recentered:
             for name, value in moved.at.items():
-                where, at = "" if is_labelled else f"In {model.name}, ", model.context.measured(name, value)
-                yield sentence_case(f"{where}{model.variable(name).label} was centered at {at}.")
+                label, at = model.variable(name).label, model.context.measured(name, value)
+                if is_labelled:
+                    yield sentence_case(f"{label} was centered at {at}.")
+                else:
+                    yield f"Models with a power or product of {label} have it centered at its mean."
     elif centered_names := [model.variable(p.variable).label for p in parts if model.is_centered_in_table(p)]:
         yield fill("Centering of {} was within each group.", series(dict.fromkeys(centered_names)))
     lower = (term for term in model.design.formula.terms if model.design.conditions(term))
     if any(not (is_labelled and conditions.row_setting(model, term)) for term in lower):
         yield _lower_order(model)
-    if any(
-        model.step(term) != 1
-        for term in model.design.formula.terms
-        if len(term.parts) > 1 or term.parts[0].power > 1
-    ):
-        yield "Products and powers are in the steps given for their variables."
     for transform in (part.transform for part in parts if part.transform in LOGARITHMS):
         if model.design.formula.outcome.transform == transform:
             yield fill("Where predictor and outcome are both logged, *b* is an elasticity.")

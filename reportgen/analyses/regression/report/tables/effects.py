@@ -40,6 +40,8 @@ def in_model(model: Model) -> str:
 
 def _as_joint(test: Test | None) -> Test | None:
     """A t or z as the F or χ² of the lines around it."""
+    if test and test.name == "bootstrap" and not test.df:
+        return replace(test, value=test.value**2, df=(1,))
     if test and test.name in ("t", "z"):
         return Test("F" if test.df else "chi2", test.value**2, (1, *test.df), test.p)
     return test
@@ -62,10 +64,8 @@ def term_table(*models: Model) -> Table | None:
     with_eta2 = not first.result.clusters and any(effect.partial_eta2 is not None for effect in effects)
     fields = [
         Field[Effect](
-            column(TEST_SYMBOLS.get(kind, ())),
-            lambda each: (
-                "" if kind == "bootstrap" else notation.number(each.test.value if each.test else None)
-            ),
+            column(TEST_SYMBOLS.get(kind, "Wald χ^2^")),
+            lambda each: notation.number(each.test.value if each.test else None),
         ),
         Field[Effect](
             interval_column(fill("*df*")), lambda each: degrees_of_freedom(each.test) if each.test else ""
@@ -160,7 +160,6 @@ def slope_table(model: Model) -> Table | None:
     lines = [
         line for part in model.equations for breakdown in breakdowns for line in _slope_lines(part, breakdown)
     ]
-    numeric = any(each.probes[0].values for each in breakdowns if each.of not in each.by)
     curved = any(each.of in each.by for each in breakdowns)
     return _estimate_table(
         model,
@@ -168,11 +167,7 @@ def slope_table(model: Model) -> Table | None:
         "Effect",
         lines,
         "*b*",
-        fill(
-            "Low and high values lie 1 *SD* from the mean, or at the end of the observed range if that is nearer."
-        )
-        if numeric
-        else None,
+        conditions.probing_note(model, (name for each in breakdowns for name in each.by if name != each.of)),
         "A curve is probed near its ends or, if it turns, at the median of each side." if curved else None,
         "Nothing is adjusted for the number of estimates.",
     )

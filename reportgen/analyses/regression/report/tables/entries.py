@@ -117,7 +117,7 @@ def _term_entries(
     ):
         whole = replace(whole, p=model.notation.p(test))
     if not is_factor:
-        yield (key,), Line(model.term_name(term), whole)
+        yield (key,), Line(model.tabulated_name(term, model.term_name(term)), whole)
         yield from (
             ((key, *_levels(column)), Line(model.column_name(column), own, 1))
             for column, own in cells.items()
@@ -169,9 +169,9 @@ def _count(block: Block, levels: Mapping[str, Level]) -> str:
 def _name(model: Model, column: DesignColumn) -> Inlines:
     name, part = model.column_name(column), column.term.parts[0]
     variable, step = model.variable(part.variable), model.step(column.term)
-    if (divisor := model.divisor(column.term)) > 1:
-        return run(name, f" (per {divisor:,})")
-    if len(column.levels) > 1 or part.power > 1 or part.transform or variable.levels:
+    if len(column.levels) > 1 or part.power > 1:
+        return model.tabulated_name(column.term, name)
+    if part.transform or variable.levels:
         return name
     if step != 1 or (variable.unit and not model.is_measure):
         return run(name, f" (per {sizes.step_words(model, variable.id, step)})")

@@ -141,9 +141,7 @@ def _probability_table(model: Model) -> Table:
         lines,
         f"Brackets hold {model.band_method}{model.notation.percent_level()} confidence intervals.",
         conditions.averaged_over(model) if len(model.design.formula.predictors) > 1 else None,
-        fill("Low and high values lie 1 *SD* from the mean, within the observed range.")
-        if set(model.result.probed_values) & set(model.outline.focus)
-        else None,
+        conditions.probing_note(model, model.outline.focus),
     )
 
 

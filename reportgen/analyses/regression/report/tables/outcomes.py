@@ -114,7 +114,7 @@ def _joint_columns(group: Group) -> tuple[list[Field[Model]], list[Inlines]]:
 
     def statistic(model: Model) -> str:
         test = focal_effect(model).test
-        return notation.number(test.value) if test and test.name == "F" else ""
+        return notation.number(test.value) if test else ""
 
     def degrees(model: Model) -> str:
         return degrees_of_freedom(test) if (test := focal_effect(model).test) else ""
@@ -123,14 +123,14 @@ def _joint_columns(group: Group) -> tuple[list[Field[Model]], list[Inlines]]:
         return "" if model.result.clusters else notation.explained(focal_effect(model).partial_eta2)
 
     fields = [
-        Field[Model](column("*F*"), statistic),
+        Field[Model](column("Wald χ^2^" if first.result.inference == "bca" else "*F*"), statistic),
         Field[Model](interval_column(fill("*df*")), degrees),
         Field[Model](column("*p*"), lambda model: notation.p(focal_effect(model).test)),
         Field[Model](column(sizes.PARTIAL_ETA2), eta2),
     ]
     method = "bootstrap " if first.result.inference == "bca" else first.interval_method
     return fields, [
-        run(f"These are {method}tests.") if method else (),
+        fill("The *p* values are from {}tests.", method) if method else (),
         run("Tests are of the logged outcomes.") if first.log_outcome else (),
         fill("{} = partial eta squared.", sizes.PARTIAL_ETA2) if eta2(first) else (),
     ]

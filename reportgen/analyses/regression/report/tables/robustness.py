@@ -9,7 +9,7 @@ from reportgen.analyses.regression.results import Effect, rescaled
 from reportgen.apa import numbers
 from reportgen.apa.level_names import directed_label
 from reportgen.apa.table_parts import Field, Line, column, table_of
-from reportgen.document.inlines import Content, fill, run, series
+from reportgen.document.inlines import Content, fill, series
 from reportgen.document.nodes import Table
 
 _REMEDIES = {
@@ -28,8 +28,8 @@ def _effect_lines(model: Model, indent: int) -> Iterator[Line[tuple[Model, str]]
         label: Content = model.term_name(term)
         if effect.step and (effect.step != 1 or term.parts[0].transform):
             label = f"{model.variable(name).label} (per {sizes.step_words(model, name, effect.step)})"
-        elif model.divisor(term) > 1:
-            label = run(label, f" (per {model.divisor(term):,})")
+        elif key not in model.design.variables:
+            label = model.tabulated_name(term, model.term_name(term))
         elif len(term.parts) == 1 and effect.differences:
             label = directed_label(model.variable(name), model.design.reference(name))
         yield Line(label, (model, key), indent)

@@ -43,7 +43,9 @@ def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
         if len(models) == 1 or same_rows or notices[0].code in _ABOUT_ALL_MODELS:
             return ()
         return (
-            names_of(own) if len(own) < len(models) else ("both models" if len(own) == 2 else "each model",)
+            names_of(own)
+            if len(own) < len(group.models)
+            else ("both models" if len(own) == 2 else "each model",)
         )
 
     notices = (notice for notice in context.results.notices if notice.model in by_id)

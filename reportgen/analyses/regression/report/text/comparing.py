@@ -76,10 +76,8 @@ def difference(
 
 def needs_naming(model: Model, name: str) -> bool:
     """Whether its groups could be taken for those of another factor."""
-    unnamed = [
-        each for each in model.design.formula.predictors if level_names.hides_label(model.variable(each))
-    ]
-    return name in unnamed and len(unnamed) > 1
+    others = (model.variable(each) for each in model.design.formula.predictors if each != name)
+    return any(level_names.are_confusable(model.variable(name), other) for other in others)
 
 
 def omnibus(voice: Voice, name: str, effect: Effect, where: str = "") -> Sentence:
@@ -156,24 +154,27 @@ def against_reference(
         else directed
     )
     if len(spelled) < MOST_SPELLED_OUT:
-        claims = []
+        significant, rest = [], []
         for key, each in spelled.items():
-            sign = sizes.sign(model, each)
-            group = level_names.without_label(
-                variable, level_names.in_group(variable, model.level(name, key))
+            sign, statistics = (
+                sizes.sign(model, each),
+                difference_statistics(model, each, qualifier=qualifier, brief=True),
             )
-            statistics = difference_statistics(model, each, qualifier=qualifier, brief=True)
-            claims.append(Claim("level", sign, {"sign": sign, "group": group, "statistics": statistics}))
+            frame = level_names.in_group if sign else level_names.group_name
+            group = level_names.without_label(variable, frame(variable, model.level(name, key)))
+            if sign:
+                significant.append(
+                    Claim("level", sign, {"sign": sign, "group": group, "statistics": statistics})
+                )
+            else:
+                rest.append(Sentence("findings.like_reference", group=group, statistics=statistics))
         others = len(spelled) < len(differences) and not model.equation
-        significant, rest = (
-            [claim for claim in claims if bool(claim.verb) == wanted] for wanted in (True, False)
-        )
         return voice.tell(
             "levels",
             again=True,
             reference=reference,
             levels=voice.clauses(significant),
-            rest=voice.clauses(rest, continued=True),
+            rest=rest,
             others=others,
         )
     higher, lower = (

@@ -1,5 +1,6 @@
 """Sentences about the contrasts between a factor's levels."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -121,6 +122,7 @@ def _weighted_sum(
     labels = {key: model.level(described.of, key).label for key in weights}
     if _is_difference(weights):
         terms = joined(" vs. ", (series(labels[key] for key in side) for side in sides(weights)))
+        terms = () if re.search(r" (vs\.?|versus|against) ", name) else terms
         statistics = difference_statistics(model, found, is_contrast=True)
     else:
         terms = run(

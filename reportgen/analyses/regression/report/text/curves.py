@@ -11,6 +11,7 @@ from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined, run
 from reportgen.formula.terms import Term
 
+_FEW_BEYOND = 0.15
 _LEAST_BEYOND = 0.01  # of the rows; a turn with fewer beyond it goes unmentioned
 
 
@@ -19,7 +20,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
     effect = model.own(model.result.effects[breakdown.effect])
     slopes = [model.own(probe.effect) for probe in breakdown.probes]
     turns = [
-        Sentence("findings.turn", peak=turn.is_peak, at=model.context.measured(name, turn.at))
+        Sentence("findings.turn", peak=turn.is_peak, at=_at(model, name, turn.at))
         for turn in breakdown.inner_turns
     ]
     has_plain_shape = len(slopes) == 2 and bool(
@@ -35,21 +36,27 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         signs=[sizes.sign(model, each) for each in slopes],
         steeper=abs(slopes[-1].estimate or 0) > abs(slopes[0].estimate or 0),
         turns=turns,
+        years=model.context.is_year(name),
         term=model.power_name(term),
         test=model.notation.test(effect.test),
     )
     yield _slopes_along(voice, breakdown, slopes)
     for turn in breakdown.turns:
-        if not turn.is_inside and _LEAST_BEYOND <= turn.share_below <= 1 - _LEAST_BEYOND:
-            at = model.context.measured(name, turn.at)
+        beyond = min(turn.share_below, 1 - turn.share_below)
+        if beyond >= _LEAST_BEYOND and (beyond <= _FEW_BEYOND or not turn.is_inside):
+            at = None if turn.is_inside else _at(model, name, turn.at)
             yield voice.say(
                 "outer_turn",
                 peak=turn.is_peak,
                 at=at,
                 upper=turn.share_below > 0.5,
-                share=numbers.share(min(turn.share_below, 1 - turn.share_below)),
+                share=numbers.share(beyond),
                 rows=model.context.row.plural,
             )
+
+
+def _at(model: Model, name: str, value: float) -> str:
+    return f"{'in' if model.context.is_year(name) else 'at'} {model.context.setting(name, value)}"
 
 
 def _scale(model: Model) -> str:
@@ -73,7 +80,7 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
             {"size": text.value if as_ratios else size.amount(signed=True), "statistics": statistics}
         )
     points = [
-        Sentence("findings.point", at=model.context.setting(name, probe.values[name]), **change)
+        Sentence("findings.point", at=_at(model, name, probe.values[name]), **change)
         for probe, change in zip(breakdown.probes, changes, strict=False)
     ]
     return voice.say(

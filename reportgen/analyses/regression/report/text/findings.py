@@ -17,7 +17,6 @@ from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
-_MOST_CLAIMS = 3  # in a sentence
 _MOST_SLOPES = 5  # of more significant slopes than this, the table carries the numbers
 
 
@@ -37,6 +36,7 @@ def findings(model: Model, opening: str = "") -> list[Sentence]:
     )
     leading = [key for key in higher if sizes.is_directed(model, effects[key])]
     main = [key for key in terms if _is_main(terms[key])]
+    main.sort(key=lambda key: not sizes.is_directed(model, effects[key]))
     told = [key for key in dict.fromkeys((*leading, *main, *higher)) if _is_told(model, key)]
     slopes = [
         key for key in main if key in told and effects[key].per_step and not model.is_averaged(terms[key])
@@ -69,7 +69,8 @@ def _effects(voice: Voice, keys: list[str]) -> list[Sentence]:
         if key and key not in present and (claim := _plain_claim(voice, key)):
             waiting.append(claim)
             continue
-        sentences += (voice.claim(claims) for claims in in_even_parts(waiting, _MOST_CLAIMS))
+        is_parallel = len({claim.macro for claim in waiting}) == 1
+        sentences += (voice.claim(claims) for claims in in_even_parts(waiting, 3 if is_parallel else 2))
         waiting = []
         sentences += _presences(voice, present) if key in present else _effect(voice, key) if key else []
     return sentences

@@ -106,6 +106,11 @@ def _without_predictors(model: Model, subject: str | Sentence) -> Sentence:
     return Sentence("model.no_predictors", subject=subject, intercept=estimate, icc=icc)
 
 
+def has_plausible_intercept(model: Model) -> bool:
+    found, outcome = model.coefficients.get("intercept"), model.context.results.descriptives[model.outcome.id]
+    return found is not None and (outcome.min or 0) <= found.estimate <= (outcome.max or 0)
+
+
 def intercept(model: Model) -> Sentence | None:
     """Of a simple linear regression, whose readers expect b₀ beside b₁."""
     parts, result = model.design.formula.parts, model.result

@@ -10,7 +10,6 @@ from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import (
     Breakdown,
     Effect,
-    rescaled,
 )
 from reportgen.apa import level_names, wording
 from reportgen.apa.notation import equals
@@ -21,12 +20,10 @@ from reportgen.formula.terms import Term
 
 
 def _has_plain_size(model: Model, term: Term) -> bool:
-    """Whether its coefficient is in the steps of the slopes around it, and is the one in the table."""
-    steps = {part: effect.step for part in term.parts if (effect := model.result.effects.get(part.variable))}
-    return model.divisor(term) == 1 and all(
-        step is None or (not part.transform and step == (model.variable(part.variable).per or 1))
-        for part, step in steps.items()
-    )
+    """Whether its coefficient is per unit, as the slopes around it are, and is the one in the table."""
+    steps = (effect.step for name in term.variables if (effect := model.result.effects.get(name)))
+    is_plain = not any(part.transform for part in term.parts) and model.divisor(term) == 1
+    return is_plain and all(step in (None, 1) for step in steps)
 
 
 def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") -> Inlines:
@@ -35,15 +32,15 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
     if found is None or (model.outline.is_experiment and sizes.is_directed(model, effect)):
         return sizes.with_eta2(model, effect)
     if model.outline.is_experiment and all(model.variable(name).levels for name in term.variables):
-        name, text = (
-            ("ratio of ratios", sizes.printed_ratio(model, found))
+        text = sizes.printed_ratio(model, found) if found.ratio else sizes.printed(model, found)
+        size = (
+            equals("ratio of ratios", text.value)
             if found.ratio
-            else ("interaction contrast", sizes.printed(model, found))
+            else equals("difference in differences", sizes.Size(model, found).with_unit(text.value))
         )
-        return joined(", ", [equals(name, text.value), notation.ci(text), sizes.with_eta2(model, effect)])
+        return joined(", ", [size, notation.ci(text), sizes.with_eta2(model, effect)])
     if not _has_plain_size(model, term):
         return notation.test(effect.test)
-    found = rescaled(found, model.step(term))
     if model.is_measure or len(term.parts) == 1:
         text, symbol = sizes.printed(model, found), fill("*b*")
     else:

@@ -10,7 +10,6 @@ from reportgen.analyses.regression.report.text import comparing, contrasts
 from reportgen.analyses.regression.report.text.cautions import LARGE_SAMPLE
 from reportgen.analyses.regression.results import ChangedFollowUp, Refit
 from reportgen.apa import numbers, wording
-from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.document.inlines import fill, joined, run
@@ -33,7 +32,8 @@ def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
         observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
         return Sentence("cautions.without", observations=observations)
     slopes = [model.variable(each).label for each in refit.slopes_added]
-    return Sentence("cautions.refit", remedy=name, slopes=slopes)
+    has_some = any(random.terms for random in model.design.formula.random) and len(model.result.random) > 1
+    return Sentence("cautions.refit", remedy=name, slopes=[] if has_some else slopes)
 
 
 def robustness(group: Group) -> list[Sentence]:
@@ -164,7 +164,12 @@ def _follow_up_changes(model: Model, place: str) -> Iterator[Sentence]:
         else:
             alike: dict[str, list[tuple[Inlines, Inlines]]] = {}
             for each in changed:
-                p = equals(fill("*p*"), numbers.p_value(each.p, model.notation.alpha))
+                notation = model.notation
+                p = (
+                    notation.p_phrase(each.test)
+                    if each.p_adjusted is None
+                    else notation.adjusted_p(each.p_adjusted)
+                )
                 alike.setdefault(each.change, []).append((_follow_up_name(model, each), p))
             changes = [
                 Sentence("cautions.named", names=[name for name, _ in own], ps=[p for _, p in own], kind=kind)

@@ -48,8 +48,9 @@ def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[
                     "findings.region",
                     positive=sign > 0,
                     moderator=wording.in_sentence(model.variable(by).label),
-                    low=low if index else None,
-                    high=high if index < len(found.johnson_neyman.limits) else None,
+                    # A region that reaches the end of two groups' shared range may stop short of the data's.
+                    low=low if index or groups else None,
+                    high=high if index < len(found.johnson_neyman.limits) or groups else None,
                     share=share,
                     rows=model.context.row.plural,
                 )

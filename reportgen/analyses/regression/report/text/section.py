@@ -111,7 +111,7 @@ class Section:
         factors = {name for term in terms for name in term.variables}
         if len(factors) > 2 or not all(model.variable(name).levels for name in factors):
             return [self._own(model, "term_table")]
-        is_t_test = len(factors) == 1 and len(model.variable(model.outline.focus[0]).levels) == 2
+        is_t_test = len(model.design.columns) == 1
         if is_t_test or self._has_described_means(model):
             return []
         return [self._own(model, "means_table")]
@@ -149,10 +149,10 @@ class Section:
             )
         else:
             parts = [list(self._findings(model)) for model in group.described]
-        closing = [*self._closing(), *cautions.cautions(group)]
+        closing = list(self._closing())
         if checks := refits.robustness(group):
             closing += [*checks[:-1], self._point(checks[-1], self._own_group("robustness_table"))]
-        closing += refits.follow_ups(group)
+        closing += [*refits.follow_ups(group), *cautions.cautions(group)]
         figure = self._own_group("figure")
         leading = next((part[0] for part in parts if part), None)
         if leading and group.tie == "alone":
@@ -222,7 +222,10 @@ class Section:
             if summary and tables and self._own(model, name) in tables:
                 self._point(summary, self._own(model, name))
         yield from found
-        if tie in ("alone", "compared"):
+        if tie == "alone" or (
+            tie == "compared"
+            and (model is self._group.described[0] or model_fit.has_plausible_intercept(model))
+        ):
             yield from filter(None, [model_fit.intercept(model)])
         yield from predictions(model)
         fresh = [each for each in self._present(*tables) if each not in self._said]

@@ -1,5 +1,7 @@
 """What is said of the slope of a number."""
 
+import re
+
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.voice import Claim
@@ -7,6 +9,9 @@ from reportgen.analyses.regression.results import Effect
 from reportgen.apa import wording
 from reportgen.document.inlines import fill, joined
 from reportgen.document.nodes import Inlines
+
+_PERIOD = re.compile(r"\b(year|month|week|day|hour)s?$")
+_PERIODIC = re.compile(r"annual|(year|month|week|dai|hour)ly|per (year|month|week|day|hour)")
 
 
 def slope_statistics(
@@ -22,7 +27,15 @@ def slope_statistics(
         if as_in_table
         else ()
     )
-    estimate = sizes.stated(model, found, symbol, sizes.step_words(model, name, effect.step), qualifier)
+    step = sizes.step_words(model, name, effect.step)
+    # Of annual hours, "per year" would read as the outcome's own unit.
+    if (
+        _PERIOD.search(step)
+        and _PERIODIC.search(f"{model.outcome.label} {model.outcome.unit}")
+        and not model.context.is_year(name)
+    ):
+        step += f" of {model.variable(name).label}"
+    estimate = sizes.stated(model, found, symbol, step, qualifier)
     return joined(", ", [estimate, sizes.tested(model, found, brief)])
 
 
