@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     import matplotlib.figure
     import pandas
 
-_FIGURES_A_JOB = 6  # so many are drawn before a second helper could load matplotlib
-
 
 def run_spec(
     source: SpecSource, frame: "pandas.DataFrame | None" = None, progress: Progress | None = None
@@ -143,10 +141,7 @@ class Renderer:
             if anchor not in self._pictures or not suffixes <= set(self._pictures[anchor].files)
         }
         draw = partial(background.draw, suffixes=sorted(suffixes), theme=self._theme)
-        if self.helpers:
-            drawn = self.helpers.map(draw, plots.values(), chunksize=_FIGURES_A_JOB)
-        else:
-            drawn = map(draw, plots.values())
+        drawn = self.helpers.map(draw, plots.values()) if self.helpers else map(draw, plots.values())
         for name in formats:  # the writers' libraries load meanwhile
             with suppress(SetupError):  # reported when the format is written
                 WRITERS[name].load()

@@ -63,6 +63,8 @@ def _build_one(
     from reportgen.cli.reporting import run_with_progress, write_report
     from reportgen.pipeline import Renderer
 
+    if helpers:
+        background.start_other_helpers(helpers)
     analysis = run_with_progress(outcome.source, progress)
     progress.stage(f"{outcome.source.stem}: writing the report")
     renderer = Renderer(analysis, helpers, partial(progress.count, f"{outcome.source.stem}: figures"))

@@ -64,10 +64,16 @@ def configure_process() -> None:
 
 @contextmanager
 def drawing_helpers(formats: Collection[str]) -> Iterator[Executor]:
-    """One loads matplotlib while this process fits the models. Another starts only if there is a job for it."""
+    """One loads matplotlib while this process loads the analyses."""
     with workers(min(cores(), _MOST_HELPERS), _warm_up, formats) as pool:
         pool.submit(os.getpid)  # any job starts a process
         yield pool
+
+
+def start_other_helpers(pool: Executor) -> None:
+    """Called once the first has loaded, so that they take its core while this process fits the models."""
+    for _ in range(_MOST_HELPERS):
+        pool.submit(os.getpid)
 
 
 def _warm_up(formats: Collection[str]) -> None:

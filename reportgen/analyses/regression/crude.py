@@ -13,6 +13,9 @@ from reportgen.analyses.regression.summary import coefficients_of
 from reportgen.errors import InputError
 from reportgen.formula.terms import Term
 
+_SIGNLESS = 0.5  # an adjusted effect with a larger p has vanished rather than turned
+_LEAST_RAW_Z = 1.5
+
 
 def _alone(run: Run, model: FittedModel, name: str) -> FittedModel:
     def own(terms: tuple[Term, ...]) -> tuple[Term, ...]:
@@ -41,7 +44,7 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
     if len(design.formula.predictors) < 2 or model.categories:
         return {}
     for name in set(model.outline.focus) & set(effects):
-        adjusted = signs(effects[name], alpha=1)
+        adjusted = signs(effects[name], 1 if model.input.plan.spec.crude else _SIGNLESS)
         # A model is fitted only where the raw data already run the other way.
         if not any(sign * _raw_sign(model, name, level) < 0 for level, sign in adjusted.items()):
             continue
@@ -64,14 +67,16 @@ def signs(found: Effect, alpha: float) -> dict[str, int]:
 
 
 def _raw_sign(model: FittedModel, name: str, level: str) -> float:
+    """0 if the raw association is too weak to be worth a fit."""
     variable, data = model.design.variables[name], model.fit.data
     y = data.y if data.sizes is None else data.y / data.sizes
-    if not level:
+    if level:
+        keys = [each.key for each in variable.levels]
+        compared = np.isin(variable.values, [keys.index(level), keys.index(model.design.reference(name).key)])
+        x, y = (variable.values[compared] == keys.index(level)).astype(float), y[compared]
+    else:
         x = model.design.base_values(model.design.bases(name)[0])
-        z = np.corrcoef(x, y)[0, 1] * len(y) ** 0.5
-        return float(np.sign(z)) if abs(z) > 1 else 0.0  # a weaker one is not worth a fit
-    keys = [each.key for each in variable.levels]
-    means = [
-        y[variable.values == keys.index(key)].mean() for key in (level, model.design.reference(name).key)
-    ]
-    return float(np.sign(means[0] - means[1]))
+    z = np.corrcoef(x, y)[0, 1] * len(y) ** 0.5 if np.ptp(y) else 0.0
+    # Within units, or with weights, the model's own test can be far stronger than this one.
+    least = 0 if data.random or data.sizes is not None else _LEAST_RAW_Z
+    return float(np.sign(z)) if abs(z) > least else 0.0

@@ -5,6 +5,7 @@ from array import array
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -35,6 +36,7 @@ def read_body(rows: Iterator[Row], marks: Marks) -> Body:
         lines.extend([line for line, _ in batch])
         tail.extend(batch[-TAIL_ROWS:])
 
+    @cache  # the search for summary rows reads some columns first
     def column(position: int, as_typed: bool, skipped: frozenset[int]) -> CellColumn:
         text = CELL_END.join(batch[position] for batch in batches)
         if skipped:

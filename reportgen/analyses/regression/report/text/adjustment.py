@@ -58,6 +58,7 @@ def _reversals(model: Model) -> Iterator[Sentence]:
             "findings.reversed",
             predictor=label,
             unadjusted=voice.claim([claim]),
+            significant=sizes.is_directed(model, effects[name]),
             partly=len(unadjusted.differences or ()) > 1,
         )
     if others := [
