@@ -65,6 +65,10 @@ _DESIGN_FACTOR = re.compile(r"\b(group|condition|arm)$", re.I)
 _STATE = re.compile(r"(?i)(fe)?male|urban|rural|pregnant|obese|foreign|white|black|hispanic|\w{3,}(?<!e)ed")
 
 
+def are_people(label: str) -> bool:
+    return bool(_PEOPLE.search(label.lower())) or label.lower() in ("male", "female")
+
+
 def is_yes(level: Level) -> bool:
     return level.label.casefold() in _YES
 
@@ -131,6 +135,8 @@ def group_name(variable: Variable, level: Level) -> str:
     is_vague = is_vague or bool(_VAGUE.fullmatch(level.label.casefold()))
     if is_vague and (name == level.label or level.label.casefold() == "other"):
         return f"the “{level.label}” {noun}"
+    if variable.label.endswith(" group") and name != level.label and _QUANTITY.match(level.label):
+        return f"the {level.label} {variable.label}"
     if _PREPOSITION.match(name) or (name == level.label and _PHRASE.match(name)):
         return f"the “{name}” {noun}"
     if len(labels) == 2 and "other" in labels and name == level.label and name.endswith("ed"):
@@ -155,7 +161,9 @@ def group_name(variable: Variable, level: Level) -> str:
             return f"the {name} {kind[0] if kind[0] == 'region' else noun}"
         return f"the {name}" if _WITH_THE.match(name) else name
     is_a_kind = _PEOPLE.fullmatch(name.lower()) or all(
-        _PEOPLE.search(each.label.lower()) or (is_plural(each.label) and each.label.split()[-1].islower())
+        _PEOPLE.search(each.label.lower())
+        or _PEOPLE.fullmatch(each.label.split()[0])
+        or (is_plural(each.label) and each.label.split()[-1].islower())
         for each in variable.levels
     )
     if (
@@ -211,7 +219,7 @@ def in_group(variable: Variable, level: Level) -> str:
     """For the control group, with smoking, without smoking."""
     if takes_with(variable):
         return f"{'with' if is_yes(level) else 'without'} {variable.label}"
-    if _PREPOSITION.match(level.label):
+    if all(_PREPOSITION.match(each.label) for each in variable.levels):
         return level.label
     if re.search(r"['’]s (sex|gender)$", variable.label) and not _SEX.fullmatch(variable.label):
         return f"when the {variable.label} was {level.label}"

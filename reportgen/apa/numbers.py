@@ -96,7 +96,7 @@ def with_limits(estimate: float, limits: tuple[float, ...], decimals: int, null:
     return [text, *(telling(limit, decimals, null) for limit in limits)]
 
 
-def column_decimals(estimate: float, limits: tuple[float, ...], least: int, null: float = 0) -> int:
+def shared_decimals(estimate: float, limits: tuple[float, ...], least: int, null: float = 0) -> int:
     """The decimals at which an estimate and its limits differ from each other, and it from the null value."""
     values = [value for value in (estimate, *limits) if math.isfinite(value)]
     width = max(values, default=0) - min(values, default=0)
@@ -113,14 +113,6 @@ def column_decimals(estimate: float, limits: tuple[float, ...], least: int, null
         is_precise = not null and abs(estimate) > width / 2
         decimals = decimals_for(estimate - null, decimals, digits=2 if is_precise else 1)
     return decimals
-
-
-def shared_decimals(estimate: float, limits: tuple[float, ...], least: int, null: float = 0) -> int:
-    """In a sentence, a limit that would round to the null adds a digit to all. One that needs more takes them alone."""
-    decimals = column_decimals(estimate, limits, least, null)
-    telling_values = limits if is_negligible(estimate, limits, null) else (estimate, *limits)
-    values = (value for value in telling_values if math.isfinite(value))
-    return decimals + any(value != null and rounded(value, decimals) == null for value in values)
 
 
 def telling(value: float, decimals: int, null: float = 0) -> str:

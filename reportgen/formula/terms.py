@@ -50,6 +50,11 @@ class Term:
         return tuple(dict.fromkeys(part.variable for part in self.parts))
 
     @property
+    def is_main(self) -> bool:
+        """Neither a product nor a power."""
+        return len(self.parts) == 1 and self.parts[0].power == 1
+
+    @property
     def signature(self) -> frozenset[Part]:
         """The parts regardless of order and centring, which do not change what a term contains."""
         return frozenset(replace(part, centered=False) for part in self.parts)

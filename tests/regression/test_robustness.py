@@ -67,7 +67,9 @@ def test_a_contrast_that_a_check_overturns_is_named_though_the_overall_test_hold
     model = {"formula": "y ~ g", "contrasts": [{"of": "g", "compare": "reference", "p_adjust": "none"}]}
     text = prose(drafted({"models": {"m": model}, "standard_errors": "classical"}, frame))
     assert (
-        f"but the difference between g b and g a lost significance, p = {robust:.3f}".replace("= 0.", "= .")
+        f"difference between g b and g a lost significance with robust (HC3) standard errors, p = {robust:.3f}".replace(
+            "= 0.", "= ."
+        )
         in text
     )
-    assert "were the same" not in text
+    assert "The conclusions were the same" not in text

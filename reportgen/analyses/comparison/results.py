@@ -29,3 +29,8 @@ class ComparisonResult:
     best: str | None
     models: dict[str, ComparedModel]
     steps: dict[str, Step]
+
+    @property
+    def most_accurate(self) -> str | None:
+        errors = {key: found.loo_rmse for key, found in self.models.items() if found.loo_rmse is not None}
+        return min(errors, key=errors.__getitem__) if len(errors) == len(self.models) else None

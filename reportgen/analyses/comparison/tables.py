@@ -107,7 +107,8 @@ def comparison_table(models: list[Model], result: ComparisonResult) -> Table:
         )
         if mixed_scales
         else fill(
-            "*R*^2^ is on the log scale. AICc and RMSE are on the original scale (RMSE with Duan’s smearing)."
+            "*R*^2^ is on the log scale, and {} on the original one, with Duan’s smearing for predictions.",
+            "AICc and RMSE are" if result.best else "RMSE is",
         )
         if logged and with_errors
         else None,

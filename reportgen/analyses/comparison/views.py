@@ -111,13 +111,11 @@ class ComparisonView(View):
         weight = result.models[result.best].weight if result.best else None
         self.best_weight = None if weight is None else Statistic(fill("*w*"), numbers.weight(weight))
         self.mixed_scales = len({model.design.formula.outcome for model in self._models}) > 1
-        errors = {key: found.loo_rmse for key, found in result.models.items() if found.loo_rmse is not None}
-        smallest = min(errors, key=errors.__getitem__) if len(errors) == len(views) else None
+        smallest = result.most_accurate
         self.most_accurate = views[smallest] if smallest else None
+        error = result.models[smallest].loo_rmse if smallest else None
         self.smallest_error = (
-            Statistic("RMSE", context.measured(self._models[0].outcome.id, errors[smallest]))
-            if smallest
-            else None
+            None if error is None else Statistic("RMSE", context.measured(self._models[0].outcome.id, error))
         )
 
     @property
@@ -133,8 +131,9 @@ class ComparisonView(View):
         tables = [self.table] if self.table and (spec.show or not (self.nested or spec.hide)) else []
         if self.nested:
             return Passage([*self._steps(), *introductions(tables)])
-        first, *others = self._ranking()
-        return Passage([first.pointing_to(tables), *others])
+        sentences = list(self._ranking())
+        sentences[0 if self.best else -1].pointing_to(tables)
+        return Passage(sentences)
 
     def _steps(self) -> Iterator[Sentence | None]:
         first, last = self._models[0], self._models[-1]

@@ -15,6 +15,7 @@ from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 
 _NOTABLE_LOSS = 0.05  # of the rows
+_COMPARED_LOSS = 0.02
 _NOTABLE_DIFFERENCE = 0.2  # standard deviations
 _MOST_NAMED = 3
 _MOST_GAPS = 4
@@ -65,7 +66,7 @@ def incomplete(context: Context) -> list[Sentence | None]:
             left=Count(left) if _sample_sizes(context) == {left} else None,
             units=whole_units,
         ),
-        _how_they_differed(context, lost) if has_notable_loss(context) else None,
+        _how_they_differed(context, lost) if lost.rows >= _COMPARED_LOSS * data.rows_analysed else None,
     ]
 
 
@@ -91,6 +92,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             "sample.share_gap",
             label=variable.label,
             level=None if plain else level,
+            people=not plain and level_names.are_people(level),
             higher=found.lost > found.kept,
             lost=numbers.share(found.lost),
             kept=numbers.share(found.kept),

@@ -18,7 +18,7 @@ from reportgen.apa import level_names, nouns
 from reportgen.apa.nouns import is_person
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
-from reportgen.apa.wording import in_sentence
+from reportgen.apa.wording import as_count, in_sentence
 
 _MOST_NAMED = 4
 _AGE = re.compile(r"(?i)(\w+ )?age")
@@ -107,8 +107,19 @@ def _share(context: Context, name: str, whole: bool) -> Sentence:
     )
 
 
+def _is_modelled_as_count(context: Context, name: str) -> bool:
+    outlines = (
+        (model.outline for model in context.prepared["models"].models.values()) if context.spec.models else ()
+    )
+    return any(each.outcome.id == name and each.outcome_kind == "count" for each in outlines)
+
+
 def _typical(context: Context, name: str) -> Sentence:
-    own, label = context.described[name], in_sentence(context.variable(name).label)
+    own, variable = context.described[name], context.variable(name)
+    is_count = _is_modelled_as_count(context, name)
+    bare = as_count(variable) if is_count else variable.label
+    bare = f"{bare} of the {noun_for(context, own.per).plural}" if own.per else bare
+    label = f"the {bare}" if own.per else in_sentence(bare)
     assert own.mean is not None
     assert own.median is not None
     known = Count(own.n) if own.missing and has_notable_loss(context) else None
@@ -116,7 +127,7 @@ def _typical(context: Context, name: str) -> Sentence:
         median, q1, q3 = values_text(context, name, own.median, own.q1, own.q3)
         return Sentence(
             "sample.median",
-            label=context.variable(name).label,
+            label=bare,
             as_subject=nouns.is_plural(label) or label.startswith(("mean ", "median ", "average ")),
             median=with_unit(context, name, median),
             q1=q1,

@@ -9,7 +9,7 @@ from reportgen.analyses.descriptives.labels import as_factor, is_skewed, level_o
 from reportgen.analyses.descriptives.results import Descriptives
 from reportgen.analyses.descriptives.selection import informative, tabulated
 from reportgen.apa import numbers
-from reportgen.apa.level_names import is_yes, is_yes_no, level_label, level_name
+from reportgen.apa.level_names import event_name, is_yes, is_yes_no, level_label, level_name
 from reportgen.apa.notation import TEST_SYMBOLS, degrees_of_freedom, equals
 from reportgen.apa.table_parts import column, interval_column, row, stub, table
 from reportgen.apa.wording import axis_label, sentence_text
@@ -63,6 +63,8 @@ def _level_rows(context: Context, name: str, cells: Callable[[str], list[str]], 
     label = _with_units(context, name, variable.label)
     if is_yes_no(variable):
         return [row(label, *cells(next(filter(is_yes, variable.levels)).key), *end)]
+    if variable.kind == "binary" and event_name(variable) == variable.label:
+        return [row(label, *cells(variable.levels[1].key), *end)]
     levels = [
         row(level_label(variable, level_of(variable, key)), *cells(key), indent=1)
         for key, count in counts.items()
@@ -98,6 +100,8 @@ def _overall(context: Context, names: list[str]) -> Table:
             value_text(context, name, value)
             for value in (own.mean, own.sd, own.median, own.q1, own.q3, own.min, own.max)
         )
+        if (own.min or 0) > 0 and not numbers.rounded(own.min or 0, context.decimals(name)):
+            lowest = numbers.telling(own.min or 0, context.decimals(name))  # it may be logged
         middle = (median, f"[{q1}, {q3}]") if is_skewed(own) else ("", "")
         alpha = context.notation.bounded(results.scales[name].alpha) if name in results.scales else ""
         size = f"{own.n:,}" if counted else ""

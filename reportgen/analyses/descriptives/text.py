@@ -48,6 +48,7 @@ def _size(context: Context, table: list[Exhibit]) -> list[Sentence]:
                 if ids and repeated
                 else None,
                 excluded=Count(excluded, data.rows_read),
+                noun=read.plural if excluded > 1 else read.singular,
                 reasons=[{"reason": each.reason, "n": Count(each.n)} for each in data.exclusions],
             )
         )
@@ -89,7 +90,17 @@ def _prevalence(context: Context) -> Sentence | None:
     yes = next(filter(level_names.is_yes, factor.levels))
     noun = noun_for(context, groups.per).plural if context.results.data.units or _trials(context) else None
     n = Count(groups.sizes.get(yes.key, 0), sum(groups.sizes.values()))
-    return Sentence("sample.prevalence", n=n, noun=noun, label=factor.label)
+    outcomes = (
+        formula.outcome.variable for model in context.spec.models.values() for formula in model.formulas
+    )
+    return Sentence(
+        "sample.prevalence",
+        is_outcome=by[0] in outcomes,
+        rows=context.row.plural,
+        n=n,
+        noun=noun,
+        label=factor.label,
+    )
 
 
 def _group_sizes(context: Context) -> Sentence | None:

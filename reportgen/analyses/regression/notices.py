@@ -183,7 +183,7 @@ def _curvature(model: FittedModel) -> Iterator[Notice]:
         variables = about[found.candidate]
         message = "The residuals curve along the fitted values. Add a power or an interaction."
         if variables:
-            message = f"The residuals curve along {variables[0]}. Add a power of it, or transform it."
+            message = f"The residuals curve along {variables[0]}. Add its next power, or transform it."
         yield Notice("nonlinearity", message, variables=variables, value=found.share)
 
 

@@ -56,7 +56,7 @@ class Group:
         """For a title, which has room for few."""
         labels = list(dict.fromkeys(model.outcome.label for model in self.models))
         if len(labels) == 1 or sum(len(label.split()) + 1 for label in labels) <= _LONGEST_TITLE:
-            return series(labels)
+            return series(map(wording.in_sentence, labels))
         return run("outcomes")
 
     @property
@@ -73,14 +73,15 @@ class Group:
         return self.tie in _MOST_DESCRIBED and len(self.models) > _MOST_DESCRIBED[self.tie]
 
     def _leading_rivals(self) -> list[Model]:
-        results = self.context.results.comparisons
+        results = [self.context.results.comparisons[name] for name in self.comparisons]
         candidates = [model for model in self.models if model.design.columns] or self.models
         best = [
-            model for model in candidates if any(results[name].best == model.id for name in self.comparisons)
+            model for model in candidates if model.id in (each.best or each.most_accurate for each in results)
         ]
-        first, criteria = candidates[0], results[self.comparisons[0]].models
+        first = candidates[0]
         # The first model is the one that was set out, unless the best only changes its distribution or outclasses it.
-        is_outclassed = best and first.id in criteria and (criteria[first.id].delta_aicc or 0) > _OUTCLASSED
+        gap = results[0].models[first.id].delta_aicc if first.id in results[0].models else None
+        is_outclassed = best and (gap is None or gap > _OUTCLASSED)
         if is_outclassed or any(model.result.formula == first.result.formula for model in best):
             return best
         return [*best, first]

@@ -139,9 +139,14 @@ class Size:
 
 
 def stated(
-    model: Model, found: Coefficient, symbol: Content = "", per: str = "", qualifier: str = ""
+    model: Model,
+    found: Coefficient,
+    symbol: Content = "",
+    per: str = "",
+    qualifier: str = "",
+    signed: bool = False,
 ) -> Inlines:
-    """With its interval. It has a symbol if a table has the same number; else it says 'by' how much."""
+    """With its interval. It has a symbol if a table has the same number; else, unless `signed`, it says 'by'."""
     notation, size = model.notation, Size(model, found)
     if not model.is_measure:
         text = printed_ratio(model, found)
@@ -149,15 +154,10 @@ def stated(
     elif symbol and not found.ratio:
         text = printed(model, found)
         amount = size.with_unit(text.value)
-        if (
-            per
-            and per != "percentage point"
-            and amount in (f"{text.value} {per}s", text.value if per == "unit" else "")
-        ):
-            amount, per = text.value, ""
+        per = "" if per == "unit" and amount == text.value else per
         estimate = run(qualifier, equals(symbol, amount))
     else:
-        signed = not is_directed(model, found)
+        signed = signed or not is_directed(model, found)
         text = size.printed(signed)
         if size.is_factor and (signed or not per or found.estimate < 0):
             estimate = run(qualifier, equals("ratio", text.value))

@@ -110,6 +110,8 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
     logged = [base.variable for base in bases if base.transform in LOGARITHMS and not base.shift]
     # Adjusted points of a logged outcome can lie far above the rest.
     log = (bool(logged) or len(model.design.formula.predictors) > 1) and draw.is_plain_log(model)
+    # On a shared plain axis, the steepest panel of counts would flatten the others.
+    log = log or (model.outline.outcome_kind == "count" and len(names) > 1)
     axes = [*([model.outcome.label] if log else []), *(model.variable(name).label for name in logged)]
     layers = {
         name: [*draw.data_layers(model, [name]), *draw.fitted_layers(model, name, {})] for name in names

@@ -47,7 +47,7 @@ class Digits:
         least, found = model.notation.decimals, list(estimates)
 
         def needed(values: Iterable[tuple[float, tuple[float, ...]]], null: float) -> int:
-            each = (numbers.column_decimals(value, limits, least, null) for value, limits in values)
+            each = (numbers.shared_decimals(value, limits, least, null) for value, limits in values)
             return max((count for count in each if count <= least + _MOST_EXTRA_DECIMALS), default=least)
 
         ratios = (
@@ -59,7 +59,7 @@ class Digits:
 
 
 def _in_column(value: float, limits: tuple[float, float] | None, decimals: int, null: float) -> Printed:
-    decimals = numbers.column_decimals(value, limits or (), decimals, null)
+    decimals = numbers.shared_decimals(value, limits or (), decimals, null)
     text, *ends = numbers.with_limits(value, limits or (), decimals, null)
     return Printed(text, (ends[0], ends[1]) if ends else None, decimals)
 

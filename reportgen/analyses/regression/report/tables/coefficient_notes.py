@@ -115,7 +115,7 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
                 if is_labelled:
                     yield sentence_case(f"{label} was centered at {at}.")
                 else:
-                    yield f"Models with a power or product of {label} have it centered at its mean."
+                    yield f"Models with a power or product of {label} have it centered at {at}."
     elif centered_names := [model.variable(p.variable).label for p in parts if model.is_centered_in_table(p)]:
         yield fill("Centering of {} was within each group.", series(dict.fromkeys(centered_names)))
     lower = (term for term in model.design.formula.terms if model.design.conditions(term))

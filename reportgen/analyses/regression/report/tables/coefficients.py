@@ -19,7 +19,7 @@ from reportgen.analyses.regression.report.tables.cells import (
 )
 from reportgen.analyses.regression.report.tables.coefficient_notes import notes
 from reportgen.analyses.regression.report.tables.entries import Block, Entry
-from reportgen.apa import level_names
+from reportgen.apa import level_names, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
 from reportgen.document.inlines import Content, fill, joined, run, series
@@ -103,7 +103,7 @@ def _title(group: Group) -> Content:
         dict.fromkeys(
             level_names.directed_label(each.outcome)
             if each.event != each.outcome.label and each.result.events
-            else each.outcome.label
+            else wording.in_sentence(each.outcome.label)
             for each in group.models
         )
     )

@@ -237,4 +237,8 @@ def adjustment_notes(model: Model) -> list[Inlines]:
             else ""
         )
         notes.append(fill(_ADJUSTMENTS[each.p_adjust] + "{}{}.", factor, within))
+    if model.result.resamples:
+        notes.append(
+            fill("The *p* values are from the bootstrap; a bound marks the smallest that it can resolve.")
+        )
     return notes

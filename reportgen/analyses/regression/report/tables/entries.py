@@ -186,6 +186,9 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
         if name not in model.design.variables or is_coefficient or block.is_crude:
             continue
         effect, variable = model.own(model.result.effects[name]), model.variable(name)
+        own = [model.tabulated[model.design.columns[index].key] for index in model.design.columns_of(term)]
+        if effect.estimate is not None and abs(effect.estimate - own[0].estimate) < 1e-3 * own[0].se:
+            continue  # as where a moderator's mean is zero
         for level, found in (effect.differences or {}).items():
             pair = (
                 level_names.level_label(variable, each)

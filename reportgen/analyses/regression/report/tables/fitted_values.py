@@ -10,8 +10,8 @@ from reportgen.analyses.regression.results import FittedValue, ObservedGroup, Pr
 from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.notation import Printed
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
-from reportgen.document.inlines import Content, fill, run, series
-from reportgen.document.nodes import Table
+from reportgen.document.inlines import Content, fill, joined, run, series
+from reportgen.document.nodes import Inlines, Table
 
 _Group = tuple[ObservedGroup, FittedValue]
 
@@ -107,7 +107,26 @@ def means_table(model: Model) -> Table | None:
         _units_note(model),
         None if as_observed else averaging,
         f"CI = {model.band_method}confidence interval, from the model.",
+        *_covariate_notes(model),
     )
+
+
+def _covariate_notes(model: Model) -> Iterator[Inlines]:
+    """An analysis of covariance has no table of coefficients to give these."""
+    covariates = (key for key in model.result.effects if key not in model.outline.focal_terms)
+    for key in covariates if model.outline.is_experiment and not model.result.random else ():
+        term, effect = model.outline.effect_terms[key], model.result.effects[key]
+        if effect.per_step and effect.step:
+            size = sizes.stated(
+                model, effect.per_step, fill("*b*"), sizes.step_words(model, key, effect.step), signed=True
+            )
+            yield fill(
+                "For {}, {}.",
+                model.variable(key).label,
+                joined(", ", [size, sizes.tested(model, effect.per_step)]),
+            )
+        elif effect.test:
+            yield fill("For {}, {}.", model.term_name(term), model.notation.test(effect.test))
 
 
 def _probability_table(model: Model) -> Table:

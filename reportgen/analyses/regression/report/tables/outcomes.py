@@ -62,14 +62,19 @@ def outcomes_table(group: Group) -> Table:
         )
         for level in factor.levels
     ]
-    uneven = len({model.result.n for model in group.models}) > 1
-    sizes_field = Field[Model](column("*n*"), lambda model: f"{model.result.n:,}" if uneven else "")
+    is_reduced = any(model.result.n < group.context.results.data.rows_analysed for model in group.models)
+
+    def group_sizes(model: Model) -> str:
+        return (
+            ", ".join(f"{each.n:,}" for each in model.result.groups[factor.id].values()) if is_reduced else ""
+        )
+
     two = len(factor.levels) == 2
     tests, notes = _difference_columns(group) if two else _joint_columns(group)
     return table_of(
         f"means, standard deviations, and tests of the outcomes by {factor.label}",
         "Outcome",
-        [sizes_field, *means, *tests],
+        [Field[Model](interval_column(fill("*n* per group")), group_sizes), *means, *tests],
         [Line(model.outcome.label, model) for model in group.models],
         fill(
             "Values for the groups are adjusted *M* (observed *SD*)."
@@ -130,7 +135,7 @@ def _joint_columns(group: Group) -> tuple[list[Field[Model]], list[Inlines]]:
     ]
     method = "bootstrap " if first.result.inference == "bca" else first.interval_method
     return fields, [
-        fill("The *p* values are from {}tests.", method) if method else (),
+        run(f"These are {method}tests.") if method else (),
         run("Tests are of the logged outcomes.") if first.log_outcome else (),
         fill("{} = partial eta squared.", sizes.PARTIAL_ETA2) if eta2(first) else (),
     ]

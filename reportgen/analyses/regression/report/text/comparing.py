@@ -9,6 +9,7 @@ from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Cl
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, Probe
 from reportgen.apa import level_names, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Phrase
 from reportgen.document.inlines import Content, fill, joined, run
 from reportgen.document.nodes import Inlines
 
@@ -55,23 +56,23 @@ def two_groups(
     first, second = (model.level(name, key) for key in pair)
     directed, places = sizes.is_directed(model, found), level_names.in_groups(variable, first, second)
     names = [level_names.group_name(variable, level) for level in (first, second)]
-    between = not directed and places[0].endswith(names[0]) and not level_names.takes_with(variable)
+    if level_names.takes_with(variable):
+        names = [f"those {place}" for place in places]
     means = [() if within is None else voice.mean(name, key, within) for key in pair]
-    return difference(directed, found, names if between else places, between, statistics, means)
+    return difference(directed, found, places if directed else names, statistics, means)
 
 
 def difference(
     directed: bool,
     found: Coefficient,
     groups: Sequence[Content],
-    between: bool,
     statistics: Inlines,
     means: Sequence[Inlines] = ((), ()),
 ) -> Claim:
     parts = {"groups": list(groups), "means": list(means), "statistics": statistics}
     if directed:
-        return Claim("difference", None, parts | {"higher": found.estimate > 0})
-    return Claim("no_difference", None, parts | {"between": between})
+        return Claim("findings.difference", None, parts | {"higher": found.estimate > 0})
+    return Claim("findings.no_difference", None, parts)
 
 
 def needs_naming(model: Model, name: str) -> bool:
@@ -84,7 +85,7 @@ def omnibus(voice: Voice, name: str, effect: Effect, where: str = "") -> Sentenc
     model = voice.model
     significant, statistics = sizes.is_directed(model, effect), sizes.with_eta2(model, effect)
     factor = wording.in_sentence(model.variable(name).label)
-    return voice.tell("omnibus", where, factor=factor, significant=significant, statistics=statistics)
+    return voice.tell("groups.omnibus", where, factor=factor, significant=significant, statistics=statistics)
 
 
 def groups(model: Model, name: str, keys: Iterable[str]) -> Inlines:
@@ -125,16 +126,14 @@ def span(model: Model, differences: Iterable[Contrast]) -> Sentence | None:
     if model.outline.vocabulary.ratio:
         low, high = (model.notation.estimate(math.exp(end(values)), None, null=1).value for end in (min, max))
         return Sentence(
-            "findings.span",
+            "groups.span",
             ratio=run("ratio") if model.is_measure else model.ratio_symbol,
             low=low,
             high=high,
         )
     low, high = (model.notation.estimate(end(values), None).value for end in (min, max))
     unit = model.context.unit(model.outcome.id)
-    return Sentence(
-        "findings.span", ratio=None, low=low, high=wording.difference(high, unit) if unit else high
-    )
+    return Sentence("groups.span", ratio=None, low=low, high=wording.difference(high, unit) if unit else high)
 
 
 def against_reference(
@@ -150,10 +149,10 @@ def against_reference(
     # Of many levels, only the significant ones are spelled out; a table has the rest.
     spelled = (
         {**directed, **differences}
-        if len(differences) < MOST_SPELLED_OUT and not model.equation
+        if len(differences) <= MOST_SPELLED_OUT and len(directed) < MOST_SPELLED_OUT and not model.equation
         else directed
     )
-    if len(spelled) < MOST_SPELLED_OUT:
+    if len(directed) < MOST_SPELLED_OUT:
         significant, rest = [], []
         for key, each in spelled.items():
             sign, statistics = (
@@ -164,13 +163,13 @@ def against_reference(
             group = level_names.without_label(variable, frame(variable, model.level(name, key)))
             if sign:
                 significant.append(
-                    Claim("level", sign, {"sign": sign, "group": group, "statistics": statistics})
+                    Claim("groups.level", sign, {"sign": sign, "group": group, "statistics": statistics})
                 )
             else:
-                rest.append(Sentence("findings.like_reference", group=group, statistics=statistics))
+                rest.append({"group": group, "statistics": Phrase(statistics)})
         others = len(spelled) < len(differences) and not model.equation
         return voice.tell(
-            "levels",
+            "groups.levels",
             again=True,
             reference=reference,
             levels=voice.clauses(significant),
@@ -189,10 +188,10 @@ def against_reference(
         for key in ends
     ]
     sizes_given = Sentence(
-        "findings.span", ratio=_ratio_name(model, directed[ends[0]]), low=amounts[0], high=amounts[1]
+        "groups.span", ratio=_ratio_name(model, directed[ends[0]]), low=amounts[0], high=amounts[1]
     )
     return voice.tell(
-        "many_levels", again=True, reference=reference, higher=higher, lower=lower, span=sizes_given
+        "groups.many_levels", again=True, reference=reference, higher=higher, lower=lower, span=sizes_given
     )
 
 
@@ -209,7 +208,7 @@ def extremes(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
     within = probe.positions if probe else {}
     high, low = (voice.mean(name, key, within, always=True) for key in (top, bottom))
     return voice.tell(
-        "extremes", again=True, highest=highest, lowest=lowest, highest_mean=high, lowest_mean=low
+        "groups.extremes", again=True, highest=highest, lowest=lowest, highest_mean=high, lowest_mean=low
     )
 
 
@@ -229,7 +228,7 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence:
         for level, place in zip(levels, places, strict=True)
     ]
     return voice.say(
-        "fitted_by_level",
+        "groups.fitted_by_level",
         adjusted=len(model.design.formula.predictors) > 1,
         probability=model.fitted_name if model.outline.vocabulary.is_probability else None,
         exposure=model.exposure_unit if model.spec.exposure else None,

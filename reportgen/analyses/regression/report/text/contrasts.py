@@ -1,6 +1,5 @@
 """Sentences about the contrasts between a factor's levels."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -85,7 +84,7 @@ def _spelled_out(
         yield voice.claim(claims, where, again)
         where, again = "", True
     if others and significant:
-        yield voice.say("no_differences", pairs=voice.clauses(others, continued=True))
+        yield voice.say("groups.no_differences", pairs=voice.clauses(others, continued=True))
     elif others:
         yield voice.claim(others, where, again, joiner="or")
     for name in (name for name in found if name not in differences):
@@ -112,7 +111,7 @@ def _difference(
     names = [
         run(in_groups(model, factor, side), " combined" if len(side) > 1 else "") for side in (first, second)
     ]
-    return difference(True, found, names, False, statistics)
+    return difference(True, found, names, statistics)
 
 
 def _weighted_sum(
@@ -122,7 +121,7 @@ def _weighted_sum(
     labels = {key: model.level(described.of, key).label for key in weights}
     if _is_difference(weights):
         terms = joined(" vs. ", (series(labels[key] for key in side) for side in sides(weights)))
-        terms = () if re.search(r" (vs\.?|versus|against) ", name) else terms
+        terms = () if all(label.casefold() in name.casefold() for label in labels.values()) else terms
         statistics = difference_statistics(model, found, is_contrast=True)
     else:
         terms = run(
@@ -131,7 +130,7 @@ def _weighted_sum(
         )
         statistics = joined(", ", [sizes.stated(model, found, "estimate"), sizes.tested(model, found)])
     return voice.say(
-        "weighted_sum",
+        "groups.weighted_sum",
         _place(model, within),
         name=name,
         terms=terms,
@@ -177,10 +176,12 @@ def _pairs_in_brief(
         pair = sides(described.weights[name])
         places = [in_groups(model, described.of, side) for side in pair]
         statistics = difference_statistics(model, only, is_contrast=True)
-        claims = voice.clauses([difference(True, only, places, False, statistics)])
-        return voice.tell("one_pair", where, True, claim=claims[0], pairwise=described.compare == "pairwise")
+        claims = voice.clauses([difference(True, only, places, statistics)])
+        return voice.tell(
+            "groups.one_pair", where, True, claim=claims[0], pairwise=described.compare == "pairwise"
+        )
     return voice.tell(
-        "pairs",
+        "groups.pairs",
         where,
         True,
         clauses=clauses[:_MOST_CLAUSES],

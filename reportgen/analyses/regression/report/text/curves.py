@@ -20,7 +20,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
     effect = model.own(model.result.effects[breakdown.effect])
     slopes = [model.own(probe.effect) for probe in breakdown.probes]
     turns = [
-        Sentence("findings.turn", peak=turn.is_peak, at=_at(model, name, turn.at))
+        Sentence("curves.turn", peak=turn.is_peak, at=_at(model, name, turn.at))
         for turn in breakdown.inner_turns
     ]
     has_plain_shape = len(slopes) == 2 and bool(
@@ -28,7 +28,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
     )
     has_plain_shape = has_plain_shape and bool(turns or any(sizes.sign(model, each) for each in slopes))
     yield voice.tell(
-        "shape" if has_plain_shape else "curved",
+        "curves.shape" if has_plain_shape else "curves.curved",
         ", ".join(
             filter(None, [conditions.on_average(model, name, or_else=""), "" if turns else _scale(model)])
         ),
@@ -46,7 +46,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         if beyond >= _LEAST_BEYOND and (beyond <= _FEW_BEYOND or not turn.is_inside):
             at = None if turn.is_inside else _at(model, name, turn.at)
             yield voice.say(
-                "outer_turn",
+                "curves.outer_turn",
                 peak=turn.is_peak,
                 at=at,
                 upper=turn.share_below > 0.5,
@@ -80,13 +80,13 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
             {"size": text.value if as_ratios else size.amount(signed=True), "statistics": statistics}
         )
     points = [
-        Sentence("findings.point", at=_at(model, name, probe.values[name]), **change)
+        Sentence("curves.point", at=_at(model, name, probe.values[name]), **change)
         for probe, change in zip(breakdown.probes, changes, strict=False)
     ]
     return voice.say(
-        "slopes_along",
+        "curves.slopes_along",
         ratio=(model.ratio_symbol if not model.is_measure else run("ratio")) if as_ratios else None,
         step=sizes.step_words(model, name, slopes[0].step or 1),
         points=points,
-        average=Sentence("findings.average_change", **changes[-1]) if average else None,
+        average=Sentence("curves.average_change", **changes[-1]) if average else None,
     )

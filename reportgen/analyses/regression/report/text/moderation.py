@@ -67,7 +67,7 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
         yield _dependence(voice, parts[0], term_statistics(model, term, effect, "interaction "))
     else:
         yield voice.say(
-            "term",
+            "interactions.term",
             name=model.effect_name(term),
             significant=significant,
             statistics=term_statistics(model, term, effect),
@@ -78,7 +78,7 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     for breakdown in (probed := [each for each in parts if not has_contrasts_within(model, each)]):
         yield from simple_effects(voice, breakdown)
         if others := conditions.moderators(model, breakdown.of, *breakdown.by):
-            yield voice.say("averaged_over", moderators=others)
+            yield voice.say("interactions.averaged_over", moderators=others)
         found = list(regions.regions(voice, breakdown, significant))
         if significant and breakdown.crossing is not None and not found:
             found = [_crossing(voice, breakdown, breakdown.crossing)]
@@ -94,7 +94,7 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     verdicts = [[model.own(probe.effect) for probe in each.probes] for each in parts]
     differ = any(len({sizes.sign(model, each) for each in own}) > 1 for own in verdicts)
     if not significant and (differ or any(within)):
-        yield voice.say("not_moderated")
+        yield voice.say("interactions.not_moderated")
 
 
 def _crossing(voice: Voice, breakdown: Breakdown, at: float) -> Sentence:
@@ -102,7 +102,7 @@ def _crossing(voice: Voice, breakdown: Breakdown, at: float) -> Sentence:
     of, by = model.variable(breakdown.of), model.variable(breakdown.by[0])
     number = of if by.levels else by
     return voice.say(
-        "crossing",
+        "interactions.crossing",
         kind="lines" if by.levels else "difference" if of.levels else "slope",
         number=wording.in_sentence(number.label),
         at=model.context.measured(number.id, at),
@@ -127,7 +127,7 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
             ranked = sorted(zip(map(abs, slopes), range(len(slopes)), strict=True))
             extremes = [level_names.in_group(by, by.levels[index]) for _, index in (ranked[-1], ranked[0])]
     return voice.say(
-        "dependence",
+        "interactions.dependence",
         # Ratios can differ where the differences in the outcome's units do not.
         "in relative terms"
         if model.outline.vocabulary.ratio and not model.outline.vocabulary.is_probability

@@ -10,7 +10,7 @@ from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, run
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import Part
+from reportgen.formula.terms import LOGARITHMS, Part
 
 _POWERS = {2: "quadratic", 3: "cubic"}
 _MOST_NAMED = 8  # predictors
@@ -33,7 +33,7 @@ def analysis_name(model: Model) -> str:
     if shape == [2]:
         return "bootstrap test" if result.inference == "bca" else "independent-samples *t* test"
     if len(outline.focal_terms) == 1 and len(shape) > 1:
-        return "one-way analysis of covariance"
+        return "analysis of variance" if all(shape) else "one-way analysis of covariance"
     crossed = any(len(term.parts) == len(factors) for term in model.design.formula.terms)
     design = "one-way" if len(factors) == 1 else " × ".join(map(str, factors)) if crossed else "main-effects"
     if not crossed and any(len(term.parts) > 1 for term in model.design.formula.terms):
@@ -143,7 +143,20 @@ def question(group: Group) -> Sentence:
             if few
             else run(f"each {factor.label}" if factor.label in _KINDS else f"each level of {factor.label}")
         )
-    return Sentence("model.question", by=by, **common, **_predictors(model, name))
+    parts = common | _predictors(model, name)
+    bases = {model.design.formula.outcome, *(part.base for part in model.design.formula.parts)}
+    all_logged = len(bases) > 2 and all(part.transform in LOGARITHMS and not part.shift for part in bases)
+    if all_logged := all_logged and all(term.is_main for term in model.design.formula.terms):
+        labels = {
+            name: run(wording.in_sentence(model.variable(name).label))
+            for name in model.design.formula.predictors
+        }
+        parts |= {
+            "outcome": wording.in_sentence(model.outcome.label),
+            "predictors": [label for name, label in labels.items() if name in model.outline.focus],
+            "covariates": [label for name, label in labels.items() if name not in model.outline.focus],
+        }
+    return Sentence("model.question", by=by, all_logged=all_logged, **parts)
 
 
 def _size(group: Group) -> Inlines:

@@ -40,7 +40,7 @@ def overall(group: Group) -> Iterator[Sentence]:
                 factor, first.level(factor.id, level), first.design.reference(factor.id)
             )
         yield Sentence(
-            "findings.outcomes",
+            "several.outcomes",
             **_subject(group, models),
             sign=sign,
             groups=groups,
@@ -64,12 +64,23 @@ def _span(models: list[Model], sign: int) -> Inlines:
     notation, effects = models[0].notation, [focal_effect(model) for model in models]
     ds = [each.d for effect in effects for each in (effect.differences or {}).values() if each.d is not None]
     if len(ds) == len(models) and not models[0].log_outcome:
-        return fill("with *d* from {} to {}", notation.number(min(ds)), notation.number(max(ds)))
+        return _from_to(fill("*d*"), notation.number(min(ds)), notation.number(max(ds)))
     if sign and effects[0].estimate is None and not models[0].result.clusters:
         shares = [effect.partial_eta2 or 0 for effect in effects]
-        ends = notation.bounded(min(shares)), notation.bounded(max(shares))
-        return fill("with {} from {} to {}", sizes.PARTIAL_ETA2, *ends)
+        ends = (
+            notation.explained(min(shares), extra_digit=True),
+            notation.explained(max(shares), extra_digit=True),
+        )
+        return _from_to(sizes.PARTIAL_ETA2, *ends)
     return ()
+
+
+def _from_to(symbol: Inlines, low: str, high: str) -> Inlines:
+    return (
+        fill("each with {} = {}", symbol, low)
+        if low == high
+        else fill("with {} from {} to {}", symbol, low, high)
+    )
 
 
 def _nearest_p(models: list[Model], sign: int) -> Inlines:
@@ -90,5 +101,5 @@ def pairs(group: Group) -> Iterator[Sentence]:
                 alike.setdefault(tuple(contrasts.exceeding(model, described, found)), []).append(model)
     for index, (clauses, models) in enumerate(sorted(alike.items(), key=lambda entry: not entry[0])):
         yield Sentence(
-            "findings.outcome_pairs", **_subject(group, models), clauses=list(clauses), first=not index
+            "several.outcome_pairs", **_subject(group, models), clauses=list(clauses), first=not index
         )

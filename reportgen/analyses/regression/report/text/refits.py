@@ -1,7 +1,7 @@
 """What the robustness checks showed."""
 
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.groups import Group
@@ -14,6 +14,7 @@ from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
+from reportgen.formula.terms import Term
 
 _LARGE_SHIFT = 0.25
 _MOST_NAMED = 2
@@ -33,7 +34,9 @@ def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
         return Sentence("cautions.without", observations=observations)
     slopes = [model.variable(each).label for each in refit.slopes_added]
     has_some = any(random.terms for random in model.design.formula.random) and len(model.result.random) > 1
-    return Sentence("cautions.refit", remedy=name, slopes=[] if has_some else slopes)
+    return Sentence(
+        "cautions.refit", remedy=name, row=model.context.row.singular, slopes=[] if has_some else slopes
+    )
 
 
 def robustness(group: Group) -> list[Sentence]:
@@ -72,9 +75,18 @@ def _focal_changes(model: Model, refit: Refit) -> list[str]:
 
 
 def _checks(model: Model) -> dict[str, Refit]:
-    """The classical errors that a report set aside are no check of it, and nor is one row of a cluster."""
-    no_checks = ("classical", "without_most_influential") if model.result.clusters else ("classical",)
-    return {name: refit for name, refit in model.result.robustness.items() if name not in no_checks}
+    """One row of a cluster is no check. Classical errors that were set aside can only weaken a finding."""
+    checks = dict(model.result.robustness)
+    if model.result.clusters:
+        checks.pop("without_most_influential", None)
+    if classical := checks.pop("classical", None):
+        lost = tuple(
+            key
+            for key in _focal_changes(model, classical)
+            if sizes.is_directed(model, model.result.effects[key])
+        )
+        checks |= {"classical": replace(classical, changed=lost, follow_ups=())} if lost else {}
+    return checks
 
 
 def _held(model: Model) -> dict[tuple[str, tuple[int, ...]], Sentence]:
@@ -116,7 +128,7 @@ def _shifts(model: Model) -> Iterator[Sentence]:
             if abs(change) > _LARGE_SHIFT:
                 percent = numbers.fixed(100 * abs(change), 0)
                 yield Sentence(
-                    "cautions.shift", name=model.effect_name(term), larger=change > 0, percent=percent
+                    "cautions.shift", name=_effect_name(model, term), larger=change > 0, percent=percent
                 )
 
 
@@ -134,7 +146,7 @@ def _changes(model: Model, place: str) -> Iterator[Sentence]:
         (key, kind_of_change(model, refits[name], key)) for name, keys in culprits.items() for key in keys
     }
     if len(changes) != 1:
-        yield from (_changes_under(model, name, place) for name in culprits)
+        yield from (_changes_under(model, name, place, not index) for index, name in enumerate(culprits))
         return
     ((key, kind),) = changes
     remedies = [
@@ -146,7 +158,7 @@ def _changes(model: Model, place: str) -> Iterator[Sentence]:
     yield Sentence(
         "cautions.changed",
         where=place,
-        name=model.effect_name(model.outline.effect_terms[key]),
+        name=_effect_name(model, model.outline.effect_terms[key]),
         kind=kind,
         remedies=remedies,
     )
@@ -154,40 +166,55 @@ def _changes(model: Model, place: str) -> Iterator[Sentence]:
 
 def _follow_up_changes(model: Model, place: str) -> Iterator[Sentence]:
     """Those of an effect whose own verdict changed go without saying."""
-    for name, refit in _checks(model).items():
-        changed = _changed_follow_ups(model, name)
-        if len(changed) > _MOST_NAMED:
-            counts = Counter(each.change for each in changed)
-            changes = [
-                Sentence("cautions.several", count=Count(count), kind=kind) for kind, count in counts.items()
-            ]
-        else:
-            alike: dict[str, list[tuple[Inlines, Inlines]]] = {}
-            for each in changed:
-                notation = model.notation
-                p = (
-                    notation.p_phrase(each.test)
-                    if each.p_adjusted is None
-                    else notation.adjusted_p(each.p_adjusted)
-                )
-                alike.setdefault(each.change, []).append((_follow_up_name(model, each), p))
-            changes = [
-                Sentence("cautions.named", names=[name for name, _ in own], ps=[p for _, p in own], kind=kind)
-                for kind, own in alike.items()
-            ]
-        if changes:
-            yield Sentence(
-                "cautions.follow_ups",
-                where=place,
-                remedy=_remedy(model, name, refit),
-                held=not _focal_changes(model, refit),
-                several=len(model.reported_terms) > 1,
-                changes=changes,
+    checks = _checks(model)
+    changed = {name: found for name in checks if (found := _changed_follow_ups(model, name))}
+    held = not any(_focal_changes(model, checks[name]) for name in changed)
+    distinct = {(_follow_up_name(model, each), each.change) for found in changed.values() for each in found}
+    if len(distinct) == 1:
+        ((name, kind),) = distinct
+        remedies = [
+            Sentence(
+                "cautions.under",
+                remedy=_remedy(model, remedy, checks[remedy]),
+                p=_follow_up_p(model, found[0]),
             )
+            for remedy, found in changed.items()
+        ]
+        yield Sentence("cautions.follow_up", where=place, name=name, kind=kind, remedies=remedies, held=held)
+        return
+    for remedy, found in changed.items():
+        changes = []
+        for kind in dict.fromkeys(each.change for each in found):
+            own = [each for each in found if each.change == kind]
+            names, ps = (
+                [_follow_up_name(model, each) for each in own],
+                [_follow_up_p(model, each) for each in own],
+            )
+            is_many = len(found) > _MOST_NAMED and len(own) > 1
+            changes.append(
+                Sentence("cautions.several", count=Count(len(own)), kind=kind)
+                if is_many
+                else Sentence("cautions.named", names=names, ps=ps, kind=kind)
+            )
+        is_last = remedy == list(changed)[-1]
+        yield Sentence(
+            "cautions.follow_ups",
+            where=place,
+            remedy=_remedy(model, remedy, checks[remedy]),
+            held=held and is_last,
+            changes=changes,
+        )
+
+
+def _follow_up_p(model: Model, found: ChangedFollowUp) -> Inlines:
+    notation = model.notation
+    return (
+        notation.p_phrase(found.test) if found.p_adjusted is None else notation.adjusted_p(found.p_adjusted)
+    )
 
 
 def _changed_follow_ups(model: Model, remedy: str) -> list[ChangedFollowUp]:
-    refit = model.result.robustness[remedy]
+    refit = _checks(model)[remedy]
     changed = [set(model.outline.effect_terms[key].variables) for key in _focal_changes(model, refit)]
     return [
         each
@@ -217,19 +244,21 @@ def _p_after(model: Model, refit: Refit, key: str) -> Sentence | None:
     return Sentence("cautions.after", p=model.notation.p_phrase(after.test), flipped=flipped)
 
 
-def _changes_under(model: Model, name: str, place: str) -> Sentence:
-    refit = model.result.robustness[name]
+def _changes_under(model: Model, name: str, place: str, first: bool) -> Sentence:
+    refit = _checks(model)[name]
     changes = [
         Sentence(
             "cautions.change",
-            name=model.effect_name(term),
+            name=_effect_name(model, term),
             kind=kind_of_change(model, refit, key),
             p=_p_after(model, refit, key),
         )
         for key, term in model.reported_terms.items()
         if key in refit.changed
     ]
-    return Sentence("cautions.changes", where=place, remedy=_remedy(model, name, refit), changes=changes)
+    return Sentence(
+        "cautions.changes", where=place, first=first, remedy=_remedy(model, name, refit), changes=changes
+    )
 
 
 def kind_of_change(model: Model, refit: Refit, key: str) -> str:
@@ -237,3 +266,11 @@ def kind_of_change(model: Model, refit: Refit, key: str) -> str:
     if not sizes.is_directed(model, refit.effects[key]):
         return "lost"
     return "reversed" if sizes.is_directed(model, model.result.effects[key]) else "gained"
+
+
+def _effect_name(model: Model, term: Term) -> Inlines:
+    if term.is_main and model.is_averaged(term):
+        return fill(
+            "the average association with {}", wording.in_sentence(model.variable(term.variables[0]).label)
+        )
+    return model.effect_name(term)

@@ -45,7 +45,7 @@ def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[
         if found.johnson_neyman and (is_moderated or found.johnson_neyman.limits):
             significant = [
                 Sentence(
-                    "findings.region",
+                    "interactions.region",
                     positive=sign > 0,
                     moderator=wording.in_sentence(model.variable(by).label),
                     # A region that reaches the end of two groups' shared range may stop short of the data's.
@@ -59,7 +59,7 @@ def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[
             ]
             whole = len(found.johnson_neyman.signs) == 1
             yield voice.say(
-                "regions",
+                "interactions.regions",
                 groups=groups,
                 predictor=wording.in_sentence(variable.label),
                 moderator=wording.in_sentence(model.variable(by).label),
@@ -71,7 +71,7 @@ def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[
             low, high = (model.context.measured(by, end) for end in found.overlap)
             shared = found.overlap[0] < found.overlap[1]
             yield voice.say(
-                "overlap",
+                "interactions.overlap",
                 groups=groups,
                 moderator=model.variable(by).label,
                 low=low,

@@ -22,6 +22,7 @@ from reportgen.analyses.regression.report.text import (
     refits,
 )
 from reportgen.analyses.regression.report.text.adjustment import adjustment
+from reportgen.analyses.regression.report.text.many_models import in_brief
 from reportgen.analyses.regression.report.text.predictions import predictions
 from reportgen.analyses.regression.report.text.simple_effects import needs_table
 from reportgen.apa import level_names, model_names
@@ -141,7 +142,7 @@ class Section:
             parts = [list(self._outcomes())]
         elif group.is_summed_up:
             places = [self._place(model) or f"for {model.outcome.label}" for model in group.models]
-            parts = [list(findings.in_brief(group.models, places))]
+            parts = [list(in_brief(group.models, places))]
             parts[0] += introductions(
                 each
                 for model in group.models
@@ -215,10 +216,12 @@ class Section:
             start = self._place(model)
         if model.result.perfect and tie in ("outcomes", "levels"):
             yield from filter(None, [model_fit.fit(model, model.name)])
-        found = findings.findings(model, start)
+        found = findings.findings(
+            model, start, self._group.first.design.formula.predictors if tie == "steps" else ()
+        )
         tables = list(self._follow_up_tables(model, always=False))
         for name, macros in _SUMMARIES.items():
-            summary = next((each for each in found if each._macro.removeprefix("findings.") in macros), None)
+            summary = next((each for each in found if each._macro.partition(".")[2] in macros), None)
             if summary and tables and self._own(model, name) in tables:
                 self._point(summary, self._own(model, name))
         yield from found

@@ -59,7 +59,7 @@ def _slopes(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> 
     where = "on average" if model.is_curved(name) else ""
     yield voice.claim(significant or others, where, joiner="and" if significant else "or")
     if significant and others:
-        yield voice.say("no_associations", places=voice.clauses(others, continued=True))
+        yield voice.say("interactions.no_associations", places=voice.clauses(others, continued=True))
 
 
 def _differences(
@@ -99,9 +99,11 @@ def _differences(
             "means": means,
             "statistics": statistics,
         }
-        claims.append(Claim("difference_at", agreement, parts))
+        claims.append(Claim("interactions.difference_at", agreement, parts))
     yield voice.say(
-        "other_differences", claims=voice.clauses(claims), joiner="and" if claims[0].verb else "or"
+        "interactions.other_differences",
+        claims=voice.clauses(claims),
+        joiner="and" if claims[0].verb else "or",
     )
 
 
@@ -128,7 +130,7 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
     reference = model.design.reference(variable.id) if variable.levels else None
     other = next((level for level in variable.levels if level != reference), None)
     return voice.tell(
-        "probes",
+        "interactions.probes",
         kind={0: "slope", 2: "difference"}.get(len(variable.levels), "factor"),
         predictor=wording.in_sentence(variable.label),
         first=other and level_names.in_group(variable, other),

@@ -32,6 +32,7 @@ def slope_statistics(
     if (
         _PERIOD.search(step)
         and _PERIODIC.search(f"{model.outcome.label} {model.outcome.unit}")
+        and model.outline.vocabulary.ratio is None
         and not model.context.is_year(name)
     ):
         step += f" of {model.variable(name).label}"
@@ -46,4 +47,8 @@ def slope(model: Model, name: str, effect: Effect, qualifier: str = "", place: s
         "predictor": predictor,
         "statistics": slope_statistics(model, name, effect, qualifier),
     }
-    return Claim("slope_at", sign, parts | {"place": place}) if place else Claim("slope", sign, parts)
+    return (
+        Claim("interactions.slope_at", sign, parts | {"place": place})
+        if place
+        else Claim("findings.slope", sign, parts)
+    )

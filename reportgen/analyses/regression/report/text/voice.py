@@ -39,7 +39,7 @@ class Voice:
         """A sentence about something other than the response."""
         self._has_antecedent = False
         where, self.opening = ", ".join(filter(None, [self.opening, where])), ""
-        return Sentence(f"findings.{macro}", where=where, **parts)
+        return Sentence(macro, where=where, **parts)
 
     def tell(self, macro: str, where: str = "", again: bool = False, **parts: object) -> Sentence:
         """A sentence with the response as its subject. `again` asks for a pronoun."""
@@ -52,14 +52,14 @@ class Voice:
     def claim(
         self, claims: Sequence[Claim], where: str = "", again: bool = False, joiner: str = "and"
     ) -> Sentence:
-        return self.tell("claims", where, again, claims=self.clauses(claims), joiner=joiner)
+        return self.tell("findings.claims", where, again, claims=self.clauses(claims), joiner=joiner)
 
     def clauses(self, claims: Sequence[Claim], continued: bool = False) -> list[Sentence]:
         """With `continued`, the sentence has the verb already."""
         is_shared = len({(claim.macro, claim.verb) for claim in claims}) == 1
         return [
             Sentence(
-                f"findings.{claim.macro}",
+                claim.macro,
                 plural=self.plural,
                 repeated=continued or (is_shared and index > 0),
                 **claim.parts,
@@ -99,6 +99,10 @@ class Voice:
         )
         if model.is_measure:
             return run(self._kind_of_mean(first, observed), fill("*M* = {}", values))
+        return run(f"{self._kind_of_value(len(within) + 1)} {values}")
+
+    def _kind_of_value(self, factors_set: int) -> str:
+        model = self.model
         kind = (
             "probability"
             if model.outline.vocabulary.is_probability
@@ -106,19 +110,19 @@ class Voice:
             if model.spec.exposure
             else "mean"
         )
-        return run(
-            f"{'adjusted' if len(model.design.formula.predictors) > 2 else 'estimated'} {kind} {values}"
-        )
+        return f"{'adjusted' if len(model.design.formula.predictors) > factors_set else 'estimated'} {kind}"
 
     def mean(self, name: str, level: str, within: Mapping[str, str], always: bool = False) -> Inlines:
         """In an experiment, a group's mean at its first mention."""
         model, cell = self.model, {name: level, **within}
         found, key = self._fitted_mean(cell), tuple(sorted(map(str, cell.items())))
-        is_wanted = model.outline.is_experiment or (always and model.outline.outcome_kind == "measure")
+        is_wanted = model.outline.is_experiment or always
         if not found or not is_wanted or key in self._given_means:
             return ()
         self._given_means.add(key)
         mean, observed = found
+        if not model.is_measure:
+            return run(f"{self._kind_of_value(len(cell))} {sizes.fitted_words(model, mean)}")
         value = equals(fill("*M*"), sizes.fitted_words(model, mean))
         if kind := self._kind_of_mean(mean, observed):
             return run(kind, value)
@@ -136,7 +140,10 @@ class Voice:
     def _kind_of_mean(self, mean: FittedValue, observed: ObservedGroup) -> str:
         """Empty if it is the observed one."""
         model = self.model
-        adjusted = any(not model.variable(each).levels for each in model.design.formula.predictors)
+        focal = {name for term in model.outline.focal_terms.values() for name in term.variables}
+        adjusted = any(
+            name not in focal or not model.variable(name).levels for name in model.design.formula.predictors
+        )
         if model.log_outcome:
             return "adjusted geometric " if adjusted else "geometric "
         if (

@@ -1,0 +1,146 @@
+"""What is said of one predictor on its own, or on average."""
+
+import math
+from collections.abc import Iterator
+
+from reportgen.analyses.regression.report import conditions, sizes
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text import comparing, contrasts
+from reportgen.analyses.regression.report.text.selection import varies
+from reportgen.analyses.regression.report.text.slopes import slope
+from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice, in_even_parts
+from reportgen.analyses.regression.results import Effect
+from reportgen.apa import level_names, nouns, wording
+from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Phrase
+
+
+def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
+    model = voice.model
+    qualifier, where = _averaging(model, name)
+    if _was_probed_at_mean(model, name, effect):
+        return
+    sets = contrasts.sets_of(model, name, None)
+    if sizes.single(effect) and not any(each.compare == "weights" for each in sets.values()):
+        yield voice.claim([_single(voice, name, effect, qualifier)], where)
+    else:
+        yield comparing.omnibus(voice, name, effect, where)
+        if sets:
+            found = (each for key in sets for each in model.result.contrasts[key].values())
+            if any(sizes.is_directed(model, each) for each in found) and not sizes.is_directed(model, effect):
+                unplanned = all(each.compare != "weights" for each in sets.values())
+                voice.opening = "however, in the comparisons of single levels" if unplanned else "however"
+            yield from contrasts.contrasts(voice, sets, again=True)
+        elif sizes.is_directed(model, effect) and model.outline.is_experiment:
+            yield comparing.extremes(voice, name)
+        elif sizes.is_directed(model, effect):
+            yield comparing.against_reference(voice, name, effect.differences or {}, qualifier)
+    if _gives_fitted(model, name):
+        yield comparing.fitted_by_level(voice, name)
+
+
+def is_plain(model: Model, name: str) -> bool:
+    """Whether it is a significant slope or difference that needs no other words before or after it."""
+    effect = model.own(model.result.effects[name])
+    if (
+        not model.outline.effect_terms[name].is_main
+        or model.outline.is_experiment
+        or not sizes.single(effect)
+    ):
+        return False
+    has_more = (
+        _averaging(model, name)[1] or contrasts.sets_of(model, name, None) or _gives_fitted(model, name)
+    )
+    return sizes.is_directed(model, effect) and not (has_more or _was_probed_at_mean(model, name, effect))
+
+
+def together(voice: Voice, names: list[str]) -> Iterator[Sentence]:
+    model = voice.model
+    claims = [
+        _single(voice, name, model.own(model.result.effects[name]), _averaging(model, name)[0])
+        for name in names
+    ]
+    is_parallel = len({claim.macro for claim in claims}) == 1
+    return (voice.claim(own) for own in in_even_parts(claims, 3 if is_parallel else 2))
+
+
+def is_presence(model: Model, name: str) -> bool:
+    """Whether it is a significant yes/no predictor with nothing to qualify."""
+    term = model.outline.effect_terms[name]
+    if not term.is_main or model.outline.is_experiment or not level_names.takes_with(model.variable(name)):
+        return False
+    is_against_no = not level_names.is_yes(model.design.reference(name))
+    is_plain = not (model.is_averaged(term) or contrasts.sets_of(model, name, None))
+    return is_against_no and is_plain and sizes.is_directed(model, model.own(model.result.effects[name]))
+
+
+def presences(voice: Voice, names: list[str]) -> Iterator[Sentence]:
+    """With the predictor as the subject, which reads well with any label: smoking was associated with higher odds."""
+    model, alike = voice.model, dict[int, list[dict[str, object]]]()
+    for name in names:
+        effect, label = model.own(model.result.effects[name]), model.variable(name).label
+        (found,) = (effect.differences or {}).values()
+        statistics = Phrase(comparing.difference_statistics(model, found))
+        alike.setdefault(sizes.sign(model, effect), []).append(
+            {"label": label, "plural": nouns.is_plural(label), "statistics": statistics}
+        )
+    for sign, (first, *others) in alike.items():
+        response = voice.response.removeprefix("the ")
+        article = "a" if response != voice.response and not voice.plural else ""
+        yield voice.say(
+            "findings.presence",
+            article=article,
+            response=response,
+            higher=sign > 0,
+            first=first,
+            others=others,
+        )
+    yield from (comparing.fitted_by_level(voice, name) for name in names if _gives_fitted(model, name))
+
+
+def _single(voice: Voice, name: str, effect: Effect, qualifier: str) -> Claim:
+    model, found = voice.model, sizes.single(effect)
+    if not (effect.differences and found):
+        return slope(model, name, effect, qualifier)
+    pair = next(iter(effect.differences)), model.design.reference(name).key
+    statistics = comparing.difference_statistics(model, found, effect, qualifier)
+    claim = comparing.two_groups(voice, name, pair, found, statistics, {})
+    if claim.macro == "findings.difference" and comparing.needs_naming(model, name):
+        factor = wording.in_sentence(model.variable(name).label)
+        return Claim("findings.named_difference", name, {**claim.parts, "factor": factor})
+    return claim
+
+
+def _averaging(model: Model, name: str) -> tuple[str, str]:
+    """An average is marked before its estimate or, where that would not do, at the start of its sentence."""
+    term = model.outline.effect_terms[name]
+    if not model.is_averaged(term):
+        return "", ""
+    if not model.equation and (varies(model, term) or model.log_outcome or model.outline.is_experiment):
+        return "", conditions.on_average(model, name)
+    return "average ", ""
+
+
+def _gives_fitted(model: Model, name: str) -> bool:
+    """Whether the probabilities or counts behind a ratio are given. An average ratio is not theirs."""
+    is_few = (
+        0 < len(model.result.marginal_means.get(name, ())) <= MOST_SPELLED_OUT
+        and len(model.outline.focus) <= 2
+    )
+    return is_few and not model.is_measure and not model.is_averaged(model.outline.effect_terms[name])
+
+
+def _was_probed_at_mean(model: Model, name: str, effect: Effect) -> bool:
+    """Whether the text has given this very estimate, as the simple effect at the moderator's mean."""
+    earlier = (
+        each
+        for each in model.result.breakdowns
+        if sizes.is_directed(model, model.result.effects[each.effect])
+    )
+    probes = (probe for each in earlier if each.of == name for probe in each.probes)
+    at_mean = (
+        model.own(probe.effect).estimate
+        for probe in probes
+        if "mean" in probe.positions.values() and probe.values
+    )
+    return effect.estimate is not None and any(math.isclose(each or 0, effect.estimate) for each in at_mean)

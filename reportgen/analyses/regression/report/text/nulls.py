@@ -1,0 +1,76 @@
+"""The effects that did not reach significance, together."""
+
+from collections.abc import Iterator
+
+from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text import comparing, moderation
+from reportgen.analyses.regression.report.text.slopes import slope_statistics
+from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
+from reportgen.apa import level_names, wording
+from reportgen.apa.sentences import Sentence
+from reportgen.document.inlines import fill, joined, run
+from reportgen.document.nodes import Inlines
+
+
+def not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterator[Sentence]:
+    model = voice.model
+    untested = [key for key in (*main, *higher) if model.result.effects[key].test is None]
+    main, higher = ([key for key in keys if key not in untested] for keys in (main, higher))
+    if main and model.outline.is_experiment:
+        tests = [
+            run(model.variable(key).label, ", ", sizes.with_eta2(model, model.result.effects[key]))
+            for key in main
+        ]
+        yield voice.say(
+            "findings.no_main_effects",
+            factors=tests,
+            response=voice.response if len(model.spec.formulas) > 1 else None,
+        )
+    elif main:
+        brief = len(main) > MOST_SPELLED_OUT
+        parts = [
+            run(model.variable(key).label) if brief else _with_statistics(model, key, len(main) > 1)
+            for key in main
+        ]
+        yield voice.tell("findings.not_significant", again=True, predictors=parts, brief=brief)
+    if higher:
+        terms, brief = [model.outline.effect_terms[key] for key in higher], len(higher) > MOST_SPELLED_OUT
+        statistics = [
+            moderation.term_statistics(model, term, model.result.effects[key])
+            for key, term in zip(higher, terms, strict=True)
+        ]
+        if len(higher) == 1:
+            yield voice.say(
+                "interactions.term",
+                name=model.effect_name(terms[0]),
+                significant=False,
+                statistics=statistics[0],
+                response=None,
+            )
+        else:
+            parts = [
+                joined(", ", [model.effect_name(term), () if brief else each])
+                for term, each in zip(terms, statistics, strict=True)
+            ]
+            yield voice.say("findings.no_terms", terms=parts, brief=brief)
+    if untested:
+        yield Sentence(
+            "findings.untested",
+            terms=[model.effect_name(model.outline.effect_terms[key]) for key in untested],
+        )
+
+
+def _with_statistics(model: Model, name: str, brief: bool) -> Inlines:
+    effect, variable = model.result.effects[name], model.variable(name)
+    found = sizes.single(effect)
+    if found is None:
+        return run(variable.label, ", ", model.notation.test(effect.test))
+    qualifier = "average " if model.is_averaged(model.outline.effect_terms[name]) else ""
+    if not effect.differences:
+        statistics = slope_statistics(model, name, effect, qualifier, brief)
+        return run(wording.in_sentence(variable.label), ", ", statistics)
+    label = level_names.directed_label(variable, model.design.reference(name))
+    return fill(
+        "{}, {}", label, comparing.difference_statistics(model, found, qualifier=qualifier, brief=brief)
+    )

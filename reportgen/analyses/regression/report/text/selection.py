@@ -1,0 +1,47 @@
+"""Which effects the text gives a sentence of their own."""
+
+from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report.model import Model
+from reportgen.formula.terms import Term
+
+
+def is_told(model: Model, key: str) -> bool:
+    """Whether an effect gets a sentence of its own."""
+    term, result = model.outline.effect_terms[key], model.result
+    asked = any(
+        {each.of, each.by or each.of} == set(term.variables) for each in result.contrast_sets.values()
+    )
+    probed = any(each.effect == key for each in result.breakdowns)
+    is_group_comparison = (
+        term.is_main
+        and bool(model.variable(key).levels)
+        and (model.outline.is_experiment or len(result.effects) == 1)
+        and (len(model.spec.formulas) == 1 or len(model.outline.focus) == 1)
+        and not varies(model, term)
+    )
+    # Among the nulls, an average of effects that differ would read as no association at all.
+    is_average = term.is_main and varies(model, term) and not model.outline.is_experiment
+    return (
+        sizes.is_directed(model, result.effects[key]) or asked or probed or is_group_comparison or is_average
+    )
+
+
+def is_superseded(model: Model, term: Term) -> bool:
+    """A curve speaks for its lower powers, and an interaction for those within it, unless the spec asks about them."""
+    if len(term.parts) == 1:
+        curves = (each for each in model.result.breakdowns if each.by == term.variables == (each.of,))
+        return any(
+            model.outline.effect_terms[each.effect].parts[0].power > term.parts[0].power for each in curves
+        )
+    return varies(model, term) and not (model.spec.simple_slopes or model.spec.contrasts)
+
+
+def varies(model: Model, term: Term) -> bool:
+    """Whether it is a part of a significant interaction or curve."""
+    return any(
+        other != term
+        and set(term.variables) <= set(other.variables)
+        and sum(part.power for part in other.parts) > sum(part.power for part in term.parts)
+        and sizes.is_directed(model, model.result.effects[key])
+        for key, other in model.outline.effect_terms.items()
+    )
