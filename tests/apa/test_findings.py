@@ -22,10 +22,10 @@ def document_of(columns, formula, **keys):
 @pytest.mark.parametrize(
     ("y", "shape"),
     [
-        (-((X - 5) ** 2), r"increased with x to a fitted peak at 5\.0\d and then decreased"),
-        ((X - 5) ** 2, r"decreased with x to a fitted minimum at (5\.0|4\.9)\d and then increased"),
-        (-((X - 12) ** 2), "increased with x, and less steeply at higher values"),
-        (-(X**2), "decreased with x, and more steeply at higher values"),
+        (-((X - 5) ** 2), r"increased with x to a fitted peak at 5\.0\d, beyond which the curve fell"),
+        ((X - 5) ** 2, r"decreased with x to a fitted minimum at (5\.0|4\.9)\d, beyond which the curve rose"),
+        (-((X - 12) ** 2), "increased with x at a decreasing rate"),
+        (-(X**2), "decreased with x at an increasing rate"),
     ],
 )
 def test_the_shape_of_a_curve(y, shape):

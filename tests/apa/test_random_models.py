@@ -127,7 +127,9 @@ def test_each_direction_word_agrees_with_the_statistic_after_it():
     found = [
         match
         for seed in seeds.args[1]
-        for match in re.finditer(rf"{word}(?:(?!\. [A-Z]|; ).)*?{statistic}", prose(random_report(seed)[1]))
+        for match in re.finditer(
+            rf"{word}(?:(?!\. [A-Z]|; |, and ).)*?{statistic}", prose(random_report(seed)[1])
+        )
     ]
     assert len(found) > 50 and {match[1] for match in found} == {"increased", "decreased", "higher", "lower"}
     for match in found:
