@@ -127,7 +127,10 @@ def group_name(variable: Variable, level: Level) -> str:
             )
         return name
     if name.casefold() in ("male", "female"):
-        return f"{name.lower()}s" if _SEX.fullmatch(variable.label) else f"the {name.lower()} group"
+        if _SEX.fullmatch(variable.label):
+            return f"{name.lower()}s"
+        whose = re.fullmatch(r"([a-z]+) (sex|gender)", variable.label)
+        return f"{name.lower()} {Noun(whose[1]).plural}" if whose else f"the {name.lower()} group"
     noun = _noun(variable)
     # Beside "never", "previous" needs its quotes too. "Other" may stand beside any name.
     labels = [each.label.casefold() for each in variable.levels]
@@ -177,6 +180,14 @@ def group_name(variable: Variable, level: Level) -> str:
         return name
     if name.startswith("the "):
         return name
+    typed, _, last = variable.label.rpartition(" ")
+    if (
+        last == "type"
+        and typed
+        and noun == "group"
+        and all(each.label.islower() and typed not in each.label for each in variable.levels)
+    ):
+        return f"the {name} {typed} group"
     return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} {noun}"
 
 
@@ -186,7 +197,8 @@ def _noun(variable: Variable) -> str:
     is_said = any(
         re.search(rf"\b{last}\b", level.label) or _PHRASE.match(level.label) for level in variable.levels
     )
-    if last in _PREPOSITIONS and not is_said:
+    is_of_body = last == "site" and variable.label not in ("site", "study site", "field site")
+    if last in _PREPOSITIONS and not (is_said or is_of_body):
         return last
     return "condition" if variable.within or last == "condition" else "group"
 
@@ -285,7 +297,10 @@ def in_other_group(variable: Variable, level: Level) -> str:
     """As `in_group`, after the variable has been named: 'higher with smoking than without'."""
     if takes_with(variable):
         return "with it" if is_yes(level) else "without"
-    return in_group(variable, level)
+    place = in_group(variable, level)
+    if _are_adjectives(variable) and place.startswith("at the ") and _MEASURES.search(place):
+        return f"at the {level.label} {place.split()[-1]}"
+    return place
 
 
 def in_groups(variable: Variable, first: Level, second: Level) -> list[str]:

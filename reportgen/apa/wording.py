@@ -105,6 +105,13 @@ def quantity(number: str, unit: str | None) -> str:
     return f"{number} {unit}s" if _COUNTED.fullmatch(unit) else f"{number} {unit}"
 
 
+def total(value: float, unit: str) -> str:
+    """A unit such as 100,000 residents is multiplied out."""
+    if multiple := re.fullmatch(r"([\d,]+) (.+)", unit):
+        value, unit = value * int(multiple[1].replace(",", "")), multiple[2]
+    return quantity(numbers.total(value), unit)
+
+
 def versus(number: str, other: str, unit: str | None) -> str:
     """`other` has the unit, which is said once unless it is a sign: 4.10 vs. 3.20 cm, 12% vs. 9%."""
     return f"{quantity(number, unit) if unit in (*_CURRENCIES, '%', '°') else number} vs. {other}"
@@ -138,6 +145,6 @@ def singular(unit: str) -> str:
         regular = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
         return _PLURALS.get(word, re.sub("ies$", "y", word).removesuffix("s") if regular else word)
 
-    if re.match("(hundred|thousand|[mb]illion) ", unit):
+    if re.match(r"(hundred|thousand|[mb]illion|[\d,]+) ", unit):
         return unit
     return re.sub(r"\b[a-z]+(?=$|/| per | of | [A-Z(])", one, unit, count=1)

@@ -100,7 +100,10 @@ def test_a_turning_point_is_the_vertex_of_the_parabola(fit, cars):
     assert [(turn.at, turn.is_peak) for turn in curve.inner_turns] == [
         (approx(-linear / (2 * square)), False)
     ]
-    assert [probe.values["disp"] for probe in curve.probes] == [cars.disp[cars.disp < 419].median(), 460]
+    assert [probe.values["disp"] for probe in curve.probes] == [
+        twice.disp.quantile(0.1, interpolation="nearest"),
+        460,
+    ]
 
 
 def test_three_rows_are_too_few_to_show_a_turn(fit, cars):

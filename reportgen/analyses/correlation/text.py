@@ -10,6 +10,7 @@ from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count, View
 
 _MOST_NAMED = 3  # pairs
+_MOST_LISTED = 6  # pairs, with their coefficients alone
 _MOST_GROUPS = 4  # whose statistics the text gives
 
 
@@ -60,7 +61,9 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
         Sentence("correlations.tally", terms=terms, significant=Count(len(significant)), total=total)
     ]
     sides = [[pair for pair in significant if pair.positive == up] for up in (True, False)]
-    if len(significant) > _MOST_NAMED and all(sides):
+    if _MOST_NAMED < len(significant) <= _MOST_LISTED:
+        sentences += (Sentence("correlations.listed", pairs=side) for side in sides if side)
+    elif len(significant) > _MOST_NAMED and all(sides):
         sentences += (
             Sentence("correlations.strongest_of", first=not index, count=Count(len(side)), pair=side[0])
             for index, side in enumerate(sorted(sides, key=lambda side: -side[0]._size))
@@ -187,7 +190,14 @@ def methods(context: Context) -> list[Sentence]:
     if plain := [
         pair for each in entries for pair in each.all_pairs if pair.ci and pair.ci.method == "fisher"
     ]:
-        sentences.append(Sentence("correlations.fisher", others=bool(sentences), several=len(plain) > 1))
+        sentences.append(
+            Sentence(
+                "correlations.fisher",
+                ranks=any(each.spec.method in ("spearman", "kendall") for each in having("fisher")),
+                others=bool(sentences),
+                several=len(plain) > 1,
+            )
+        )
     for unit in dict.fromkeys(each.units for each in entries if each.spec.within and each.units):
         sentences.append(Sentence("correlations.within", unit=unit.singular, units=unit.plural))
     return sentences

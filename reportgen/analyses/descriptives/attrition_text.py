@@ -17,6 +17,7 @@ from reportgen.apa.views import Count
 _NOTABLE_LOSS = 0.05  # of the rows
 _COMPARED_LOSS = 0.02
 _NOTABLE_DIFFERENCE = 0.2  # standard deviations
+_STANDARD_ERRORS = 1.5  # among a few rows, a smaller difference is noise
 _MOST_NAMED = 3
 _MOST_GAPS = 4
 
@@ -101,7 +102,12 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     if not lost.differences:
         return None
     ranked = sorted(lost.differences.items(), key=lambda entry: -abs(entry[1].standardized))
-    notable = [(name, found) for name, found in ranked if abs(found.standardized) >= _NOTABLE_DIFFERENCE]
+    is_similar = all(abs(found.standardized) < _NOTABLE_DIFFERENCE for _, found in ranked)
+    notable = [
+        (name, found)
+        for name, found in ranked
+        if abs(found.standardized) >= max(_NOTABLE_DIFFERENCE, _STANDARD_ERRORS / found.known**0.5)
+    ]
     # Tied values can leave the medians equal, or in the other order than the ranks.
     clear = [name for name, found in notable if (found.lost - found.kept) * found.standardized > 0]
     outcomes = {
@@ -110,7 +116,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     focal = {name for model in context.spec.models.values() for name in model.focus}
     named = sorted(clear, key=lambda name: (name not in outcomes, name not in focal))[:_MOST_GAPS]
     gaps = [compared(name, lost.differences[name]) for name in named]
-    if notable and not gaps:
+    if not (gaps or is_similar):
         return None
     labels = [context.variable(name).label for name in lost.differences]
     return Sentence(

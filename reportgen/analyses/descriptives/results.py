@@ -37,6 +37,7 @@ class Difference:
     lost: float
     kept: float
     standardized: float
+    known: int  # the incomplete rows that have a value
     skewed: bool = False  # then they are medians, and `standardized` is of the ranks
 
 

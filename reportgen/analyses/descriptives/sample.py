@@ -83,22 +83,23 @@ def _difference(variable: Variable, kept: Mask) -> Difference | None:
     if known[~kept].mean() < _LEAST_KNOWN:
         return None
     values, kept = variable.values[known], kept[known]
-    if min(np.count_nonzero(kept), np.count_nonzero(~kept)) < _FEWEST_COMPARED or not np.ptp(values):
+    count = int(np.count_nonzero(~kept))
+    if min(len(values) - count, count) < _FEWEST_COMPARED or not np.ptp(values):
         return None
     keys = [level.key for level in variable.levels] or (["0", "1"] if is_zero_one(values) else [])
     if not keys and abs(skewness_and_kurtosis(values)[0]) > SKEWED:
         ranked = ranks(values, np.ones((1, len(values))))[0]
         gap = (ranked[~kept].mean() - ranked[kept].mean()) / ranked.std(ddof=1)
         return Difference(
-            None, float(np.median(values[~kept])), float(np.median(values[kept])), float(gap), True
+            None, float(np.median(values[~kept])), float(np.median(values[kept])), float(gap), count, True
         )
     if not keys:
         lost, rest = float(values[~kept].mean()), float(values[kept].mean())
-        return Difference(None, lost, rest, (lost - rest) / float(values.std(ddof=1)))
+        return Difference(None, lost, rest, (lost - rest) / float(values.std(ddof=1)), count)
     of_lost, of_rest, overall = (
         np.bincount(part.astype(int), minlength=len(keys)) / len(part)
         for part in (values[~kept], values[kept], values)
     )
     gaps = (of_lost - of_rest) / np.sqrt(np.where(overall > 0, overall * (1 - overall), 1))
     index = 1 if len(keys) == 2 else int(np.argmax(np.abs(gaps)))
-    return Difference(keys[index], float(of_lost[index]), float(of_rest[index]), float(gaps[index]))
+    return Difference(keys[index], float(of_lost[index]), float(of_rest[index]), float(gaps[index]), count)

@@ -54,7 +54,11 @@ def _with_units(context: Context, name: str, label: str) -> str:
     """Says what is counted, if some rows of the table count units and others do not."""
     per, names = context.described[name].per, tabulated(context.study, context.dataset)
     is_mixed = len({context.described[each].per for each in names}) > 1
-    return f"{label}, by {noun_for(context, per).singular}" if per and is_mixed else label
+    return (
+        f"{label} ({noun_for(context, per).counted(context.described[name].n)})"
+        if per and is_mixed and context.described[name].counts
+        else label
+    )
 
 
 def _level_rows(context: Context, name: str, cells: Callable[[str], list[str]], *end: Content) -> list[Row]:
@@ -105,7 +109,7 @@ def _overall(context: Context, names: list[str]) -> Table:
         middle = (median, f"[{q1}, {q3}]") if is_skewed(own) else ("", "")
         alpha = context.notation.bounded(results.scales[name].alpha) if name in results.scales else ""
         size = f"{own.n:,}" if counted else ""
-        label = _with_units(context, name, axis_label(context.variable(name)))
+        label = axis_label(context.variable(name))
         return [row(label, size, "", mean, sd, *middle, lowest, highest, alpha, lacking)]
 
     whole = ", including those with missing values" if has_notable_loss(context) else ""

@@ -69,7 +69,7 @@ def _highest_significant_power(model: FittedModel, name: str, effects: Mapping[s
 
 
 def _curve(model: FittedModel, key: str, term: Term) -> Breakdown:
-    """One that turns well inside the data is probed at the median of each side, and others near their ends."""
+    """It is probed near its ends, and well beyond any turn."""
     name = term.variables[0]
     turns = () if model.categories else tuple(_turns(model, name))
     cuts = [turn.at for turn in turns if turn.is_inside]
@@ -77,13 +77,14 @@ def _curve(model: FittedModel, key: str, term: Term) -> Breakdown:
     sides = [
         values[(low <= values) & (values < high)] for low, high in pairwise([-math.inf, *cuts, math.inf])
     ]
+    shares = [0.1, 0.5, 0.9] if term.parts[0].power > 2 else [0.1, 0.9]
+    points = np.unique(np.quantile(values, shares, method="nearest")).tolist()
+    points = points if len(points) > 1 else [float(values.min()), float(values.max())]
     if cuts and all(map(len, sides)):
-        points = [float(np.median(side)) for side in sides]
+        low, *between, high = (float(np.median(side)) for side in sides)
+        points = [min(points[0], low), *between, max(points[-1], high)]
     else:
         turns = tuple(replace(turn, is_inside=False) for turn in turns)
-        shares = [0.1, 0.5, 0.9] if term.parts[0].power > 2 else [0.1, 0.9]
-        points = np.unique(np.quantile(values, shares, method="nearest")).tolist()
-        points = points if len(points) > 1 else [float(values.min()), float(values.max())]
     for position, point in zip(["low", *["mean"] * (len(points) - 2), "high"], points, strict=True):
         at = {name: point}
         probes.append(Probe({name: position}, at, effect(model, Term((Part(name),)), at)))

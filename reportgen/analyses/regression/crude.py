@@ -1,6 +1,7 @@
 """Each predictor on its own, on the model's rows and with its method of inference."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -36,6 +37,15 @@ def with_crude(run: Run, model: FittedModel, result: ModelResult) -> ModelResult
     found.pop("intercept", None)
     effects = {key: each for fit in fits.values() for key, each in effects_of(fit).items()}
     return replace(result, crude=found, crude_effects=effects)
+
+
+def of_focal_factors(run: Run, model: FittedModel) -> dict[str, Effect]:
+    """Of an analysis of covariance by one factor, whose readers see the observed means too."""
+    (name, *others), found = model.outline.focal_terms, {}
+    if not others and not model.design.formula.random:
+        with suppress(InputError):
+            found[name] = effect(_alone(run, model, name), model.outline.effect_terms[name], {})
+    return found
 
 
 def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:

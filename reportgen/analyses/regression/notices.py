@@ -138,7 +138,7 @@ def _predictions(result: ModelResult) -> Iterator[Notice]:
 
 def _influence(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
     influence, largest = model.fit.influence, result.diagnostics.max_cooks_distance
-    if not influence or not model.design.columns or not len(flagged := influential(influence)):
+    if not influence or not model.design.columns or not len(flagged := influential(model)):
         return
     remedy = "Check for entry errors, and read the robustness table."
     if influence.grouping:

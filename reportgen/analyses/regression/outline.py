@@ -72,6 +72,11 @@ class Outline:
         return {key: term for key, term in self.effect_terms.items() if focus & set(term.variables)}
 
     @property
+    def covariates(self) -> list[str]:
+        focal = {name for term in self.focal_terms.values() for name in term.variables}
+        return [name for name in self.design.formula.predictors if name not in focal]
+
+    @property
     def is_experiment(self) -> bool:
         """Whether it compares the means of groups, as a t test, an ANOVA or an ANCOVA does."""
         factors = [self.design.variables[name].levels for name in self.focus]

@@ -6,26 +6,32 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analyses.kind import Run
+from reportgen.analyses.notices import LARGE_SAMPLE
 from reportgen.analyses.regression.effects import effects_of
 from reportgen.analyses.regression.fitting import FittedModel, with_inference
 from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import Refit
 from reportgen.analyses.regression.verdicts import Reported, compared
 from reportgen.errors import InputError
-from reportgen.families.fitted import Influence
 from reportgen.formula.terms import RandomTerm, Term
 from reportgen.stats.results import Inestimable
 from reportgen.support.arrays import Ints
 
-# Where no remedy applies, the most influential row is left out. Past this size that only costs time.
+# In a small sample, or where no remedy applies, the most influential row is left out.
+# Past this size that only costs time.
 _ALWAYS_REFIT_ROWS, _ALWAYS_REFIT_COLUMNS = 10_000, 30
 _MOST_ADDED_SLOPES = 4
 _OVERDISPERSED = 1.25
 
 
-def influential(influence: Influence) -> Ints:
-    """Cook's D above 1, or leverage 1."""
-    return np.flatnonzero((influence.cooks_distance > 1) | np.isnan(influence.cooks_distance))
+def influential(model: FittedModel) -> Ints:
+    """Cook's D above 1, or leverage 1. Under robust errors, the D of counts is divided by their dispersion."""
+    fit = model.fit
+    if not fit.influence:
+        return np.zeros(0, dtype=np.intp)
+    dispersion = fit.statistics(model.inference).dispersion if model.inference.is_robust else None
+    distances = fit.influence.cooks_distance / max(dispersion or 1, 1)
+    return np.flatnonzero((distances > 1) | np.isnan(distances))
 
 
 def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool) -> dict[str, Refit]:
@@ -38,13 +44,13 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
         refits["random_slopes"] = replace(refits["random_slopes"], slopes_added=tuple(dict.fromkeys(added)))
     influence = model.fit.influence
     is_small = model.design.n <= _ALWAYS_REFIT_ROWS and len(model.design.columns) <= _ALWAYS_REFIT_COLUMNS
-    if influence and len(flagged := influential(influence)):
+    if influence and len(flagged := influential(model)):
         # Without a row of leverage 1 some coefficient is undefined, which would hide what the others do.
         removable = flagged[~np.isnan(influence.cooks_distance[flagged])]
         refits["without_influential"] = _without(
             run, model, removable if len(removable) else flagged, reported
         )
-    elif influence and set(refits) <= {"classical"} and is_small:
+    elif influence and is_small and (set(refits) <= {"classical"} or model.design.n < LARGE_SAMPLE):
         most = np.array([np.nanargmax(np.round(influence.cooks_distance, 10))])
         refits["without_most_influential"] = _without(run, model, most, reported)
     return refits

@@ -114,6 +114,8 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
     result = replace(result, recentered=recentered(model, result))
     if plan.spec.crude:
         result = crude.with_crude(run, model, result)
+    elif model.outline.is_experiment and model.outline.covariates and not model.fit.perfect:
+        result = replace(result, crude_effects=crude.of_focal_factors(run, model))
     made = []
     for index, asked in enumerate([*plan.spec.contrasts, *contrasts.follow_ups(model, found)]):
         with run.problems.collect(_place(run, plan, "contrasts", index)):

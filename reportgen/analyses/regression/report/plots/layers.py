@@ -15,7 +15,8 @@ from reportgen.support.arrays import Floats, Ints, Mask
 _GRID = 40
 _MOST_TRACES = 60
 _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
-_RARE = 0.25  # below this, a probability axis ends at the data
+_WIDE = 3  # the ratio of a predictor's ends from which it may be drawn on a log axis
+_RARE = 0.5  # below this, a probability axis ends at the data
 
 
 def x_axis(model: Model, name: str, log: bool = False) -> Axis:
@@ -75,16 +76,12 @@ def fitted_layers(
     joined: bool = False,
 ) -> list[Layer]:
     """A curve spans only the values of `rows`. An outcome of categories has a series for each."""
-    levels, logged = (
-        model.variable(name).levels,
-        any(
-            base.transform and not base.shift and base.transform != "sqrt"
-            for base in model.design.bases(name)
-        ),
-    )
-    x = np.arange(len(levels), dtype=float) if levels else grid_of(model.arrays.values(name)[rows], logged)
-    if logged:  # fine enough at both ends, on either kind of axis
-        x = np.union1d(x, grid_of(x))
+    levels, values = model.variable(name).levels, model.arrays.values(name)[rows]
+    x = np.arange(len(levels), dtype=float) if levels else grid_of(values)
+    if (
+        not levels and 0 < _WIDE * values.min() < values.max()
+    ):  # fine enough at both ends, on either kind of axis
+        x = np.union1d(x, grid_of(values, log=True))
     found, layers = model.arrays.fitted([{**at, name: value} for value in x.tolist()]), list[Layer]()
     for category, (estimate, low, high) in enumerate(found):
         own = category if len(found) > 1 else series
@@ -172,7 +169,7 @@ def data_note(
     if not traces:
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
-    sample = f", for {drawn:,} of the {random.n:,}" if drawn < random.n else ""
+    sample = f"; to limit crowding, {drawn:,} of the {random.n:,} are drawn" if drawn < random.n else ""
     is_straight = {
         not model.variable(name).levels and len(np.unique(model.arrays.values(name))) > _MOST_JOINED
         for name in across or shown[:1]

@@ -53,9 +53,10 @@ class Digits:
         ratios = (
             (r.estimate, (r.low, r.high) if r.low and r.high else ()) for each in found if (r := each.ratio)
         )
-        return cls(
-            needed(((each.estimate, limits_of(each.ci) or ()) for each in found), 0), needed(ratios, 1)
-        )
+        b = needed(((each.estimate, limits_of(each.ci) or ()) for each in found), 0)
+        # Logarithms are small, and a clear one needs two digits to agree with its ratio.
+        is_small = model.log_outcome and any(2 * each.se < abs(each.estimate) < 0.1 for each in found)
+        return cls(max(b, least + is_small), needed(ratios, 1))
 
 
 def _in_column(value: float, limits: tuple[float, float] | None, decimals: int, null: float) -> Printed:

@@ -168,7 +168,7 @@ def slope_table(model: Model) -> Table | None:
         lines,
         "*b*",
         conditions.probing_note(model, (name for each in breakdowns for name in each.by if name != each.of)),
-        "A curve is probed near its ends or, if it turns, at the median of each side." if curved else None,
+        "A curve is probed near its ends." if curved else None,
         "Nothing is adjusted for the number of estimates.",
     )
 

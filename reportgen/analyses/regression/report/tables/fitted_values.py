@@ -52,10 +52,13 @@ def _group_lines(model: Model, by_cell: bool) -> Iterator[Line[_Group]]:
             yield Line(" × ".join(factor.label for factor in factors))
         cells = product(*(factor.levels for factor in factors))
         for levels, (cell, mean) in zip(cells, means.items(), strict=True):
-            label = ", ".join(
-                level_names.level_label(factor, level) for factor, level in zip(factors, levels, strict=True)
-            )
-            yield Line(label, (model.result.groups[key][cell], mean), int(len(focal) > 1))
+            indent, last = int(len(focal) > 1), factors[-1]
+            if len(factors) > 1 and levels[-1] == last.levels[0]:
+                yield Line(
+                    f"{factors[0].label}: {level_names.level_label(factors[0], levels[0])}", indent=indent
+                )
+            item = model.result.groups[key][cell], mean
+            yield Line(level_names.level_label(last, levels[-1]), item, indent + len(factors) - 1)
 
 
 def means_table(model: Model) -> Table | None:
@@ -78,7 +81,9 @@ def means_table(model: Model) -> Table | None:
         model.result.marginal_means
     )
     averaging = conditions.averaged_over(model, *factors)
-    if len(groups) < len(lines):
+    cells = [key.split(",") for key in model.result.cell_means if set(key.split(",")) == set(factors)]
+    is_one_block = len(factors) == 1 or bool(cells and model.outline.is_experiment)
+    if not is_one_block:
         averaging = run("Each estimate is averaged over the other predictors.")
     spanner = "" if as_observed else "Adjusted" if averaging else "Estimated"
     header = "Rate" if model.spec.exposure else "Geometric *M*" if model.log_outcome else "*M*"
@@ -99,8 +104,8 @@ def means_table(model: Model) -> Table | None:
     labels = [model.variable(name).label for name in factors]
     return table_of(
         fill("{} by {}{}", model.fitted_name, series(labels), in_model(model)),
-        wording.sentence_text(" and ".join(labels))
-        if len(labels) == 1 or len(groups) == len(lines)
+        wording.sentence_text(model.variable((cells[0] if cells else factors)[-1]).label)
+        if is_one_block
         else "Group",
         fields,
         lines,

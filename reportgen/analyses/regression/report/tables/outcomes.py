@@ -10,6 +10,7 @@ from reportgen.analyses.regression.report.tables.cells import (
     Digits,
     difference_cells,
     difference_fields,
+    estimate_fields,
     within,
 )
 from reportgen.analyses.regression.report.tables.coefficient_notes import units_notes
@@ -18,7 +19,7 @@ from reportgen.analyses.regression.results import Coefficient, Effect
 from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.notation import degrees_of_freedom
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
-from reportgen.document.inlines import fill, run
+from reportgen.document.inlines import fill, run, series
 from reportgen.document.nodes import Inlines, Table
 
 _MOST_LEVELS = 6
@@ -31,7 +32,7 @@ def compares_outcomes(group: Group) -> bool:
         list(model.outline.focal_terms) == [factor]
         and len(model.variable(factor).levels) <= _MOST_LEVELS
         and model.variable(factor).levels == group.first.variable(factor).levels
-        and model.log_outcome == group.first.log_outcome
+        and (model.log_outcome == group.first.log_outcome or len(model.variable(factor).levels) > 2)
         and not model.spec.predict
         and all(each.compare != "weights" for each in model.result.contrast_sets.values())
         for model in group.models
@@ -46,7 +47,7 @@ def outcomes_table(group: Group) -> Table:
     first = group.first
     factor = first.variable(first.outline.focus[0])
     adjusted = len(first.design.formula.predictors) > 1
-    has_adjusted_means = adjusted and not first.log_outcome
+    has_adjusted_means = adjusted and not any(model.log_outcome for model in group.models)
 
     def mean_and_sd(key: str, model: Model) -> str:
         found = model.result.groups[factor.id][key]
@@ -133,10 +134,11 @@ def _joint_columns(group: Group) -> tuple[list[Field[Model]], list[Inlines]]:
         Field[Model](column("*p*"), lambda model: notation.p(focal_effect(model).test)),
         Field[Model](column(sizes.PARTIAL_ETA2), eta2),
     ]
+    logged = [model.outcome.label for model in group.models if model.log_outcome]
     method = "bootstrap " if first.result.inference == "bca" else first.interval_method
     return fields, [
         run(f"These are {method}tests.") if method else (),
-        run("Tests are of the logged outcomes.") if first.log_outcome else (),
+        fill("Tests of {} are on the log scale.", series(logged)) if logged else (),
         fill("{} = partial eta squared.", sizes.PARTIAL_ETA2) if eta2(first) else (),
     ]
 
@@ -144,6 +146,7 @@ def _joint_columns(group: Group) -> tuple[list[Field[Model]], list[Inlines]]:
 def outcome_contrasts_table(group: Group) -> Table:
     models = [model for model in group.models if model.result.contrast_sets]
     first, lines = models[0], list[Line[Cells]]()
+    logged = [model.outcome.label for model in models if model.log_outcome]
     for model in models:
         lines.append(Line(model.outcome.label))
         for key, described in model.result.contrast_sets.items():
@@ -157,9 +160,11 @@ def outcome_contrasts_table(group: Group) -> Table:
     return table_of(
         f"contrasts of the outcomes by {first.variable(first.outline.focus[0]).label}",
         "Contrast",
-        difference_fields(first, "Difference"),
+        estimate_fields(
+            first, "Ratio" if len(logged) == len(models) else "Estimate" if logged else "Difference"
+        ),
         lines,
         f"CI = {first.interval_method}confidence interval.",
-        "Estimates are ratios of geometric means." if first.log_outcome else None,
+        fill("Estimates for {} are ratios of geometric means.", series(logged)) if logged else None,
         *adjustment_notes(first),
     )

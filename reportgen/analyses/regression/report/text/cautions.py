@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from reportgen.analyses.notices import Notice
+from reportgen.analyses.notices import LARGE_SAMPLE, Notice
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.report.notices import NoticeView, gathered
 from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import Content
+from reportgen.document.inlines import Content, series
 from reportgen.document.nodes import Inlines
 
 # These are said where they belong: with the rows, the predictions, the fit, the refits or the terminal.
@@ -22,9 +22,6 @@ _SAID_ELSEWHERE = (
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
 _ZERO_SD = 1e-3  # of a random effect, relative to the residual SD
-LARGE_SAMPLE = (
-    200  # rows; from here on, neither a single row nor the shape of the residuals is likely to matter
-)
 
 
 def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
@@ -54,7 +51,7 @@ def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
 
 def cautions(group: Group) -> Iterator[Sentence]:
     model = group.described[0]
-    units = model.units(model.spec.cluster).plural if model.spec.cluster else ""
+    units = series(model.units(key).plural for key in model.outline.groupings)
     for notice in notice_views(group, [model for model in group.described if not model.result.perfect]):
         harmless = notice.code == "nonnormality" and all(
             each.result.n >= LARGE_SAMPLE and not each.result.predictions for each in group.described

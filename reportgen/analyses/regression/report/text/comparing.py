@@ -128,12 +128,19 @@ def span(model: Model, differences: Iterable[Contrast]) -> Sentence | None:
         return Sentence(
             "groups.span",
             ratio=run("ratio") if model.is_measure else model.ratio_symbol,
+            two=len(values) == 2,
             low=low,
             high=high,
         )
     low, high = (model.notation.estimate(end(values), None).value for end in (min, max))
     unit = model.context.unit(model.outcome.id)
-    return Sentence("groups.span", ratio=None, low=low, high=wording.difference(high, unit) if unit else high)
+    return Sentence(
+        "groups.span",
+        ratio=None,
+        two=len(values) == 2,
+        low=low,
+        high=wording.difference(high, unit) if unit else high,
+    )
 
 
 def against_reference(

@@ -35,6 +35,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         predictor=wording.in_sentence(model.variable(name).label),
         signs=[sizes.sign(model, each) for each in slopes],
         steeper=abs(slopes[-1].estimate or 0) > abs(slopes[0].estimate or 0),
+        steepest=max(range(len(slopes)), key=lambda index: abs(slopes[index].estimate or 0)),
         turns=turns,
         years=model.context.is_year(name),
         term=model.power_name(term),

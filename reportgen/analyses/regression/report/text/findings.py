@@ -27,7 +27,7 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
     """Predictors of the `background`, such as those of a first step, come after the others."""
     if model.result.perfect:
         return []
-    voice = Voice(model, opening or ("after adjustment" if model.spec.crude else ""))
+    voice = Voice(model, opening or ("after adjustment" if model.result.crude_effects else ""))
     effects = model.result.effects
     terms = {key: term for key, term in model.reported_terms.items() if not is_superseded(model, term)}
     higher = sorted(

@@ -75,6 +75,7 @@ def methods(context: Context) -> Iterator[Sentence]:
             "methods.averaging",
             models=named if mixed else None,
             equal=model.spec.averaging == "equal",
+            logged=not model.is_measure,
         )
     yield from _probes(described)
     yield from _adjustments(described)
@@ -106,13 +107,14 @@ def _probes(described: list[Model]) -> Iterator[Sentence]:
             ),
             clipped=any(at in (values.min(), values.max()) for at, values in probed),
         )
-    curves = [each for _, each in found if each.of in each.by]
-    if any(not each.inner_turns for each in curves):
+    if curves := [each for _, each in found if each.of in each.by]:
         yield Sentence(
-            "methods.ends", median=any(len(each.probes) > 2 and not each.inner_turns for each in curves)
+            "methods.ends",
+            middle=any(len(each.probes) > 2 for each in curves),
+            turned=any(
+                turn for each in curves for turn in each.inner_turns if not 0.2 <= turn.share_below <= 0.8
+            ),
         )
-    if any(each.inner_turns for each in curves):
-        yield Sentence("methods.sides")
 
 
 def _adjustments(described: list[Model]) -> Iterator[Sentence]:
@@ -213,6 +215,7 @@ def _resampling(model: Model, named: Inlines) -> Sentence:
         failed=numbers.count_in_words(spec.bootstrap - result.resamples)
         if spec.bootstrap > result.resamples
         else None,
+        expanded=bool(spec.cluster) or model.outline.outcome_kind not in ("event", "categories"),
         joint=any(each.estimate is None for each in result.effects.values()),
         smallest_p=numbers.bounded(floor, 3) if floor >= 0.001 else None,
     )

@@ -193,7 +193,7 @@ def details(group: Group) -> Iterator[Sentence]:
         yield Sentence(
             "model.totals",
             events=f"{result.total.events:,} {counted or 'events'}",
-            exposure=wording.quantity(numbers.total(result.total.exposure), variable.unit or exposure.plural),
+            exposure=wording.total(result.total.exposure, variable.unit or exposure.plural),
             of=variable.label if variable.unit else None,
         )
     sizes = [each.n for key, cells in result.groups.items() if "," in key for each in cells.values()]

@@ -43,6 +43,7 @@ def overall(group: Group) -> Iterator[Sentence]:
             "several.outcomes",
             **_subject(group, models),
             sign=sign,
+            every=len(models) == len(group.models),
             groups=groups,
             factor=wording.in_sentence(factor.label),
             span=_span(models, sign),

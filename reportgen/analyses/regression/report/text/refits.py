@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from reportgen.analyses.notices import LARGE_SAMPLE
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.groups import Group
-from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text import comparing, contrasts
-from reportgen.analyses.regression.report.text.cautions import LARGE_SAMPLE
 from reportgen.analyses.regression.results import ChangedFollowUp, Refit
 from reportgen.apa import numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.document.inlines import fill, joined, run
-from reportgen.document.nodes import Inlines
+from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import Term
 
 _LARGE_SHIFT = 0.25
@@ -46,7 +46,9 @@ def robustness(group: Group) -> list[Sentence]:
     held = {model: _held(model) for model in group.described}
     if not sentences and len({tuple(each) for each in held.values()}) == 1:
         remedies = list(held[group.described[0]].values())
-        return [_held_sentence(group.described, remedies, "")] if remedies else []
+        # Of competing models, those that the text passes over may not have held.
+        place = plain_text(run("in ", names_of(group.described))) if group.tie == "compared" else ""
+        return [_held_sentence(group.described, remedies, place)] if remedies else []
     # An influential row is worth a mention even where another check changed something. It comes first, so that
     # "the same" refers to the findings.
     influential = {
@@ -135,7 +137,9 @@ def _shifts(model: Model) -> Iterator[Sentence]:
 def _changes(model: Model, place: str) -> Iterator[Sentence]:
     """One sentence for each remedy or for each effect, whichever makes fewer."""
     refits = _checks(model)
-    for name in (name for name, refit in refits.items() if refit.effects is None):
+    for name in (
+        name for name, refit in refits.items() if refit.effects is None and name != "without_most_influential"
+    ):
         yield Sentence(
             "cautions.failed",
             remedy=_remedy(model, name, refits[name]),

@@ -140,9 +140,8 @@ class Voice:
     def _kind_of_mean(self, mean: FittedValue, observed: ObservedGroup) -> str:
         """Empty if it is the observed one."""
         model = self.model
-        focal = {name for term in model.outline.focal_terms.values() for name in term.variables}
-        adjusted = any(
-            name not in focal or not model.variable(name).levels for name in model.design.formula.predictors
+        adjusted = model.outline.covariates or any(
+            not model.variable(each).levels for each in model.design.formula.predictors
         )
         if model.log_outcome:
             return "adjusted geometric " if adjusted else "geometric "
