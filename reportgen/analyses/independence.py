@@ -59,6 +59,8 @@ def repeated_rows(run: Run, treatment: Treatment) -> list[Notice]:
     def notice(units: Grouping, why: str) -> list[Notice]:
         remedy = treatment.remedy.format(id=units.column)
         message = f"{counted(units)}, {why}, and the rows of each would be {fate}. {remedy}"
+        if allowed:
+            message += f" If its values only start again in each '{allowed[0].column}', nothing is wrong."
         return [Notice("repeated-ids", message, variables=(units.column,))]
 
     for units in modelled_units(run.study, dataset):

@@ -26,7 +26,8 @@ _IRREGULAR = {
     "locus": "loci",
     "wife": "wives",
 }
-_UNCHANGING = {"fish", "sheep", "deer", "species", "series", "offspring"}
+_UNCHANGING = {"fish", "trout", "salmon", "cod", "sheep", "deer", "moose", "elk", "bison"}
+_UNCHANGING |= {"species", "series", "offspring", "aircraft"}
 _NOT_PLURAL = re.compile(r".*(ss|us|is|ics|ias)|diabetes|herpes|measles|species|series|news|gas|lens|.{0,3}")
 _AFTER_HEAD = re.compile(r" (?:of|per|in|for|to|at|on|from|with|by|during|after|before|since) | \(|, ")
 _PERSON_NAMES = re.compile("^(p?id|pp|ppt|code|part.?id|sub)$|particip|subj|respon|person|prolific", re.I)

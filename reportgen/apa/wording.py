@@ -12,10 +12,10 @@ from reportgen.document.nodes import Inlines
 _MINOR_WORDS = re.compile("an?|and|as|at|but|by|for|if|in|nor|of|on|or|per|the|to|via|vs")
 _PLURALS = {
     "feet": "foot",
-    "inches": "inch",
     "people": "person",
     "children": "child",
     "calories": "calorie",
+    "headaches": "headache",
     "men": "man",
     "women": "woman",
 }
@@ -143,7 +143,9 @@ def singular(unit: str) -> str:
     def one(found: re.Match[str]) -> str:
         word = found[0]
         regular = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
-        return _PLURALS.get(word, re.sub("ies$", "y", word).removesuffix("s") if regular else word)
+        return _PLURALS.get(
+            word, re.sub("(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", word)) if regular else word
+        )
 
     if re.match(r"(hundred|thousand|[mb]illion|[\d,]+) ", unit):
         return unit

@@ -73,3 +73,22 @@ def test_a_contrast_that_a_check_overturns_is_named_though_the_overall_test_hold
         in text
     )
     assert "The conclusions were the same" not in text
+
+
+def test_outliers_that_mask_one_another_get_no_reassurance():
+    x = np.concatenate([np.linspace(4, 4.6, 40), [3.48, 3.49, 3.5, 3.51]])
+    y = np.concatenate([2 * x[:40] - 3.6 + 0.3 * np.sin(np.arange(40) * 2.4), [5.7, 5.9, 6, 6.2]])
+    frame = pandas.DataFrame({"x": x, "y": y})
+    assert ols("y ~ x", frame[:40]).fit().params["x"] > 0 > ols("y ~ x", frame).fit().params["x"]
+    assert "the same without" not in prose(drafted({"models": {"m": "y ~ x"}}, frame))
+
+
+def test_a_difference_from_the_reference_that_becomes_significant_is_named():
+    noise = np.linspace(-1.5, 1.5, 14)
+    y = np.concatenate([noise, noise + 0.9, noise + 4])
+    y[14] = -3
+    frame = pandas.DataFrame({"g": np.repeat(["a", "b", "c"], 14), "x": np.cos(np.arange(42) * 2.4), "y": y})
+    before, after = (ols("y ~ g + x", rows).fit().pvalues["g[T.b]"] for rows in (frame, frame.drop(14)))
+    assert after < 0.05 < before
+    text = prose(drafted({"models": {"m": "y ~ g + x"}, "standard_errors": "classical"}, frame))
+    assert "difference between g b and g a became significant" in text

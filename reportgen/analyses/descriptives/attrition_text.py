@@ -115,6 +115,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     }
     focal = {name for model in context.spec.models.values() for name in model.focus}
     named = sorted(clear, key=lambda name: (name not in outcomes, name not in focal))[:_MOST_GAPS]
+    named = clear if len(clear) == _MOST_GAPS + 1 else named  # one more is hardly longer than its name
     gaps = [compared(name, lost.differences[name]) for name in named]
     if not (gaps or is_similar):
         return None

@@ -83,8 +83,7 @@ def _follow_ups(
         if len(differences) > 1 and not outline.is_experiment and _verdict(refitted, result.effects[name]):
             for level, after in (effects[name].differences or {}).items():
                 weights = {level: 1.0, design.reference(name).key: -1.0}
-                if _verdict(refitted, differences[level]):  # the text may not give the others
-                    yield _FollowUp(name, weights, {}, {}, differences[level], after)
+                yield _FollowUp(name, weights, {}, {}, differences[level], after)
 
 
 def _verdict(model: FittedModel, found: Coefficient | Effect) -> int:

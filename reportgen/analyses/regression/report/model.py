@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from reportgen.analyses.context import Context
+from reportgen.analyses.notices import Notice
 from reportgen.analyses.regression.keys import ModelSpec
 from reportgen.analyses.regression.outline import Outline
 from reportgen.analyses.regression.plot_data import PlotData
@@ -66,6 +67,10 @@ class Model:
     @property
     def outcome(self) -> Variable:
         return self.outline.outcome
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [notice for notice in self.context.results.notices if notice.model == self.id]
 
     def variable(self, name: str) -> Variable:
         return self.design.variables[name]

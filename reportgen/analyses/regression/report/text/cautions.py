@@ -65,24 +65,20 @@ def cautions(group: Group) -> Iterator[Sentence]:
                 outcome=_outcomes_with(group, notice.code),
             )
     for each in group.described:
-        if any(notice.code == "singular" for notice in _notices(each)):
+        if any(notice.code == "singular" for notice in each.notices):
             yield _singular(each, len(group.described) > 1)
 
 
 def _outcomes_with(group: Group, code: str) -> list[str]:
-    own = (model for model in group.described if any(notice.code == code for notice in _notices(model)))
+    own = (model for model in group.described if any(notice.code == code for notice in model.notices))
     return list(dict.fromkeys(wording.in_sentence(model.outcome.label) for model in own))
 
 
 def _singular(model: Model, several: bool) -> Sentence:
     zero: list[str] = []
     perfect: list[str] = []
-    for key in next(each.variables for each in _notices(model) if each.code == "singular"):
+    for key in next(each.variables for each in model.notices if each.code == "singular"):
         spreads = model.result.random[key].sd.values()
         scale = model.result.fit.sigma or 1
         (zero if min(spreads) < _ZERO_SD * scale else perfect).append(model.units(key).plural)
     return Sentence("cautions.singular", model=model.name if several else None, zero=zero, perfect=perfect)
-
-
-def _notices(model: Model) -> list[Notice]:
-    return [notice for notice in model.context.results.notices if notice.model == model.id]

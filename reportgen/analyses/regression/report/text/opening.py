@@ -122,6 +122,7 @@ def question(group: Group) -> Sentence:
             f"model.{group.tie}",
             count=count,
             outcome=outcomes[0] if len(set(outcomes)) == 1 else wording.in_sentence(model.outcome.label),
+            plural=nouns.is_plural(wording.in_sentence(model.outcome.label)),
             rows=rows,
             size=common["size"],
         )

@@ -92,12 +92,13 @@ def _checks(model: Model) -> dict[str, Refit]:
 
 
 def _held(model: Model) -> dict[tuple[str, tuple[int, ...]], Sentence]:
-    """That one row of a large sample changes nothing is no news."""
+    """That one row changes nothing is no news in a large sample, and no comfort if several bend the fit."""
     is_large = model.result.n >= LARGE_SAMPLE and not model.result.random
+    is_bent = any(notice.code == "nonlinearity" for notice in model.notices)
     return {
         (name, refit.cases_removed if name == "without_influential" else ()): _remedy(model, name, refit)
         for name, refit in _checks(model).items()
-        if refit.effects and not (is_large and name == "without_most_influential")
+        if refit.effects and not ((is_large or is_bent) and name == "without_most_influential")
         if not (_focal_changes(model, refit) or _changed_follow_ups(model, name))
     }
 
