@@ -180,14 +180,6 @@ def group_name(variable: Variable, level: Level) -> str:
         return name
     if name.startswith("the "):
         return name
-    typed, _, last = variable.label.rpartition(" ")
-    if (
-        last == "type"
-        and typed
-        and noun == "group"
-        and all(each.label.islower() and typed not in each.label for each in variable.levels)
-    ):
-        return f"the {name} {typed} group"
     return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} {noun}"
 
 

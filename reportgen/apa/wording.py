@@ -80,7 +80,10 @@ def sentence_text(text: str) -> str:
 def title_case(content: Content) -> Inlines:
     def word(found: re.Match[str]) -> str:
         is_symbol = len(found[0]) < 3 and found.string[: found.start()].endswith("per ")
-        return found[0] if is_symbol or _MINOR_WORDS.fullmatch(found[0]) else _capitalized(found[0])
+        before, after = found.string[: found.start()][-1:], found.string[found.end() :][:1]
+        opens_compound = after == "-" and before != "-"  # On-Base, but Out-of-Pocket
+        is_minor = _MINOR_WORDS.fullmatch(found[0]) and not opens_compound
+        return found[0] if is_symbol or is_minor else _capitalized(found[0])
 
     words = r"(?<![^\s(\-–])\w+(?![^\s),:\-–'’])"
     return sentence_case(tuple(re.sub(words, word, n) if isinstance(n, str) else n for n in run(content)))

@@ -10,7 +10,7 @@ from reportgen.errors import choices, refusal
 from reportgen.formula.terms import TRANSFORMS
 from reportgen.formula.tokens import Tokens
 
-FUNCTIONS = (*TRANSFORMS, "abs", "center", "z", "missing", "if", "cut")
+FUNCTIONS = (*TRANSFORMS, "exp", "abs", "center", "z", "missing", "if", "cut")
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _FORM = (
     """Write it like: age < 18 or group == "pilot". A column whose name has spaces or signs needs """

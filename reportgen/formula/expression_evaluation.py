@@ -19,6 +19,7 @@ _FUNCTIONS = {
     "log2": np.log2,
     "log10": np.log10,
     "sqrt": np.sqrt,
+    "exp": np.exp,
     "abs": np.abs,
     "-": np.negative,
 }

@@ -94,6 +94,7 @@ def test_cohen_s_labels_appear_only_on_request(trial):
     [
         ("soil pH by depth in cm", "Soil pH by Depth in cm"),
         ("the models of well-being", "The Models of Well-Being"),
+        ("wins by on-base rate and out-of-pocket cost", "Wins by On-Base Rate and Out-of-Pocket Cost"),
         ("x1 with ln(dose)", "x1 With ln(Dose)"),
     ],
 )

@@ -183,15 +183,19 @@ class ComparisonView(View):
             runner_up = sorted(errors, key=errors.__getitem__)[1]
             other = self.best if self.best and self.best is not self.most_accurate else runner_up
             unit = first.units(first.spec.cluster).singular if first.spec.cluster else None
+            own_error, other_error = (
+                self._context.measured(first.outcome.id, errors[view]) for view in (self.most_accurate, other)
+            )
             yield Sentence(
                 "comparison.accuracy",
+                tied=own_error == other_error,
                 model=self.most_accurate,
                 also=self.most_accurate is self.best,
                 logged=any(model.log_outcome for model in self._models),
                 however=other is self.best,
                 other=other,
                 two=len(errors) == 2,
-                other_error=self._context.measured(first.outcome.id, errors[other]),
+                other_error=other_error,
                 error=self.smallest_error,
                 unit=unit,
             )

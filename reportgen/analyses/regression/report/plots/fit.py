@@ -105,13 +105,14 @@ def _interaction_to_show(model: Model) -> list[str]:
 
 def predictor_panels(model: Model, names: list[str]) -> Illustration:
     # A single predictor of a raw outcome keeps its own scale, which shows the curve that was fitted.
-    as_curve = len(names) == 1 and model.is_measure and not model.log_outcome
+    as_curve = len(names) == 1 and draw.has_points(model, names) and not model.log_outcome
+    as_curve = as_curve and model.spec.trials is None
     bases = (model.design.bases(name)[0] for name in names if not as_curve)
     logged = [base.variable for base in bases if base.transform in LOGARITHMS and not base.shift]
     # Adjusted points of a logged outcome can lie far above the rest.
     log = (bool(logged) or len(model.design.formula.predictors) > 1) and draw.is_plain_log(model)
-    # On a shared plain axis, the steepest panel of counts would flatten the others.
-    log = log or (model.outline.outcome_kind == "count" and len(names) > 1)
+    # On a plain axis, the steepest panel of counts would flatten the others, and any power would look convex.
+    log = log or (model.outline.outcome_kind == "count" and (len(names) > 1 or bool(logged)))
     axes = [*([model.outcome.label] if log else []), *(model.variable(name).label for name in logged)]
     layers = {
         name: [*draw.data_layers(model, [name]), *draw.fitted_layers(model, name, {})] for name in names

@@ -63,7 +63,9 @@ def diagnostics_table(models: list[Model]) -> Table | None:
         fill(
             "*D* = Cook’s distance{}.",
             ", of whole units in a mixed model" if any(result.random for result in results) else "",
-        ),
+        )
+        if any(result.diagnostics.max_cooks_distance is not None for result in results)
+        else None,
         fill(
             "In {}, the maximum omits observations with a leverage of 1, which have no *D*.", names_of(pinned)
         )
