@@ -12,7 +12,7 @@ from reportgen.support.arrays import Floats
 
 FEW_EVENTS, EVENTS_A_SLOPE = 10, 5
 _SKEWNESS, _KURTOSIS = 1, 3
-_OVERDISPERSED = 1.25
+OVERDISPERSED = 1.25
 
 
 def nonnormality(residuals: Floats, remedy: Callable[[bool], str]) -> list[Concern]:
@@ -44,4 +44,4 @@ def few_events(data: ModelData, estimate: str, remedy: str) -> list[Concern]:
 def excess_dispersion(dispersion: float, df: int) -> Test | None:
     """Pearson's test, if counts clearly vary more than their model allows."""
     test = chi2_test(dispersion * df, df)
-    return test if dispersion > _OVERDISPERSED and test.p < EVIDENCE else None
+    return test if dispersion > OVERDISPERSED and test.p < EVIDENCE else None

@@ -24,9 +24,8 @@ _INDISTINGUISHABLE = 2  # AICc units
 
 
 def _added_name(model: Model, term: Term) -> Inlines:
-    part = term.parts[0]
-    if len(term.parts) == 1 and part.power == 1:
-        return run(part_in_words(model, part))
+    if term.is_main:
+        return run(part_in_words(model, term.parts[0]))
     if len(model.design.formula.predictors) == 1:
         return run(f"a {model.power_name(term)}")
     return model.effect_name(term)

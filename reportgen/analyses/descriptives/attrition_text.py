@@ -110,9 +110,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     ]
     # Tied values can leave the medians equal, or in the other order than the ranks.
     clear = [name for name, found in notable if (found.lost - found.kept) * found.standardized > 0]
-    outcomes = {
-        formula.outcome.variable for model in context.spec.models.values() for formula in model.formulas
-    }
+    outcomes = {name for model in context.spec.models.values() for name in model.outcomes}
     focal = {name for model in context.spec.models.values() for name in model.focus}
     named = sorted(clear, key=lambda name: (name not in outcomes, name not in focal))[:_MOST_GAPS]
     named = clear if len(clear) == _MOST_GAPS + 1 else named  # one more is hardly longer than its name

@@ -87,7 +87,7 @@ def _outcomes(context: Context) -> list[str]:
     if any(result.probabilities for result in context.results.models.values()):
         return []  # the mean of a rating that is modelled as categories says little
     models = (model for model in context.spec.models.values() if not model.exposure)  # theirs are rates
-    names = [formula.outcome.variable for model in models for formula in model.formulas]
+    names = [name for model in models for name in model.outcomes]
     return list(dict.fromkeys([*names, *(each.y for each in context.spec.mediations.values())]))
 
 

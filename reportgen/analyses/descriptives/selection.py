@@ -23,9 +23,9 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
     if has_pooled_rows(study, dataset):
         return []
     models, units = study.spec.models.values(), repeating_units(study, dataset)
-    outcomes = {formula.outcome.variable for model in models for formula in model.formulas}
+    outcomes = {name for model in models for name in model.outcomes}
     left_out = {name for model in models for name in (model.time, model.trials)}
-    left_out |= {formula.outcome.variable for model in models if model.trials for formula in model.formulas}
+    left_out |= {name for model in models if model.trials for name in model.outcomes}
 
     of_rates = any(model.exposure for model in models)
 

@@ -90,12 +90,9 @@ def _prevalence(context: Context) -> Sentence | None:
     yes = next(filter(level_names.is_yes, factor.levels))
     noun = noun_for(context, groups.per).plural if context.results.data.units or _trials(context) else None
     n = Count(groups.sizes.get(yes.key, 0), sum(groups.sizes.values()))
-    outcomes = (
-        formula.outcome.variable for model in context.spec.models.values() for formula in model.formulas
-    )
     return Sentence(
         "sample.prevalence",
-        is_outcome=by[0] in outcomes,
+        is_outcome=any(by[0] in model.outcomes for model in context.spec.models.values()),
         rows=context.row.plural,
         n=n,
         noun=noun,

@@ -36,7 +36,7 @@ def semipartial_r2(model: FittedModel, tested: Floats, ignored: Floats) -> float
 
 
 def is_additive(design: Design) -> bool:
-    return all(len(term.parts) == 1 and term.parts[0].power == 1 for term in design.formula.terms)
+    return all(term.is_main for term in design.formula.terms)
 
 
 def recoded(design: Design, coding: Coding) -> Basis | None:

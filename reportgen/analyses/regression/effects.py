@@ -81,7 +81,7 @@ def _in_equation(
             for key, each in estimates.items()
         }
         return replace(found, test=model.inference.joint_test(contrasts), differences=differences)
-    if len(term.parts) == 1 and term.parts[0].power == 1:
+    if term.is_main:
         step = step_of(model, term.variables[0])
         return replace(found, step=step, per_step=rescaled(estimates[""], step))
     return found

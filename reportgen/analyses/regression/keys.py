@@ -102,6 +102,10 @@ class ModelSpec(AnalysisSpec):
         except InputError:
             return []
 
+    @property
+    def outcomes(self) -> list[str]:
+        return [formula.outcome.variable for formula in self.formulas]
+
     def variables_of(self, formula: Formula) -> list[str]:
         """The outcome, the predictors, the variables of random slopes, and any exposure or trials."""
         slopes = (name for random in formula.random for term in random.terms for name in term.variables)

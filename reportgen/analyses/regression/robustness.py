@@ -13,6 +13,7 @@ from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import Refit
 from reportgen.analyses.regression.verdicts import Reported, compared
 from reportgen.errors import InputError
+from reportgen.families.concerns import OVERDISPERSED
 from reportgen.formula.terms import RandomTerm, Term
 from reportgen.stats.results import Inestimable
 from reportgen.support.arrays import Ints
@@ -21,7 +22,6 @@ from reportgen.support.arrays import Ints
 # Past this size that only costs time.
 _ALWAYS_REFIT_ROWS, _ALWAYS_REFIT_COLUMNS = 10_000, 30
 _MOST_ADDED_SLOPES = 4
-_OVERDISPERSED = 1.25
 
 
 def influential(model: FittedModel) -> Ints:
@@ -81,7 +81,7 @@ def _doubts_variance(model: FittedModel) -> bool:
         return True
     return (
         "hc3" in model.input.family.options
-        and (model.fit.statistics(model.inference).dispersion or 0) > _OVERDISPERSED
+        and (model.fit.statistics(model.inference).dispersion or 0) > OVERDISPERSED
     )
 
 
@@ -89,11 +89,7 @@ def _with_random_slopes(model: FittedModel) -> ModelInput | None:
     """With a slope for each focal predictor that varies within the units of a grouping and has none yet."""
     design, formula = model.design, model.design.formula
     units = {block.grouping: block.units for block in model.fit.data.random}
-    terms = [
-        term
-        for term in model.outline.focal_terms.values()
-        if len(term.parts) == 1 and term.parts[0].power == 1
-    ]
+    terms = [term for term in model.outline.focal_terms.values() if term.is_main]
     widened: list[RandomTerm] = []
     for random in formula.random:
         # (1 | id:x) gives each unit its own effect of x already.
