@@ -94,12 +94,7 @@ class Context:
 
     def units_of(self, *columns: Grouping, among_others: bool = False) -> Noun:
         """What the values of an id, cluster or grouping column stand for, or those of several together."""
-        ids = self.dataset.participants
-        known = [
-            nouns.unit_noun(each.label, each.has_label)
-            or ("participant" if ids and ids.column == each.column else "")
-            for each in columns
-        ]
+        known = [self._unit_noun(each) for each in columns]
         if len(columns) > 1:
             names = (noun or each.label for noun, each in zip(known, columns, strict=True))
             return Noun(f"{' × '.join(names)} combination")
@@ -113,12 +108,28 @@ class Context:
         noun = nouns.unit_noun(label or name, bool(label)) if is_declared or not self.spec.data.row else None
         return noun if noun and noun != self.row.singular and name.casefold() not in ("id", "code") else ""
 
+    def _unit_noun(self, column: Grouping) -> str | None:
+        ids, row = self.dataset.participants, self.spec.data.row
+        noun = nouns.unit_noun(column.label, column.has_label)
+        if not ids or ids.column != column.column:
+            return noun
+        if row and self.spec.data.long and not column.has_label and nouns.unit_noun(row, False):
+            return row
+        return noun or "participant"
+
+    @cached_property
+    def stated_row(self) -> Noun | None:
+        """`data.row`, unless it names what has several rows, as a row of a wide file does after `long`."""
+        row, ids, data = self.spec.data.row, self.dataset.participants, self.results.data
+        repeats = (data.participants_read or data.rows_read) + data.without_id < data.rows_read
+        return None if not row or (ids and repeats and self.units_of(ids).singular == row) else Noun(row)
+
     @cached_property
     def row(self) -> Noun:
         """What one analysed row is."""
         ids, data = self.dataset.participants, self.results.data
-        if self.spec.data.row and not self.spec.data.aggregate:
-            return Noun(self.spec.data.row)
+        if self.stated_row and not self.spec.data.aggregate:
+            return self.stated_row
         return self.units_of(ids) if ids and data.participants == data.rows_analysed else Noun("observation")
 
     def observations(self, cases: tuple[int, ...], adjective: str = "", by_place: bool = True) -> Inlines:

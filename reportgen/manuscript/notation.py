@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 TESTS = ("t", "F", "χ2", "z", "W")
 INTERVALS = ("CI", "PI")
@@ -73,7 +74,7 @@ class Printed:
             float(number), -int(number.as_tuple().exponent), relation, not text.lstrip("-+").startswith(".")
         )
 
-    @property
+    @cached_property
     def half_unit(self) -> float:
         return float(Decimal(5).scaleb(-self.decimals - 1))
 

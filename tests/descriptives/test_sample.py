@@ -155,3 +155,15 @@ def test_people_in_matched_sets_have_their_sex_counted_one_by_one():
     }
     spec = {"data": {"row": "participant"}, "models": {"m": {"formula": "y ~ sex", "cluster": "matched"}}}
     assert f"were female (n = {frame['sex'].count('female')})" in text_of(frame, **spec)
+
+
+@pytest.mark.parametrize("column", ["id", "patient"])
+def test_the_row_of_a_wide_file_names_the_people_and_not_their_occasions(column):
+    wide = dataset("anorexia").rename_axis(column).reset_index()
+    long = {"index": "occasion", "values": {"weight": {"before": "Prewt", "after": "Postwt"}}}
+    text = text_of(
+        wide,
+        data={"id": column, "row": "patient", "long": long},
+        models={"m": f"weight ~ occasion + (1 | {column})"},
+    )
+    assert "The sample comprised 144 observations from 72 patients" in text

@@ -3,6 +3,7 @@ import pytest
 import statsmodels.api as sm
 from pytest import approx
 from scipy import optimize, special, stats
+from small_studies import dataset, tables_of, text_of
 from statsmodels.formula.api import glm, logit
 
 BIRTHS = "low ~ race + lwt + smoke"
@@ -134,3 +135,11 @@ def test_huge_counts_keep_their_precision(fit):
     found = fit(frame, "y ~ g", family="poisson", standard_errors="classical").coefficients["g[b]"]
     # Two totals that differ by 4e6, with a variance of 4e12.
     assert (found.estimate, found.test.value) == approx((2e-6, 4), rel=1e-4)
+
+
+def test_a_table_of_odds_gives_a_logarithm_the_step_of_the_text():
+    spec = {"models": {"m": {"formula": "low ~ ln(lwt) + smoke", "family": "logistic"}}}
+    # R: exp(confint(glm(low ~ log2(lwt) + smoke, binomial))) gives 0.271, from 0.085 to 0.788.
+    assert "OR = 0.27 per doubling, 95% CI [0.08, 0.79]" in text_of(dataset("birthwt"), **spec)
+    lines = tables_of(dataset("birthwt"), **spec)["Table 2"].set_index("Predictor")
+    assert lines.loc["lwt (per doubling)", ["OR", "95% CI"]].tolist() == ["0.27", "[0.08, 0.79]"]

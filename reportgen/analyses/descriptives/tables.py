@@ -86,6 +86,7 @@ def _overall(context: Context, names: list[str]) -> Table:
     described = [context.described[name] for name in names]
     missing = any(each.missing for each in described)
     counted = missing or any(each.counts or each.per for each in described)
+    whole_ranges = not any((end or 0) % 1 for each in described for end in (each.min, each.max))
     columns = [
         stub("Variable"),
         *map(column, ("*n*", "%", "*M*", "*SD*", "*Mdn*")),
@@ -100,9 +101,12 @@ def _overall(context: Context, names: list[str]) -> Table:
             return _level_rows(
                 context, name, lambda k: [f"{counts[k]:,}", _percent(own, k), *blanks], lacking
             )
-        mean, sd, median, q1, q3, lowest, highest = (
-            value_text(context, name, value)
-            for value in (own.mean, own.sd, own.median, own.q1, own.q3, own.min, own.max)
+        mean, sd, median, q1, q3 = (
+            value_text(context, name, value) for value in (own.mean, own.sd, own.median, own.q1, own.q3)
+        )
+        lowest, highest = (
+            (text.partition(".")[0] if whole_ranges else text)
+            for text in (value_text(context, name, own.min), value_text(context, name, own.max))
         )
         if (own.min or 0) > 0 and not numbers.rounded(own.min or 0, context.decimals(name)):
             lowest = numbers.telling(own.min or 0, context.decimals(name))  # it may be logged

@@ -14,11 +14,12 @@ _MOST_NAMED = 3
 
 def opening(context: Context, table: list[Exhibit]) -> Passage:
     weighted = any(notice.code == "unused-weights" for notice in context.results.notices)
+    prevalence = _prevalence(context)
     return Passage(
         [
-            *_size(context, table),
+            *_size(context, table, with_groups=not prevalence),
             *portrait(context),
-            _prevalence(context),
+            prevalence,
             *group_differences(context),
             *incomplete(context),
             Sentence("sample.unweighted") if weighted else None,
@@ -26,13 +27,13 @@ def opening(context: Context, table: list[Exhibit]) -> Passage:
     )
 
 
-def _size(context: Context, table: list[Exhibit]) -> list[Sentence]:
+def _size(context: Context, table: list[Exhibit], with_groups: bool) -> list[Sentence]:
     data, aggregate, ids = context.results.data, context.spec.data.aggregate, context.dataset.participants
     units = [
         noun_for(context, each.column).counted(each.n) for each in (data.units, *data.other_units) if each
     ]
     rows, excluded = context.row.counted(data.rows_analysed), sum(each.n for each in data.exclusions)
-    read = nouns.Noun(context.spec.data.row or "observation")
+    read = context.stated_row or nouns.Noun("observation")
     if not aggregate and (data.participants_read or 0) == data.rows_read:
         read = context.row
     sentences = []
@@ -70,7 +71,7 @@ def _size(context: Context, table: list[Exhibit]) -> list[Sentence]:
             nested=nested,
             trials=_trials(context),
             final=bool(excluded or aggregate),
-            groups=_group_sizes(context),
+            groups=_group_sizes(context) if with_groups else None,
         ).pointing_to(table)
     )
     if data.without_id:
@@ -102,7 +103,7 @@ def _prevalence(context: Context) -> Sentence | None:
 
 def _group_sizes(context: Context) -> Sentence | None:
     groups, by = context.results.data.groups, context.spec.descriptives.by
-    if groups is None or _prevalence(context):
+    if groups is None:
         return None
     factors, sizes = [context.variable(name) for name in by], sorted(groups.sizes.values())
     noun = noun_for(context, groups.per).plural if context.results.data.units or _trials(context) else None

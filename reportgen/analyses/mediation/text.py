@@ -4,7 +4,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.mediation.effect_view import EffectView
 from reportgen.analyses.mediation.entry import TOTAL, Entry, excludes_zero
 from reportgen.apa.exhibits import Exhibit
-from reportgen.apa.level_names import in_group, in_other_group
+from reportgen.apa.level_names import group_name, in_groups
 from reportgen.apa.nouns import is_plural
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count
@@ -64,7 +64,8 @@ def _path(entry: Entry, start: str, end: str) -> Sentence:
         start=source.label,
         end=entry.label(end),
         was=_was(entry.label(end)),
-        groups=[in_group(source, levels[1]), in_other_group(source, levels[0])] if levels else [],
+        groups=in_groups(source, levels[1], levels[0]) if levels else [],
+        names=[group_name(source, level) for level in reversed(levels)],
         adjusted=adjusted,
         named=len(adjusted) <= _MOST_NAMED,
         averaged=entry.label(spec.moderator) if spec.moderator and entry.is_moderated(start, end) else None,

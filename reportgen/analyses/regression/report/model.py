@@ -17,7 +17,7 @@ from reportgen.data.dataset import Level, Variable
 from reportgen.data.design import Design, DesignColumn
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines, Span
-from reportgen.formula.terms import Part, Term
+from reportgen.formula.terms import LOGARITHMS, Part, Term
 
 _READABLE = 0.01  # of a coefficient
 METHOD_NAMES = {
@@ -231,8 +231,16 @@ class Model:
 
     def step(self, term: Term) -> float:
         """What a coefficient is multiplied by, so that it is for the `per` of each of its numbers."""
+        if self.is_told_per_doubling(term):
+            return self.equations[0].own(self.result.effects[term.variables[0]]).step or 1
         plain = (part for part in term.parts if not part.transform)
         return math.prod((self.variable(part.variable).per or 1) ** part.power for part in plain)
+
+    def is_told_per_doubling(self, term: Term) -> bool:
+        """Whether a table gives a logarithm the step of the text. For a count, b is wanted as the exponent."""
+        is_logarithm = term.is_main and term.parts[0].transform in LOGARITHMS
+        has_odds = not self.is_measure and self.outline.outcome_kind != "count"
+        return is_logarithm and has_odds and not self.is_averaged(term)
 
     def divisor(self, term: Term) -> int:
         """Of a power in a table, so that its tiny coefficient does not set the decimals of the others."""

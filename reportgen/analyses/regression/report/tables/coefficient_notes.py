@@ -121,7 +121,8 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
     lower = (term for term in model.design.formula.terms if model.design.conditions(term))
     if any(not (is_labelled and conditions.row_setting(model, term)) for term in lower):
         yield _lower_order(model)
-    for transform in (part.transform for part in parts if part.transform in LOGARITHMS):
+    unstepped = (term for term in model.design.formula.terms if not model.is_told_per_doubling(term))
+    for transform in (p.transform for term in unstepped for p in term.parts if p.transform in LOGARITHMS):
         if model.design.formula.outcome.transform == transform:
             yield fill("Where predictor and outcome are both logged, *b* is an elasticity.")
         else:

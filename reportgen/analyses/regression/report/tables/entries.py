@@ -91,6 +91,8 @@ def _term_entries(
     block: Block, term: Term, cells: Mapping[DesignColumn, Cells], alone: bool, digits: Digits
 ) -> Iterator[Entry]:
     model, key = block.model, ":".join(sorted(replace(part, centered=False).key for part in term.parts))
+    if model.is_told_per_doubling(term):  # it cannot share a line with a model in which it is not
+        key += " per step"
     variable, sr2 = model.variable(term.variables[0]), model.result.terms[term.key].sr2
     with_sr2 = (
         alone
@@ -171,6 +173,8 @@ def _name(model: Model, column: DesignColumn) -> Inlines:
     variable, step = model.variable(part.variable), model.step(column.term)
     if len(column.levels) > 1 or part.power > 1:
         return model.tabulated_name(column.term, name)
+    if model.is_told_per_doubling(column.term):
+        return run(f"{variable.label} (per {sizes.step_words(model, variable.id, step)})")
     if part.transform or variable.levels:
         return name
     if step != 1 or (variable.unit and not model.is_measure):
