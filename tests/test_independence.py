@@ -123,3 +123,10 @@ def test_a_correlation_beside_a_clustered_model_stops():
         models={"m": {"formula": "y ~ x", "cluster": "dose"}},
     )
     assert "'cluster: dose'" in said
+
+
+def test_a_count_named_like_a_unit_is_no_unit():
+    rng = np.random.default_rng(1)
+    stays = np.where(rng.random(600) < 0.7, 0, rng.integers(1, 8, 600))
+    frame = pd.DataFrame({"hospital": stays, "x": rng.normal(size=600), "y": stays + rng.normal(size=600)})
+    assert stops(frame) == []

@@ -102,6 +102,8 @@ def is_unit(column: UnusedColumn, rows: Ints, variables: Sequence[Variable], by_
         return False
     is_text, words = column.holds == "text", words_of(units.column)
     is_coded = is_text and all(_CODE.fullmatch(key) for key in units.keys[:100])
+    if "0" in units.keys and np.mean(units.codes[rows] == units.keys.index("0")) > 1 / 2:
+        return False  # a count, as of stays in a column named hospital
     # Numbered classes are classrooms, and classes in words are categories.
     named = _has_unit_name(units.column) or (words == ["class"] and (is_coded or not is_text))
     if not named and (by_name_only or any(map(_COVARIATE_WORDS.fullmatch, words))):

@@ -79,9 +79,8 @@ def is_yes_no(variable: Variable) -> bool:
 
 
 def level_label(variable: Variable, level: Level) -> str:
-    return (
-        ("yes" if is_yes(level) else "no") if is_yes_no(variable) and len(level.label) == 1 else level.label
-    )
+    is_code = len(level.label) == 1 or level.label.casefold() in ("true", "false")
+    return ("yes" if is_yes(level) else "no") if is_code and is_yes_no(variable) else level.label
 
 
 def _is_code(variable: Variable, level: Level) -> bool:

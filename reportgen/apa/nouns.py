@@ -107,7 +107,10 @@ def is_plural(label: str) -> bool:
     words = head_of(label)[0].lower().split() or [""]
     word = (
         words[-2]
-        if len(words) > 1 and re.fullmatch(r"\w{2,}[^e]ed|absent|lost|spent|sold|made|used", words[-1])
+        if len(words) > 1
+        and re.fullmatch(
+            r"\w{2,}[^e]ed|absent|lost|spent|sold|made|used|cast|born|sown|taken|given", words[-1]
+        )
         else words[-1]
     )
     return word in _IRREGULAR.values() or (word.endswith("s") and not _NOT_PLURAL.fullmatch(word))

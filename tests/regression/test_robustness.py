@@ -92,3 +92,14 @@ def test_a_difference_from_the_reference_that_becomes_significant_is_named():
     assert after < 0.05 < before
     text = prose(drafted({"models": {"m": "y ~ g + x"}, "standard_errors": "classical"}, frame))
     assert "difference between g b and g a became significant" in text
+
+
+def test_two_outliers_that_hide_each_other_are_left_out_together(fit, assert_matches):
+    random = np.random.default_rng(1)
+    frame = pandas.DataFrame({"x": [*random.normal(size=30), 7, 7], "y": [*random.normal(size=30), 6, 6]})
+    assert ols("y ~ x", frame).fit().get_influence().cooks_distance[0].max() < 1
+    refit = fit(frame, "y ~ x", standard_errors="classical").robustness["without_most_influential"]
+    assert (refit.cases_removed, refit.changed) == ((31, 32), ("x",))
+    assert_matches(refit.coefficients, ols("y ~ x", frame[:30]).fit())
+    text = prose(drafted({"models": {"m": {"formula": "y ~ x", "standard_errors": "classical"}}}, frame))
+    assert "no longer significant without the two most influential observations" in text

@@ -1,5 +1,7 @@
 """What is said about correlations."""
 
+from collections.abc import Iterator
+
 from reportgen.analyses.context import Context
 from reportgen.analyses.correlation.entry import ADJUSTMENTS, Entry
 from reportgen.analyses.correlation.notices import is_jackknifed
@@ -90,7 +92,8 @@ def _by_group(entry: Entry, views: dict[str, list[PairView]]) -> list[Sentence]:
             low, high = (own[estimates.index(end(estimates))].value for end in (min, max))
             ranges.append({"group": entry.group(key), "low": low, "high": high})
         listed = ranges if len(ranges) <= _MOST_GROUPS else []
-        return [Sentence("correlations.group_ranges", terms=terms, groups=listed, factor=factor), *untested]
+        summary = Sentence("correlations.group_ranges", terms=terms, groups=listed, factor=factor)
+        return [summary, *(_notable_in_groups(entry, views) if listed else ()), *untested]
     groups = [{"group": entry.group(key), "pair": own[0]} for key, own in views.items()]
     if len(groups) <= _MOST_GROUPS:
         alike = len({_verdict(own[0]) for own in views.values()}) == 1
@@ -101,6 +104,18 @@ def _by_group(entry: Entry, views: dict[str, list[PairView]]) -> list[Sentence]:
         Sentence("correlations.group_range", terms=terms, lowest=lowest, highest=highest, factor=factor),
         *untested,
     ]
+
+
+def _notable_in_groups(entry: Entry, views: dict[str, list[PairView]]) -> Iterator[Sentence]:
+    """Each group's strongest correlation, and those that run both ways."""
+    names = [entry.group(key) for key in views]
+    strongest = [max(own, key=lambda pair: pair._size) for own in views.values()]
+    if named := [{"group": g, "pair": p} for g, p in zip(names, strongest, strict=True) if p.significant]:
+        yield Sentence("correlations.group_strongest", groups=named)
+    crossing = [own for own in zip(*views.values(), strict=True) if {True, False} <= set(map(_verdict, own))]
+    for own in crossing if len(crossing) < _MOST_NAMED else ():
+        groups = [{"group": g, "pair": p} for g, p in zip(names, own, strict=True)]
+        yield Sentence("correlations.groups", terms=_Terms(entry), groups=groups, alike=False)
 
 
 def _verdict(pair: PairView) -> bool | None:

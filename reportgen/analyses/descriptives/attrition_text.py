@@ -93,7 +93,8 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             "sample.share_gap",
             label=variable.label,
             level=None if plain else level,
-            people=not plain and level_names.are_people(level),
+            people=not plain
+            and (level_names.are_people(level) or level in ("White", "Black", "Hispanic", "Asian")),
             higher=found.lost > found.kept,
             lost=numbers.share(found.lost),
             kept=numbers.share(found.kept),

@@ -59,6 +59,8 @@ def _paths(entry: Entry) -> list[Sentence]:
 def _path(entry: Entry, start: str, end: str) -> Sentence:
     spec, path, source = entry.spec, entry.paths[start, end], entry.variable(start)
     adjusted, levels = entry.adjustment(start, end), source.levels
+    if len(adjusted) > _MOST_NAMED and len(spec.covariates) > 1:
+        adjusted = [*adjusted[: -len(spec.covariates)], "the covariates"]
     return Sentence(
         "mediations.path",
         start=source.label,

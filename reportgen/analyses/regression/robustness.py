@@ -1,6 +1,7 @@
 """Refits a model under the remedies that apply, and compares the effects."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -45,14 +46,13 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
     influence = model.fit.influence
     is_small = model.design.n <= _ALWAYS_REFIT_ROWS and len(model.design.columns) <= _ALWAYS_REFIT_COLUMNS
     if influence and len(flagged := influential(model)):
-        # Without a row of leverage 1 some coefficient is undefined, which would hide what the others do.
-        removable = flagged[~np.isnan(influence.cooks_distance[flagged])]
+        removable = _removable(model)
         refits["without_influential"] = _without(
             run, model, removable if len(removable) else flagged, reported
         )
     elif influence and is_small and (set(refits) <= {"classical"} or model.design.n < LARGE_SAMPLE):
         most = np.array([np.nanargmax(np.round(influence.cooks_distance, 10))])
-        refits["without_most_influential"] = _without(run, model, most, reported)
+        refits["without_most_influential"] = _without(run, model, most, reported, unmask=True)
     return refits
 
 
@@ -125,21 +125,29 @@ def _can_vary(model: FittedModel, term: Term, units: Ints) -> bool:
     return bool(np.mean(np.bincount(units, values != one_each[units]) > 0) > 0.5)
 
 
-def _without(run: Run, model: FittedModel, removed: Ints, reported: Reported) -> Refit:
-    """`removed` are rows or, where influence is by unit, units."""
+def _removable(model: FittedModel) -> Ints:
+    """Without a row of leverage 1 some coefficient is undefined, which would hide what the others do."""
+    flagged, influence = influential(model), model.fit.influence
+    return flagged[~np.isnan(influence.cooks_distance[flagged])] if influence else flagged
+
+
+def _without(run: Run, model: FittedModel, removed: Ints, reported: Reported, unmask: bool = False) -> Refit:
+    """`removed` are rows or, where influence is by unit, units.
+
+    Two outliers side by side hide each other. With `unmask`, rows that become influential are left out too.
+    """
     assert model.fit.influence
     original, data, grouping = model.input, model.fit.data, model.fit.influence.grouping
     units = next((block.units for block in data.random if block.grouping == grouping), np.arange(len(data.y)))
     kept = np.flatnonzero(~np.isin(units, removed))
     refit = Refit(len(kept), (), None, ())
     if len(kept) > data.basis.size and np.ptp(data.y[kept]):
-        try:
+        with suppress(Inestimable, InputError):
             fit = original.family.fit(original.data(kept=kept))
-            refit = compared(
-                with_inference(run, original, fit, model.inference.method == "hc3", kept), reported
-            )
-        except (Inestimable, InputError):
-            pass
+            refitted = with_inference(run, original, fit, model.inference.method == "hc3", kept)
+            if unmask and not grouping and len(masked := _removable(refitted)):
+                return _without(run, model, np.union1d(removed, kept[masked]), reported)
+            refit = compared(refitted, reported)
     if grouping:
         return replace(refit, units_removed={grouping: len(removed)})
     return replace(refit, cases_removed=tuple(original.cases[removed].tolist()))

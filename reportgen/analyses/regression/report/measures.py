@@ -17,7 +17,7 @@ def measure_value(model: Model, measure: FitMeasure) -> str:
         return ""
     if measure.key == "sigma":
         return model.notation.estimate(value, None).value
-    return model.notation.bounded(value) if measure.bounded else model.notation.number(value)
+    return model.notation.explained(value) if measure.bounded else model.notation.number(value)
 
 
 def measures(model: Model) -> dict[str, Statistic]:

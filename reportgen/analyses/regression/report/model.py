@@ -236,6 +236,9 @@ class Model:
         plain = (part for part in term.parts if not part.transform)
         return math.prod((self.variable(part.variable).per or 1) ** part.power for part in plain)
 
+    def is_elasticity(self, part: Part) -> bool:
+        return part.transform in LOGARITHMS and part.transform == self.design.formula.outcome.transform
+
     def is_told_per_doubling(self, term: Term) -> bool:
         """Whether a table gives a logarithm the step of the text. For a count, b is wanted as the exponent."""
         is_logarithm = term.is_main and term.parts[0].transform in LOGARITHMS

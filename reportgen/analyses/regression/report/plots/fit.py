@@ -157,7 +157,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
 def _is_thinned(model: Model, layers: list[Layer]) -> bool:
     return (
         model.result.n > MOST_POINTS
-        and not model.result.random
+        and not draw.shows_units(model)
         and any(isinstance(layer, Points) for layer in layers)
     )
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import figure_parts, wording
+from reportgen.apa import figure_parts, nouns, wording
 from reportgen.data.design import transformed, untransformed
 from reportgen.figures.plot import Axis, Band, Curve, Estimates, Layer, Points, Traces
 from reportgen.formula.terms import LOGARITHMS
@@ -16,6 +16,7 @@ _GRID = 40
 _MOST_TRACES = 60
 _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
 _WIDE = 3  # the ratio of a predictor's ends from which it may be drawn on a log axis
+_UNEQUAL = 3  # the ratio of the most trials in a row to the fewest
 _RARE = 0.5  # below this, a probability axis ends at the data
 
 
@@ -42,7 +43,9 @@ def y_axis(model: Model, layers: Sequence[Layer], log: bool = False) -> Axis:
         return Axis(
             wording.axis_label(model.outcome) if plain else wording.sentence_text(model.fitted_name), log=log
         )
-    highest = max(float(layer.high.max()) for layer in layers if isinstance(layer, Band | Estimates))
+    bands = (layer.high for layer in layers if isinstance(layer, Band | Estimates))
+    data = (layer.y for layer in layers if isinstance(layer, Points | Traces))
+    highest = max(float(values.max(initial=0)) for values in (*bands, *data))
     top = 1.0 if highest > _RARE else 1.1 * highest
     label = "Probability" if model.result.probabilities else wording.sentence_text(model.fitted_name)
     return Axis(label, (-0.03 * top, 1.03 * top))
@@ -99,6 +102,12 @@ def has_points(model: Model, shown: Sequence[str]) -> bool:
     return kind == "measure" or (complete and (kind == "count" or model.spec.trials is not None))
 
 
+def shows_units(model: Model) -> bool:
+    """Where most units have a single row, lines would show only the few others."""
+    units = model.arrays.units
+    return units is not None and bool(np.median(np.bincount(units)) > 1)
+
+
 def data_layers(
     model: Model,
     shown: Sequence[str],
@@ -113,7 +122,7 @@ def data_layers(
         rows
     ]
     levels, units = model.variable(shown[0]).levels, model.arrays.units
-    if units is None:
+    if units is None or not shows_units(model):
         return [figure_parts.points(x, y, series, faint or bool(levels) or len(x) > figure_parts.CROWDED)]
     joined = bool(levels) or len(np.unique(model.arrays.values(shown[0]))) <= _MOST_JOINED
     outcome = model.design.formula.outcome
@@ -130,8 +139,8 @@ def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, joined: b
         cells // len(values),
         values[cells % len(values)],
     )
-    distinct = np.unique(owners)
-    if len(cells) == len(distinct):
+    distinct = np.flatnonzero(np.bincount(owners) > 1)  # only these have a line
+    if not len(distinct):
         return figure_parts.points(at, means, series, faint=True)
     # Chosen by their mean, so that the choice does not depend on ids or on the order of the rows.
     order = np.argsort(np.bincount(owners, means)[distinct] / np.bincount(owners)[distinct], kind="stable")
@@ -161,24 +170,40 @@ def data_note(
     adjusted = (
         f", adjusted for the other {'predictors' if len(others) > 1 else 'predictor'}" if is_adjusted else ""
     )
-    if not model.result.random:
+    if not shows_units(model):
         marks = "Small points" if model.variable(shown[0]).levels else "Points"
-        return f"{marks} are individual {model.context.row.plural}{adjusted}."
+        return f"{marks} are individual {model.context.row.plural}{adjusted}{_trials_behind(model)}."
     grouping, random = next(iter(model.result.random.items()))
     noun, traces = model.units(grouping), [layer for layer in layers if isinstance(layer, Traces)]
     if not traces:
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
-    sample = f"; to limit crowding, {drawn:,} of the {random.n:,} are drawn" if drawn < random.n else ""
+    sample = f"; {drawn:,} of the {random.n:,} are drawn" if drawn < random.n else ""
+    if len(across) > 1 and any(len(np.unique(layer.unit)) < random.n for layer in traces):
+        sample = "; each panel shows a sample of them"
     is_straight = {
         not model.variable(name).levels and len(np.unique(model.arrays.values(name))) > _MOST_JOINED
         for name in across or shown[:1]
     }
     if len(is_straight) > 1 or any(isinstance(layer, Points) for layer in layers):
         lines = "their means or straight lines fitted to them" if True in is_straight else "their means"
-        return f"Thin lines and small points are individual {noun.plural} ({lines}){adjusted}."
+        some = "; the lines are a sample" if sample else ""
+        return f"Thin lines and small points are individual {noun.plural} ({lines}){adjusted}{some}."
     lines = "straight lines fitted to" if is_straight.pop() else "the data of"
     return f"Thin lines are {lines} individual {noun.plural}{adjusted}{sample}."
+
+
+def _trials_behind(model: Model) -> str:
+    """Points of one size hide that a proportion of few trials says little."""
+    if not model.spec.trials:
+        return ""
+    sizes, label = (
+        model.context.results.descriptives[model.spec.trials],
+        model.variable(model.spec.trials).label,
+    )
+    if not sizes.min or not sizes.max or sizes.max < _UNEQUAL * sizes.min:
+        return ""
+    return f"; they rest on {sizes.min:,.0f} to {sizes.max:,.0f} {nouns.trials_noun(label)} each"
 
 
 def band_note(models: Sequence[Model], layers: Sequence[Layer]) -> str | None:

@@ -114,7 +114,7 @@ def interaction_figure(model: Model, x: str, by: str, across: str | None = None)
         if log
         else draw.geometric_note([model]),
         regions[1] if regions else None,
-        thinned=has_data and model.result.n > MOST_POINTS and not model.result.random,
+        thinned=has_data and model.result.n > MOST_POINTS and not draw.shows_units(model),
     )
 
 

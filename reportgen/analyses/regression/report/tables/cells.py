@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from reportgen.analyses.regression.report import sizes
-from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.results import Coefficient, Contrast, deciding_p
 from reportgen.apa import numbers
 from reportgen.apa.notation import TEST_SYMBOLS, Printed, degrees_of_freedom, limits_of
 from reportgen.apa.table_parts import Field, column, interval_column
-from reportgen.document.inlines import Content, fill, run
+from reportgen.document.inlines import Content, fill, joined, run
 from reportgen.document.nodes import Inlines
 
 T = TypeVar("T")
@@ -156,19 +156,34 @@ def star_note(model: Model, estimates: Iterable[Coefficient]) -> Inlines:
     return model.notation.star_note(p_values) if model.context.style.stars == "all" else ()
 
 
+def _methods_by_model(models: list[Model]) -> Inlines:
+    """Empty if they share one."""
+    users: dict[str, list[Model]] = {}
+    for model in models:
+        users.setdefault(model.interval_method.strip() or "classical", []).append(model)
+    parts = [fill("{} for {}", method, names_of(own)) for method, own in users.items()]
+    return fill(": {}", joined("; ", parts)) if len(parts) > 1 else ()
+
+
 def key_note(models: list[Model]) -> Inlines:
     """Explains the abbreviations of `estimate_fields`."""
     first, methods = models[0], {model.interval_method for model in models}
-    method = methods.pop() if len(methods) == 1 else ""
+    method, each = methods.pop() if len(methods) == 1 else "", _methods_by_model(models)
     ratio = first.outline.vocabulary.ratio
     if first.is_measure or ratio is None:
-        return run(f"CI = {method}confidence interval.")
+        return fill("CI = {}confidence interval{}.", method, each)
     tests = (
         " The *p* values are from likelihood-ratio tests."
         if all(model.result.inference == "profile" for model in models)
         else ""
     )
     return run(
-        fill("{} = {}; CI = {}confidence interval of the ratio.", first.ratio_symbol, ratio.name, method),
+        fill(
+            "{} = {}; CI = {}confidence interval of the ratio{}.",
+            first.ratio_symbol,
+            ratio.name,
+            method,
+            each,
+        ),
         fill(tests),
     )

@@ -122,11 +122,12 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
     if any(not (is_labelled and conditions.row_setting(model, term)) for term in lower):
         yield _lower_order(model)
     unstepped = (term for term in model.design.formula.terms if not model.is_told_per_doubling(term))
-    for transform in (p.transform for term in unstepped for p in term.parts if p.transform in LOGARITHMS):
-        if model.design.formula.outcome.transform == transform:
+    for part in (part for term in unstepped for part in term.parts if part.transform in LOGARITHMS):
+        if model.is_elasticity(part):
             yield fill("Where predictor and outcome are both logged, *b* is an elasticity.")
         else:
-            yield f"The coefficient of a predictor on the {transform} scale is per {_UNIT_STEPS[str(transform)]}."
+            step = _UNIT_STEPS[str(part.transform)]
+            yield f"The coefficient of a predictor on the {part.transform} scale is per {step}."
 
 
 def _lower_order(model: Model) -> str:
@@ -143,5 +144,6 @@ def _lower_order(model: Model) -> str:
         filter(None, [numbers, "at their reference level" if any(each.levels for each in variables) else ""])
     )
     if all(len(term.parts) == 1 for term in model.design.formula.terms):
-        return f"The linear term of a curve is its slope at {'the mean' if centered == {True} else 'zero'}."
+        origin = "at the mean" if centered == {True} else "where that term is zero"
+        return f"The linear term of a curve is its slope {origin}."
     return f"A lower-order coefficient applies where the variables that it interacts with are {settings}."

@@ -200,7 +200,15 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
             )
             label = f"{variable.label} ({' vs. '.join(pair)})"
             lines.append((("average", name, level), Line(label, cells_of(model, found, digits), 1)))
-        if effect.per_step and effect.step:
+        if effect.per_step and effect.step and model.is_elasticity(term.parts[0]):
+            elasticity = cells_of(model, rescaled(effect.per_step, 1 / effect.step), digits)
+            lines.append(
+                (
+                    ("average", name, "elasticity"),
+                    Line(model.term_name(term), replace(elasticity, ratio=""), 1),
+                )
+            )
+        elif effect.per_step and effect.step:
             label = f"{variable.label} (per {sizes.step_words(model, name, effect.step)})"
             lines.append((("average", name), Line(label, cells_of(model, effect.per_step, digits), 1)))
     if lines:

@@ -122,16 +122,17 @@ def _covariate_notes(model: Model) -> Iterator[Inlines]:
     for key in covariates if model.outline.is_experiment and not model.result.random else ():
         term, effect = model.outline.effect_terms[key], model.result.effects[key]
         if effect.per_step and effect.step:
-            size = sizes.stated(
-                model, effect.per_step, fill("*b*"), sizes.step_words(model, key, effect.step), signed=True
-            )
+            per = sizes.step_words(model, key, effect.step)
+            qualifier = "average " if model.is_averaged(term) else ""
+            size = sizes.stated(model, effect.per_step, fill("*b*"), per, qualifier, signed=True)
             yield fill(
                 "For {}, {}.",
                 model.variable(key).label,
                 joined(", ", [size, sizes.tested(model, effect.per_step)]),
             )
         elif effect.test:
-            yield fill("For {}, {}.", model.term_name(term), model.notation.test(effect.test))
+            name = model.term_name(term) if term.is_main else model.effect_name(term)
+            yield fill("For {}, {}.", name, model.notation.test(effect.test))
 
 
 def _probability_table(model: Model) -> Table:

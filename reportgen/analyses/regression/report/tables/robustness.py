@@ -18,7 +18,7 @@ _REMEDIES = {
     "negative_binomial": "Negative binomial",
     "random_slopes": "Added random slopes",
     "without_influential": "Influential cases left out",
-    "without_most_influential": "Most influential case left out",
+    "without_most_influential": "Most influential left out",
 }
 
 

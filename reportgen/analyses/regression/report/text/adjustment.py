@@ -38,6 +38,7 @@ def _reversals(model: Model) -> Iterator[Sentence]:
     ]
     for name in in_full:
         voice, unadjusted = Voice(model), reversals[name]
+        significant = sizes.is_directed(model, effects[name])
         if unadjusted.differences:
             adjusted = effects[name].differences or {}
             turned = {
@@ -46,6 +47,7 @@ def _reversals(model: Model) -> Iterator[Sentence]:
                 if sizes.sign(model, each) * adjusted[level].estimate < 0
             }
             level = max(turned, key=lambda level: abs(turned[level].estimate))
+            significant = significant and sizes.is_directed(model, adjusted[level])
             pair, statistics = (
                 (level, model.design.reference(name).key),
                 comparing.difference_statistics(model, turned[level]),
@@ -58,7 +60,7 @@ def _reversals(model: Model) -> Iterator[Sentence]:
             "findings.reversed",
             predictor=label,
             unadjusted=voice.claim([claim]),
-            significant=sizes.is_directed(model, effects[name]),
+            significant=significant,
             partly=len(unadjusted.differences or ()) > 1,
         )
     if others := [

@@ -67,6 +67,9 @@ def cautions(group: Group) -> Iterator[Sentence]:
     for each in group.described:
         if any(notice.code == "singular" for notice in each.notices):
             yield _singular(each, len(group.described) > 1)
+    tests = [each.result.diagnostics.proportional_odds for each in group.described]
+    if any(own and not any(own.values()) for own in tests):
+        yield Sentence("cautions.unchecked_odds")
 
 
 def _outcomes_with(group: Group, code: str) -> list[str]:

@@ -214,8 +214,21 @@ def extremes(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
     highest, lowest = (level_names.in_group(variable, model.level(name, key)) for key in (top, bottom))
     within = probe.positions if probe else {}
     high, low = (voice.mean(name, key, within, always=True) for key in (top, bottom))
+    gap = None
+    if probe and probe.values and not model.outline.vocabulary.ratio:  # no means are stored at such a probe
+        amount, unit = (
+            model.notation.estimate(ranked[top] - ranked[bottom], None).value,
+            model.context.unit(model.outcome.id),
+        )
+        gap = wording.difference(amount, unit) if unit else amount
     return voice.tell(
-        "groups.extremes", again=True, highest=highest, lowest=lowest, highest_mean=high, lowest_mean=low
+        "groups.extremes",
+        again=True,
+        highest=highest,
+        lowest=lowest,
+        highest_mean=high,
+        lowest_mean=low,
+        gap=gap,
     )
 
 

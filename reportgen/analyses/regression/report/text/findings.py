@@ -118,4 +118,6 @@ def _in_each_equation(voice: Voice, key: str) -> list[Sentence]:
             sentences.append(comparing.against_reference(Voice(equation), key, own.differences or {}))
         elif not several and (few or model.spec.contrasts or sizes.is_directed(model, own)):
             sentences += _effect(Voice(equation), key)
+    if len(sentences) > 1:
+        voice.interrupt()
     return sentences

@@ -26,6 +26,9 @@ def analysis_name(model: Model) -> str:
         not outline.is_experiment
         or result.effects[next(iter(result.effects))].partial_eta2 is None
         or result.clusters
+        or not all(
+            model.variable(name).levels for term in outline.focal_terms.values() for name in term.variables
+        )
     ):
         return outline.vocabulary.model
     shape = [len(model.variable(name).levels) for name in model.design.formula.predictors]

@@ -29,8 +29,9 @@ def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
             count=numbers.count_in_words(count) if name == "without_influential" else "most",
             units=noun.plural if count > 1 else noun.singular,
         )
-    if name == "without_influential":
-        observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
+    if name == "without_influential" or len(refit.cases_removed) > 1:
+        adjective = "influential" if name == "without_influential" else "most influential"
+        observations = model.context.observations(refit.cases_removed, adjective, by_place=False)
         return Sentence("cautions.without", observations=observations)
     slopes = [model.variable(each).label for each in refit.slopes_added]
     has_some = any(random.terms for random in model.design.formula.random) and len(model.result.random) > 1
@@ -246,7 +247,9 @@ def _p_after(model: Model, refit: Refit, key: str) -> Sentence | None:
     if not (after and after.test):
         return None
     flipped = (before.estimate or 0) * (after.estimate or 0) < 0 and not sizes.is_directed(model, after)
-    return Sentence("cautions.after", p=model.notation.p_phrase(after.test), flipped=flipped)
+    # The text has given no direction to a slope that was not significant.
+    sign = sizes.sign(model, after) if after.per_step and not sizes.is_directed(model, before) else 0
+    return Sentence("cautions.after", p=model.notation.p_phrase(after.test), flipped=flipped, sign=sign)
 
 
 def _changes_under(model: Model, name: str, place: str, first: bool) -> Sentence:

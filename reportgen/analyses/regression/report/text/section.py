@@ -110,7 +110,7 @@ class Section:
             return [] if "table" in self._hidden else self._view.tables
         terms = model.outline.focal_terms.values()
         factors = {name for term in terms for name in term.variables}
-        if len(factors) > 2 or not all(model.variable(name).levels for name in factors):
+        if len(factors) > 2:
             return [self._own(model, "term_table")]
         is_t_test = len(model.design.columns) == 1
         if is_t_test or self._has_described_means(model):

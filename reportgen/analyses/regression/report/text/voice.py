@@ -49,6 +49,10 @@ class Voice:
         self._has_antecedent = is_name and not any(parts.get(each) for each in _SECOND_SUBJECTS)
         return sentence
 
+    def interrupt(self) -> None:
+        """Another voice has spoken, so a pronoun would refer to its subject."""
+        self._has_antecedent = False
+
     def claim(
         self, claims: Sequence[Claim], where: str = "", again: bool = False, joiner: str = "and"
     ) -> Sentence:
