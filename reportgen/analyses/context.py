@@ -113,7 +113,14 @@ class Context:
         noun = nouns.unit_noun(column.label, column.has_label)
         if not ids or ids.column != column.column:
             return noun
-        if row and self.spec.data.long and not column.has_label and nouns.unit_noun(row, False):
+        is_vague = noun in (None, "participant")
+        if (
+            row
+            and is_vague
+            and self.spec.data.long
+            and not column.has_label
+            and not nouns.is_measurement(row)
+        ):
             return row
         return noun or "participant"
 

@@ -8,13 +8,14 @@ import numpy as np
 from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import Notice
 from reportgen.analyses.rows import count_distinct
-from reportgen.analyses.time_columns import time_order
+from reportgen.analyses.time_columns import order_within, time_order
 from reportgen.analyses.unit_columns import candidates, is_unit, modelled_units
 from reportgen.data.dataset import Grouping
 from reportgen.errors import refusal
 from reportgen.support.arrays import Floats, Ints
 
 _FEWEST_IN_A_SERIES = 10
+_FEWEST_IN_A_UNIT = 5
 _WEAKEST_LAG = 0.2
 _CLEAR = 2.33  # standard errors, which one series of independent errors in a hundred passes
 
@@ -98,6 +99,17 @@ def correlated_in_time(
     # The estimate from residuals is about 1/n too low.
     is_clear = lag > _WEAKEST_LAG and (lag + 1 / len(rows)) * np.sqrt(len(rows)) > _CLEAR
     return (column, lag) if is_clear else None
+
+
+def correlated_within(run: Run, treatment: Treatment, units: Ints, residuals: Floats) -> float | None:
+    """The lag-1 autocorrelation within units, if it is clear. Taking out a unit's level makes it too low."""
+    if np.median(np.bincount(units)) < _FEWEST_IN_A_UNIT or not residuals.any():
+        return None
+    if (order := order_within(run, treatment.rows, units, next(iter(treatment.variables)))) is None:
+        return None
+    ordered, follows = residuals[order], np.diff(units[order]) == 0
+    lag = float(np.mean((ordered[1:] * ordered[:-1])[follows]) / np.mean(residuals**2))
+    return min(lag, 1.0) if lag > max(_WEAKEST_LAG, _CLEAR / np.sqrt(follows.sum())) else None
 
 
 def _lag_one(values: Floats) -> float:

@@ -6,6 +6,7 @@ from reportgen.errors import Place, Problems
 from reportgen.spec.study import Study
 
 LARGE_SAMPLE = 200  # rows; from here on, neither one row nor the shape of the residuals is likely to matter
+HIGH_VIF = 10
 SMALL_SAMPLE = 20
 # With these the reported inference would be wrong, so the build stops unless the spec acknowledges them.
 _STOPPING = ("unused-weights", "repeated-ids", "serial-correlation")

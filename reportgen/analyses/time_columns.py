@@ -50,6 +50,15 @@ def time_order(run: Run, rows: Ints, outcome: str | None) -> tuple[str, Ints] | 
     return None
 
 
+def order_within(run: Run, rows: Ints, units: Ints, outcome: str) -> Ints | None:
+    """The rows by unit and then by time, if a column gives each row of a unit its own time."""
+    for _, _, times in sorted(_time_columns(run, rows, outcome), key=lambda column: column[0]):
+        order = np.lexsort((times, units))
+        if (np.diff(times[order])[np.diff(units[order]) == 0] > 0).all():
+            return order
+    return None
+
+
 def _time_columns(run: Run, rows: Ints, outcome: str | None) -> Iterator[tuple[int, str, Floats]]:
     dataset = run.dataset
     for name, variable in dataset.variables.items():

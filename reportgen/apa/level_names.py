@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from reportgen.apa.nouns import Noun, head_of, is_plural
+from reportgen.apa.nouns import Noun, counted_thing, head_of, is_plural
+from reportgen.apa.wording import quantity, singular
 from reportgen.data.dataset import Level, Variable
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import Inlines
@@ -17,6 +18,7 @@ _DEGREE = re.compile(
     r"|occasional|regular|rare|daily|heavy|light|dark|mild|severe|weak|strong|poor|fair|good|excellent|short|long|slow"
     r"|fast|early|late|thin|thick|first|second|third|fourth|\d+(st|nd|rd|th))"
 )
+_COUNT = re.compile(r"(none|no|one|two|three|four|five|\d+([-–]\d+)?)\b(\+| or (more|fewer))?")
 _ORDINAL = re.compile(r"(first|second|third|fourth|fifth|\d+(st|nd|rd|th)) ")
 _VAGUE = re.compile("other|none|yes|no|unknown|both|neither|never|always|before|after|any|all")
 _CODE = re.compile(r".{,2}|[IVX]+|[A-Za-z]{1,4}-?\d[\d.]*")
@@ -59,6 +61,7 @@ _PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on|near|far 
 _PHRASE = re.compile(r"(no|not|out of|less than|more than) ")
 _OCCASIONS = re.compile(
     r"(?i)(pre|post)[- ]?\w*|baseline|follow-?up|(time|wave|visit|session|week|month|day) \d+"
+    r"|\d+ (minute|hour|day|week|month|year)s?"
 )
 _DESIGN_FACTOR = re.compile(r"\b(group|condition|arm)$", re.I)
 # Labels of a yes/no variable that are adjectives, so that "with" cannot precede them.
@@ -102,7 +105,7 @@ def level_name(variable: Variable, level: Level) -> str:
         first, _, rest = variable.label.partition(" ")
         named_for_a_level = rest and first.casefold() in (each.label.casefold() for each in variable.levels)
         return f"{folded} {rest if named_for_a_level else variable.label}"
-    if not _is_code(variable, level):
+    if not _is_code(variable, level) or _is_occasion(variable):
         return level.label
     return f"{variable.label} {level.label}"
 
@@ -130,6 +133,8 @@ def group_name(variable: Variable, level: Level) -> str:
             return f"{name.lower()}s"
         whose = re.fullmatch(r"([a-z]+) (sex|gender)", variable.label)
         return f"{name.lower()} {Noun(whose[1]).plural}" if whose else f"the {name.lower()} group"
+    if (thing := counted_thing(variable.label)) and (amount := _amount(level.label, thing)):
+        return f"those with {amount}"
     noun = _noun(variable)
     # Beside "never", "previous" needs its quotes too. "Other" may stand beside any name.
     labels = [each.label.casefold() for each in variable.levels]
@@ -165,7 +170,7 @@ def group_name(variable: Variable, level: Level) -> str:
     is_a_kind = _PEOPLE.fullmatch(name.lower()) or all(
         _PEOPLE.search(each.label.lower())
         or _PEOPLE.fullmatch(each.label.split()[0])
-        or (is_plural(each.label) and each.label.split()[-1].islower())
+        or is_plural(each.label)
         for each in variable.levels
     )
     if (
@@ -180,6 +185,18 @@ def group_name(variable: Variable, level: Level) -> str:
     if name.startswith("the "):
         return name
     return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} {noun}"
+
+
+def _amount(label: str, things: str) -> str | None:
+    """A level of "number of children" with its noun: no children, one child, 3+ children."""
+    found = _COUNT.match(label)
+    if not found or found.end() < len(label):
+        return found and label
+    return (
+        f"no {things}"
+        if label in ("none", "0")
+        else quantity(label, things).replace(f"one {things}", f"one {singular(things)}")
+    )
 
 
 def _noun(variable: Variable) -> str:

@@ -79,6 +79,19 @@ def trials_noun(label: str) -> str:
     return label if is_plural(label) else "trials"
 
 
+def is_measurement(noun: str) -> bool:
+    return noun in (
+        "observation",
+        "measurement",
+        "assessment",
+        "trial",
+        "rating",
+        "response",
+        "score",
+        "visit",
+    )
+
+
 def is_person(noun: str | None) -> bool:
     return noun in (
         "participant",

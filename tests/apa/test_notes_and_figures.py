@@ -2,10 +2,12 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from pytest import approx
 from reports import exhibits
-from small_studies import dataset, tables_of, text_of
-from statsmodels.formula.api import ols
+from scipy import signal
+from small_studies import dataset, results_of, tables_of, text_of
+from statsmodels.formula.api import logit, ols
 
 import reportgen
 from reportgen.document.nodes import Figure, plain_text
@@ -99,3 +101,83 @@ def test_correlations_in_groups_name_the_strongest_and_those_that_turn():
     assert "For men, the strongest was between a and b" in text
     assert "between a and b was positive for men" in text
     assert "and negative for women" in text
+
+
+def test_unadjusted_curves_are_centred_as_the_note_says():
+    births, model = dataset("birthwt"), {"family": "logistic", "crude": True, "inference": "wald"}
+    table = tables_of(births, models={"m": {"formula": "low ~ age + age^2 + smoke", **model}})["Table 2"]
+    theirs = logit("low ~ center(age) + I(center(age) ** 2)", births).fit(disp=False).params["center(age)"]
+    assert float(table["Unadjusted: OR"][0]) == approx(np.exp(theirs), abs=0.005)
+
+
+def test_a_number_with_a_random_slope_is_centred_in_the_table():
+    sleep = dataset("sleepstudy").assign(age=lambda d: d.Days + 20, g=lambda d: d.Subject % 2)
+    table = tables_of(sleep, models={"m": "Reaction ~ age * g + (1 + age | Subject)"})["Table 2"]
+    labels = " ".join(table.Predictor)
+    assert "at mean age" in labels
+    assert "SD of intercept (at age = 0)" in labels
+
+
+def test_effects_that_nearly_tie_are_not_ranked():
+    random, g = np.random.default_rng(1), np.repeat(["north", "south", "west"], 100)
+    x, noise = np.tile(random.normal(size=(2, 100)), 3)
+    frame = {"x": x, "region": g, "y": x * np.repeat([2, 2.02, 0.5], 100) + noise}
+    text = text_of(frame, models={"m": "y ~ x * region"})
+    assert "strongest in the north and the south and weakest in the west" in text
+
+
+def test_an_adjusted_geometric_mean_stands_beside_the_observed_one():
+    jobs = dataset("duncan")
+    table = tables_of(jobs, models={"m": {"formula": "ln(income) ~ type + education", "focus": "type"}})[
+        "Table 2"
+    ]
+    theirs = np.exp(np.log(jobs.income).groupby(jobs.type).mean())
+    assert table["Observed: Geometric M"].astype(float).tolist() == approx(theirs.tolist(), abs=0.005)
+
+
+def test_rates_are_for_the_step_of_their_exposure():
+    claims = dataset("insurance")[["Claims", "Holders", "Age"]]
+    spec = {
+        "variables": {"Holders": {"label": "policyholders", "per": 1000}},
+        "models": {"m": {"formula": "Claims ~ Age", "family": "poisson", "exposure": "Holders"}},
+    }
+    totals = claims.groupby("Age").sum()
+    rates = results_of(claims, **spec).models["m"].marginal_means["Age"]
+    assert {key: each.estimate for key, each in rates.items()} == approx(
+        dict(1000 * totals.Claims / totals.Holders)
+    )
+    assert "rates are per 1,000 policyholders" in text_of(claims, **spec)
+    (panel,), _ = main_figure(claims, spec["models"]["m"], variables=spec["variables"])
+    assert layers_of(panel, Points)[0].y.max() == approx((1000 * claims.Claims / claims.Holders).max())
+
+
+@pytest.mark.parametrize("carry_over", [0, 0.8])
+def test_residuals_that_carry_over_within_units_get_a_caution(carry_over):
+    random = np.random.default_rng(1)
+    errors = signal.lfilter([1], [1, -carry_over], random.normal(size=(20, 15))) + random.normal(size=(20, 1))
+    firm, year = np.divmod(np.arange(300), 15)
+    frame = pd.DataFrame(
+        {"firm": firm, "year": 2000 + year, "x": random.normal(size=300), "y": errors.ravel()}
+    )
+    text = text_of(frame.sample(frac=1, random_state=1), models={"m": "y ~ x + (1 | firm)"})
+    assert ("Within firms, successive residuals were correlated" in text) == bool(carry_over)
+
+
+def test_a_mediator_that_nearly_repeats_the_predictor_gets_a_caution():
+    x, small, y = np.random.default_rng(1).normal(size=(3, 100))
+    spec = {"mediations": {"m": {"x": "x", "mediators": "m", "y": "y", "bootstrap": 1000}}}
+    frame = {"x": x, "m": x + 0.2 * small, "y": y}
+    (notice,) = (each for each in results_of(frame, **spec).notices if each.code == "collinearity")
+    assert notice.value == approx(1 / (1 - np.corrcoef(x, frame["m"])[0, 1] ** 2))
+    assert "their separate paths are imprecise" in text_of(frame, **spec)
+
+
+def test_a_predicted_probability_is_not_called_a_value():
+    model = {"formula": "low ~ lwt", "family": "logistic", "predict": [{"lwt": 120}]}
+    assert "the predicted probability of low was" in text_of(dataset("birthwt"), models={"m": model})
+
+
+def test_the_levels_of_a_count_take_its_noun():
+    variables = {"cyl": {"label": "number of cylinders", "levels": [4, 6, 8]}}
+    text = text_of(dataset("mtcars"), variables=variables, models={"m": "mpg ~ cyl"})
+    assert "those with 6 cylinders" in text

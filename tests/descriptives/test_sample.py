@@ -157,7 +157,7 @@ def test_people_in_matched_sets_have_their_sex_counted_one_by_one():
     assert f"were female (n = {frame['sex'].count('female')})" in text_of(frame, **spec)
 
 
-@pytest.mark.parametrize("column", ["id", "patient"])
+@pytest.mark.parametrize("column", ["id", "patient", "record"])
 def test_the_row_of_a_wide_file_names_the_people_and_not_their_occasions(column):
     wide = dataset("anorexia").rename_axis(column).reset_index()
     long = {"index": "occasion", "values": {"weight": {"before": "Prewt", "after": "Postwt"}}}

@@ -99,7 +99,7 @@ def test_the_text_follows_the_signs_and_claims_no_cause():
     text = text_of(simulated(2), **spec)
     for words in (
         "hp increased with wt",
-        "Adjusted for wt, mpg decreased with hp",
+        "With wt held constant, mpg decreased with hp",
         "excluded zero",
         "omitted cause",
     ):
@@ -158,11 +158,11 @@ def test_two_groups_are_named_and_adjusted_paths_say_so():
         "y": {"unit": "mg"},
     }
     text, fit = said(frame, variables, covariates="w"), ols("m ~ x + w", frame).fit()
-    assert f"Adjusted for w, m was lower for patients than for controls, a = −{-fit.params.x:.2f} kg" in text
+    assert f"m was lower for patients than for controls, a = −{-fit.params.x:.2f} kg" in text
     assert f"t(297) = −{-fit.tvalues.x:.2f}" in text
-    assert "Adjusted for x and w, y " in text
+    assert "With x held constant, y " in text
     assert "mg per kg" in text
-    assert "The total effect, adjusted only for w, was" in text
+    assert "every path was adjusted for w" in text
 
 
 @pytest.mark.parametrize(

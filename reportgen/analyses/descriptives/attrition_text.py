@@ -87,12 +87,16 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             )
         variable = as_factor(variable)
         level = level_names.level_label(variable, level_of(variable, found.level))
+        place = level_names.in_group(variable, level_of(variable, found.level))
         is_second = len(variable.levels) == 2 and variable.levels[1].key == found.level
         plain = is_second and level_names.event_name(variable) == variable.label
         return Sentence(
             "sample.share_gap",
             label=variable.label,
             level=None if plain else level,
+            place=place
+            if not plain and place.startswith(("in ", "at ")) and not place.endswith(" group")
+            else None,
             people=not plain
             and (level_names.are_people(level) or level in ("White", "Black", "Hispanic", "Asian")),
             higher=found.lost > found.kept,

@@ -123,7 +123,7 @@ def _typical(context: Context, name: str) -> Sentence:
     assert own.mean is not None
     assert own.median is not None
     known = Count(own.n) if own.missing and has_notable_loss(context) else None
-    if is_skewed(own):
+    if is_skewed(own) and own.q1 != own.q3:
         median, q1, q3 = values_text(context, name, own.median, own.q1, own.q3)
         return Sentence(
             "sample.median",

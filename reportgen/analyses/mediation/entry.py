@@ -88,7 +88,7 @@ class Entry:
         return Units(of, wording.step_name(step, unit))
 
     def adjustment(self, start: str, end: str) -> list[str]:
-        """The labels of what else the equation of a path holds."""
+        """The labels of what else the equation of a path holds, apart from the covariates."""
         spec = self.spec
         earlier = spec.mediators[: spec.mediators.index(end)] if end != spec.y and spec.serial else []
         names = [spec.x, *(spec.mediators if end == spec.y else earlier)]
@@ -98,7 +98,7 @@ class Entry:
             and not self.is_moderated(start, end)
         ):
             names.append(spec.moderator)
-        return [self.label(name) for name in (*names, *spec.covariates) if name != start]
+        return [self.label(name) for name in names if name != start]
 
     def is_moderated(self, start: str, end: str) -> bool:
         return any((start, end) == self.moderated(name) for name in self.result.interaction)

@@ -16,11 +16,12 @@ from reportgen.analyses.mediation.equations import (
 )
 from reportgen.analyses.mediation.keys import MediationSpec
 from reportgen.analyses.mediation.results import ARROW, Equation, MediationResult
-from reportgen.analyses.notices import Notice
+from reportgen.analyses.notices import HIGH_VIF, Notice
 from reportgen.analyses.rows import complete
 from reportgen.data.dataset import Variable
 from reportgen.errors import refusal
 from reportgen.families.fitted import Fitted, Request
+from reportgen.stats.basis import variance_inflation
 from reportgen.stats.mediation import percentile_estimate, resampled_slopes
 from reportgen.stats.results import IndispensableUnit, ResamplesFailed
 from reportgen.support.arrays import Floats
@@ -56,6 +57,8 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
             f"With {len(rows)} rows, the limits of an indirect effect may be too narrow. Collect more data."
         )
         notices.append(Notice("small-sample", message, value=len(rows)))
+
+    notices += _collinearity(spec, fits[spec.y])
 
     request = Request(run.level, hc3=_needs_hc3(run, fits, notices))
     unmediated = [key for key in predictors[spec.y] if key not in spec.mediators]
@@ -111,6 +114,18 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
         },
         equations=equations,
     )
+
+
+def _collinearity(spec: MediationSpec, fit: Fitted) -> Iterator[Notice]:
+    vif = {
+        name: variance_inflation(fit.data.basis, fit.data.terms[name]) for name in (spec.x, *spec.mediators)
+    }
+    if inflated := tuple(name for name, value in vif.items() if value > HIGH_VIF):
+        message = (
+            f"The variance of the paths from {', '.join(inflated)} is inflated up to {max(vif.values()):,.1f} times "
+            "by the other predictors. Combine or drop overlapping mediators."
+        )
+        yield Notice("collinearity", message, variables=inflated, value=max(vif.values()))
 
 
 def _needs_hc3(run: Run, fits: dict[str, Fitted], notices: list[Notice]) -> bool:

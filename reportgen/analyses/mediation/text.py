@@ -59,8 +59,6 @@ def _paths(entry: Entry) -> list[Sentence]:
 def _path(entry: Entry, start: str, end: str) -> Sentence:
     spec, path, source = entry.spec, entry.paths[start, end], entry.variable(start)
     adjusted, levels = entry.adjustment(start, end), source.levels
-    if len(adjusted) > _MOST_NAMED and len(spec.covariates) > 1:
-        adjusted = [*adjusted[: -len(spec.covariates)], "the covariates"]
     return Sentence(
         "mediations.path",
         start=source.label,
@@ -89,7 +87,6 @@ def _total(entry: Entry) -> Sentence | None:
         "mediations.total",
         total=EffectView(entry, total, TOTAL, entry.units(spec.x, spec.y)),
         opposite=total.estimate * entry.result.direct.estimate < 0 and excludes_zero(entry.result.direct),
-        adjusted=[entry.label(name) for name in spec.covariates],
         several=len(spec.mediators) > 1,
     )
 
@@ -111,7 +108,7 @@ def _indirect(entry: Entry) -> list[Sentence]:
         )
     return [
         *sentences,
-        Sentence("mediations.total_indirect", effect=_effect(entry, result.total_indirect)),
+        Sentence("mediations.total_indirect", effect=_effect(entry, result.total_indirect), alone=not clear),
     ]
 
 

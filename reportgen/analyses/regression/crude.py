@@ -9,6 +9,7 @@ import numpy as np
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression.effects import effect, effects_of
 from reportgen.analyses.regression.fitting import FittedModel, failures_explained, with_inference
+from reportgen.analyses.regression.recentering import at_means
 from reportgen.analyses.regression.results import Coefficient, Effect, ModelResult
 from reportgen.analyses.regression.summary import coefficients_of
 from reportgen.errors import InputError
@@ -36,6 +37,13 @@ def with_crude(run: Run, model: FittedModel, result: ModelResult) -> ModelResult
     found = {key: each for fit in fits.values() for key, each in coefficients_of(fit).items()}
     found.pop("intercept", None)
     effects = {key: each for fit in fits.values() for key, each in effects_of(fit).items()}
+    if moved := result.recentered:
+        at_mean = {
+            key: each
+            for fit in fits.values()
+            for key, each in at_means(fit, coefficients_of(fit)).coefficients.items()
+        }
+        result = replace(result, recentered=replace(moved, crude={key: at_mean[key] for key in found}))
     return replace(result, crude=found, crude_effects=effects)
 
 
@@ -54,7 +62,7 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
     if len(design.formula.predictors) < 2 or model.categories:
         return {}
     for name in set(model.outline.focus) & set(effects):
-        adjusted = signs(effects[name], 1 if model.input.plan.spec.crude else _SIGNLESS)
+        adjusted = signs(effects[name], _SIGNLESS)
         # A model is fitted only where the raw data already run the other way.
         if not any(sign * _raw_sign(model, name, level) < 0 for level, sign in adjusted.items()):
             continue

@@ -1,5 +1,6 @@
 """Fitted values in the outcome's units, averaged over the predictors that are not set."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -9,6 +10,7 @@ import numpy as np
 from reportgen.analyses.regression.averaging import Settings, mean_row, probe_points
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import FittedValue, ModelResult, ObservedGroup
+from reportgen.data.design import untransformed
 from reportgen.families.fitted import Linearised
 from reportgen.stats.results import Interval
 from reportgen.support.arrays import Floats, Ints
@@ -18,9 +20,9 @@ def averaged(
     model: FittedModel, settings: Iterable[Settings], rows: Ints | slice = slice(None)
 ) -> Iterator[Linearised]:
     """Means average on the model's scale. Probabilities and rates are standardised to the sample."""
-    design, outline = model.design, model.outline
+    design, outline, offset = model.design, model.outline, math.log(model.outline.rate_step)
     if outline.outcome_kind == "measure" or outline.plan.spec.averaging == "equal":
-        yield from (model.fit.average(mean_row(outline, {}, at)[None], None) for at in settings)
+        yield from (model.fit.average(mean_row(outline, {}, at)[None], None, offset) for at in settings)
         return
     values = {name: variable.values[rows] for name, variable in design.variables.items()}
     matrix = np.ones((len(values[outline.outcome.id]), len(design.columns) + 1), order="F")
@@ -33,7 +35,7 @@ def averaged(
             if (stale | set(at)) & set(column.term.variables):
                 matrix[:, index] = design.column_values(column, current)
         stale = set(at)
-        yield model.fit.average(matrix, weights)
+        yield model.fit.average(matrix, weights, offset)
 
 
 def with_limits(model: FittedModel, found: Linearised) -> Floats:
@@ -92,6 +94,9 @@ def _observed_groups(model: FittedModel, factors: Sequence[str]) -> dict[str, Ob
             )
         else:
             groups[key] = ObservedGroup(len(y), float(y.mean()), float(y.std(ddof=1)) if len(y) > 1 else None)
+        if model.fit.data.logged:
+            mean = untransformed(model.design.formula.outcome, np.array(model.fit.data.y[rows].mean()))
+            groups[key] = replace(groups[key], geometric_mean=float(mean))
         if kind == "count" and (exposure := model.fit.data.sizes) is not None:
             groups[key] = replace(groups[key], events=int(y.sum()), exposure=float(exposure[rows].sum()))
     return groups

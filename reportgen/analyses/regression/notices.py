@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analyses.independence import Treatment, repeated_rows, serial_correlation
+from reportgen.analyses.independence import Treatment, correlated_within, repeated_rows, serial_correlation
 from reportgen.analyses.kind import Run
-from reportgen.analyses.notices import SMALL_SAMPLE, Notice
+from reportgen.analyses.notices import HIGH_VIF, SMALL_SAMPLE, Notice
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import ModelResult
@@ -18,7 +18,6 @@ _ROWS_A_COEFFICIENT = 5
 _FEW_CLUSTERS = 20
 _EVIDENCE = 0.01
 _CURVED_SHARE = 0.02
-_VIF = 10
 _CODES = [list(range(first, last + 1)) for first, last in ((0, 2), (0, 3), (1, 3), (1, 4), (1, 5))]
 _MOST_LISTED = 10
 
@@ -110,7 +109,7 @@ def _collinearity(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
     inflation = {
         term.key: vif.get(term.key, 1) ** (1 / len(design.columns_of(term))) for term in design.formula.terms
     }
-    if inflated := tuple(key for key, value in inflation.items() if value > _VIF):
+    if inflated := tuple(key for key, value in inflation.items() if value > HIGH_VIF):
         largest = max(inflation.values())
         message = (
             f"The variance of {', '.join(inflated)} is inflated up to {largest:,.1f} times by the other "
@@ -193,3 +192,15 @@ def _series(run: Run, model: FittedModel) -> list[Notice]:
         return []
     observed = data.y if data.trials is None else data.y / data.trials
     return serial_correlation(run, _treatment(model.input), observed - fitted)
+
+
+def autocorrelation_within(run: Run, model: FittedModel) -> float | None:
+    """Of a linear mixed model with one grouping. It has no remedy here, so it is a caution and no notice."""
+    data, fitted = model.fit.data, model.fit.fitted_values
+    if (
+        fitted is None
+        or model.outline.outcome_kind != "measure"
+        or len({b.grouping for b in data.random}) != 1
+    ):
+        return None
+    return correlated_within(run, _treatment(model.input), data.random[0].units, data.y - fitted)

@@ -48,6 +48,12 @@ class Outline:
     def outcome(self) -> Variable:
         return self.design.variables[self.design.formula.outcome.variable]
 
+    @property
+    def rate_step(self) -> float:
+        """How many units of exposure a rate is for."""
+        exposure = self.plan.spec.exposure
+        return (self.design.variables[exposure].per or 1) if exposure else 1
+
     @cached_property
     def effect_terms(self) -> dict[str, Term]:
         """x and ln(x) in one formula are one effect."""

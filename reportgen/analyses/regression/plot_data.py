@@ -49,7 +49,7 @@ class PlotData:
         """The outcome, as a rate or proportion if it has an exposure or trials."""
         spec, outcome = self._model.input.plan.spec, self._model.outline.outcome.values
         size = spec.exposure or spec.trials
-        return outcome / self.values(size) if size else outcome
+        return outcome / self.values(size) * self._model.outline.rate_step if size else outcome
 
     @property
     def predicted(self) -> Floats | None:

@@ -1,27 +1,33 @@
 """Coefficients at the means, for a model whose lower-order terms would apply outside the data."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from reportgen.analyses.regression.averaging import Change, Derivative, difference, mean_row
 from reportgen.analyses.regression.fitting import FittedModel
-from reportgen.analyses.regression.results import ModelResult, Recentered
+from reportgen.analyses.regression.results import Coefficient, ModelResult, Recentered
 from reportgen.data.design import Design, untransformed
 from reportgen.formula.terms import Part
 
 
 def recentered(model: FittedModel, result: ModelResult) -> Recentered | None:
     design = model.design
-    conditions = {part for term in design.formula.terms for part in design.conditions(term)}
-    moved = [part for part in conditions if not design.variables[part.variable].levels and not part.centered]
-    is_outside = any(not _brackets_zero(design, part) for part in moved)
-    # Random intercepts would still be those at zero.
-    in_random = {name for random in design.formula.random for term in random.terms for name in term.variables}
-    if in_random & {part.variable for part in moved}:
-        return None
+    is_outside = any(not _brackets_zero(design, part) for part in _uncentered(design))
     if not is_outside or model.categories or result.thresholds or not _can_be_recentered(design):
         return None
+    return at_means(model, result.coefficients)
+
+
+def _uncentered(design: Design) -> list[Part]:
+    """The numbers at whose zero some coefficient applies."""
+    conditions = {part for term in design.formula.terms for part in design.conditions(term)}
+    return [part for part in conditions if not design.variables[part.variable].levels and not part.centered]
+
+
+def at_means(model: FittedModel, as_written: Mapping[str, Coefficient]) -> Recentered:
+    design, moved = model.design, _uncentered(model.design)
     at = {}
     for part in design.formula.parts:
         variable, is_at_mean = design.variables[part.variable], part.centered or part.base in moved
@@ -31,7 +37,7 @@ def recentered(model: FittedModel, result: ModelResult) -> Recentered | None:
             at[variable.id] = float(
                 untransformed(part, np.array(design.moments[part.base][0] if is_at_mean else 0.0))
             )
-    coefficients = dict(result.coefficients)
+    coefficients = dict(as_written)
     if "intercept" in coefficients:
         coefficients["intercept"] = model.estimate(mean_row(model.outline, {}, at))
     for column in (column for column in design.columns if design.conditions(column.term)):

@@ -50,6 +50,7 @@ class Recentered:
 
     at: dict[str, float]  # in their own units
     coefficients: dict[str, Coefficient]
+    crude: dict[str, Coefficient] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -150,6 +151,7 @@ class ObservedGroup:
     events: int | None = None
     trials: int | None = None
     exposure: float | None = None
+    geometric_mean: float | None = None  # of an ln outcome
 
 
 @dataclass(frozen=True)
@@ -218,6 +220,7 @@ class ModelResult:
     effects: dict[str, Effect] = field(default_factory=dict)
     breakdowns: tuple[Breakdown, ...] = ()
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
+    autocorrelation: float | None = None  # of the residuals within a mixed model's units, if it is clear
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
     crude: dict[str, Coefficient] = field(default_factory=dict)
     crude_effects: dict[str, Effect] = field(default_factory=dict)

@@ -22,6 +22,7 @@ from reportgen.support.arrays import Ints
 # In a small sample, or where no remedy applies, the most influential row is left out.
 # Past this size that only costs time.
 _ALWAYS_REFIT_ROWS, _ALWAYS_REFIT_COLUMNS = 10_000, 30
+_UNDERDISPERSED = 0.5
 _MOST_ADDED_SLOPES = 4
 
 
@@ -76,13 +77,11 @@ def _other_models(run: Run, model: FittedModel, switched: bool) -> Iterator[tupl
 
 
 def _doubts_variance(model: FittedModel) -> bool:
-    """Least squares always does; counts do if they are overdispersed, though not clearly enough to switch."""
+    """Least squares always does; counts do if their dispersion is off, though not so as to make them switch."""
     if model.fit.least_squares:
         return True
-    return (
-        "hc3" in model.input.family.options
-        and (model.fit.statistics(model.inference).dispersion or 0) > OVERDISPERSED
-    )
+    dispersion = None if model.fit.data.random else model.fit.statistics(model.inference).dispersion
+    return dispersion is not None and not _UNDERDISPERSED <= dispersion <= OVERDISPERSED
 
 
 def _with_random_slopes(model: FittedModel) -> ModelInput | None:

@@ -151,14 +151,24 @@ class Model:
         """What a fitted value is."""
         return self._per_exposure(self._in_words(self.outline.vocabulary.fitted, self.outcome.label))
 
-    def _per_exposure(self, words: str) -> str:
+    def _per_exposure(self, words: str, unit: str = "") -> str:
         if not self.spec.exposure:
             return words
-        return words.replace(f"unit of {self.variable(self.spec.exposure).label}", self.exposure_unit)
+        return words.replace(f"unit of {self.variable(self.spec.exposure).label}", unit or self.rate_unit)
+
+    @property
+    def rate_unit(self) -> str:
+        """What a rate is per: person, 100,000 people."""
+        step, unit = self.outline.rate_step, self.exposure_unit
+        return (
+            unit
+            if step == 1
+            else wording.total(step, self.variable(self.spec.exposure or "").unit or Noun(unit).plural)
+        )
 
     @property
     def exposure_unit(self) -> str:
-        """What a rate is per: policyholder, month of service, unit of area."""
+        """Such as policyholder, month of service, unit of area."""
         exposure = self.variable(self.spec.exposure or "")
         label = exposure.label.removeprefix("number of ")
         if exposure.unit or label == "population":
@@ -170,7 +180,8 @@ class Model:
         """What the linear predictor is."""
         if self.log_outcome:
             return self._transformed_label(self.design.formula.outcome)
-        return self._per_exposure(self._in_words(self.outline.vocabulary.scale, self.outcome.label))
+        words = self._in_words(self.outline.vocabulary.scale, self.outcome.label)
+        return self._per_exposure(words, self.exposure_unit) if self.spec.exposure else words
 
     @property
     def remark(self) -> Inlines:

@@ -165,9 +165,8 @@ def stated(
             estimate = run(qualifier, equals("change" if per else "difference", size.amount(signed)))
         else:
             estimate = run("by ", size.amount(signed))
-    if (points := re.fullmatch(r"([\d,.]+ )?(?:percentage )?points?", per)) and plain_text(estimate).endswith(
-        "points"
-    ):
+    points = re.fullmatch(r"([\d,.]+ )?((?:percentage )?point)s?", per)
+    if points and re.search(rf"\d {points[2]}s$", plain_text(estimate)):
         per = f"{(points[1] or '1').strip()}-point increase"
     each = "for each" if " per " in plain_text(estimate) else "per"
     return joined(", ", [run(estimate, f" {each} {per}" if per else ""), notation.ci(text)])

@@ -21,6 +21,7 @@ from reportgen.formula.terms import LOGARITHMS
 _MOST_PANELS = 8
 _MOST_PREDICTOR_PANELS = 4
 _MOST_SERIES = 5
+_ENTANGLED = 3  # a variance inflation factor
 _FEWEST_DECADES = 1
 
 
@@ -148,10 +149,20 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         conditions.averaged_over(model, *(names if len(names) == 1 else []))
         if len(names) == 1
         else "In each panel, estimates are averaged over the rest of the model.",
+        _extrapolation_note(model, names),
         None if log else draw.geometric_note([model]),
         fill("The scale is logarithmic for {}.", series(axes)) if axes else None,
         thinned=_is_thinned(model, everything),
     )
+
+
+def _extrapolation_note(model: Model, names: list[str]) -> str | None:
+    """Without points, nothing shows where a curve leaves the data."""
+    vif, terms = model.result.diagnostics.vif, model.outline.effect_terms
+    numbers = (name for name in names if name in terms and not model.variable(name).levels)
+    if draw.has_points(model, names[:1]) or all(vif.get(terms[name].key, 1) < _ENTANGLED for name in numbers):
+        return None
+    return "The predictors are strongly correlated, so the ends of a curve describe rarely observed combinations."
 
 
 def _is_thinned(model: Model, layers: list[Layer]) -> bool:

@@ -52,7 +52,9 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         model for model in models if len(model.result.random) > 1 and model.result.fit.icc is not None
     ):
         shared = (key for key, found in model.result.random.items() if found.n < model.result.n)
-        yield fill("The ICC combines the variances of {}.", series(model.units(key).plural for key in shared))
+        yield fill(
+            "The ICC is the share of variance between {}.", series(model.units(key).plural for key in shared)
+        )
     if any(
         each.p_adjust != "none" for model in group.described for each in model.result.contrast_sets.values()
     ):

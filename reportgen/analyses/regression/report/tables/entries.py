@@ -13,7 +13,7 @@ from reportgen.apa import level_names, numbers
 from reportgen.apa.table_parts import Line
 from reportgen.data.dataset import Level
 from reportgen.data.design import DesignColumn
-from reportgen.document.inlines import fill, run
+from reportgen.document.inlines import fill, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import LOGARITHMS, Term
 
@@ -36,7 +36,7 @@ class Block:
             column.key: model.step(column.term) * model.divisor(column.term)
             for column in model.design.columns
         }
-        found = model.result.crude if self.is_crude else model.tabulated
+        found = (model.result.recentered or model.result).crude if self.is_crude else model.tabulated
         # The intercept has no ratio to show, and must not set the decimals of the others.
         return {
             key: rescaled(each, steps[key]) if key in steps else replace(each, ratio=None)
@@ -229,10 +229,9 @@ def threshold_entries(model: Model, digits: Digits) -> Iterator[Entry]:
 
 
 def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
-    names = {key: fill("slope of {}", name) for key, name in random_names(model).items()} | {
-        "intercept": run("intercept")
-    }
+    names = {key: fill("slope of {}", name) for key, name in random_names(model).items()}
     for key, found in model.result.random.items():
+        names["intercept"] = _random_intercept(model, key)
         yield (
             ("random", key),
             Line(fill("Random effects: {} (*n* = {})", model.units(key).plural, f"{found.n:,}")),
@@ -253,6 +252,17 @@ def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
             ("sigma",),
             Line(fill("Residual *SD*"), _value(numbers.telling(model.result.fit.sigma, digits.b))),
         )
+
+
+def _random_intercept(model: Model, grouping: str) -> Inlines:
+    """It stays at zero when the table centres a number that has a random slope."""
+    moved = model.result.recentered.at if model.result.recentered else {}
+    terms = (term for each in model.design.formula.random if each.key == grouping for term in each.terms)
+    parts = dict.fromkeys(
+        p.base for term in terms for p in term.parts if p.variable in moved and not p.centered
+    )
+    zeros = [fill("{} = 0", model.part_name(part)) for part in parts]
+    return fill("intercept (at {})", series(zeros)) if zeros else run("intercept")
 
 
 def random_names(model: Model) -> dict[str, Inlines]:

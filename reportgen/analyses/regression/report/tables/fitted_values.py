@@ -94,6 +94,10 @@ def means_table(model: Model) -> Table | None:
         Field[_Group](column("*M*", spanner and "Observed"), lambda item: observed(item[0].mean)),
         Field[_Group](column("*SD*", spanner and "Observed"), lambda item: observed(item[0].sd)),
         Field[_Group](
+            column("Geometric *M*", "Observed"),
+            lambda item: observed(item[0].geometric_mean) if averaging else "",
+        ),
+        Field[_Group](
             column(header, spanner), lambda item: "" if as_observed else _printed(model, item[1]).value
         ),
         Field[_Group](
@@ -165,7 +169,9 @@ def _probability_table(model: Model) -> Table:
         [field(level.key, level.label) for level in model.outcome.levels],
         lines,
         f"Brackets hold {model.band_method}{model.notation.percent_level()} confidence intervals.",
-        conditions.averaged_over(model) if len(model.design.formula.predictors) > 1 else None,
+        conditions.averaged_over(model, *model.outline.focus)
+        if len(model.outline.focus) == 1
+        else "Each estimate is averaged over the other predictors.",
         conditions.probing_note(model, model.outline.focus),
     )
 

@@ -67,6 +67,9 @@ def cautions(group: Group) -> Iterator[Sentence]:
     for each in group.described:
         if any(notice.code == "singular" for notice in each.notices):
             yield _singular(each, len(group.described) > 1)
+    if serial := [each for each in group.described if each.result.autocorrelation]:
+        lag = model.notation.bounded(max(each.result.autocorrelation or 0 for each in serial))
+        yield Sentence("cautions.autocorrelation", units=units, lag=lag, several=len(group.described) > 1)
     tests = [each.result.diagnostics.proportional_odds for each in group.described]
     if any(own and not any(own.values()) for own in tests):
         yield Sentence("cautions.unchecked_odds")

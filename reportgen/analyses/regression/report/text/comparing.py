@@ -251,7 +251,7 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence:
         "groups.fitted_by_level",
         adjusted=len(model.design.formula.predictors) > 1,
         probability=model.fitted_name if model.outline.vocabulary.is_probability else None,
-        exposure=model.exposure_unit if model.spec.exposure else None,
+        exposure=model.rate_unit if model.spec.exposure else None,
         values=values,
         over_units=model.units(next(iter(model.result.random))).plural if model.result.random else None,
     )

@@ -21,6 +21,7 @@ from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines
 
 _MOST_CLAUSES = 4
+_MOST_IN_FULL = 2  # significant pairs among many
 
 
 def sets_of(model: Model, name: str, by: str | None) -> dict[str, ContrastSet]:
@@ -171,15 +172,15 @@ def _pairs_in_brief(
     model = voice.model
     clauses = exceeding(model, described, found)
     directed = {name: each for name, each in found.items() if sizes.is_directed(model, each)}
-    if len(directed) == 1:
-        ((name, only),) = directed.items()
-        pair = sides(described.weights[name])
-        places = [in_groups(model, described.of, side) for side in pair]
-        statistics = difference_statistics(model, only, is_contrast=True)
-        claims = voice.clauses([difference(True, only, places, statistics)])
-        return voice.tell(
-            "groups.one_pair", where, True, claim=claims[0], pairwise=described.compare == "pairwise"
-        )
+    if 0 < len(directed) <= _MOST_IN_FULL and len(directed) < len(found):
+        claims = []
+        for name, each in directed.items():
+            places = [in_groups(model, described.of, side) for side in sides(described.weights[name])]
+            claims.append(
+                difference(True, each, places, difference_statistics(model, each, is_contrast=True))
+            )
+        pairwise = described.compare == "pairwise"
+        return voice.tell("groups.few_pairs", where, True, claims=voice.clauses(claims), pairwise=pairwise)
     return voice.tell(
         "groups.pairs",
         where,

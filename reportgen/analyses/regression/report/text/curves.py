@@ -36,6 +36,9 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         signs=[sizes.sign(model, each) for each in slopes],
         steeper=abs(slopes[-1].estimate or 0) > abs(slopes[0].estimate or 0),
         steepest=max(range(len(slopes)), key=lambda index: abs(slopes[index].estimate or 0)),
+        step=sizes.step_words(model, name, slopes[0].step or 1)
+        if model.design.bases(name)[0].transform
+        else None,
         turns=turns,
         years=model.context.is_year(name),
         term=model.power_name(term),

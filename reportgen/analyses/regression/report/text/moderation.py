@@ -1,15 +1,17 @@
 """Sentences about interactions, which are described by the effects that make them up."""
 
+import math
 from collections.abc import Iterator
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text import contrasts, regions
+from reportgen.analyses.regression.report.text import comparing, contrasts, regions
 from reportgen.analyses.regression.report.text.simple_effects import has_contrasts_within, simple_effects
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import (
     Breakdown,
     Effect,
+    rescaled,
 )
 from reportgen.apa import level_names, wording
 from reportgen.apa.notation import equals
@@ -20,10 +22,10 @@ from reportgen.formula.terms import Term
 
 
 def _has_plain_size(model: Model, term: Term) -> bool:
-    """Whether its coefficient is per unit, as the slopes around it are, and is the one in the table."""
-    steps = (effect.step for name in term.variables if (effect := model.result.effects.get(name)))
+    """Whether its coefficient in the table is for the steps that the slopes around it have."""
+    steps = {name: effect.step for name in term.variables if (effect := model.result.effects.get(name))}
     is_plain = not any(part.transform for part in term.parts) and model.divisor(term) == 1
-    return is_plain and all(step in (None, 1) for step in steps)
+    return is_plain and all(step in (None, model.variable(name).per or 1) for name, step in steps.items())
 
 
 def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") -> Inlines:
@@ -41,6 +43,7 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
         return joined(", ", [size, notation.ci(text), sizes.with_eta2(model, effect)])
     if not _has_plain_size(model, term):
         return notation.test(effect.test)
+    found = found if model.step(term) == 1 else rescaled(found, model.step(term))
     if model.is_measure or len(term.parts) == 1:
         text, symbol = sizes.printed(model, found), fill("*b*")
     else:
@@ -109,6 +112,23 @@ def _crossing(voice: Voice, breakdown: Breakdown, at: float) -> Sentence:
     )
 
 
+def _ends(model: Model, breakdown: Breakdown) -> list[list[str]]:
+    """The levels with the strongest effect and those with the weakest. Near ties are not ranked."""
+    effects = {probe.positions[breakdown.by[0]]: model.own(probe.effect) for probe in breakdown.probes}
+    size = {key: abs(each.estimate or 0) for key, each in effects.items()}
+    top, bottom = max(size, key=size.__getitem__), min(size, key=size.__getitem__)
+
+    def is_tied(key: str, end: str, other: str) -> bool:
+        gap = abs(size[key] - size[end])
+        return gap <= math.hypot(effects[key].se or 0, effects[end].se or 0) and gap < abs(
+            size[key] - size[other]
+        )
+
+    return [
+        [key for key in size if is_tied(key, *ends)] or [ends[0]] for ends in ((top, bottom), (bottom, top))
+    ]
+
+
 def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sentence:
     """Stronger and weaker are said only of effects that run the same way."""
     model = voice.model
@@ -124,8 +144,7 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
         elif len(by.levels) == 2:
             comparison = " than ".join(level_names.in_groups(by, *by.levels[::-1]))
         else:
-            ranked = sorted(zip(map(abs, slopes), range(len(slopes)), strict=True))
-            extremes = [level_names.in_group(by, by.levels[index]) for _, index in (ranked[-1], ranked[0])]
+            extremes = [comparing.in_groups(model, by.id, keys) for keys in _ends(model, breakdown)]
     return voice.say(
         "interactions.dependence",
         # Ratios can differ where the differences in the outcome's units do not.

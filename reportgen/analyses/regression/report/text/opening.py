@@ -188,7 +188,7 @@ def details(group: Group) -> Iterator[Sentence]:
         yield Sentence(
             "model.exposure",
             exposure=wording.in_sentence(exposure_name),
-            unit=model.exposure_unit,
+            unit=model.rate_unit,
             row=context.row.singular if is_repeated else None,
         )
     if result.total and result.total.exposure and group.tie not in ("outcomes", "levels") and not is_repeated:

@@ -23,6 +23,7 @@ def predictions(model: Model) -> Iterator[Sentence]:
             setting=conditions.setting_words(model, prediction),
             fitted=model.outcome.label if model.spec.exposure else model.fitted_name,
             geometric=model.log_outcome,
+            probability=model.outline.vocabulary.is_probability,
             value=joined(
                 ", ",
                 [

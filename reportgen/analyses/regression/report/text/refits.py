@@ -64,8 +64,11 @@ def robustness(group: Group) -> list[Sentence]:
 
 def follow_ups(group: Group) -> list[Sentence]:
     """What the checks changed about contrasts and simple effects."""
+    alone = len(group.described) == 1  # else "the other conclusions" could be those of another model
     return [
-        sentence for model, place in _places(group).items() for sentence in _follow_up_changes(model, place)
+        sentence
+        for model, place in _places(group).items()
+        for sentence in _follow_up_changes(model, place, alone)
     ]
 
 
@@ -170,11 +173,11 @@ def _changes(model: Model, place: str) -> Iterator[Sentence]:
     )
 
 
-def _follow_up_changes(model: Model, place: str) -> Iterator[Sentence]:
+def _follow_up_changes(model: Model, place: str, alone: bool) -> Iterator[Sentence]:
     """Those of an effect whose own verdict changed go without saying."""
     checks = _checks(model)
     changed = {name: found for name in checks if (found := _changed_follow_ups(model, name))}
-    held = not any(_focal_changes(model, checks[name]) for name in changed)
+    held = alone and not any(_focal_changes(model, checks[name]) for name in changed)
     distinct = {(_follow_up_name(model, each), each.change) for found in changed.values() for each in found}
     if len(distinct) == 1:
         ((name, kind),) = distinct

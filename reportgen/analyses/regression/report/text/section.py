@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 _LONG_TABLE = 16  # contrasts; more go in the appendix
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
-    "contrast_table": ("pairs", "one_pair"),
+    "contrast_table": ("pairs", "few_pairs"),
     "slope_table": ("term", "dependence"),
     "means_table": ("term", "omnibus", "claims"),
 }

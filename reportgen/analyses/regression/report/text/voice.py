@@ -86,6 +86,8 @@ class Voice:
         if self._has_named_response and self.response.startswith("the odds of "):
             return "the odds", True
         is_long = len(self.response.split()) > _SHORT_SUBJECT
+        if self._has_named_response and is_long and self.model.result.equations and not self.model.equation:
+            return "the outcome", False
         if self._has_antecedent and follows_directly and (again or is_long):
             return "they" if self.plural else "it", False
         return self.response, True
