@@ -144,7 +144,9 @@ def group_name(variable: Variable, level: Level) -> str:
         return f"the “{level.label}” {noun}"
     if variable.label.endswith(" group") and name != level.label and _QUANTITY.match(level.label):
         return f"the {level.label} {variable.label}"
-    if _PREPOSITION.match(name) or (name == level.label and _PHRASE.match(name)):
+    if _PREPOSITION.match(name) or (
+        name == level.label and _PHRASE.match(name) and not _end_in_label(variable)
+    ):
         return f"the “{name}” {noun}"
     if len(labels) == 2 and "other" in labels and name == level.label and name.endswith("ed"):
         return f"the {name} {variable.label} {noun}"  # else neither group would say what is compared

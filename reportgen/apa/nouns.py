@@ -132,4 +132,4 @@ def is_plural(label: str) -> bool:
 def counted_thing(label: str) -> str | None:
     """What a label such as "number of children under six" counts."""
     words = label.removeprefix("number of ").split() if re.match("number of (?!.* per )", label) else []
-    return next((word for word in words[:3] if is_plural(word)), None)
+    return next((" ".join(words[: end + 1]) for end, word in enumerate(words[:3]) if is_plural(word)), None)

@@ -20,13 +20,10 @@ _PLURALS = {
     "women": "woman",
 }
 _COUNTED = re.compile("year|month|week|day|hour|minute|second|point|dollar|euro|item|unit")
+# A single letter stays as typed: g may be gravity, and m months.
 _SPELLED_OUT = {
     "in": "inches",
     "%": "percent",
-    "g": "grams",
-    "s": "seconds",
-    "m": "meters",
-    "h": "hours",
     "hr": "hours",
     "min": "minutes",
 }

@@ -89,7 +89,8 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         level = level_names.level_label(variable, level_of(variable, found.level))
         place = level_names.in_group(variable, level_of(variable, found.level))
         is_second = len(variable.levels) == 2 and variable.levels[1].key == found.level
-        plain = is_second and level_names.event_name(variable) == variable.label
+        is_event = variable.kind == "binary" or level_names.is_yes_no(variable)
+        plain = is_second and is_event and level_names.event_name(variable) == variable.label
         return Sentence(
             "sample.share_gap",
             label=variable.label,
@@ -132,5 +133,8 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             wording.in_sentence(context.variable(name).label) for name, _ in notable if name not in named
         ],
         compared=labels if len(labels) <= _MOST_NAMED else [],
+        uncompared=any(
+            name in context.dataset.variables and name not in lost.differences for name in lost.missing
+        ),
         bound=numbers.as_typed(_NOTABLE_DIFFERENCE),
     )

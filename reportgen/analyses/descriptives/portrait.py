@@ -118,8 +118,10 @@ def _typical(context: Context, name: str) -> Sentence:
     own, variable = context.described[name], context.variable(name)
     is_count = _is_modelled_as_count(context, name)
     bare = as_count(variable) if is_count else variable.label
-    bare = f"{bare} of the {noun_for(context, own.per).plural}" if own.per else bare
-    label = f"the {bare}" if own.per else in_sentence(bare)
+    label, units = in_sentence(bare), noun_for(context, own.per)
+    if own.per and units.singular not in bare:
+        bare = f"{bare} of the {units.plural}"
+        label = f"the {bare}"
     assert own.mean is not None
     assert own.median is not None
     known = Count(own.n) if own.missing and has_notable_loss(context) else None

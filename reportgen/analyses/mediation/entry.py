@@ -136,7 +136,10 @@ class Entry:
         return {(path.start, path.end): path for path in paths}
 
     def printed(self, found: Estimate, least: int | None = None) -> Printed:
-        return self.context.notation.estimate(found.estimate, limits_of(found.ci), least=least)
+        notation = self.context.notation
+        if least is None and found.se < abs(found.estimate) < 0.1:  # products are small, and need two digits
+            least = notation.decimals + 1
+        return notation.estimate(found.estimate, limits_of(found.ci), least=least)
 
     @property
     def averaging_note(self) -> str | None:

@@ -1,8 +1,8 @@
 """Mediations in results.json."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from reportgen.stats.results import Estimate
+from reportgen.stats.results import Estimate, Test
 
 ARROW = " -> "
 
@@ -34,3 +34,4 @@ class MediationResult:
     moderator_values: dict[str, float]
     conditional: dict[str, dict[str, Estimate]]  # by mediator, then as `moderator_values`
     equations: dict[str, Equation]  # by outcome
+    lost_under_hc3: dict[str, Test] = field(default_factory=dict)  # significant paths, by "X -> M"

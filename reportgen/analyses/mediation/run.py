@@ -1,6 +1,7 @@
 """Runs the entries of `mediations`, each on the rows that are complete for all its variables."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, pairwise
 
@@ -23,7 +24,7 @@ from reportgen.errors import refusal
 from reportgen.families.fitted import Fitted, Request
 from reportgen.stats.basis import variance_inflation
 from reportgen.stats.mediation import percentile_estimate, resampled_slopes
-from reportgen.stats.results import IndispensableUnit, ResamplesFailed
+from reportgen.stats.results import IndispensableUnit, ResamplesFailed, Test
 from reportgen.support.arrays import Floats
 
 Slopes = dict[tuple[str, str], Floats]  # by predictor and outcome: the estimate, then its resampled values
@@ -113,7 +114,20 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
             for key, index in indices.items()
         },
         equations=equations,
+        lost_under_hc3={} if request.hc3 else dict(_lost_under_hc3(run, spec, fits, equations)),
     )
+
+
+def _lost_under_hc3(
+    run: Run, spec: MediationSpec, fits: dict[str, Fitted], equations: dict[str, Equation]
+) -> Iterator[tuple[str, Test]]:
+    for end, equation in equations.items():
+        with suppress(IndispensableUnit):
+            robust = _equation(fits[end], list(equation.coefficients), Request(run.level, hc3=True))
+            for start in (name for name in (spec.x, *spec.mediators) if name in equation.coefficients):
+                before, after = (each.coefficients[start].test for each in (equation, robust))
+                if before and after and before.p < 1 - run.level <= after.p:
+                    yield start + ARROW + end, after
 
 
 def _collinearity(spec: MediationSpec, fit: Fitted) -> Iterator[Notice]:

@@ -3,11 +3,12 @@
 from reportgen.analyses.context import Context
 from reportgen.analyses.mediation.effect_view import EffectView
 from reportgen.analyses.mediation.entry import TOTAL, Entry, excludes_zero
+from reportgen.analyses.mediation.results import ARROW
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.level_names import group_name, in_groups
 from reportgen.apa.nouns import is_plural
 from reportgen.apa.sentences import Passage, Sentence
-from reportgen.apa.views import Count
+from reportgen.apa.views import Count, Phrase
 from reportgen.stats.results import Estimate
 
 _MOST_NARRATED = 2  # mediators, whose paths the text gives as well as the table
@@ -37,6 +38,7 @@ def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
             *(_moderation(entry) if spec.moderator else _indirect(entry)),
             _path(entry, spec.x, spec.y),
             _total(entry),
+            _sensitivity(entry),
             *(
                 Sentence(
                     f"mediations.{each.code.replace('-', '_')}", rows=entry.context.row.counted(result.n)
@@ -89,6 +91,14 @@ def _total(entry: Entry) -> Sentence | None:
         opposite=total.estimate * entry.result.direct.estimate < 0 and excludes_zero(entry.result.direct),
         several=len(spec.mediators) > 1,
     )
+
+
+def _sensitivity(entry: Entry) -> Sentence | None:
+    paths = []
+    for key, test in entry.result.lost_under_hc3.items():
+        start, end = map(entry.label, key.split(ARROW))
+        paths.append({"start": start, "end": end, "p": Phrase(entry.context.notation.p_phrase(test))})
+    return Sentence("mediations.sensitivity", paths=paths) if paths else None
 
 
 def _indirect(entry: Entry) -> list[Sentence]:

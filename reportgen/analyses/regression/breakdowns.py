@@ -73,12 +73,14 @@ def _curve(model: FittedModel, key: str, term: Term) -> Breakdown:
     name = term.variables[0]
     turns = () if model.categories else tuple(_turns(model, name))
     cuts = [turn.at for turn in turns if turn.is_inside]
-    values, probes = model.design.variables[name].values, []
+    values, probes, trials = model.design.variables[name].values, [], model.fit.data.trials
     sides = [
         values[(low <= values) & (values < high)] for low, high in pairwise([-math.inf, *cuts, math.inf])
     ]
     shares = [0.1, 0.5, 0.9] if term.parts[0].power > 2 else [0.1, 0.9]
-    points = np.unique(np.quantile(values, shares, method="nearest")).tolist()
+    # Where rows are groups, the ends are those of the trials: few may lie in the outer rows.
+    ends = np.quantile(values, shares, method="nearest" if trials is None else "inverted_cdf", weights=trials)
+    points = np.unique(ends).tolist()
     points = points if len(points) > 1 else [float(values.min()), float(values.max())]
     if cuts and all(map(len, sides)):
         low, *between, high = (float(np.median(side)) for side in sides)

@@ -149,10 +149,14 @@ class FittedLinearMixed(FittedMixed, FittedIdentity):
         return replace(super().diagnostics(), shapiro_wilk=shapiro_wilk(self.fit.residuals))
 
     def curvature(self, candidates: Iterable[Floats]) -> Curvature | None:
-        """In the mean over units, with the grouping of fewest units as the cluster."""
-        data = self.data
+        """In the mean over units and within them, with the grouping of fewest units as the cluster."""
+        data, columns = self.data, list(candidates)
         units = min((block.units for block in data.random), key=lambda own: own.max())
-        return strongest_curvature(fit_least_squares(data.basis, data.y), candidates, units)
+        # Large differences between units would drown a curve that each of them has.
+        fits = (fit_least_squares(data.basis, y) for y in (data.y, self.fit.residuals))
+        found = [each for fit in fits if (each := strongest_curvature(fit, columns, units))]
+        best = min(found, key=lambda each: each.p, default=None)
+        return best and replace(best, p=min(1.0, len(found) * best.p))
 
     def diagnostic_plot(self, words: PlotWords) -> DiagnosticPlot:
         panels = normal_panels(self.fit.fitted, self.fit.residuals, "Residual", self.data.logged, words)

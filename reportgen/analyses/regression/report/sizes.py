@@ -159,12 +159,19 @@ def stated(
     else:
         signed = signed or not is_directed(model, found)
         text = size.printed(signed)
+        relative = (
+            "relative "
+            if found.ratio and not size.is_factor and model.outcome.unit in ("%", "percent")
+            else ""
+        )
         if size.is_factor and (signed or not per or found.estimate < 0):
             estimate = run(qualifier, equals("ratio", text.value))
         elif signed:
-            estimate = run(qualifier, equals("change" if per else "difference", size.amount(signed)))
+            estimate = run(
+                qualifier, relative, equals("change" if per else "difference", size.amount(signed))
+            )
         else:
-            estimate = run("by ", size.amount(signed))
+            estimate = run("by ", relative and "a relative ", size.amount(signed))
     points = re.fullmatch(r"([\d,.]+ )?((?:percentage )?point)s?", per)
     if points and re.search(rf"\d {points[2]}s$", plain_text(estimate)):
         per = f"{(points[1] or '1').strip()}-point increase"

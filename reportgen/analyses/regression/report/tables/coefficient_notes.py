@@ -53,7 +53,8 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     ):
         shared = (key for key, found in model.result.random.items() if found.n < model.result.n)
         yield fill(
-            "The ICC is the share of variance between {}.", series(model.units(key).plural for key in shared)
+            "The ICC is the share of the unexplained variance that is due to {}.",
+            series(model.units(key).plural for key in shared),
         )
     if any(
         each.p_adjust != "none" for model in group.described for each in model.result.contrast_sets.values()
@@ -109,11 +110,11 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
     if model.outline.plan.level is None:
         for part in dict.fromkeys(part.base for part in parts if part.centered):
             centered = next(each for each in parts if each.base == part and each.centered)
-            at = model.context.measured(part.variable, conditions.origin(model, centered))
+            at = _center(model, part.variable, conditions.origin(model, centered))
             yield sentence_case(f"{model.variable(part.variable).label} was centered at {at}.")
         if moved := model.result.recentered:
             for name, value in moved.at.items():
-                label, at = model.variable(name).label, model.context.measured(name, value)
+                label, at = model.variable(name).label, _center(model, name, value)
                 if is_labelled:
                     yield sentence_case(f"{label} was centered at {at}.")
                 else:
@@ -132,6 +133,11 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
             yield f"The coefficient of a predictor on the {part.transform} scale is per {step}."
 
 
+def _center(model: Model, name: str, value: float) -> str:
+    is_logged = model.design.bases(name)[0].transform in LOGARITHMS
+    return f"{'its geometric mean, ' if is_logged else ''}{model.context.measured(name, value)}"
+
+
 def _lower_order(model: Model) -> str:
     variables = [model.variable(part.variable) for part in conditions.higher_order_parts(model)]
     centered = {
@@ -146,6 +152,12 @@ def _lower_order(model: Model) -> str:
         filter(None, [numbers, "at their reference level" if any(each.levels for each in variables) else ""])
     )
     if all(len(term.parts) == 1 for term in model.design.formula.terms):
-        origin = "at the mean" if centered == {True} else "where that term is zero"
+        is_logged = any(part.transform in LOGARITHMS for part in conditions.higher_order_parts(model))
+        origins = (
+            ("where the logarithm is zero", "at the geometric mean")
+            if is_logged
+            else ("at zero", "at the mean")
+        )
+        origin = origins[centered == {True}]
         return f"The linear term of a curve is its slope {origin}."
     return f"A lower-order coefficient applies where the variables that it interacts with are {settings}."

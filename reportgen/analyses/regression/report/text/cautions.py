@@ -8,7 +8,7 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.report.notices import NoticeView, gathered
 from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import Content, series
+from reportgen.document.inlines import Content, joined, series
 from reportgen.document.nodes import Inlines
 
 # These are said where they belong: with the rows, the predictions, the fit, the refits or the terminal.
@@ -19,6 +19,7 @@ _SAID_ELSEWHERE = (
     "influential",
     "looks-categorical",
     "singular",
+    "proportional-odds",
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
 _ZERO_SD = 1e-3  # of a random effect, relative to the residual SD
@@ -56,6 +57,8 @@ def cautions(group: Group) -> Iterator[Sentence]:
         harmless = notice.code == "nonnormality" and all(
             each.result.n >= LARGE_SAMPLE and not each.result.predictions for each in group.described
         )
+        # As where pupils are numbered anew in each school.
+        harmless = harmless or (notice.code == "repeated-ids" and bool(units) and not notice.unit)
         if notice.code not in _SAID_ELSEWHERE and not harmless:
             yield Sentence(
                 f"cautions.{notice.code.replace('-', '_')}",
@@ -70,9 +73,24 @@ def cautions(group: Group) -> Iterator[Sentence]:
     if serial := [each for each in group.described if each.result.autocorrelation]:
         lag = model.notation.bounded(max(each.result.autocorrelation or 0 for each in serial))
         yield Sentence("cautions.autocorrelation", units=units, lag=lag, several=len(group.described) > 1)
-    tests = [each.result.diagnostics.proportional_odds for each in group.described]
-    if any(own and not any(own.values()) for own in tests):
-        yield Sentence("cautions.unchecked_odds")
+    for each in group.described:
+        yield from _proportional_odds(each, len(group.described) > 1)
+
+
+def _proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
+    """Every rejection is told, since a reader can find it in the appendix. The notice needs a large one."""
+    tests, where = model.result.diagnostics.proportional_odds or {}, f"in {model.name}" if several else ""
+    if tests and not any(tests.values()):
+        yield Sentence("cautions.unchecked_odds", where=where)
+    rejected = {
+        key: test for key, test in tests.items() if test and test.p * len(tests) < model.notation.alpha
+    }
+    if rejected:
+        names = {term.key: model.term_name(term) for term in model.design.formula.terms}
+        parts = [
+            joined(", ", [names.get(key, key), model.notation.test(test)]) for key, test in rejected.items()
+        ]
+        yield Sentence("cautions.proportional_odds", where=where, predictors=parts)
 
 
 def _outcomes_with(group: Group, code: str) -> list[str]:

@@ -87,10 +87,11 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
         Sentence("curves.point", at=_at(model, name, probe.values[name]), **change)
         for probe, change in zip(breakdown.probes, changes, strict=False)
     ]
+    over = f"{model.context.row.plural}, with equal weights" if model.spec.trials else "sample"
     return voice.say(
         "curves.slopes_along",
         ratio=(model.ratio_symbol if not model.is_measure else run("ratio")) if as_ratios else None,
         step=sizes.step_words(model, name, slopes[0].step or 1),
         points=points,
-        average=Sentence("curves.average_change", **changes[-1]) if average else None,
+        average=Sentence("curves.average_change", over=over, **changes[-1]) if average else None,
     )

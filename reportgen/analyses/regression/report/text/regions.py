@@ -42,6 +42,7 @@ def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[
             if level
             else []
         )
+        described = model.context.results.descriptives[by]
         if found.johnson_neyman and (is_moderated or found.johnson_neyman.limits):
             significant = [
                 Sentence(
@@ -49,8 +50,11 @@ def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[
                     positive=sign > 0,
                     moderator=wording.in_sentence(model.variable(by).label),
                     # A region that reaches the end of two groups' shared range may stop short of the data's.
-                    low=low if index or groups else None,
-                    high=high if index < len(found.johnson_neyman.limits) or groups else None,
+                    low=low if index or (groups and found.johnson_neyman.low != described.min) else None,
+                    high=high
+                    if index < len(found.johnson_neyman.limits)
+                    or (groups and found.johnson_neyman.high != described.max)
+                    else None,
                     share=share,
                     rows=model.context.row.plural,
                 )

@@ -132,6 +132,8 @@ class Voice:
         value = equals(fill("*M*"), sizes.fitted_words(model, mean))
         if kind := self._kind_of_mean(mean, observed):
             return run(kind, value)
+        if model.result.random and len(cell) < len(model.design.formula.predictors):
+            return value  # the SD of these rows would pool a unit's occasions
         sd = numbers.fixed(observed.sd or 0, model.context.decimals(model.outcome.id))
         return run(value, ", ", equals(fill("*SD*"), sd))
 
