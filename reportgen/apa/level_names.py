@@ -186,7 +186,12 @@ def group_name(variable: Variable, level: Level) -> str:
         return name
     if name.startswith("the "):
         return name
-    return f"the {name}" if re.search(r"\b(group|condition|arm)\b", name, re.I) else f"the {name} {noun}"
+    if re.search(r"\b(group|condition|arm)\b", name, re.I):
+        return f"the {name}"
+    is_beside_quotes = any(
+        _PHRASE.match(each.label) or _PREPOSITION.match(each.label) for each in variable.levels
+    )
+    return f"the “{name}” {noun}" if is_beside_quotes else f"the {name} {noun}"
 
 
 def _amount(label: str, things: str) -> str | None:

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from small_studies import dataset, results_of, text_of
-from statsmodels.formula.api import ols
+from small_studies import dataset, results_of, tables_of, text_of
+from statsmodels.formula.api import mnlogit, ols
 
 
 @pytest.mark.parametrize("bend", [0, 0.3])
@@ -50,3 +50,43 @@ def test_a_mean_over_occasions_has_no_pooled_sd():
     findings = text.partition("random intercepts")[2]
     assert "M = " in findings
     assert "SD = " not in findings
+
+
+@pytest.mark.parametrize("gap", [0, 1])
+def test_an_ancova_tells_of_slopes_that_are_not_parallel(gap):
+    (x, noise), g = np.random.default_rng(1).normal(size=(2, 80)), np.tile(["a", "b"], 40)
+    frame = pd.DataFrame({"x": x, "g": g, "y": x + gap * x * (g == "b") + noise})
+    spec = {"standard_errors": "classical", "models": {"m": {"formula": "y ~ g + x", "focus": "g"}}}
+    theirs = ols("y ~ g * x", frame).fit().tvalues["g[T.b]:x"] ** 2
+    assert (f"differed by g, F(1, 76) = {theirs:.2f}" in text_of(frame, **spec)) == bool(gap)
+
+
+def test_a_moderator_whose_own_slope_runs_both_ways_is_told_both_ways():
+    x, w, noise = np.random.default_rng(1).normal(size=(3, 300))
+    text = text_of({"x": x, "w": w, "y": 3 * x + x * w + noise}, models={"m": "y ~ x * w"})
+    assert "decreased with w at low values of x" in text
+    assert "increased with w at high values" in text
+
+
+def test_curves_that_differ_by_group_are_described_in_each():
+    text = text_of(
+        dataset("chicks"),
+        models={"m": "weight ~ Time * Diet + Time^2 * Diet + (1 | Chick)"},
+        variables={"Diet": {"type": "categorical"}},
+    )
+    assert "On average, weight increased with Time for Diet 1" in text
+
+
+def test_a_multinomial_table_is_centred_where_zero_is_outside_the_data():
+    random = np.random.default_rng(1)
+    x, w = 10 + random.normal(size=(2, 300))
+    frame = pd.DataFrame(
+        {"x": x, "w": w, "y": (np.outer(x - 10, [0, 1, -1]) + random.gumbel(size=(300, 3))).argmax(axis=1)}
+    )
+    theirs = mnlogit("y ~ center(x) * center(w)", frame).fit(disp=False).params.loc["center(x)"]
+    spec = {
+        "variables": {"y": {"type": "categorical"}},
+        "models": {"m": {"formula": "y ~ x * w", "family": "multinomial"}},
+    }
+    line = tables_of(frame, **spec)["Table 2"].iloc[0].filter(like=": OR")
+    assert line.astype(float).tolist() == pytest.approx(np.exp(theirs).tolist(), abs=0.005)

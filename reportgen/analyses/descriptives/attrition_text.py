@@ -124,6 +124,11 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     if not (gaps or is_similar):
         return None
     labels = [context.variable(name).label for name in lost.differences]
+    uncompared = [
+        context.variable(name).label
+        for name, count in lost.missing.items()
+        if count < lost.rows and name in context.dataset.variables and name not in lost.differences
+    ]
     return Sentence(
         "sample.lost_differed",
         rows=context.row.plural,
@@ -133,8 +138,6 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             wording.in_sentence(context.variable(name).label) for name, _ in notable if name not in named
         ],
         compared=labels if len(labels) <= _MOST_NAMED else [],
-        uncompared=any(
-            name in context.dataset.variables and name not in lost.differences for name in lost.missing
-        ),
+        uncompared=uncompared,
         bound=numbers.as_typed(_NOTABLE_DIFFERENCE),
     )

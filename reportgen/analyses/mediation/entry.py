@@ -83,6 +83,8 @@ class Entry:
         """A difference between two groups is per nothing, and "per unit" goes without saying."""
         of, unit = self.context.unit(end), self.context.unit(start)
         step = self.result.step if start == self.spec.x else 1
+        if step == 1 and " per " in (unit or "") and not self.variable(start).levels:
+            return NO_UNITS  # per day per week is no help
         if step == 1 and (self.variable(start).levels or (of, unit) in _PLAIN):
             return Units(of if self.variable(start).levels else None, None)
         return Units(of, wording.step_name(step, unit))

@@ -17,6 +17,7 @@ from reportgen.formula.terms import Part, Term
 _MOST_PROBES = 40
 _EDGE = 0.05  # a turn or crossing is well inside the data if it has this share of the rows on each side
 _FEWEST_ON_A_SIDE = 5
+_FEW_VALUES = 12
 _GRID = 50
 
 
@@ -47,7 +48,34 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
             )
             by = [name for name in term.variables if name != of]
             if math.prod(len(model.design.variables[name].levels) or 2 for name in by) <= _MOST_PROBES:
-                yield _with_crossing(model, _breakdown(model, key, of, by, with_mean=False))
+                yield (first := _with_crossing(model, _breakdown(model, key, of, by, with_mean=False)))
+                yield from _other_way_round(model, first, effects)
+
+
+def _other_way_round(
+    model: FittedModel, first: Breakdown, effects: Mapping[str, Effect]
+) -> Iterator[Breakdown]:
+    """The moderator's own effects, if either predictor's run both ways, so that an average would mislead.
+
+    Two groups' lines are said to cross instead, and an experiment has its cell means.
+    """
+    names, outline = (first.of, *first.by), model.outline
+    sizes = {len(model.design.variables[name].levels) for name in names}
+    are_focal = all(name in outline.focus and name in effects for name in names)
+    if len(names) == 2 and are_focal and sizes in ({0}, {2}) and not outline.is_experiment:
+        second = _breakdown(model, first.effect, first.by[0], [first.of], with_mean=False)
+        if any(_runs_both_ways(model, each, effects[each.of]) for each in (first, second)):
+            yield second
+
+
+def _runs_both_ways(model: FittedModel, found: Breakdown, on_average: Effect) -> bool:
+    """Whether its ends differ in sign, and one has a verdict that the average lacks."""
+    whole = [on_average, found.probes[0].effect, found.probes[-1].effect]
+    for own in [[(each.equations or {})[name] for each in whole] for name in model.categories] or [whole]:
+        average, *ends = (np.sign(each.estimate or 0) * model.is_significant(each.test) for each in own)
+        if (own[1].estimate or 0) * (own[2].estimate or 0) < 0 and set(ends) - {0, average}:
+            return True
+    return False
 
 
 def _breakdown(model: FittedModel, key: str, of: str, by: list[str], with_mean: bool) -> Breakdown:
@@ -102,11 +130,15 @@ def _turns(model: FittedModel, name: str) -> Iterator[Turn]:
         return float(mean_row(model.outline, {name: Derivative()}, {name: at}) @ coefficients)
 
     values = design.variables[name].values
+    distinct = np.unique(values)
     for low, high in pairwise(np.linspace(values.min(), values.max(), _GRID).tolist()):
         if (slope(low) > 0) != (slope(high) > 0):
             at = float(brentq(slope, low, high, xtol=1e-12 * (high - low)))
             below = int(np.count_nonzero(values < at))
-            yield Turn(at, slope(low) > 0, below / design.n, _is_well_inside(design, below))
+            # Among many values, one or two beyond a turn are no stretch of curve, however many rows they have.
+            beyond = min(np.count_nonzero(distinct < at), np.count_nonzero(distinct > at))
+            if beyond > 2 or len(distinct) <= _FEW_VALUES:
+                yield Turn(at, slope(low) > 0, below / design.n, _is_well_inside(design, below))
 
 
 def _with_crossing(model: FittedModel, found: Breakdown) -> Breakdown:

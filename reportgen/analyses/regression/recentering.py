@@ -15,9 +15,13 @@ from reportgen.formula.terms import Part
 def recentered(model: FittedModel, result: ModelResult) -> Recentered | None:
     design = model.design
     is_outside = any(not _brackets_zero(design, part) for part in _uncentered(design))
-    if not is_outside or model.categories or result.thresholds or not _can_be_recentered(design):
+    if not is_outside or not _can_be_recentered(design):
         return None
-    return at_means(model, result.coefficients)
+    equations = {
+        key: at_means(model, own, index).coefficients
+        for index, (key, own) in enumerate(result.equations.items())
+    }
+    return replace(at_means(model, result.coefficients), equations=equations)
 
 
 def _uncentered(design: Design) -> list[Part]:
@@ -26,7 +30,7 @@ def _uncentered(design: Design) -> list[Part]:
     return [part for part in conditions if not design.variables[part.variable].levels and not part.centered]
 
 
-def at_means(model: FittedModel, as_written: Mapping[str, Coefficient]) -> Recentered:
+def at_means(model: FittedModel, as_written: Mapping[str, Coefficient], equation: int = 0) -> Recentered:
     design, moved = model.design, _uncentered(model.design)
     at = {}
     for part in design.formula.parts:
@@ -39,8 +43,10 @@ def at_means(model: FittedModel, as_written: Mapping[str, Coefficient]) -> Recen
             )
     coefficients = dict(as_written)
     if "intercept" in coefficients:
-        coefficients["intercept"] = model.estimate(mean_row(model.outline, {}, at))
-    for column in (column for column in design.columns if design.conditions(column.term)):
+        coefficients["intercept"] = model.estimate(mean_row(model.outline, {}, at), equation)
+    for column in (
+        column for column in design.columns if design.conditions(column.term) and column.key in coefficients
+    ):
         changes: dict[str, Change] = {}
         for part, level in zip(column.term.parts, column.levels, strict=True):
             name, levels = part.variable, design.variables[part.variable].levels
@@ -49,7 +55,7 @@ def at_means(model: FittedModel, as_written: Mapping[str, Coefficient]) -> Recen
                 if levels
                 else Derivative(part.power)
             )
-        found = model.estimate(mean_row(model.outline, changes, at))
+        found = model.estimate(mean_row(model.outline, changes, at), equation)
         coefficients[column.key] = replace(found, beta=coefficients[column.key].beta)
     return Recentered(
         {part.variable: at[part.variable] for part in design.formula.parts if part.base in moved},

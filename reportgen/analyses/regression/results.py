@@ -51,6 +51,7 @@ class Recentered:
     at: dict[str, float]  # in their own units
     coefficients: dict[str, Coefficient]
     crude: dict[str, Coefficient] = field(default_factory=dict)
+    equations: dict[str, dict[str, Coefficient]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -221,6 +222,7 @@ class ModelResult:
     breakdowns: tuple[Breakdown, ...] = ()
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
     autocorrelation: float | None = None  # of the residuals within a mixed model's units, if it is clear
+    unequal_slopes: dict[str, Test] = field(default_factory=dict)  # by covariate, its product with the factor
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
     crude: dict[str, Coefficient] = field(default_factory=dict)
     crude_effects: dict[str, Effect] = field(default_factory=dict)

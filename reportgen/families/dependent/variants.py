@@ -60,8 +60,8 @@ def mixed(plain: Family, **others: Family) -> Family:
             words,
             estimation="maximum likelihood with Laplace’s approximation",
             citations=("mixed",),
-            remark=f"{words.ratio.name.capitalize()}s are conditional on the random effects, so they compare "
-            "observations of the same unit or of like units. Their tests have between–within degrees of freedom.",
+            remark=f"{words.ratio.name.capitalize()}s are conditional on the random effects, and their "
+            "tests have between–within degrees of freedom.",
             measures=(*_SHARES, replace(DISPERSION, of_errors=False))
             if DISPERSION in plain.vocabulary.measures
             else _SHARES,

@@ -98,7 +98,8 @@ class Model:
     @property
     def tabulated(self) -> Mapping[str, Coefficient]:
         """The coefficients of its table, which applies none of them outside the data if it can."""
-        return self.result.recentered.coefficients if self.result.recentered else self.coefficients
+        shown = self.result.recentered or self.result
+        return shown.equations[self.equation] if self.equation else shown.coefficients
 
     def is_centered_in_table(self, part: Part) -> bool:
         return part.centered or bool(self.result.recentered and part.variable in self.result.recentered.at)

@@ -63,7 +63,7 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     if first.result.thresholds and "b" in headers:
         yield (
             "A threshold is the log odds of the categories below it when all predictors are zero or at "
-            "their reference."
+            f"their reference{', before any centering' if first.result.recentered else ''}."
         )
     is_labelled = len(models) == 1 and not (first.spec.crude or first.result.equations)
     for model in models:
@@ -115,7 +115,7 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
         if moved := model.result.recentered:
             for name, value in moved.at.items():
                 label, at = model.variable(name).label, _center(model, name, value)
-                if is_labelled:
+                if is_labelled or model.result.equations:
                     yield sentence_case(f"{label} was centered at {at}.")
                 else:
                     yield f"Models with a power or product of {label} have it centered at {at}."
@@ -134,7 +134,8 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
 
 
 def _center(model: Model, name: str, value: float) -> str:
-    is_logged = model.design.bases(name)[0].transform in LOGARITHMS
+    base = model.design.bases(name)[0]
+    is_logged = base.transform in LOGARITHMS and not base.shift
     return f"{'its geometric mean, ' if is_logged else ''}{model.context.measured(name, value)}"
 
 
@@ -154,7 +155,7 @@ def _lower_order(model: Model) -> str:
     if all(len(term.parts) == 1 for term in model.design.formula.terms):
         is_logged = any(part.transform in LOGARITHMS for part in conditions.higher_order_parts(model))
         origins = (
-            ("where the logarithm is zero", "at the geometric mean")
+            ("where the logarithm is zero", "at the centering value")
             if is_logged
             else ("at zero", "at the mean")
         )

@@ -14,7 +14,7 @@ _MOST_IN_FULL = 2
 
 
 def adjustment(model: Model) -> list[Sentence]:
-    return [*_changed_verdicts(model), *_reversals(model), *_extrapolations(model)]
+    return [*_changed_verdicts(model), *_reversals(model), *_unequal_slopes(model), *_extrapolations(model)]
 
 
 def _changed_verdicts(model: Model) -> Iterator[Sentence]:
@@ -23,9 +23,15 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
         before, after = sizes.is_directed(model, crude), sizes.is_directed(model, model.result.effects[name])
         if before != after and name in model.outline.focus and name not in model.result.reversals:
             changed[before].append(wording.in_sentence(model.variable(name).label))
+    # Without `crude`, there is one such test and no table has it.
+    tests = (
+        []
+        if model.spec.crude
+        else [model.notation.test(each.test) for each in model.result.crude_effects.values()]
+    )
     for before, labels in changed.items():
         if labels:
-            yield Sentence("findings.unadjusted", predictors=labels, before=before)
+            yield Sentence("findings.unadjusted", predictors=labels, before=before, tests=tests)
 
 
 def _reversals(model: Model) -> Iterator[Sentence]:
@@ -67,6 +73,17 @@ def _reversals(model: Model) -> Iterator[Sentence]:
         wording.in_sentence(model.variable(name).label) for name in reversals if name not in in_full
     ]:
         yield Sentence("findings.reversed_in_brief", predictors=others)
+
+
+def _unequal_slopes(model: Model) -> Iterator[Sentence]:
+    for name, test in model.result.unequal_slopes.items():
+        yield Sentence(
+            "findings.unequal_slopes",
+            covariate=wording.in_sentence(model.variable(name).label),
+            response=wording.in_sentence(model.response),
+            factor=wording.in_sentence(model.variable(model.outline.focus[0]).label),
+            statistics=model.notation.test(test),
+        )
 
 
 def _extrapolations(model: Model) -> Iterator[Sentence]:

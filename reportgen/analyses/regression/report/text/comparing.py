@@ -21,6 +21,7 @@ def difference_statistics(
     qualifier: str = "",
     is_contrast: bool = False,
     brief: bool = False,
+    signed: bool = False,
 ) -> Inlines:
     """With `effect`, a factor of a larger design is tested as an ANOVA table tests it."""
     experiment = model.outline.is_experiment
@@ -29,6 +30,7 @@ def difference_statistics(
         found,
         fill("*M*~diff~" if experiment or is_contrast else "*b*"),
         qualifier="" if experiment else qualifier,
+        signed=signed,
     )
     robust = sizes.robust_label(model) if experiment and effect and not model.result.clusters else ""
     if experiment and effect and len(model.result.effects) > 1:

@@ -32,7 +32,7 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
     terms = {key: term for key, term in model.reported_terms.items() if not is_superseded(model, term)}
     higher = sorted(
         (key for key in terms if not terms[key].is_main),
-        key=lambda key: -sum(p.power for p in terms[key].parts),
+        key=lambda key: (-len(terms[key].parts), -sum(p.power for p in terms[key].parts)),
     )
     leading = [key for key in higher if sizes.is_directed(model, effects[key])]
     main = [key for key in terms if terms[key].is_main]

@@ -73,7 +73,9 @@ def _differences(
         ((level, found),) = (effect.differences or {}).items()
         pair, statistics = (
             (level, model.design.reference(name).key),
-            comparing.difference_statistics(model, found),
+            comparing.difference_statistics(
+                model, found, signed=index > 0
+            ),  # "larger, by 5%" would compare the two
         )
         if not index:
             leading_sign = sizes.sign(model, found)
@@ -95,6 +97,7 @@ def _differences(
         parts = {
             "agreement": agreement,
             "larger": larger,
+            "relative": model.log_outcome,
             "place": place,
             "means": means,
             "statistics": statistics,
