@@ -124,12 +124,18 @@ class Context:
             return row
         return noun or "participant"
 
+    @property
+    def repeated_units(self) -> Noun | None:
+        """What the ids stand for, if some had several of the rows that were read."""
+        ids, data = self.dataset.participants, self.results.data
+        repeats = data.participants_read and data.participants_read + data.without_id < data.rows_read
+        return self.units_of(ids) if ids and repeats else None
+
     @cached_property
     def stated_row(self) -> Noun | None:
         """`data.row`, unless it names what has several rows, as a row of a wide file does after `long`."""
-        row, ids, data = self.spec.data.row, self.dataset.participants, self.results.data
-        repeats = (data.participants_read or data.rows_read) + data.without_id < data.rows_read
-        return None if not row or (ids and repeats and self.units_of(ids).singular == row) else Noun(row)
+        row = self.spec.data.row
+        return Noun(row) if row and Noun(row) != self.repeated_units else None
 
     @cached_property
     def row(self) -> Noun:

@@ -34,8 +34,8 @@ def can_read_all(dataset: Dataset) -> bool:
 
 def time_order(run: Run, rows: Ints, outcome: str | None) -> tuple[str, Ints] | None:
     """A column that gives each row its own time, alone or with shorter periods, and the order of the rows."""
-    found = sorted(_time_columns(run, rows, outcome), key=lambda column: column[0])
-    columns = [(name, values) for _, name, values in found if not np.isnan(values).any()]
+    found = _longest_period_first(run, rows, outcome)
+    columns = [(name, values) for name, values in found if not np.isnan(values).any()]
     for name, values in columns:
         steps = np.diff(np.sort(values))
         # Years of schooling, or days since an injury, come in uneven steps.
@@ -52,11 +52,16 @@ def time_order(run: Run, rows: Ints, outcome: str | None) -> tuple[str, Ints] | 
 
 def order_within(run: Run, rows: Ints, units: Ints, outcome: str) -> Ints | None:
     """The rows by unit and then by time, if a column gives each row of a unit its own time."""
-    for _, _, times in sorted(_time_columns(run, rows, outcome), key=lambda column: column[0]):
+    for _, times in _longest_period_first(run, rows, outcome):
         order = np.lexsort((times, units))
         if (np.diff(times[order])[np.diff(units[order]) == 0] > 0).all():
             return order
     return None
+
+
+def _longest_period_first(run: Run, rows: Ints, outcome: str | None) -> list[tuple[str, Floats]]:
+    found = sorted(_time_columns(run, rows, outcome), key=lambda column: column[0])
+    return [(name, values) for _, name, values in found]
 
 
 def _time_columns(run: Run, rows: Ints, outcome: str | None) -> Iterator[tuple[int, str, Floats]]:

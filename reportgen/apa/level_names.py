@@ -69,7 +69,8 @@ _STATE = re.compile(r"(?i)(fe)?male|urban|rural|pregnant|obese|foreign|white|bla
 
 
 def are_people(label: str) -> bool:
-    return bool(_PEOPLE.search(label.lower())) or label.lower() in ("male", "female")
+    is_adjective = label.lower() in ("male", "female") or label in ("White", "Black", "Hispanic", "Asian")
+    return is_adjective or bool(_PEOPLE.search(label.lower()))
 
 
 def is_yes(level: Level) -> bool:

@@ -88,6 +88,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         variable = as_factor(variable)
         level = level_names.level_label(variable, level_of(variable, found.level))
         place = level_names.in_group(variable, level_of(variable, found.level))
+        is_place = place.startswith(("in ", "at ")) and not place.endswith(" group")
         is_second = len(variable.levels) == 2 and variable.levels[1].key == found.level
         is_event = variable.kind == "binary" or level_names.is_yes_no(variable)
         plain = is_second and is_event and level_names.event_name(variable) == variable.label
@@ -95,11 +96,8 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             "sample.share_gap",
             label=variable.label,
             level=None if plain else level,
-            place=place
-            if not plain and place.startswith(("in ", "at ")) and not place.endswith(" group")
-            else None,
-            people=not plain
-            and (level_names.are_people(level) or level in ("White", "Black", "Hispanic", "Asian")),
+            place=place if is_place and not plain else None,
+            people=not plain and level_names.are_people(level),
             higher=found.lost > found.kept,
             lost=numbers.share(found.lost),
             kept=numbers.share(found.kept),

@@ -5,7 +5,14 @@ from itertools import product
 
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.attrition_text import has_notable_loss
-from reportgen.analyses.descriptives.labels import as_factor, is_skewed, level_of, noun_for, value_text
+from reportgen.analyses.descriptives.labels import (
+    as_factor,
+    is_skewed,
+    level_of,
+    noun_for,
+    value_text,
+    values_text,
+)
 from reportgen.analyses.descriptives.results import Descriptives
 from reportgen.analyses.descriptives.selection import informative, tabulated
 from reportgen.apa import numbers
@@ -104,10 +111,10 @@ def _overall(context: Context, names: list[str]) -> Table:
         mean, sd, median, q1, q3 = (
             value_text(context, name, value) for value in (own.mean, own.sd, own.median, own.q1, own.q3)
         )
-        lowest, highest = (
-            (text.partition(".")[0] if whole_ranges else text)
-            for text in (value_text(context, name, own.min), value_text(context, name, own.max))
-        )
+        if whole_ranges:
+            lowest, highest = values_text(context, name, own.min, own.max)
+        else:
+            lowest, highest = value_text(context, name, own.min), value_text(context, name, own.max)
         if (own.min or 0) > 0 and not numbers.rounded(own.min or 0, context.decimals(name)):
             lowest = numbers.telling(own.min or 0, context.decimals(name))  # it may be logged
         middle = (median, f"[{q1}, {q3}]") if is_skewed(own) else ("", "")

@@ -38,16 +38,12 @@ def _size(context: Context, table: list[Exhibit], with_groups: bool) -> list[Sen
         read = context.row
     sentences = []
     if data.exclusions:
-        repeated = (
-            ids and data.participants_read and data.participants_read + data.without_id < data.rows_read
-        )
+        source = context.repeated_units
         sentences.append(
             Sentence(
                 "sample.excluded",
                 read=read.counted(data.rows_read),
-                source=context.units_of(ids).counted(data.participants_read or 0)
-                if ids and repeated
-                else None,
+                source=source.counted(data.participants_read or 0) if source else None,
                 excluded=Count(excluded, data.rows_read),
                 noun=read.plural if excluded > 1 else read.singular,
                 reasons=[{"reason": each.reason, "n": Count(each.n)} for each in data.exclusions],

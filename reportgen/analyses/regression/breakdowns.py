@@ -8,6 +8,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from reportgen.analyses.regression.averaging import Derivative, mean_row, probe_points
+from reportgen.analyses.regression.crude import signs
 from reportgen.analyses.regression.effects import effect
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe, Turn
@@ -72,7 +73,7 @@ def _runs_both_ways(model: FittedModel, found: Breakdown, on_average: Effect) ->
     """Whether its ends differ in sign, and one has a verdict that the average lacks."""
     whole = [on_average, found.probes[0].effect, found.probes[-1].effect]
     for own in [[(each.equations or {})[name] for each in whole] for name in model.categories] or [whole]:
-        average, *ends = (np.sign(each.estimate or 0) * model.is_significant(each.test) for each in own)
+        average, *ends = (sign for each in own for sign in signs(each, 1 - model.inference.level).values())
         if (own[1].estimate or 0) * (own[2].estimate or 0) < 0 and set(ends) - {0, average}:
             return True
     return False

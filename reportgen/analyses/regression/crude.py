@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression.effects import effect, effects_of
-from reportgen.analyses.regression.fitting import FittedModel, failures_explained, with_inference
+from reportgen.analyses.regression.fitting import FittedModel, with_formula
 from reportgen.analyses.regression.recentering import at_means
 from reportgen.analyses.regression.results import Coefficient, Effect, ModelResult
 from reportgen.analyses.regression.summary import coefficients_of
@@ -26,9 +26,7 @@ def _alone(run: Run, model: FittedModel, name: str) -> FittedModel:
     formula = model.design.formula
     random = (replace(each, terms=own(each.terms)) for each in formula.random)
     kept = tuple(each for each in random if each.intercept or each.terms)
-    alone = model.input.with_formula(replace(formula, terms=own(formula.terms), random=kept))
-    with failures_explained(alone):
-        return with_inference(run, alone, alone.family.fit(alone.data()), model.inference.method == "hc3")
+    return with_formula(run, model, replace(formula, terms=own(formula.terms), random=kept))
 
 
 def with_crude(run: Run, model: FittedModel, result: ModelResult) -> ModelResult:

@@ -13,6 +13,7 @@ from reportgen.analyses.regression.results import Coefficient, ratio_of
 from reportgen.data.design import Design, untransformed
 from reportgen.errors import InputError, refusal
 from reportgen.families.fitted import Fitted, Request
+from reportgen.formula.terms import Formula
 from reportgen.stats import results as failures
 from reportgen.stats.bootstrap import MOST_FAILED
 from reportgen.stats.inference import Inference
@@ -80,6 +81,13 @@ def with_inference(
         units = _order_free_row_numbers(model, kept) if clusters is None else clusters
         request = replace(request, resampling=run.resampling(spec.bootstrap, model.plan.id), units=units)
     return FittedModel(model, fit, fit.inference(request))
+
+
+def with_formula(run: Run, model: FittedModel, formula: Formula) -> FittedModel:
+    """Another model of the same rows, with the same method of inference."""
+    other = model.input.with_formula(formula)
+    with failures_explained(other):
+        return with_inference(run, other, other.family.fit(other.data()), model.inference.method == "hc3")
 
 
 def _check_clusters(model: ModelInput, count: int) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression.effects import effect
-from reportgen.analyses.regression.fitting import FittedModel, with_inference
+from reportgen.analyses.regression.fitting import FittedModel, with_formula
 from reportgen.errors import InputError
 from reportgen.formula.terms import Term
 from reportgen.stats.results import Inestimable, Test
@@ -30,11 +30,8 @@ def unequal_slopes(run: Run, model: FittedModel) -> Iterator[tuple[str, Test]]:
     ]
     for number in numbers if len(numbers) <= _MOST_COVARIATES else ():
         product = Term((*factor.parts, *number.parts))
-        wider = model.input.with_formula(replace(formula, terms=(*formula.terms, product)))
         with suppress(Inestimable, InputError):
-            fitted = with_inference(
-                run, wider, wider.family.fit(wider.data()), model.inference.method == "hc3"
-            )
-            test = effect(fitted, product, {}).test
+            wider = with_formula(run, model, replace(formula, terms=(*formula.terms, product)))
+            test = effect(wider, product, {}).test
             if test and test.p * len(numbers) < 1 - run.level:
                 yield number.variables[0], test

@@ -47,7 +47,7 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
     influence = model.fit.influence
     is_small = model.design.n <= _ALWAYS_REFIT_ROWS and len(model.design.columns) <= _ALWAYS_REFIT_COLUMNS
     if influence and len(flagged := influential(model)):
-        removable = _removable(model)
+        removable = _removable(model, flagged)
         refits["without_influential"] = _without(
             run, model, removable if len(removable) else flagged, reported
         )
@@ -124,9 +124,9 @@ def _can_vary(model: FittedModel, term: Term, units: Ints) -> bool:
     return bool(np.mean(np.bincount(units, values != one_each[units]) > 0) > 0.5)
 
 
-def _removable(model: FittedModel) -> Ints:
+def _removable(model: FittedModel, flagged: Ints) -> Ints:
     """Without a row of leverage 1 some coefficient is undefined, which would hide what the others do."""
-    flagged, influence = influential(model), model.fit.influence
+    influence = model.fit.influence
     return flagged[~np.isnan(influence.cooks_distance[flagged])] if influence else flagged
 
 
@@ -144,7 +144,7 @@ def _without(run: Run, model: FittedModel, removed: Ints, reported: Reported, un
         with suppress(Inestimable, InputError):
             fit = original.family.fit(original.data(kept=kept))
             refitted = with_inference(run, original, fit, model.inference.method == "hc3", kept)
-            if unmask and not grouping and len(masked := _removable(refitted)):
+            if unmask and not grouping and len(masked := _removable(refitted, influential(refitted))):
                 return _without(run, model, np.union1d(removed, kept[masked]), reported)
             refit = compared(refitted, reported)
     if grouping:

@@ -120,6 +120,11 @@ def _amount(model: Model, found: Contrast) -> str:
     return sizes.Size(model, found).amount(signed=True)
 
 
+def _in_outcome_units(model: Model, difference: str) -> str:
+    unit = model.context.unit(model.outcome.id)
+    return wording.difference(difference, unit) if unit else difference
+
+
 def span(model: Model, differences: Iterable[Contrast]) -> Sentence | None:
     """The least and the greatest, each of the higher group against the lower."""
     values = [abs(each.estimate) for each in differences]
@@ -135,13 +140,12 @@ def span(model: Model, differences: Iterable[Contrast]) -> Sentence | None:
             high=high,
         )
     low, high = (model.notation.estimate(end(values), None).value for end in (min, max))
-    unit = model.context.unit(model.outcome.id)
     return Sentence(
         "groups.span",
         ratio=None,
         two=len(values) == 2,
         low=low,
-        high=wording.difference(high, unit) if unit else high,
+        high=_in_outcome_units(model, high),
     )
 
 
@@ -218,11 +222,7 @@ def extremes(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
     high, low = (voice.mean(name, key, within, always=True) for key in (top, bottom))
     gap = None
     if probe and probe.values and not model.outline.vocabulary.ratio:  # no means are stored at such a probe
-        amount, unit = (
-            model.notation.estimate(ranked[top] - ranked[bottom], None).value,
-            model.context.unit(model.outcome.id),
-        )
-        gap = wording.difference(amount, unit) if unit else amount
+        gap = _in_outcome_units(model, model.notation.estimate(ranked[top] - ranked[bottom], None).value)
     return voice.tell(
         "groups.extremes",
         again=True,

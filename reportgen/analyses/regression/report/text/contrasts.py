@@ -170,7 +170,6 @@ def _pairs_in_brief(
     voice: Voice, described: ContrastSet, found: Mapping[str, Contrast], where: str, with_span: bool
 ) -> Sentence:
     model = voice.model
-    clauses = exceeding(model, described, found)
     directed = {name: each for name, each in found.items() if sizes.is_directed(model, each)}
     if 0 < len(directed) <= _MOST_IN_FULL and len(directed) < len(found):
         claims = []
@@ -181,6 +180,7 @@ def _pairs_in_brief(
             )
         pairwise = described.compare == "pairwise"
         return voice.tell("groups.few_pairs", where, True, claims=voice.clauses(claims), pairwise=pairwise)
+    clauses = exceeding(model, described, found)
     return voice.tell(
         "groups.pairs",
         where,

@@ -66,9 +66,8 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     parts = [each for each in model.result.breakdowns if each.effect == key]
     significant = sizes.is_directed(model, effect)
     is_simple = len(term.parts) == 2 and parts and len(model.variable(parts[0].of).levels) < 3
-    if (
-        significant and not parts and len(term.parts) > 1
-    ):  # of curves: each one's average slope says how they differ
+    # Where curves differ, each one's average slope says how.
+    if significant and not parts and len(term.parts) > 1:
         parts = [each for each in model.result.breakdowns if {each.of, *each.by} == set(term.variables)]
     if significant and is_simple and not model.outline.is_experiment:
         yield _dependence(voice, parts[0], term_statistics(model, term, effect, "interaction "))

@@ -28,6 +28,26 @@ def stretches(model: Model, by: str, found: JohnsonNeyman) -> Iterator[tuple[str
         yield low, high, sign, numbers.share(share)
 
 
+def _significant_regions(model: Model, by: str, found: JohnsonNeyman, of_groups: bool) -> Iterator[Sentence]:
+    """An outer end is named only where two groups' shared range stops short of the data's."""
+    described = model.context.results.descriptives[by]
+    starts_late, ends_early = (
+        of_groups and found.low != described.min,
+        of_groups and found.high != described.max,
+    )
+    for index, (low, high, sign, share) in enumerate(stretches(model, by, found)):
+        if sign:
+            yield Sentence(
+                "interactions.region",
+                positive=sign > 0,
+                moderator=wording.in_sentence(model.variable(by).label),
+                low=low if index or starts_late else None,
+                high=high if index < len(found.limits) or ends_early else None,
+                share=share,
+                rows=model.context.row.plural,
+            )
+
+
 def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[Sentence]:
     """Without a significant interaction, a verdict that holds throughout adds nothing to the simple effects."""
     model = voice.model
@@ -42,25 +62,8 @@ def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[
             if level
             else []
         )
-        described = model.context.results.descriptives[by]
         if found.johnson_neyman and (is_moderated or found.johnson_neyman.limits):
-            significant = [
-                Sentence(
-                    "interactions.region",
-                    positive=sign > 0,
-                    moderator=wording.in_sentence(model.variable(by).label),
-                    # A region that reaches the end of two groups' shared range may stop short of the data's.
-                    low=low if index or (groups and found.johnson_neyman.low != described.min) else None,
-                    high=high
-                    if index < len(found.johnson_neyman.limits)
-                    or (groups and found.johnson_neyman.high != described.max)
-                    else None,
-                    share=share,
-                    rows=model.context.row.plural,
-                )
-                for index, (low, high, sign, share) in enumerate(stretches(model, by, found.johnson_neyman))
-                if sign
-            ]
+            significant = list(_significant_regions(model, by, found.johnson_neyman, bool(groups)))
             whole = len(found.johnson_neyman.signs) == 1
             yield voice.say(
                 "interactions.regions",

@@ -71,12 +71,9 @@ def _differences(
     for index, (probe, place) in enumerate(zip(probes, places, strict=True)):
         effect = model.own(probe.effect)
         ((level, found),) = (effect.differences or {}).items()
-        pair, statistics = (
-            (level, model.design.reference(name).key),
-            comparing.difference_statistics(
-                model, found, signed=index > 0
-            ),  # "larger, by 5%" would compare the two
-        )
+        pair = level, model.design.reference(name).key
+        # After "larger", "by 5%" would seem to compare the two differences.
+        statistics = comparing.difference_statistics(model, found, signed=index > 0)
         if not index:
             leading_sign = sizes.sign(model, found)
             claim = comparing.two_groups(voice, name, pair, found, statistics, probe.positions)
