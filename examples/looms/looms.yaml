@@ -18,7 +18,3 @@ models:
 comparisons:
   variance:
     models: [poisson, negative_binomial]
-acknowledge:
-  - notice: overdispersion
-    model: poisson
-    reason: The negative binomial model is reported beside it.

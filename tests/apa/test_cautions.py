@@ -90,3 +90,16 @@ def test_a_multinomial_table_is_centred_where_zero_is_outside_the_data():
     }
     line = tables_of(frame, **spec)["Table 2"].iloc[0].filter(like=": OR")
     assert line.astype(float).tolist() == pytest.approx(np.exp(theirs).tolist(), abs=0.005)
+
+
+def test_an_acknowledged_unit_beside_a_modelled_one_keeps_its_caution():
+    random, room = np.random.default_rng(1), np.arange(240) // 6
+    frame = {"classroom": room, "school": room // 4, "x": random.normal(size=240)}
+    frame["y"] = random.normal(size=40)[room] + random.normal(size=240)
+    text = text_of(
+        frame,
+        data={"row": "pupil"},
+        models={"m": "y ~ x + (1 | classroom)"},
+        acknowledge=[{"notice": "repeated-ids", "reason": "too few schools"}],
+    )
+    assert "treat the pupils as independent" in text

@@ -181,3 +181,9 @@ def test_the_levels_of_a_count_take_its_noun():
     variables = {"cyl": {"label": "number of cylinders", "levels": [4, 6, 8]}}
     text = text_of(dataset("mtcars"), variables=variables, models={"m": "mpg ~ cyl"})
     assert "those with 6 cylinders" in text
+
+
+def test_the_trials_behind_the_points_are_those_of_the_rows_drawn():
+    frame = {"x": [*range(30), np.nan], "events": [3, 9, 5] * 10 + [1], "n": [10, 40, 20] * 10 + [900]}
+    _, note = main_figure(frame, {"formula": "events ~ x", "family": "logistic", "trials": "n"})
+    assert "they rest on 10 to 40 trials each" in note

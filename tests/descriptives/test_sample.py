@@ -167,3 +167,9 @@ def test_the_row_of_a_wide_file_names_the_people_and_not_their_occasions(column)
         models={"m": f"weight ~ occasion + (1 | {column})"},
     )
     assert "The sample comprised 144 observations from 72 patients" in text
+
+
+def test_the_sizes_of_the_groups_add_up_to_the_sample():
+    frame = {"g": ["men"] * 12 + ["women"] * 15 + [None], "y": np.arange(28.0)}
+    text = text_of(frame, descriptives={"by": "g", "variables": ["y"]})
+    assert "women, n = 15; the group of one more was unknown" in text

@@ -113,7 +113,7 @@ def _group_sizes(context: Context) -> Sentence | None:
         {"name": level_names.level_name(factor, level_of(factor, key)), "n": Count(size)}
         for key, size in groups.sizes.items()
     ]
-    return Sentence("sample.group_list", groups=named, noun=noun)
+    return Sentence("sample.group_list", groups=named, noun=noun, unassigned=Count(groups.unassigned))
 
 
 def _trials(context: Context) -> str | None:

@@ -195,15 +195,12 @@ def data_note(
 
 def _trials_behind(model: Model) -> str:
     """Points of one size hide that a proportion of few trials says little."""
-    if not model.spec.trials:
+    if not model.spec.trials or model.spec.by:  # with `by`, one note serves several models
         return ""
-    sizes, label = (
-        model.context.results.descriptives[model.spec.trials],
-        model.variable(model.spec.trials).label,
-    )
-    if not sizes.min or not sizes.max or sizes.max < _UNEQUAL * sizes.min:
+    sizes, label = model.arrays.values(model.spec.trials), model.variable(model.spec.trials).label
+    if sizes.max() < _UNEQUAL * sizes.min():
         return ""
-    return f"; they rest on {sizes.min:,.0f} to {sizes.max:,.0f} {nouns.trials_noun(label)} each"
+    return f"; they rest on {sizes.min():,.0f} to {sizes.max():,.0f} {nouns.trials_noun(label)} each"
 
 
 def band_note(models: Sequence[Model], layers: Sequence[Layer]) -> str | None:

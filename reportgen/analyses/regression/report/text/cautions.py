@@ -57,8 +57,6 @@ def cautions(group: Group) -> Iterator[Sentence]:
         harmless = notice.code == "nonnormality" and all(
             each.result.n >= LARGE_SAMPLE and not each.result.predictions for each in group.described
         )
-        # As where pupils are numbered anew in each school.
-        harmless = harmless or (notice.code == "repeated-ids" and bool(units) and not notice.unit)
         if notice.code not in _SAID_ELSEWHERE and not harmless:
             yield Sentence(
                 f"cautions.{notice.code.replace('-', '_')}",
