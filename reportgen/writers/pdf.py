@@ -58,11 +58,9 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
     fetcher = _Fetcher(
         {_address(figure): _ungrouped(document.pictures[figure.anchor].files["svg"]) for figure in figures}
     )
-    with _logged_errors() as errors:
+    with _logged_errors() as errors, _font_configuration() as fonts:
         page = weasyprint.HTML(string=page_html(document, templates, markup, "print"), url_fetcher=fetcher)
-        printed = page.render(
-            presentational_hints=True, font_config=weasyprint.text.fonts.FontConfiguration()
-        )
+        printed = page.render(presentational_hints=True, font_config=fonts)
         pdf = printed.write_pdf(pdf_tags=True)
     if fetcher.refused:
         raise refusal(
@@ -76,6 +74,16 @@ def write(document: Document, templates: Templates) -> dict[str, bytes]:
         )
     _refuse_missing_glyphs(document, {chr(code) for font in printed.fonts.values() for code in font.missing})
     return {"report.pdf": pdf}
+
+
+@contextmanager
+def _font_configuration() -> Iterator[Any]:
+    """It deletes its temporary copies of fonts only when collected, which a worker that is stopped never does."""
+    fonts = weasyprint.text.fonts.FontConfiguration()
+    try:
+        yield fonts
+    finally:
+        fonts.__del__()
 
 
 def _address(figure: Figure) -> str:
