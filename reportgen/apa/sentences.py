@@ -1,5 +1,6 @@
 """Python decides what is said, as sentences with their parts; a macro in templates/sentences has the words for each."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 
@@ -57,11 +58,16 @@ class Passage(View):
 
     def _content(self) -> Inlines:
         said = (sentence._content() for sentence in self._sentences)
-        whole = [run(sentence_case(words), ".") for words in said if words]
+        whole = [_punctuated(run(sentence_case(words), ".")) for words in said if words]
         return joined(" ", whole if self._repeats else dict.fromkeys(whole))
 
     def __bool__(self) -> bool:
         return bool(self._sentences)
+
+
+def _punctuated(words: Inlines) -> Inlines:
+    """APA sets a comma or full stop inside a closing quotation mark."""
+    return tuple(re.sub("”([,.])", r"\1”", node) if isinstance(node, str) else node for node in words)
 
 
 def introductions(exhibits: Iterable[Exhibit]) -> list[Sentence]:

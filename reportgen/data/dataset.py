@@ -34,6 +34,7 @@ class Variable:
     within: bool = False  # a factor that varies within a participant
     ordered: bool = False  # the order of the levels was chosen, and is no accident of the alphabet
     per: float | None = None  # the step for effects and ratios
+    phrase: str | None = None  # how a level reads in a sentence: with LEVEL
     declared_type: bool = False  # the spec gives `type`
 
 

@@ -61,6 +61,7 @@ def misfits(name: str, spec: VariableSpec, kind: str) -> Iterator[Contradiction]
         "unit": ("numeric",),
         "scores": ("numeric",),
         "ordered": ("categorical", "binary"),
+        "phrase": ("categorical", "binary"),
         "per": ("numeric",),
     }
     for key, kinds in fitting.items():

@@ -63,6 +63,7 @@ class Design:
     formula: Formula
     variables: Mapping[str, Variable]  # on the model's rows, with only the levels that occur there
     n: int
+    trials: str | None = None  # the variable that says how many cases each row stands for
 
     @cached_property
     def columns(self) -> tuple[DesignColumn, ...]:
@@ -103,11 +104,17 @@ class Design:
     @cached_property
     def moments(self) -> dict[Part, tuple[float, float]]:
         """The mean and SD of each transformed predictor, by the part's base."""
-        bases = dict.fromkeys(part.base for part in self.formula.parts)
-        return {
-            base: (float((values := self.base_values(base)).mean()), float(values.std(ddof=1)))
-            for base in bases
-        }
+        cases = self.variables[self.trials].values.sum() if self.trials else self.n
+        found = {}
+        for base in dict.fromkeys(part.base for part in self.formula.parts):
+            mean = self.mean(values := self.base_values(base))
+            found[base] = mean, (self.mean((values - mean) ** 2) * cases / (cases - 1)) ** 0.5
+        return found
+
+    def mean(self, values: Floats) -> float:
+        """Over the cases, so that it does not depend on how they were grouped into rows."""
+        weights = self.variables[self.trials].values if self.trials and len(values) > 1 else None
+        return float(np.average(values, weights=weights))
 
     @cached_property
     def known_means(self) -> dict[object, float]:
@@ -151,7 +158,7 @@ class Design:
         index = variable.levels.index(level) if level else 1
         dummy = np.asarray(values == index, dtype=float)
         if coding == "centered" or part.centered:
-            dummy = dummy - np.mean(variable.values == index)
+            dummy = dummy - self.mean((variable.values == index).astype(float))
         return dummy
 
 

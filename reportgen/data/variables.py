@@ -69,6 +69,7 @@ def build_variable(name: str, workspace: Workspace) -> Variable:
         indices,
         levels=levels,
         ordered=ordered,
+        phrase=spec.phrase,
         declared_type=spec.type is not None,
     )
     problems = Problems()

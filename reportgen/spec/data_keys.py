@@ -16,6 +16,8 @@ from reportgen.spec.fields import (
     no_repeats,
 )
 
+_PREPOSITIONS = ("after", "among", "at", "during", "for", "from", "in", "on", "under", "with")
+
 
 def _one_code_each(codes: list[str]) -> list[str]:
     for code in codes:
@@ -53,6 +55,14 @@ def _ascending(ends: tuple[float | None, float | None]) -> tuple[float | None, f
     if ends[0] is not None and ends[1] is not None and ends[0] >= ends[1]:
         raise ValueError("Write it as [low, high], the lower number first")
     return ends
+
+
+def _with_level(phrase: str) -> str:
+    if phrase.count("LEVEL") != 1 or phrase.split()[0] not in _PREPOSITIONS:
+        raise ValueError(
+            f"Start it with one of {', '.join(_PREPOSITIONS)}, and put LEVEL where the level goes: 'on LEVEL days'"
+        )
+    return phrase
 
 
 Codes = Annotated[Texts, AfterValidator(_one_code_each)]
@@ -117,6 +127,9 @@ class VariableSpec(Section):
     per: float | None = key("The step for effects and ratios, such as 10.", None, gt=0)
     type: Literal["numeric", "categorical", "binary"] | None = key("Default: as the cells suggest.", None)
     levels: Levels | None = key("The levels in order: a list, or 'value: label'.", None)
+    phrase: Annotated[Words, AfterValidator(_with_level)] | None = key(
+        "How a level reads in a sentence, such as 'with LEVEL' or 'on the LEVEL diet'.", None
+    )
     ordered: bool | None = key("False if the order of 'levels' is no ranking.", None)
     scores: Scores | None = key("Scores answers in words: a list from 1 up, or 'word: number'.", None)
     reference: Text | None = key("The reference level. Default: the first.", None)

@@ -69,12 +69,19 @@ def test_a_moderator_whose_own_slope_runs_both_ways_is_told_both_ways():
 
 
 def test_curves_that_differ_by_group_are_described_in_each():
-    text = text_of(
-        dataset("chicks"),
-        models={"m": "weight ~ Time * Diet + Time^2 * Diet + (1 | Chick)"},
-        variables={"Diet": {"type": "categorical"}},
-    )
-    assert "On average, weight increased with Time for Diet 1" in text
+    chicks = dataset("chicks")
+    spec = {
+        "models": {"m": "weight ~ age * Diet + age^2 * Diet"},
+        "variables": {"Diet": {"type": "categorical"}, "age": {"unit": "days"}},
+        "standard_errors": "classical",
+    }
+    text = text_of(chicks[["weight", "Time", "Diet"]].rename(columns={"Time": "age"}), **spec)
+    parallel, own = (ols(f"weight ~ (Time + I(Time**2)) {sign} C(Diet)", chicks).fit() for sign in "+*")
+    assert f"differed by Diet, F(6, 566) = {own.compare_f_test(parallel)[0]:.2f}" in text
+    third = chicks[chicks.Diet == 3]
+    early, late = np.polyval(np.polyder(np.polyfit(third.Time, third.weight, 2)), [2, 20])
+    assert f"for Diet 3, it was {early:.2f} at 2 days and {late:.2f} at 20 days" in text
+    assert "veraged over Diet" not in text
 
 
 def test_a_multinomial_table_is_centred_where_zero_is_outside_the_data():

@@ -22,8 +22,14 @@ def document_of(columns, formula, **keys):
 @pytest.mark.parametrize(
     ("y", "shape"),
     [
-        (-((X - 5) ** 2), r"increased with x to a fitted peak at 5\.0\d, beyond which the curve fell"),
-        ((X - 5) ** 2, r"decreased with x to a fitted minimum at (5\.0|4\.9)\d, beyond which the curve rose"),
+        (
+            -((X - 5) ** 2),
+            r"increased with x to a fitted peak where x was 5\.0\d, beyond which the curve fell",
+        ),
+        (
+            (X - 5) ** 2,
+            r"decreased with x to a fitted minimum where x was (5\.0|4\.9)\d, beyond which the curve rose",
+        ),
         (-((X - 12) ** 2), "increased with x at a decreasing rate"),
         (-(X**2), "decreased with x at an increasing rate"),
     ],

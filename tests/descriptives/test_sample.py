@@ -118,11 +118,12 @@ def test_the_table_does_not_repeat_a_matrix():
     assert list(tables_of(dataset("mtcars"), **spec)["Table 1"]["Variable"]) == ["hp"]
 
 
-def test_the_lost_are_not_compared_on_what_most_of_them_lack():
+def test_a_difference_on_what_most_of_the_lost_lack_says_how_many_had_it():
     births = dataset("birthwt").astype(float)
-    births.loc[:49, "bwt"] = births.loc[50:61, "lwt"] = np.nan
+    births.loc[:49, "bwt"] = births.loc[177:, "lwt"] = np.nan
     spec = {"models": {"m": "bwt ~ age + lwt"}}
-    assert set(results_of(births, **spec).data.attrition.differences) == {"age", "lwt"}
+    lost, kept = births.bwt[177:].mean(), births.bwt[50:177].mean()
+    assert f"{lost:,.2f} vs. {kept:,.2f}; known for only 12 of them" in text_of(births, **spec)
     assert f"including incomplete records, age averaged {births.age.mean():.2f}" in text_of(births, **spec)
 
 

@@ -94,16 +94,11 @@ def test_a_moderator_is_probed_only_at_values_that_occur(fit, births):
 
 
 def test_a_turning_point_is_the_vertex_of_the_parabola(fit, cars):
-    twice = cars.loc[cars.index.repeat(2), ["mpg", "disp"]]
-    (curve,) = fit(twice, "mpg ~ disp + disp^2").breakdowns
+    (curve,) = fit(cars, "mpg ~ disp + disp^2").breakdowns
     square, linear, _ = np.polyfit(cars.disp, cars.mpg, 2)
-    assert [(turn.at, turn.is_peak) for turn in curve.inner_turns] == [
-        (approx(-linear / (2 * square)), False)
-    ]
-    assert [probe.values["disp"] for probe in curve.probes] == [
-        twice.disp.quantile(0.1, interpolation="nearest"),
-        460,
-    ]
+    assert [(turn.at, turn.is_peak) for turn in curve.turns] == [(approx(-linear / (2 * square)), False)]
+    ends = cars.disp.quantile([0.1, 0.9], interpolation="nearest")
+    assert [probe.values["disp"] for probe in curve.probes] == list(ends)
 
 
 def test_three_rows_are_too_few_to_show_a_turn(fit, cars):

@@ -23,12 +23,21 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Reranking:
+    """Without the rows that are influential in any of the models."""
+
+    cases_removed: tuple[int, ...]
+    delta_aicc: dict[str, float]
+
+
+@dataclass(frozen=True)
 class ComparisonResult:
     n: int
     nested: bool
     best: str | None
     models: dict[str, ComparedModel]
     steps: dict[str, Step]
+    without_influential: Reranking | None = None
 
     @property
     def most_accurate(self) -> str | None:

@@ -1,14 +1,16 @@
 """Compares models that were fitted to the same rows."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from reportgen.analyses.comparison.results import ComparedModel, ComparisonResult, Step
+from reportgen.analyses.comparison.results import ComparedModel, ComparisonResult, Reranking, Step
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression.fitting import FittedModel, failures_explained
 from reportgen.analyses.regression.results import ModelResult
+from reportgen.analyses.regression.robustness import influential, on_fewer_rows, removable
 
 
 def run_comparisons(run: Run) -> dict[str, ComparisonResult]:
@@ -16,8 +18,26 @@ def run_comparisons(run: Run) -> dict[str, ComparisonResult]:
     for name, spec in run.study.spec.comparisons.items():
         if all(key in fitted for key in spec.models):
             with run.problems.collect(run.study.place("comparisons", name)):
-                results[name] = _compare({key: fitted[key] for key in spec.models}, run.results["models"])
+                models = {key: fitted[key] for key in spec.models}
+                found = results[name] = _compare(models, run.results["models"])
+                if found.best and not found.nested:
+                    results[name] = replace(found, without_influential=_reranking(run, models))
     return results
+
+
+def _reranking(run: Run, models: dict[str, FittedModel]) -> Reranking | None:
+    first = next(iter(models.values()))
+    if any(model.fit.data.random for model in models.values()):
+        return None  # their influence is by unit
+    removed = np.unique(np.concatenate([removable(each, influential(each)) for each in models.values()]))
+    kept, criteria = np.setdiff1d(np.arange(first.design.n), removed), {}
+    for name, model in models.items():
+        refitted = on_fewer_rows(run, model, kept) if len(removed) else None
+        if not refitted or (aicc := refitted.fit.statistics(refitted.inference).aicc) is None:
+            return None
+        criteria[name] = aicc
+    deltas = {name: aicc - min(criteria.values()) for name, aicc in criteria.items()}
+    return Reranking(tuple(first.input.cases[removed].tolist()), deltas)
 
 
 def _compare(models: dict[str, FittedModel], results: dict[str, ModelResult]) -> ComparisonResult:

@@ -132,7 +132,20 @@ class ComparisonView(View):
             return Passage([*self._steps(), *introductions(tables)])
         sentences = list(self._ranking())
         sentences[0 if self.best else -1].pointing_to(tables)
-        return Passage(sentences)
+        return Passage([*sentences, self._reranking()])
+
+    def _reranking(self) -> Sentence | None:
+        if not (found := self._result.without_influential):
+            return None
+        deltas = found.delta_aicc
+        best, second, *_ = sorted(self.models, key=lambda view: deltas[view._model.id])
+        return Sentence(
+            "comparison.reranking",
+            rows=self._context.observations(found.cases_removed, "influential", by_place=False),
+            best=best,
+            same=best is self.best,
+            runner_up=Rival(second, deltas[second._model.id]),
+        )
 
     def _steps(self) -> Iterator[Sentence | None]:
         first, last = self._models[0], self._models[-1]

@@ -10,7 +10,7 @@ from reportgen.analyses.correlation.pair_data import yes_last
 from reportgen.analyses.correlation.results import Pair
 from reportgen.analyses.descriptives.labels import as_factor, level_of
 from reportgen.analyses.notices import Notice, written_id
-from reportgen.apa import level_names, wording
+from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.nouns import Noun
 from reportgen.data.dataset import Level, Variable
 from reportgen.document.inlines import fill, series
@@ -68,7 +68,7 @@ class Entry:
 
     def group(self, key: str) -> str:
         """For the control group, or with smoking."""
-        return level_names.in_group(*self.level(key))
+        return group_names.in_group(*self.level(key))
 
     def group_heading(self, key: str) -> str:
         return wording.sentence_text(level_names.level_label(*self.level(key)))

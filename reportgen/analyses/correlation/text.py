@@ -12,7 +12,7 @@ from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count, View
 
 _MOST_NAMED = 3  # pairs
-_MOST_LISTED = 6  # pairs, with their coefficients alone
+_MOST_LISTED = 4  # pairs, with their coefficients alone
 _MOST_GROUPS = 4  # whose statistics the text gives
 
 

@@ -73,22 +73,22 @@ def incomplete(context: Context) -> list[Sentence | None]:
 
 def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     def compared(name: str, found: Difference) -> Sentence:
-        variable = context.variable(name)
+        variable, known = context.variable(name), Count(found.known) if 2 * found.known < lost.rows else None
         if found.level is None:
-            lost, kept = values_text(context, name, found.lost, found.kept)
-            values = wording.versus(lost, with_unit(context, name, kept), variable.unit)
+            theirs, kept = values_text(context, name, found.lost, found.kept)
+            values = wording.versus(theirs, with_unit(context, name, kept), variable.unit)
             return Sentence(
                 "sample.mean_gap",
                 label=wording.in_sentence(variable.label),
                 plural=nouns.is_plural(wording.in_sentence(variable.label)),
                 higher=found.lost > found.kept,
+                is_year=context.is_year(name),
                 median=found.skewed,
                 values=values,
+                known=known,
             )
         variable = as_factor(variable)
         level = level_names.level_label(variable, level_of(variable, found.level))
-        place = level_names.in_group(variable, level_of(variable, found.level))
-        is_place = place.startswith(("in ", "at ")) and not place.endswith(" group")
         is_second = len(variable.levels) == 2 and variable.levels[1].key == found.level
         is_event = variable.kind == "binary" or level_names.is_yes_no(variable)
         plain = is_second and is_event and level_names.event_name(variable) == variable.label
@@ -96,11 +96,12 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             "sample.share_gap",
             label=variable.label,
             level=None if plain else level,
-            place=place if is_place and not plain else None,
+            plural=nouns.is_plural(variable.label),
             people=not plain and level_names.are_people(level),
             higher=found.lost > found.kept,
             lost=numbers.share(found.lost),
             kept=numbers.share(found.kept),
+            known=known,
         )
 
     if not lost.differences:

@@ -14,7 +14,7 @@ from reportgen.analyses.descriptives.labels import (
     with_unit,
 )
 from reportgen.analyses.descriptives.selection import has_pooled_rows, informative
-from reportgen.apa import level_names, nouns
+from reportgen.apa import group_names, level_names, nouns
 from reportgen.apa.nouns import is_person
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
@@ -153,7 +153,7 @@ def group_differences(context: Context) -> list[Sentence]:
             means = [group.mean or 0 for group in (own.by or {}).values()]
             side = others if own.counts or len(means) != 2 else higher if means[1] > means[0] else lower
             side.append(context.variable(name).label)
-    if level_names.takes_with(factor) and (higher or lower or others):
+    if group_names.takes_with(factor) and (higher or lower or others):
         if not level_names.is_yes(levels[1]):
             higher, lower = lower, higher
         return [
@@ -166,8 +166,8 @@ def group_differences(context: Context) -> list[Sentence]:
                 higher=higher,
                 lower=lower,
                 was="were" if len(directed) > 1 or nouns.is_plural(directed[0]) else "was",
-                group=level_names.in_group(factor, levels[1]),
-                other=level_names.in_other_group(factor, levels[0]),
+                group=group_names.in_group(factor, levels[1]),
+                other=group_names.in_other_group(factor, levels[0]),
                 others=others,
             )
         ]

@@ -15,7 +15,6 @@ from reportgen.stats.residuals import skewness_and_kurtosis
 from reportgen.support.arrays import Mask
 
 _FEWEST_COMPARED = 10  # rows on each side
-_LEAST_KNOWN = 0.5  # of the incomplete rows; fewer would not stand for them
 
 
 def summarise_sample(run: Run) -> DataSummary:
@@ -80,8 +79,6 @@ def _attrition(run: Run, unit: Grouping | None) -> Attrition | None:
 def _difference(variable: Variable, kept: Mask) -> Difference | None:
     """For a factor, that of the level whose share differs most."""
     known = ~np.isnan(variable.values)
-    if known[~kept].mean() < _LEAST_KNOWN:
-        return None
     values, kept = variable.values[known], kept[known]
     count = int(np.count_nonzero(~kept))
     if min(len(values) - count, count) < _FEWEST_COMPARED or not np.ptp(values):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.analyses.descriptives.units import repeating_units
+from reportgen.analyses.descriptives.units import once_each, repeating_units
 from reportgen.analyses.rows import is_zero_one
 from reportgen.data.dataset import Dataset, Grouping, Variable
 from reportgen.data.participants import is_named_like_id
@@ -35,7 +35,9 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
             return True
         if of_rates and variable.levels and not np.ptp(np.bincount(known.astype(int))):
             return True  # a table of counts has a row for each combination
-        return variable.id not in outcomes and any(_is_set_within(variable, each) for each in units)
+        if variable.id in outcomes or (units and once_each(variable.values, units[0]) is not None):
+            return False
+        return any(_is_set_within(variable, each) for each in units)
 
     return [name for name in _describable(study, dataset) if not says_little(dataset.variables[name])]
 

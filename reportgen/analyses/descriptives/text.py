@@ -4,7 +4,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.attrition_text import incomplete
 from reportgen.analyses.descriptives.labels import as_factor, level_of, noun_for
 from reportgen.analyses.descriptives.portrait import group_differences, portrait
-from reportgen.apa import level_names, nouns
+from reportgen.apa import group_names, level_names, nouns
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count
@@ -81,7 +81,7 @@ def _prevalence(context: Context) -> Sentence | None:
     if (
         groups is None
         or len(by) > 1
-        or not level_names.takes_with(factor := as_factor(context.variable(by[0])))
+        or not group_names.takes_with(factor := as_factor(context.variable(by[0])))
     ):
         return None
     yes = next(filter(level_names.is_yes, factor.levels))

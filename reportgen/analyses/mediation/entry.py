@@ -8,7 +8,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.labels import as_factor
 from reportgen.analyses.mediation.keys import MediationSpec
 from reportgen.analyses.mediation.results import ARROW, MediationResult
-from reportgen.apa import level_names, numbers, wording
+from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.notation import Printed, limits_of
 from reportgen.data.dataset import Variable
 from reportgen.document.inlines import fill, run
@@ -116,7 +116,7 @@ class Entry:
         """A probed value of the moderator: "for women", or "at low stress (2.10)"."""
         moderator, value = self.variable(self.spec.moderator or ""), self.result.moderator_values[key]
         if moderator.levels:
-            return level_names.in_group(moderator, moderator.levels[int(value)])
+            return group_names.in_group(moderator, moderator.levels[int(value)])
         if len(self.result.moderator_values) == 2:
             return f"at {moderator.label} {wording.quantity(numbers.as_typed(value), moderator.unit)}"
         return f"at {key} {moderator.label} ({self.context.measured(moderator.id, value)})"

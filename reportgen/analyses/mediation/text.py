@@ -5,7 +5,7 @@ from reportgen.analyses.mediation.effect_view import EffectView
 from reportgen.analyses.mediation.entry import TOTAL, Entry, excludes_zero
 from reportgen.analyses.mediation.results import ARROW
 from reportgen.apa.exhibits import Exhibit
-from reportgen.apa.level_names import group_name, in_groups
+from reportgen.apa.group_names import group_name, in_groups
 from reportgen.apa.nouns import is_plural
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count, Phrase

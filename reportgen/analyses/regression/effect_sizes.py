@@ -67,7 +67,7 @@ def betas(model: FittedModel) -> dict[str, float]:
 
 def as_contrast(model: FittedModel, found: Coefficient, cells: Sequence[str]) -> Contrast:
     """With d, if there are `cells`: the factors within whose groups the SD is pooled."""
-    d, interval = None, None
+    d, d_z, interval = None, None, None
     independent = model.fit.least_squares is not None and model.fit.data.clusters is None
     on_all_rows = len(model.fit.data.y) == model.design.n  # a robustness refit needs no d
     if cells and found.ci and independent and on_all_rows:
@@ -75,7 +75,23 @@ def as_contrast(model: FittedModel, found: Coefficient, cells: Sequence[str]) ->
         d = found.estimate / sd
         low, high = _noncentrality_limits(found.estimate / found.se, df, model.inference.level)
         interval = Interval(low * found.se / sd, high * found.se / sd, model.inference.level, "noncentral t")
-    return Contrast(found.estimate, found.se, found.ci, found.test, None, found.ratio, None, d, interval)
+    elif (
+        cells and found.ci and on_all_rows and len(changes := _paired_changes(model)) > 1 and np.ptp(changes)
+    ):
+        d_z, root = found.estimate / float(changes.std(ddof=1)), len(changes) ** 0.5
+        low, high = _noncentrality_limits(d_z * root, len(changes) - 1, model.inference.level)
+        interval = Interval(low / root, high / root, model.inference.level, "noncentral t")
+    return Contrast(found.estimate, found.se, found.ci, found.test, None, found.ratio, None, d, interval, d_z)
+
+
+def _paired_changes(model: FittedModel) -> Floats:
+    """Each unit's difference, if the model is a paired t test: one row of each unit at each of two levels."""
+    data, design = model.fit.data, model.design
+    if len(design.columns) > 1 or len(data.random) != 1 or model.outline.outcome_kind != "measure":
+        return np.zeros(0)
+    units, signs = data.random[0].units, 2 * design.variables[design.formula.predictors[0]].values - 1
+    is_paired = np.all(np.bincount(units) == 2) and not np.bincount(units, signs).any()
+    return np.asarray(np.bincount(units, signs * data.y), dtype=float) if is_paired else np.zeros(0)
 
 
 def _pooled_sd(model: FittedModel, cells: tuple[str, ...]) -> tuple[float, int]:

@@ -15,6 +15,8 @@ from reportgen.families.fitted import Linearised
 from reportgen.stats.results import Interval
 from reportgen.support.arrays import Floats, Ints
 
+_FEW_VALUES = 10
+
 
 def averaged(
     model: FittedModel, settings: Iterable[Settings], rows: Ints | slice = slice(None)
@@ -73,8 +75,17 @@ def _cell_means(model: FittedModel, factors: Sequence[str]) -> dict[str, FittedV
     }
 
 
+def _occurring_points(model: FittedModel, name: str) -> dict[str, float]:
+    """Nobody has 0.76 children: the low and high of a few whole values move outward to one."""
+    points, values = probe_points(model.design, name), model.design.variables[name].values
+    if model.design.variables[name].levels or np.ptp(values) > _FEW_VALUES or np.any(values % 1):
+        return points
+    return points | {"low": float(math.floor(points["low"])), "high": float(math.ceil(points["high"]))}
+
+
 def _category_probabilities(model: FittedModel, name: str) -> dict[str, dict[str, FittedValue]]:
-    cells, categories = _cells(model, [name]), model.fit.data.categories
+    cells = {key: {name: at} for key, at in _occurring_points(model, name).items()}
+    categories = model.fit.data.categories
     found = (fitted_values(model, each) for each in averaged(model, cells.values()))
     return {key: dict(zip(categories, each, strict=True)) for key, each in zip(cells, found, strict=True)}
 
@@ -118,7 +129,9 @@ def with_means(model: FittedModel, result: ModelResult) -> ModelResult:
         return replace(
             result,
             probabilities={name: _category_probabilities(model, name) for name in predictors},
-            probed_values={name: probe_points(design, name) for name in predictors if name not in factors},
+            probed_values={
+                name: _occurring_points(model, name) for name in predictors if name not in factors
+            },
         )
     return replace(
         result,

@@ -98,7 +98,7 @@ def model_input(dataset: Dataset, plan: Plan, rows: Ints) -> ModelInput:
         if is_person(unit_noun(units.label, units.has_label)):
             within = (name for name in formula.predictors if varies_within(dataset.variables[name], units))
             variables |= {name: replace(variables[name], within=True) for name in within}
-    design = Design(formula, variables, len(rows))
+    design = Design(formula, variables, len(rows), spec.trials)
     checks.check_lower_order_terms(design)
     checks.check_size(design, plan.id)
     checks.check_cells(design, plan.id)

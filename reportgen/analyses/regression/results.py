@@ -29,6 +29,7 @@ class Contrast(Coefficient):
     p_adjusted: float | None = None
     d: float | None = None
     d_ci: Interval | None = None
+    d_z: float | None = None  # of a paired design; `d_ci` is then its interval
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,15 @@ class Breakdown:
     crossing: float | None = (
         None  # where the effect changes sign or two groups' lines cross, if well within the data
     )
+    test: Test | None = None  # of all the terms by which the curves of groups differ
+
+    @property
+    def is_curves_by_group(self) -> bool:
+        return self.of in self.by and len(self.by) > 1
+
+    def speaks_for(self, variables: tuple[str, ...]) -> bool:
+        """The curves of groups stand for all terms of their predictor."""
+        return self.is_curves_by_group and self.of in variables
 
     @property
     def inner_turns(self) -> list[Turn]:

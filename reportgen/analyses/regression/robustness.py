@@ -47,10 +47,8 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
     influence = model.fit.influence
     is_small = model.design.n <= _ALWAYS_REFIT_ROWS and len(model.design.columns) <= _ALWAYS_REFIT_COLUMNS
     if influence and len(flagged := influential(model)):
-        removable = _removable(model, flagged)
-        refits["without_influential"] = _without(
-            run, model, removable if len(removable) else flagged, reported
-        )
+        defined = removable(model, flagged)
+        refits["without_influential"] = _without(run, model, defined if len(defined) else flagged, reported)
     elif influence and is_small and (set(refits) <= {"classical"} or model.design.n < LARGE_SAMPLE):
         most = np.array([np.nanargmax(np.round(influence.cooks_distance, 10))])
         refits["without_most_influential"] = _without(run, model, most, reported, unmask=True)
@@ -124,10 +122,20 @@ def _can_vary(model: FittedModel, term: Term, units: Ints) -> bool:
     return bool(np.mean(np.bincount(units, values != one_each[units]) > 0) > 0.5)
 
 
-def _removable(model: FittedModel, flagged: Ints) -> Ints:
+def removable(model: FittedModel, flagged: Ints) -> Ints:
     """Without a row of leverage 1 some coefficient is undefined, which would hide what the others do."""
     influence = model.fit.influence
     return flagged[~np.isnan(influence.cooks_distance[flagged])] if influence else flagged
+
+
+def on_fewer_rows(run: Run, model: FittedModel, kept: Ints) -> FittedModel | None:
+    """None if it cannot be fitted to them."""
+    original, data = model.input, model.fit.data
+    if len(kept) > data.basis.size and np.ptp(data.y[kept]):
+        with suppress(Inestimable, InputError):
+            fit = original.family.fit(original.data(kept=kept))
+            return with_inference(run, original, fit, model.inference.method == "hc3", kept)
+    return None
 
 
 def _without(run: Run, model: FittedModel, removed: Ints, reported: Reported, unmask: bool = False) -> Refit:
@@ -136,17 +144,15 @@ def _without(run: Run, model: FittedModel, removed: Ints, reported: Reported, un
     Two outliers side by side hide each other. With `unmask`, rows that become influential are left out too.
     """
     assert model.fit.influence
-    original, data, grouping = model.input, model.fit.data, model.fit.influence.grouping
+    data, grouping = model.fit.data, model.fit.influence.grouping
     units = next((block.units for block in data.random if block.grouping == grouping), np.arange(len(data.y)))
     kept = np.flatnonzero(~np.isin(units, removed))
     refit = Refit(len(kept), (), None, ())
-    if len(kept) > data.basis.size and np.ptp(data.y[kept]):
+    if refitted := on_fewer_rows(run, model, kept):
+        if unmask and not grouping and len(masked := removable(refitted, influential(refitted))):
+            return _without(run, model, np.union1d(removed, kept[masked]), reported)
         with suppress(Inestimable, InputError):
-            fit = original.family.fit(original.data(kept=kept))
-            refitted = with_inference(run, original, fit, model.inference.method == "hc3", kept)
-            if unmask and not grouping and len(masked := _removable(refitted, influential(refitted))):
-                return _without(run, model, np.union1d(removed, kept[masked]), reported)
             refit = compared(refitted, reported)
     if grouping:
         return replace(refit, units_removed={grouping: len(removed)})
-    return replace(refit, cases_removed=tuple(original.cases[removed].tolist()))
+    return replace(refit, cases_removed=tuple(model.input.cases[removed].tolist()))

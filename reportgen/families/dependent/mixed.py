@@ -8,6 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
+from reportgen.families.bases import EVIDENCE
 from reportgen.families.dependent.base import FittedDependent
 from reportgen.families.dependent.plots import mixed_plot, normal_panels
 from reportgen.families.fitted import DiagnosticPlot, Influence, PlotWords, Request
@@ -22,7 +23,10 @@ from reportgen.stats.mixed.results import MixedFit
 from reportgen.stats.mixed.terms import Effects
 from reportgen.stats.residuals import Curvature, shapiro_wilk, strongest_curvature
 from reportgen.stats.results import Interval
+from reportgen.stats.spread import breusch_pagan
 from reportgen.support.arrays import Floats
+
+_SD_RATIO = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,4 +167,18 @@ class FittedLinearMixed(FittedMixed, FittedIdentity):
         return mixed_plot(panels, "", self.terms, words)
 
     def concerns(self, inference: Inference) -> list[Concern]:
-        return super().concerns(inference) + self.nonnormality(self.fit.residuals)
+        return super().concerns(inference) + self.nonnormality(self.fit.residuals) + self._unequal_spread()
+
+    def _unequal_spread(self) -> list[Concern]:
+        if self.data.basis.size == 1:
+            return []
+        test, ratio = breusch_pagan(fit_least_squares(self.data.basis, self.fit.residuals))
+        message = (
+            "The residuals' spread is very unequal, but the model pools it. If the spread grows with the mean, "
+            "model ln of the outcome; or else put 'cluster' in place of the random effects."
+        )
+        return (
+            [Concern("heteroscedasticity", message, ratio, test)]
+            if test.p < EVIDENCE and ratio > _SD_RATIO
+            else []
+        )

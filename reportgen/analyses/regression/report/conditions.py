@@ -6,7 +6,7 @@ from dataclasses import replace
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.sizes import printed_fitted
 from reportgen.analyses.regression.results import ChangedFollowUp, Prediction, Probe
-from reportgen.apa import level_names, nouns, numbers, wording
+from reportgen.apa import group_names, level_names, nouns, numbers, wording
 from reportgen.apa.notation import Printed
 from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines, plain_text
@@ -48,7 +48,7 @@ def condition(model: Model, parts: list[Part]) -> Inlines:
     for part in parts:
         variable = model.variable(part.variable)
         if variable.levels and not part.centered:
-            groups[level_names.in_group(variable, model.design.reference(variable.id))] = None
+            groups[group_names.in_group(variable, model.design.reference(variable.id))] = None
         else:
             values[_zero_point(model, part)] = None
     return joined(" ", [series(groups), fill("when {}", series(values)) if values else ()])
@@ -67,13 +67,18 @@ def _zero_point(model: Model, part: Part) -> str:
 def row_setting(model: Model, term: Term) -> Inlines:
     """Where a predictor's own coefficient applies, if that is short enough to follow its name in a table."""
     parts = model.design.conditions(term)
-    if len(term.parts) > 1 or len(parts) != 1 or parts[0].variable == term.variables[0]:
+    if (
+        len(term.parts) > 1
+        or len(parts) != 1
+        or parts[0].variable == term.variables[0]
+        or term.parts[0].power > 1
+    ):
         return ()
     variable = model.variable(parts[0].variable)
     if model.is_centered_in_table(parts[0]):
         return run(f", at mean {variable.label}")
     if variable.levels:
-        return run(", ", level_names.in_group(variable, model.design.reference(variable.id)))
+        return run(", ", group_names.in_group(variable, model.design.reference(variable.id)))
     return fill(", at {} = 0", model.part_name(parts[0].base))
 
 
@@ -90,13 +95,18 @@ def averaged_over(model: Model, *varied: str) -> Inlines:
     return fill("Estimates are averaged over the sample’s values of {}.", named)
 
 
-def probing_note(model: Model, names: Iterable[str]) -> Inlines:
+def probing_note(model: Model, names: Iterable[str], rounded: bool = False) -> Inlines:
     """Where the low and high values of these predictors lie."""
     numeric = [name for name in dict.fromkeys(names) if not model.variable(name).levels]
     transformed = [model.variable(name).label for name in numeric if model.design.bases(name)[0].transform]
     scale = fill(" (for {}, on the transformed scale)", series(transformed)) if transformed else ()
-    pattern = "Low and high values lie 1 *SD* from the mean{}, or at the end of the observed range if that is nearer."
-    return fill(pattern, scale) if numeric else ()
+    whole = rounded and any(model.result.probed_values[name]["high"] % 1 == 0 for name in numeric)
+    pattern = "Low and high values lie 1 *SD* from the mean{}, or at the end of the observed range if that is nearer{}."
+    return (
+        fill(pattern, scale, "; those of a short scale or small count are rounded outward" if whole else "")
+        if numeric
+        else ()
+    )
 
 
 def moderators(model: Model, *varied: str) -> list[str]:
@@ -141,8 +151,14 @@ def where(model: Model, probe: Probe | ChangedFollowUp, named: bool = True) -> s
             0, f"for the combination of {' and '.join(level_names.level_name(*each) for each in levels)}"
         )
     elif levels:
-        places.insert(0, level_names.within_group(*levels[0]))
+        places.insert(0, group_names.within_group(*levels[0]))
     return (" and " if len(probe.values) > 1 else " ").join(places)
+
+
+def group_of(model: Model, probe: Probe | ChangedFollowUp) -> str:
+    """Whose curve it is, if a group's."""
+    levels = ((name, key) for name, key in probe.positions.items() if name not in probe.values)
+    return "".join(group_names.in_group(model.variable(name), model.level(name, key)) for name, key in levels)
 
 
 def probe_name(model: Model, probe: Probe) -> str:

@@ -8,7 +8,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.regression.outline import Outline, PlannedGroup, Tie
 from reportgen.analyses.regression.plot_data import PlotData
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import level_names, model_names, wording
+from reportgen.apa import group_names, level_names, model_names, wording
 from reportgen.data.dataset import ZERO_ONE, Variable
 from reportgen.document.inlines import run, series
 from reportgen.document.nodes import Inlines
@@ -119,7 +119,7 @@ def _names(
     if plan.spec.by and plan.level:
         factor = by_variable(context, plan.spec.by)
         heading = wording.sentence_text(level_names.level_name(factor, plan.level))
-        return f"the model for {level_names.group_name(factor, plan.level)}", heading
+        return f"the model for {group_names.group_name(factor, plan.level)}", heading
     if group.tie == "outcomes":
         return f"the model of {outcome}", wording.sentence_text(outcome)
     if step is not None and not plan.spec.label:

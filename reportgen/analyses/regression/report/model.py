@@ -281,9 +281,15 @@ class Model:
 
     @property
     def reported_terms(self) -> dict[str, Term]:
-        """The focal terms, less the average slope of a curve that turns, which describes neither of its sides."""
-        turning = {each.of for each in self.result.breakdowns if each.inner_turns}
-        return {key: term for key, term in self.outline.focal_terms.items() if key not in turning}
+        """The focal terms, less those that describe neither side of a turn, or none of the groups' curves."""
+        found = self.result.breakdowns
+        turning = {each.of for each in found if each.inner_turns}
+        return {
+            key: term
+            for key, term in self.outline.focal_terms.items()
+            if key not in turning
+            and not any(each.speaks_for(term.variables) and each.effect != key for each in found)
+        }
 
     def is_averaged(self, term: Term) -> bool:
         """Whether a term's effect is an average, and so differs from its coefficient."""

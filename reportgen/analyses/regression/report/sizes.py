@@ -224,17 +224,15 @@ def robust_label(model: Model) -> str:
 
 
 def cohens_d(model: Model, found: Coefficient, with_interval: bool = False) -> Inlines:
-    if (
-        not isinstance(found, Contrast)
-        or found.d is None
-        or not model.outline.is_experiment
-        or model.log_outcome
-    ):
+    if not isinstance(found, Contrast) or not model.outline.is_experiment or model.log_outcome:
         return ()
-    text = model.notation.estimate(found.d, limits_of(found.d_ci))
+    symbol, d = (fill("*d*"), found.d) if found.d_z is None else (fill("*d*~z~"), found.d_z)
+    if d is None:
+        return ()
+    text = model.notation.estimate(d, limits_of(found.d_ci))
     if with_interval and model.result.inference != "bca":  # its limits are not the bootstrap's
-        return joined(", ", [equals(fill("*d*"), text.value), model.notation.ci(text)])
-    return equals(fill("*d*"), model.notation.number(found.d))
+        return joined(", ", [equals(symbol, text.value), model.notation.ci(text)])
+    return equals(symbol, model.notation.number(d))
 
 
 def printed_fitted(model: Model, estimate: float, interval: Interval | None) -> Printed:

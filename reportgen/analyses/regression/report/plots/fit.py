@@ -60,7 +60,7 @@ def main_figure(group: Group) -> Illustration | None:
 def _model_figure(model: Model, added: list[str] | None = None) -> Illustration | None:
     """Of steps, it shows the predictors that were `added` to the first."""
     focus = added or model.outline.focus
-    if (pair := _interaction_to_show(model)) and set(pair) & set(focus):
+    if (pair := interaction_to_show(model)) and set(pair) & set(focus):
         return (
             category_figure(model, *pair[:2])
             if model.result.probabilities
@@ -79,9 +79,9 @@ def _model_figure(model: Model, added: list[str] | None = None) -> Illustration 
     )
 
 
-def _interaction_to_show(model: Model) -> list[str]:
+def interaction_to_show(model: Model) -> list[str]:
     """The predictor, then its moderators: of the highest interaction that was probed, or of a factorial design."""
-    probed = [each for each in model.result.breakdowns if each.of not in each.by and len(each.by) <= 2]
+    probed = [each for each in model.result.breakdowns if each.by != (each.of,) and len(each.by) <= 2]
     within = [[asked.of, asked.by] for asked in model.spec.contrasts if asked.by]
     crossed = [
         list(term.variables)
@@ -89,7 +89,10 @@ def _interaction_to_show(model: Model) -> list[str]:
         if len(term.parts) > 1 and set(term.variables) >= set(model.outline.focus)
     ]
     candidates = [
-        *([each.of, *each.by] for each in sorted(probed, key=lambda each: -len(each.by))),
+        *(
+            list(dict.fromkeys([each.of, *each.by]))
+            for each in sorted(probed, key=lambda each: -len(each.by))
+        ),
         *within,
         *(names for names in crossed if len(names) <= 3),
     ]

@@ -124,10 +124,17 @@ def data_layers(
     levels, units = model.variable(shown[0]).levels, model.arrays.units
     if units is None or not shows_units(model):
         return [figure_parts.points(x, y, series, faint or bool(levels) or len(x) > figure_parts.CROWDED)]
-    joined = bool(levels) or len(np.unique(model.arrays.values(shown[0]))) <= _MOST_JOINED
+    joined = not _has_straight_traces(model, shown[0])
     outcome = model.design.formula.outcome
     layer = _unit_means(x, transformed(outcome, y), units[rows], series, joined)
     return [replace(layer, y=untransformed(outcome, layer.y))]
+
+
+def _has_straight_traces(model: Model, name: str) -> bool:
+    """Through many values, a unit's data are a scribble. But a straight line would miss a curve."""
+    if model.variable(name).levels or model.is_curved(name):
+        return False
+    return len(np.unique(model.arrays.values(name))) > _MOST_JOINED
 
 
 def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, joined: bool) -> Points | Traces:
@@ -178,13 +185,10 @@ def data_note(
     if not traces:
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
-    sample = f"; {drawn:,} of the {random.n:,} are drawn" if drawn < random.n else ""
+    sample = f"; a sample of {drawn:,} is drawn" if drawn < random.n else ""
     if len(across) > 1 and any(len(np.unique(layer.unit)) < random.n for layer in traces):
         sample = "; each panel shows a sample of them"
-    is_straight = {
-        not model.variable(name).levels and len(np.unique(model.arrays.values(name))) > _MOST_JOINED
-        for name in across or shown[:1]
-    }
+    is_straight = {_has_straight_traces(model, name) for name in across or shown[:1]}
     if len(is_straight) > 1 or any(isinstance(layer, Points) for layer in layers):
         lines = "their means or straight lines fitted to them" if True in is_straight else "their means"
         some = "; the lines are a sample" if sample else ""

@@ -9,7 +9,7 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots import layers as draw
 from reportgen.analyses.regression.report.tables.effects import in_model
 from reportgen.analyses.regression.report.text.regions import slope_results
-from reportgen.apa import level_names, wording
+from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered
 from reportgen.document.inlines import fill, series
 from reportgen.figures.plot import Axis, Band, Curve, Layer, Panel, Plot, Points, Rule, Traces
@@ -165,7 +165,7 @@ def _regions(model: Model, of: str, by: str) -> tuple[Panel, str] | None:
     if level:
         subject = "difference between {} and {}".format(
             *(
-                level_names.group_name(variable, each)
+                group_names.group_name(variable, each)
                 for each in (model.level(of, level), model.design.reference(of))
             )
         )

@@ -14,7 +14,7 @@ from reportgen.analyses.regression.report.tables.cells import (
     star_note,
 )
 from reportgen.analyses.regression.results import Breakdown, Coefficient, Contrast, ContrastSet, Effect
-from reportgen.apa import level_names, wording
+from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.notation import TEST_SYMBOLS, degrees_of_freedom
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
 from reportgen.document.inlines import Content, fill
@@ -178,7 +178,7 @@ def contrast_lines(
 ) -> Iterator[Line[Coefficient]]:
     if headed:
         within = (
-            level_names.in_group(model.variable(described.by), model.level(described.by, described.level))
+            group_names.in_group(model.variable(described.by), model.level(described.by, described.level))
             if described.by and described.level
             else ""
         )

@@ -99,6 +99,7 @@ def _term_entries(
         and sr2 is not None
         and len(model.design.formula.terms) > 1
         and not model.design.conditions(term)
+        and not model.is_curved(term.variables[0])  # that of its highest power would pass for the curve's
     )
     whole = Cells(sr2=model.notation.explained(sr2) if with_sr2 else "")
     is_factor = len(term.parts) == 1 and bool(variable.levels)

@@ -150,7 +150,7 @@ def _probability_table(model: Model) -> Table:
             elif key != "mean":
                 lines.append(
                     Line(
-                        f"{key} ({model.context.measured(name, model.result.probed_values[name][key])})",
+                        f"{key} ({model.context.setting(name, model.result.probed_values[name][key])})",
                         found,
                         1,
                     )
@@ -172,7 +172,7 @@ def _probability_table(model: Model) -> Table:
         conditions.averaged_over(model, *model.outline.focus)
         if len(model.outline.focus) == 1
         else "Each estimate is averaged over the other predictors.",
-        conditions.probing_note(model, model.outline.focus),
+        conditions.probing_note(model, model.outline.focus, rounded=True),
     )
 
 

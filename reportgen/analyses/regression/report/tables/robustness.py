@@ -9,7 +9,7 @@ from reportgen.analyses.regression.results import Effect, rescaled
 from reportgen.apa import numbers
 from reportgen.apa.level_names import directed_label
 from reportgen.apa.table_parts import Field, Line, column, table_of
-from reportgen.document.inlines import Content, fill, series
+from reportgen.document.inlines import Content, fill, run, series
 from reportgen.document.nodes import Table
 
 _REMEDIES = {
@@ -32,7 +32,11 @@ def _effect_lines(model: Model, indent: int) -> Iterator[Line[tuple[Model, str]]
             label = model.tabulated_name(term, model.term_name(term))
         elif len(term.parts) == 1 and effect.differences:
             label = directed_label(model.variable(name), model.design.reference(name))
-        yield Line(label, (model, key), indent)
+        yield Line(
+            run(label, ", on average" if term.is_main and model.is_averaged(term) else ""),
+            (model, key),
+            indent,
+        )
 
 
 def _in_steps(model: Model, key: str, effect: Effect) -> Effect:

@@ -7,7 +7,7 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, Probe
-from reportgen.apa import level_names, wording
+from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Phrase
 from reportgen.document.inlines import Content, fill, joined, run
@@ -56,9 +56,9 @@ def two_groups(
     """`within` sets the other factors of the means that go with the groups; without it there are none."""
     model, variable = voice.model, voice.model.variable(name)
     first, second = (model.level(name, key) for key in pair)
-    directed, places = sizes.is_directed(model, found), level_names.in_groups(variable, first, second)
-    names = [level_names.group_name(variable, level) for level in (first, second)]
-    if level_names.takes_with(variable):
+    directed, places = sizes.is_directed(model, found), group_names.in_groups(variable, first, second)
+    names = [group_names.group_name(variable, level) for level in (first, second)]
+    if group_names.takes_with(variable):
         names = [f"those {place}" for place in places]
     means = [() if within is None else voice.mean(name, key, within) for key in pair]
     return difference(directed, found, places if directed else names, statistics, means)
@@ -78,30 +78,27 @@ def difference(
 
 
 def needs_naming(model: Model, name: str) -> bool:
-    """Whether its groups could be taken for those of another factor."""
     others = (model.variable(each) for each in model.design.formula.predictors if each != name)
-    return any(level_names.are_confusable(model.variable(name), other) for other in others)
+    return group_names.needs_naming(model.variable(name), others)
 
 
-def omnibus(voice: Voice, name: str, effect: Effect, where: str = "") -> Sentence:
+def omnibus(
+    voice: Voice, name: str, effect: Effect, where: str = "", ends: Sentence | None = None
+) -> Sentence:
     model = voice.model
     significant, statistics = sizes.is_directed(model, effect), sizes.with_eta2(model, effect)
     factor = wording.in_sentence(model.variable(name).label)
-    return voice.tell("groups.omnibus", where, factor=factor, significant=significant, statistics=statistics)
+    return voice.tell(
+        "groups.omnibus", where, factor=factor, significant=significant, statistics=statistics, ends=ends
+    )
 
 
 def groups(model: Model, name: str, keys: Iterable[str]) -> Inlines:
-    return level_names.groups_name(model.variable(name), [model.level(name, key) for key in keys])
+    return group_names.groups_name(model.variable(name), [model.level(name, key) for key in keys])
 
 
 def in_groups(model: Model, name: str, keys: Iterable[str]) -> Inlines:
-    variable, levels = model.variable(name), [model.level(name, key) for key in keys]
-    if not levels:
-        return ()
-    preposition = level_names.preposition(variable, levels[0])
-    return run(
-        preposition, " ", level_names.groups_name(variable, levels, "or" if preposition == "with" else "and")
-    )
+    return group_names.in_several_groups(model.variable(name), [model.level(name, key) for key in keys])
 
 
 def _ratio_name(model: Model, found: Contrast) -> Inlines | None:
@@ -153,9 +150,7 @@ def against_reference(
     voice: Voice, name: str, differences: Mapping[str, Contrast], qualifier: str = ""
 ) -> Sentence:
     model, variable = voice.model, voice.model.variable(name)
-    reference = level_names.without_label(
-        variable, level_names.group_name(variable, model.design.reference(name))
-    )
+    reference = group_names.group_name(variable, model.design.reference(name))
     directed = {key: each for key, each in differences.items() if sizes.is_directed(model, each)}
     if not directed:
         return extremes(voice, name)
@@ -172,8 +167,8 @@ def against_reference(
                 sizes.sign(model, each),
                 difference_statistics(model, each, qualifier=qualifier, brief=True),
             )
-            frame = level_names.in_group if sign else level_names.group_name
-            group = level_names.without_label(variable, frame(variable, model.level(name, key)))
+            frame = group_names.in_group if sign else group_names.group_name
+            group = frame(variable, model.level(name, key))
             if sign:
                 significant.append(
                     Claim("groups.level", sign, {"sign": sign, "group": group, "statistics": statistics})
@@ -208,7 +203,11 @@ def against_reference(
     )
 
 
-def extremes(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
+def extremes(voice: Voice, name: str) -> Sentence:
+    return voice.tell("groups.extremes", again=True, ends=ends_of(voice, name))
+
+
+def ends_of(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
     model, variable = voice.model, voice.model.variable(name)
     differences = model.own(probe.effect if probe else model.result.effects[name]).differences or {}
     ranked = {key: each.estimate for key, each in differences.items()} | {
@@ -217,15 +216,14 @@ def extremes(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
     if not probe and name in model.result.marginal_means:  # as a table or figure would show them
         ranked = {key: each.estimate for key, each in model.result.marginal_means[name].items()}
     top, bottom = max(ranked, key=ranked.__getitem__), min(ranked, key=ranked.__getitem__)
-    highest, lowest = (level_names.in_group(variable, model.level(name, key)) for key in (top, bottom))
+    highest, lowest = (group_names.in_group(variable, model.level(name, key)) for key in (top, bottom))
     within = probe.positions if probe else {}
     high, low = (voice.mean(name, key, within, always=True) for key in (top, bottom))
     gap = None
     if probe and probe.values and not model.outline.vocabulary.ratio:  # no means are stored at such a probe
         gap = _in_outcome_units(model, model.notation.estimate(ranked[top] - ranked[bottom], None).value)
-    return voice.tell(
-        "groups.extremes",
-        again=True,
+    return Sentence(
+        "groups.ends",
         highest=highest,
         lowest=lowest,
         highest_mean=high,
@@ -242,11 +240,11 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence:
         variable.levels[::-1] if len(means) == 2 else variable.levels
     )  # two are in the order of their finding
     places = [
-        level_names.in_group(variable, levels[0]),
-        *(level_names.in_other_group(variable, each) for each in levels[1:]),
+        group_names.in_group(variable, levels[0]),
+        *(group_names.in_other_group(variable, each) for each in levels[1:]),
     ]
     values = [
-        f"{sizes.fitted_words(model, means[level.key])} {level_names.without_label(variable, place)}"
+        f"{sizes.fitted_words(model, means[level.key])} {place}"
         for level, place in zip(levels, places, strict=True)
     ]
     return voice.say(

@@ -15,7 +15,7 @@ from reportgen.analyses.regression.report.text.comparing import (
 )
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice, in_even_parts
 from reportgen.analyses.regression.results import Contrast, ContrastSet
-from reportgen.apa import level_names, numbers
+from reportgen.apa import group_names, numbers
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines
@@ -142,7 +142,7 @@ def _weighted_sum(
 
 def _place(model: Model, within: Mapping[str, str]) -> str:
     return "".join(
-        level_names.within_group(model.variable(name), model.level(name, key)) for name, key in within.items()
+        group_names.within_group(model.variable(name), model.level(name, key)) for name, key in within.items()
     )
 
 

@@ -6,13 +6,14 @@ from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, Effect
-from reportgen.apa import numbers, wording
+from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined, run
+from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
-_FEW_BEYOND = 0.15
-_LEAST_BEYOND = 0.01  # of the rows; a turn with fewer beyond it goes unmentioned
+_MOST_GROUPS = 4
+_LEAST_BEYOND = 0.02  # of the rows; a turn with fewer beyond it goes unmentioned
 
 
 def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
@@ -27,11 +28,13 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         turns or (term.parts[0].power == 2 and not model.design.bases(name)[0].transform)
     )
     has_plain_shape = has_plain_shape and bool(turns or any(sizes.sign(model, each) for each in slopes))
+    is_log_odds = model.scale_name.startswith("log odds") and not turns
     yield voice.tell(
         "curves.shape" if has_plain_shape else "curves.curved",
-        ", ".join(
-            filter(None, [conditions.on_average(model, name, or_else=""), "" if turns else _scale(model)])
-        ),
+        conditions.on_average(model, name, or_else=""),
+        log_odds=is_log_odds,
+        # A curve that bends one way on the model's scale may bend the other way in the figure.
+        relative=bool(model.outline.vocabulary.ratio) and not (is_log_odds or turns),
         predictor=wording.in_sentence(model.variable(name).label),
         signs=[sizes.sign(model, each) for each in slopes],
         steeper=abs(slopes[-1].estimate or 0) > abs(slopes[0].estimate or 0),
@@ -47,35 +50,55 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
     yield _slopes_along(voice, breakdown, slopes)
     for turn in breakdown.turns:
         beyond = min(turn.share_below, 1 - turn.share_below)
-        if beyond >= _LEAST_BEYOND and (beyond <= _FEW_BEYOND or not turn.is_inside):
-            at = None if turn.is_inside else _at(model, name, turn.at)
+        if beyond >= _LEAST_BEYOND and not turn.is_inside:
             yield voice.say(
                 "curves.outer_turn",
                 peak=turn.is_peak,
-                at=at,
+                at=_at(model, name, turn.at),
                 upper=turn.share_below > 0.5,
                 share=numbers.share(beyond),
                 rows=model.context.row.plural,
             )
 
 
-def _at(model: Model, name: str, value: float) -> str:
-    return f"{'in' if model.context.is_year(name) else 'at'} {model.context.setting(name, value)}"
+def curves_by_group(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
+    """The table has the intervals."""
+    model, (factor, name) = voice.model, breakdown.by
+    yield voice.say(
+        "curves.differ",
+        response=voice.response,
+        predictor=wording.in_sentence(model.variable(name).label),
+        factor=wording.in_sentence(model.variable(factor).label),
+        test=model.notation.test(breakdown.test),
+    )
+    ratio, changes = _changes(model, [probe.effect for probe in breakdown.probes])
+    points: dict[str, list[dict[str, object]]] = {}
+    for index, (probe, change) in enumerate(zip(breakdown.probes, changes, strict=True)):
+        at = _at(model, name, probe.values[name], named=not index)
+        points.setdefault(conditions.group_of(model, probe), []).append(
+            {"size": change["size"], "at": at, "significant": sizes.is_directed(model, probe.effect)}
+        )
+    if len(points) <= _MOST_GROUPS:
+        step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
+        yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
 
 
-def _scale(model: Model) -> str:
-    """A curve that bends one way on the model's scale may bend the other way in the figure."""
-    if model.outline.vocabulary.ratio is None:
-        return ""
-    return "on the log-odds scale" if model.scale_name.startswith("log odds") else "on the log scale"
+def _at(model: Model, name: str, value: float, named: bool = True) -> str:
+    """A bare number does not say what it is a value of."""
+    setting, variable = model.context.setting(name, value), model.variable(name)
+    if model.context.is_year(name):
+        return f"in {setting}"
+    if variable.unit or not named:
+        return f"at {setting}"
+    label = wording.in_sentence(variable.label)
+    return f"where {label} {'were' if nouns.is_plural(label) else 'was'} {setting}"
 
 
-def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> Sentence:
-    model, name = voice.model, breakdown.of
-    average = model.own(model.result.effects[name]) if name in model.reported_terms else None
-    found = [each.per_step for each in (*slopes, average) if each and each.per_step]
+def _changes(model: Model, slopes: list[Effect]) -> tuple[Inlines | None, list[dict[str, object]]]:
+    """What kind of ratio they are, if any, and each with its statistics."""
+    found = [each.per_step for each in slopes if each.per_step]
     as_ratios = not model.is_measure or any(sizes.Size(model, each).is_factor for each in found)
-    changes = []
+    changes: list[dict[str, object]] = []
     for each in found:
         size = sizes.Size(model, each)
         text = sizes.printed_ratio(model, each) if as_ratios else size.printed(signed=True)
@@ -83,15 +106,21 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
         changes.append(
             {"size": text.value if as_ratios else size.amount(signed=True), "statistics": statistics}
         )
+    return (run("ratio") if model.is_measure else model.ratio_symbol) if as_ratios else None, changes
+
+
+def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> Sentence:
+    model, name = voice.model, breakdown.of
+    average = model.own(model.result.effects[name]) if name in model.reported_terms else None
+    ratio, changes = _changes(model, [*slopes, *filter(None, [average])])
     points = [
-        Sentence("curves.point", at=_at(model, name, probe.values[name]), **change)
-        for probe, change in zip(breakdown.probes, changes, strict=False)
+        Sentence("curves.point", at=_at(model, name, probe.values[name], named=not index), **change)
+        for index, (probe, change) in enumerate(zip(breakdown.probes, changes, strict=False))
     ]
-    over = f"{model.context.row.plural}, with equal weights" if model.spec.trials else "sample"
     return voice.say(
         "curves.slopes_along",
-        ratio=(model.ratio_symbol if not model.is_measure else run("ratio")) if as_ratios else None,
+        ratio=ratio,
         step=sizes.step_words(model, name, slopes[0].step or 1),
         points=points,
-        average=Sentence("curves.average_change", over=over, **changes[-1]) if average else None,
+        average=Sentence("curves.average_change", **changes[-1]) if average else None,
     )

@@ -8,6 +8,7 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing, curves, moderation
 from reportgen.analyses.regression.report.text.adjustment import adjustment
 from reportgen.analyses.regression.report.text.main_effects import (
+    in_categories,
     is_plain,
     is_presence,
     main_effect,
@@ -16,7 +17,7 @@ from reportgen.analyses.regression.report.text.main_effects import (
 )
 from reportgen.analyses.regression.report.text.nulls import not_significant
 from reportgen.analyses.regression.report.text.selection import is_superseded, is_told, varies
-from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
+from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
 
@@ -81,6 +82,8 @@ def _effect(voice: Voice, key: str) -> list[Sentence]:
     curve = next(
         (each for each in model.result.breakdowns if each.effect == key and each.of in each.by), None
     )
+    if curve and curve.is_curves_by_group:
+        return list(curves.curves_by_group(voice, curve))
     if curve and sizes.is_directed(model, effect):
         return list(curves.curve(voice, term, curve))
     return list(moderation.interaction(voice, key))
@@ -110,14 +113,22 @@ def _in_each_equation(voice: Voice, key: str) -> list[Sentence]:
                 response=None,
             )
         ]
-    few = len(model.equations) * len(model.outline.focal_terms) <= MOST_SPELLED_OUT
-    for equation in model.equations:
-        own = equation.own(effect)
-        several = term.is_main and own.estimate is None and not model.spec.contrasts
-        if several and any(sizes.is_directed(model, each) for each in (own.differences or {}).values()):
-            sentences.append(comparing.against_reference(Voice(equation), key, own.differences or {}))
-        elif not several and (few or model.spec.contrasts or sizes.is_directed(model, own)):
-            sentences += _effect(Voice(equation), key)
+    if term.is_main and not model.spec.contrasts and len(model.variable(key).levels) < 3:
+        told = [each for each in model.equations if sizes.is_directed(model, each.own(effect))]
+        sentences += [in_categories(voice, key, told)] if told else []
+    else:
+        for equation in model.equations:
+            sentences += _in_equation(Voice(equation), key)
     if len(sentences) > 1:
         voice.interrupt()
     return sentences
+
+
+def _in_equation(voice: Voice, key: str) -> list[Sentence]:
+    model = voice.model
+    own = model.own(model.result.effects[key])
+    if model.outline.effect_terms[key].is_main and not model.spec.contrasts:
+        differences = own.differences or {}
+        is_told = any(sizes.is_directed(model, each) for each in differences.values())
+        return [comparing.against_reference(voice, key, differences)] if is_told else []
+    return _effect(voice, key) if model.spec.contrasts or sizes.is_directed(model, own) else []

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import cast
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
@@ -10,9 +11,11 @@ from reportgen.analyses.regression.report.text.selection import varies
 from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice, in_even_parts
 from reportgen.analyses.regression.results import Effect
-from reportgen.apa import level_names, nouns, wording
+from reportgen.apa import group_names, level_names, nouns, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Phrase
+from reportgen.document.inlines import joined
+from reportgen.document.nodes import Inlines
 
 
 def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
@@ -24,16 +27,17 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
     if sizes.single(effect) and not any(each.compare == "weights" for each in sets.values()):
         yield voice.claim([_single(voice, name, effect, qualifier)], where)
     else:
-        yield comparing.omnibus(voice, name, effect, where)
+        has_ends = sizes.is_directed(model, effect) and model.outline.is_experiment and not sets
+        yield comparing.omnibus(
+            voice, name, effect, where, comparing.ends_of(voice, name) if has_ends else None
+        )
         if sets:
             found = (each for key in sets for each in model.result.contrasts[key].values())
             if any(sizes.is_directed(model, each) for each in found) and not sizes.is_directed(model, effect):
                 unplanned = all(each.compare != "weights" for each in sets.values())
                 voice.opening = "however, in the comparisons of single levels" if unplanned else "however"
             yield from contrasts.contrasts(voice, sets, again=True)
-        elif sizes.is_directed(model, effect) and model.outline.is_experiment:
-            yield comparing.extremes(voice, name)
-        elif sizes.is_directed(model, effect):
+        elif sizes.is_directed(model, effect) and not has_ends:
             yield comparing.against_reference(voice, name, effect.differences or {}, qualifier)
     if _gives_fitted(model, name):
         yield comparing.fitted_by_level(voice, name)
@@ -60,14 +64,13 @@ def together(voice: Voice, names: list[str]) -> Iterator[Sentence]:
         _single(voice, name, model.own(model.result.effects[name]), _averaging(model, name)[0])
         for name in names
     ]
-    is_parallel = len({claim.macro for claim in claims}) == 1
-    return (voice.claim(own) for own in in_even_parts(claims, 3 if is_parallel else 2))
+    return (voice.claim(own, again=True) for own in in_even_parts(claims, 3))
 
 
 def is_presence(model: Model, name: str) -> bool:
     """Whether it is a significant yes/no predictor with nothing to qualify."""
     term = model.outline.effect_terms[name]
-    if not term.is_main or model.outline.is_experiment or not level_names.takes_with(model.variable(name)):
+    if not term.is_main or model.outline.is_experiment or not group_names.takes_with(model.variable(name)):
         return False
     is_against_no = not level_names.is_yes(model.design.reference(name))
     is_plain = not (model.is_averaged(term) or contrasts.sets_of(model, name, None))
@@ -96,6 +99,40 @@ def presences(voice: Voice, names: list[str]) -> Iterator[Sentence]:
             others=others,
         )
     yield from (comparing.fitted_by_level(voice, name) for name in names if _gives_fitted(model, name))
+
+
+def in_categories(voice: Voice, name: str, equations: list[Model]) -> Sentence:
+    """One sentence for a slope or a difference in those equations of a multinomial model where it is significant."""
+    model, effect = voice.model, voice.model.result.effects[name]
+    claims = {
+        each: _single(Voice(each), name, each.own(effect), _averaging(each, name)[0]) for each in equations
+    }
+    signs = {each: sizes.sign(model, each.own(effect)) for each in equations}
+    first, *others = equations
+
+    def category(equation: Model) -> str:
+        return level_names.category_name(model.level(model.outcome.id, equation.equation or ""))
+
+    def having(sign: int) -> list[Inlines]:
+        own = (each for each in others if signs[each] == sign)
+        return [
+            joined(", ", [category(each), cast(Inlines, claims[each].parts["statistics"])]) for each in own
+        ]
+
+    voice.interrupt()
+    return Sentence(
+        "findings.in_categories",
+        reference=level_names.category_name(model.outcome.levels[0]),
+        category=category(first),
+        claim=Sentence(claims[first].macro, plural=True, repeated=False, **claims[first].parts),
+        of_groups=bool(model.variable(name).levels),
+        sign=signs[first],
+        alike=having(signs[first]),
+        opposite=having(-signs[first]),
+        unclear=[
+            category(each) for each in model.equations if each.equation not in (e.equation for e in equations)
+        ],
+    )
 
 
 def _single(voice: Voice, name: str, effect: Effect, qualifier: str) -> Claim:

@@ -110,7 +110,7 @@ def _probes(described: list[Model]) -> Iterator[Sentence]:
     if curves := [each for _, each in found if each.of in each.by]:
         yield Sentence(
             "methods.ends",
-            middle=any(len(each.probes) > 2 for each in curves),
+            middle=any("mean" in probe.positions.values() for each in curves for probe in each.probes),
             turned=any(
                 turn for each in curves for turn in each.inner_turns if not 0.2 <= turn.share_below <= 0.8
             ),
@@ -179,8 +179,17 @@ def _effect_sizes(groups: list[Group], described: list[Model]) -> Iterator[Sente
             for m in with_d
         )
         yield Sentence("methods.cohens_d", adjusted=adjusted, simple=simple)
+    if any(map(_is_paired, described)):
+        yield Sentence("methods.paired_d")
     if any(model.result.inference == "hc3" for model in with_eta2):
         yield Sentence("methods.eta_squared")
+
+
+def _is_paired(model: Model) -> bool:
+    differences = (
+        each for effect in model.result.effects.values() for each in (effect.differences or {}).values()
+    )
+    return not model.log_outcome and any(each.d_z is not None for each in differences)
 
 
 def _reason(model: Model) -> str | None:

@@ -13,7 +13,7 @@ from reportgen.analyses.regression.results import (
     Effect,
     rescaled,
 )
-from reportgen.apa import level_names, wording
+from reportgen.apa import group_names, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, run
@@ -41,7 +41,7 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
             else equals("difference in differences", sizes.Size(model, found).with_unit(text.value))
         )
         return joined(", ", [size, notation.ci(text), sizes.with_eta2(model, effect)])
-    if not _has_plain_size(model, term):
+    if not _has_plain_size(model, term) and (sizes.is_directed(model, effect) or model.divisor(term) > 1):
         return notation.test(effect.test)
     found = found if model.step(term) == 1 else rescaled(found, model.step(term))
     if model.is_measure or len(term.parts) == 1:
@@ -145,7 +145,7 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
                 "in later years" if model.context.is_year(by.id) else f"at higher values of {moderator}"
             )
         elif len(by.levels) == 2:
-            comparison = " than ".join(level_names.in_groups(by, *by.levels[::-1]))
+            comparison = " than ".join(group_names.in_groups(by, *by.levels[::-1]))
         else:
             extremes = [comparing.in_groups(model, by.id, keys) for keys in _ends(model, breakdown)]
     return voice.say(

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import level_names, nouns, numbers, wording
+from reportgen.apa import group_names, level_names, nouns, numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, run
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import LOGARITHMS, Part
+from reportgen.formula.terms import LOGARITHMS, Part, Term
 
 _POWERS = {2: "quadratic", 3: "cubic"}
 _MOST_NAMED = 8  # predictors
@@ -74,19 +74,23 @@ def _predictors(model: Model, analysis: str) -> dict[str, object]:
     terms = model.outline.focal_terms.values()
     focal = list(dict.fromkeys(name for term in terms for name in term.variables))
     covariates = [name for name in model.design.formula.predictors if name not in focal]
-    products = [term for term in terms if len(term.parts) > 1]
+    # The products of a curve's powers with one moderator are one interaction.
+    products = list(
+        {
+            frozenset(term.variables): Term(tuple(map(Part, term.variables)))
+            for term in terms
+            if len(term.parts) > 1
+        }.values()
+    )
     whole = len(products) == 2 ** len(focal) - len(focal) - 1
     extras: list[Inlines] = []
-    if products and whole and " × " in analysis:
-        extras = []  # a factorial design has them by name
-    elif products and whole and not any(map(model.is_curved, focal)):
-        extras.append(run("their interactions" if len(products) > 1 else "their interaction"))
+    if products and whole:
+        if " × " not in analysis:  # a factorial design has them by name
+            extras.append(run("their interactions" if len(products) > 1 else "their interaction"))
+    elif len(products) < 3:
+        extras += map(model.effect_name, products)
     else:
-        extras += (
-            [model.effect_name(term) for term in products]
-            if len(products) < 3
-            else [run(f"{numbers.count_in_words(len(products))} interactions")]
-        )
+        extras.append(run(f"{numbers.count_in_words(len(products))} interactions"))
 
     def named(names: list[str], noun: str) -> list[Inlines]:
         return (
@@ -143,7 +147,7 @@ def question(group: Group) -> Sentence:
         levels = [each.outline.plan.level for each in group.models if each.outline.plan.level]
         few = len(levels) <= _MOST_GROUPS and not level_names.is_yes_no(factor)
         by = (
-            level_names.groups_name(factor, levels)
+            group_names.groups_name(factor, levels)
             if few
             else run(f"each {factor.label}" if factor.label in _KINDS else f"each level of {factor.label}")
         )

@@ -8,7 +8,7 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.outcomes import focal_effect
 from reportgen.analyses.regression.report.text import comparing, contrasts
 from reportgen.analyses.regression.report.text.voice import Voice
-from reportgen.apa import level_names, nouns, numbers, wording
+from reportgen.apa import group_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, run, series
 from reportgen.document.nodes import Inlines
@@ -36,7 +36,7 @@ def overall(group: Group) -> Iterator[Sentence]:
         groups = []
         if len(factor.levels) == 2:
             (level,) = focal_effect(first).differences or {}
-            groups = level_names.in_groups(
+            groups = group_names.in_groups(
                 factor, first.level(factor.id, level), first.design.reference(factor.id)
             )
         yield Sentence(

@@ -81,17 +81,18 @@ def _focal_changes(model: Model, refit: Refit) -> list[str]:
 
 
 def _checks(model: Model) -> dict[str, Refit]:
-    """One row of a cluster is no check. Classical errors that were set aside can only weaken a finding."""
+    """One row of a cluster is no check. Classical errors that were set aside get a word only if they disagree."""
     checks = dict(model.result.robustness)
     if model.result.clusters:
         checks.pop("without_most_influential", None)
     if classical := checks.pop("classical", None):
-        lost = tuple(
+        # Those of overdispersed counts are known to be too small, so what they gain is no news.
+        changed = tuple(
             key
             for key in _focal_changes(model, classical)
-            if sizes.is_directed(model, model.result.effects[key])
+            if model.is_measure or sizes.is_directed(model, model.result.effects[key])
         )
-        checks |= {"classical": replace(classical, changed=lost, follow_ups=())} if lost else {}
+        checks |= {"classical": replace(classical, changed=changed, follow_ups=())} if changed else {}
     return checks
 
 
@@ -236,7 +237,9 @@ def _changed_follow_ups(model: Model, remedy: str) -> list[ChangedFollowUp]:
 def _follow_up_name(model: Model, found: ChangedFollowUp) -> Inlines:
     label, place = model.variable(found.of).label, conditions.where(model, found)
     if found.of in found.values:
-        return run(f"the slope at {model.context.setting(found.of, found.values[found.of])}")
+        at = model.context.setting(found.of, found.values[found.of])
+        group = conditions.group_of(model, found)
+        return joined(" ", [f"the slope at {at}", group])
     if not found.weights:
         return joined(" ", [f"the association with {wording.in_sentence(label)}", place])
     sides = (comparing.groups(model, found.of, side) for side in contrasts.sides(found.weights))
@@ -280,6 +283,8 @@ def kind_of_change(model: Model, refit: Refit, key: str) -> str:
 
 
 def _effect_name(model: Model, term: Term) -> Inlines:
+    if term.is_main and model.outline.is_experiment and len(model.outline.focus) > 1:
+        return fill("the main effect of {}", wording.in_sentence(model.variable(term.variables[0]).label))
     if term.is_main and model.is_averaged(term):
         return fill(
             "the average association with {}", wording.in_sentence(model.variable(term.variables[0]).label)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, JohnsonNeyman, SimpleSlopes
-from reportgen.apa import level_names, numbers, wording
+from reportgen.apa import group_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 
 
@@ -49,20 +49,20 @@ def _significant_regions(model: Model, by: str, found: JohnsonNeyman, of_groups:
 
 
 def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[Sentence]:
-    """Without a significant interaction, a verdict that holds throughout adds nothing to the simple effects."""
+    """Without a significant interaction, a boundary would suggest one."""
     model = voice.model
     variable, by = model.variable(breakdown.of), breakdown.by[0]
     results = slope_results(model, breakdown.of, by) if len(breakdown.by) == 1 else {}
     for level, found in results.items():
         groups = (
             [
-                level_names.group_name(variable, each)
+                group_names.group_name(variable, each)
                 for each in (model.level(variable.id, level), model.design.reference(variable.id))
             ]
             if level
             else []
         )
-        if found.johnson_neyman and (is_moderated or found.johnson_neyman.limits):
+        if found.johnson_neyman and is_moderated:
             significant = list(_significant_regions(model, by, found.johnson_neyman, bool(groups)))
             whole = len(found.johnson_neyman.signs) == 1
             yield voice.say(

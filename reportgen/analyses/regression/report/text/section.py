@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.plots.fit import interaction_to_show
 from reportgen.analyses.regression.report.tables.effects import term_table
 from reportgen.analyses.regression.report.tables.outcomes import (
     compares_outcomes,
@@ -25,7 +26,7 @@ from reportgen.analyses.regression.report.text.adjustment import adjustment
 from reportgen.analyses.regression.report.text.many_models import in_brief
 from reportgen.analyses.regression.report.text.predictions import predictions
 from reportgen.analyses.regression.report.text.simple_effects import needs_table
-from reportgen.apa import level_names, model_names
+from reportgen.apa import group_names, model_names
 from reportgen.apa.exhibits import Exhibit, shown
 from reportgen.apa.sentences import Passage, Sentence, introductions
 from reportgen.document.inlines import fill, series
@@ -38,7 +39,7 @@ _LONG_TABLE = 16  # contrasts; more go in the appendix
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
     "contrast_table": ("pairs", "few_pairs"),
-    "slope_table": ("term", "dependence"),
+    "slope_table": ("term", "dependence", "group_slopes"),
     "means_table": ("term", "omnibus", "claims"),
 }
 
@@ -63,6 +64,15 @@ def heading(group: Group, alone: bool) -> Inlines:
     if model.outline.is_experiment:
         return fill("{} by {}", outcome, series(model.variable(name).label for name in model.outline.focus))
     return fill("{}{} of {}", model.outline.vocabulary.model, "s" if group.tie == "outcomes" else "", outcome)
+
+
+def _illustrated(model: Model, sentences: list[Sentence]) -> Sentence:
+    """The first finding that the model's figure shows."""
+    drawn = interaction_to_show(model)
+    if not drawn or set(model.outline.focus) <= set(drawn):
+        return sentences[0]
+    about_it = ("interactions.", "curves.differ", "findings.no_terms")
+    return next((each for each in sentences if each._macro.startswith(about_it)), sentences[0])
 
 
 class Section:
@@ -155,9 +165,8 @@ class Section:
             closing += [*checks[:-1], self._point(checks[-1], self._own_group("robustness_table"))]
         closing += [*refits.follow_ups(group), *cautions.cautions(group)]
         figure = self._own_group("figure")
-        leading = next((part[0] for part in parts if part), None)
-        if leading and group.tie == "alone":
-            self._point(leading, figure)
+        if group.tie == "alone" and parts[0]:
+            self._point(_illustrated(group.first, parts[0]), figure)
         extra = [each for each in self._present(figure, *self._asked) if each not in self._said]
         last = [*introductions(dict.fromkeys(extra)), *closing]
         if group.tie == "levels" or (group.tie == "outcomes" and all(len(part) < 3 for part in parts)):
@@ -193,7 +202,7 @@ class Section:
     def _place(self, model: Model) -> str:
         plan = model.outline.plan
         return (
-            level_names.in_group(by_variable(model.context, plan.spec.by), plan.level)
+            group_names.in_group(by_variable(model.context, plan.spec.by), plan.level)
             if plan.spec.by and plan.level
             else ""
         )

@@ -33,6 +33,8 @@ def is_superseded(model: Model, term: Term) -> bool:
         return any(
             model.outline.effect_terms[each.effect].parts[0].power > term.parts[0].power for each in curves
         )
+    if any(each.speaks_for(term.variables) for each in model.result.breakdowns):
+        return False
     return varies(model, term) and not (model.spec.simple_slopes or model.spec.contrasts)
 
 

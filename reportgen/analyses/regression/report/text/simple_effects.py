@@ -6,11 +6,12 @@ from dataclasses import replace
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing
-from reportgen.analyses.regression.report.text.slopes import slope
+from reportgen.analyses.regression.report.text.slopes import slope, slope_statistics
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice
 from reportgen.analyses.regression.results import Breakdown, Probe
-from reportgen.apa import level_names, wording
+from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.document.inlines import joined
 
 
 def needs_table(model: Model, breakdown: Breakdown) -> bool:
@@ -18,6 +19,8 @@ def needs_table(model: Model, breakdown: Breakdown) -> bool:
     contrasts = max(len(model.variable(breakdown.of).levels) - 1, 1)
     asked = any(each.of == breakdown.of for each in model.spec.simple_slopes)
     count = len(breakdown.probes) * (contrasts if asked or not model.outline.is_experiment else 1)
+    if breakdown.is_curves_by_group:
+        return True
     return count > MOST_SPELLED_OUT and not has_contrasts_within(model, breakdown)
 
 
@@ -37,6 +40,9 @@ def simple_effects(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     if not sizes.is_directed(model, model.result.effects[breakdown.effect]):
         # The average effect has been given, and is the one at the mean.
         probes = [probe for probe in probes if not (probe.values and "mean" in probe.positions.values())]
+        if len(levels) < 3:
+            yield _without_verdicts(voice, breakdown.of, probes)
+            return
     probes.sort(key=lambda probe: not sizes.is_directed(model, model.own(probe.effect)))
     places = [conditions.where(model, probe, named=not index) for index, probe in enumerate(probes)]
     if not levels:
@@ -47,6 +53,24 @@ def simple_effects(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
         yield from _differences(voice, breakdown, probes, places)
     else:
         yield from _joint_tests(voice, breakdown, probes, places)
+
+
+def _without_verdicts(voice: Voice, name: str, probes: list[Probe]) -> Sentence:
+    """Set side by side, "increased" and "not significant" would suggest the difference that was not found."""
+    model, variable, estimates = voice.model, voice.model.variable(name), []
+    for index, probe in enumerate(probes):
+        effect = model.own(probe.effect)
+        statistics = (
+            comparing.difference_statistics(
+                model, next(iter(effect.differences.values())), signed=True, brief=True
+            )
+            if effect.differences
+            else slope_statistics(model, name, effect, brief=True, signed=True)
+        )
+        place = conditions.where(model, probe, named=not index).replace("within the", "in the")
+        estimates.append(joined(", ", [place, statistics]))
+    label = level_names.directed_label(variable, model.design.reference(name) if variable.levels else None)
+    return voice.say("interactions.estimates", predictor=wording.in_sentence(label), estimates=estimates)
 
 
 def _slopes(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> Iterator[Sentence]:
@@ -113,12 +137,12 @@ def _joint_tests(
     model, name = voice.model, breakdown.of
     for probe, place in zip(probes, places, strict=True):
         effect = model.own(probe.effect)
-        yield comparing.omnibus(voice, name, effect, place)
-        if not sizes.is_directed(model, effect) or needs_table(model, breakdown):
-            continue
-        if model.outline.is_experiment:
-            yield comparing.extremes(voice, name, probe)
-        else:
+        is_detailed = sizes.is_directed(model, effect) and not needs_table(model, breakdown)
+        has_ends = is_detailed and model.outline.is_experiment
+        yield comparing.omnibus(
+            voice, name, effect, place, comparing.ends_of(voice, name, probe) if has_ends else None
+        )
+        if is_detailed and not has_ends:
             yield comparing.against_reference(voice, name, effect.differences or {})
 
 
@@ -133,8 +157,8 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         "interactions.probes",
         kind={0: "slope", 2: "difference"}.get(len(variable.levels), "factor"),
         predictor=wording.in_sentence(variable.label),
-        first=other and level_names.in_group(variable, other),
-        second=reference and level_names.in_other_group(variable, reference),
+        first=other and group_names.in_group(variable, other),
+        second=reference and group_names.in_other_group(variable, reference),
         positive=places[1],
         negative=places[-1],
         others=bool(places[0]),

@@ -15,7 +15,7 @@ _PERIODIC = re.compile(r"annual|(year|month|week|dai|hour)ly|per (year|month|wee
 
 
 def slope_statistics(
-    model: Model, name: str, effect: Effect, qualifier: str = "", brief: bool = False
+    model: Model, name: str, effect: Effect, qualifier: str = "", brief: bool = False, signed: bool = False
 ) -> Inlines:
     found = sizes.single(effect)
     assert found and effect.step
@@ -36,7 +36,7 @@ def slope_statistics(
         and not model.context.is_year(name)
     ):
         step += f" of {model.variable(name).label}"
-    estimate = sizes.stated(model, found, symbol, step, qualifier)
+    estimate = sizes.stated(model, found, symbol, step, qualifier, signed)
     return joined(", ", [estimate, sizes.tested(model, found, brief)])
 
 

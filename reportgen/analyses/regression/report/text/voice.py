@@ -164,8 +164,13 @@ class Voice:
 
 def in_even_parts(claims: Sequence[Claim], most: int) -> Iterator[Sequence[Claim]]:
     """With like claims together. Four make two sentences of two, not three and one."""
-    keys = [(claim.macro, claim.verb) for claim in claims]
-    claims = sorted(claims, key=lambda claim: keys.index((claim.macro, claim.verb)))
-    count = math.ceil(len(claims) / most)
-    for index in range(count):
-        yield claims[index * len(claims) // count : (index + 1) * len(claims) // count]
+    alike: dict[Hashable, list[Claim]] = {}
+    for claim in claims:
+        alike.setdefault((claim.macro, claim.verb), []).append(claim)
+    alone = [own[0] for own in alike.values() if len(own) == 1]
+    for own in alike.values():
+        if len(own) == 1 and own[0] is not alone[0]:
+            continue
+        own, count = (own, math.ceil(len(own) / most)) if len(own) > 1 else (alone, math.ceil(len(alone) / 2))
+        for index in range(count):
+            yield own[index * len(own) // count : (index + 1) * len(own) // count]

@@ -12,7 +12,7 @@ from reportgen.analyses.regression.report.views.estimates import (
     coefficient_view,
 )
 from reportgen.analyses.regression.results import Coefficient, SimpleSlopes, rescaled
-from reportgen.apa import level_names, numbers, wording
+from reportgen.apa import group_names, numbers, wording
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.statistic_views import Statistic, view_of_test
 from reportgen.apa.views import Named, Phrase, View, phrase
@@ -116,8 +116,8 @@ class Finding(View):
                 model,
                 model.coefficients[column.key],
                 coefficient_view(model, column.key),
-                level_names.group_name(variable, column.levels[0] or variable.levels[1]),
-                level_names.group_name(variable, model.design.reference(variable.id)),
+                group_names.group_name(variable, column.levels[0] or variable.levels[1]),
+                group_names.group_name(variable, model.design.reference(variable.id)),
             )
             for column in self._columns
             if self.kind == "groups"
@@ -155,7 +155,7 @@ class Finding(View):
         levels = sorted(factor.levels, key=lambda level: level == model.design.reference(factor.id))
         return [
             Phrase(model.part_name(parts[0])),
-            *(Phrase(level_names.group_name(factor, level)) for level in levels),
+            *(Phrase(group_names.group_name(factor, level)) for level in levels),
         ]
 
 
@@ -190,7 +190,7 @@ class SlopeView(View):
         variable, moderator = model.variable(of), model.variable(by)
         groups = (
             [
-                level_names.group_name(variable, each)
+                group_names.group_name(variable, each)
                 for each in (model.level(of, level), model.design.reference(of))
             ]
             if level
@@ -225,7 +225,7 @@ class SlopeView(View):
             else list(found.at)
         )
         names = {
-            key: level_names.group_name(moderator, model.level(by, key))
+            key: group_names.group_name(moderator, model.level(by, key))
             if moderator.levels
             else model.context.measured(by, values[key])
             for key in keys

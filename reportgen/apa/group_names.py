@@ -1,0 +1,261 @@
+"""The groups that a factor makes, as they read in a sentence. All levels of a factor share one frame."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from reportgen.apa import level_names
+from reportgen.apa.nouns import Noun, counted_thing, head_of, is_plural
+from reportgen.apa.wording import quantity, singular
+from reportgen.data.dataset import Level, Variable
+from reportgen.document.inlines import run, series
+from reportgen.document.nodes import Inlines
+
+_LONG_LABEL = 3  # words; such a label is not repeated with each level
+_COUNT = re.compile(r"(none|no|one|two|three|four|five|\d+([-–]\d+)?)\b(\+| or (more|fewer))?")
+_ORDINAL = re.compile(r"(first|second|third|fourth|fifth|\d+(st|nd|rd|th))\b")
+_DOSE = re.compile(r"\d[\d.,]* ?([µμmnk]?(g|l|L|M|m|s|Hz)|dL|ppm|IU|°[CF]|dB|%)(/\w+)?")
+_SEX = re.compile(r"(?i)((participant|patient|biological|reported)(['’]s)? )?(sex|gender)( at birth)?")
+_PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on|near|far from|inside|outside) ")
+# A name with one of these cannot stand before "group" without quotes.
+_PHRASE = re.compile(r"^(no|not|very|too|much|about|mostly|still|neither|both) | (than|or|to|of) ")
+_ADJECTIVE = re.compile(r"(?i)non-?\w+|\w+(ern|ish|ese|ican|pean|sian)|central|urban|rural|coastal|inland")
+_WITH_THE = re.compile(
+    r"(United|Netherlands|Philippines|Czech Republic|European Union|USA?|UK|EU|rest of)\b"
+    r"|(?i:((north|south|mid|near|middle|far)[- ]?)?(east|west|north|south)|midlands)$"
+)
+# Labels of a yes/no variable that are adjectives, so that "with" cannot precede them.
+_STATE = re.compile(r"(?i)(fe)?male|urban|rural|pregnant|obese|foreign|white|black|hispanic|\w{3,}(?<!e)ed")
+
+# What the last word of a factor's label says about its levels.
+_PLACES = re.compile(
+    r"(?i)\b(country|nation|^state|region|city|town|continent|county|province|month|season)$"
+)
+_SETTINGS = re.compile(r"(?i)\b(class|^(school )?grade|period|year|wave|phase|district|quarter)$")
+_NAMES = re.compile(r"(?i)\b(island|brand|language|make|model|manufacturer|company|seller|store|variety)$")
+_OCCASIONS = re.compile(r"(?i)\b(occasion|follow-?up|time|visit|assessment)$")
+_MEASURES = re.compile(r"\b(level|dose|rate|concentration|temperature|speed|frequency|intensity|density)$")
+_NOUNS = {
+    **dict.fromkeys(["period", "phase", "session", "task", "program", "sector", "category", "track"], "in"),
+    **dict.fromkeys(["filter", "method", "device"], "with"),
+    **dict.fromkeys(["site", "stage"], "at"),
+    "diet": "on",
+}
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The words around a level: in | the | control | group."""
+
+    preposition: str
+    before: str = ""
+    after: str = ""
+    quoted: bool = False
+    is_telling: bool = True  # whether it shows which variable the groups are of
+
+    def around(self, word: str) -> str:
+        before = "" if word.startswith("the ") and self.before == "the " else self.before
+        return f"{before}{self.marked(word)}{self.after}"
+
+    def marked(self, word: str) -> str:
+        return f"“{word}”" if self.quoted or word.casefold() == "other" else word
+
+
+def _frame(variable: Variable) -> Frame:
+    if variable.phrase:
+        preposition, _, rest = variable.phrase.partition(" ")
+        before, _, after = rest.partition("LEVEL")
+        return Frame(preposition, before, after)
+    return _of_amounts(variable) or _of_names(variable) or _of_groups(variable)
+
+
+def _of_amounts(variable: Variable) -> Frame | None:
+    """At 6 months, at 50 mg, with high support, for those with two children."""
+    label, labels = variable.label, [level.label for level in variable.levels]
+    if level_names.are_occasions(variable) and (variable.within or _OCCASIONS.search(label)):
+        return Frame("at")
+    if all(map(_DOSE.fullmatch, labels)):
+        return Frame("at")
+    if _are_counts(variable):
+        return Frame("for", "those with ")
+    if not level_names.are_adjectives(variable) or level_names.DESIGN_FACTOR.search(label):
+        return None
+    noun = level_names.qualified_noun(variable)
+    is_short = len(noun.split()) < _LONG_LABEL
+    if (measure := _MEASURES.search(noun)) and "none" not in labels:
+        return Frame("at", "the ", f" {noun if is_short else measure[0]}", is_telling=is_short)
+    if all(map(_ORDINAL.match, labels)):
+        return Frame("in", "" if noun.endswith(("class", "grade")) else "the ", f" {noun}")
+    if not is_short or "other" in labels:
+        return None
+    return Frame("in", "the ", f" {noun}") if _SETTINGS.search(noun) else Frame("with", "", f" {noun}")
+
+
+def _of_names(variable: Variable) -> Frame | None:
+    """For women, in Norway, in 1981, for spray C, for Diet 2."""
+    label, labels = variable.label, [level.label for level in variable.levels]
+    head = head_of(label)[0] or label
+    last = head.casefold().split()[-1]
+    if _are_sexes(variable):
+        whose = re.fullmatch(r"([a-z]+) (sex|gender)", label)
+        if _SEX.fullmatch(label):
+            return Frame("for")
+        return Frame("for", "", f" {Noun(whose[1]).plural}") if whose else None
+    if level_names.are_years(variable):
+        return Frame("in")
+    if level_names.are_ranges(variable) or _are_vague(variable) or any(map(_PREPOSITION.match, labels)):
+        return None
+    preposition = "in" if _PLACES.search(head) or _SETTINGS.search(head) else "for"
+    if level_names.are_codes(variable):
+        return Frame("in" if level_names.DESIGN_FACTOR.search(label) else preposition, f"{label} ")
+    if level_names.DESIGN_FACTOR.search(label) and all(last in each.casefold() for each in labels):
+        return Frame("in", "" if labels[0].casefold().startswith(last) else "the ")
+    if all(map(_ORDINAL.match, labels)) and last not in ("class", "grade") and labels[0].endswith(last):
+        return Frame(preposition, "the ")
+    if kind := _PLACES.search(head):
+        if kind[0] == "state" and all(each.isalpha() and each.islower() for each in labels):
+            return Frame("in", "the ", " state")  # treated, asleep
+        if any(map(_ADJECTIVE.fullmatch, labels)):
+            return Frame("in", "the ", " region") if kind[0] == "region" else None
+        return Frame("in")
+    # A capital marks a name, such as Beat the Blues, unless the word is one for people.
+    kinds = [
+        level_names.are_kinds(each) or (is_plural(each) and each.split()[-1].islower()) for each in labels
+    ]
+    named = [bool(re.fullmatch(rf"(?i){re.escape(last)} \S+|.+ {re.escape(last)}", each)) for each in labels]
+    if all(map(max, kinds, named)) or all(map(is_plural, labels)):
+        return Frame("for" if all(kinds) else preposition)
+    return Frame("for") if _NAMES.search(head) and not any(map(str.islower, labels)) else None
+
+
+def _of_groups(variable: Variable) -> Frame:
+    """In the control group, in the pointing condition, in the private sector."""
+    label, labels = variable.label, [level.label for level in variable.levels]
+    last = label.removesuffix(" type").split()[-1]
+    is_said = any(re.search(rf"\b{re.escape(last)}\b", each) for each in labels)
+    is_of_body = last == "site" and label not in ("site", "study site", "field site")
+    is_vague = _are_vague(variable) or (len(labels) == 2 and "other" in map(str.casefold, labels))
+    quoted = is_vague or any(_PHRASE.search(each) or _PREPOSITION.match(each) for each in labels)
+    if last in _NOUNS and not (is_said or is_of_body or any(map(_PHRASE.search, labels))):
+        return Frame(_NOUNS[last], "the ", f" {last}", quoted)
+    if all(level_names.DESIGN_FACTOR.search(each) for each in labels):
+        return Frame("in", "the ")
+    if level_names.are_ranges(variable) and label.endswith(" group"):
+        return Frame("in", "the ", f" {label}")
+    is_amount = level_names.are_ranges(variable) or level_names.are_adjectives(variable)
+    noun = "condition" if variable.within or last == "condition" else "group"
+    return Frame("in", "the ", f" {noun}", quoted, is_telling=not (is_amount or is_vague))
+
+
+def _are_sexes(variable: Variable) -> bool:
+    return {level.label.casefold() for level in variable.levels} == {"male", "female"}
+
+
+def _are_counts(variable: Variable) -> bool:
+    return bool(counted_thing(variable.label)) and all(_COUNT.match(each.label) for each in variable.levels)
+
+
+def _are_vague(variable: Variable) -> bool:
+    """Such as never and always. "Other" may stand beside any name."""
+    labels = {level.label.casefold() for level in variable.levels} - {"other", "none", "unknown"}
+    return any(map(level_names.VAGUE.fullmatch, labels))
+
+
+def _word(variable: Variable, level: Level) -> str:
+    """What goes in the frame."""
+    label, frame = level.label, _frame(variable)
+    if variable.phrase or frame.quoted:
+        return label
+    if _are_sexes(variable):
+        return label.lower() + ("" if frame.after else "s")
+    if _are_counts(variable) and _COUNT.fullmatch(label):
+        things = counted_thing(variable.label) or ""
+        amount = quantity(label, singular(things) if label == "one" else things)
+        return f"no {things}" if label in ("none", "0") else amount
+    if level_names.are_adjectives(variable):
+        return "no" if label.casefold() == "none" and not frame.before else label.casefold()
+    return f"the {label}" if frame == Frame("in") and _WITH_THE.match(label) else label
+
+
+def takes_with(variable: Variable) -> bool:
+    return level_names.is_yes_no(variable) and not (_STATE.fullmatch(variable.label) or variable.phrase)
+
+
+def group_name(variable: Variable, level: Level) -> str:
+    """The rows that have a level, as it reads after 'between'."""
+    if takes_with(variable):
+        return level_names.level_name(variable, level)
+    if level_names.is_yes_no(variable) and not variable.phrase:
+        label = variable.label
+        return f"the {label} group" if level_names.is_yes(level) else f"the group that was not {label}"
+    return _frame(variable).around(_word(variable, level))
+
+
+def in_group(variable: Variable, level: Level) -> str:
+    """In the control group, with smoking, without smoking."""
+    if takes_with(variable):
+        return f"{'with' if level_names.is_yes(level) else 'without'} {variable.label}"
+    is_anothers_sex = re.search(r"['’]s (sex|gender)$", variable.label) and not _SEX.fullmatch(variable.label)
+    if not variable.phrase and all(_PREPOSITION.match(each.label) for each in variable.levels):
+        return level.label
+    if not variable.phrase and is_anothers_sex:
+        return f"when the {variable.label} was {level.label}"
+    return f"{_frame(variable).preposition} {group_name(variable, level)}"
+
+
+def in_other_group(variable: Variable, level: Level) -> str:
+    """As `in_group`, after the variable has been named: 'higher with smoking than without'."""
+    if takes_with(variable):
+        return "with it" if level_names.is_yes(level) else "without"
+    frame = _frame(variable)
+    if frame.preposition == "at" and not variable.phrase and (measure := _MEASURES.search(frame.after)):
+        return f"at the {_word(variable, level)} {measure[0]}"
+    return in_group(variable, level)
+
+
+def in_groups(variable: Variable, first: Level, second: Level) -> list[str]:
+    return [in_group(variable, first), in_other_group(variable, second)]
+
+
+def within_group(variable: Variable, level: Level) -> str:
+    """For a moderator's level, in a sentence that compares other groups."""
+    place = in_group(variable, level)
+    return (
+        f"with{place}" if place.startswith("in the ") and place.endswith((" group", " condition")) else place
+    )
+
+
+def groups_name(variable: Variable, levels: Iterable[Level], conjunction: str = "and") -> Inlines:
+    """The orange juice and water groups; sprays C and D; low or medium support."""
+    frame, levels = _frame(variable), list(levels)
+    names = [group_name(variable, level) for level in levels]
+    words = [frame.marked(_word(variable, level)) for level in levels]
+    if len(levels) == 1 or level_names.is_yes_no(variable) or "no" in words:
+        return series(names, conjunction)
+    if frame.after:
+        after = Noun(frame.after).plural if frame.before == "the " else frame.after.strip()
+        return run(frame.before, series(words, conjunction), " ", after)
+    start = names[0][: len(variable.label) + 1]
+    if start.casefold() == f"{variable.label.casefold()} " and all(each.startswith(start) for each in names):
+        return run(Noun(start.strip()).plural, " ", series(each.removeprefix(start) for each in names))
+    return series(names, conjunction)
+
+
+def in_several_groups(variable: Variable, levels: list[Level]) -> Inlines:
+    if len(levels) < 2:
+        return run(*(in_group(variable, level) for level in levels))
+    frame = _frame(variable)
+    are_alternatives = frame.preposition == "with" and not frame.before  # "with A and B" would be both
+    return run(frame.preposition, " ", groups_name(variable, levels, "or" if are_alternatives else "and"))
+
+
+def needs_naming(variable: Variable, others: Iterable[Variable]) -> bool:
+    """Whether its groups do not say which variable they are of, or could be taken for those of another."""
+
+    def names(factor: Variable) -> set[str]:
+        if factor.levels and level_names.are_years(factor):
+            return {"years"}
+        return {group_name(factor, level) for level in factor.levels}
+
+    is_telling = level_names.is_yes_no(variable) or _frame(variable).is_telling
+    return any(not is_telling or names(variable) & names(other) for other in others)

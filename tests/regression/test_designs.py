@@ -1,0 +1,56 @@
+"""What follows from how the data were gathered: grouped trials, pairs, and a ranking that rests on one row."""
+
+import numpy as np
+import pandas as pd
+from pytest import approx
+from small_studies import results_of, text_of
+from statsmodels.formula.api import logit, ols
+
+
+def test_grouped_trials_have_the_effects_of_their_single_rows():
+    random = np.random.default_rng(1)
+    rows = pd.DataFrame({"x": random.binomial(6, 0.3, 2000), "g": random.binomial(1, 0.2, 2000)})
+    rows["y"] = random.binomial(1, 1 / (1 + np.exp(1 - 0.2 * rows.x - 0.4 * rows.x * rows.g)))
+    grouped = rows.groupby(["x", "g"]).y.agg(y="sum", n="size").reset_index()
+    model = {"formula": "y ~ x * g", "family": "logistic", "trials": "n"}
+    effects = results_of(grouped, models={"m": model}).models["m"].effects
+    b = logit("y ~ x * g", rows).fit(disp=False).params
+    assert effects["x"].estimate == approx(b["x"] + b["x:g"] * rows.g.mean())
+    assert effects["g"].estimate == approx(b["g"] + b["x:g"] * rows.x.mean())
+
+
+def test_a_paired_design_has_the_d_of_its_differences():
+    random = np.random.default_rng(2)
+    before = random.normal(size=15)
+    change = random.normal(0.5, 0.4, size=15)
+    frame = {"id": [*range(15)] * 2, "g": ["a"] * 15 + ["b"] * 15, "y": [*before, *(before + change)]}
+    spec = {"models": {"m": "y ~ g + (1 | id)"}}
+    assert f"dz = {change.mean() / change.std(ddof=1):.2f}" in text_of(frame, **spec)
+    assert "dz" not in text_of(pd.DataFrame(frame)[1:], **spec)
+
+
+def test_a_ranking_is_repeated_without_influential_rows():
+    x = np.array([*np.linspace(1, 5, 29), 20])
+    frame = pd.DataFrame({"x": x, "y": np.minimum(x, 6) + np.random.default_rng(3).normal(0, 0.2, 30)})
+    spec = {
+        "models": {"line": "y ~ x", "bent": "y ~ ln(x)"},
+        "comparisons": {"c": {"models": ["line", "bent"]}},
+    }
+    line, bent = (ols(formula, frame[:29]).fit().aic for formula in ("y ~ x", "y ~ np.log(x)"))
+    assert results_of(frame, **spec).comparisons["c"].best == "bent"
+    assert (
+        f"line model instead had the lowest AICc, ahead of the bent model, ΔAICc = {bent - line:.2f}"
+        in text_of(frame, **spec)
+    )
+
+
+def test_a_mixed_model_that_pools_very_unequal_spread_says_so():
+    random, (unit, dose) = np.random.default_rng(4), np.divmod(np.arange(200), 4)
+    noise, own = random.normal(size=200), random.normal(size=50)[unit]
+
+    def codes(y):
+        frame = {"id": unit, "dose": np.array([*"abcd"])[dose], "y": y}
+        return [each.code for each in results_of(frame, models={"m": "y ~ dose + (1 | id)"}).notices]
+
+    assert "heteroscedasticity" in codes(own + noise * 3.0**dose)
+    assert "heteroscedasticity" not in codes(own + noise)
