@@ -26,6 +26,8 @@ _WITH_THE = re.compile(
 )
 # Labels of a yes/no variable that are adjectives, so that "with" cannot precede them.
 _STATE = re.compile(r"(?i)(fe)?male|urban|rural|pregnant|obese|foreign|white|black|hispanic|\w{3,}(?<!e)ed")
+_DOING = re.compile(r"(being|having) |\w+ing (an?|the|in|at|to|for|with|from|on|alone)\b")
+_AS_CLAUSES = {"being": ("who were", "who were not"), "having": ("with", "without")}
 
 # What the last word of a factor's label says about its levels.
 _PLACES = re.compile(
@@ -66,6 +68,8 @@ def _frame(variable: Variable) -> Frame:
         preposition, _, rest = variable.phrase.partition(" ")
         before, _, after = rest.partition("LEVEL")
         return Frame(preposition, before, after)
+    if level_names.is_yes_no(variable):
+        return Frame("for" if _DOING.match(variable.label) else "in")
     return _of_amounts(variable) or _of_names(variable) or _of_groups(variable)
 
 
@@ -178,7 +182,9 @@ def _word(variable: Variable, level: Level) -> str:
 
 
 def takes_with(variable: Variable) -> bool:
-    return level_names.is_yes_no(variable) and not (_STATE.fullmatch(variable.label) or variable.phrase)
+    return level_names.is_yes_no(variable) and not (
+        _STATE.fullmatch(variable.label) or _DOING.match(variable.label) or variable.phrase
+    )
 
 
 def group_name(variable: Variable, level: Level) -> str:
@@ -187,6 +193,10 @@ def group_name(variable: Variable, level: Level) -> str:
         return level_names.level_name(variable, level)
     if level_names.is_yes_no(variable) and not variable.phrase:
         label = variable.label
+        if _DOING.match(label):
+            verb, _, rest = label.partition(" ")
+            yes, no = _AS_CLAUSES.get(verb, (verb, f"not {verb}"))
+            return f"those {yes if level_names.is_yes(level) else no} {rest}"
         return f"the {label} group" if level_names.is_yes(level) else f"the group that was not {label}"
     return _frame(variable).around(_word(variable, level))
 
@@ -257,5 +267,4 @@ def needs_naming(variable: Variable, others: Iterable[Variable]) -> bool:
             return {"years"}
         return {group_name(factor, level) for level in factor.levels}
 
-    is_telling = level_names.is_yes_no(variable) or _frame(variable).is_telling
-    return any(not is_telling or names(variable) & names(other) for other in others)
+    return any(not _frame(variable).is_telling or names(variable) & names(other) for other in others)

@@ -76,7 +76,14 @@ def unit_noun(label: str, is_authors: bool) -> str | None:
 def trials_noun(label: str) -> str:
     """Their own label if it names what was counted, as "girls" or "number of seeds" does."""
     label = label.removeprefix("number of ").removeprefix("total ")
-    return label if is_plural(label) else "trials"
+    return counted_thing(f"number of {label}") or "trials"
+
+
+def names_a_category(label: str) -> bool:
+    """Whether "category of" would say it twice: each job category, a higher level of employment."""
+    return head_of(label)[0].endswith(
+        ("category", "class", "grade", "level", "rank", "rating", "stage", "type")
+    )
 
 
 def is_measurement(noun: str) -> bool:

@@ -110,3 +110,30 @@ def test_an_acknowledged_unit_beside_a_modelled_one_keeps_its_caution():
         acknowledge=[{"notice": "repeated-ids", "reason": "too few schools"}],
     )
     assert "treat the pupils as independent" in text
+
+
+def test_a_ceiling_is_named():
+    x, noise = np.random.default_rng(1).normal(size=(2, 200))
+    y = np.minimum(x + noise, 0.5)
+    said = f"highest value of y was shared by {100 * np.mean(y == 0.5):.1f}%"
+    assert said in text_of({"x": x, "y": y}, models={"m": "y ~ x"})
+    assert "shared by" not in text_of({"x": x, "y": x + noise}, models={"m": "y ~ x"})
+
+
+def test_a_result_near_the_threshold_gets_no_comfort_from_one_row():
+    x = np.linspace(-1, 1, 40)
+    noise = ols("y ~ x", pd.DataFrame({"x": x, "y": np.tile([1, -1, -1, 1], 10)})).fit().resid
+    assert 0.02 < ols("y ~ x", pd.DataFrame({"x": x, "y": 0.62 * x + noise})).fit().pvalues.x < 0.05
+    for slope, is_said in ((0.62, False), (2, True)):
+        text = text_of({"x": x, "y": slope * x + noise}, models={"m": "y ~ x"})
+        assert ("without the most influential" in text.partition("Supplementary")[0]) == is_said
+
+
+def test_a_number_is_not_said_to_overlap_with_its_own_square():
+    random = np.random.default_rng(1)
+    x = np.where(np.arange(400) < 380, 0, random.integers(1, 13, 400))
+    frame = {"x": x, "y": x - 0.1 * x**2 + random.normal(size=400) / 4}
+    text = text_of(frame, models={"m": "y ~ x + x^2"})
+    assert "overlapped" not in text
+    assert "percentiles" not in text
+    assert "Averaged over the sample" not in text

@@ -150,12 +150,22 @@ def group_differences(context: Context) -> list[Sentence]:
     higher, lower, others = list[str](), list[str](), list[str]()
     for name, own in tested.items():
         if context.notation.significant(own.test):
-            means = [group.mean or 0 for group in (own.by or {}).values()]
-            side = others if own.counts or len(means) != 2 else higher if means[1] > means[0] else lower
-            side.append(context.variable(name).label)
+            variable, groups = as_factor(context.variable(name)), list((own.by or {}).values())
+            label, means = variable.label, [group.mean or 0 for group in groups]
+            if is_rate := bool(own.counts) and level_names.is_yes_no(variable) and len(groups) == 2:
+                yes = next(filter(level_names.is_yes, variable.levels)).key
+                label, means = (
+                    f"the rate of {label}",
+                    [(each.counts or {}).get(yes, 0) / each.n for each in groups],
+                )
+            is_directed = is_rate or (not own.counts and len(means) == 2)
+            (others if not is_directed else higher if means[1] > means[0] else lower).append(label)
     if group_names.takes_with(factor) and (higher or lower or others):
         if not level_names.is_yes(levels[1]):
             higher, lower = lower, higher
+        higher, lower = (
+            [each.replace("the rate of", "rates of") for each in side] for side in (higher, lower)
+        )
         return [
             Sentence("sample.associations", factor=factor.label, higher=higher, lower=lower, others=others)
         ]

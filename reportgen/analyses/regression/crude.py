@@ -10,7 +10,7 @@ from reportgen.analyses.kind import Run
 from reportgen.analyses.regression.effects import effect, effects_of
 from reportgen.analyses.regression.fitting import FittedModel, with_formula
 from reportgen.analyses.regression.recentering import at_means
-from reportgen.analyses.regression.results import Coefficient, Effect, ModelResult
+from reportgen.analyses.regression.results import Effect, ModelResult
 from reportgen.analyses.regression.summary import coefficients_of
 from reportgen.errors import InputError
 from reportgen.formula.terms import Term
@@ -75,10 +75,9 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
 
 def signs(found: Effect, alpha: float) -> dict[str, int]:
     """Of each of an effect's contrasts; 0 where it is not significant."""
-    parts: Mapping[str, Coefficient | Effect] = found.differences or {"": found}
     return {
         key: int(np.sign(each.estimate or 0)) if each.test and each.test.p < alpha else 0
-        for key, each in parts.items()
+        for key, each in found.contrasts.items()
     }
 
 

@@ -23,6 +23,7 @@ from reportgen.support.arrays import Floats
 
 _LARGE_SD = 100  # from here on, one unit is too small a step to picture
 _FEWEST_IN_GROUP = 10
+_STRAYS = 0.02  # of a group's rows at each end, which do not extend its range
 _LEAST_OVERLAP = 1 / 3
 
 
@@ -120,6 +121,7 @@ def _overlaps_poorly(design: Design, factor: str, number: str) -> bool:
     groups = [group for group in groups if interacts or len(group) >= _FEWEST_IN_GROUP]
     if len(groups) < 2:
         return False
-    low, high = max(group.min() for group in groups), min(group.max() for group in groups)
+    ends = [np.quantile(group, [_STRAYS, 1 - _STRAYS], method="nearest") for group in groups]
+    low, high = max(low for low, _ in ends), min(high for _, high in ends)
     shared = np.mean((low <= values) & (values <= high))
     return bool(not low <= np.median(values) <= high or (interacts and shared < _LEAST_OVERLAP))

@@ -10,7 +10,7 @@ from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import HIGH_VIF, SMALL_SAMPLE, Notice
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.model_input import ModelInput
-from reportgen.analyses.regression.results import ModelResult
+from reportgen.analyses.regression.results import ModelResult, PileUp
 from reportgen.analyses.regression.robustness import influential
 from reportgen.support.arrays import Floats
 
@@ -20,6 +20,8 @@ _EVIDENCE = 0.01
 _CURVED_SHARE = 0.02
 _CODES = [list(range(first, last + 1)) for first, last in ((0, 2), (0, 3), (1, 3), (1, 4), (1, 5))]
 _MOST_LISTED = 10
+_PILED = 0.25  # of the rows
+_SCALE_POINTS = 11
 
 
 def _treatment(model: ModelInput) -> Treatment:
@@ -106,8 +108,12 @@ def _codes(run: Run, model: FittedModel) -> Iterator[Notice]:
 
 def _collinearity(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
     design, vif = model.design, result.diagnostics.vif
+    # Powers overlap by their nature, and what overlaps with them is inflated too.
+    curved = {part.variable for part in design.formula.parts if part.power > 1}
     inflation = {
-        term.key: vif.get(term.key, 1) ** (1 / len(design.columns_of(term))) for term in design.formula.terms
+        term.key: vif.get(term.key, 1) ** (1 / len(design.columns_of(term)))
+        for term in design.formula.terms
+        if not curved & set(term.variables)
     }
     if inflated := tuple(key for key, value in inflation.items() if value > HIGH_VIF):
         largest = max(inflation.values())
@@ -204,3 +210,13 @@ def autocorrelation_within(run: Run, model: FittedModel) -> float | None:
     ):
         return None
     return correlated_within(run, _treatment(model.input), data.random[0].units, data.y - fitted)
+
+
+def pile_up(model: FittedModel) -> PileUp | None:
+    """The ends of a short rating scale are often chosen, and are no limit that hides other values."""
+    if model.outline.outcome_kind != "measure" or model.fit.perfect:
+        return None
+    y = model.fit.data.y
+    low, high = (float(np.mean(y == end)) for end in (y.min(), y.max()))
+    is_piled = max(low, high) >= _PILED and len(np.unique(y)) > _SCALE_POINTS
+    return PileUp(high > low, max(low, high)) if is_piled else None

@@ -1,6 +1,7 @@
 """Models in results.json. Estimates are on the model's scale unless they say otherwise."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from reportgen.families.results import Concern, Diagnostics, FitStatistics, RandomEffects
@@ -83,6 +84,11 @@ class Effect:
     step: float | None = None  # of a number, on the scale on which it enters
     per_step: Coefficient | None = None
     equations: dict[str, "Effect"] | None = None  # by category, in a multinomial model
+
+    @property
+    def contrasts(self) -> "Mapping[str, Contrast | Effect]":
+        """Its differences, or else itself under an empty key."""
+        return self.differences or {"": self}
 
 
 @dataclass(frozen=True)
@@ -198,7 +204,16 @@ class Refit:
     effects: dict[str, Effect] | None = None
     units_removed: dict[str, int] | None = None  # by grouping
     slopes_added: tuple[str, ...] = ()  # the predictors that were given random slopes
+    gain: Test | None = None  # of those slopes, if they change a conclusion
     follow_ups: tuple[ChangedFollowUp, ...] = ()
+
+
+@dataclass(frozen=True)
+class PileUp:
+    """Many rows at the lowest or highest value of a measure."""
+
+    is_ceiling: bool
+    share: float
 
 
 @dataclass(frozen=True)
@@ -232,6 +247,7 @@ class ModelResult:
     breakdowns: tuple[Breakdown, ...] = ()
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
     autocorrelation: float | None = None  # of the residuals within a mixed model's units, if it is clear
+    pile_up: PileUp | None = None
     unequal_slopes: dict[str, Test] = field(default_factory=dict)  # by covariate, its product with the factor
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
     crude: dict[str, Coefficient] = field(default_factory=dict)

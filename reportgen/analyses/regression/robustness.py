@@ -39,11 +39,14 @@ def influential(model: FittedModel) -> Ints:
 def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool) -> dict[str, Refit]:
     if model.fit.perfect or not model.design.columns:
         return {}
-    refits = {name: compared(other, reported) for name, other in _other_models(run, model, switched)}
-    if "random_slopes" in refits and (widened := _with_random_slopes(model)):
+    others = dict(_other_models(run, model, switched))
+    refits = {name: compared(other, reported) for name, other in others.items()}
+    if widened := others.get("random_slopes"):
+        refit = refits["random_slopes"]
+        gain = widened.fit.step_test(model.fit, widened.inference) if refit.changed else None
         pairs = zip(model.design.formula.random, widened.design.formula.random, strict=True)
         added = (term.variables[0] for old, new in pairs for term in new.terms if term not in old.terms)
-        refits["random_slopes"] = replace(refits["random_slopes"], slopes_added=tuple(dict.fromkeys(added)))
+        refits["random_slopes"] = replace(refit, slopes_added=tuple(dict.fromkeys(added)), gain=gain)
     influence = model.fit.influence
     is_small = model.design.n <= _ALWAYS_REFIT_ROWS and len(model.design.columns) <= _ALWAYS_REFIT_COLUMNS
     if influence and len(flagged := influential(model)):

@@ -30,7 +30,7 @@ def explain_mixed(failure: Inestimable, data: ModelData) -> Explanation | None:
         case failures.Separated(within_units=True):
             return Explanation(
                 f"{outcome} is separated within units: the units and predictors all but determine it, so the "
-                "variance of the random effects has no finite estimate.",
+                "variance of the random effects cannot be estimated accurately.",
                 "Remove random slopes, or replace the random effects with 'cluster'.",
             )
         case failures.Overdispersed():

@@ -23,7 +23,7 @@ from reportgen.stats.results import NotConverged
 from reportgen.support.arrays import Floats
 
 # Past this SD in log odds, nearly every unit has only one outcome, and the approximation fails.
-LARGEST_BINARY_SD = 10.0
+LARGEST_BINARY_SD = 5.0  # beyond it, Laplace's approximation can double the estimates
 _DIFFERENCE = 1e-4  # in the linear predictor
 
 
@@ -69,7 +69,6 @@ def fit_laplace(
         log_likelihood=distribution.constant(y) - mode.deviance / 2,
         reml=False,
         parameters=len(minimum.point),
-        linear_predictor=mode.eta,
         fitted=fitted,
         residuals=y - fitted,
         pearson_residuals=mode.scores / np.sqrt(np.maximum(mode.weights, 1e-300)),
@@ -125,7 +124,7 @@ class _Deviance:
         mode = self.mode(point)
         theta = mode.elimination.theta
         # Each stage of the search starts here, so one that runs towards an infinite variance ends here.
-        if self._binary and np.linalg.norm(theta) > 10 * LARGEST_BINARY_SD:
+        if self._binary and np.linalg.norm(theta) > 20 * LARGEST_BINARY_SD:
             raise Separated(within_units=True)
         weighted = mode.weights[:, None] * self._fixed
         right = self._transposed @ weighted

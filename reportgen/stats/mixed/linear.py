@@ -57,7 +57,6 @@ def fit_linear(
         log_likelihood=-best.deviance / 2,
         reml=reml,
         parameters=p + len(minimum.point) + 1,
-        linear_predictor=y - residuals,
         fitted=y - residuals,
         residuals=residuals,
         pearson_residuals=residuals / sigma,

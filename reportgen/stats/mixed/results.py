@@ -46,7 +46,6 @@ class MixedFit:
     log_likelihood: float  # with `reml`, the restricted one of the orthonormal design
     reml: bool
     parameters: int  # fixed effects, variances and correlations, with sigma
-    linear_predictor: Floats  # with the offset and the conditional modes
     fitted: Floats  # the conditional means
     residuals: Floats  # y − fitted
     pearson_residuals: Floats  # each over its conditional SD

@@ -76,7 +76,8 @@ def row_setting(model: Model, term: Term) -> Inlines:
         return ()
     variable = model.variable(parts[0].variable)
     if model.is_centered_in_table(parts[0]):
-        return run(f", at mean {variable.label}")
+        is_logged = parts[0].transform in LOGARITHMS and not parts[0].shift
+        return run(f", at {'geometric ' if is_logged else ''}mean {variable.label}")
     if variable.levels:
         return run(", ", group_names.in_group(variable, model.design.reference(variable.id)))
     return fill(", at {} = 0", model.part_name(parts[0].base))
@@ -161,8 +162,8 @@ def group_of(model: Model, probe: Probe | ChangedFollowUp) -> str:
     return "".join(group_names.in_group(model.variable(name), model.level(name, key)) for name, key in levels)
 
 
-def probe_name(model: Model, probe: Probe) -> str:
-    """For a row of a table or an entry of a legend."""
+def probe_name(model: Model, probe: Probe, along: str) -> str:
+    """For a row of a table of the effects of `along`."""
     names = []
     for name, position in probe.positions.items():
         variable = model.variable(name)
@@ -171,6 +172,8 @@ def probe_name(model: Model, probe: Probe) -> str:
             names.append(
                 measured
                 if model.context.is_year(name)
+                else f"at {model.context.setting(name, probe.values[name])}"
+                if name == along
                 else f"{_POSITIONS[position]} {variable.label} ({measured})"
             )
         else:

@@ -9,7 +9,7 @@ from reportgen.analyses.notices import Notice
 from reportgen.analyses.regression.keys import ModelSpec
 from reportgen.analyses.regression.outline import Outline
 from reportgen.analyses.regression.plot_data import PlotData
-from reportgen.analyses.regression.results import Coefficient, Effect, ModelResult
+from reportgen.analyses.regression.results import Breakdown, Coefficient, Effect, ModelResult
 from reportgen.apa import level_names, model_names, nouns, numbers, wording
 from reportgen.apa.notation import Notation
 from reportgen.apa.nouns import Noun
@@ -127,6 +127,8 @@ class Model:
 
     def _in_words(self, pattern: str, outcome: str) -> str:
         size, levels = self.spec.exposure or self.spec.trials, self.outcome.levels
+        if nouns.names_a_category(outcome):
+            pattern = pattern.replace("category of {outcome}", "{outcome}")
         return pattern.format(
             outcome=outcome,
             event=self.event,
@@ -273,7 +275,7 @@ class Model:
         scale = self.step(term) * self.divisor(term)
         if scale == 1:
             return name
-        if len(term.parts) == 1:
+        if any(part.power > 1 for part in term.parts):
             return run(name, f" / {numbers.as_typed(scale)}")
         stepped = (self.variable(part.variable) for part in term.parts if not part.transform)
         steps = [wording.step_name(each.per, self.context.unit(each.id)) for each in stepped if each.per]
@@ -283,13 +285,17 @@ class Model:
     def reported_terms(self) -> dict[str, Term]:
         """The focal terms, less those that describe neither side of a turn, or none of the groups' curves."""
         found = self.result.breakdowns
-        turning = {each.of for each in found if each.inner_turns}
+        turning = {each.of for each in found if each.inner_turns or self._runs_both_ways(each)}
         return {
             key: term
             for key, term in self.outline.focal_terms.items()
             if key not in turning
             and not any(each.speaks_for(term.variables) and each.effect != key for each in found)
         }
+
+    def _runs_both_ways(self, found: Breakdown) -> bool:
+        slopes = (probe.effect for probe in found.probes if found.by == (found.of,))
+        return len({(each.estimate or 0) > 0 for each in slopes if self.notation.significant(each.test)}) > 1
 
     def is_averaged(self, term: Term) -> bool:
         """Whether a term's effect is an average, and so differs from its coefficient."""

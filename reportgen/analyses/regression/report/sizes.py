@@ -18,20 +18,28 @@ from reportgen.stats.results import Interval, Test
 
 PARTIAL_ETA2 = fill("η~p~^2^")
 _COARSE = 25  # of a standard error
-_AS_A_FACTOR = 2  # from this ratio on, a percentage misleads more than it helps
+_AS_A_FACTOR = 2.5  # from this ratio on, a percentage misleads more than it helps
 _LARGEST_PERCENT_RATIO = 1000
+
+
+def _siblings(model: Model, found: Coefficient) -> list[Coefficient]:
+    """The simple effects and the average that it is one of, or else itself."""
+    effects = model.result.effects
+    groups = (
+        [*(probe.effect for probe in each.probes), effects.get(each.of)] for each in model.result.breakdowns
+    )
+    alike = ([single(model.own(each)) for each in own if each] for own in groups)
+    return next((list(filter(None, own)) for own in alike if any(each is found for each in own)), [found])
 
 
 def printed(model: Model, found: Coefficient) -> Printed:
     """The simple effects of one interaction have the same decimals, so that they can be compared."""
-    alike = ([single(model.own(probe.effect)) for probe in each.probes] for each in model.result.breakdowns)
-    siblings = next((own for own in alike if any(each is found for each in own)), [found])
+    siblings = _siblings(model, found)
     least = max(
         model.notation.estimate(
             each.estimate, limits_of(each.ci), least=_least_decimals(model, each)
         ).decimals
         for each in siblings
-        if each
     )
     return model.notation.estimate(
         found.estimate,
@@ -105,8 +113,15 @@ class Size:
 
     @property
     def is_factor(self) -> bool:
-        """Differences between groups are all factors if one is, so that they can be compared."""
-        alike = [self.found, *(_differences(self.model) if isinstance(self.found, Contrast) else ())]
+        """Differences between groups, or simple slopes, are all factors if one is, so that they can be compared."""
+        alike = [
+            self.found,
+            *(
+                _differences(self.model)
+                if isinstance(self.found, Contrast)
+                else _siblings(self.model, self.found)
+            ),
+        ]
         return self.found.ratio is not None and any(map(_is_extreme, alike))
 
     def printed(self, signed: bool) -> Printed:
@@ -235,7 +250,7 @@ def cohens_d(model: Model, found: Coefficient, with_interval: bool = False) -> I
     return equals(symbol, model.notation.number(d))
 
 
-def printed_fitted(model: Model, estimate: float, interval: Interval | None) -> Printed:
+def printed_fitted(model: Model, estimate: float, interval: Interval | None, least: int = 0) -> Printed:
     """At the outcome's precision; a probability has no leading zero."""
     values, vocabulary, decimals = (
         (estimate, *(limits_of(interval) or ())),
@@ -244,6 +259,7 @@ def printed_fitted(model: Model, estimate: float, interval: Interval | None) -> 
     )
     if vocabulary.is_probability:
         decimals = min(numbers.decimals_for(min(estimate, 1 - estimate), decimals, digits=1), decimals + 1)
+        decimals = max(decimals, least)
         texts = [_probability(value, decimals) for value in values]
     else:
         if model.outline.outcome_kind == "measure":

@@ -16,7 +16,6 @@ from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, i
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import plain_text
 from reportgen.figures.plot import Layer, Panel, Plot, Points
-from reportgen.formula.terms import LOGARITHMS
 
 _MOST_PANELS = 8
 _MOST_PREDICTOR_PANELS = 4
@@ -111,8 +110,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
     # A single predictor of a raw outcome keeps its own scale, which shows the curve that was fitted.
     as_curve = len(names) == 1 and draw.has_points(model, names) and not model.log_outcome
     as_curve = as_curve and model.spec.trials is None
-    bases = (model.design.bases(name)[0] for name in names if not as_curve)
-    logged = [base.variable for base in bases if base.transform in LOGARITHMS and not base.shift]
+    logged = [name for name in names if draw.is_logged(model, name) and not as_curve]
     # Adjusted points of a logged outcome can lie far above the rest.
     log = (bool(logged) or len(model.design.formula.predictors) > 1) and draw.is_plain_log(model)
     # On a plain axis, the steepest panel of counts would flatten the others, and any power would look convex.
@@ -133,11 +131,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         if model.result.probabilities
         else ()
     )
-    subject = (
-        f"predicted probability of each category of {model.outcome.label}"
-        if categories
-        else model.fitted_name
-    )
+    subject = f"predicted {model.fitted_name}" if categories else model.fitted_name
     return illustration(
         fill("{} by {}{}", subject, labels, in_model(model)),
         Plot(
@@ -162,7 +156,9 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
 def _extrapolation_note(model: Model, names: list[str]) -> str | None:
     """Without points, nothing shows where a curve leaves the data."""
     vif, terms = model.result.diagnostics.vif, model.outline.effect_terms
-    numbers = (name for name in names if name in terms and not model.variable(name).levels)
+    numbers = (
+        name for name in names if name in terms and not (model.variable(name).levels or model.is_curved(name))
+    )
     if draw.has_points(model, names[:1]) or all(vif.get(terms[name].key, 1) < _ENTANGLED for name in numbers):
         return None
     return "The predictors are strongly correlated, so the ends of a curve describe rarely observed combinations."

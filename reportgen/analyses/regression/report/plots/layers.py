@@ -32,9 +32,13 @@ def is_plain_log(model: Model) -> bool:
     return model.log_outcome and not model.design.formula.outcome.shift
 
 
+def is_logged(model: Model, name: str) -> bool:
+    base = model.design.bases(name)[0]
+    return base.transform in LOGARITHMS and not base.shift
+
+
 def is_log_log(model: Model, name: str) -> bool:
-    parts = model.design.formula.outcome, model.design.bases(name)[0]
-    return all(part.transform in LOGARITHMS and not part.shift for part in parts)
+    return is_plain_log(model) and is_logged(model, name)
 
 
 def y_axis(model: Model, layers: Sequence[Layer], log: bool = False) -> Axis:
@@ -185,7 +189,7 @@ def data_note(
     if not traces:
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
-    sample = f"; a sample of {drawn:,} is drawn" if drawn < random.n else ""
+    sample = f"; {drawn:,} of the {random.n:,} are drawn" if drawn < random.n else ""
     if len(across) > 1 and any(len(np.unique(layer.unit)) < random.n for layer in traces):
         sample = "; each panel shows a sample of them"
     is_straight = {_has_straight_traces(model, name) for name in across or shown[:1]}

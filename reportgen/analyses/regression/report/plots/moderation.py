@@ -84,12 +84,14 @@ def interaction_figure(model: Model, x: str, by: str, across: str | None = None)
     layers = {title: _layers(model, shown, lines, at) for title, at in facets.items()}
     everything = [layer for own in layers.values() for layer in own]
     log = draw.is_plain_log(model)
+    log_x = not model.variable(x).levels and draw.is_logged(model, x)
+    axes = [*([model.outcome.label] if log else []), *([model.variable(x).label] if log_x else [])]
     y = draw.y_axis(model, everything, log)
     y = y if not across or y.limits else replace(y, limits=draw.shared_limits(everything, log))
     regions = _regions(model, asked[0].of, asked[0].by) if asked and not across else None
     panels = [
         Panel(
-            draw.x_axis(model, x, log and draw.is_log_log(model, x)),
+            draw.x_axis(model, x, log_x),
             y,
             tuple(own),
             lettered(index, wording.sentence_text(title or "fitted values")) if across or regions else "",
@@ -110,9 +112,8 @@ def interaction_figure(model: Model, x: str, by: str, across: str | None = None)
         draw.data_note(model, shown, everything) if has_data else None,
         draw.band_note([model], everything),
         conditions.averaged_over(model, *shown),
-        f"{'Both axes are' if draw.is_log_log(model, x) else 'The vertical axis is'} logarithmic."
-        if log
-        else draw.geometric_note([model]),
+        None if log else draw.geometric_note([model]),
+        fill("The scale is logarithmic for {}.", series(axes)) if axes else None,
         regions[1] if regions else None,
         thinned=has_data and model.result.n > MOST_POINTS and not draw.shows_units(model),
     )
@@ -134,7 +135,7 @@ def category_figure(model: Model, x: str, by: str) -> Illustration:
         for index, (title, own) in enumerate(layers.items())
     )
     predictors = f"{model.variable(x).label} and {label}"
-    subject = f"predicted probability of each category of {model.outcome.label} by {predictors}"
+    subject = f"predicted {model.fitted_name} by {predictors}"
     categories = tuple(wording.sentence_text(level.label) for level in model.outcome.levels)
     return illustration(
         subject + in_model(model),

@@ -124,8 +124,9 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
     lower = (term for term in model.design.formula.terms if model.design.conditions(term))
     if any(not (is_labelled and conditions.row_setting(model, term)) for term in lower):
         yield _lower_order(model)
-    if any(model.divisor(term) > 1 for term in model.design.formula.terms):
-        yield "A power is divided by a constant to keep its coefficient readable."
+    powers = (term for term in model.design.formula.terms if any(part.power > 1 for part in term.parts))
+    if any(model.step(term) * model.divisor(term) != 1 for term in powers):
+        yield "A power is divided by the number shown, to keep its coefficient readable."
     unstepped = (term for term in model.design.formula.terms if not model.is_told_per_doubling(term))
     for part in (part for term in unstepped for part in term.parts if part.transform in LOGARITHMS):
         if model.is_elasticity(part):

@@ -115,7 +115,7 @@ def _slope_lines(model: Model, breakdown: Breakdown) -> Iterator[Line[Coefficien
             yield Line(f"{equation}{label} (per {sizes.step_words(model, name, effects[0].step or 1)})")
         for probe, effect in zip(breakdown.probes, effects, strict=True):
             yield Line(
-                conditions.probe_name(model, probe),
+                conditions.probe_name(model, probe, name),
                 (effect.differences or {}).get(level) or sizes.single(effect),
                 1,
             )

@@ -231,6 +231,9 @@ def threshold_entries(model: Model, digits: Digits) -> Iterator[Entry]:
 
 def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
     names = {key: fill("slope of {}", name) for key, name in random_names(model).items()}
+    steps = {
+        column.key: model.step(column.term) * model.divisor(column.term) for column in model.design.columns
+    }
     for key, found in model.result.random.items():
         names["intercept"] = _random_intercept(model, key)
         yield (
@@ -238,10 +241,8 @@ def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
             Line(fill("Random effects: {} (*n* = {})", model.units(key).plural, f"{found.n:,}")),
         )
         for name, sd in found.sd.items():
-            yield (
-                ("random", key, name),
-                Line(fill("*SD* of {}", names[name]), _value(numbers.telling(sd, digits.b)), 1),
-            )
+            in_steps = numbers.telling(sd * steps.get(name, 1), digits.b)  # as its fixed slope is
+            yield ("random", key, name), Line(fill("*SD* of {}", names[name]), _value(in_steps), 1)
         for pair, r in found.correlations.items():
             one, other = next((names[a], names[b]) for a in found.sd for b in found.sd if pair == f"{a},{b}")
             yield (

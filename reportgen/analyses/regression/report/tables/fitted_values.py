@@ -156,15 +156,17 @@ def _probability_table(model: Model) -> Table:
                     )
                 )
 
+    least = max(_printed(model, each).decimals for line in lines for each in (line.item or {}).values())
+
     def field(key: str, label: str) -> Field[Mapping[str, FittedValue]]:
         def cell(found: Mapping[str, FittedValue]) -> str:
-            printed = _printed(model, found[key])
+            printed = sizes.printed_fitted(model, found[key].estimate, found[key].ci, least)
             return f"{printed.value} {printed.interval}"
 
         return Field(interval_column(wording.sentence_text(label)), cell)
 
     return table_of(
-        f"predicted probability of each category of {model.outcome.label}{in_model(model)}",
+        f"predicted {model.fitted_name}{in_model(model)}",
         "Predictor",
         [field(level.key, level.label) for level in model.outcome.levels],
         lines,

@@ -6,7 +6,7 @@ from reportgen.analyses.notices import LARGE_SAMPLE, Notice
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.report.notices import NoticeView, gathered
-from reportgen.apa import wording
+from reportgen.apa import numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import Content, joined, series
 from reportgen.document.nodes import Inlines
@@ -22,13 +22,18 @@ _SAID_ELSEWHERE = (
     "proportional-odds",
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
+_PERSISTENT = 0.9  # an autocorrelation
 _ZERO_SD = 1e-3  # of a random effect, relative to the residual SD
 
 
 def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
     by_id, context = {model.id: model for model in models}, group.context
     names: dict[str, Content] = {
-        term.key: model.term_name(term) for model in models for term in model.design.formula.terms
+        term.key: wording.in_sentence(model.variable(term.variables[0]).label)
+        if term.is_main
+        else model.effect_name(term)
+        for model in models
+        for term in model.design.formula.terms
     }
     names |= {
         name: wording.in_sentence(variable.label) for name, variable in context.dataset.variables.items()
@@ -68,6 +73,17 @@ def cautions(group: Group) -> Iterator[Sentence]:
     for each in group.described:
         if any(notice.code == "singular" for notice in each.notices):
             yield _singular(each, len(group.described) > 1)
+    if any((each.result.fit.ar1 or 0) > _PERSISTENT for each in group.described):
+        yield Sentence("cautions.persistent", row=group.context.row.singular)
+    for outcome, found in {each.outcome.label: each.result.pile_up for each in group.described}.items():
+        if found:
+            yield Sentence(
+                "cautions.pile_up",
+                outcome=wording.in_sentence(outcome),
+                ceiling=found.is_ceiling,
+                share=numbers.share(found.share),
+                rows=group.context.row.plural,
+            )
     if serial := [each for each in group.described if each.result.autocorrelation]:
         lag = model.notation.bounded(max(each.result.autocorrelation or 0 for each in serial))
         yield Sentence("cautions.autocorrelation", units=units, lag=lag, several=len(group.described) > 1)

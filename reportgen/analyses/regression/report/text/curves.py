@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text import comparing, moderation
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, Effect
-from reportgen.apa import nouns, numbers, wording
+from reportgen.apa import group_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined, run
 from reportgen.document.nodes import Inlines
@@ -64,23 +66,44 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
 def curves_by_group(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     """The table has the intervals."""
     model, (factor, name) = voice.model, breakdown.by
-    yield voice.say(
+    signs = {sizes.sign(model, probe.effect) for probe in breakdown.probes} - {0}
+    products = (term for term in model.design.formula.terms if set(term.variables) == {factor, name})
+    product = min(products, key=lambda term: max(part.power for part in term.parts))
+    on_average = model.result.effects[effect_key(product)]
+    variable, has_gap = (
+        model.variable(factor),
+        sizes.single(on_average) and sizes.is_directed(model, on_average),
+    )
+    other = next(level for level in variable.levels if level != model.design.reference(factor))
+    yield voice.tell(
         "curves.differ",
-        response=voice.response,
+        sign=signs.pop() if len(signs) == 1 else 0,
         predictor=wording.in_sentence(model.variable(name).label),
-        factor=wording.in_sentence(model.variable(factor).label),
+        factor=wording.in_sentence(variable.label),
         test=model.notation.test(breakdown.test),
     )
+    if has_gap and max(part.power for part in product.parts) == 1:
+        yield voice.say(
+            "curves.slope_gap",
+            higher=sizes.sign(model, on_average) > 0,
+            groups=group_names.in_groups(variable, other, model.design.reference(factor)),
+            statistics=moderation.term_statistics(model, product, on_average),
+        )
     ratio, changes = _changes(model, [probe.effect for probe in breakdown.probes])
     points: dict[str, list[dict[str, object]]] = {}
+    unclear: dict[str, list[str]] = {}
     for index, (probe, change) in enumerate(zip(breakdown.probes, changes, strict=True)):
-        at = _at(model, name, probe.values[name], named=not index)
-        points.setdefault(conditions.group_of(model, probe), []).append(
-            {"size": change["size"], "at": at, "significant": sizes.is_directed(model, probe.effect)}
-        )
+        group, at = conditions.group_of(model, probe), _at(model, name, probe.values[name], named=False)
+        named = at if index else _at(model, name, probe.values[name])
+        points.setdefault(group, []).append({"size": change["size"], "at": named})
+        if not sizes.is_directed(model, probe.effect):
+            unclear.setdefault(at, []).append(probe.positions[factor])
     if len(points) <= _MOST_GROUPS:
         step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
         yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
+        exceptions = [run(at, " ", comparing.in_groups(model, factor, keys)) for at, keys in unclear.items()]
+        if sum(map(len, unclear.values())) < len(breakdown.probes):
+            yield voice.say("curves.significant_slopes", exceptions=exceptions)
 
 
 def _at(model: Model, name: str, value: float, named: bool = True) -> str:
@@ -106,7 +129,9 @@ def _changes(model: Model, slopes: list[Effect]) -> tuple[Inlines | None, list[d
         changes.append(
             {"size": text.value if as_ratios else size.amount(signed=True), "statistics": statistics}
         )
-    return (run("ratio") if model.is_measure else model.ratio_symbol) if as_ratios else None, changes
+    return (
+        run("factor of change") if model.is_measure else model.ratio_symbol
+    ) if as_ratios else None, changes
 
 
 def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> Sentence:

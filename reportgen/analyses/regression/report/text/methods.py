@@ -108,12 +108,17 @@ def _probes(described: list[Model]) -> Iterator[Sentence]:
             clipped=any(at in (values.min(), values.max()) for at, values in probed),
         )
     if curves := [each for _, each in found if each.of in each.by]:
+        # Where most rows share one value, both percentiles are that value, and the extremes stand in.
+        at_extremes = any(
+            {(values := model.arrays.values(each.of)).min(), values.max()}
+            <= {p.values[each.of] for p in each.probes}
+            for model, each in found
+            if each in curves
+        )
         yield Sentence(
             "methods.ends",
             middle=any("mean" in probe.positions.values() for each in curves for probe in each.probes),
-            turned=any(
-                turn for each in curves for turn in each.inner_turns if not 0.2 <= turn.share_below <= 0.8
-            ),
+            vaguely=at_extremes or any(each.inner_turns or each.is_curves_by_group for each in curves),
         )
 
 

@@ -12,6 +12,8 @@ from reportgen.apa.sentences import Sentence
 from reportgen.apa.statistic_views import cohen_label
 from reportgen.document.inlines import fill, joined
 
+_NOTABLE_DISPERSION = 1.5
+
 
 def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence | None:
     result, notation = model.result, model.notation
@@ -30,7 +32,7 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
     statistics = [
         known[key if brief else f"{key}_ci" if f"{key}_ci" in known else key]._content()
         for key, measure in headline_measures(model).items()
-        if not measure.of_errors
+        if not measure.of_errors and not (result.trials and not result.random)  # of single trials, it is tiny
     ]
     statistics = statistics[:1] if brief else statistics
     if result.random or (len(result.effects) == 1 and result.fit.r2 is None) or result.test is None:
@@ -78,6 +80,9 @@ def errors(model: Model) -> Iterator[Sentence]:
                 meaning=fill(measure.meaning),
                 symbol=fill(measure.symbol),
                 value=known[measure.key].value,
+                excess=measure.key == "dispersion"
+                and (model.result.fit.dispersion or 0) > _NOTABLE_DISPERSION
+                and all(each.code != "overdispersion" for each in model.notices),
             )
 
 

@@ -65,9 +65,13 @@ def predictor_names(model: Model, names: Iterable[str]) -> list[Inlines]:
     named = []
     for name in names:
         bases = model.design.bases(name)
-        power = max(part.power for part in model.design.formula.parts if part.variable == name)
-        named.append(run(part_in_words(model, bases[0] if len(bases) == 1 else Part(name), power)))
+        part = bases[0] if len(bases) == 1 else Part(name)
+        named.append(run(part_in_words(model, part, _highest_power(model, name))))
     return named
+
+
+def _highest_power(model: Model, name: str) -> int:
+    return max(part.power for part in model.design.formula.parts if part.variable == name)
 
 
 def _predictors(model: Model, analysis: str) -> dict[str, object]:
@@ -154,9 +158,9 @@ def question(group: Group) -> Sentence:
     parts = common | _predictors(model, name)
     bases = {model.design.formula.outcome, *(part.base for part in model.design.formula.parts)}
     all_logged = len(bases) > 2 and all(part.transform in LOGARITHMS and not part.shift for part in bases)
-    if all_logged := all_logged and all(term.is_main for term in model.design.formula.terms):
+    if all_logged := all_logged and all(len(term.parts) == 1 for term in model.design.formula.terms):
         labels = {
-            name: run(wording.in_sentence(model.variable(name).label))
+            name: run(part_in_words(model, Part(name), _highest_power(model, name)))
             for name in model.design.formula.predictors
         }
         parts |= {

@@ -18,6 +18,7 @@ from reportgen.formula.terms import Term
 
 _LARGE_SHIFT = 0.25
 _MOST_NAMED = 2
+_CLOSE = 2.5  # as a ratio of p to α
 
 
 def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
@@ -29,14 +30,20 @@ def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
             count=numbers.count_in_words(count) if name == "without_influential" else "most",
             units=noun.plural if count > 1 else noun.singular,
         )
-    if name == "without_influential" or len(refit.cases_removed) > 1:
-        adjective = "influential" if name == "without_influential" else "most influential"
-        observations = model.context.observations(refit.cases_removed, adjective, by_place=False)
+    if name == "without_influential":
+        observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
         return Sentence("cautions.without", observations=observations)
     slopes = [model.variable(each).label for each in refit.slopes_added]
     has_some = any(random.terms for random in model.design.formula.random) and len(model.result.random) > 1
     return Sentence(
-        "cautions.refit", remedy=name, row=model.context.row.singular, slopes=[] if has_some else slopes
+        "cautions.refit",
+        remedy=name,
+        row=model.context.row.singular,
+        unmasked=Count(max(len(refit.cases_removed) - 1, 0)),
+        slopes=[] if has_some else slopes,
+        unneeded=model.notation.p_phrase(refit.gain)
+        if refit.gain and not model.notation.significant(refit.gain)
+        else None,
     )
 
 
@@ -97,13 +104,18 @@ def _checks(model: Model) -> dict[str, Refit]:
 
 
 def _held(model: Model) -> dict[tuple[str, tuple[int, ...]], Sentence]:
-    """That one row changes nothing is no news in a large sample, and no comfort if several bend the fit."""
+    """That one row changes nothing is no news in a large sample, and no comfort if several bend the fit.
+
+    Nor is it near the threshold, where leaving out some other row would tip the verdict.
+    """
     is_large = model.result.n >= LARGE_SAMPLE and not model.result.random
+    tests = filter(None, (model.result.effects[key].test for key in model.reported_terms))
+    is_close = any(1 / _CLOSE < test.p / model.notation.alpha < _CLOSE for test in tests)
     is_bent = any(notice.code == "nonlinearity" for notice in model.notices)
     return {
         (name, refit.cases_removed if name == "without_influential" else ()): _remedy(model, name, refit)
         for name, refit in _checks(model).items()
-        if refit.effects and not ((is_large or is_bent) and name == "without_most_influential")
+        if refit.effects and not ((is_large or is_bent or is_close) and name == "without_most_influential")
         if not (_focal_changes(model, refit) or _changed_follow_ups(model, name))
     }
 
@@ -131,13 +143,20 @@ def _shifts(model: Model) -> Iterator[Sentence]:
     for key, term in model.reported_terms.items():
         before = model.result.effects[key]
         after = refit.effects[key] if refit and refit.effects else before
-        if before.estimate and after.estimate and sizes.is_directed(model, before):
-            change = after.estimate / before.estimate - 1
-            if abs(change) > _LARGE_SHIFT:
-                percent = numbers.fixed(100 * abs(change), 0)
-                yield Sentence(
-                    "cautions.shift", name=_effect_name(model, term), larger=change > 0, percent=percent
-                )
+        pairs = zip(before.contrasts.values(), after.contrasts.values(), strict=True)
+        changes = [
+            (new.estimate or 0) / old.estimate - 1
+            for old, new in pairs
+            if old.estimate and sizes.is_directed(model, old)
+        ]
+        if abs(change := max(changes, key=abs, default=0)) > _LARGE_SHIFT:
+            yield Sentence(
+                "cautions.shift",
+                name=_effect_name(model, term),
+                partly=before.estimate is None,
+                larger=change > 0,
+                percent=numbers.fixed(100 * abs(change), 0),
+            )
 
 
 def _changes(model: Model, place: str) -> Iterator[Sentence]:
@@ -243,7 +262,9 @@ def _follow_up_name(model: Model, found: ChangedFollowUp) -> Inlines:
     if not found.weights:
         return joined(" ", [f"the association with {wording.in_sentence(label)}", place])
     sides = (comparing.groups(model, found.of, side) for side in contrasts.sides(found.weights))
-    factor = f"{label} " if comparing.needs_naming(model, found.of) else ""
+    factor = (
+        f"{label} " if comparing.needs_naming(model, found.of) and not model.variable(found.of).phrase else ""
+    )
     return joined(" ", [fill("the {}difference between {} and {}", factor, *sides), place])
 
 

@@ -35,6 +35,8 @@ from reportgen.document.nodes import Inlines
 if TYPE_CHECKING:
     from reportgen.analyses.regression.report.views.groups import GroupView
 
+_MOST_IN_NOTE = 3  # covariates; more need the table of coefficients
+_LONG_PARAGRAPH = 6  # sentences of findings, after which the cautions start a new one
 _LONG_TABLE = 16  # contrasts; more go in the appendix
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
@@ -116,6 +118,7 @@ class Section:
             or not model.outline.is_experiment
             or model.result.random
             or model.result.perfect
+            or len(model.outline.covariates) > _MOST_IN_NOTE
         ):
             return [] if "table" in self._hidden else self._view.tables
         terms = model.outline.focal_terms.values()
@@ -174,7 +177,8 @@ class Section:
         # What applies to all outcomes must not seem to be about the last.
         parts = (
             [*parts, last]
-            if len(parts) > 1 and group.tie == "outcomes"
+            if (len(parts) > 1 and group.tie == "outcomes")
+            or (len(parts[-1]) > _LONG_PARAGRAPH and len(last) > 1)
             else [*parts[:-1], [*parts[-1], *last]]
         )
         return [Passage(part, repeats=True) for part in parts if part]

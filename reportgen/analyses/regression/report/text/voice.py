@@ -1,7 +1,7 @@
 """What a passage has said so far, so that it does not repeat itself."""
 
 import math
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from reportgen.analyses.regression.report import sizes
@@ -98,13 +98,13 @@ class Voice:
         found = [self._fitted_mean({name: level, **within}) for level in pair]
         if not (found[0] and found[1]) or (model.is_measure and not model.outline.is_experiment):
             return ()
-        (first, observed), (second, _) = found[0], found[1]
+        (first, _), (second, _), cell = found[0], found[1], {name, *within}
         value = sizes.printed_fitted(model, first.estimate, first.ci).value
         values = wording.versus(
             value, sizes.fitted_words(model, second), model.outcome.unit if model.is_measure else None
         )
         if model.is_measure:
-            return run(self._kind_of_mean(first, observed), fill("*M* = {}", values))
+            return run(self._kind_of_mean(cell), fill("*M* = {}", values))
         return run(f"{self._kind_of_value(len(within) + 1)} {values}")
 
     def _kind_of_value(self, factors_set: int) -> str:
@@ -130,11 +130,11 @@ class Voice:
         if not model.is_measure:
             return run(f"{self._kind_of_value(len(cell))} {sizes.fitted_words(model, mean)}")
         value = equals(fill("*M*"), sizes.fitted_words(model, mean))
-        if kind := self._kind_of_mean(mean, observed):
+        if kind := self._kind_of_mean(cell):
             return run(kind, value)
-        if model.result.random and len(cell) < len(model.design.formula.predictors):
+        if observed.sd is None or (model.result.random and len(cell) < len(model.design.formula.predictors)):
             return value  # the SD of these rows would pool a unit's occasions
-        sd = numbers.fixed(observed.sd or 0, model.context.decimals(model.outcome.id))
+        sd = numbers.fixed(observed.sd, model.context.decimals(model.outcome.id))
         return run(value, ", ", equals(fill("*SD*"), sd))
 
     def _fitted_mean(self, cell: Mapping[str, str]) -> tuple[FittedValue, ObservedGroup] | None:
@@ -145,21 +145,22 @@ class Voice:
                 return means[levels], result.groups[key][levels]
         return None
 
-    def _kind_of_mean(self, mean: FittedValue, observed: ObservedGroup) -> str:
-        """Empty if it is the observed one."""
+    def _kind_of_mean(self, factors: Collection[str]) -> str:
+        """Empty if all those of these factors are the observed ones."""
         model = self.model
         adjusted = model.outline.covariates or any(
             not model.variable(each).levels for each in model.design.formula.predictors
         )
         if model.log_outcome:
             return "adjusted geometric " if adjusted else "geometric "
-        if (
-            observed.mean is None
-            or observed.sd is None
-            or abs(mean.estimate - observed.mean) > 1e-6 * observed.sd
-        ):
-            return "adjusted " if adjusted else "marginal "
-        return ""
+        result = model.result
+        as_observed = all(
+            group.mean is not None and abs(means[level].estimate - group.mean) <= 1e-6 * (group.sd or 1)
+            for key, means in {**result.marginal_means, **result.cell_means}.items()
+            if set(key.split(",")) == set(factors)
+            for level, group in result.groups[key].items()
+        )
+        return "" if as_observed else "adjusted " if adjusted else "marginal "
 
 
 def in_even_parts(claims: Sequence[Claim], most: int) -> Iterator[Sequence[Claim]]:
