@@ -73,10 +73,10 @@ def unit_noun(label: str, is_authors: bool) -> str | None:
     return "participant" if _PERSON_NAMES.search(label) else None
 
 
-def trials_noun(label: str) -> str:
+def trials_noun(label: str, unit: str | None) -> str:
     """Their own label if it names what was counted, as "girls" or "number of seeds" does."""
     label = label.removeprefix("number of ").removeprefix("total ")
-    return counted_thing(f"number of {label}") or "trials"
+    return unit or counted_thing(f"number of {label}") or ("people" if "population" in label else "trials")
 
 
 def names_a_category(label: str) -> bool:

@@ -52,7 +52,7 @@ def _penalised(vocabulary: Vocabulary) -> Vocabulary:
 class LogisticBase(BinaryFamily):
     name = "logistic"
     distribution = Logit()
-    options = BinaryFamily.options | {"estimator", "trials", "random"}
+    options = BinaryFamily.options | {"estimator", "trials", "case_control", "random"}
     vocabulary = Vocabulary(
         adjective="logistic",
         model="logistic regression",

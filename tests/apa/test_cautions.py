@@ -32,7 +32,7 @@ def test_the_curve_of_grouped_events_is_probed_where_the_trials_are():
     events = np.random.default_rng(1).binomial(trials, 1 / (1 + np.exp(2 - 0.9 * x + 0.03 * x**2)))
     model = {"formula": "events ~ x + x^2", "family": "logistic", "trials": "n"}
     (curve,) = results_of({"x": x, "events": events, "n": trials}, models={"m": model}).models["m"].breakdowns
-    assert curve.probes[0].values["x"] == np.quantile(np.repeat(x, trials), 0.1)
+    assert curve.probes[0].values["x"] == np.quantile(np.repeat(x, trials), 0.05)
 
 
 def test_a_percentage_of_a_percentage_is_called_relative():
@@ -79,8 +79,8 @@ def test_curves_that_differ_by_group_are_described_in_each():
     parallel, own = (ols(f"weight ~ (Time + I(Time**2)) {sign} C(Diet)", chicks).fit() for sign in "+*")
     assert f"differed by Diet, F(6, 566) = {own.compare_f_test(parallel)[0]:.2f}" in text
     third = chicks[chicks.Diet == 3]
-    early, late = np.polyval(np.polyder(np.polyfit(third.Time, third.weight, 2)), [2, 20])
-    assert f"for Diet 3, it was {early:.2f} at 2 days and {late:.2f} at 20 days" in text
+    early, late = np.diff(np.polyval(np.polyfit(third.Time, third.weight, 2), [0, 10, 21])) / [10, 11]
+    assert f"for Diet 3, it was {early:.2f} from 0 to 10 days and {late:.2f} from 10 to 21 days" in text
     assert "veraged over Diet" not in text
 
 

@@ -1,9 +1,11 @@
-"""What follows from how the data were gathered: grouped trials, pairs, and a ranking that rests on one row."""
+"""What follows from how the data were gathered: grouped trials, pairs, cases and controls, and rows that lie apart."""
+
+import re
 
 import numpy as np
 import pandas as pd
 from pytest import approx
-from small_studies import results_of, text_of
+from small_studies import dataset, refusal_of, results_of, tables_of, text_of
 from statsmodels.formula.api import logit, ols
 
 
@@ -54,3 +56,36 @@ def test_a_mixed_model_that_pools_very_unequal_spread_says_so():
 
     assert "heteroscedasticity" in codes(own + noise * 3.0**dose)
     assert "heteroscedasticity" not in codes(own + noise)
+
+
+def test_a_case_control_study_has_no_risks():
+    model = {"formula": "low ~ smoke + age", "family": "logistic", "focus": "smoke"}
+    usual, sampled = (
+        text_of(dataset("birthwt"), models={"m": model | {"case_control": each}}) for each in (False, True)
+    )
+    assert "adjusted probability" in usual
+    assert "59 cases and 130 controls" in sampled
+    assert not re.search("probability|rate of", sampled)
+    asked = model | {"case_control": True, "predict": [{"smoke": 1, "age": 20}]}
+    assert "are no risks" in refusal_of(dataset("birthwt"), models={"m": asked})
+
+
+def test_steps_that_share_a_line_share_its_scale():
+    random = np.random.default_rng(5)
+    x = random.uniform(0, 30, 300)
+    z = 0.02 * x**2 + random.normal(size=300)
+    frame = pd.DataFrame({"x": x, "z": z, "y": z + 0.002 * x**2 + random.normal(size=300) / 5})
+    models = {"one": "y ~ x + x^2", "two": "y ~ x + x^2 + z"}
+    table = tables_of(frame, models=models, comparisons={"c": {"models": list(models)}})["Table 2"]
+    (line,) = (
+        " ".join(row) for row in table.reset_index().astype(str).to_numpy() if "/ 100" in " ".join(row)
+    )
+    for formula in ("y ~ x + I(x**2)", "y ~ x + I(x**2) + z"):
+        assert f"{100 * ols(formula, frame.assign(x=x - x.mean())).fit().params.iloc[2]:.2f}" in line
+
+
+def test_only_the_group_that_lies_apart_is_said_to_be_extrapolated():
+    random, g = np.random.default_rng(6), np.repeat(["ash", "elm", "oak"], [60, 60, 15])
+    x = np.where(g == "oak", 1, 5) * random.uniform(1, 9, 135)
+    frame = {"g": g, "x": x, "y": x + random.normal(size=135)}
+    assert "In the oak group, the values of x lay" in text_of(frame, models={"m": "y ~ g + x"})

@@ -97,8 +97,17 @@ def test_a_turning_point_is_the_vertex_of_the_parabola(fit, cars):
     (curve,) = fit(cars, "mpg ~ disp + disp^2").breakdowns
     square, linear, _ = np.polyfit(cars.disp, cars.mpg, 2)
     assert [(turn.at, turn.is_peak) for turn in curve.turns] == [(approx(-linear / (2 * square)), False)]
-    ends = cars.disp.quantile([0.1, 0.9], interpolation="nearest")
-    assert [probe.values["disp"] for probe in curve.probes] == list(ends)
+
+
+@pytest.mark.parametrize(("term", "scale"), [("x", np.asarray), ("ln(x)", np.log)])
+def test_a_stretch_of_a_curve_has_its_mean_slope(fit, term, scale):
+    x = np.linspace(1, 9, 80)
+    y = (scale(x) + 1) ** 2 + np.random.default_rng(1).normal(0, 0.2, 80)
+    (curve,) = fit(pandas.DataFrame({"x": x, "y": y}), f"y ~ {term} + {term}^2").breakdowns
+    knots = [curve.probes[0].values["x"], *(probe.until for probe in curve.probes)]
+    assert knots == approx(np.quantile(x, [0.05, 0.5, 0.95]), abs=0.11)
+    slopes = np.diff(np.polyval(np.polyfit(scale(x), y, 2), scale(knots))) / np.diff(scale(knots))
+    assert [probe.effect.estimate for probe in curve.probes] == approx(list(slopes))
 
 
 def test_three_rows_are_too_few_to_show_a_turn(fit, cars):

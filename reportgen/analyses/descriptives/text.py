@@ -89,7 +89,9 @@ def _prevalence(context: Context) -> Sentence | None:
     n = Count(groups.sizes.get(yes.key, 0), sum(groups.sizes.values()))
     return Sentence(
         "sample.prevalence",
-        is_outcome=any(by[0] in model.outcomes for model in context.spec.models.values()),
+        is_outcome=any(
+            by[0] in model.outcomes and not model.case_control for model in context.spec.models.values()
+        ),
         rows=context.row.plural,
         n=n,
         noun=noun,
@@ -123,4 +125,4 @@ def _trials(context: Context) -> str | None:
         return None
     (name,) = names
     own, label = context.results.descriptives[name], context.variable(name).label
-    return f"{round((own.mean or 0) * own.n):,} {nouns.trials_noun(label)}"
+    return f"{round((own.mean or 0) * own.n):,} {nouns.trials_noun(label, context.variable(name).unit)}"

@@ -71,12 +71,14 @@ class Entry:
     def label(self, name: str) -> str:
         return self.context.variable(name).label
 
+    def in_sentence(self, name: str) -> str:
+        return wording.in_sentence(self.label(name))
+
     def directed(self, name: str) -> str:
         """With what a path from it is a change of: which level against which, or how large a step."""
         variable = self.variable(name)
         if name == self.spec.x and self.result.step != 1:
-            step = wording.quantity(numbers.as_typed(self.result.step), variable.unit or "units")
-            return f"{variable.label} (per {step})"
+            return f"{variable.label} (per {wording.step_name(self.result.step, self.context.unit(name))})"
         return level_names.directed_label(variable)
 
     def units(self, start: str, end: str) -> Units:
@@ -100,7 +102,7 @@ class Entry:
             and not self.is_moderated(start, end)
         ):
             names.append(spec.moderator)
-        return [self.label(name) for name in names if name != start]
+        return [self.in_sentence(name) for name in names if name != start]
 
     def is_moderated(self, start: str, end: str) -> bool:
         return any((start, end) == self.moderated(name) for name in self.result.interaction)
@@ -110,7 +112,7 @@ class Entry:
         return (self.spec.x, mediator) if self.spec.moderated_path == "a" else (mediator, self.spec.y)
 
     def chain(self, key: str) -> list[str]:
-        return [self.label(name) for name in key.split(ARROW)]
+        return [self.in_sentence(name) for name in key.split(ARROW)]
 
     def setting(self, key: str) -> str:
         """A probed value of the moderator: "for women", or "at low stress (2.10)"."""
@@ -139,7 +141,7 @@ class Entry:
 
     def printed(self, found: Estimate, least: int | None = None) -> Printed:
         notation = self.context.notation
-        if least is None and found.se < abs(found.estimate) < 0.1:  # products are small, and need two digits
+        if max(found.se, abs(found.estimate)) < 0.1:  # products are small, and need two digits
             least = notation.decimals + 1
         return notation.estimate(found.estimate, limits_of(found.ci), least=least)
 

@@ -75,7 +75,8 @@ def _coding_notes(entry: Entry) -> list[Content]:
         zero, one = (level_label(variable, level) for level in variable.levels)
         notes.append(sentence_case(f"{variable.label}: 0 = {zero}, 1 = {one}."))
     if result.step != 1:
-        notes.append(f"Effects are those of {entry.directed(spec.x)}.")
+        step = wording.step_name(result.step, entry.context.unit(spec.x))
+        notes.append(f"Effects of {entry.in_sentence(spec.x)} are per {step}; other paths are per unit.")
     if "mean" in result.moderator_values and spec.moderator not in result.coding:
         notes.append(
             fill("Low and high are 1 *SD* from the mean, or the end of the range if that is nearer.")

@@ -21,13 +21,13 @@ def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
     question = Sentence(
         "mediations.question",
         kind=entry.kind,
-        x=entry.label(spec.x),
-        was=_was(entry.label(spec.x)),
-        y=entry.label(spec.y),
-        mediators=[entry.label(name) for name in spec.mediators],
+        x=entry.in_sentence(spec.x),
+        was=_was(entry.in_sentence(spec.x)),
+        y=entry.in_sentence(spec.y),
+        mediators=[entry.in_sentence(name) for name in spec.mediators],
         serial=spec.serial,
-        covariates=[entry.label(name) for name in spec.covariates],
-        moderator=entry.label(spec.moderator) if spec.moderator else None,
+        covariates=[entry.in_sentence(name) for name in spec.covariates],
+        moderator=entry.in_sentence(spec.moderator) if spec.moderator else None,
     )
     notices = [notice for notice in entry.context.results.notices if notice.mediation == entry.name]
     last = entry.name == list(entry.context.spec.mediations)[-1]
@@ -63,14 +63,16 @@ def _path(entry: Entry, start: str, end: str) -> Sentence:
     adjusted, levels = entry.adjustment(start, end), source.levels
     return Sentence(
         "mediations.path",
-        start=source.label,
-        end=entry.label(end),
-        was=_was(entry.label(end)),
+        start=entry.in_sentence(start),
+        end=entry.in_sentence(end),
+        was=_was(entry.in_sentence(end)),
         groups=in_groups(source, levels[1], levels[0]) if levels else [],
         names=[group_name(source, level) for level in reversed(levels)],
         adjusted=adjusted,
         named=len(adjusted) <= _MOST_NAMED,
-        averaged=entry.label(spec.moderator) if spec.moderator and entry.is_moderated(start, end) else None,
+        averaged=entry.in_sentence(spec.moderator)
+        if spec.moderator and entry.is_moderated(start, end)
+        else None,
         direct=(start, end) == (spec.x, spec.y),
         path=EffectView(entry, path.estimate, path.symbol, entry.units(start, end)),
     )
@@ -107,7 +109,9 @@ def _indirect(entry: Entry) -> list[Sentence]:
         {"chain": entry.chain(key), "effect": _effect(entry, own)} for key, own in result.indirect.items()
     ]
     if len(effects) == 1:
-        return [Sentence("mediations.only_indirect", effect=effects[0]["effect"])]
+        both = (result.total_indirect, result.direct)
+        opposed = all(map(excludes_zero, both)) and both[0].estimate * both[1].estimate < 0
+        return [Sentence("mediations.only_indirect", effect=effects[0]["effect"], opposed=opposed)]
     clear = [each for each, own in zip(effects, result.indirect.values(), strict=True) if excludes_zero(own)]
     unclear = [each for each in effects if each not in clear]
     sentences = [Sentence("mediations.indirect", effects=clear)] if clear else []
@@ -124,17 +128,17 @@ def _indirect(entry: Entry) -> list[Sentence]:
 
 def _moderation(entry: Entry) -> list[Sentence]:
     spec, result, sentences = entry.spec, entry.result, []
-    moderator = entry.label(spec.moderator or "")
+    moderator = entry.in_sentence(spec.moderator or "")
     for name, index in result.index.items():
-        through = entry.label(name) if len(spec.mediators) > 1 else None
+        through = entry.in_sentence(name) if len(spec.mediators) > 1 else None
         if through is None:
             start, end = entry.moderated(name)
             product = EffectView(entry, result.interaction[name], "coefficient")
             sentences.append(
                 Sentence(
                     "mediations.interaction",
-                    start=entry.label(start),
-                    end=entry.label(end),
+                    start=entry.in_sentence(start),
+                    end=entry.in_sentence(end),
                     moderator=entry.directed(spec.moderator or ""),
                     product=product,
                 )

@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.analyses.regression.outline import Outline
 from reportgen.data.dataset import Level
-from reportgen.data.design import Design, transform_slope, untransformed
+from reportgen.data.design import Design, transform_slope, transformed, untransformed
 from reportgen.formula.terms import Part
 from reportgen.support.arrays import Floats
 
@@ -29,7 +29,15 @@ class Derivative:
     order: int = 1
 
 
-Change = Weights | Derivative
+@dataclass(frozen=True)
+class Chord:
+    """From one value of a number to another, per unit of the scale on which it enters."""
+
+    low: float
+    high: float
+
+
+Change = Weights | Derivative | Chord
 
 
 def difference(design: Design, name: str, level: Level, other: Level) -> Weights:
@@ -54,6 +62,10 @@ def mean_row(outline: Outline, changes: Mapping[str, Change], at: Settings) -> F
                 fixed *= float(
                     _coded(design, part, level, np.arange(len(levels), dtype=float), 0) @ change.of_levels
                 )
+            elif isinstance(change, Chord):
+                ends = np.array([change.low, change.high])
+                span = ends if len(design.bases(part.variable)) > 1 else transformed(part, ends)
+                fixed *= float(np.diff(design.coded(part, None, ends))[0] / np.diff(span)[0])
             elif part.variable in at:
                 fixed *= float(_coded(design, part, level, np.array([at[part.variable]]), order)[0])
             elif levels and equal:

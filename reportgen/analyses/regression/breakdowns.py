@@ -3,31 +3,27 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import product
 
 import numpy as np
 
-from reportgen.analyses.regression.averaging import Derivative, mean_row, probe_points
+from reportgen.analyses.regression import curves
+from reportgen.analyses.regression.averaging import probe_points
 from reportgen.analyses.regression.crude import signs
-from reportgen.analyses.regression.effects import effect, effect_rows
+from reportgen.analyses.regression.effects import effect
 from reportgen.analyses.regression.fitting import FittedModel
-from reportgen.analyses.regression.outline import effect_key
-from reportgen.analyses.regression.results import Breakdown, Effect, Probe, Turn
+from reportgen.analyses.regression.results import Breakdown, Effect, Probe
 from reportgen.data.design import Design, transformed, untransformed
 from reportgen.formula.terms import Part, Term
 
 _MOST_PROBES = 40
-# A turn or crossing is well inside the data if it has this share of the rows on each side.
-_TURN_EDGE, _CROSSING_EDGE = 0.1, 0.05
-_FEWEST_ON_A_SIDE = 5
-_FEW_VALUES = 12
-_GRID = 50
+_EDGE = 0.05  # a crossing is well inside the data if it has this share of the rows on each side
 
 
 def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
     """Of each interaction that the spec probes, and of the focal interactions and curves that are significant."""
     outline = model.outline
-    by_group = list(_curves_by_group(model, effects))
+    by_group = list(curves.curves_by_group(model, effects))
     yield from by_group
     for key, term in outline.focal_terms.items():
         if any(each.speaks_for(term.variables) for each in by_group):
@@ -45,7 +41,7 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
             continue
         if len(term.parts) == 1 and not plain:
             if term.parts[0].power == _highest_significant_power(model, term.variables[0], effects):
-                yield _curve(model, key, term)
+                yield curves.curve(model, key, term)
         elif len(term.parts) > 1 and plain:
             # The slope of a number is the easiest to describe, and then a difference between two groups.
             # Two occasions make a change; of more, readers ask how the groups compared at each.
@@ -63,37 +59,6 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
             if math.prod(len(model.design.variables[name].levels) or 2 for name in by) <= _MOST_PROBES:
                 yield (first := _with_crossing(model, _breakdown(model, key, of, by, with_mean=False)))
                 yield from _other_way_round(model, first, effects)
-
-
-def _curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
-    """Where a curve differs between groups, the average curve is that of none of them."""
-    design, terms = model.design, model.outline.effect_terms
-    significant = [
-        term for key, term in model.outline.focal_terms.items() if model.is_significant(effects[key].test)
-    ]
-    for name in dict.fromkeys(part.variable for term in significant for part in term.parts if part.power > 1):
-        moderators = {
-            each for term in terms.values() if name in term.variables for each in term.variables
-        } - {name}
-        products = [term for term in significant if name in term.variables and len(term.parts) > 1]
-        factor = min(moderators, default=name)
-        if len(moderators) > 1 or not products or model.categories or not design.variables[factor].levels:
-            continue
-        rows = [
-            row
-            for term in terms.values()
-            if set(term.variables) == {name, factor}
-            for row in effect_rows(model, term, {}).values()
-        ]
-        power = max(part.power for term in significant for part in term.parts if part.variable == name)
-        probes = list[Probe]()
-        for level, code in probe_points(design, factor).items():
-            own = design.variables[name].values[design.variables[factor].values == code]
-            points = np.unique(np.clip(_ends(model, name, power), own.min(), own.max())).tolist()
-            probes += _along(model, name, points, {factor: level}, {factor: code})
-        test = model.inference.joint_test(model.in_all_equations(np.array(rows)))
-        if model.is_significant(test) and len(probes) <= _MOST_PROBES:
-            yield Breakdown(effect_key(products[-1]), name, (factor, name), tuple(probes), test=test)
 
 
 def _other_way_round(
@@ -140,59 +105,6 @@ def _highest_significant_power(model: FittedModel, name: str, effects: Mapping[s
     )
 
 
-def _curve(model: FittedModel, key: str, term: Term) -> Breakdown:
-    """It is probed near its ends, and well beyond any turn."""
-    name = term.variables[0]
-    turns = () if model.categories else tuple(_turns(model, name))
-    cuts = [turn.at for turn in turns if turn.is_inside]
-    values, points = model.design.variables[name].values, _ends(model, name, term.parts[0].power)
-    sides = [
-        values[(low <= values) & (values < high)] for low, high in pairwise([-math.inf, *cuts, math.inf])
-    ]
-    if cuts and all(map(len, sides)):
-        low, *between, high = (float(np.median(side)) for side in sides)
-        points = [min(points[0], low), *between, max(points[-1], high)]
-    else:
-        turns = tuple(replace(turn, is_inside=False) for turn in turns)
-    return Breakdown(key, name, (name,), tuple(_along(model, name, points, {}, {})), turns)
-
-
-def _ends(model: FittedModel, name: str, power: int) -> list[float]:
-    """Where rows are groups, the ends are those of the trials: few may lie in the outer rows."""
-    values, trials = model.design.variables[name].values, model.fit.data.trials
-    shares = [0.1, 0.5, 0.9] if power > 2 else [0.1, 0.9]
-    ends = np.quantile(values, shares, method="nearest" if trials is None else "inverted_cdf", weights=trials)
-    return [float(each) for each in (np.unique(ends) if np.ptp(ends) else (values.min(), values.max()))]
-
-
-def _along(
-    model: FittedModel, name: str, points: list[float], group: dict[str, str], at: dict[str, float]
-) -> Iterator[Probe]:
-    for position, point in zip(["low", *["mean"] * (len(points) - 2), "high"], points, strict=False):
-        slope = effect(model, Term((Part(name),)), at | {name: point})
-        yield Probe(group | {name: position}, {name: point}, slope)
-
-
-def _turns(model: FittedModel, name: str) -> Iterator[Turn]:
-    from scipy.optimize import brentq  # slow to import
-
-    design, coefficients = model.design, model.fit.equations[0] @ model.fit.coordinates
-
-    def slope(at: float) -> float:
-        return float(mean_row(model.outline, {name: Derivative()}, {name: at}) @ coefficients)
-
-    values = design.variables[name].values
-    distinct = np.unique(values)
-    for low, high in pairwise(np.linspace(values.min(), values.max(), _GRID).tolist()):
-        if (slope(low) > 0) != (slope(high) > 0):
-            at = float(brentq(slope, low, high, xtol=1e-12 * (high - low)))
-            below = int(np.count_nonzero(values < at))
-            # Among many values, one or two beyond a turn are no stretch of curve, however many rows they have.
-            beyond = min(np.count_nonzero(distinct < at), np.count_nonzero(distinct > at))
-            if beyond > 2 or len(distinct) <= _FEW_VALUES:
-                yield Turn(at, slope(low) > 0, below / design.n, _is_well_inside(design, below, _TURN_EDGE))
-
-
 def _with_crossing(model: FittedModel, found: Breakdown) -> Breakdown:
     """Two groups' lines cross where the difference between the groups changes sign."""
     if len(found.by) > 1:
@@ -222,14 +134,9 @@ def _crossing(design: Design, found: Breakdown) -> float | None:
     base = parts.pop().base
     low, high = transformed(base, np.array([probes[0].values[name], probes[-1].values[name]]))
     on_own_scale = low - first * (high - low) / (last - first)
-    is_inside = _is_well_inside(
-        design, int(np.count_nonzero(design.base_values(base) < on_own_scale)), _CROSSING_EDGE
-    )
+    below = int(np.count_nonzero(design.base_values(base) < on_own_scale))
+    is_inside = min(below, design.n - below) >= max(_EDGE * design.n, curves.FEWEST_ON_A_SIDE)
     return float(untransformed(base, np.array(on_own_scale))) if is_inside else None
-
-
-def _is_well_inside(design: Design, rows_below: int, edge: float) -> bool:
-    return min(rows_below, design.n - rows_below) >= max(edge * design.n, _FEWEST_ON_A_SIDE)
 
 
 def _points(design: Design, name: str, with_mean: bool) -> dict[str, float]:

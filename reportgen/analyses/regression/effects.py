@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.analyses.regression.averaging import (
     Change,
+    Chord,
     Derivative,
     Settings,
     difference,
@@ -32,7 +33,16 @@ def effects_of(model: FittedModel) -> dict[str, Effect]:
 
 
 def effect(model: FittedModel, term: Term, at: Settings) -> Effect:
-    rows = effect_rows(model, term, at)
+    return _of_rows(model, term, effect_rows(model, term, at), at)
+
+
+def mean_slope(model: FittedModel, name: str, low: float, high: float, at: Settings) -> Effect:
+    return _of_rows(
+        model, Term((Part(name),)), {"": mean_row(model.outline, {name: Chord(low, high)}, at)}, at
+    )
+
+
+def _of_rows(model: FittedModel, term: Term, rows: dict[str, Floats], at: Settings) -> Effect:
     if not model.categories:
         return _in_equation(model, term, rows, at, 0)
     equations = {
@@ -104,24 +114,31 @@ def step_of(model: FittedModel, name: str) -> float:
     return 1.0 if spans_a_unit and sd < _LARGE_SD else 10.0 ** math.floor(math.log10(sd))
 
 
-def poor_overlap(model: FittedModel) -> dict[str, tuple[str, ...]]:
+def poor_overlap(apart: Mapping[str, object]) -> dict[str, tuple[str, ...]]:
     """For each focal factor, the numbers on which its groups differ so much that comparing them extrapolates."""
-    design, found = model.design, {}
-    numbers = [name for name in design.formula.predictors if not design.variables[name].levels]
-    for factor in (name for name in model.outline.focus if design.variables[name].levels):
-        if poor := tuple(name for name in numbers if _overlaps_poorly(design, factor, name)):
-            found[factor] = poor
+    found: dict[str, tuple[str, ...]] = {}
+    for factor, number in (key.split(",") for key in apart):
+        found[factor] = (*found.get(factor, ()), number)
     return found
 
 
-def _overlaps_poorly(design: Design, factor: str, number: str) -> bool:
-    values, codes = design.base_values(design.bases(number)[0]), design.variables[factor].values
-    interacts = any({factor, number} <= set(term.variables) for term in design.formula.terms)
-    groups = [values[codes == index] for index in range(len(design.variables[factor].levels))]
-    groups = [group for group in groups if interacts or len(group) >= _FEWEST_IN_GROUP]
-    if len(groups) < 2:
-        return False
-    ends = [np.quantile(group, [_STRAYS, 1 - _STRAYS], method="nearest") for group in groups]
-    low, high = max(low for low, _ in ends), min(high for _, high in ends)
-    shared = np.mean((low <= values) & (values <= high))
-    return bool(not low <= np.median(values) <= high or (interacts and shared < _LEAST_OVERLAP))
+def groups_apart(model: FittedModel) -> dict[str, tuple[str, ...]]:
+    """By "factor,number", where the groups share little of its range: the levels, if any, whose values miss its mean."""
+    design, found = model.design, {}
+    numbers = [name for name in design.formula.predictors if not design.variables[name].levels]
+    for factor, number in product((name for name in model.outline.focus if name not in numbers), numbers):
+        base, codes = design.bases(number)[0], design.variables[factor].values
+        values, mean = design.base_values(base), design.moments[base][0]
+        interacts = any({factor, number} <= set(term.variables) for term in design.formula.terms)
+        ranges = {
+            level.key: np.quantile(own, [_STRAYS, 1 - _STRAYS], method="nearest")
+            for index, level in enumerate(design.variables[factor].levels)
+            if len(own := values[codes == index]) >= (1 if interacts else _FEWEST_IN_GROUP)
+        }
+        if len(ranges) < 2:
+            continue
+        apart = tuple(key for key, (low, high) in ranges.items() if not low <= mean <= high)
+        shared = np.all([(low <= values) & (values <= high) for low, high in ranges.values()], axis=0)
+        if (apart or interacts) and shared.mean() < _LEAST_OVERLAP:
+            found[f"{factor},{number}"] = apart
+    return found

@@ -14,6 +14,7 @@ _OPTION_KEYS = (
     "estimator",
     "exposure",
     "trials",
+    "case_control",
     "time",
     "cluster",
     "bootstrap",
@@ -101,6 +102,10 @@ def _conflicts(model: ModelSpec) -> Iterator[Fault]:
         yield ("inference",), cause, "Remove one of them."
     for name in set(model.show) & set(model.hide):
         yield ("hide",), f"'{name}' is both shown and hidden.", "Remove it from one list."
+    risks = {"means_table", "probability_figure"} & set(model.show)
+    if model.case_control and (model.predict or risks):
+        cause = "The probabilities of a case–control study reflect its sampling, and are no risks."
+        yield ("predict" if model.predict else "show",), cause, "Remove what asks for them."
     if model.crude and len(model.formulas[0].predictors) < 2:
         yield ("crude",), "With fewer than two predictors, nothing is adjusted.", "Remove 'crude'."
 

@@ -80,6 +80,9 @@ class ModelSpec(AnalysisSpec):
     estimator: Literal["firth"] | None = key("Logistic models: Firth's penalised likelihood.", None)
     exposure: Text | None = key("Count models: the variable whose ln is the offset.", None)
     trials: Text | None = key("Logistic models: the outcome counts the events among this many trials.", None)
+    case_control: bool = key(
+        "Logistic models: cases and controls were sampled, so there are no risks to give.", False
+    )
     standard_errors: Literal["auto", "classical", "hc3"] | None = key(
         "Default: as at the top of the spec.", None
     )

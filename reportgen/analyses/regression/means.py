@@ -125,6 +125,8 @@ def with_means(model: FittedModel, result: ModelResult) -> ModelResult:
     result = replace(result, groups={",".join(names): _observed_groups(model, names) for names in groupings})
     if model.outline.plan.spec.exposure:
         result = replace(result, total=_observed_groups(model, [])[""])
+    if model.outline.plan.spec.case_control:
+        return result
     if model.outline.outcome_kind == "categories":
         return replace(
             result,

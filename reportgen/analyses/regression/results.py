@@ -98,6 +98,7 @@ class Probe:
     positions: dict[str, str]
     values: dict[str, float]  # of the numbers
     effect: Effect
+    until: float | None = None  # a stretch of a curve runs from its predictor's value to here
 
 
 @dataclass(frozen=True)
@@ -191,6 +192,8 @@ class ChangedFollowUp:
     change: str  # lost, gained or reversed
     test: Test
     p_adjusted: float | None
+    p_before: float | None = None
+    until: float | None = None
 
 
 @dataclass(frozen=True)
@@ -250,6 +253,7 @@ class ModelResult:
     pile_up: PileUp | None = None
     unequal_slopes: dict[str, Test] = field(default_factory=dict)  # by covariate, its product with the factor
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
+    groups_apart: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by "factor,number", the levels
     crude: dict[str, Coefficient] = field(default_factory=dict)
     crude_effects: dict[str, Effect] = field(default_factory=dict)
     # By factor and level, and for two factors that interact by "a,b" and their levels joined in the same way.

@@ -111,7 +111,8 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         autocorrelation=autocorrelation_within(run, model),
         pile_up=pile_up(model),
         unequal_slopes=dict(unequal_slopes(run, model)),
-        poor_overlap=effects.poor_overlap(model),
+        groups_apart=(apart := effects.groups_apart(model)),
+        poor_overlap=effects.poor_overlap(apart),
         reversals=crude.reversals(run, model, found),
         simple_slopes=simple_slopes(model),
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.analyses.regression.averaging import probe_points
 from reportgen.analyses.regression.contrasts import contrast_sets
-from reportgen.analyses.regression.effects import effect, effects_of
+from reportgen.analyses.regression.effects import effect, effects_of, mean_slope
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.keys import ContrastSpec
 from reportgen.analyses.regression.results import (
@@ -37,6 +37,7 @@ class _FollowUp:
     values: dict[str, float]
     before: Coefficient | Effect
     after: Coefficient | Effect
+    until: float | None = None
 
 
 def compared(refitted: FittedModel, reported: Reported) -> Refit:
@@ -52,7 +53,17 @@ def compared(refitted: FittedModel, reported: Reported) -> Refit:
             change = "reversed" if before and after else "lost" if before else "gained"
             adjusted = each.after.p_adjusted if isinstance(each.after, Contrast) else None
             follow_ups.append(
-                ChangedFollowUp(each.of, each.weights, each.positions, each.values, change, test, adjusted)
+                ChangedFollowUp(
+                    each.of,
+                    each.weights,
+                    each.positions,
+                    each.values,
+                    change,
+                    test,
+                    adjusted,
+                    deciding_p(each.before),
+                    each.until,
+                )
             )
     return Refit(len(refitted.fit.data.y), (), coefficients, changed, effects, follow_ups=tuple(follow_ups))
 
@@ -64,8 +75,14 @@ def _follow_ups(
     for breakdown in result.breakdowns:
         for probe in breakdown.probes:
             at = {name: probe_points(design, name).get(key, 0.0) for name, key in probe.positions.items()}
-            simple = effect(refitted, Term((Part(breakdown.of),)), at | probe.values)
-            yield _FollowUp(breakdown.of, {}, probe.positions, probe.values, probe.effect, simple)
+            simple = (
+                effect(refitted, Term((Part(breakdown.of),)), at | probe.values)
+                if probe.until is None
+                else mean_slope(refitted, breakdown.of, probe.values[breakdown.of], probe.until, at)
+            )
+            yield _FollowUp(
+                breakdown.of, {}, probe.positions, probe.values, probe.effect, simple, probe.until
+            )
     probed = {(each.of, *each.by) for each in result.breakdowns}
     for asked in reported.contrasts:
         levels = len(design.variables[asked.of].levels)

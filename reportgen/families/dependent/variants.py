@@ -21,7 +21,7 @@ from reportgen.stats.results import Inestimable
 from reportgen.stats.series import NoSeriesError
 from reportgen.support.arrays import Floats, Ints
 
-_KEPT_OPTIONS = {"ln", "exposure", "trials", "predict", "crude", "simple_slopes"}
+_KEPT_OPTIONS = {"ln", "exposure", "trials", "case_control", "predict", "crude", "simple_slopes"}
 _SIGMA = FitMeasure("sigma", "residual *SD*")
 _SHARES = (
     FitMeasure(

@@ -162,18 +162,29 @@ def group_of(model: Model, probe: Probe | ChangedFollowUp) -> str:
     return "".join(group_names.in_group(model.variable(name), model.level(name, key)) for name, key in levels)
 
 
-def probe_name(model: Model, probe: Probe, along: str) -> str:
-    """For a row of a table of the effects of `along`."""
+def stretch(model: Model, probe: Probe | ChangedFollowUp, named: bool = False) -> str:
+    """From 2 to 10 days. Bare numbers can be `named`."""
+    ((name, start),) = probe.values.items()
+    low, high = (model.context.setting(name, each) for each in (start, probe.until or 0))
+    variable = model.variable(name)
+    if variable.unit and high.endswith(f" {variable.unit}"):
+        low = low.partition(" ")[0]
+    is_bare = named and not (variable.unit or model.context.is_year(name))
+    return f"{f'as {wording.in_sentence(variable.label)} went ' if is_bare else ''}from {low} to {high}"
+
+
+def probe_name(model: Model, probe: Probe) -> str:
+    """For a row of a table."""
     names = []
     for name, position in probe.positions.items():
         variable = model.variable(name)
-        if name in probe.values:
+        if probe.until is not None and name in probe.values:
+            names.append(stretch(model, probe))
+        elif name in probe.values:
             measured = model.context.measured(name, probe.values[name])
             names.append(
                 measured
                 if model.context.is_year(name)
-                else f"at {model.context.setting(name, probe.values[name])}"
-                if name == along
                 else f"{_POSITIONS[position]} {variable.label} ({measured})"
             )
         else:

@@ -179,6 +179,11 @@ class Model:
         return wording.singular(label) if nouns.is_plural(label) else f"unit of {label}"
 
     @property
+    def trials_noun(self) -> str:
+        trials = self.variable(self.spec.trials or "")
+        return nouns.trials_noun(trials.label, trials.unit)
+
+    @property
     def scale_name(self) -> str:
         """What the linear predictor is."""
         if self.log_outcome:
@@ -190,16 +195,20 @@ class Model:
     def remark(self) -> Inlines:
         return fill(self.outline.vocabulary.remark.removesuffix("."))
 
+    def shift(self, part: Part) -> str:
+        size = numbers.as_typed(abs(part.shift))
+        return size.replace(",", "") if self.context.is_year(part.variable) else size
+
     def shifted_label(self, part: Part) -> str:
         label = self.variable(part.variable).label
         if not part.shift:
             return label
-        return f"{label} {'plus' if part.shift > 0 else 'minus'} {numbers.as_typed(abs(part.shift))}"
+        return f"{label} {'plus' if part.shift > 0 else 'minus'} {self.shift(part)}"
 
     def _transformed_label(self, part: Part) -> str:
         label = self.variable(part.variable).label
         if part.shift:
-            label += f" {'+' if part.shift > 0 else numbers.MINUS} {numbers.as_typed(abs(part.shift))}"
+            label += f" {'+' if part.shift > 0 else numbers.MINUS} {self.shift(part)}"
         return f"{part.transform.replace('sqrt', '√')}({label})" if part.transform else label
 
     def part_name(self, part: Part) -> Inlines:
@@ -264,8 +273,14 @@ class Model:
         part = term.parts[0]
         if len(term.parts) > 1 or part.power == 1 or part.transform or self.variable(part.variable).per:
             return 1
-        found = [own[term.key] for each in self.equations if term.key in (own := each.coefficients)]
-        if any(max(abs(each.estimate), each.se) >= _READABLE for each in found):
+        results = self.context.results.models.values()  # models that share a table share its lines
+        found = [
+            own[term.key]
+            for each in results
+            for own in (each.coefficients, *each.equations.values())
+            if term.key in own
+        ]
+        if all(max(abs(each.estimate), each.se) >= _READABLE for each in found):
             return 1
         sd = self.context.results.descriptives[part.variable].sd or 1
         return int(10 ** (part.power * max(0, round(math.log10(sd)))))

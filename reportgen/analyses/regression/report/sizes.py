@@ -50,7 +50,11 @@ def printed(model: Model, found: Coefficient) -> Printed:
 
 def _least_decimals(model: Model, found: Coefficient) -> int | None:
     """Zero where the outcome's values are printed whole, and the estimate is no finer than they are."""
-    is_coarse = found.se > _COARSE and model.outline.vocabulary.in_outcome_units and not found.ratio
+    is_coarse = (
+        any(each.se > _COARSE for each in _siblings(model, found))
+        and model.outline.vocabulary.in_outcome_units
+        and not found.ratio
+    )
     return 0 if is_coarse and not model.context.decimals(model.outcome.id) else None
 
 

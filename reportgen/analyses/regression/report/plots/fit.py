@@ -29,6 +29,8 @@ def main_figure(group: Group) -> Illustration | None:
     focal = {name for model in models for name in model.outline.focus}
     if not models:
         return None
+    if any(model.spec.case_control for model in models):
+        return estimates_figure(group.described[-1:])
     if group.tie == "steps" and len(models) > 1 and not models[-1].spec.focus:
         earlier = set(models[0].design.formula.terms)
         added = {
@@ -232,6 +234,6 @@ def probability_figure(model: Model) -> Illustration | None:
     names = list(model.design.formula.predictors)
     return (
         predictor_panels(model, names[:12])
-        if model.outline.vocabulary.is_probability and len(names) > 1
+        if model.outline.vocabulary.is_probability and len(names) > 1 and not model.spec.case_control
         else None
     )

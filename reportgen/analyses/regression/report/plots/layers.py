@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import figure_parts, nouns, wording
+from reportgen.apa import figure_parts, wording
 from reportgen.data.design import transformed, untransformed
 from reportgen.figures.plot import Axis, Band, Curve, Estimates, Layer, Points, Traces
 from reportgen.formula.terms import LOGARITHMS
@@ -205,10 +205,10 @@ def _trials_behind(model: Model) -> str:
     """Points of one size hide that a proportion of few trials says little."""
     if not model.spec.trials or model.spec.by:  # with `by`, one note serves several models
         return ""
-    sizes, label = model.arrays.values(model.spec.trials), model.variable(model.spec.trials).label
+    sizes = model.arrays.values(model.spec.trials)
     if sizes.max() < _UNEQUAL * sizes.min():
         return ""
-    return f"; they rest on {sizes.min():,.0f} to {sizes.max():,.0f} {nouns.trials_noun(label)} each"
+    return f"; they rest on {sizes.min():,.0f} to {sizes.max():,.0f} {model.trials_noun} each"
 
 
 def band_note(models: Sequence[Model], layers: Sequence[Layer]) -> str | None:

@@ -21,7 +21,12 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     """`headers` are those of the table's columns, as plain text."""
     models, first = group.models, group.first
     if len({model.result.n for model in models}) == 1 and group.tie != "levels":
-        yield fill("*N* = {}.", f"{first.result.n:,}")
+        size = f"{first.result.n:,}"
+        if first.result.trials and group.tie != "outcomes":
+            size = (
+                f"{first.result.trials:,} {first.trials_noun} in {first.context.row.counted(first.result.n)}"
+            )
+        yield fill("*N* = {}.", size)
     yield from units_notes(
         [model for model in models if model.outline.vocabulary.in_outcome_units and not model.log_outcome]
     )
@@ -139,7 +144,8 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
 def _center(model: Model, name: str, value: float) -> str:
     base = model.design.bases(name)[0]
     is_logged = base.transform in LOGARITHMS and not base.shift
-    return f"{'its geometric mean, ' if is_logged else ''}{model.context.measured(name, value)}"
+    weighted = f" (weighted by the number of {model.trials_noun})" if model.spec.trials else ""
+    return f"{'its geometric mean, ' if is_logged else ''}{model.context.measured(name, value)}{weighted}"
 
 
 def _lower_order(model: Model) -> str:

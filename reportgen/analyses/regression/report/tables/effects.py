@@ -115,7 +115,7 @@ def _slope_lines(model: Model, breakdown: Breakdown) -> Iterator[Line[Coefficien
             yield Line(f"{equation}{label} (per {sizes.step_words(model, name, effects[0].step or 1)})")
         for probe, effect in zip(breakdown.probes, effects, strict=True):
             yield Line(
-                conditions.probe_name(model, probe, name),
+                conditions.probe_name(model, probe),
                 (effect.differences or {}).get(level) or sizes.single(effect),
                 1,
             )
@@ -137,6 +137,7 @@ def _estimate_table(
 
     unit = model.outcome.unit if model.outline.vocabulary.in_outcome_units and not model.log_outcome else None
     degrees = {degrees_of_freedom(each.test) for each in estimates if each.test and each.test.name == "t"}
+    in_cells = " (within cells, for a simple effect)" if model.result.cell_means else ""
     with_d = any(cells(found).d for found in estimates)
     return table_of(
         title + in_model(model),
@@ -148,7 +149,7 @@ def _estimate_table(
         f"Values of {model.outcome.label} are {wording.measured_in(unit)}." if unit else None,
         fill("For *t*, *df* = {}.", degrees.pop()) if len(degrees) == 1 and not model.result.random else None,
         *notes,
-        fill("*d* = difference divided by the pooled within-group *SD*.") if with_d else None,
+        fill("*d* = difference divided by the pooled within-group *SD*{}.", in_cells) if with_d else None,
         probability_note=star_note(model, estimates),
     )
 
@@ -168,7 +169,7 @@ def slope_table(model: Model) -> Table | None:
         lines,
         "*b*",
         conditions.probing_note(model, (name for each in breakdowns for name in each.by if name != each.of)),
-        "A curve is probed near its ends." if curved else None,
+        "The estimate for a stretch of a curve is its mean slope." if curved else None,
         "Nothing is adjusted for the number of estimates.",
     )
 
@@ -223,12 +224,13 @@ def contrast_table(model: Model) -> Table | None:
 
 
 def adjustment_notes(model: Model) -> list[Inlines]:
-    sets = model.result.contrast_sets
+    found = model.result.contrasts
+    sets = {key: each for key, each in model.result.contrast_sets.items() if len(found[key]) > 1}
     notes = []
     for each in sets.values():
         factor = (
             f" for {model.variable(each.of).label}"
-            if len({other.p_adjust for other in sets.values()}) > 1
+            if len(sets) < len(found) or len({other.p_adjust for other in sets.values()}) > 1
             else ""
         )
         within = (

@@ -70,6 +70,9 @@ def _cells(
     )
     # A factor's is standardised on the outcome alone, and would be compared with those of the numbers.
     of_groups = any(model.variable(name).levels for name in column.term.variables)
+    at_zero = at_zero or any(
+        part.power > 1 and not model.is_centered_in_table(part) for part in column.term.parts
+    )
     beta = (
         ""
         if found.beta is None or at_zero or of_groups or block.is_crude
@@ -192,7 +195,7 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
             continue
         effect, variable = model.own(model.result.effects[name]), model.variable(name)
         own = [model.tabulated[model.design.columns[index].key] for index in model.design.columns_of(term)]
-        if effect.estimate is not None and abs(effect.estimate - own[0].estimate) < 1e-3 * own[0].se:
+        if effect.estimate is not None and abs(effect.estimate - own[0].estimate) < 0.05 * own[0].se:
             continue  # as where a moderator's mean is zero
         for level, found in (effect.differences or {}).items():
             pair = (

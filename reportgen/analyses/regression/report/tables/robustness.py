@@ -1,16 +1,17 @@
 """The effects of a model beside those of its refits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model, names_of
+from reportgen.analyses.regression.report.text.refits import follow_up_name
 from reportgen.analyses.regression.results import Effect, rescaled
 from reportgen.apa import numbers
 from reportgen.apa.level_names import directed_label
 from reportgen.apa.table_parts import Field, Line, column, table_of
 from reportgen.document.inlines import Content, fill, run, series
-from reportgen.document.nodes import Table
+from reportgen.document.nodes import Inlines, Table
 
 _REMEDIES = {
     "classical": "Classical errors",
@@ -22,7 +23,19 @@ _REMEDIES = {
 }
 
 
-def _effect_lines(model: Model, indent: int) -> Iterator[Line[tuple[Model, str]]]:
+_Cells = dict[str, tuple[str, str, str]]  # b, SE and p, by remedy; as reported under ""
+
+
+def _effect_lines(model: Model, decimals: int, indent: int) -> Iterator[Line[_Cells]]:
+    def cells(key: str, effects: dict[str, Effect] | None) -> tuple[str, str, str]:
+        if not effects:
+            return (numbers.DASH,) * 3
+        found, p = sizes.single(_in_steps(model, key, effects[key])), model.notation.p(effects[key].test)
+        if not found:
+            return "", "", p
+        return numbers.telling(found.estimate, decimals), numbers.telling(found.se, decimals), p
+
+    fits = {"": model.result.effects} | {name: each.effects for name, each in model.result.robustness.items()}
     for key, term in model.outline.effect_terms.items():
         effect, name = model.result.effects[key], term.variables[0]
         label: Content = model.term_name(term)
@@ -32,11 +45,20 @@ def _effect_lines(model: Model, indent: int) -> Iterator[Line[tuple[Model, str]]
             label = model.tabulated_name(term, model.term_name(term))
         elif len(term.parts) == 1 and effect.differences:
             label = directed_label(model.variable(name), model.design.reference(name))
-        yield Line(
-            run(label, ", on average" if term.is_main and model.is_averaged(term) else ""),
-            (model, key),
-            indent,
-        )
+        label = run(label, ", on average" if term.is_main and model.is_averaged(term) else "")
+        yield Line(label, {remedy: cells(key, effects) for remedy, effects in fits.items()}, indent)
+
+
+def _follow_up_lines(model: Model, indent: int) -> Iterator[Line[_Cells]]:
+    lines: dict[Inlines, _Cells] = {}
+    for remedy, refit in model.result.robustness.items():
+        for each in refit.follow_ups if remedy != "classical" else ():
+            own = lines.setdefault(follow_up_name(model, each, article=""), {})
+            for name, p in (("", each.p_before), (remedy, each.p_adjusted or each.test.p)):
+                own[name] = "", "", numbers.DASH if p is None else numbers.p_value(p, model.notation.alpha)
+    if lines:
+        yield Line("Follow-ups whose significance changed", indent=indent)
+        yield from (Line(name, cells, indent + 1) for name, cells in lines.items())
 
 
 def _in_steps(model: Model, key: str, effect: Effect) -> Effect:
@@ -63,42 +85,19 @@ def robustness_table(models: list[Model]) -> Table | None:
         max((sizes.printed(*each).decimals for each in singles), default=2), models[0].notation.decimals + 2
     )
 
-    def fields(remedy: str | None) -> list[Field[tuple[Model, str]]]:
-        def field(header: str, text: Callable[[Effect], str]) -> Field[tuple[Model, str]]:
-            def cell(item: tuple[Model, str]) -> str:
-                result, key = item[0].result, item[1]
-                if remedy and remedy not in result.robustness:
-                    return ""
-                effects = result.robustness[remedy].effects if remedy else result.effects
-                return text(_in_steps(item[0], key, effects[key])) if effects else numbers.DASH
+    def field(remedy: str, index: int, header: str) -> Field[_Cells]:
+        spanner = _REMEDIES.get(remedy, remedy) if remedy else "As reported"
+        return Field(column(header, spanner), lambda cells: cells[remedy][index] if remedy in cells else "")
 
-            return Field(column(header, _REMEDIES.get(remedy, remedy) if remedy else "As reported"), cell)
-
-        return [
-            field(
-                "*b*",
-                lambda effect: (
-                    numbers.telling(found.estimate, decimals) if (found := sizes.single(effect)) else ""
-                ),
-            ),
-            field(
-                "*SE*",
-                lambda effect: numbers.telling(found.se, decimals) if (found := sizes.single(effect)) else "",
-            ),
-            field("*p*", lambda effect: models[0].notation.p(effect.test)),
-        ]
-
-    several = len(models) > 1
-    lines = [
-        line
-        for model in models
-        for line in [*([Line(model.heading)] if several else []), *_effect_lines(model, int(several))]
-    ]
+    several, lines = len(models) > 1, list[Line[_Cells]]()
+    for model in models:
+        lines += [Line(model.heading)] if several else []
+        lines += [*_effect_lines(model, decimals, int(several)), *_follow_up_lines(model, int(several))]
     outcomes = series(dict.fromkeys(model.outcome.label for model in models))
     return table_of(
         fill("robustness checks for {}", fill("the models of {}", outcomes) if several else models[0].name),
         "Effect",
-        [field for remedy in (None, *remedies) for field in fields(remedy)],
+        [field(remedy, *each) for remedy in ("", *remedies) for each in enumerate(("*b*", "*SE*", "*p*"))],
         lines,
         *_robustness_notes(models, remedies),
     )

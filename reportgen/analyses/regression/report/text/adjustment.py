@@ -17,6 +17,14 @@ def adjustment(model: Model) -> list[Sentence]:
     return [*_changed_verdicts(model), *_reversals(model), *_unequal_slopes(model), *_extrapolations(model)]
 
 
+def before_adjustment(last: Model, first: Model) -> Iterator[Sentence]:
+    """The first step's slope of a number that the spec focuses on, so that a reader sees what later steps did to it."""
+    for name in last.spec.focus if len(last.spec.focus) <= _MOST_IN_FULL and not first.result.perfect else ():
+        effect = first.result.effects.get(name)
+        if effect and effect.per_step and name not in last.result.reversals and not first.is_curved(name):
+            yield Voice(first).claim([slope(first, name, effect)], f"in {first.name}")
+
+
 def _changed_verdicts(model: Model) -> Iterator[Sentence]:
     changed: dict[bool, list[str]] = {True: [], False: []}
     for name, crude in model.result.crude_effects.items():
@@ -89,5 +97,14 @@ def _unequal_slopes(model: Model) -> Iterator[Sentence]:
 def _extrapolations(model: Model) -> Iterator[Sentence]:
     probed = {(each.of, each.by) for each in model.spec.simple_slopes}
     for factor, names in model.result.poor_overlap.items():
-        if labels := [model.variable(name).label for name in names if (factor, name) not in probed]:
-            yield Sentence("findings.poor_overlap", factor=model.variable(factor).label, numbers=labels)
+        names = tuple(name for name in names if (factor, name) not in probed)
+        apart = {key for name in names for key in model.result.groups_apart[f"{factor},{name}"]}
+        levels = [level.key for level in model.variable(factor).levels]
+        if names:
+            yield Sentence(
+                "findings.poor_overlap",
+                groups=comparing.groups(model, factor, levels) if len(levels) == 2 else None,
+                factor=model.variable(factor).label,
+                apart=comparing.in_groups(model, factor, [key for key in levels if key in apart]),
+                numbers=[wording.in_sentence(model.variable(name).label) for name in names],
+            )

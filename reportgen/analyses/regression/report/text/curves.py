@@ -1,4 +1,4 @@
-"""A curve: its shape in words, its slope at a few points, and where it turns."""
+"""A curve: its shape in words, its slope along a few stretches, and where it turns."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
 _MOST_GROUPS = 4
-_LEAST_BEYOND = 0.02  # of the rows; a turn with fewer beyond it goes unmentioned
+_LEAST_BEYOND = 0.05  # of the rows; a turn with fewer beyond it goes unmentioned
 
 
 def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
@@ -26,10 +26,11 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         Sentence("curves.turn", peak=turn.is_peak, at=_at(model, name, turn.at))
         for turn in breakdown.inner_turns
     ]
-    has_plain_shape = len(slopes) == 2 and bool(
-        turns or (term.parts[0].power == 2 and not model.design.bases(name)[0].transform)
+    signs, is_transformed = (
+        [sizes.sign(model, each) for each in slopes],
+        model.design.bases(name)[0].transform,
     )
-    has_plain_shape = has_plain_shape and bool(turns or any(sizes.sign(model, each) for each in slopes))
+    has_plain_shape = len(slopes) == 2 and bool(turns or (any(signs) and not is_transformed))
     is_log_odds = model.scale_name.startswith("log odds") and not turns
     yield voice.tell(
         "curves.shape" if has_plain_shape else "curves.curved",
@@ -38,12 +39,10 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         # A curve that bends one way on the model's scale may bend the other way in the figure.
         relative=bool(model.outline.vocabulary.ratio) and not (is_log_odds or turns),
         predictor=wording.in_sentence(model.variable(name).label),
-        signs=[sizes.sign(model, each) for each in slopes],
+        signs=signs,
         steeper=abs(slopes[-1].estimate or 0) > abs(slopes[0].estimate or 0),
         steepest=max(range(len(slopes)), key=lambda index: abs(slopes[index].estimate or 0)),
-        step=sizes.step_words(model, name, slopes[0].step or 1)
-        if model.design.bases(name)[0].transform
-        else None,
+        step=sizes.step_words(model, name, slopes[0].step or 1) if is_transformed else None,
         turns=turns,
         years=model.context.is_year(name),
         term=model.power_name(term),
@@ -93,11 +92,10 @@ def curves_by_group(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     points: dict[str, list[dict[str, object]]] = {}
     unclear: dict[str, list[str]] = {}
     for index, (probe, change) in enumerate(zip(breakdown.probes, changes, strict=True)):
-        group, at = conditions.group_of(model, probe), _at(model, name, probe.values[name], named=False)
-        named = at if index else _at(model, name, probe.values[name])
-        points.setdefault(group, []).append({"size": change["size"], "at": named})
+        at = conditions.stretch(model, probe, named=not index)
+        points.setdefault(conditions.group_of(model, probe), []).append({"size": change["size"], "at": at})
         if not sizes.is_directed(model, probe.effect):
-            unclear.setdefault(at, []).append(probe.positions[factor])
+            unclear.setdefault(conditions.stretch(model, probe), []).append(probe.positions[factor])
     if len(points) <= _MOST_GROUPS:
         step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
         yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
@@ -106,12 +104,12 @@ def curves_by_group(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
             yield voice.say("curves.significant_slopes", exceptions=exceptions)
 
 
-def _at(model: Model, name: str, value: float, named: bool = True) -> str:
+def _at(model: Model, name: str, value: float) -> str:
     """A bare number does not say what it is a value of."""
     setting, variable = model.context.setting(name, value), model.variable(name)
     if model.context.is_year(name):
         return f"in {setting}"
-    if variable.unit or not named:
+    if variable.unit:
         return f"at {setting}"
     label = wording.in_sentence(variable.label)
     return f"where {label} {'were' if nouns.is_plural(label) else 'was'} {setting}"
@@ -139,7 +137,7 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
     average = model.own(model.result.effects[name]) if name in model.reported_terms else None
     ratio, changes = _changes(model, [*slopes, *filter(None, [average])])
     points = [
-        Sentence("curves.point", at=_at(model, name, probe.values[name], named=not index), **change)
+        Sentence("curves.point", at=conditions.stretch(model, probe, named=not index), **change)
         for index, (probe, change) in enumerate(zip(breakdown.probes, changes, strict=False))
     ]
     return voice.say(

@@ -77,8 +77,22 @@ def methods(context: Context) -> Iterator[Sentence]:
             equal=model.spec.averaging == "equal",
             logged=not model.is_measure,
         )
+    if repeated := dict.fromkeys(label for model in described for label in _assumed_spherical(model)):
+        yield Sentence("methods.compound_symmetry", factors=list(repeated))
     yield from _probes(described)
     yield from _adjustments(described)
+
+
+def _assumed_spherical(model: Model) -> list[str]:
+    if not (model.result.random and model.outline.is_experiment) or any(
+        r.terms for r in model.design.formula.random
+    ):
+        return []
+    return [
+        each.label
+        for each in map(model.variable, model.outline.focus)
+        if each.within and len(each.levels) > 2
+    ]
 
 
 def _has_averages(model: Model) -> bool:
@@ -106,19 +120,6 @@ def _probes(described: list[Model]) -> Iterator[Sentence]:
                 if name != each.of
             ),
             clipped=any(at in (values.min(), values.max()) for at, values in probed),
-        )
-    if curves := [each for _, each in found if each.of in each.by]:
-        # Where most rows share one value, both percentiles are that value, and the extremes stand in.
-        at_extremes = any(
-            {(values := model.arrays.values(each.of)).min(), values.max()}
-            <= {p.values[each.of] for p in each.probes}
-            for model, each in found
-            if each in curves
-        )
-        yield Sentence(
-            "methods.ends",
-            middle=any("mean" in probe.positions.values() for each in curves for probe in each.probes),
-            vaguely=at_extremes or any(each.inner_turns or each.is_curves_by_group for each in curves),
         )
 
 

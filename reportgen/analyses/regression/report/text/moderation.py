@@ -25,15 +25,20 @@ def _has_plain_size(model: Model, term: Term) -> bool:
     """Whether its coefficient in the table is for the steps that the slopes around it have."""
     steps = {name: effect.step for name in term.variables if (effect := model.result.effects.get(name))}
     is_plain = not any(part.transform for part in term.parts) and model.divisor(term) == 1
+    is_plain = is_plain and not (len(term.parts) == 1 and model.step(term) != 1)
     return is_plain and all(step in (None, model.variable(name).per or 1) for name, step in steps.items())
 
 
 def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") -> Inlines:
     """Of an interaction or a power. `kind` says which, where the sentence does not."""
     found, notation = sizes.single(effect), model.notation
-    if found is None or (model.outline.is_experiment and sizes.is_directed(model, effect)):
+    of_factors = all(model.variable(name).levels for name in term.variables)
+    is_plain = of_factors and len(term.parts) == 2  # a three-way contrast has no name that helps
+    if found is None or (
+        model.outline.is_experiment and not is_plain and (of_factors or sizes.is_directed(model, effect))
+    ):
         return sizes.with_eta2(model, effect)
-    if model.outline.is_experiment and all(model.variable(name).levels for name in term.variables):
+    if model.outline.is_experiment and of_factors:
         text = sizes.printed_ratio(model, found) if found.ratio else sizes.printed(model, found)
         size = (
             equals("ratio of ratios", text.value)
@@ -41,7 +46,7 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
             else equals("difference in differences", sizes.Size(model, found).with_unit(text.value))
         )
         return joined(", ", [size, notation.ci(text), sizes.with_eta2(model, effect)])
-    if not _has_plain_size(model, term) and (sizes.is_directed(model, effect) or model.divisor(term) > 1):
+    if not _has_plain_size(model, term) and (sizes.is_directed(model, effect) or len(term.parts) == 1):
         return notation.test(effect.test)
     found = found if model.step(term) == 1 else rescaled(found, model.step(term))
     if model.is_measure or len(term.parts) == 1:

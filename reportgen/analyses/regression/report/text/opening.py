@@ -49,9 +49,7 @@ def part_in_words(model: Model, part: Part, highest_power: int = 1) -> str:
     is_count = variable is model.outcome and model.outline.outcome_kind == "count"
     label = wording.in_sentence(wording.as_count(variable) if is_count else variable.label)
     if part.transform:
-        shifted = (
-            f" after {'adding' if part.shift > 0 else 'subtracting'} {numbers.as_typed(abs(part.shift))}"
-        )
+        shifted = f" after {'adding' if part.shift > 0 else 'subtracting'} {model.shift(part)}"
         details.append(
             f"{'square-root' if part.transform == 'sqrt' else 'log'}-transformed{shifted if part.shift else ''}"
         )
@@ -226,19 +224,22 @@ def details(group: Group) -> Iterator[Sentence]:
     if result.events is not None and group.tie not in ("outcomes", "levels") and not told:
         total, noun = (
             result.trials or result.n,
-            nouns.trials_noun(model.variable(model.spec.trials).label)
-            if model.spec.trials
-            else context.row.plural,
+            model.trials_noun if model.spec.trials else context.row.plural,
         )
         yes_no = model.event == model.outcome.label
-        yield Sentence(
-            "model.events",
-            outcome=model.event,
-            subset=result.n < context.results.data.rows_analysed,
-            level=None if yes_no else model.outcome.levels[1].label,
-            events=f"{result.events:,}",
-            total=f"{total:,} {noun}",
-            share=numbers.share(result.events / total),
+        cases = {"cases": f"{result.events:,}", "controls": f"{total - result.events:,}"}
+        yield (
+            Sentence("model.cases", **cases)
+            if model.spec.case_control
+            else Sentence(
+                "model.events",
+                outcome=model.event,
+                subset=result.n < context.results.data.rows_analysed,
+                level=None if yes_no else model.outcome.levels[1].label,
+                events=f"{result.events:,}",
+                total=f"{total:,} {noun}",
+                share=numbers.share(result.events / total),
+            )
         )
     if result.thresholds and any(
         character.isalpha() for level in model.outcome.levels for character in level.label

@@ -198,7 +198,7 @@ def _follow_up_changes(model: Model, place: str, alone: bool) -> Iterator[Senten
     checks = _checks(model)
     changed = {name: found for name in checks if (found := _changed_follow_ups(model, name))}
     held = alone and not any(_focal_changes(model, checks[name]) for name in changed)
-    distinct = {(_follow_up_name(model, each), each.change) for found in changed.values() for each in found}
+    distinct = {(follow_up_name(model, each), each.change) for found in changed.values() for each in found}
     if len(distinct) == 1:
         ((name, kind),) = distinct
         remedies = [
@@ -216,7 +216,7 @@ def _follow_up_changes(model: Model, place: str, alone: bool) -> Iterator[Senten
         for kind in dict.fromkeys(each.change for each in found):
             own = [each for each in found if each.change == kind]
             names, ps = (
-                [_follow_up_name(model, each) for each in own],
+                [follow_up_name(model, each) for each in own],
                 [_follow_up_p(model, each) for each in own],
             )
             is_many = len(found) > _MOST_NAMED and len(own) > 1
@@ -253,19 +253,26 @@ def _changed_follow_ups(model: Model, remedy: str) -> list[ChangedFollowUp]:
     ]
 
 
-def _follow_up_name(model: Model, found: ChangedFollowUp) -> Inlines:
+def follow_up_name(model: Model, found: ChangedFollowUp, article: str = "the ") -> Inlines:
+    if found.until is not None:
+        return joined(
+            " ",
+            [
+                f"{article}slope",
+                conditions.stretch(model, found, named=True),
+                conditions.group_of(model, found),
+            ],
+        )
     label, place = model.variable(found.of).label, conditions.where(model, found)
-    if found.of in found.values:
-        at = model.context.setting(found.of, found.values[found.of])
-        group = conditions.group_of(model, found)
-        return joined(" ", [f"the slope at {at}", group])
     if not found.weights:
-        return joined(" ", [f"the association with {wording.in_sentence(label)}", place])
+        kind = "difference by" if model.variable(found.of).levels else "association with"
+        return joined(" ", [f"{article}{kind} {wording.in_sentence(label)}", place])
     sides = (comparing.groups(model, found.of, side) for side in contrasts.sides(found.weights))
-    factor = (
-        f"{label} " if comparing.needs_naming(model, found.of) and not model.variable(found.of).phrase else ""
+    is_unclear = comparing.needs_naming(model, found.of) and not model.variable(found.of).phrase
+    return joined(
+        " ",
+        [fill("{}difference between {} and {}", article, *sides), f"({label})" if is_unclear else "", place],
     )
-    return joined(" ", [fill("the {}difference between {} and {}", factor, *sides), place])
 
 
 def _p_after(model: Model, refit: Refit, key: str) -> Sentence | None:

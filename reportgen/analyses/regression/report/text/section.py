@@ -22,7 +22,7 @@ from reportgen.analyses.regression.report.text import (
     outcomes,
     refits,
 )
-from reportgen.analyses.regression.report.text.adjustment import adjustment
+from reportgen.analyses.regression.report.text.adjustment import adjustment, before_adjustment
 from reportgen.analyses.regression.report.text.many_models import in_brief
 from reportgen.analyses.regression.report.text.predictions import predictions
 from reportgen.analyses.regression.report.text.simple_effects import needs_table
@@ -164,9 +164,9 @@ class Section:
         else:
             parts = [list(self._findings(model)) for model in group.described]
         closing = list(self._closing())
-        if checks := refits.robustness(group):
+        if checks := [*refits.robustness(group), *refits.follow_ups(group)]:
             closing += [*checks[:-1], self._point(checks[-1], self._own_group("robustness_table"))]
-        closing += [*refits.follow_ups(group), *cautions.cautions(group)]
+        closing += cautions.cautions(group)
         figure = self._own_group("figure")
         if group.tie == "alone" and parts[0]:
             self._point(_illustrated(group.first, parts[0]), figure)
@@ -238,6 +238,8 @@ class Section:
             if summary and tables and self._own(model, name) in tables:
                 self._point(summary, self._own(model, name))
         yield from found
+        if tie == "steps" and model is self._group.models[-1]:
+            yield from before_adjustment(model, self._group.first)
         if tie == "alone" or (
             tie == "compared"
             and (model is self._group.described[0] or model_fit.has_plausible_intercept(model))
@@ -252,17 +254,16 @@ class Section:
         """Those with estimates that the text does not spell out."""
         result = model.result
         sets = {(each.of, each.by) for each in result.contrast_sets.values()}
-        if sets and (
-            always
-            or any(
-                contrasts.are_many(each, contrasts.sets_of(each, *names))
-                for each in model.equations
-                for names in sets
-            )
-        ):
+        are_many = any(
+            contrasts.are_many(each, contrasts.sets_of(each, *names))
+            for each in model.equations
+            for names in sets
+        )
+        if sets and (always or are_many):
             yield self._own(model, "contrast_table")
         if (always and model.spec.simple_slopes) or any(
-            needs_table(model, each) for each in result.breakdowns
+            needs_table(model, each) and not (are_many and (each.of, *each.by) in sets)
+            for each in result.breakdowns
         ):
             yield self._own(model, "slope_table")
         crossed = any(model.variable(each.of).levels and len(each.by) == 1 for each in result.breakdowns)

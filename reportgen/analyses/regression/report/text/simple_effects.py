@@ -135,15 +135,23 @@ def _joint_tests(
     voice: Voice, breakdown: Breakdown, probes: list[Probe], places: list[str]
 ) -> Iterator[Sentence]:
     model, name = voice.model, breakdown.of
+    others = []
     for probe, place in zip(probes, places, strict=True):
         effect = model.own(probe.effect)
-        is_detailed = sizes.is_directed(model, effect) and not needs_table(model, breakdown)
+        if effect.test and not sizes.is_directed(model, effect):
+            others.append(joined(", ", [place, sizes.with_eta2(model, effect)]))
+            continue
+        is_detailed = effect.test and not needs_table(model, breakdown)
         has_ends = is_detailed and model.outline.is_experiment
         yield comparing.omnibus(
             voice, name, effect, place, comparing.ends_of(voice, name, probe) if has_ends else None
         )
         if is_detailed and not has_ends:
             yield comparing.against_reference(voice, name, effect.differences or {})
+    if others:
+        yield voice.tell(
+            "groups.no_omnibus", factor=wording.in_sentence(model.variable(name).label), places=others
+        )
 
 
 def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:

@@ -1,0 +1,102 @@
+"""A curve as a few stretches, each with its mean slope. A tangent would misstate the change over a whole step."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+import numpy as np
+
+from reportgen.analyses.regression.averaging import Derivative, mean_row, probe_points
+from reportgen.analyses.regression.effects import effect_rows, mean_slope
+from reportgen.analyses.regression.fitting import FittedModel
+from reportgen.analyses.regression.outline import effect_key
+from reportgen.analyses.regression.results import Breakdown, Effect, Probe, Turn
+from reportgen.formula.terms import Part, Term
+
+_END = 0.05  # of the rows lie beyond each end of the stretches
+_TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the rows on each side
+FEWEST_ON_A_SIDE = 5
+_FEW_VALUES = 12
+_MOST_GROUPS = 12
+_GRID = 50
+
+
+def curve(model: FittedModel, key: str, term: Term) -> Breakdown:
+    name = term.variables[0]
+    turns = () if model.categories else tuple(_turns(model, name))
+    first, *between, last = _knots(model, name, term.parts[0].power)
+    if inside := [turn.at for turn in turns if turn.is_inside]:
+        values = model.design.variables[name].values
+        first = first if first < inside[0] else float(values.min())
+        last = last if last > inside[-1] else float(values.max())
+    return Breakdown(key, name, (name,), _stretches(model, name, [first, *(inside or between), last]), turns)
+
+
+def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
+    """Where a curve differs between groups, the average curve is that of none of them."""
+    design, terms = model.design, model.outline.effect_terms.values()
+    focal = model.outline.focal_terms.items()
+    significant = [term for key, term in focal if model.is_significant(effects[key].test)]
+    powers = {part.variable: part.power for part in sorted(_parts(significant), key=lambda part: part.power)}
+    for name in (name for name, power in powers.items() if power > 1 and not model.categories):
+        products = [term for term in terms if name in term.variables and len(term.parts) > 1]
+        moderators = {part.variable for part in _parts(products)} - {name}
+        leading = [term for term in products if term in significant]
+        if len(moderators) != 1 or not leading:
+            continue
+        factor = design.variables[moderators.pop()]
+        if not 0 < len(factor.levels) <= _MOST_GROUPS:
+            continue
+        probes: list[Probe] = []
+        for level, code in probe_points(design, factor.id).items():
+            own = design.variables[name].values[factor.values == code]
+            knots = np.unique(np.clip(_knots(model, name, powers[name]), own.min(), own.max())).tolist()
+            probes += _stretches(model, name, knots, {factor.id: level})
+        rows = [row for term in products for row in effect_rows(model, term, {}).values()]
+        test = model.inference.joint_test(model.in_all_equations(np.array(rows)))
+        if model.is_significant(test) and probes:
+            yield Breakdown(effect_key(leading[-1]), name, (factor.id, name), tuple(probes), test=test)
+
+
+def _parts(terms: list[Term]) -> list[Part]:
+    return [part for term in terms for part in term.parts]
+
+
+def _knots(model: FittedModel, name: str, power: int) -> list[float]:
+    """Observed values that cut the bulk of the data, or of the trials, into as many stretches as the power."""
+    values, trials = model.design.variables[name].values, model.fit.data.trials
+    shares = np.linspace(_END, 1 - _END, min(power, 3) + 1)
+    knots = np.unique(np.quantile(values, shares, method="inverted_cdf", weights=trials))
+    if len(knots) < 3:  # most rows share one value
+        knots = np.quantile(np.unique(values), [0, 0.5, 1], method="inverted_cdf")
+    return [float(each) for each in np.unique(knots)]
+
+
+def _stretches(
+    model: FittedModel, name: str, knots: list[float], group: Mapping[str, str] = {}
+) -> tuple[Probe, ...]:
+    at = {factor: probe_points(model.design, factor)[level] for factor, level in group.items()}
+    return tuple(
+        Probe({**group, name: "stretch"}, {name: low}, mean_slope(model, name, low, high, at), high)
+        for low, high in pairwise(knots)
+    )
+
+
+def _turns(model: FittedModel, name: str) -> Iterator[Turn]:
+    from scipy.optimize import brentq  # slow to import
+
+    design, coefficients = model.design, model.fit.equations[0] @ model.fit.coordinates
+
+    def slope(at: float) -> float:
+        return float(mean_row(model.outline, {name: Derivative()}, {name: at}) @ coefficients)
+
+    values = design.variables[name].values
+    distinct = np.unique(values)
+    for low, high in pairwise(np.linspace(values.min(), values.max(), _GRID).tolist()):
+        if (slope(low) > 0) != (slope(high) > 0):
+            at = float(brentq(slope, low, high, xtol=1e-12 * (high - low)))
+            below = int(np.count_nonzero(values < at))
+            # Among many values, one or two beyond a turn are no stretch of curve, however many rows they have.
+            beyond = min(np.count_nonzero(distinct < at), np.count_nonzero(distinct > at))
+            if beyond > 2 or len(distinct) <= _FEW_VALUES:
+                is_inside = min(below, design.n - below) >= max(_TURN_EDGE * design.n, FEWEST_ON_A_SIDE)
+                yield Turn(at, slope(low) > 0, below / design.n, is_inside)
