@@ -129,6 +129,8 @@ def event_name(variable: Variable) -> str:
         len(stem) > 3 and any(word.startswith(stem) for word in variable.label.casefold().split())
     ):
         return variable.label
+    if re.search("[<>≤≥]", event.label) and event.label.split()[0] in variable.label.split()[1:]:
+        return variable.label  # elevated ESR, for ESR > 20
     if _DEGREE.fullmatch(event.label.casefold()):
         return level_name(variable, event)
     return f"{variable.label} being {event.label}"

@@ -17,7 +17,9 @@ def breusch_pagan(fit: MeanFit) -> tuple[Test, float]:
     squares = fit.pearson_residuals**2
     columns = fit.basis.columns[:, 1:]
     explained, total = squares @ columns, float(squares.var())
-    if total <= 1e-20 * squares.mean() ** 2:
+    # With two rows in each cell, their squares are equal and the cells explain them wholly, whatever the data.
+    is_determined = fit.n == 2 * fit.basis.size and math.isclose(float(explained @ explained), fit.n * total)
+    if total <= 1e-20 * squares.mean() ** 2 or is_determined:
         return chi2_test(0, columns.shape[1]), 1.0
     trend = columns @ explained
     low, high = np.quantile(trend, [1 / 3, 2 / 3])

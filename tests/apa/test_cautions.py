@@ -77,7 +77,7 @@ def test_curves_that_differ_by_group_are_described_in_each():
     }
     text = text_of(chicks[["weight", "Time", "Diet"]].rename(columns={"Time": "age"}), **spec)
     parallel, own = (ols(f"weight ~ (Time + I(Time**2)) {sign} C(Diet)", chicks).fit() for sign in "+*")
-    assert f"differed by Diet, F(6, 566) = {own.compare_f_test(parallel)[0]:.2f}" in text
+    assert f"depended on Diet, F(6, 566) = {own.compare_f_test(parallel)[0]:.2f}" in text
     third = chicks[chicks.Diet == 3]
     early, late = np.diff(np.polyval(np.polyfit(third.Time, third.weight, 2), [0, 10, 21])) / [10, 11]
     assert f"for Diet 3, it was {early:.2f} from 0 to 10 days and {late:.2f} from 10 to 21 days" in text
@@ -109,7 +109,7 @@ def test_an_acknowledged_unit_beside_a_modelled_one_keeps_its_caution():
         models={"m": "y ~ x + (1 | classroom)"},
         acknowledge=[{"notice": "repeated-ids", "reason": "too few schools"}],
     )
-    assert "treat the pupils as independent" in text
+    assert "allow for dependence within classrooms" in text
 
 
 def test_a_ceiling_is_named():

@@ -40,7 +40,7 @@ def test_the_shape_of_a_curve(y, shape):
 
 def test_a_cubic_is_described_once():
     text = prose(document_of({"x": X, "y": (X - 4) ** 3 + NOISE[0]}, "y ~ x + x^2 + x^3"))
-    assert text.count("term was significant") == text.count("The mean change per") == 1
+    assert text.count("term was significant") == text.count("The mean change in y per") == 1
 
 
 def test_a_logged_predictor_that_never_doubles_has_a_step_within_its_data():

@@ -88,4 +88,31 @@ def test_only_the_group_that_lies_apart_is_said_to_be_extrapolated():
     random, g = np.random.default_rng(6), np.repeat(["ash", "elm", "oak"], [60, 60, 15])
     x = np.where(g == "oak", 1, 5) * random.uniform(1, 9, 135)
     frame = {"g": g, "x": x, "y": x + random.normal(size=135)}
-    assert "In the oak group, the values of x lay" in text_of(frame, models={"m": "y ~ g + x"})
+    assert "nearly always below the overall mean in the oak group, so" in text_of(
+        frame, models={"m": "y ~ g + x"}
+    )
+
+
+def test_two_rows_in_a_cell_say_nothing_about_spread():
+    cells = np.arange(48) // 2
+    frame = {"a": np.array([*"pqrs"])[cells % 4], "b": np.array([*"uvwxyz"])[cells // 4]}
+    for seed in range(3):
+        y = np.random.default_rng(seed).normal(size=48)
+        assert results_of(frame | {"y": y}, models={"m": "y ~ a * b"}).models["m"].inference == "t"
+
+
+def test_a_curve_that_turns_is_not_averaged_at_each_value_of_its_moderator():
+    x, w, noise = np.random.default_rng(7).normal(size=(3, 300))
+    text = text_of({"x": x, "w": w, "y": x * w - x**2 + noise / 5}, models={"m": "y ~ x * w + x^2"})
+    assert "along a curve that depended on w" in text
+    assert not re.search("creased with x|association was not significant", text)
+
+
+def test_a_last_step_that_adds_nothing_does_not_hide_a_finding():
+    random = np.random.default_rng(8)
+    x, noise = random.normal(size=(2, 100))
+    frame = pd.DataFrame({"x": x, "z": x + random.normal(size=100) / 20, "y": x / 2 + noise})
+    spec = {"models": {"one": "y ~ x", "two": "y ~ x + z"}, "comparisons": {"c": {"models": ["one", "two"]}}}
+    assert f"In Step 1, y increased with x, b1 = {ols('y ~ x', frame).fit().params.x:.2f}" in text_of(
+        frame, **spec
+    )

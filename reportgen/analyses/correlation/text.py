@@ -67,7 +67,13 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
         sentences += (Sentence("correlations.listed", pairs=side) for side in sides if side)
     elif len(significant) > _MOST_NAMED and all(sides):
         sentences += (
-            Sentence("correlations.strongest_of", first=not index, count=Count(len(side)), pair=side[0])
+            Sentence(
+                "correlations.strongest_of",
+                first=not index,
+                count=Count(len(side)),
+                pair=side[0],
+                shared=_in_all(side),
+            )
             for index, side in enumerate(sorted(sides, key=lambda side: -side[0]._size))
         )
     elif significant:
@@ -78,6 +84,15 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
     if perfect:
         sentences.append(Sentence("correlations.perfect", pairs=perfect))
     return sentences
+
+
+def _in_all(pairs: list[PairView]) -> View | None:
+    """The variable that all of several pairs have."""
+    names = [{each._content() for each in (pair.first, pair.second)} for pair in pairs]
+    shared = (
+        each for each in (pairs[0].first, pairs[0].second) if all(each._content() in own for own in names)
+    )
+    return next(shared, None) if len(pairs) > 1 else None
 
 
 def _by_group(entry: Entry, views: dict[str, list[PairView]]) -> list[Sentence]:

@@ -89,7 +89,13 @@ class Entry:
             return NO_UNITS  # per day per week is no help
         if step == 1 and (self.variable(start).levels or (of, unit) in _PLAIN):
             return Units(of if self.variable(start).levels else None, None)
-        return Units(of, wording.step_name(step, unit))
+        others = (
+            self.context.unit(name)
+            for name in (self.spec.x, *self.spec.mediators, self.spec.y)
+            if name != start
+        )
+        per = wording.step_name(step, unit)
+        return Units(of, f"{per} of {self.label(start)}" if unit and unit in others else per)
 
     def adjustment(self, start: str, end: str) -> list[str]:
         """The labels of what else the equation of a path holds, apart from the covariates."""

@@ -111,7 +111,14 @@ def _indirect(entry: Entry) -> list[Sentence]:
     if len(effects) == 1:
         both = (result.total_indirect, result.direct)
         opposed = all(map(excludes_zero, both)) and both[0].estimate * both[1].estimate < 0
-        return [Sentence("mediations.only_indirect", effect=effects[0]["effect"], opposed=opposed)]
+        return [
+            Sentence(
+                "mediations.only_indirect",
+                effect=effects[0]["effect"],
+                y=entry.in_sentence(entry.spec.y),
+                opposed=opposed,
+            )
+        ]
     clear = [each for each, own in zip(effects, result.indirect.values(), strict=True) if excludes_zero(own)]
     unclear = [each for each in effects if each not in clear]
     sentences = [Sentence("mediations.indirect", effects=clear)] if clear else []

@@ -36,7 +36,9 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
         ]
         for of in dict.fromkeys(asked):
             by = [name for name in term.variables if name != of]
-            yield _with_crossing(model, _breakdown(model, key, of, by, with_mean=True))
+            yield (first := _with_crossing(model, _breakdown(model, key, of, by, with_mean=True)))
+            if len(set(asked)) == 1 and model.is_significant(effects[key].test):
+                yield from _other_way_round(model, first, effects)
         if asked or not model.is_significant(effects[key].test):
             continue
         if len(term.parts) == 1 and not plain:
@@ -69,9 +71,9 @@ def _other_way_round(
     Two groups' lines are said to cross instead, and an experiment has its cell means.
     """
     names, outline = (first.of, *first.by), model.outline
-    sizes = {len(model.design.variables[name].levels) for name in names}
+    sizes = [len(model.design.variables[name].levels) for name in names]
     are_focal = all(name in outline.focus and name in effects for name in names)
-    if len(names) == 2 and are_focal and sizes in ({0}, {2}) and not outline.is_experiment:
+    if are_focal and sizes in ([0, 0], [2, 2], [2, 0]) and not outline.is_experiment:
         second = _breakdown(model, first.effect, first.by[0], [first.of], with_mean=False)
         if any(_runs_both_ways(model, each, effects[each.of]) for each in (first, second)):
             yield second

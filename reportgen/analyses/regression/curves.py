@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from reportgen.analyses.regression.averaging import Derivative, mean_row, probe_points
+from reportgen.analyses.regression.averaging import Derivative, Settings, mean_row, probe_points
 from reportgen.analyses.regression.effects import effect_rows, mean_slope
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.outline import effect_key
@@ -22,17 +22,12 @@ _GRID = 50
 
 def curve(model: FittedModel, key: str, term: Term) -> Breakdown:
     name = term.variables[0]
-    turns = () if model.categories else tuple(_turns(model, name))
-    first, *between, last = _knots(model, name, term.parts[0].power)
-    if inside := [turn.at for turn in turns if turn.is_inside]:
-        values = model.design.variables[name].values
-        first = first if first < inside[0] else float(values.min())
-        last = last if last > inside[-1] else float(values.max())
-    return Breakdown(key, name, (name,), _stretches(model, name, [first, *(inside or between), last]), turns)
+    knots = _cut_at_turns(model, name, _knots(model, name, term.parts[0].power), {})
+    return Breakdown(key, name, (name,), _stretches(model, name, knots), tuple(_turns(model, name, {})))
 
 
 def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
-    """Where a curve differs between groups, the average curve is that of none of them."""
+    """Where a curve differs between groups or along a moderator, the average curve is that of none of them."""
     design, terms = model.design, model.outline.effect_terms.values()
     focal = model.outline.focal_terms.items()
     significant = [term for key, term in focal if model.is_significant(effects[key].test)]
@@ -43,18 +38,21 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
         leading = [term for term in products if term in significant]
         if len(moderators) != 1 or not leading:
             continue
-        factor = design.variables[moderators.pop()]
-        if not 0 < len(factor.levels) <= _MOST_GROUPS:
+        by = design.variables[moderators.pop()]
+        if len(by.levels) > _MOST_GROUPS:
             continue
         probes: list[Probe] = []
-        for level, code in probe_points(design, factor.id).items():
-            own = design.variables[name].values[factor.values == code]
+        for position, at in probe_points(design, by.id).items():
+            own = design.variables[name].values[by.values == at if by.levels else slice(None)]
             knots = np.unique(np.clip(_knots(model, name, powers[name]), own.min(), own.max())).tolist()
-            probes += _stretches(model, name, knots, {factor.id: level})
+            if by.levels or position != "mean":
+                probes += _stretches(
+                    model, name, _cut_at_turns(model, name, knots, {by.id: at}), {by.id: position}
+                )
         rows = [row for term in products for row in effect_rows(model, term, {}).values()]
         test = model.inference.joint_test(model.in_all_equations(np.array(rows)))
         if model.is_significant(test) and probes:
-            yield Breakdown(effect_key(leading[-1]), name, (factor.id, name), tuple(probes), test=test)
+            yield Breakdown(effect_key(leading[-1]), name, (by.id, name), tuple(probes), test=test)
 
 
 def _parts(terms: list[Term]) -> list[Part]:
@@ -71,23 +69,37 @@ def _knots(model: FittedModel, name: str, power: int) -> list[float]:
     return [float(each) for each in np.unique(knots)]
 
 
+def _cut_at_turns(model: FittedModel, name: str, knots: list[float], at: Settings) -> list[float]:
+    """No stretch runs through a turn, where its slope would be the mean of a rise and a fall."""
+    turns = [turn for turn in _turns(model, name, at) if knots[0] < turn.at < knots[-1]]
+    first = max([knots[0], *(turn.at for turn in turns if not turn.is_inside and turn.share_below < 0.5)])
+    last = min([knots[-1], *(turn.at for turn in turns if not turn.is_inside and turn.share_below >= 0.5)])
+    between = [turn.at for turn in turns if turn.is_inside] or knots[1:-1]
+    return sorted({first, *(each for each in between if first < each < last), last})
+
+
 def _stretches(
     model: FittedModel, name: str, knots: list[float], group: Mapping[str, str] = {}
 ) -> tuple[Probe, ...]:
-    at = {factor: probe_points(model.design, factor)[level] for factor, level in group.items()}
+    at = {by: probe_points(model.design, by)[position] for by, position in group.items()}
+    numbers = {by: value for by, value in at.items() if not model.design.variables[by].levels}
     return tuple(
-        Probe({**group, name: "stretch"}, {name: low}, mean_slope(model, name, low, high, at), high)
+        Probe(
+            {**group, name: "stretch"}, {**numbers, name: low}, mean_slope(model, name, low, high, at), high
+        )
         for low, high in pairwise(knots)
     )
 
 
-def _turns(model: FittedModel, name: str) -> Iterator[Turn]:
+def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]:
     from scipy.optimize import brentq  # slow to import
 
+    if model.categories:
+        return
     design, coefficients = model.design, model.fit.equations[0] @ model.fit.coordinates
 
     def slope(at: float) -> float:
-        return float(mean_row(model.outline, {name: Derivative()}, {name: at}) @ coefficients)
+        return float(mean_row(model.outline, {name: Derivative()}, {**moderator, name: at}) @ coefficients)
 
     values = design.variables[name].values
     distinct = np.unique(values)

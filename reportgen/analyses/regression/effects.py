@@ -122,8 +122,8 @@ def poor_overlap(apart: Mapping[str, object]) -> dict[str, tuple[str, ...]]:
     return found
 
 
-def groups_apart(model: FittedModel) -> dict[str, tuple[str, ...]]:
-    """By "factor,number", where the groups share little of its range: the levels, if any, whose values miss its mean."""
+def groups_apart(model: FittedModel) -> dict[str, dict[str, int]]:
+    """By "factor,number", where the groups share little of its range: the levels above (1) or below (−1) its mean."""
     design, found = model.design, {}
     numbers = [name for name in design.formula.predictors if not design.variables[name].levels]
     for factor, number in product((name for name in model.outline.focus if name not in numbers), numbers):
@@ -137,7 +137,9 @@ def groups_apart(model: FittedModel) -> dict[str, tuple[str, ...]]:
         }
         if len(ranges) < 2:
             continue
-        apart = tuple(key for key, (low, high) in ranges.items() if not low <= mean <= high)
+        apart = {
+            key: 1 if low > mean else -1 for key, (low, high) in ranges.items() if not low <= mean <= high
+        }
         shared = np.all([(low <= values) & (values <= high) for low, high in ranges.values()], axis=0)
         if (apart or interacts) and shared.mean() < _LEAST_OVERLAP:
             found[f"{factor},{number}"] = apart

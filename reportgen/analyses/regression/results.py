@@ -134,6 +134,11 @@ class Breakdown:
         return self.is_curves_by_group and self.of in variables
 
     @property
+    def reaches_a_turn(self) -> bool:
+        ends = {end for probe in self.probes for end in (probe.values.get(self.of), probe.until)}
+        return any(turn.at in ends for turn in self.turns)
+
+    @property
     def inner_turns(self) -> list[Turn]:
         return [turn for turn in self.turns if turn.is_inside]
 
@@ -253,7 +258,7 @@ class ModelResult:
     pile_up: PileUp | None = None
     unequal_slopes: dict[str, Test] = field(default_factory=dict)  # by covariate, its product with the factor
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
-    groups_apart: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by "factor,number", the levels
+    groups_apart: dict[str, dict[str, int]] = field(default_factory=dict)  # by "factor,number", the levels
     crude: dict[str, Coefficient] = field(default_factory=dict)
     crude_effects: dict[str, Effect] = field(default_factory=dict)
     # By factor and level, and for two factors that interact by "a,b" and their levels joined in the same way.

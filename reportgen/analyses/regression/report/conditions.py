@@ -148,29 +148,30 @@ def where(model: Model, probe: Probe | ChangedFollowUp, named: bool = True) -> s
         _at_value(model, name, probe.positions[name], value, named) for name, value in probe.values.items()
     ]
     if len(levels) > 1:
-        places.insert(
-            0, f"for the combination of {' and '.join(level_names.level_name(*each) for each in levels)}"
-        )
+        places.insert(0, f"for {' with '.join(level_names.level_name(*each) for each in levels)}")
     elif levels:
         places.insert(0, group_names.within_group(*levels[0]))
     return (" and " if len(probe.values) > 1 else " ").join(places)
 
 
-def group_of(model: Model, probe: Probe | ChangedFollowUp) -> str:
-    """Whose curve it is, if a group's."""
-    levels = ((name, key) for name, key in probe.positions.items() if name not in probe.values)
-    return "".join(group_names.in_group(model.variable(name), model.level(name, key)) for name, key in levels)
+def group_of(model: Model, probe: Probe | ChangedFollowUp, named: bool = True) -> str:
+    """Whose curve it is, if it has a moderator. The curve's own predictor comes last."""
+    positions = dict(list(probe.positions.items())[:-1])
+    values = {name: value for name, value in probe.values.items() if name in positions}
+    return where(model, replace(probe, positions=positions, values=values), named).replace(
+        "within the", "in the"
+    )
 
 
 def stretch(model: Model, probe: Probe | ChangedFollowUp, named: bool = False) -> str:
-    """From 2 to 10 days. Bare numbers can be `named`."""
-    ((name, start),) = probe.values.items()
+    """From 2 to 10 days; if `named`, as age went from 2 to 10 days."""
+    *_, (name, start) = probe.values.items()
     low, high = (model.context.setting(name, each) for each in (start, probe.until or 0))
     variable = model.variable(name)
     if variable.unit and high.endswith(f" {variable.unit}"):
         low = low.partition(" ")[0]
-    is_bare = named and not (variable.unit or model.context.is_year(name))
-    return f"{f'as {wording.in_sentence(variable.label)} went ' if is_bare else ''}from {low} to {high}"
+    is_named = named and not model.context.is_year(name)
+    return f"{f'as {wording.in_sentence(variable.label)} went ' if is_named else ''}from {low} to {high}"
 
 
 def probe_name(model: Model, probe: Probe) -> str:
@@ -178,7 +179,7 @@ def probe_name(model: Model, probe: Probe) -> str:
     names = []
     for name, position in probe.positions.items():
         variable = model.variable(name)
-        if probe.until is not None and name in probe.values:
+        if position == "stretch" and name in probe.values:
             names.append(stretch(model, probe))
         elif name in probe.values:
             measured = model.context.measured(name, probe.values[name])

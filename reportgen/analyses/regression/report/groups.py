@@ -125,10 +125,16 @@ def _names(
     if step is not None and not plan.spec.label:
         return f"Step {step + 1}", f"Step {step + 1}"
     name = model_names.in_text(plan.id, plan.spec.label, alone=False)
+    unlabelled = [each.id for each in group.plans if not each.spec.label]
     if not plan.spec.label and not shares_outcome:
         name = f"the model of {outcome}"
-    elif not (plan.spec.label or _reads_well(context, plan.id) or name.startswith("Model ")):
-        name = f"Model {list(context.spec.models).index(plan.id) + 1}"
+    elif not plan.spec.label and not all(_reads_well(context, each) for each in unlabelled):
+        if len({each.spec.family for each in group.plans}) == len(group.plans) > 1:
+            name = f"the {outline.vocabulary.adjective} model"
+        elif not all(
+            model_names.in_text(each, None, alone=False).startswith("Model ") for each in unlabelled
+        ):
+            name = f"Model {list(context.spec.models).index(plan.id) + 1}"
     return name, model_names.heading(name)
 
 

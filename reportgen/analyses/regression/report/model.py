@@ -9,7 +9,7 @@ from reportgen.analyses.notices import Notice
 from reportgen.analyses.regression.keys import ModelSpec
 from reportgen.analyses.regression.outline import Outline
 from reportgen.analyses.regression.plot_data import PlotData
-from reportgen.analyses.regression.results import Breakdown, Coefficient, Effect, ModelResult
+from reportgen.analyses.regression.results import Coefficient, Effect, ModelResult
 from reportgen.apa import level_names, model_names, nouns, numbers, wording
 from reportgen.apa.notation import Notation
 from reportgen.apa.nouns import Noun
@@ -263,10 +263,9 @@ class Model:
         return part.transform in LOGARITHMS and part.transform == self.design.formula.outcome.transform
 
     def is_told_per_doubling(self, term: Term) -> bool:
-        """Whether a table gives a logarithm the step of the text. For a count, b is wanted as the exponent."""
+        """Whether a table of ratios gives a logarithm the step of the text."""
         is_logarithm = term.is_main and term.parts[0].transform in LOGARITHMS
-        has_odds = not self.is_measure and self.outline.outcome_kind != "count"
-        return is_logarithm and has_odds and not self.is_averaged(term)
+        return is_logarithm and not self.is_measure and not self.is_averaged(term)
 
     def divisor(self, term: Term) -> int:
         """Of a power in a table, so that its tiny coefficient does not set the decimals of the others."""
@@ -293,24 +292,24 @@ class Model:
         if any(part.power > 1 for part in term.parts):
             return run(name, f" / {numbers.as_typed(scale)}")
         stepped = (self.variable(part.variable) for part in term.parts if not part.transform)
-        steps = [wording.step_name(each.per, self.context.unit(each.id)) for each in stepped if each.per]
-        return run(name, f" (per {' × '.join(steps)})")
+        steps = [
+            f"{each.label} per {wording.step_name(each.per, self.context.unit(each.id))}"
+            for each in stepped
+            if each.per
+        ]
+        return run(name, f" ({', '.join(steps)})")
 
     @property
     def reported_terms(self) -> dict[str, Term]:
         """The focal terms, less those that describe neither side of a turn, or none of the groups' curves."""
         found = self.result.breakdowns
-        turning = {each.of for each in found if each.inner_turns or self._runs_both_ways(each)}
+        turning = {each.of for each in found if each.reaches_a_turn}
         return {
             key: term
             for key, term in self.outline.focal_terms.items()
             if key not in turning
             and not any(each.speaks_for(term.variables) and each.effect != key for each in found)
         }
-
-    def _runs_both_ways(self, found: Breakdown) -> bool:
-        slopes = (probe.effect for probe in found.probes if found.by == (found.of,))
-        return len({(each.estimate or 0) > 0 for each in slopes if self.notation.significant(each.test)}) > 1
 
     def is_averaged(self, term: Term) -> bool:
         """Whether a term's effect is an average, and so differs from its coefficient."""

@@ -147,8 +147,10 @@ def category_figure(model: Model, x: str, by: str) -> Illustration:
 
 
 def _regions(model: Model, of: str, by: str) -> tuple[Panel, str] | None:
-    results = slope_results(model, of, by)
-    (level, found), *others = results.items()
+    (level, found), *others = slope_results(model, of, by).items()
+    probed = (each.effect for each in model.result.breakdowns if (each.of, each.by) == (of, (by,)))
+    if not any(sizes.is_directed(model, model.result.effects[key]) for key in probed):
+        return None  # a boundary would suggest the interaction that was not found
     if others or not (limits := found.johnson_neyman):
         return None
     grid = draw.grid_of(np.array([limits.low, limits.high]))

@@ -131,7 +131,7 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
         yield _lower_order(model)
     powers = (term for term in model.design.formula.terms if any(part.power > 1 for part in term.parts))
     if any(model.step(term) * model.divisor(term) != 1 for term in powers):
-        yield "A power is divided by the number shown, to keep its coefficient readable."
+        yield "A power is rescaled by the divisor shown."
     unstepped = (term for term in model.design.formula.terms if not model.is_told_per_doubling(term))
     for part in (part for term in unstepped for part in term.parts if part.transform in LOGARITHMS):
         if model.is_elasticity(part):

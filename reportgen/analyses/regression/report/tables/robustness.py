@@ -45,7 +45,7 @@ def _effect_lines(model: Model, decimals: int, indent: int) -> Iterator[Line[_Ce
             label = model.tabulated_name(term, model.term_name(term))
         elif len(term.parts) == 1 and effect.differences:
             label = directed_label(model.variable(name), model.design.reference(name))
-        label = run(label, ", on average" if term.is_main and model.is_averaged(term) else "")
+        label = run(label, ", on average" if model.is_averaged(term) else "")
         yield Line(label, {remedy: cells(key, effects) for remedy, effects in fits.items()}, indent)
 
 

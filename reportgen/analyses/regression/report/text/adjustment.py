@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing
+from reportgen.analyses.regression.report.text.main_effects import main_effect
 from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import Voice
-from reportgen.apa import wording
+from reportgen.apa import nouns, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.stats.results import Test
 
 _MOST_IN_FULL = 2
 
@@ -17,12 +19,35 @@ def adjustment(model: Model) -> list[Sentence]:
     return [*_changed_verdicts(model), *_reversals(model), *_unequal_slopes(model), *_extrapolations(model)]
 
 
-def before_adjustment(last: Model, first: Model) -> Iterator[Sentence]:
-    """The first step's slope of a number that the spec focuses on, so that a reader sees what later steps did to it."""
-    for name in last.spec.focus if len(last.spec.focus) <= _MOST_IN_FULL and not first.result.perfect else ():
-        effect = first.result.effects.get(name)
-        if effect and effect.per_step and name not in last.result.reversals and not first.is_curved(name):
-            yield Voice(first).claim([slope(first, name, effect)], f"in {first.name}")
+def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Sentence]:
+    """What the findings of the last step would hide."""
+    first, previous, last = steps[0], steps[-2], steps[-1]
+    effects, improved = last.result.effects, last.notation.significant(last_test)
+    added = [key for key in effects if key not in previous.result.effects]
+    if (
+        improved
+        and len(added) > 1
+        and all(key in last.outline.focus and not sizes.is_directed(last, effects[key]) for key in added)
+    ):
+        yield Sentence("findings.only_together", step=last.name)
+    focus = last.spec.focus if len(last.spec.focus) <= _MOST_IN_FULL else []
+    for name in last.outline.focus:
+        before, at_first = previous.result.effects.get(name), first.result.effects.get(name)
+        is_lost = (
+            before
+            and sizes.is_directed(last, before)
+            and not sizes.is_directed(last, effects.get(name, before))
+        )
+        is_slope = (
+            at_first
+            and at_first.per_step
+            and at_first.test
+            and not first.is_averaged(first.outline.effect_terms[name])
+        )
+        if before and is_lost and not improved:
+            yield from main_effect(Voice(previous, f"in {previous.name}"), name, before)
+        elif at_first and is_slope and name in focus and name not in last.result.reversals:
+            yield Voice(first).claim([slope(first, name, at_first)], f"in {first.name}")
 
 
 def _changed_verdicts(model: Model) -> Iterator[Sentence]:
@@ -97,14 +122,22 @@ def _unequal_slopes(model: Model) -> Iterator[Sentence]:
 def _extrapolations(model: Model) -> Iterator[Sentence]:
     probed = {(each.of, each.by) for each in model.spec.simple_slopes}
     for factor, names in model.result.poor_overlap.items():
-        names = tuple(name for name in names if (factor, name) not in probed)
-        apart = {key for name in names for key in model.result.groups_apart[f"{factor},{name}"]}
-        levels = [level.key for level in model.variable(factor).levels]
-        if names:
-            yield Sentence(
-                "findings.poor_overlap",
-                groups=comparing.groups(model, factor, levels) if len(levels) == 2 else None,
-                factor=model.variable(factor).label,
-                apart=comparing.in_groups(model, factor, [key for key in levels if key in apart]),
-                numbers=[wording.in_sentence(model.variable(name).label) for name in names],
-            )
+        if not (names := tuple(name for name in names if (factor, name) not in probed)):
+            continue
+        name = max(names, key=lambda name: len(model.result.groups_apart[f"{factor},{name}"]))
+        sides = model.result.groups_apart[f"{factor},{name}"]
+        above, below = (
+            comparing.in_groups(model, factor, [key for key in sides if sides[key] == side])
+            for side in (1, -1)
+        )
+        number = wording.in_sentence(model.variable(name).label)
+        yield Sentence(
+            "findings.poor_overlap",
+            factor=model.variable(factor).label,
+            two=len(model.variable(factor).levels) == 2,
+            number=number,
+            plural=nouns.is_plural(number),
+            above=above,
+            below=below,
+            others=[wording.in_sentence(model.variable(each).label) for each in names if each != name],
+        )

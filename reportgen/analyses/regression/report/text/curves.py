@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text import comparing, moderation
+from reportgen.analyses.regression.report.text import moderation
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, Effect
 from reportgen.apa import group_names, nouns, numbers, wording
@@ -69,11 +69,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     products = (term for term in model.design.formula.terms if set(term.variables) == {factor, name})
     product = min(products, key=lambda term: max(part.power for part in term.parts))
     on_average = model.result.effects[effect_key(product)]
-    variable, has_gap = (
-        model.variable(factor),
-        sizes.single(on_average) and sizes.is_directed(model, on_average),
-    )
-    other = next(level for level in variable.levels if level != model.design.reference(factor))
+    variable = model.variable(factor)
     yield voice.tell(
         "curves.differ",
         sign=signs.pop() if len(signs) == 1 else 0,
@@ -81,27 +77,28 @@ def curves_by_group(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
         factor=wording.in_sentence(variable.label),
         test=model.notation.test(breakdown.test),
     )
-    if has_gap and max(part.power for part in product.parts) == 1:
+    is_plain = len(variable.levels) == 2 and all(part.power == 1 for part in product.parts)
+    if is_plain and sizes.is_directed(model, on_average):
+        reference = model.design.reference(factor)
+        other = next(level for level in variable.levels if level != reference)
         yield voice.say(
             "curves.slope_gap",
             higher=sizes.sign(model, on_average) > 0,
-            groups=group_names.in_groups(variable, other, model.design.reference(factor)),
+            groups=group_names.in_groups(variable, other, reference),
             statistics=moderation.term_statistics(model, product, on_average),
         )
     ratio, changes = _changes(model, [probe.effect for probe in breakdown.probes])
     points: dict[str, list[dict[str, object]]] = {}
-    unclear: dict[str, list[str]] = {}
+    exceptions = []
     for index, (probe, change) in enumerate(zip(breakdown.probes, changes, strict=True)):
-        at = conditions.stretch(model, probe, named=not index)
-        points.setdefault(conditions.group_of(model, probe), []).append({"size": change["size"], "at": at})
+        group, at = conditions.group_of(model, probe), conditions.stretch(model, probe, named=not index)
+        points.setdefault(group, []).append({"size": change["size"], "at": at})
         if not sizes.is_directed(model, probe.effect):
-            unclear.setdefault(conditions.stretch(model, probe), []).append(probe.positions[factor])
-    if len(points) <= _MOST_GROUPS:
+            exceptions.append(f"{conditions.stretch(model, probe)} {group}")
+    if 0 < len(points) <= _MOST_GROUPS:
         step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
         yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
-        exceptions = [run(at, " ", comparing.in_groups(model, factor, keys)) for at, keys in unclear.items()]
-        if sum(map(len, unclear.values())) < len(breakdown.probes):
-            yield voice.say("curves.significant_slopes", exceptions=exceptions)
+        yield voice.say("curves.significant_slopes", exceptions=exceptions, total=len(breakdown.probes))
 
 
 def _at(model: Model, name: str, value: float) -> str:
@@ -143,6 +140,7 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
     return voice.say(
         "curves.slopes_along",
         ratio=ratio,
+        response=voice.response,
         step=sizes.step_words(model, name, slopes[0].step or 1),
         points=points,
         average=Sentence("curves.average_change", **changes[-1]) if average else None,

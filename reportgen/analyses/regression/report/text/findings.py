@@ -18,8 +18,9 @@ from reportgen.analyses.regression.report.text.main_effects import (
 from reportgen.analyses.regression.report.text.nulls import not_significant
 from reportgen.analyses.regression.report.text.selection import is_superseded, is_told, varies
 from reportgen.analyses.regression.report.text.voice import Voice
-from reportgen.apa import wording
+from reportgen.apa import level_names, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.document.inlines import joined
 
 _MOST_SLOPES = 5  # of more significant slopes than this, the table carries the numbers
 
@@ -62,7 +63,7 @@ def _effects(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
     """Plain findings that follow each other share sentences, and so do all yes/no predictors."""
     model = voice.model
     if model.result.equations and not model.equation:
-        yield from (sentence for key in keys for sentence in _in_each_equation(voice, key))
+        yield from _in_equations(voice, keys)
         return
     present = [key for key in keys if is_presence(model, key)]
     keys = [key for key in keys if key not in present[1:]]
@@ -89,39 +90,60 @@ def _effect(voice: Voice, key: str) -> list[Sentence]:
     return list(moderation.interaction(voice, key))
 
 
-def _in_each_equation(voice: Voice, key: str) -> list[Sentence]:
-    model = voice.model
-    term, effect = model.outline.effect_terms[key], model.result.effects[key]
-    significant, statistics = sizes.is_directed(model, effect), model.notation.test(effect.test)
-    if term.is_main:
-        sentences = [
-            voice.tell(
-                "findings.joint",
-                conditions.on_average(model, key) if varies(model, term) else "",
-                predictor=wording.in_sentence(model.variable(key).label),
-                significant=significant,
-                statistics=statistics,
+def _in_equations(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
+    """The joint tests of plain predictors share a sentence, and then each has its categories."""
+    model, terms = voice.model, voice.model.outline.effect_terms
+    plain = [
+        key
+        for key in keys
+        if terms[key].is_main
+        and not varies(model, terms[key])
+        and sizes.is_directed(model, model.result.effects[key])
+    ]
+    for key in keys:
+        effect = model.result.effects[key]
+        significant = sizes.is_directed(model, effect)
+        if not terms[key].is_main:
+            name, test = model.effect_name(terms[key]), model.notation.test(effect.test)
+            yield voice.say(
+                "interactions.term", name=name, significant=significant, statistics=test, response=None
             )
-        ]
-    else:
-        sentences = [
-            voice.say(
-                "interactions.term",
-                name=model.effect_name(term),
-                significant=significant,
-                statistics=statistics,
-                response=None,
-            )
-        ]
-    if term.is_main and not model.spec.contrasts and len(model.variable(key).levels) < 3:
-        told = [each for each in model.equations if sizes.is_directed(model, each.own(effect))]
-        sentences += [in_categories(voice, key, told)] if told else []
-    else:
-        for equation in model.equations:
-            sentences += _in_equation(Voice(equation), key)
-    if len(sentences) > 1:
+        elif key not in plain[1:]:
+            tests = [
+                joined(
+                    ", ",
+                    [
+                        wording.in_sentence(model.variable(each).label),
+                        model.notation.test(model.result.effects[each].test),
+                    ],
+                )
+                for each in (plain if key in plain else [key])
+            ]
+            where = conditions.on_average(model, key) if varies(model, terms[key]) else ""
+            yield voice.tell("findings.joint", where, tests=tests, significant=significant)
+        yield from _by_category(voice, key)
         voice.interrupt()
-    return sentences
+
+
+def _by_category(voice: Voice, key: str) -> Iterator[Sentence]:
+    model, effect = voice.model, voice.model.result.effects[key]
+    if (
+        not model.outline.effect_terms[key].is_main
+        or model.spec.contrasts
+        or len(model.variable(key).levels) > 2
+    ):
+        yield from (
+            sentence for equation in model.equations for sentence in _in_equation(Voice(equation), key)
+        )
+    elif told := [each for each in model.equations if sizes.is_directed(model, each.own(effect))]:
+        yield in_categories(voice, key, told)
+    elif sizes.is_directed(model, effect):
+        reference = level_names.category_name(model.outcome.levels[0])
+        yield Sentence(
+            "findings.no_category",
+            predictor=wording.in_sentence(model.variable(key).label),
+            reference=reference,
+        )
 
 
 def _in_equation(voice: Voice, key: str) -> list[Sentence]:

@@ -119,7 +119,6 @@ def in_categories(voice: Voice, name: str, equations: list[Model]) -> Sentence:
             joined(", ", [category(each), cast(Inlines, claims[each].parts["statistics"])]) for each in own
         ]
 
-    voice.interrupt()
     return Sentence(
         "findings.in_categories",
         reference=level_names.category_name(model.outcome.levels[0]),

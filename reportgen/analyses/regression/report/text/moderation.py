@@ -143,7 +143,8 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
     of, by = model.variable(breakdown.of), model.variable(breakdown.by[0])
     slopes = [model.own(probe.effect).estimate or 0 for probe in breakdown.probes]
     comparison, extremes = None, []
-    if (min(slopes) > 0 or max(slopes) < 0) and not model.is_curved(of.id):
+    changes_sign = breakdown.crossing is not None and not by.levels
+    if (min(slopes) > 0 or max(slopes) < 0) and not (changes_sign or model.is_curved(of.id)):
         if not by.levels:
             moderator = wording.in_sentence(by.label)
             comparison = (

@@ -17,6 +17,7 @@ from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import Term
 
 _LARGE_SHIFT = 0.25
+_BLURRED = 1.5  # as a ratio of standard errors
 _MOST_NAMED = 2
 _CLOSE = 2.5  # as a ratio of p to α
 
@@ -138,7 +139,19 @@ def _held_sentence(models: list[Model], remedies: list[Sentence], place: str) ->
 
 
 def _shifts(model: Model) -> Iterator[Sentence]:
-    """Significant estimates that influential cases move far, without changing the verdict."""
+    """Significant estimates that influential cases move far, or random slopes blur, without changing the verdict."""
+    widened = model.result.robustness.get("random_slopes")
+    for key, after in (widened.effects or {}).items() if widened else ():
+        before, term = model.result.effects[key], model.reported_terms.get(key)
+        if (
+            term
+            and (se := before.se)
+            and (se_after := after.se or 0) > _BLURRED * se
+            and sizes.is_directed(model, before)
+        ):
+            yield Sentence(
+                "cautions.blurred", name=_effect_name(model, term), times=numbers.fixed(se_after / se, 1)
+            )
     refit = model.result.robustness.get("without_influential")
     for key, term in model.reported_terms.items():
         before = model.result.effects[key]

@@ -28,9 +28,11 @@ def stretches(model: Model, by: str, found: JohnsonNeyman) -> Iterator[tuple[str
         yield low, high, sign, numbers.share(share)
 
 
-def _significant_regions(model: Model, by: str, found: JohnsonNeyman, of_groups: bool) -> Iterator[Sentence]:
+def _significant_regions(
+    model: Model, by: str, found: JohnsonNeyman, places: list[str]
+) -> Iterator[Sentence]:
     """An outer end is named only where two groups' shared range stops short of the data's."""
-    described = model.context.results.descriptives[by]
+    of_groups, described = bool(places), model.context.results.descriptives[by]
     starts_late, ends_early = (
         of_groups and found.low != described.min,
         of_groups and found.high != described.max,
@@ -40,12 +42,14 @@ def _significant_regions(model: Model, by: str, found: JohnsonNeyman, of_groups:
             yield Sentence(
                 "interactions.region",
                 positive=sign > 0,
+                places=places,
                 moderator=wording.in_sentence(model.variable(by).label),
                 low=low if index or starts_late else None,
                 high=high if index < len(found.limits) or ends_early else None,
                 share=share,
                 rows=model.context.row.plural,
             )
+            places = ["", ""] if places else []  # the groups have been named
 
 
 def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[Sentence]:
@@ -54,20 +58,17 @@ def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[
     variable, by = model.variable(breakdown.of), breakdown.by[0]
     results = slope_results(model, breakdown.of, by) if len(breakdown.by) == 1 else {}
     for level, found in results.items():
-        groups = (
-            [
-                group_names.group_name(variable, each)
-                for each in (model.level(variable.id, level), model.design.reference(variable.id))
-            ]
-            if level
-            else []
-        )
+        pair = (model.level(variable.id, level), model.design.reference(variable.id)) if level else None
+        groups = [group_names.group_name(variable, each) for each in pair or ()]
         if found.johnson_neyman and is_moderated:
-            significant = list(_significant_regions(model, by, found.johnson_neyman, bool(groups)))
+            places = group_names.in_groups(variable, *pair) if pair else []
+            significant = list(_significant_regions(model, by, found.johnson_neyman, places))
             whole = len(found.johnson_neyman.signs) == 1
             yield voice.say(
                 "interactions.regions",
                 groups=groups,
+                response=voice.response,
+                plural=voice.plural,
                 predictor=wording.in_sentence(variable.label),
                 moderator=wording.in_sentence(model.variable(by).label),
                 regions=significant,

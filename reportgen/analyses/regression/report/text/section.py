@@ -22,7 +22,7 @@ from reportgen.analyses.regression.report.text import (
     outcomes,
     refits,
 )
-from reportgen.analyses.regression.report.text.adjustment import adjustment, before_adjustment
+from reportgen.analyses.regression.report.text.adjustment import adjustment, earlier_steps
 from reportgen.analyses.regression.report.text.many_models import in_brief
 from reportgen.analyses.regression.report.text.predictions import predictions
 from reportgen.analyses.regression.report.text.simple_effects import needs_table
@@ -239,7 +239,8 @@ class Section:
                 self._point(summary, self._own(model, name))
         yield from found
         if tie == "steps" and model is self._group.models[-1]:
-            yield from before_adjustment(model, self._group.first)
+            steps = model.context.results.comparisons[self._group.comparisons[0]].steps
+            yield from earlier_steps(self._group.models, steps[model.id].test)
         if tie == "alone" or (
             tie == "compared"
             and (model is self._group.described[0] or model_fit.has_plausible_intercept(model))
