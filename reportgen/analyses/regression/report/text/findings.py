@@ -100,6 +100,7 @@ def _in_equations(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
         and not varies(model, terms[key])
         and sizes.is_directed(model, model.result.effects[key])
     ]
+    has_reference = False
     for key in keys:
         effect = model.result.effects[key]
         significant = sizes.is_directed(model, effect)
@@ -121,7 +122,13 @@ def _in_equations(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
             ]
             where = conditions.on_average(model, key) if varies(model, terms[key]) else ""
             yield voice.tell("findings.joint", where, tests=tests, significant=significant)
-        yield from _by_category(voice, key)
+        for sentence in _by_category(voice, key):
+            if sentence._macro == "findings.in_categories" and not has_reference:
+                yield Sentence(
+                    "findings.reference", reference=level_names.category_name(model.outcome.levels[0])
+                )
+                has_reference = True
+            yield sentence
         voice.interrupt()
 
 

@@ -121,7 +121,6 @@ def in_categories(voice: Voice, name: str, equations: list[Model]) -> Sentence:
 
     return Sentence(
         "findings.in_categories",
-        reference=level_names.category_name(model.outcome.levels[0]),
         category=category(first),
         claim=Sentence(claims[first].macro, plural=True, repeated=False, **claims[first].parts),
         of_groups=bool(model.variable(name).levels),
