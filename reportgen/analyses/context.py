@@ -88,9 +88,13 @@ class Context:
 
     def setting(self, name: str, value: float) -> str:
         """A value at which something is estimated, without decimals if it is whole."""
-        if value % 1 or self.is_year(name):
+        if self.is_year(name):
             return self.measured(name, value)
-        return wording.quantity(numbers.fixed(value, 0), self.variable(name).unit)
+        is_positive = (
+            self.results.descriptives[name].min or 0
+        ) > 0  # it must not round to a zero that it never is
+        decimals = numbers.decimals_for(value, self.decimals(name)) if is_positive else self.decimals(name)
+        return wording.quantity(numbers.fixed(value, decimals if value % 1 else 0), self.variable(name).unit)
 
     def units_of(self, *columns: Grouping, among_others: bool = False) -> Noun:
         """What the values of an id, cluster or grouping column stand for, or those of several together."""

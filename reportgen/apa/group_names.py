@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from reportgen.apa import level_names
 from reportgen.apa.nouns import Noun, counted_thing, head_of, is_plural
-from reportgen.apa.wording import quantity, singular
+from reportgen.apa.wording import as_present, quantity, singular
 from reportgen.data.dataset import Level, Variable
 from reportgen.document.inlines import run, series
 from reportgen.document.nodes import Inlines
@@ -190,7 +190,11 @@ def takes_with(variable: Variable) -> bool:
 def group_name(variable: Variable, level: Level) -> str:
     """The rows that have a level, as it reads after 'between'."""
     if takes_with(variable):
-        return level_names.level_name(variable, level)
+        return (
+            as_present(variable.label)
+            if level_names.is_yes(level)
+            else level_names.level_name(variable, level)
+        )
     if level_names.is_yes_no(variable) and not variable.phrase:
         label = variable.label
         if _DOING.match(label):
@@ -204,7 +208,7 @@ def group_name(variable: Variable, level: Level) -> str:
 def in_group(variable: Variable, level: Level) -> str:
     """In the control group, with smoking, without smoking."""
     if takes_with(variable):
-        return f"{'with' if level_names.is_yes(level) else 'without'} {variable.label}"
+        return f"{'with' if level_names.is_yes(level) else 'without'} {as_present(variable.label)}"
     is_anothers_sex = re.search(r"['’]s (sex|gender)$", variable.label) and not _SEX.fullmatch(variable.label)
     if not variable.phrase and all(_PREPOSITION.match(each.label) for each in variable.levels):
         return level.label

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from reportgen.apa import numbers
-from reportgen.apa.nouns import is_plural
+from reportgen.apa.nouns import head_of, is_plural
 from reportgen.data.dataset import Variable
 from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines
@@ -28,12 +28,22 @@ _SPELLED_OUT = {
     "min": "minutes",
 }
 _CURRENCIES = ("$", "€", "£", "¥")
+_COUNTABLE = re.compile(
+    r"\b(ban|limit|law|degree|diploma|licen[cs]e|certificate|record|history|diagnosis|card|account|loan|incentive"
+    r"|scholarship|job|child|partner|plan|garage|basement|driveway|fireplace|computer|reminder|disability)$"
+)
 _NEEDS_THE = re.compile(r"(number|amount|proportion|percentage|share|frequency) of ")
 
 
 def in_sentence(label: str) -> str:
     """A label as a subject or object: the number of seizures."""
     return f"the {label}" if _NEEDS_THE.match(label) else label
+
+
+def as_present(label: str) -> str:
+    """What a yes/no variable says is there: smoking, but a speed limit."""
+    is_bare = not re.match(r"(an?|the|any) |\w+['’]s ", label)
+    return with_article(label) if is_bare and _COUNTABLE.search(head_of(label)[0]) else label
 
 
 def as_count(variable: Variable) -> str:
@@ -44,7 +54,7 @@ def as_count(variable: Variable) -> str:
 
 def with_article(name: str) -> str:
     """A linear regression, an ordinal one, a one-way ANOVA, an 8 × 2 design."""
-    return f"an {name}" if re.match(r"(?!one)[aeiou8]|11|18", name) else f"a {name}"
+    return f"an {name}" if re.match(r"(?!one|uni|use)[aeiou8]|11|18", name) else f"a {name}"
 
 
 def clauses(parts: Iterable[Content], conjunction: str = "and") -> Inlines:

@@ -63,6 +63,10 @@ class Curvature:
     share: float  # of the residual variation
     p: float  # Bonferroni-adjusted
 
+    def is_clear(self, of_events: bool = False) -> bool:
+        """Large enough to matter. The residuals of single events are nearly all noise."""
+        return self.p < 0.01 and self.share > (0.005 if of_events else 0.02)
+
 
 def strongest_curvature(
     fit: MeanFit, candidates: Iterable[Floats], clusters: Ints | None

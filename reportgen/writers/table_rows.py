@@ -13,9 +13,9 @@ _WITH_REMARK = re.compile(r"([\d.]+) (\([A-Za-z. ]+\))")
 def tied_to_next(rows: Sequence[Row]) -> frozenset[int]:
     """The rows after which no page ends, so that a table breaks between variables.
 
-    At least two rows stay with the header, two with the note, and two at each end of a long variable.
+    At least four rows stay with the header, two with the note, and two at each end of a long variable.
     """
-    tied = {0, len(rows) - 2, len(rows) - 1}
+    tied = {0, 1, 2, len(rows) - 2, len(rows) - 1}
     for index, row in enumerate(rows):
         last = _last_under(rows, index)
         if last - index < _MOST_ROWS_TOGETHER:

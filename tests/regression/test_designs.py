@@ -28,6 +28,7 @@ def test_a_paired_design_has_the_d_of_its_differences():
     frame = {"id": [*range(15)] * 2, "g": ["a"] * 15 + ["b"] * 15, "y": [*before, *(before + change)]}
     spec = {"models": {"m": "y ~ g + (1 | id)"}}
     assert f"dz = {change.mean() / change.std(ddof=1):.2f}" in text_of(frame, **spec)
+    assert "paired-samples t test compared y by g" in text_of(frame, **spec)
     assert "dz" not in text_of(pd.DataFrame(frame)[1:], **spec)
 
 
@@ -115,4 +116,18 @@ def test_a_last_step_that_adds_nothing_does_not_hide_a_finding():
     spec = {"models": {"one": "y ~ x", "two": "y ~ x + z"}, "comparisons": {"c": {"models": ["one", "two"]}}}
     assert f"In Step 1, y increased with x, b1 = {ols('y ~ x', frame).fit().params.x:.2f}" in text_of(
         frame, **spec
+    )
+
+
+def test_a_mediation_tells_of_a_curved_path_and_an_influential_row():
+    x, first, second = np.random.default_rng(9).normal(size=(3, 200))
+    spec = {"mediations": {"m": {"x": "x", "mediators": "m", "y": "y", "bootstrap": 1000}}}
+
+    def text(x, m):
+        return text_of({"x": x, "m": m, "y": m + second}, **spec)
+
+    assert not re.search("curvature|influence", text(x, x + first))
+    assert "curvature in the path from x to m" in text(x, x + x**2 + first)
+    assert "data row 1 had a strong influence" in text(
+        np.array([12, *x[1:]]), np.array([-9, *(x + first)[1:]])
     )

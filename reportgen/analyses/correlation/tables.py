@@ -68,7 +68,12 @@ def _starred_table(
         f"Brackets hold {_interval_method(entry)}{notation.percent_level()} confidence intervals."
         if bracketed
         else None,
-        fill("Asterisks follow *p* values adjusted by {}{}.", ADJUSTMENTS[spec.p_adjust], scope)
+        fill(
+            "{} *p* values adjusted by {}{}.",
+            "Asterisks follow" if notation.star_note(p_values) else "None was significant, by",
+            ADJUSTMENTS[spec.p_adjust],
+            scope,
+        )
         if adjusted
         else None,
         "The intervals are not adjusted." if adjusted and bracketed else None,

@@ -81,6 +81,8 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
         sentences.append(Sentence("correlations.named", pairs=significant[:_MOST_NAMED], strongest=strongest))
     if others and len(pairs) <= _MOST_NAMED:
         sentences.append(Sentence("correlations.not_significant", pairs=others))
+    elif others and not significant:
+        sentences.append(Sentence("correlations.largest", pair=max(others, key=lambda pair: pair._size)))
     if perfect:
         sentences.append(Sentence("correlations.perfect", pairs=perfect))
     return sentences

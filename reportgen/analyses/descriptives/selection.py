@@ -8,7 +8,7 @@ from reportgen.data.dataset import Dataset, Grouping, Variable
 from reportgen.data.participants import is_named_like_id
 from reportgen.spec.study import Study
 
-_MOST_LEVELS = 30
+_FEW_LEVELS, _MOST_LEVELS = 4, 30
 
 
 def tabulated(study: Study, dataset: Dataset) -> list[str]:
@@ -33,8 +33,9 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
         known = variable.values[~np.isnan(variable.values)]
         if variable.id in left_out or (len(known) > 1 and not np.ptp(known)):
             return True
-        if of_rates and variable.levels and not np.ptp(np.bincount(known.astype(int))):
-            return True  # a table of counts has a row for each combination
+        is_design = of_rates or (len(variable.levels) > _FEW_LEVELS and variable.id not in outcomes)
+        if is_design and variable.levels and not np.ptp(np.bincount(known.astype(int))):
+            return True  # a table of counts, or a balanced design, has the same rows for each level
         if variable.id in outcomes or (units and once_each(variable.values, units[0]) is not None):
             return False
         return any(_is_set_within(variable, each) for each in units)

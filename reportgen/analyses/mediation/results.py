@@ -34,4 +34,6 @@ class MediationResult:
     moderator_values: dict[str, float]
     conditional: dict[str, dict[str, Estimate]]  # by mediator, then as `moderator_values`
     equations: dict[str, Equation]  # by outcome
+    curved: tuple[str, ...] = ()  # paths along which the residuals curve
+    influential: tuple[int, ...] = ()  # cases with a Cook's D above 1 in some equation
     lost_under_hc3: dict[str, Test] = field(default_factory=dict)  # significant paths, by "X -> M"

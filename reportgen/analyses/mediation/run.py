@@ -25,7 +25,7 @@ from reportgen.families.fitted import Fitted, Request
 from reportgen.stats.basis import variance_inflation
 from reportgen.stats.mediation import percentile_estimate, resampled_slopes
 from reportgen.stats.results import IndispensableUnit, ResamplesFailed, Test
-from reportgen.support.arrays import Floats
+from reportgen.support.arrays import Floats, Mask
 
 Slopes = dict[tuple[str, str], Floats]  # by predictor and outcome: the estimate, then its resampled values
 
@@ -114,8 +114,25 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
             for key, index in indices.items()
         },
         equations=equations,
+        curved=tuple(_curved(spec, columns, fits, predictors)),
+        influential=tuple(run.dataset.cases[rows[_is_influential(fits)]].tolist()),
         lost_under_hc3={} if request.hc3 else dict(_lost_under_hc3(run, spec, fits, equations)),
     )
+
+
+def _curved(
+    spec: MediationSpec, columns: dict[str, Floats], fits: dict[str, Fitted], predictors: dict[str, list[str]]
+) -> Iterator[str]:
+    for end, fit in fits.items():
+        starts = [name for name in (spec.x, *spec.mediators) if name in predictors[end]]
+        found = fit.curvature((columns[name] - columns[name].mean()) ** 2 for name in starts)
+        if found and found.is_clear():
+            yield starts[found.candidate] + ARROW + end
+
+
+def _is_influential(fits: dict[str, Fitted]) -> Mask:
+    distances = [fit.influence.cooks_distance for fit in fits.values() if fit.influence]
+    return np.asarray(np.any(np.nan_to_num(distances) > 1, axis=0))
 
 
 def _lost_under_hc3(

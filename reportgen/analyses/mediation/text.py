@@ -1,5 +1,7 @@
 """What is said about a mediation."""
 
+from collections.abc import Iterator
+
 from reportgen.analyses.context import Context
 from reportgen.analyses.mediation.effect_view import EffectView
 from reportgen.analyses.mediation.entry import TOTAL, Entry, excludes_zero
@@ -39,6 +41,7 @@ def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
             _path(entry, spec.x, spec.y),
             _total(entry),
             _sensitivity(entry),
+            *_cautions(entry),
             *(
                 Sentence(
                     f"mediations.{each.code.replace('-', '_')}", rows=entry.context.row.counted(result.n)
@@ -101,6 +104,13 @@ def _sensitivity(entry: Entry) -> Sentence | None:
         start, end = map(entry.label, key.split(ARROW))
         paths.append({"start": start, "end": end, "p": Phrase(entry.context.notation.p_phrase(test))})
     return Sentence("mediations.sensitivity", paths=paths) if paths else None
+
+
+def _cautions(entry: Entry) -> Iterator[Sentence]:
+    if paths := [list(map(entry.in_sentence, key.split(ARROW))) for key in entry.result.curved]:
+        yield Sentence("mediations.curved", paths=paths)
+    if cases := entry.result.influential:
+        yield Sentence("mediations.influential", rows=entry.context.observations(cases))
 
 
 def _indirect(entry: Entry) -> list[Sentence]:

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from reportgen.analyses.regression.averaging import Derivative, Settings, mean_row, probe_points
+from reportgen.analyses.regression.averaging import Derivative, mean_row, probe_points
 from reportgen.analyses.regression.effects import effect_rows, mean_slope
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe, Turn
+from reportgen.data.dataset import Variable
 from reportgen.formula.terms import Part, Term
 
 _END = 0.05  # of the rows lie beyond each end of the stretches
@@ -22,8 +23,8 @@ _GRID = 50
 
 def curve(model: FittedModel, key: str, term: Term) -> Breakdown:
     name = term.variables[0]
-    knots = _cut_at_turns(model, name, _knots(model, name, term.parts[0].power), {})
-    return Breakdown(key, name, (name,), _stretches(model, name, knots), tuple(_turns(model, name, {})))
+    knots = _cut_at_turns(model, name, _knots(model, name, term.parts[0].power))
+    return Breakdown(key, name, (name,), _stretches(model, name, knots), tuple(_turns(model, name)))
 
 
 def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
@@ -41,18 +42,23 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
         by = design.variables[moderators.pop()]
         if len(by.levels) > _MOST_GROUPS:
             continue
-        probes: list[Probe] = []
-        for position, at in probe_points(design, by.id).items():
-            own = design.variables[name].values[by.values == at if by.levels else slice(None)]
-            knots = np.unique(np.clip(_knots(model, name, powers[name]), own.min(), own.max())).tolist()
-            if by.levels or position != "mean":
-                probes += _stretches(
-                    model, name, _cut_at_turns(model, name, knots, {by.id: at}), {by.id: position}
-                )
+        knots = _in_every_group(
+            model, name, by, _cut_at_turns(model, name, _knots(model, name, powers[name]))
+        )
+        positions = (each for each in probe_points(design, by.id) if by.levels or each != "mean")
+        probes = [probe for each in positions for probe in _stretches(model, name, knots, {by.id: each})]
         rows = [row for term in products for row in effect_rows(model, term, {}).values()]
         test = model.inference.joint_test(model.in_all_equations(np.array(rows)))
         if model.is_significant(test) and probes:
             yield Breakdown(effect_key(leading[-1]), name, (by.id, name), tuple(probes), test=test)
+
+
+def _in_every_group(model: FittedModel, name: str, by: Variable, knots: list[float]) -> list[float]:
+    """Groups can be compared only over the same stretches, where all of them have data."""
+    values = model.design.variables[name].values
+    groups = [values[by.values == code] for code in range(len(by.levels))] or [values]
+    low, high = max(own.min() for own in groups), min(own.max() for own in groups)
+    return np.unique(np.clip(knots, low, high)).tolist() if low < high else []
 
 
 def _parts(terms: list[Term]) -> list[Part]:
@@ -69,9 +75,9 @@ def _knots(model: FittedModel, name: str, power: int) -> list[float]:
     return [float(each) for each in np.unique(knots)]
 
 
-def _cut_at_turns(model: FittedModel, name: str, knots: list[float], at: Settings) -> list[float]:
+def _cut_at_turns(model: FittedModel, name: str, knots: list[float]) -> list[float]:
     """No stretch runs through a turn, where its slope would be the mean of a rise and a fall."""
-    turns = [turn for turn in _turns(model, name, at) if knots[0] < turn.at < knots[-1]]
+    turns = [turn for turn in _turns(model, name) if knots[0] < turn.at < knots[-1]]
     first = max([knots[0], *(turn.at for turn in turns if not turn.is_inside and turn.share_below < 0.5)])
     last = min([knots[-1], *(turn.at for turn in turns if not turn.is_inside and turn.share_below >= 0.5)])
     between = [turn.at for turn in turns if turn.is_inside] or knots[1:-1]
@@ -91,7 +97,7 @@ def _stretches(
     )
 
 
-def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]:
+def _turns(model: FittedModel, name: str) -> Iterator[Turn]:
     from scipy.optimize import brentq  # slow to import
 
     if model.categories:
@@ -99,7 +105,7 @@ def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]
     design, coefficients = model.design, model.fit.equations[0] @ model.fit.coordinates
 
     def slope(at: float) -> float:
-        return float(mean_row(model.outline, {name: Derivative()}, {**moderator, name: at}) @ coefficients)
+        return float(mean_row(model.outline, {name: Derivative()}, {name: at}) @ coefficients)
 
     values = design.variables[name].values
     distinct = np.unique(values)
@@ -107,8 +113,8 @@ def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]
         if (slope(low) > 0) != (slope(high) > 0):
             at = float(brentq(slope, low, high, xtol=1e-12 * (high - low)))
             below = int(np.count_nonzero(values < at))
-            # Among many values, one or two beyond a turn are no stretch of curve, however many rows they have.
+            # One value beyond a turn, or two among many, is no stretch of curve, however many rows it has.
             beyond = min(np.count_nonzero(distinct < at), np.count_nonzero(distinct > at))
-            if beyond > 2 or len(distinct) <= _FEW_VALUES:
+            if beyond > (1 if len(distinct) <= _FEW_VALUES else 2):
                 is_inside = min(below, design.n - below) >= max(_TURN_EDGE * design.n, FEWEST_ON_A_SIDE)
                 yield Turn(at, slope(low) > 0, below / design.n, is_inside)

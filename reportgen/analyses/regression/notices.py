@@ -16,9 +16,6 @@ from reportgen.support.arrays import Floats
 
 _ROWS_A_COEFFICIENT = 5
 _FEW_CLUSTERS = 20
-_EVIDENCE = 0.01
-_CURVED_SHARE = 0.02
-_CURVED_SHARE_OF_EVENTS = 0.005  # the residuals of single events are nearly all noise
 _CODES = [list(range(first, last + 1)) for first, last in ((0, 2), (0, 3), (1, 3), (1, 4), (1, 5))]
 _MOST_LISTED = 10
 _PILED = 0.25  # of the rows
@@ -186,11 +183,7 @@ def _curvature(model: FittedModel) -> Iterator[Notice]:
 
     found = model.fit.curvature(candidates())
     is_binary = model.outline.outcome_kind == "event" and model.fit.data.trials is None
-    if (
-        found
-        and found.p < _EVIDENCE
-        and found.share > (_CURVED_SHARE_OF_EVENTS if is_binary else _CURVED_SHARE)
-    ):
+    if found and found.is_clear(of_events=is_binary):
         variables = about[found.candidate]
         message = "The residuals curve along the fitted values. Add a power or an interaction."
         if variables:

@@ -198,7 +198,6 @@ class ChangedFollowUp:
     test: Test
     p_adjusted: float | None
     p_before: float | None = None
-    until: float | None = None
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.analyses.regression.averaging import probe_points
 from reportgen.analyses.regression.contrasts import contrast_sets
-from reportgen.analyses.regression.effects import effect, effects_of, mean_slope
+from reportgen.analyses.regression.effects import effect, effects_of
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.keys import ContrastSpec
 from reportgen.analyses.regression.results import (
@@ -37,7 +37,6 @@ class _FollowUp:
     values: dict[str, float]
     before: Coefficient | Effect
     after: Coefficient | Effect
-    until: float | None = None
 
 
 def compared(refitted: FittedModel, reported: Reported) -> Refit:
@@ -62,7 +61,6 @@ def compared(refitted: FittedModel, reported: Reported) -> Refit:
                     test,
                     adjusted,
                     deciding_p(each.before),
-                    each.until,
                 )
             )
     return Refit(len(refitted.fit.data.y), (), coefficients, changed, effects, follow_ups=tuple(follow_ups))
@@ -72,17 +70,12 @@ def _follow_ups(
     refitted: FittedModel, reported: Reported, effects: Mapping[str, Effect]
 ) -> Iterator[_FollowUp]:
     result, design, outline = reported.result, refitted.design, refitted.outline
-    for breakdown in result.breakdowns:
+    # The stretches of a curve only describe it; its terms have the verdict.
+    for breakdown in (each for each in result.breakdowns if each.of not in each.by):
         for probe in breakdown.probes:
             at = {name: probe_points(design, name).get(key, 0.0) for name, key in probe.positions.items()}
-            simple = (
-                effect(refitted, Term((Part(breakdown.of),)), at | probe.values)
-                if probe.until is None
-                else mean_slope(refitted, breakdown.of, probe.values[breakdown.of], probe.until, at)
-            )
-            yield _FollowUp(
-                breakdown.of, {}, probe.positions, probe.values, probe.effect, simple, probe.until
-            )
+            simple = effect(refitted, Term((Part(breakdown.of),)), at | probe.values)
+            yield _FollowUp(breakdown.of, {}, probe.positions, probe.values, probe.effect, simple)
     probed = {(each.of, *each.by) for each in result.breakdowns}
     for asked in reported.contrasts:
         levels = len(design.variables[asked.of].levels)

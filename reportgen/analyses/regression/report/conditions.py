@@ -154,16 +154,14 @@ def where(model: Model, probe: Probe | ChangedFollowUp, named: bool = True) -> s
     return (" and " if len(probe.values) > 1 else " ").join(places)
 
 
-def group_of(model: Model, probe: Probe | ChangedFollowUp, named: bool = True) -> str:
+def group_of(model: Model, probe: Probe) -> str:
     """Whose curve it is, if it has a moderator. The curve's own predictor comes last."""
     positions = dict(list(probe.positions.items())[:-1])
     values = {name: value for name, value in probe.values.items() if name in positions}
-    return where(model, replace(probe, positions=positions, values=values), named).replace(
-        "within the", "in the"
-    )
+    return where(model, replace(probe, positions=positions, values=values)).replace("within the", "in the")
 
 
-def stretch(model: Model, probe: Probe | ChangedFollowUp, named: bool = False) -> str:
+def stretch(model: Model, probe: Probe, named: bool = False) -> str:
     """From 2 to 10 days; if `named`, as age went from 2 to 10 days."""
     *_, (name, start) = probe.values.items()
     low, high = (model.context.setting(name, each) for each in (start, probe.until or 0))

@@ -68,6 +68,10 @@ class Group:
         )
 
     @property
+    def is_paired_test(self) -> bool:
+        return self.tie == "alone" and self.first.is_paired
+
+    @property
     def is_summed_up(self) -> bool:
         """Whether it has too many outcomes or groups for a passage each."""
         return self.tie in _MOST_DESCRIBED and len(self.models) > _MOST_DESCRIBED[self.tie]

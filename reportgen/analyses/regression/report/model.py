@@ -9,7 +9,7 @@ from reportgen.analyses.notices import Notice
 from reportgen.analyses.regression.keys import ModelSpec
 from reportgen.analyses.regression.outline import Outline
 from reportgen.analyses.regression.plot_data import PlotData
-from reportgen.analyses.regression.results import Coefficient, Effect, ModelResult
+from reportgen.analyses.regression.results import Breakdown, Coefficient, Effect, ModelResult
 from reportgen.apa import level_names, model_names, nouns, numbers, wording
 from reportgen.apa.notation import Notation
 from reportgen.apa.nouns import Noun
@@ -291,19 +291,18 @@ class Model:
             return name
         if any(part.power > 1 for part in term.parts):
             return run(name, f" / {numbers.as_typed(scale)}")
-        stepped = (self.variable(part.variable) for part in term.parts if not part.transform)
-        steps = [
-            f"{each.label} per {wording.step_name(each.per, self.context.unit(each.id))}"
-            for each in stepped
-            if each.per
+        stepped = [
+            each for part in term.parts if not part.transform and (each := self.variable(part.variable)).per
         ]
-        return run(name, f" ({', '.join(steps)})")
+        steps = " × ".join(wording.step_name(each.per or 1, self.context.unit(each.id)) for each in stepped)
+        is_clear = len(stepped) > 1 or stepped[0].id == term.variables[-1]
+        return run(name, f" (per {steps}{'' if is_clear else f' of {stepped[0].label}'})")
 
     @property
     def reported_terms(self) -> dict[str, Term]:
         """The focal terms, less those that describe neither side of a turn, or none of the groups' curves."""
         found = self.result.breakdowns
-        turning = {each.of for each in found if each.reaches_a_turn}
+        turning = {each.of for each in found if each.reaches_a_turn or self._runs_both_ways(each)}
         return {
             key: term
             for key, term in self.outline.focal_terms.items()
@@ -311,10 +310,24 @@ class Model:
             and not any(each.speaks_for(term.variables) and each.effect != key for each in found)
         }
 
+    def _runs_both_ways(self, found: Breakdown) -> bool:
+        slopes = (probe.effect for probe in found.probes if found.by == (found.of,))
+        return len({(each.estimate or 0) > 0 for each in slopes if self.notation.significant(each.test)}) > 1
+
     def is_averaged(self, term: Term) -> bool:
         """Whether a term's effect is an average, and so differs from its coefficient."""
         return bool(self.design.conditions(term)) or any(
             len(self.design.bases(name)) > 1 for name in term.variables
+        )
+
+    @property
+    def is_paired(self) -> bool:
+        """Whether it is the same as a paired t test, as it is unless the pairs are uncorrelated."""
+        differences = (
+            each for effect in self.result.effects.values() for each in (effect.differences or {}).values()
+        )
+        return any(each.d_z is not None for each in differences) and all(
+            each.code != "singular" for each in self.notices
         )
 
     def is_curved(self, name: str) -> bool:

@@ -246,7 +246,7 @@ def cohens_d(model: Model, found: Coefficient, with_interval: bool = False) -> I
     if not isinstance(found, Contrast) or not model.outline.is_experiment or model.log_outcome:
         return ()
     symbol, d = (fill("*d*"), found.d) if found.d_z is None else (fill("*d*~z~"), found.d_z)
-    if d is None:
+    if d is None or (found.d_z is not None and not model.is_paired):
         return ()
     text = model.notation.estimate(d, limits_of(found.d_ci))
     if with_interval and model.result.inference != "bca":  # its limits are not the bootstrap's
@@ -263,7 +263,10 @@ def printed_fitted(model: Model, estimate: float, interval: Interval | None, lea
     )
     if vocabulary.is_probability:
         decimals = min(numbers.decimals_for(min(estimate, 1 - estimate), decimals, digits=1), decimals + 1)
-        decimals = max(decimals, least)
+        is_blurred = len({numbers.rounded(value, decimals) for value in values}) < len(values)
+        decimals = max(
+            decimals, least, model.notation.decimals + (is_blurred and min(estimate, 1 - estimate) < 0.1)
+        )
         texts = [_probability(value, decimals) for value in values]
     else:
         if model.outline.outcome_kind == "measure":

@@ -22,6 +22,7 @@ _MOST_PREDICTOR_PANELS = 4
 _MOST_SERIES = 5
 _ENTANGLED = 3  # a variance inflation factor
 _FEWEST_DECADES = 1
+_SQUEEZED = 20  # the largest value over the median, from which most points would hug a plain axis
 
 
 def main_figure(group: Group) -> Illustration | None:
@@ -67,9 +68,7 @@ def _model_figure(model: Model, added: list[str] | None = None) -> Illustration 
             if model.result.probabilities
             else interaction_figure(model, *pair)
         )
-    curved = list(
-        dict.fromkeys(each.of for each in model.result.breakdowns if each.of in each.by and each.of in focus)
-    )
+    curved = [name for name in focus if model.is_curved(name)]
     few = len(focus) <= _MOST_PREDICTOR_PANELS
     if len(focus) == 1 or (few and (curved or model.outline.outcome_kind != "event")):
         return predictor_panels(model, focus)
@@ -111,7 +110,8 @@ def interaction_to_show(model: Model) -> list[str]:
 def predictor_panels(model: Model, names: list[str]) -> Illustration:
     # A single predictor of a raw outcome keeps its own scale, which shows the curve that was fitted.
     as_curve = len(names) == 1 and draw.has_points(model, names) and not model.log_outcome
-    as_curve = as_curve and model.spec.trials is None
+    values = model.arrays.values(names[0])
+    as_curve = as_curve and model.spec.trials is None and values.max() < _SQUEEZED * np.median(values)
     logged = [name for name in names if draw.is_logged(model, name) and not as_curve]
     # Adjusted points of a logged outcome can lie far above the rest.
     log = (bool(logged) or len(model.design.formula.predictors) > 1) and draw.is_plain_log(model)

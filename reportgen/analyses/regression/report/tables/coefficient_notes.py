@@ -134,9 +134,9 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
         yield "A power is rescaled by the divisor shown."
     unstepped = (term for term in model.design.formula.terms if not model.is_told_per_doubling(term))
     for part in (part for term in unstepped for part in term.parts if part.transform in LOGARITHMS):
-        if model.is_elasticity(part):
+        if model.is_elasticity(part) and not model.is_curved(part.variable):
             yield fill("Where predictor and outcome are both logged, *b* is an elasticity.")
-        else:
+        elif not model.is_curved(part.variable):
             step = _UNIT_STEPS[str(part.transform)]
             yield f"The coefficient of a predictor on the {part.transform} scale is per {step}."
 
@@ -170,4 +170,9 @@ def _lower_order(model: Model) -> str:
         )
         origin = origins[centered == {True}]
         return f"The linear term of a curve is its slope {origin}."
-    return f"A lower-order coefficient applies where the variables that it interacts with are {settings}."
+    curved = (
+        " A curve’s linear term is its slope at that point."
+        if any(part.power > 1 for part in model.design.formula.parts)
+        else ""
+    )
+    return f"A lower-order coefficient applies where the variables that it interacts with are {settings}.{curved}"

@@ -48,10 +48,10 @@ def coefficient_entries(block: Block, digits: Digits, alone: bool) -> Iterator[E
     """`alone` is for a table of this block only, which has room for more."""
     model, coefficients = block.model, block.coefficients
     if "intercept" in coefficients and (alone or model.is_measure):
-        yield (
-            ("intercept",),
-            Line("Intercept", cells_of(model, coefficients["intercept"], digits)),
-        )
+        # Beside an intercept at zero, one at the means would seem to have collapsed.
+        is_moved = bool(model.result.recentered) and not alone
+        label = "Intercept (centered)" if is_moved else "Intercept"
+        yield (label.lower(),), Line(label, cells_of(model, coefficients["intercept"], digits))
     for term in model.design.formula.terms:
         columns = [model.design.columns[index] for index in model.design.columns_of(term)]
         if columns[0].key in coefficients:

@@ -85,6 +85,7 @@ def means_table(model: Model) -> Table | None:
     is_one_block = len(factors) == 1 or bool(cells and model.outline.is_experiment)
     if not is_one_block:
         averaging = run("Each estimate is averaged over the other predictors.")
+    is_moved = any(observed(group.geometric_mean) != observed(mean.estimate) for group, mean in groups)
     spanner = "" if as_observed else "Adjusted" if averaging else "Estimated"
     header = "Rate" if model.spec.exposure else "Geometric *M*" if model.log_outcome else "*M*"
     header = "Probability" if model.outline.vocabulary.is_probability else header
@@ -95,7 +96,7 @@ def means_table(model: Model) -> Table | None:
         Field[_Group](column("*SD*", spanner and "Observed"), lambda item: observed(item[0].sd)),
         Field[_Group](
             column("Geometric *M*", "Observed"),
-            lambda item: observed(item[0].geometric_mean) if averaging else "",
+            lambda item: observed(item[0].geometric_mean) if is_moved else "",
         ),
         Field[_Group](
             column(header, spanner), lambda item: "" if as_observed else _printed(model, item[1]).value

@@ -191,10 +191,8 @@ def against_reference(
     if len(directed) == len(differences) and not (higher and lower):
         higher, lower = (run("in every other group") if side else () for side in (higher, lower))
     ends = [end(directed, key=lambda key: directed[key].estimate) for end in (min, max)]
-    amounts = [
-        f"{_amount(model, directed[key])} ({level_names.level_label(variable, model.level(name, key))})"
-        for key in ends
-    ]
+    named = level_names.level_name if level_names.are_codes(variable) else level_names.level_label
+    amounts = [f"{_amount(model, directed[key])} ({named(variable, model.level(name, key))})" for key in ends]
     sizes_given = Sentence(
         "groups.span", ratio=_ratio_name(model, directed[ends[0]]), low=amounts[0], high=amounts[1]
     )

@@ -66,18 +66,18 @@ def curves_by_group(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     """The table has the intervals."""
     model, (factor, name) = voice.model, breakdown.by
     signs = {sizes.sign(model, probe.effect) for probe in breakdown.probes} - {0}
-    products = (term for term in model.design.formula.terms if set(term.variables) == {factor, name})
+    products = [term for term in model.design.formula.terms if set(term.variables) == {factor, name}]
     product = min(products, key=lambda term: max(part.power for part in term.parts))
     on_average = model.result.effects[effect_key(product)]
     variable = model.variable(factor)
+    is_plain = len(variable.levels) == 2 and all(part.power == 1 for part in product.parts)
     yield voice.tell(
         "curves.differ",
         sign=signs.pop() if len(signs) == 1 else 0,
         predictor=wording.in_sentence(model.variable(name).label),
         factor=wording.in_sentence(variable.label),
-        test=model.notation.test(breakdown.test),
+        test=None if is_plain and len(products) == 1 else model.notation.test(breakdown.test),
     )
-    is_plain = len(variable.levels) == 2 and all(part.power == 1 for part in product.parts)
     if is_plain and sizes.is_directed(model, on_average):
         reference = model.design.reference(factor)
         other = next(level for level in variable.levels if level != reference)

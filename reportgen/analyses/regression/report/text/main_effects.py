@@ -85,7 +85,7 @@ def presences(voice: Voice, names: list[str]) -> Iterator[Sentence]:
         (found,) = (effect.differences or {}).values()
         statistics = Phrase(comparing.difference_statistics(model, found))
         alike.setdefault(sizes.sign(model, effect), []).append(
-            {"label": label, "plural": nouns.is_plural(label), "statistics": statistics}
+            {"label": wording.as_present(label), "plural": nouns.is_plural(label), "statistics": statistics}
         )
     for sign, (first, *others) in alike.items():
         response = voice.response.removeprefix("the ")

@@ -18,6 +18,7 @@ _MOST_NAMED = 4
 def methods(context: Context) -> Iterator[Sentence]:
     groups: list[Group] = [view._group for view in context.views["groups"]]
     models = [model for group in groups for model in group.models if not model.result.perfect]
+    paired = [group.first for group in groups if group.is_paired_test]
 
     def alike(key: Callable[[Model], Hashable]) -> Iterator[tuple[Model, Inlines]]:
         """One model for each true value of the key, with the name of all that share it."""
@@ -27,10 +28,14 @@ def methods(context: Context) -> Iterator[Sentence]:
 
     def estimation(model: Model) -> Hashable:
         vocabulary, inference = model.outline.vocabulary, model.result.inference
-        return model.result.fit.r2 is None and (
-            vocabulary.model,
-            vocabulary.estimation,
-            inference if inference in ("profile", "wald") else "",
+        return (
+            model.result.fit.r2 is None
+            and model not in paired
+            and (
+                vocabulary.model,
+                vocabulary.estimation,
+                inference if inference in ("profile", "wald") else "",
+            )
         )
 
     for model, named in alike(estimation):
@@ -80,6 +85,7 @@ def methods(context: Context) -> Iterator[Sentence]:
     if repeated := dict.fromkeys(label for model in described for label in _assumed_spherical(model)):
         yield Sentence("methods.compound_symmetry", factors=list(repeated))
     yield from _probes(described)
+    yield from _stretches(described)
     yield from _adjustments(described)
 
 
@@ -123,6 +129,18 @@ def _probes(described: list[Model]) -> Iterator[Sentence]:
         )
 
 
+def _stretches(described: list[Model]) -> Iterator[Sentence]:
+    """Those that start at the least value need no explaining."""
+    starts = [
+        each.probes[0].values[each.of] > model.arrays.values(each.of).min()
+        for model in described
+        for each in model.result.breakdowns
+        if each.of in each.by
+    ]
+    if any(starts):
+        yield Sentence("methods.stretches")
+
+
 def _adjustments(described: list[Model]) -> Iterator[Sentence]:
     sets = [
         each
@@ -142,7 +160,13 @@ def _adjustments(described: list[Model]) -> Iterator[Sentence]:
 
 def _measures(groups: list[Group], described: list[Model]) -> Iterator[Sentence]:
     cited: dict[str, dict[str, None]] = {}
-    for model in described:
+    for model in (
+        model
+        for group in groups
+        if not group.is_paired_test
+        for model in group.described
+        if model in described
+    ):
         for measure in headline_measures(model).values():
             if measure.citation:
                 cited.setdefault(measure.citation, {})[measure.symbol] = None
@@ -185,17 +209,10 @@ def _effect_sizes(groups: list[Group], described: list[Model]) -> Iterator[Sente
             for m in with_d
         )
         yield Sentence("methods.cohens_d", adjusted=adjusted, simple=simple)
-    if any(map(_is_paired, described)):
+    if any(model.is_paired and not model.log_outcome for model in described):
         yield Sentence("methods.paired_d")
     if any(model.result.inference == "hc3" for model in with_eta2):
         yield Sentence("methods.eta_squared")
-
-
-def _is_paired(model: Model) -> bool:
-    differences = (
-        each for effect in model.result.effects.values() for each in (effect.differences or {}).values()
-    )
-    return not model.log_outcome and any(each.d_z is not None for each in differences)
 
 
 def _reason(model: Model) -> str | None:

@@ -22,6 +22,8 @@ _KINDS = ("state", "country", "region", "site", "school", "species", "group", "y
 def analysis_name(model: Model) -> str:
     """Such as one-way ANOVA, or logistic regression."""
     outline, result = model.outline, model.result
+    if model.is_paired:
+        return "paired-samples *t* test"
     if (
         not outline.is_experiment
         or result.effects[next(iter(result.effects))].partial_eta2 is None
@@ -181,7 +183,7 @@ def details(group: Group) -> Iterator[Sentence]:
     """What a reader needs before the findings."""
     model, context = group.described[0], group.context
     result = model.result
-    if group.tie != "compared":
+    if group.tie != "compared" and not group.is_paired_test:
         final = group.described[-1]
         subject = {"alone": "it", "steps": "the final model"}.get(group.tie, "each model")
         yield from random_effects(final, subject, with_counts=group.tie in ("alone", "steps"))
@@ -241,9 +243,9 @@ def details(group: Group) -> Iterator[Sentence]:
                 share=numbers.share(result.events / total),
             )
         )
-    if result.thresholds and any(
-        character.isalpha() for level in model.outcome.levels for character in level.label
-    ):
+    ends = [level.label.casefold() for level in model.outcome.levels[:1] + model.outcome.levels[-1:]]
+    is_evident = ends == ["low", "high"] or not any(each.isalpha() for each in "".join(ends))
+    if result.thresholds and not is_evident:
         yield Sentence(
             "model.order",
             outcome=model.outcome.label,

@@ -42,16 +42,17 @@ def _remedy(model: Model, name: str, refit: Refit) -> Sentence:
         row=model.context.row.singular,
         unmasked=Count(max(len(refit.cases_removed) - 1, 0)),
         slopes=[] if has_some else slopes,
-        unneeded=model.notation.p_phrase(refit.gain)
-        if refit.gain and not model.notation.significant(refit.gain)
-        else None,
     )
 
 
 def robustness(group: Group) -> list[Sentence]:
     """What the checks changed about focal effects, or that they changed nothing. The table has these."""
     places = _places(group)
-    sentences = [sentence for model, place in places.items() for sentence in _changes(model, place)]
+    sentences = [
+        sentence
+        for model, place in places.items()
+        for sentence in (*_changes(model, place), *_unneeded_slopes(model))
+    ]
     held = {model: _held(model) for model in group.described}
     if not sentences and len({tuple(each) for each in held.values()}) == 1:
         remedies = list(held[group.described[0]].values())
@@ -68,6 +69,12 @@ def robustness(group: Group) -> list[Sentence]:
         *(_held_sentence([model], own, places[model]) for model, own in influential.items() if own),
         *sentences,
     ]
+
+
+def _unneeded_slopes(model: Model) -> Iterator[Sentence]:
+    refit = model.result.robustness.get("random_slopes")
+    if refit and refit.gain and _focal_changes(model, refit) and not model.notation.significant(refit.gain):
+        yield Sentence("cautions.unneeded_slopes", test=model.notation.test(refit.gain))
 
 
 def follow_ups(group: Group) -> list[Sentence]:
@@ -267,15 +274,6 @@ def _changed_follow_ups(model: Model, remedy: str) -> list[ChangedFollowUp]:
 
 
 def follow_up_name(model: Model, found: ChangedFollowUp, article: str = "the ") -> Inlines:
-    if found.until is not None:
-        return joined(
-            " ",
-            [
-                f"{article}slope",
-                conditions.stretch(model, found, named=True),
-                conditions.group_of(model, found),
-            ],
-        )
     label, place = model.variable(found.of).label, conditions.where(model, found)
     if not found.weights:
         kind = "difference by" if model.variable(found.of).levels else "association with"

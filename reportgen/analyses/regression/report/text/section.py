@@ -109,6 +109,8 @@ class Section:
         group, model = self._group, self._group.first
         if "table" in self._hidden and (group.tie != "alone" or not model.outline.is_experiment):
             return []
+        if group.is_paired_test:
+            return []
         if compares_outcomes(group):
             return [group.context.exhibits.table((*group.key, "means"), partial(outcomes_table, group))]
         if group.is_of_experiments:
@@ -144,7 +146,7 @@ class Section:
             self._point(opening.question(group), *self._main_tables(), figure),
             *opening.details(group),
         ]
-        if group.tie == "alone":
+        if group.tie == "alone" and not group.is_paired_test:
             sentences += [model_fit.fit(group.first, "the model"), *model_fit.errors(group.first)]
         return Passage(sentences)
 
