@@ -78,7 +78,8 @@ class Context:
             and 1000 <= described.min <= described.max < 2200
         )
         return dated and any(
-            word in f"{name} {variable.label}".lower() for word in ("year", "yr", "cohort", "time", "date")
+            word in f"{name} {variable.label}".lower()
+            for word in ("year", "yr", "cohort", "season", "time", "date")
         )
 
     def measured(self, name: str, value: float) -> str:

@@ -106,7 +106,7 @@ def quantity(number: str, unit: str | None) -> str:
         return number
     if unit in _CURRENCIES:
         return re.sub("^(−?)", lambda sign: sign[0] + unit, number)
-    if unit in ("%", "°"):
+    if unit == "°" or unit.startswith("%"):
         return number + unit
     if unit[0].isdigit() or unit[0] in "$€£¥":
         return f"{number} × {unit}"
@@ -134,7 +134,7 @@ def measured_in(unit: str) -> str:
 
 
 def difference(number: str, unit: str | None) -> str:
-    return quantity(number, "percentage points" if unit in ("%", "percent") else unit or "units")
+    return quantity(number, re.sub(r"^(%|percent)(?= of |$)", "percentage points", unit or "units"))
 
 
 def step_name(step: float, unit: str | None) -> str:

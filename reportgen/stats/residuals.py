@@ -64,7 +64,7 @@ class Curvature:
     p: float  # Bonferroni-adjusted
 
     def is_clear(self, of_events: bool = False) -> bool:
-        """Large enough to matter. The residuals of single events are nearly all noise."""
+        """Large enough to matter. The residuals of single events and small counts are nearly all noise."""
         return self.p < 0.01 and self.share > (0.005 if of_events else 0.02)
 
 

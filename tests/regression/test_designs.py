@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from pytest import approx
 from small_studies import dataset, refusal_of, results_of, tables_of, text_of
-from statsmodels.formula.api import logit, ols
+from statsmodels.formula.api import logit, mnlogit, ols
+from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 
 def test_grouped_trials_have_the_effects_of_their_single_rows():
@@ -89,7 +90,7 @@ def test_only_the_group_that_lies_apart_is_said_to_be_extrapolated():
     random, g = np.random.default_rng(6), np.repeat(["ash", "elm", "oak"], [60, 60, 15])
     x = np.where(g == "oak", 1, 5) * random.uniform(1, 9, 135)
     frame = {"g": g, "x": x, "y": x + random.normal(size=135)}
-    assert "nearly always below the overall mean in the oak group, so" in text_of(
+    assert "In the oak group, x was nearly always below the mean of the whole sample, so" in text_of(
         frame, models={"m": "y ~ g + x"}
     )
 
@@ -131,3 +132,24 @@ def test_a_mediation_tells_of_a_curved_path_and_an_influential_row():
     assert "data row 1 had a strong influence" in text(
         np.array([12, *x[1:]]), np.array([-9, *(x + first)[1:]])
     )
+
+
+def test_centred_thresholds_go_with_the_centred_coefficients():
+    random = np.random.default_rng(10)
+    x, w = 10 + random.normal(size=(2, 300))
+    frame = pd.DataFrame({"x": x, "w": w, "y": np.digitize(x + w + random.logistic(size=300), [19, 21])})
+    model = {"formula": "y ~ x * w", "family": "ordinal"}
+    moved = results_of(frame, models={"m": model}).models["m"].recentered
+    columns = np.column_stack([x - x.mean(), w - w.mean(), (x - x.mean()) * (w - w.mean())])
+    theirs = OrderedModel(frame.y, columns, distr="logit").fit(method="bfgs", disp=False)
+    expected = theirs.model.transform_threshold_params(theirs.params)[1:-1]
+    assert [each.estimate for each in moved.thresholds] == approx(list(expected), abs=1e-3)
+
+
+def test_a_joint_test_that_no_equation_explains_names_its_pair():
+    random = np.random.default_rng(11)
+    y = np.repeat(["a", "b", "c"], [15, 200, 200])
+    frame = pd.DataFrame({"y": y, "x": random.normal(size=415) + 0.2 * (y == "b") - 0.2 * (y == "c")})
+    b, c = mnlogit("code ~ x", frame.assign(code=pd.factorize(y)[0])).fit(disp=False).params.loc["x"]
+    text = text_of(frame, models={"m": {"formula": "y ~ x", "family": "multinomial"}})
+    assert f"“b” rather than “c” increased with x, OR = {np.exp(b - c):.2f}" in text

@@ -48,9 +48,16 @@ def _of_rows(model: FittedModel, term: Term, rows: dict[str, Floats], at: Settin
     equations = {
         key: _in_equation(model, term, rows, at, index) for index, key in enumerate(model.categories)
     }
-    return Effect(
-        model.inference.joint_test(model.in_all_equations(np.array([*rows.values()]))), equations=equations
+    test, pairs = model.inference.joint_test(model.in_all_equations(np.array([*rows.values()]))), {}
+    is_unexplained = model.is_significant(test) and not any(
+        model.is_significant(each.test) for each in equations.values()
     )
+    if is_unexplained and len(rows) == 1:
+        low, *_, high = np.argsort([each.estimate or 0 for each in equations.values()]).tolist()
+        pairs = {
+            model.categories[high]: {model.categories[low]: _in_equation(model, term, rows, at, high, low)}
+        }
+    return Effect(test, equations=equations, widest_pair=pairs or None)
 
 
 def effect_rows(model: FittedModel, term: Term, at: Settings) -> dict[str, Floats]:
@@ -75,10 +82,15 @@ def _changes(design: Design, part: Part) -> Mapping[str, Change]:
 
 
 def _in_equation(
-    model: FittedModel, term: Term, rows: dict[str, Floats], at: Settings, equation: int
+    model: FittedModel,
+    term: Term,
+    rows: dict[str, Floats],
+    at: Settings,
+    equation: int,
+    against: int | None = None,
 ) -> Effect:
-    contrasts = np.array([*rows.values()]) @ model.fit.equations[equation]
-    estimates = {key: model.estimate(row, equation) for key, row in rows.items()}
+    contrasts = np.array([*rows.values()]) @ model.coefficients_in(equation, against)
+    estimates = {key: model.estimate(row, equation, against) for key, row in rows.items()}
     found = Effect(None, partial_eta2(model, contrasts))
     if len(rows) == 1:
         (only,) = estimates.values()
@@ -99,11 +111,14 @@ def _in_equation(
 
 
 def step_of(model: FittedModel, name: str) -> float:
-    """A change that a reader can picture and that the data cover. It is the same in every model."""
+    """A change that a reader can picture and that the data cover."""
     variable, (base, *others) = model.input.dataset.variables[name], model.design.bases(name)
     known = variable.values[~np.isnan(variable.values)]
     if base.transform in LOGARITHMS and not others:
-        doubles = known.max() + base.shift >= 2 * (known.min() + base.shift)
+        # One step for all logged predictors, so that their percentages can be compared.
+        logged = (part for part in model.design.formula.parts if part.transform in LOGARITHMS)
+        shifted = (model.input.dataset.variables[part.variable].values + part.shift for part in logged)
+        doubles = all(np.nanmax(values) >= 2 * np.nanmin(values) for values in shifted)
         return LOG_OF_TWO[base.transform] * (1 if doubles else math.log2(1.1))
     if base.transform and not others:
         return 1.0

@@ -45,8 +45,13 @@ class FittedModel:
         """Those that have an equation of their own."""
         return self.fit.data.categories[1:] if len(self.fit.equations) > 1 else ()
 
-    def estimate(self, design_row: Floats, equation: int = 0) -> Coefficient:
-        contrast = design_row @ self.fit.equations[equation]
+    def coefficients_in(self, equation: int, against: int | None) -> Floats:
+        """`against` is the equation of another category, in place of the reference."""
+        own = self.fit.equations[equation]
+        return own if against is None else own - self.fit.equations[against]
+
+    def estimate(self, design_row: Floats, equation: int = 0, against: int | None = None) -> Coefficient:
+        contrast = design_row @ self.coefficients_in(equation, against)
         key = contrast.tobytes()
         if key not in self._estimates:
             found = self.inference.estimate(contrast)

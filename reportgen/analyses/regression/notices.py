@@ -18,6 +18,7 @@ _ROWS_A_COEFFICIENT = 5
 _FEW_CLUSTERS = 20
 _CODES = [list(range(first, last + 1)) for first, last in ((0, 2), (0, 3), (1, 3), (1, 4), (1, 5))]
 _MOST_LISTED = 10
+_CELL_RATIO, _CELL_P = 3, 0.001
 _PILED = 0.25  # of the rows
 _SCALE_POINTS = 11
 
@@ -54,6 +55,8 @@ def model_notices(run: Run, model: FittedModel, result: ModelResult) -> list[Not
     else:
         notices += [*_influence(model, result), *_curvature(model), *_series(run, model)]
         concerns = model.fit.concerns(model.inference)
+        if all(each.code != "heteroscedasticity" for each in concerns):
+            notices += _unequal_cells(model)
         notices += [
             Notice(each.code, each.message, variables=each.variables, value=each.value) for each in concerns
         ]
@@ -182,13 +185,35 @@ def _curvature(model: FittedModel) -> Iterator[Notice]:
             yield np.square(basis.columns[:, 1:] @ (basis.centered_design @ slopes))
 
     found = model.fit.curvature(candidates())
-    is_binary = model.outline.outcome_kind == "event" and model.fit.data.trials is None
-    if found and found.is_clear(of_events=is_binary):
+    is_discrete = model.outline.outcome_kind in ("event", "count") and model.fit.data.trials is None
+    if found and found.is_clear(of_events=is_discrete):
         variables = about[found.candidate]
         message = "The residuals curve along the fitted values. Add a power or an interaction."
         if variables:
             message = f"The residuals curve along {variables[0]}. Add its next power, or transform it."
         yield Notice("nonlinearity", message, variables=variables, value=found.share)
+
+
+def _unequal_cells(model: FittedModel) -> Iterator[Notice]:
+    """In repeated measures, the random effects can absorb the spread that the residuals would show."""
+    if not (model.outline.is_experiment and model.fit.data.random):
+        return
+    from scipy.stats import bartlett  # slow to import
+
+    factors = np.array([model.design.variables[name].values for name in model.outline.focus])
+    cell = np.unique(factors, axis=1, return_inverse=True)[1].ravel()
+    cells = [own for index in range(cell.max() + 1) if np.ptp(own := model.fit.data.y[cell == index])]
+    spreads = [float(own.std(ddof=1)) for own in cells]
+    if (
+        len(cells) > 1
+        and (ratio := max(spreads) / min(spreads)) > _CELL_RATIO
+        and bartlett(*cells).pvalue < _CELL_P
+    ):
+        message = (
+            f"The SD of one cell is {ratio:.1f} times that of another, but the model pools them. If the spread grows "
+            "with the mean, model ln of the outcome; or else put 'cluster' in place of the random effects."
+        )
+        yield Notice("heteroscedasticity", message, value=ratio)
 
 
 def _series(run: Run, model: FittedModel) -> list[Notice]:

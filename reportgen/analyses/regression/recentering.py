@@ -57,9 +57,13 @@ def at_means(model: FittedModel, as_written: Mapping[str, Coefficient], equation
             )
         found = model.estimate(mean_row(model.outline, changes, at), equation)
         coefficients[column.key] = replace(found, beta=coefficients[column.key].beta)
+    shift = mean_row(model.outline, {}, at)[1:] @ model.fit.equations[0][1:]
     return Recentered(
         {part.variable: at[part.variable] for part in design.formula.parts if part.base in moved},
         coefficients,
+        thresholds=tuple(
+            model.inference.estimate(each.contrast - shift) for each in model.fit.other_parameters
+        ),
     )
 
 

@@ -54,6 +54,7 @@ class Recentered:
     coefficients: dict[str, Coefficient]
     crude: dict[str, Coefficient] = field(default_factory=dict)
     equations: dict[str, dict[str, Coefficient]] = field(default_factory=dict)
+    thresholds: tuple[Estimate, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,8 @@ class Effect:
     step: float | None = None  # of a number, on the scale on which it enters
     per_step: Coefficient | None = None
     equations: dict[str, "Effect"] | None = None  # by category, in a multinomial model
+    # By the one category and the other, if the joint test is significant and no equation's is.
+    widest_pair: dict[str, dict[str, "Effect"]] | None = None
 
     @property
     def contrasts(self) -> "Mapping[str, Contrast | Effect]":

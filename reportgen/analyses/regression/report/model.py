@@ -241,12 +241,14 @@ class Model:
         if len(term.parts) > 1:
             return fill(
                 "the {} interaction",
-                joined(" × ", (self.part_name(Part(p.variable, power=p.power)) for p in term.parts)),
+                joined(" × ", (self.part_name(p if p.power > 1 else Part(p.variable)) for p in term.parts)),
             )
         label = wording.in_sentence(self.variable(term.variables[0]).label)
         if term.parts[0].power == 1:
             return fill("the association with {}", label)
-        return fill("the {} of {}", self.power_name(term), label)
+        return fill(
+            "the {}{} of {}", "average " if self.is_averaged(term) else "", self.power_name(term), label
+        )
 
     def power_name(self, term: Term) -> str:
         power = term.parts[0].power

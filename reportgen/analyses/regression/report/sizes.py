@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -287,10 +287,11 @@ def _probability(value: float, decimals: int) -> str:
     )
 
 
-def fitted_words(model: Model, value: FittedValue) -> str:
+def fitted_words(model: Model, value: FittedValue, beside: Iterable[FittedValue] = ()) -> str:
+    least = max((printed_fitted(model, each.estimate, each.ci).decimals for each in beside), default=0)
     has_unit = model.outline.outcome_kind in ("measure", "count") and not model.spec.exposure
     unit = model.outcome.unit if has_unit else None
-    return wording.quantity(printed_fitted(model, value.estimate, value.ci).value, unit)
+    return wording.quantity(printed_fitted(model, value.estimate, value.ci, least).value, unit)
 
 
 def sample_test(model: Model, test: Test | None) -> Inlines:

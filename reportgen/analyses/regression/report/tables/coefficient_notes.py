@@ -68,7 +68,7 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     if first.result.thresholds and "b" in headers:
         yield (
             "A threshold is the log odds of the categories below it when all predictors are zero or at "
-            f"their reference{', before any centering' if first.result.recentered else ''}."
+            f"their reference{', after centering' if first.result.recentered else ''}."
         )
     is_labelled = len(models) == 1 and not (first.spec.crude or first.result.equations)
     for model in models:

@@ -95,7 +95,7 @@ def _term_entries(
 ) -> Iterator[Entry]:
     model, key = block.model, ":".join(sorted(replace(part, centered=False).key for part in term.parts))
     if model.is_told_per_doubling(term):  # it cannot share a line with a model in which it is not
-        key += " per step"
+        key += f" per {model.step(term)}"
     variable, sr2 = model.variable(term.variables[0]), model.result.terms[term.key].sr2
     with_sr2 = (
         alone
@@ -231,7 +231,8 @@ def threshold_entries(model: Model, digits: Digits) -> Iterator[Entry]:
     levels = model.outcome.levels
     if model.result.thresholds:
         yield ("thresholds",), Line("Thresholds")
-    for index, found in enumerate(model.result.thresholds.values()):
+    moved = model.result.recentered
+    for index, found in enumerate(moved.thresholds if moved else model.result.thresholds.values()):
         cells = Cells(b=numbers.fixed(found.estimate, digits.b), se=numbers.telling(found.se, digits.b))
         yield ("thresholds", str(index)), Line(f"{levels[index].label} | {levels[index + 1].label}", cells, 1)
 

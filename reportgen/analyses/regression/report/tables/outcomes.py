@@ -104,14 +104,14 @@ def _difference_columns(group: Group) -> tuple[list[Field[Model]], list[Inlines]
     name = first.outline.focus[0]
     (level,) = focal_effect(first).differences or {}
     fields = [each for each in difference_fields(first, "Difference") if each.column != column("*SE*")]
-    degrees = {degrees_of_freedom(test) for model in group.models if (test := _difference(model).test)}
+    tests = (_difference(model).test for model in group.models)
+    degrees = [degrees_of_freedom(test) for test in tests if test and test.name == "t"]
+    listed = degrees[0] if len(set(degrees)) == 1 else fill("{}, in the order of the rows", series(degrees))
     subject = "Ratios of geometric means" if first.log_outcome else "Differences"
     return [within(field, _cells, "") for field in fields], [
         run(f"{subject} are {versus(first, name, level, first.design.reference(name).key)}."),
         run(f"CI = {first.interval_method}confidence interval."),
-        fill("For *t*, *df* = {}.", degrees.pop())
-        if len(degrees) == 1 and first.result.inference != "bca"
-        else (),
+        fill("For *t*, *df* = {}.", listed) if degrees else (),
     ]
 
 

@@ -10,6 +10,7 @@ from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.apa import nouns, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.formula.terms import LOGARITHMS
 from reportgen.stats.results import Test
 
 _MOST_IN_FULL = 2
@@ -134,7 +135,8 @@ def _extrapolations(model: Model) -> Iterator[Sentence]:
         yield Sentence(
             "findings.poor_overlap",
             factor=model.variable(factor).label,
-            two=len(model.variable(factor).levels) == 2,
+            several=len(sides) > 1,
+            logged=model.design.bases(name)[0].transform in LOGARITHMS,
             number=number,
             plural=nouns.is_plural(number),
             above=above,

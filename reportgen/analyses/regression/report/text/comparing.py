@@ -242,7 +242,7 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence:
         *(group_names.in_other_group(variable, each) for each in levels[1:]),
     ]
     values = [
-        f"{sizes.fitted_words(model, means[level.key])} {place}"
+        f"{sizes.fitted_words(model, means[level.key], means.values())} {place}"
         for level, place in zip(levels, places, strict=True)
     ]
     return voice.say(

@@ -8,6 +8,7 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing, curves, moderation
 from reportgen.analyses.regression.report.text.adjustment import adjustment
 from reportgen.analyses.regression.report.text.main_effects import (
+    between_categories,
     in_categories,
     is_plain,
     is_presence,
@@ -144,13 +145,8 @@ def _by_category(voice: Voice, key: str) -> Iterator[Sentence]:
         )
     elif told := [each for each in model.equations if sizes.is_directed(model, each.own(effect))]:
         yield in_categories(voice, key, told)
-    elif sizes.is_directed(model, effect):
-        reference = level_names.category_name(model.outcome.levels[0])
-        yield Sentence(
-            "findings.no_category",
-            predictor=wording.in_sentence(model.variable(key).label),
-            reference=reference,
-        )
+    else:
+        yield from between_categories(voice, key)
 
 
 def _in_equation(voice: Voice, key: str) -> list[Sentence]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import cast
 
 from reportgen.analyses.regression.report import conditions, sizes
@@ -131,6 +132,24 @@ def in_categories(voice: Voice, name: str, equations: list[Model]) -> Sentence:
             category(each) for each in model.equations if each.equation not in (e.equation for e in equations)
         ],
     )
+
+
+def between_categories(voice: Voice, name: str) -> Iterator[Sentence]:
+    """What a significant joint test rests on, if no comparison with the reference does."""
+    model = voice.model
+    for key, others in (model.result.effects[name].widest_pair or {}).items():
+        ((other, effect),) = others.items()
+        claim = _single(Voice(replace(model, equation=key)), name, effect, "")
+        first, second = (
+            level_names.category_name(model.level(model.outcome.id, each)) for each in (key, other)
+        )
+        yield Sentence(
+            "findings.between_categories",
+            reference=level_names.category_name(model.outcome.levels[0]),
+            first=first,
+            second=second,
+            claim=Sentence(claim.macro, plural=True, repeated=False, **claim.parts),
+        )
 
 
 def _single(voice: Voice, name: str, effect: Effect, qualifier: str) -> Claim:

@@ -62,12 +62,17 @@ def part_in_words(model: Model, part: Part, highest_power: int = 1) -> str:
 
 def predictor_names(model: Model, names: Iterable[str]) -> list[Inlines]:
     """Each with how it entered the model."""
-    named = []
-    for name in names:
-        bases = model.design.bases(name)
-        part = bases[0] if len(bases) == 1 else Part(name)
-        named.append(run(part_in_words(model, part, _highest_power(model, name))))
-    return named
+    parts = [bases[0] if len(bases := model.design.bases(name)) == 1 else Part(name) for name in names]
+    are_logged = len(parts) > 2 and all(part.transform in LOGARITHMS and not part.shift for part in parts)
+    named = [
+        run(
+            part_in_words(
+                model, Part(part.variable) if are_logged else part, _highest_power(model, part.variable)
+            )
+        )
+        for part in parts
+    ]
+    return [*named[:-1], run(named[-1], " (each log-transformed)")] if are_logged else named
 
 
 def _highest_power(model: Model, name: str) -> int:

@@ -18,6 +18,7 @@ from reportgen.formula.terms import Term
 
 _LARGE_SHIFT = 0.25
 _BLURRED = 1.5  # as a ratio of standard errors
+_FEWEST_GROUPS = 20
 _MOST_NAMED = 2
 _CLOSE = 2.5  # as a ratio of p to α
 
@@ -100,6 +101,8 @@ def _checks(model: Model) -> dict[str, Refit]:
     checks = dict(model.result.robustness)
     if model.result.clusters:
         checks.pop("without_most_influential", None)
+    if model.spec.trials and model.result.n < _FEWEST_GROUPS:  # each row is then much of the sample
+        checks = {name: each for name, each in checks.items() if name in ("classical", "random_slopes")}
     if classical := checks.pop("classical", None):
         # Those of overdispersed counts are known to be too small, so what they gain is no news.
         changed = tuple(
@@ -159,7 +162,8 @@ def _shifts(model: Model) -> Iterator[Sentence]:
             yield Sentence(
                 "cautions.blurred", name=_effect_name(model, term), times=numbers.fixed(se_after / se, 1)
             )
-    refit = model.result.robustness.get("without_influential")
+    held = {name for name, _ in _held(model)}
+    refit = next((model.result.robustness[name] for name in held if name.startswith("without_")), None)
     for key, term in model.reported_terms.items():
         before = model.result.effects[key]
         after = refit.effects[key] if refit and refit.effects else before

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 _MOST_IN_NOTE = 3  # covariates; more need the table of coefficients
 _LONG_PARAGRAPH = 6  # sentences of findings, after which the cautions start a new one
+_MOST_CATEGORIES = 6  # in a table of probabilities that is not asked for
 _LONG_TABLE = 16  # contrasts; more go in the appendix
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
@@ -273,7 +274,11 @@ class Section:
         has_cells = crossed and model.outline.is_experiment and result.cell_means
         if has_cells and self._group.tie == "alone" and not self._has_described_means(model):
             yield self._own(model, "means_table")
-        if result.thresholds and self._group.tie == "alone" and not (result.breakdowns or result.contrasts):
+        if (
+            0 < len(result.thresholds) < _MOST_CATEGORIES
+            and self._group.tie == "alone"
+            and not (result.breakdowns or result.contrasts)
+        ):
             yield self._own(model, "means_table")
         if result.predictions and (always or not any(predictions(model))):
             yield self._own(model, "prediction_table")

@@ -75,6 +75,10 @@ def _without_verdicts(voice: Voice, name: str, probes: list[Probe]) -> Sentence:
 
 def _slopes(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> Iterator[Sentence]:
     model = voice.model
+    if places[0].startswith(("with ", "without ")):  # "with age with smoking" would be two predictors
+        for probe, place in zip(probes, places, strict=True):
+            yield voice.claim([slope(model, name, model.own(probe.effect))], place)
+        return
     claims = [
         slope(model, name, model.own(probe.effect), place=place)
         for probe, place in zip(probes, places, strict=True)

@@ -139,6 +139,8 @@ class Voice:
 
     def _fitted_mean(self, cell: Mapping[str, str]) -> tuple[FittedValue, ObservedGroup] | None:
         result = self.model.result
+        if self.model.design.formula.outcome.shift:
+            return None  # these lack the constant, so their ratio is not the one beside them
         for key, means in {**result.marginal_means, **result.cell_means}.items():
             if set(key.split(",")) == set(cell):
                 levels = ",".join(cell[each] for each in key.split(","))
