@@ -244,7 +244,12 @@ def groups_name(variable: Variable, levels: Iterable[Level], conjunction: str = 
     frame, levels = _frame(variable), list(levels)
     names = [group_name(variable, level) for level in levels]
     words = [frame.marked(_word(variable, level)) for level in levels]
-    if len(levels) == 1 or level_names.is_yes_no(variable) or "no" in words:
+    if (
+        len(levels) == 1
+        or level_names.is_yes_no(variable)
+        or "no" in words
+        or frame.after[:1] not in ("", " ")
+    ):
         return series(names, conjunction)
     if frame.after:
         after = Noun(frame.after).plural if frame.before == "the " else frame.after.strip()

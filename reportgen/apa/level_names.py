@@ -105,6 +105,7 @@ def level_name(variable: Variable, level: Level) -> str:
 def category_name(level: Level) -> str:
     """An outcome's category, as in the odds of “yes” rather than “no”."""
     is_name = level.label[:1].isupper() and not VAGUE.fullmatch(level.label.casefold())
+    is_name = is_name or bool(re.match("(an?|the) ", level.label))
     return level.label if is_name else f"“{level.label}”"
 
 

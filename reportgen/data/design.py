@@ -104,12 +104,15 @@ class Design:
     @cached_property
     def moments(self) -> dict[Part, tuple[float, float]]:
         """The mean and SD of each transformed predictor, by the part's base."""
-        cases = self.variables[self.trials].values.sum() if self.trials else self.n
-        found = {}
+        cases, found = self.cases, {}
         for base in dict.fromkeys(part.base for part in self.formula.parts):
             mean = self.mean(values := self.base_values(base))
             found[base] = mean, (self.mean((values - mean) ** 2) * cases / (cases - 1)) ** 0.5
         return found
+
+    @property
+    def cases(self) -> float:
+        return float(self.variables[self.trials].values.sum()) if self.trials else self.n
 
     def mean(self, values: Floats) -> float:
         """Over the cases, so that it does not depend on how they were grouped into rows."""

@@ -18,6 +18,7 @@ from reportgen.errors import InputError, Problem, Problems, refusal
 from reportgen.formula.expression_values import Values, key_number
 from reportgen.spec.data_keys import VariableSpec
 
+_YES_NO = ({"yes", "no"}, {"true", "false"}, {"y", "n"})
 _CLOCK = re.compile(r"[0-9]{1,3}:[0-5][0-9]")
 
 
@@ -79,6 +80,12 @@ def build_variable(name: str, workspace: Workspace) -> Variable:
         elif spec.reference is not None:
             variable = replace(variable, reference=level_index(spec.reference, levels, name))
     problems.raise_any()
+    if spec.phrase and {level.label.casefold() for level in levels} in _YES_NO:
+        raise refusal(
+            f"'phrase' would put the bare yes and no of '{name}' in a sentence.",
+            "Name the two groups under 'levels', such as nonsmokers and smokers, or remove 'phrase'.",
+            study.place("variables", name, "phrase"),
+        )
     return variable
 
 

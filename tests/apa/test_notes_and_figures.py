@@ -115,7 +115,7 @@ def test_a_number_with_a_random_slope_is_centred_in_the_table():
     table = tables_of(sleep, models={"m": "Reaction ~ age * g + (1 + age | Subject)"})["Table 2"]
     labels = " ".join(table.Predictor)
     assert "at mean age" in labels
-    assert "SD of intercept (at age = 0)" in labels
+    assert "at age = 0" not in labels
 
 
 def test_effects_that_nearly_tie_are_not_ranked():

@@ -153,3 +153,22 @@ def test_a_joint_test_that_no_equation_explains_names_its_pair():
     b, c = mnlogit("code ~ x", frame.assign(code=pd.factorize(y)[0])).fit(disp=False).params.loc["x"]
     text = text_of(frame, models={"m": {"formula": "y ~ x", "family": "multinomial"}})
     assert f"“b” rather than “c” increased with x, OR = {np.exp(b - c):.2f}" in text
+
+
+def test_trials_that_are_the_same_for_a_participant_are_all_counted():
+    random, unit = np.random.default_rng(12), np.repeat(np.arange(30), 4)
+    y = random.binomial(7, 1 / (1 + np.exp(random.normal(size=30)[unit])))
+    frame = {"id": unit, "x": random.normal(size=120), "y": y, "n": np.full(120, 7)}
+    model = {"formula": "y ~ x + (1 | id)", "family": "logistic", "trials": "n"}
+    assert "840 trials in all" in text_of(frame, data={"id": "id"}, models={"m": model})
+
+
+def test_random_intercepts_move_to_the_centre_with_the_fixed_one():
+    sleep = dataset("sleepstudy").assign(t=lambda frame: frame.Days + 50)
+    moved, centred = (
+        results_of(sleep, models={"m": f"Reaction ~ {t} + {t}^2 + (1 + {t} | Subject)"}).models["m"]
+        for t in ("t", "center(t)")
+    )
+    found, expected = moved.recentered.random["Subject"], centred.random["Subject"]
+    assert found.sd["intercept"] == approx(expected.sd["intercept"], rel=1e-3)
+    assert list(found.correlations.values()) == approx(list(expected.correlations.values()), abs=1e-3)

@@ -12,7 +12,6 @@ from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count, View
 
 _MOST_NAMED = 3  # pairs
-_MOST_LISTED = 4  # pairs, with their coefficients alone
 _MOST_GROUPS = 4  # whose statistics the text gives
 
 
@@ -63,9 +62,7 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
         Sentence("correlations.tally", terms=terms, significant=Count(len(significant)), total=total)
     ]
     sides = [[pair for pair in significant if pair.positive == up] for up in (True, False)]
-    if _MOST_NAMED < len(significant) <= _MOST_LISTED:
-        sentences += (Sentence("correlations.listed", pairs=side) for side in sides if side)
-    elif len(significant) > _MOST_NAMED and all(sides):
+    if len(significant) > _MOST_NAMED and all(sides):
         sentences += (
             Sentence(
                 "correlations.strongest_of",

@@ -121,8 +121,9 @@ def _group_sizes(context: Context) -> Sentence | None:
 def _trials(context: Context) -> str | None:
     """How many the rows hold in all, under their own label if that names what was counted."""
     names = {model.trials for model in context.spec.models.values() if model.trials}
-    if len(names) != 1:
+    whole = (each for each in context.results.models.values() if each.n == context.results.data.rows_analysed)
+    total = next((each.trials for each in whole if each.trials), None)
+    if len(names) != 1 or total is None:
         return None
-    (name,) = names
-    own, label = context.results.descriptives[name], context.variable(name).label
-    return f"{round((own.mean or 0) * own.n):,} {nouns.trials_noun(label, context.variable(name).unit)}"
+    variable = context.variable(names.pop())
+    return f"{total:,} {nouns.trials_noun(variable.label, variable.unit)}"

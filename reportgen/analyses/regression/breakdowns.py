@@ -26,8 +26,6 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
     by_group = list(curves.curves_by_group(model, effects))
     yield from by_group
     for key, term in outline.focal_terms.items():
-        if any(each.speaks_for(term.variables) for each in by_group):
-            continue
         plain = all(part.power == 1 for part in term.parts)
         asked = [
             each.of
@@ -37,9 +35,10 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
         for of in dict.fromkeys(asked):
             by = [name for name in term.variables if name != of]
             yield (first := _with_crossing(model, _breakdown(model, key, of, by, with_mean=True)))
-            if len(set(asked)) == 1 and model.is_significant(effects[key].test):
+            if len(set(asked)) == 1 and not by_group and model.is_significant(effects[key].test):
                 yield from _other_way_round(model, first, effects)
-        if asked or not model.is_significant(effects[key].test):
+        is_told = asked or any(each.speaks_for(term.variables) for each in by_group)
+        if is_told or not model.is_significant(effects[key].test):
             continue
         if len(term.parts) == 1 and not plain:
             if term.parts[0].power == _highest_significant_power(model, term.variables[0], effects):

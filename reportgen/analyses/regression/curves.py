@@ -1,11 +1,11 @@
 """A curve as a few stretches, each with its mean slope. A tangent would misstate the change over a whole step."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from reportgen.analyses.regression.averaging import Derivative, mean_row, probe_points
+from reportgen.analyses.regression.averaging import Derivative, Settings, mean_row, probe_points
 from reportgen.analyses.regression.effects import effect_rows, mean_slope
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.outline import effect_key
@@ -16,6 +16,7 @@ from reportgen.formula.terms import Part, Term
 _END = 0.05  # of the rows lie beyond each end of the stretches
 _TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the rows on each side
 FEWEST_ON_A_SIDE = 5
+_SLIVER = 0.15  # of the range
 _FEW_VALUES = 12
 _MOST_GROUPS = 12
 _GRID = 50
@@ -24,7 +25,7 @@ _GRID = 50
 def curve(model: FittedModel, key: str, term: Term) -> Breakdown:
     name = term.variables[0]
     knots = _cut_at_turns(model, name, _knots(model, name, term.parts[0].power))
-    return Breakdown(key, name, (name,), _stretches(model, name, knots), tuple(_turns(model, name)))
+    return Breakdown(key, name, (name,), _stretches(model, name, knots), tuple(_turns(model, name, {})))
 
 
 def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
@@ -42,11 +43,12 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
         by = design.variables[moderators.pop()]
         if len(by.levels) > _MOST_GROUPS:
             continue
-        knots = _in_every_group(
-            model, name, by, _cut_at_turns(model, name, _knots(model, name, powers[name]))
-        )
-        positions = (each for each in probe_points(design, by.id) if by.levels or each != "mean")
-        probes = [probe for each in positions for probe in _stretches(model, name, knots, {by.id: each})]
+        groups = {
+            key: {by.id: at} for key, at in probe_points(design, by.id).items() if by.levels or key != "mean"
+        }
+        knots = _cut_at_turns(model, name, _knots(model, name, powers[name]), list(groups.values()))
+        knots = _in_every_group(model, name, by, knots)
+        probes = [probe for key in groups for probe in _stretches(model, name, knots, {by.id: key})]
         rows = [row for term in products for row in effect_rows(model, term, {}).values()]
         test = model.inference.joint_test(model.in_all_equations(np.array(rows)))
         if model.is_significant(test) and probes:
@@ -75,13 +77,36 @@ def _knots(model: FittedModel, name: str, power: int) -> list[float]:
     return [float(each) for each in np.unique(knots)]
 
 
-def _cut_at_turns(model: FittedModel, name: str, knots: list[float]) -> list[float]:
+def _cut_at_turns(
+    model: FittedModel, name: str, knots: list[float], groups: Sequence[Settings] = ({},)
+) -> list[float]:
     """No stretch runs through a turn, where its slope would be the mean of a rise and a fall."""
-    turns = [turn for turn in _turns(model, name) if knots[0] < turn.at < knots[-1]]
-    first = max([knots[0], *(turn.at for turn in turns if not turn.is_inside and turn.share_below < 0.5)])
-    last = min([knots[-1], *(turn.at for turn in turns if not turn.is_inside and turn.share_below >= 0.5)])
-    between = [turn.at for turn in turns if turn.is_inside] or knots[1:-1]
+    turns = [turn for at in groups for turn in _turns(model, name, at) if knots[0] < turn.at < knots[-1]]
+    in_tails = [turn for turn in turns if not turn.is_inside and len(groups) == 1]
+    first = max([knots[0], *(turn.at for turn in in_tails if turn.share_below < _TURN_EDGE)])
+    last = min([knots[-1], *(turn.at for turn in in_tails if turn.share_below > 1 - _TURN_EDGE)])
+    cuts: list[float] = []
+    for at in sorted(turn.at for turn in turns if first < turn.at < last and (turn.is_inside or in_tails)):
+        if not cuts or at - cuts[-1] > _SLIVER * (last - first):  # groups that turn together share a cut
+            cuts.append(at)
+    between = cuts or _before_a_lone_value(model, name) or knots[1:-1]
     return sorted({first, *(each for each in between if first < each < last), last})
+
+
+def _before_a_lone_value(model: FittedModel, name: str) -> list[float]:
+    """A parabola can invent a turn before the outermost of a few values, so the data must show it too."""
+    values, data = model.design.variables[name].values, model.fit.data
+    distinct, y = np.unique(values), data.y if data.sizes is None else data.y / data.sizes
+    if not 2 < len(distinct) <= _FEW_VALUES or model.categories:
+        return []
+    trend = np.sign(np.corrcoef(values, y)[0, 1])
+    cuts = []
+    for low, high, inner in ((*distinct[:2], distinct[1]), (*distinct[-2:], distinct[-2])):
+        before, after = y[values == low], y[values == high]
+        error = np.sqrt(before.var() / len(before) + after.var() / len(after))
+        if trend * (after.mean() - before.mean()) < -2 * error:
+            cuts.append(float(inner))
+    return cuts
 
 
 def _stretches(
@@ -97,7 +122,7 @@ def _stretches(
     )
 
 
-def _turns(model: FittedModel, name: str) -> Iterator[Turn]:
+def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]:
     from scipy.optimize import brentq  # slow to import
 
     if model.categories:
@@ -105,16 +130,21 @@ def _turns(model: FittedModel, name: str) -> Iterator[Turn]:
     design, coefficients = model.design, model.fit.equations[0] @ model.fit.coordinates
 
     def slope(at: float) -> float:
-        return float(mean_row(model.outline, {name: Derivative()}, {name: at}) @ coefficients)
+        return float(mean_row(model.outline, {name: Derivative()}, {**moderator, name: at}) @ coefficients)
 
     values = design.variables[name].values
-    distinct = np.unique(values)
+    distinct, cases = np.unique(values), design.cases
     for low, high in pairwise(np.linspace(values.min(), values.max(), _GRID).tolist()):
         if (slope(low) > 0) != (slope(high) > 0):
             at = float(brentq(slope, low, high, xtol=1e-12 * (high - low)))
-            below = int(np.count_nonzero(values < at))
+            below = design.mean((values < at).astype(float))
             # One value beyond a turn, or two among many, is no stretch of curve, however many rows it has.
             beyond = min(np.count_nonzero(distinct < at), np.count_nonzero(distinct > at))
             if beyond > (1 if len(distinct) <= _FEW_VALUES else 2):
-                is_inside = min(below, design.n - below) >= max(_TURN_EDGE * design.n, FEWEST_ON_A_SIDE)
-                yield Turn(at, slope(low) > 0, below / design.n, is_inside)
+                share = min(below, 1 - below)
+                yield Turn(
+                    at,
+                    slope(low) > 0,
+                    below,
+                    share >= _TURN_EDGE and round(share * cases) >= FEWEST_ON_A_SIDE,
+                )

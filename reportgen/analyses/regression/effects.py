@@ -157,5 +157,7 @@ def groups_apart(model: FittedModel) -> dict[str, dict[str, int]]:
         }
         shared = np.all([(low <= values) & (values <= high) for low, high in ranges.values()], axis=0)
         if (apart or interacts) and shared.mean() < _LEAST_OVERLAP:
-            found[f"{factor},{number}"] = apart
+            found[f"{factor},{number}"] = (
+                apart if shared.any() or len(ranges) > 2 else {}
+            )  # else both are apart
     return found

@@ -8,10 +8,12 @@ import numpy as np
 from reportgen.analyses.independence import Treatment, correlated_within, repeated_rows, serial_correlation
 from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import HIGH_VIF, SMALL_SAMPLE, Notice
+from reportgen.analyses.regression.effect_sizes import recoded
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import ModelResult, PileUp
 from reportgen.analyses.regression.robustness import influential
+from reportgen.stats.basis import variance_inflation
 from reportgen.support.arrays import Floats
 
 _ROWS_A_COEFFICIENT = 5
@@ -109,13 +111,16 @@ def _codes(run: Run, model: FittedModel) -> Iterator[Notice]:
 
 def _collinearity(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
     design, vif = model.design, result.diagnostics.vif
-    # Powers overlap by their nature, and what overlaps with them is inflated too.
-    curved = {part.variable for part in design.formula.parts if part.power > 1}
     inflation = {
-        term.key: vif.get(term.key, 1) ** (1 / len(design.columns_of(term)))
-        for term in design.formula.terms
-        if not curved & set(term.variables)
+        term.key: vif.get(term.key, 1) ** (1 / len(design.columns_of(term))) for term in design.formula.terms
     }
+    # Powers overlap by their nature, so a curve is judged as one block.
+    for name in dict.fromkeys(part.variable for part in design.formula.parts if part.power > 1):
+        own = [term for term in design.formula.terms if name in term.variables]
+        inflation = {key: value for key, value in inflation.items() if key not in (term.key for term in own)}
+        columns = design.columns_of(*own)
+        if basis := recoded(design, "centered"):
+            inflation[name] = variance_inflation(basis, columns) ** (1 / len(columns))
     if inflated := tuple(key for key, value in inflation.items() if value > HIGH_VIF):
         largest = max(inflation.values())
         message = (

@@ -9,6 +9,7 @@ from reportgen.analyses.regression.averaging import Change, Derivative, differen
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import Coefficient, ModelResult, Recentered
 from reportgen.data.design import Design, untransformed
+from reportgen.families.results import RandomEffects
 from reportgen.formula.terms import Part
 
 
@@ -21,7 +22,25 @@ def recentered(model: FittedModel, result: ModelResult) -> Recentered | None:
         key: at_means(model, own, index).coefficients
         for index, (key, own) in enumerate(result.equations.items())
     }
-    return replace(at_means(model, result.coefficients), equations=equations)
+    random = {
+        key: moved for key, found in result.random.items() if (moved := _random_at_means(design, found))
+    }
+    return replace(at_means(model, result.coefficients), equations=equations, random=random)
+
+
+def _random_at_means(design: Design, found: RandomEffects) -> RandomEffects | None:
+    """Of an intercept and one correlated slope, which is the usual growth model."""
+    part = next((each for each in _uncentered(design) if list(found.sd) == ["intercept", each.key]), None)
+    if part is None or not found.correlations:
+        return None
+    (at_zero, slope), ((pair, r),), mean = (
+        found.sd.values(),
+        found.correlations.items(),
+        design.moments[part.base][0],
+    )
+    spread = max(at_zero**2 + 2 * mean * r * at_zero * slope + (mean * slope) ** 2, 0) ** 0.5
+    correlations = {pair: float(np.clip((r * at_zero + mean * slope) / spread, -1, 1))} if spread else {}
+    return replace(found, sd={**found.sd, "intercept": spread}, correlations=correlations)
 
 
 def _uncentered(design: Design) -> list[Part]:

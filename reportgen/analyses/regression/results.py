@@ -55,6 +55,7 @@ class Recentered:
     crude: dict[str, Coefficient] = field(default_factory=dict)
     equations: dict[str, dict[str, Coefficient]] = field(default_factory=dict)
     thresholds: tuple[Estimate, ...] = ()
+    random: dict[str, RandomEffects] = field(default_factory=dict)  # of groupings whose intercept moves too
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from reportgen.analyses.regression.results import Refit
 from reportgen.analyses.regression.verdicts import Reported, compared
 from reportgen.errors import InputError
 from reportgen.families.concerns import OVERDISPERSED
+from reportgen.families.fitted import Request
 from reportgen.formula.terms import RandomTerm, Term
 from reportgen.stats.results import Inestimable
 from reportgen.support.arrays import Ints
@@ -68,6 +69,13 @@ def _other_models(run: Run, model: FittedModel, switched: bool) -> Iterator[tupl
         yield "classical", with_inference(run, original, fit, hc3=False)
     elif _doubts_variance(model) and not model.inference.is_robust and fit.diagnostics().max_leverage != 1:
         yield "hc3", with_inference(run, original, fit, hc3=True)
+    elif (
+        model.inference.resamples
+        and fit.least_squares
+        and fit.data.clusters is None
+        and fit.diagnostics().max_leverage != 1
+    ):
+        yield "hc3", FittedModel(original, fit, fit.inference(Request(run.level, hc3=True)))
     for name, other in others.items():
         try:
             refitted = with_inference(run, other, other.family.fit(other.data(fit.data.basis)), hc3=False)

@@ -309,7 +309,10 @@ class Model:
             key: term
             for key, term in self.outline.focal_terms.items()
             if key not in turning
-            and not any(each.speaks_for(term.variables) and each.effect != key for each in found)
+            and (
+                any(each.effect == key for each in found)
+                or not any(each.speaks_for(term.variables) for each in found)
+            )
         }
 
     def _runs_both_ways(self, found: Breakdown) -> bool:

@@ -69,8 +69,9 @@ def estimates_figure(models: list[Model]) -> Illustration | None:
         tuple(layers),
     )
     averaged = any(first.is_averaged(term) for term in first.outline.focal_terms.values())
+    subject = "adjusted associations" if len(first.design.formula.predictors) > 1 else "association"
     return illustration(
-        f"adjusted associations with {first.response}" + (in_model(first) if len(models) == 1 else ""),
+        f"{subject} with {first.response}" + (in_model(first) if len(models) == 1 else ""),
         Plot((panel,), legend=tuple(model.heading for model in models) if len(models) > 1 else ()),
         f"Forest plot of {'; '.join(names)}, with confidence intervals.",
         f"Error bars show {first.interval_method}{first.notation.percent_level()} confidence intervals.",

@@ -31,7 +31,13 @@ def main_figure(group: Group) -> Illustration | None:
     if not models:
         return None
     if any(model.spec.case_control for model in models):
-        return estimates_figure(group.described[-1:])
+        drawn = models if group.tie == "levels" else group.described[-1:]
+        is_curved = any(model.is_curved(name) for model in drawn for name in focal)
+        return (
+            None
+            if is_curved or group.tie == "outcomes" or len(drawn) > _MOST_SERIES
+            else estimates_figure(drawn)
+        )
     if group.tie == "steps" and len(models) > 1 and not models[-1].spec.focus:
         earlier = set(models[0].design.formula.terms)
         added = {

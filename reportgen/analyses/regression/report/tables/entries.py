@@ -242,8 +242,9 @@ def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
     steps = {
         column.key: model.step(column.term) * model.divisor(column.term) for column in model.design.columns
     }
-    for key, found in model.result.random.items():
-        names["intercept"] = _random_intercept(model, key)
+    moved = model.result.recentered.random if model.result.recentered else {}
+    for key, found in (model.result.random | moved).items():
+        names["intercept"] = run("intercept") if key in moved else _random_intercept(model, key)
         yield (
             ("random", key),
             Line(fill("Random effects: {} (*n* = {})", model.units(key).plural, f"{found.n:,}")),
@@ -271,7 +272,7 @@ def _random_intercept(model: Model, grouping: str) -> Inlines:
     parts = dict.fromkeys(
         p.base for term in terms for p in term.parts if p.variable in moved and not p.centered
     )
-    zeros = [fill("{} = 0", model.part_name(part)) for part in parts]
+    zeros = [fill("{} = 0, uncentered", model.part_name(part)) for part in parts]
     return fill("intercept (at {})", series(zeros)) if zeros else run("intercept")
 
 

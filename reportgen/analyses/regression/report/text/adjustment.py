@@ -17,7 +17,9 @@ _MOST_IN_FULL = 2
 
 
 def adjustment(model: Model) -> list[Sentence]:
-    return [*_changed_verdicts(model), *_reversals(model), *_unequal_slopes(model), *_extrapolations(model)]
+    is_first = model.outcome.id == model.spec.outcomes[0]  # the overlap is the same for each outcome
+    overlap = _extrapolations(model) if is_first else ()
+    return [*_changed_verdicts(model), *_reversals(model), *_unequal_slopes(model), *overlap]
 
 
 def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Sentence]:
@@ -63,9 +65,12 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
         if model.spec.crude
         else [model.notation.test(each.test) for each in model.result.crude_effects.values()]
     )
+    outcome = wording.in_sentence(model.outcome.label) if len(model.spec.formulas) > 1 else None
     for before, labels in changed.items():
         if labels:
-            yield Sentence("findings.unadjusted", predictors=labels, before=before, tests=tests)
+            yield Sentence(
+                "findings.unadjusted", outcome=outcome, predictors=labels, before=before, tests=tests
+            )
 
 
 def _reversals(model: Model) -> Iterator[Sentence]:

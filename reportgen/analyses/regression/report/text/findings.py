@@ -85,7 +85,11 @@ def _effect(voice: Voice, key: str) -> list[Sentence]:
         (each for each in model.result.breakdowns if each.effect == key and each.of in each.by), None
     )
     if curve and curve.is_curves_by_group:
-        return list(curves.curves_by_group(voice, curve))
+        is_probed = any(each.effect == key and each is not curve for each in model.result.breakdowns)
+        return [
+            *curves.curves_by_group(voice, curve),
+            *(moderation.interaction(voice, key) if is_probed else ()),
+        ]
     if curve and sizes.is_directed(model, effect):
         return list(curves.curve(voice, term, curve))
     return list(moderation.interaction(voice, key))

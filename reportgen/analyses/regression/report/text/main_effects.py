@@ -129,7 +129,9 @@ def in_categories(voice: Voice, name: str, equations: list[Model]) -> Sentence:
         alike=having(signs[first]),
         opposite=having(-signs[first]),
         unclear=[
-            category(each) for each in model.equations if each.equation not in (e.equation for e in equations)
+            joined(", ", [category(each), model.notation.p_phrase(test)])
+            for each in model.equations
+            if (test := each.own(effect).test) and not sizes.is_directed(model, each.own(effect))
         ],
     )
 

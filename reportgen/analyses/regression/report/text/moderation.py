@@ -56,6 +56,15 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
     scale = ""
     if found.ratio and symbol == fill("*b*"):
         scale = " in log odds" if model.scale_name.startswith("log odds") else " on the log scale"
+    numbers = [name for name in term.variables if not model.variable(name).levels]
+    if (
+        len(term.parts) == 2
+        and len(numbers) == 1
+        and _has_plain_size(model, term)
+        and all(p.power == 1 for p in term.parts)
+    ):
+        step = sizes.step_words(model, numbers[0], model.step(term))
+        scale += "" if step == "unit" else f" per {step}"
     estimate = run(
         "average " if model.is_averaged(term) else "",
         kind if model.is_measure else "",
@@ -68,12 +77,14 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
 def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     model = voice.model
     term, effect = model.outline.effect_terms[key], model.own(model.result.effects[key])
-    parts = [each for each in model.result.breakdowns if each.effect == key]
+    parts = [each for each in model.result.breakdowns if each.effect == key and not each.is_curves_by_group]
     significant = sizes.is_directed(model, effect)
     is_simple = len(term.parts) == 2 and parts and len(model.variable(parts[0].of).levels) < 3
-    # Where curves differ, each one's average slope says how.
+    # Where curves differ along several moderators, each one's average slope says how.
     if significant and not parts and len(term.parts) > 1:
-        parts = [each for each in model.result.breakdowns if {each.of, *each.by} == set(term.variables)]
+        parts = [
+            each for each in model.result.breakdowns if sorted([each.of, *each.by]) == sorted(term.variables)
+        ]
     if significant and is_simple and not model.outline.is_experiment:
         yield _dependence(voice, parts[0], term_statistics(model, term, effect, "interaction "))
     else:

@@ -202,7 +202,6 @@ def details(group: Group) -> Iterator[Sentence]:
             "model.exposure",
             exposure=wording.in_sentence(exposure_name),
             unit=model.rate_unit,
-            row=context.row.singular if is_repeated else None,
         )
     if result.total and result.total.exposure and group.tie not in ("outcomes", "levels") and not is_repeated:
         exposure, variable = Noun(model.exposure_unit), model.variable(model.spec.exposure or "")
@@ -237,7 +236,7 @@ def details(group: Group) -> Iterator[Sentence]:
         cases = {"cases": f"{result.events:,}", "controls": f"{total - result.events:,}"}
         yield (
             Sentence("model.cases", **cases)
-            if model.spec.case_control
+            if any(each.spec.case_control for each in group.models)
             else Sentence(
                 "model.events",
                 outcome=model.event,

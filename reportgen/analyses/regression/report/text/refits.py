@@ -10,6 +10,7 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text import comparing, contrasts
 from reportgen.analyses.regression.results import ChangedFollowUp, Refit
 from reportgen.apa import numbers, wording
+from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.document.inlines import fill, joined, run
@@ -59,7 +60,8 @@ def robustness(group: Group) -> list[Sentence]:
         remedies = list(held[group.described[0]].values())
         # Of competing models, those that the text passes over may not have held.
         place = plain_text(run("in ", names_of(group.described))) if group.tie == "compared" else ""
-        return [_held_sentence(group.described, remedies, place)] if remedies else []
+        shifts = [each for model, where in places.items() for each in _shifts(model, where)]
+        return [_held_sentence(group.described, remedies, place), *shifts] if remedies else []
     # An influential row is worth a mention even where another check changed something. It comes first, so that
     # "the same" refers to the findings.
     influential = {
@@ -68,6 +70,7 @@ def robustness(group: Group) -> list[Sentence]:
     }
     return [
         *(_held_sentence([model], own, places[model]) for model, own in influential.items() if own),
+        *(each for model, own in influential.items() if own for each in _shifts(model, places[model])),
         *sentences,
     ]
 
@@ -133,7 +136,6 @@ def _held(model: Model) -> dict[tuple[str, tuple[int, ...]], Sentence]:
 
 def _held_sentence(models: list[Model], remedies: list[Sentence], place: str) -> Sentence:
     overall = any(model.result.equations for model in models)  # their single equations are not compared
-    shifts = [shift for model in models for shift in _shifts(model)]
     several = len(models) > 1 or len(models[0].reported_terms) > 1 or bool(models[0].result.contrasts)
     covariate_changed = any(refit.changed for model in models for refit in _checks(model).values())
     focus = [wording.in_sentence(models[0].variable(name).label) for name in models[0].outline.focus]
@@ -144,43 +146,45 @@ def _held_sentence(models: list[Model], remedies: list[Sentence], place: str) ->
         where=place,
         overall=overall,
         several=several,
-        shifts=shifts,
     )
 
 
-def _shifts(model: Model) -> Iterator[Sentence]:
-    """Significant estimates that influential cases move far, or random slopes blur, without changing the verdict."""
-    widened = model.result.robustness.get("random_slopes")
-    for key, after in (widened.effects or {}).items() if widened else ():
-        before, term = model.result.effects[key], model.reported_terms.get(key)
-        if (
-            term
-            and (se := before.se)
-            and (se_after := after.se or 0) > _BLURRED * se
-            and sizes.is_directed(model, before)
-        ):
-            yield Sentence(
-                "cautions.blurred", name=_effect_name(model, term), times=numbers.fixed(se_after / se, 1)
-            )
-    held = {name for name, _ in _held(model)}
-    refit = next((model.result.robustness[name] for name in held if name.startswith("without_")), None)
-    for key, term in model.reported_terms.items():
-        before = model.result.effects[key]
-        after = refit.effects[key] if refit and refit.effects else before
-        pairs = zip(before.contrasts.values(), after.contrasts.values(), strict=True)
-        changes = [
-            (new.estimate or 0) / old.estimate - 1
-            for old, new in pairs
-            if old.estimate and sizes.is_directed(model, old)
-        ]
-        if abs(change := max(changes, key=abs, default=0)) > _LARGE_SHIFT:
-            yield Sentence(
-                "cautions.shift",
-                name=_effect_name(model, term),
-                partly=before.estimate is None,
-                larger=change > 0,
-                percent=numbers.fixed(100 * abs(change), 0),
-            )
+def _shifts(model: Model, place: str) -> Iterator[Sentence]:
+    """Significant estimates that a refit moves far or blurs, without changing the verdict."""
+    for name, _ in _held(model):
+        refit = model.result.robustness[name]
+        if name == "random_slopes" or name.startswith("without_"):
+            shifts = [each for key in model.reported_terms if (each := _shift(model, refit, key))]
+            if shifts:
+                yield Sentence(
+                    "cautions.shifts", where=place, remedy=_remedy(model, name, refit), shifts=shifts
+                )
+
+
+def _shift(model: Model, refit: Refit, key: str) -> Sentence | None:
+    before, after = model.result.effects[key], (refit.effects or {})[key]
+    pairs = zip(before.contrasts.values(), after.contrasts.values(), strict=True)
+    changes = [
+        (new.estimate or 0) / old.estimate - 1
+        for old, new in pairs
+        if old.estimate and sizes.is_directed(model, old)
+    ]
+    name, found = _effect_name(model, model.outline.effect_terms[key]), sizes.single(after)
+    if abs(change := max(changes, key=abs, default=0)) > _LARGE_SHIFT:
+        has_ratio = found and not model.is_measure and key in model.design.variables
+        return Sentence(
+            "cautions.shift",
+            name=name,
+            partly=before.estimate is None,
+            larger=change > 0,
+            percent=numbers.fixed(100 * abs(change), 0) if model.is_measure else None,
+            ratio=equals(model.ratio_symbol, sizes.printed_ratio(model, found).value)
+            if found and has_ratio
+            else None,
+        )
+    if changes and refit.slopes_added and before.se and after.se and after.se > _BLURRED * before.se:
+        return Sentence("cautions.blurred", name=name, times=numbers.fixed(after.se / before.se, 1))
+    return None
 
 
 def _changes(model: Model, place: str) -> Iterator[Sentence]:
