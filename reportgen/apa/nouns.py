@@ -49,7 +49,7 @@ class Noun:
 
     @property
     def plural(self) -> str:
-        head, rest = head_of(self.singular)
+        head, rest = (self.singular, "") if " × " in self.singular else head_of(self.singular)
         start, _, word = head.rpartition(" ")
         if word in _IRREGULAR or word in _UNCHANGING or word in _IRREGULAR.values():
             word = _IRREGULAR.get(word, word)

@@ -65,7 +65,7 @@ class Curvature:
 
     def is_clear(self, of_events: bool = False) -> bool:
         """Large enough to matter. The residuals of single events and small counts are nearly all noise."""
-        return self.p < 0.01 and self.share > (0.005 if of_events else 0.02)
+        return self.p < 0.01 and self.share > (0.005 if of_events else 0.01)
 
 
 def strongest_curvature(

@@ -50,3 +50,11 @@ def test_two_curves_of_nearly_one_variable_are_collinear():
     x, jitter, y = np.random.default_rng(3).normal(size=(3, 200))
     found = results_of({"x": x, "z": x + jitter / 30, "y": y}, models={"m": "y ~ x + x^2 + z + z^2"})
     assert "collinearity" in [notice.code for notice in found.notices]
+
+
+def test_a_curved_trend_in_a_series_is_noticed():
+    year, noise = np.arange(1900, 2020), np.random.default_rng(4).normal(size=120)
+    model = {"formula": "y ~ year", "time": "year"}
+    for bend in (0, 0.0005):
+        found = results_of({"year": year, "y": noise + bend * (year - 1940) ** 2}, models={"m": model})
+        assert ("nonlinearity" in [notice.code for notice in found.notices]) == bool(bend)

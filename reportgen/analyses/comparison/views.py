@@ -28,6 +28,8 @@ def _added_name(model: Model, term: Term) -> Inlines:
         return run(part_in_words(model, term.parts[0]))
     if len(model.design.formula.predictors) == 1:
         return run(f"a {model.power_name(term)}")
+    if len(term.parts) == 1:
+        return run(f"a {model.power_name(term)} of {model.variable(term.variables[0]).label}")
     return model.effect_name(term)
 
 

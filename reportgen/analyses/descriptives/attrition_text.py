@@ -20,6 +20,7 @@ _NOTABLE_DIFFERENCE = 0.2  # standard deviations
 _STANDARD_ERRORS = 1.5  # among a few rows, a smaller difference is noise
 _MOST_NAMED = 3
 _MOST_GAPS = 4
+_FEW_KNOWN = 30
 
 
 def _sample_sizes(context: Context) -> set[int]:
@@ -73,7 +74,8 @@ def incomplete(context: Context) -> list[Sentence | None]:
 
 def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     def compared(name: str, found: Difference) -> Sentence:
-        variable, known = context.variable(name), Count(found.known) if 2 * found.known < lost.rows else None
+        is_few = found.known < min(lost.rows, max(lost.rows / 2, _FEW_KNOWN))
+        variable, known = context.variable(name), Count(found.known) if is_few else None
         if found.level is None:
             theirs, kept = values_text(context, name, found.lost, found.kept)
             values = wording.versus(theirs, with_unit(context, name, kept), variable.unit)

@@ -94,6 +94,8 @@ class Entry:
             for name in (self.spec.x, *self.spec.mediators, self.spec.y)
             if name != start
         )
+        if step == 1 and of == unit:
+            return NO_UNITS  # nor is years per year
         per = wording.step_name(step, unit)
         return Units(of, f"{per} of {self.label(start)}" if unit and unit in others else per)
 

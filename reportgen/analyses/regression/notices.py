@@ -161,7 +161,7 @@ def _influence(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
     subject = f"Data rows {listed} are" if len(cases) > 1 else f"Data row {listed} is"
     yield Notice(
         "influential",
-        f"{subject} influential (Cook's D above 1, or leverage 1). {remedy}",
+        f"{subject} influential (Cook's D above 1, or leverage 1). {remedy} Blank rows are not counted.",
         cases=cases,
         value=largest,
     )

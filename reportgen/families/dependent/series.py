@@ -1,5 +1,7 @@
 """A fitted regression of one series with AR(1) errors."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from reportgen.families.dependent.base import FittedDependent
@@ -8,9 +10,13 @@ from reportgen.families.fitted import DiagnosticPlot, PlotWords, Request
 from reportgen.families.identity import FittedIdentity
 from reportgen.families.model_data import ModelData
 from reportgen.families.results import Concern, Diagnostics, FitStatistics
+from reportgen.stats.basis import factorise
 from reportgen.stats.inference import Inference
-from reportgen.stats.residuals import shapiro_wilk
+from reportgen.stats.least_squares import fit_least_squares
+from reportgen.stats.residuals import Curvature, shapiro_wilk, strongest_curvature
+from reportgen.stats.results import Aliased
 from reportgen.stats.series import fit_series
+from reportgen.support.arrays import Floats
 
 _SHORT = 50
 _FEW_INDEPENDENT = 20  # observations that would estimate a mean as precisely
@@ -37,6 +43,21 @@ class FittedSeries(FittedDependent, FittedIdentity):
 
     def diagnostics(self) -> Diagnostics:
         return Diagnostics(None, None, {}, shapiro_wilk(self.fit.whitened_residuals))
+
+    def curvature(self, candidates: Iterable[Floats]) -> Curvature | None:
+        """By least squares, after each row has lost what the one before predicts of it."""
+        order = np.argsort(self.time)
+
+        def whitened(values: Floats) -> Floats:
+            return values[order][1:] - self.fit.ar1 * values[order][:-1]
+
+        try:
+            basis = factorise(whitened(self.data.basis.columns[:, 1:]))
+        except Aliased:  # the changes of a trend are constant
+            return None
+        return strongest_curvature(
+            fit_least_squares(basis, whitened(self.data.y)), map(whitened, candidates), None
+        )
 
     def diagnostic_plot(self, words: PlotWords) -> DiagnosticPlot:
         order = np.argsort(self.time)

@@ -20,7 +20,7 @@ _LARGEST_EXPONENT = 30
 
 def _rows(model: Model) -> Iterator[tuple[str, Coefficient, float]]:
     """Each row's name, its estimate, and what that is multiplied by. Ratios keep the steps of the text."""
-    for name in (name for name in model.outline.focus if name in model.result.effects):
+    for name in (name for name in model.outline.focus if name in model.reported_terms):
         effect, variable = model.result.effects[name], model.variable(name)
         for key, found in (effect.differences or {}).items():
             labels = (

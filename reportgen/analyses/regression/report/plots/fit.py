@@ -120,7 +120,9 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
     as_curve = as_curve and model.spec.trials is None and values.max() < _SQUEEZED * np.median(values)
     logged = [name for name in names if draw.is_logged(model, name) and not as_curve]
     # Adjusted points of a logged outcome can lie far above the rest.
-    log = (bool(logged) or len(model.design.formula.predictors) > 1) and draw.is_plain_log(model)
+    log = (
+        bool(logged or model.variable(names[0]).levels) or len(model.design.formula.predictors) > 1
+    ) and draw.is_plain_log(model)
     # On a plain axis, the steepest panel of counts would flatten the others, and any power would look convex.
     log = log or (model.outline.outcome_kind == "count" and (len(names) > 1 or bool(logged)))
     axes = [*([model.outcome.label] if log else []), *(model.variable(name).label for name in logged)]

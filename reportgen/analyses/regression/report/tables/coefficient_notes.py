@@ -9,7 +9,7 @@ from reportgen.analyses.regression.report.measures import headline_measures
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.cells import key_note
 from reportgen.apa.wording import measured_in, sentence_case
-from reportgen.document.inlines import Content, fill, series
+from reportgen.document.inlines import Content, fill, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import LOGARITHMS
 
@@ -72,7 +72,7 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         )
     is_labelled = len(models) == 1 and not (first.spec.crude or first.result.equations)
     for model in models:
-        yield from _coding(model, is_labelled)
+        yield from _coding(model, models, is_labelled)
     if (
         len(models) == 1
         and first.result.fit.r2 is not None
@@ -98,7 +98,7 @@ def _scale(model: Model, headers: Collection[str]) -> Inlines:
         return (
             fill("{} = {}.", model.ratio_symbol, ratio.name)
             if "exp(b)" in headers
-            else fill("Coefficients for {} are on the log scale.", model.scale_name)
+            else run("Coefficients for a log-transformed outcome are on the log scale.")
         )
     if model.outline.vocabulary.in_outcome_units:
         return ()
@@ -109,14 +109,17 @@ def _scale(model: Model, headers: Collection[str]) -> Inlines:
     )
 
 
-def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
+def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Content]:
     """With `is_labelled`, a row says where its coefficient applies if it can."""
     parts = model.design.formula.parts
     if model.outline.plan.level is None:
         for part in dict.fromkeys(part.base for part in parts if part.centered):
             centered = next(each for each in parts if each.base == part and each.centered)
             at = _center(model, part.variable, conditions.origin(model, centered))
-            yield sentence_case(f"{model.variable(part.variable).label} was centered at {at}.")
+            label = model.variable(part.variable).label
+            uses = (p for each in models for p in each.design.formula.parts if p.base == part)
+            where = "" if all(each.centered for each in uses) else f"in {model.name}, "
+            yield sentence_case(f"{where}{label} was centered at {at}.")
         if moved := model.result.recentered:
             for name, value in moved.at.items():
                 label, at = model.variable(name).label, _center(model, name, value)
@@ -129,6 +132,10 @@ def _coding(model: Model, is_labelled: bool) -> Iterator[Content]:
     lower = (term for term in model.design.formula.terms if model.design.conditions(term))
     if any(not (is_labelled and conditions.row_setting(model, term)) for term in lower):
         yield _lower_order(model)
+        if any(len(term.parts) > 1 for term in model.design.formula.terms) and any(
+            p.power > 1 for p in parts
+        ):
+            yield "A curve’s linear term is its slope at that point."
     powers = (term for term in model.design.formula.terms if any(part.power > 1 for part in term.parts))
     if any(model.step(term) * model.divisor(term) != 1 for term in powers):
         yield "A power is rescaled by the divisor shown."
@@ -170,9 +177,4 @@ def _lower_order(model: Model) -> str:
         )
         origin = origins[centered == {True}]
         return f"The linear term of a curve is its slope {origin}."
-    curved = (
-        " A curve’s linear term is its slope at that point."
-        if any(part.power > 1 for part in model.design.formula.parts)
-        else ""
-    )
-    return f"A lower-order coefficient applies where the variables that it interacts with are {settings}.{curved}"
+    return f"A lower-order coefficient applies where the variables that it interacts with are {settings}."

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model, names_of
-from reportgen.analyses.regression.report.text.refits import follow_up_name
+from reportgen.analyses.regression.report.text.follow_ups import follow_up_name
 from reportgen.analyses.regression.results import Effect, rescaled
 from reportgen.apa import numbers
 from reportgen.apa.level_names import directed_label

@@ -28,7 +28,9 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
     if sizes.single(effect) and not any(each.compare == "weights" for each in sets.values()):
         yield voice.claim([_single(voice, name, effect, qualifier)], where)
     else:
-        has_ends = sizes.is_directed(model, effect) and model.outline.is_experiment and not sets
+        is_ranked = sizes.is_directed(model, effect) and model.outline.is_experiment
+        # Where an interaction is significant, the order on average may hold in none of its cells.
+        has_ends = is_ranked and not sets and not varies(model, model.outline.effect_terms[name])
         yield comparing.omnibus(
             voice, name, effect, where, comparing.ends_of(voice, name) if has_ends else None
         )
@@ -38,7 +40,7 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
                 unplanned = all(each.compare != "weights" for each in sets.values())
                 voice.opening = "however, in the comparisons of single levels" if unplanned else "however"
             yield from contrasts.contrasts(voice, sets, again=True)
-        elif sizes.is_directed(model, effect) and not has_ends:
+        elif sizes.is_directed(model, effect) and not is_ranked:
             yield comparing.against_reference(voice, name, effect.differences or {}, qualifier)
     if _gives_fitted(model, name):
         yield comparing.fitted_by_level(voice, name)

@@ -23,6 +23,7 @@ from reportgen.analyses.regression.report.text import (
     refits,
 )
 from reportgen.analyses.regression.report.text.adjustment import adjustment, earlier_steps
+from reportgen.analyses.regression.report.text.follow_ups import follow_ups
 from reportgen.analyses.regression.report.text.many_models import in_brief
 from reportgen.analyses.regression.report.text.predictions import predictions
 from reportgen.analyses.regression.report.text.simple_effects import needs_table
@@ -167,7 +168,7 @@ class Section:
         else:
             parts = [list(self._findings(model)) for model in group.described]
         closing = list(self._closing())
-        if checks := [*refits.robustness(group), *refits.follow_ups(group)]:
+        if checks := [*refits.robustness(group), *follow_ups(group)]:
             closing += [*checks[:-1], self._point(checks[-1], self._own_group("robustness_table"))]
         closing += cautions.cautions(group)
         figure = self._own_group("figure")
@@ -273,6 +274,11 @@ class Section:
         crossed = any(model.variable(each.of).levels and len(each.by) == 1 for each in result.breakdowns)
         has_cells = crossed and model.outline.is_experiment and result.cell_means
         if has_cells and self._group.tie == "alone" and not self._has_described_means(model):
+            yield self._own(model, "means_table")
+        is_untold = not (result.breakdowns or result.contrasts) and any(
+            len(model.variable(name).levels) > 2 for name in model.outline.focus
+        )
+        if is_untold and result.random and model.outline.is_experiment and self._group.tie == "alone":
             yield self._own(model, "means_table")
         if (
             0 < len(result.thresholds) < _MOST_CATEGORIES
