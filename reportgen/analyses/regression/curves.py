@@ -87,7 +87,9 @@ def _cut_at_turns(
     last = min([knots[-1], *(turn.at for turn in in_tails if turn.share_below > 1 - _TURN_EDGE)])
     cuts: list[float] = []
     for at in sorted(turn.at for turn in turns if first < turn.at < last and (turn.is_inside or in_tails)):
-        if not cuts or at - cuts[-1] > _SLIVER * (last - first):  # groups that turn together share a cut
+        # Groups that turn together share a cut, and none gives the others a sliver at an end.
+        neighbours = cuts if len(groups) == 1 else [first, *cuts, last]
+        if all(abs(at - other) > _SLIVER * (last - first) for other in neighbours):
             cuts.append(at)
     between = cuts or _before_a_lone_value(model, name) or knots[1:-1]
     return sorted({first, *(each for each in between if first < each < last), last})
