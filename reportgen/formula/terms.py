@@ -34,6 +34,10 @@ class Part:
         """The transformed variable, before centring and powers."""
         return replace(self, centered=False, power=1)
 
+    @property
+    def is_unshifted_log(self) -> bool:
+        return self.transform in LOGARITHMS and not self.shift
+
 
 @dataclass(frozen=True)
 class Term:

@@ -30,9 +30,11 @@ def _reranking(run: Run, models: dict[str, FittedModel]) -> Reranking | None:
     if any(model.fit.data.random for model in models.values()):
         return None  # their influence is by unit
     removed = np.unique(np.concatenate([removable(each, influential(each)) for each in models.values()]))
+    if not len(removed):
+        return None
     kept, criteria = np.setdiff1d(np.arange(first.design.n), removed), {}
     for name, model in models.items():
-        refitted = on_fewer_rows(run, model, kept) if len(removed) else None
+        refitted = on_fewer_rows(run, model, kept)
         if not refitted or (aicc := refitted.fit.statistics(refitted.inference).aicc) is None:
             return None
         criteria[name] = aicc

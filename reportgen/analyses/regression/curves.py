@@ -24,8 +24,9 @@ _GRID = 50
 
 def curve(model: FittedModel, key: str, term: Term) -> Breakdown:
     name = term.variables[0]
-    knots = _cut_at_turns(model, name, _knots(model, name, term.parts[0].power))
-    return Breakdown(key, name, (name,), _stretches(model, name, knots), tuple(_turns(model, name, {})))
+    turns = tuple(_turns(model, name, {}))
+    knots = _cut_at_turns(model, name, _knots(model, name, term.parts[0].power), [turns])
+    return Breakdown(key, name, (name,), _stretches(model, name, knots, {}), turns)
 
 
 def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
@@ -43,15 +44,18 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
         by = design.variables[moderators.pop()]
         if len(by.levels) > _MOST_GROUPS:
             continue
+        rows = [row for term in products for row in effect_rows(model, term, {}).values()]
+        test = model.inference.joint_test(model.in_all_equations(np.array(rows)))
+        if not model.is_significant(test):
+            continue
         groups = {
             key: {by.id: at} for key, at in probe_points(design, by.id).items() if by.levels or key != "mean"
         }
-        knots = _cut_at_turns(model, name, _knots(model, name, powers[name]), list(groups.values()))
+        turns = [tuple(_turns(model, name, at)) for at in groups.values()]
+        knots = _cut_at_turns(model, name, _knots(model, name, powers[name]), turns)
         knots = _in_every_group(model, name, by, knots)
         probes = [probe for key in groups for probe in _stretches(model, name, knots, {by.id: key})]
-        rows = [row for term in products for row in effect_rows(model, term, {}).values()]
-        test = model.inference.joint_test(model.in_all_equations(np.array(rows)))
-        if model.is_significant(test) and probes:
+        if probes:
             yield Breakdown(effect_key(leading[-1]), name, (by.id, name), tuple(probes), test=test)
 
 
@@ -78,17 +82,17 @@ def _knots(model: FittedModel, name: str, power: int) -> list[float]:
 
 
 def _cut_at_turns(
-    model: FittedModel, name: str, knots: list[float], groups: Sequence[Settings] = ({},)
+    model: FittedModel, name: str, knots: list[float], by_group: Sequence[Sequence[Turn]]
 ) -> list[float]:
     """No stretch runs through a turn, where its slope would be the mean of a rise and a fall."""
-    turns = [turn for at in groups for turn in _turns(model, name, at) if knots[0] < turn.at < knots[-1]]
-    in_tails = [turn for turn in turns if not turn.is_inside and len(groups) == 1]
+    turns = [turn for own in by_group for turn in own if knots[0] < turn.at < knots[-1]]
+    in_tails = [turn for turn in turns if not turn.is_inside and len(by_group) == 1]
     first = max([knots[0], *(turn.at for turn in in_tails if turn.share_below < _TURN_EDGE)])
     last = min([knots[-1], *(turn.at for turn in in_tails if turn.share_below > 1 - _TURN_EDGE)])
     cuts: list[float] = []
     for at in sorted(turn.at for turn in turns if first < turn.at < last and (turn.is_inside or in_tails)):
         # Groups that turn together share a cut, and none gives the others a sliver at an end.
-        neighbours = cuts if len(groups) == 1 else [first, *cuts, last]
+        neighbours = cuts if len(by_group) == 1 else [first, *cuts, last]
         if all(abs(at - other) > _SLIVER * (last - first) for other in neighbours):
             cuts.append(at)
     between = cuts or _before_a_lone_value(model, name) or knots[1:-1]
@@ -112,7 +116,7 @@ def _before_a_lone_value(model: FittedModel, name: str) -> list[float]:
 
 
 def _stretches(
-    model: FittedModel, name: str, knots: list[float], group: Mapping[str, str] = {}
+    model: FittedModel, name: str, knots: list[float], group: Mapping[str, str]
 ) -> tuple[Probe, ...]:
     at = {by: probe_points(model.design, by)[position] for by, position in group.items()}
     numbers = {by: value for by, value in at.items() if not model.design.variables[by].levels}

@@ -115,11 +115,13 @@ def _collinearity(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
         term.key: vif.get(term.key, 1) ** (1 / len(design.columns_of(term))) for term in design.formula.terms
     }
     # Powers overlap by their nature, so a curve is judged as one block.
-    for name in dict.fromkeys(part.variable for part in design.formula.parts if part.power > 1):
+    curved = dict.fromkeys(part.variable for part in design.formula.parts if part.power > 1)
+    basis = recoded(design, "centered") if curved else None
+    for name in curved:
         own = [term for term in design.formula.terms if name in term.variables]
         inflation = {key: value for key, value in inflation.items() if key not in (term.key for term in own)}
         columns = design.columns_of(*own)
-        if basis := recoded(design, "centered"):
+        if basis:
             inflation[name] = variance_inflation(basis, columns) ** (1 / len(columns))
     if inflated := tuple(key for key, value in inflation.items() if value > HIGH_VIF):
         largest = max(inflation.values())
@@ -203,17 +205,15 @@ def _unequal_cells(model: FittedModel) -> Iterator[Notice]:
     """In repeated measures, the random effects can absorb the spread that the residuals would show."""
     if not (model.outline.is_experiment and model.fit.data.random):
         return
-    from scipy.stats import bartlett  # slow to import
-
     factors = np.array([model.design.variables[name].values for name in model.outline.focus])
     cell = np.unique(factors, axis=1, return_inverse=True)[1].ravel()
     cells = [own for index in range(cell.max() + 1) if np.ptp(own := model.fit.data.y[cell == index])]
     spreads = [float(own.std(ddof=1)) for own in cells]
-    if (
-        len(cells) > 1
-        and (ratio := max(spreads) / min(spreads)) > _CELL_RATIO
-        and bartlett(*cells).pvalue < _CELL_P
-    ):
+    if len(cells) < 2 or (ratio := max(spreads) / min(spreads)) <= _CELL_RATIO:
+        return
+    from scipy.stats import bartlett  # slow to import
+
+    if bartlett(*cells).pvalue < _CELL_P:
         message = (
             f"The SD of one cell is {ratio:.1f} times that of another, but the model pools them. If the spread grows "
             "with the mean, model ln of the outcome; or else put 'cluster' in place of the random effects."

@@ -60,9 +60,9 @@ def at_means(model: FittedModel, as_written: Mapping[str, Coefficient], equation
             at[variable.id] = float(
                 untransformed(part, np.array(design.moments[part.base][0] if is_at_mean else 0.0))
             )
-    coefficients = dict(as_written)
+    coefficients, center = dict(as_written), mean_row(model.outline, {}, at)
     if "intercept" in coefficients:
-        coefficients["intercept"] = model.estimate(mean_row(model.outline, {}, at), equation)
+        coefficients["intercept"] = model.estimate(center, equation)
     for column in (
         column for column in design.columns if design.conditions(column.term) and column.key in coefficients
     ):
@@ -76,7 +76,7 @@ def at_means(model: FittedModel, as_written: Mapping[str, Coefficient], equation
             )
         found = model.estimate(mean_row(model.outline, changes, at), equation)
         coefficients[column.key] = replace(found, beta=coefficients[column.key].beta)
-    shift = mean_row(model.outline, {}, at)[1:] @ model.fit.equations[0][1:]
+    shift = center[1:] @ model.fit.equations[0][1:]
     return Recentered(
         {part.variable: at[part.variable] for part in design.formula.parts if part.base in moved},
         coefficients,

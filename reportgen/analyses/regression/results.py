@@ -130,8 +130,12 @@ class Breakdown:
     test: Test | None = None  # of all the terms by which the curves of groups differ
 
     @property
+    def is_curve(self) -> bool:
+        return self.of in self.by
+
+    @property
     def is_curves_by_group(self) -> bool:
-        return self.of in self.by and len(self.by) > 1
+        return self.is_curve and len(self.by) > 1
 
     def speaks_for(self, variables: tuple[str, ...]) -> bool:
         """The curves of groups stand for all terms of their predictor."""

@@ -71,7 +71,7 @@ def _follow_ups(
 ) -> Iterator[_FollowUp]:
     result, design, outline = reported.result, refitted.design, refitted.outline
     # The stretches of a curve only describe it; its terms have the verdict.
-    for breakdown in (each for each in result.breakdowns if each.of not in each.by):
+    for breakdown in (each for each in result.breakdowns if not each.is_curve):
         for probe in breakdown.probes:
             at = {name: probe_points(design, name).get(key, 0.0) for name, key in probe.positions.items()}
             simple = effect(refitted, Term((Part(breakdown.of),)), at | probe.values)

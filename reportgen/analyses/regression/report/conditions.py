@@ -76,8 +76,7 @@ def row_setting(model: Model, term: Term) -> Inlines:
         return ()
     variable = model.variable(parts[0].variable)
     if model.is_centered_in_table(parts[0]):
-        is_logged = parts[0].transform in LOGARITHMS and not parts[0].shift
-        return run(f", at {'geometric ' if is_logged else ''}mean {variable.label}")
+        return run(f", at {'geometric ' if parts[0].is_unshifted_log else ''}mean {variable.label}")
     if variable.levels:
         return run(", ", group_names.in_group(variable, model.design.reference(variable.id)))
     return fill(", at {} = 0", model.part_name(parts[0].base))

@@ -286,9 +286,13 @@ class Model:
         sd = self.context.results.descriptives[part.variable].sd or 1
         return int(10 ** (part.power * max(0, round(math.log10(sd)))))
 
+    def table_step(self, term: Term) -> float:
+        """What its coefficient is per in a table."""
+        return self.step(term) * self.divisor(term)
+
     def tabulated_name(self, term: Term, name: Inlines) -> Inlines:
         """A power or product with what its coefficient is per."""
-        scale = self.step(term) * self.divisor(term)
+        scale = self.table_step(term)
         if scale == 1:
             return name
         if any(part.power > 1 for part in term.parts):

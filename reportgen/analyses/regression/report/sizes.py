@@ -50,11 +50,9 @@ def printed(model: Model, found: Coefficient) -> Printed:
 
 def _least_decimals(model: Model, found: Coefficient) -> int | None:
     """Zero where the outcome's values are printed whole, and the estimate is no finer than they are."""
-    is_coarse = (
-        any(each.se > _COARSE for each in _siblings(model, found))
-        and model.outline.vocabulary.in_outcome_units
-        and not found.ratio
-    )
+    if found.ratio or not model.outline.vocabulary.in_outcome_units:
+        return None
+    is_coarse = any(each.se > _COARSE for each in _siblings(model, found))
     return 0 if is_coarse and not model.context.decimals(model.outcome.id) else None
 
 

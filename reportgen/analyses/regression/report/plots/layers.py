@@ -9,7 +9,6 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.apa import figure_parts, wording
 from reportgen.data.design import transformed, untransformed
 from reportgen.figures.plot import Axis, Band, Curve, Estimates, Layer, Points, Traces
-from reportgen.formula.terms import LOGARITHMS
 from reportgen.support.arrays import Floats, Ints, Mask
 
 _GRID = 40
@@ -33,8 +32,7 @@ def is_plain_log(model: Model) -> bool:
 
 
 def is_logged(model: Model, name: str) -> bool:
-    base = model.design.bases(name)[0]
-    return base.transform in LOGARITHMS and not base.shift
+    return model.design.bases(name)[0].is_unshifted_log
 
 
 def is_log_log(model: Model, name: str) -> bool:

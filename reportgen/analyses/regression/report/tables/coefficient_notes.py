@@ -137,7 +137,7 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
         ):
             yield "A curve’s linear term is its slope at that point."
     powers = (term for term in model.design.formula.terms if any(part.power > 1 for part in term.parts))
-    if any(model.step(term) * model.divisor(term) != 1 for term in powers):
+    if any(model.table_step(term) != 1 for term in powers):
         yield "A power is rescaled by the divisor shown."
     unstepped = (term for term in model.design.formula.terms if not model.is_told_per_doubling(term))
     for part in (part for term in unstepped for part in term.parts if part.transform in LOGARITHMS):
@@ -149,8 +149,7 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
 
 
 def _center(model: Model, name: str, value: float) -> str:
-    base = model.design.bases(name)[0]
-    is_logged = base.transform in LOGARITHMS and not base.shift
+    is_logged = model.design.bases(name)[0].is_unshifted_log
     weighted = f" (weighted by the number of {model.trials_noun})" if model.spec.trials else ""
     return f"{'its geometric mean, ' if is_logged else ''}{model.context.measured(name, value)}{weighted}"
 

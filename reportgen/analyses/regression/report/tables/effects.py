@@ -161,7 +161,7 @@ def slope_table(model: Model) -> Table | None:
     lines = [
         line for part in model.equations for breakdown in breakdowns for line in _slope_lines(part, breakdown)
     ]
-    curved = any(each.of in each.by for each in breakdowns)
+    curved = any(each.is_curve for each in breakdowns)
     return _estimate_table(
         model,
         f"simple effects for {model.outcome.label}",

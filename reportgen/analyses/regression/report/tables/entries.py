@@ -32,10 +32,7 @@ class Block:
     def coefficients(self) -> dict[str, Coefficient]:
         """A predictor with `per` has its coefficient for that step."""
         model = self.model
-        steps = {
-            column.key: model.step(column.term) * model.divisor(column.term)
-            for column in model.design.columns
-        }
+        steps = {column.key: model.table_step(column.term) for column in model.design.columns}
         found = (model.result.recentered or model.result).crude if self.is_crude else model.tabulated
         # The intercept has no ratio to show, and must not set the decimals of the others.
         return {
@@ -239,9 +236,7 @@ def threshold_entries(model: Model, digits: Digits) -> Iterator[Entry]:
 
 def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
     names = {key: fill("slope of {}", name) for key, name in random_names(model).items()}
-    steps = {
-        column.key: model.step(column.term) * model.divisor(column.term) for column in model.design.columns
-    }
+    steps = {column.key: model.table_step(column.term) for column in model.design.columns}
     moved = model.result.recentered.random if model.result.recentered else {}
     for key, found in (model.result.random | moved).items():
         names["intercept"] = run("intercept") if key in moved else _random_intercept(model, key)

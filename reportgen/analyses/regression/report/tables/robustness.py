@@ -67,7 +67,7 @@ def _in_steps(model: Model, key: str, effect: Effect) -> Effect:
     if found is None or key in model.design.variables:
         return effect
     term = model.outline.effect_terms[key]
-    return replace(effect, differences=None, per_step=rescaled(found, model.step(term) * model.divisor(term)))
+    return replace(effect, differences=None, per_step=rescaled(found, model.table_step(term)))
 
 
 def robustness_table(models: list[Model]) -> Table | None:

@@ -81,9 +81,7 @@ def _effect(voice: Voice, key: str) -> list[Sentence]:
     effect = model.own(model.result.effects[key])
     if term.is_main:
         return list(main_effect(voice, key, effect))
-    curve = next(
-        (each for each in model.result.breakdowns if each.effect == key and each.of in each.by), None
-    )
+    curve = next((each for each in model.result.breakdowns if each.effect == key and each.is_curve), None)
     if curve and curve.is_curves_by_group:
         is_probed = any(each.effect == key and each is not curve for each in model.result.breakdowns)
         return [

@@ -135,7 +135,7 @@ def _stretches(described: list[Model]) -> Iterator[Sentence]:
         each.probes[0].values[each.of] > model.arrays.values(each.of).min()
         for model in described
         for each in model.result.breakdowns
-        if each.of in each.by
+        if each.is_curve
     ]
     if any(starts):
         yield Sentence("methods.stretches")

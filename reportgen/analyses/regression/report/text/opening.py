@@ -10,7 +10,7 @@ from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, run
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import LOGARITHMS, Part, Term
+from reportgen.formula.terms import Part, Term
 
 _POWERS = {2: "quadratic", 3: "cubic"}
 _MOST_NAMED = 8  # predictors
@@ -63,7 +63,7 @@ def part_in_words(model: Model, part: Part, highest_power: int = 1) -> str:
 def predictor_names(model: Model, names: Iterable[str]) -> list[Inlines]:
     """Each with how it entered the model."""
     parts = [bases[0] if len(bases := model.design.bases(name)) == 1 else Part(name) for name in names]
-    are_logged = len(parts) > 2 and all(part.transform in LOGARITHMS and not part.shift for part in parts)
+    are_logged = len(parts) > 2 and all(part.is_unshifted_log for part in parts)
     named = [
         run(
             part_in_words(
@@ -162,7 +162,7 @@ def question(group: Group) -> Sentence:
         )
     parts = common | _predictors(model, name)
     bases = {model.design.formula.outcome, *(part.base for part in model.design.formula.parts)}
-    all_logged = len(bases) > 2 and all(part.transform in LOGARITHMS and not part.shift for part in bases)
+    all_logged = len(bases) > 2 and all(part.is_unshifted_log for part in bases)
     if all_logged := all_logged and all(len(term.parts) == 1 for term in model.design.formula.terms):
         labels = {
             name: run(part_in_words(model, Part(name), _highest_power(model, name)))

@@ -80,8 +80,7 @@ def _held(model: Model) -> dict[tuple[str, tuple[int, ...]], Sentence]:
 def _held_sentence(models: list[Model], remedies: list[Sentence], place: str) -> Sentence:
     # Neither single equations nor the stretches of a curve are compared.
     overall = any(
-        model.result.equations or any(each.of in each.by for each in model.result.breakdowns)
-        for model in models
+        model.result.equations or any(each.is_curve for each in model.result.breakdowns) for model in models
     )
     several = len(models) > 1 or len(models[0].reported_terms) > 1 or bool(models[0].result.contrasts)
     covariate_changed = any(refit.changed for model in models for refit in checks_of(model).values())

@@ -137,14 +137,21 @@ class Voice:
         sd = numbers.fixed(observed.sd, model.context.decimals(model.outcome.id))
         return run(value, ", ", equals(fill("*SD*"), sd))
 
-    def _fitted_mean(self, cell: Mapping[str, str]) -> tuple[FittedValue, ObservedGroup] | None:
+    def _means_of(
+        self, factors: Collection[str]
+    ) -> Iterator[tuple[str, dict[str, FittedValue], dict[str, ObservedGroup]]]:
+        """The fitted and observed means of just these factors, after their key."""
         result = self.model.result
+        for key, means in {**result.marginal_means, **result.cell_means}.items():
+            if set(key.split(",")) == set(factors):
+                yield key, means, result.groups[key]
+
+    def _fitted_mean(self, cell: Mapping[str, str]) -> tuple[FittedValue, ObservedGroup] | None:
         if self.model.design.formula.outcome.shift:
             return None  # these lack the constant, so their ratio is not the one beside them
-        for key, means in {**result.marginal_means, **result.cell_means}.items():
-            if set(key.split(",")) == set(cell):
-                levels = ",".join(cell[each] for each in key.split(","))
-                return means[levels], result.groups[key][levels]
+        for key, means, observed in self._means_of(cell):
+            levels = ",".join(cell[each] for each in key.split(","))
+            return means[levels], observed[levels]
         return None
 
     def _kind_of_mean(self, factors: Collection[str]) -> str:
@@ -155,12 +162,10 @@ class Voice:
         )
         if model.log_outcome:
             return "adjusted geometric " if adjusted else "geometric "
-        result = model.result
         as_observed = all(
             group.mean is not None and abs(means[level].estimate - group.mean) <= 1e-6 * (group.sd or 1)
-            for key, means in {**result.marginal_means, **result.cell_means}.items()
-            if set(key.split(",")) == set(factors)
-            for level, group in result.groups[key].items()
+            for _, means, observed in self._means_of(factors)
+            for level, group in observed.items()
         )
         return "" if as_observed else "adjusted " if adjusted else "marginal "
 
