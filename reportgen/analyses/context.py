@@ -140,7 +140,10 @@ class Context:
     def stated_row(self) -> Noun | None:
         """`data.row`, unless it names what has several rows, as a row of a wide file does after `long`."""
         row = self.spec.data.row
-        return Noun(row) if row and Noun(row) != self.repeated_units else None
+        data = self.results.data
+        grouping = self.dataset.clusters.get(data.units.column) if data.units else None
+        repeated = (self.repeated_units, grouping and self.units_of(grouping))
+        return Noun(row) if row and Noun(row) not in repeated else None
 
     @cached_property
     def row(self) -> Noun:

@@ -9,6 +9,7 @@ DASH = "—"  # in a table, for a value that does not exist
 _WIDE = Context(prec=700)
 _MOST_DECIMALS = 120
 _LARGEST_RATIO = 1e6
+_FEWEST_UNITS = 4  # of the last digit, that an interval spans
 _WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -112,7 +113,10 @@ def shared_decimals(estimate: float, limits: tuple[float, ...], least: int, null
     ):
         is_precise = not null and abs(estimate) > width / 2
         decimals = decimals_for(estimate - null, decimals, digits=2 if is_precise else 1)
-    return decimals
+    is_coarse = (
+        not null and decimals == least and 1e-12 * abs(estimate) < width < _FEWEST_UNITS * 10.0**-least
+    )
+    return decimals + is_coarse
 
 
 def telling(value: float, decimals: int, null: float = 0) -> str:

@@ -1,6 +1,6 @@
 """Writes one report, and records what the user should hear about it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from reportgen.analyses.notices import place_of, written_id
@@ -10,12 +10,14 @@ from reportgen.analyses.run import Analysis
 from reportgen.cli import github
 from reportgen.cli.outcome import ENVIRONMENT, FLAGGED, Outcome, PlacedNotice
 from reportgen.cli.progress import Progress
+from reportgen.data.dataset import Dataset
 from reportgen.errors import Problem
 from reportgen.output.publishing import publish
 from reportgen.pipeline import Renderer, run_spec
 
 _RESAMPLES_BETWEEN_COUNTS = 50
 _FEW_STEPS = 1000
+_MOST_LINES = 10
 
 
 def run_with_progress(spec: Path, progress: Progress) -> Analysis | PaperAnalysis:
@@ -40,10 +42,16 @@ def _record_study(outcome: Outcome, analysis: Analysis) -> None:
             tuple(filter(None, [notice.model or notice.correlation or notice.mediation])),
             place_of(analysis.study, notice),
         )
-        outcome.notices.append(
-            PlacedNotice(notice.code, about, notice.message, place, bool(notice.acknowledged))
-        )
+        message = notice.message + _lines_of(analysis.dataset, notice.cases)
+        outcome.notices.append(PlacedNotice(notice.code, about, message, place, bool(notice.acknowledged)))
     outcome.warnings += [*_idle_acknowledgements(analysis), *_doubtful_rows(analysis)]
+
+
+def _lines_of(dataset: Dataset, cases: Sequence[int]) -> str:
+    """A data row is counted without headers and blank rows, and after stacking and `long`, so it is no line."""
+    origins = (dataset.origin(case - 1) for case in cases[:_MOST_LINES])
+    places = dict.fromkeys(f"line {each.line} of {Path(each.file).name}" for each in origins if each.line)
+    return f" See {', '.join(places)}." if places else ""
 
 
 def _doubtful_rows(analysis: Analysis) -> Iterator[Problem]:
@@ -52,9 +60,10 @@ def _doubtful_rows(analysis: Analysis) -> Iterator[Problem]:
         if not exclusion.n:
             remedy = "If it should, check its values; a code for missing is matched by missing(x)."
             yield Problem("This exclusion drops no row.", remedy, study.place("exclude", index, "when"))
-    if (ids := dataset.participants) and len(cases := dataset.cases[ids.codes < 0]):
+    if (ids := dataset.participants) and (cases := dataset.cases[ids.codes < 0].tolist()):
         yield Problem(
-            f"'{ids.column}' is missing in {len(cases):,} of the analysed rows, from data row {cases[0]:,}.",
+            f"'{ids.column}' is missing in {len(cases):,} of the analysed rows, from data row {cases[0]:,}."
+            + _lines_of(dataset, cases[:1]),
             f"If they are not cases, drop them under 'exclude' with 'when: missing({ids.column})'.",
             study.place("data", "id"),
         )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from reportgen.data.table import Origin
 from reportgen.support.arrays import Floats, Ints
 
 
@@ -84,6 +85,7 @@ class Dataset:
     participants: Grouping | None  # `data.id`
     suspected_ids: Grouping | None  # without `data.id`: a column that looks like an id and repeats
     cases: Ints  # each row's position among the rows read, from 1; of a cell, that of its first row
+    origin: Callable[[int], Origin]  # of a row that was read, from 0
     sha256: str
     reading: Mapping[str, str | int | None]  # how the file was read
     rows_read: int

@@ -130,6 +130,7 @@ def _assemble(workspace: Workspace, exclusions: list[Exclusion], problems: Probl
         participants=participants,
         suspected_ids=None,
         cases=np.flatnonzero(kept) + 1,
+        origin=cells.origin,
         sha256=cells.sha256,
         reading=cells.reading,
         rows_read=cells.rows,

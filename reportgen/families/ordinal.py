@@ -104,7 +104,9 @@ class FittedOrdinal(FittedCategories):
         return ProportionalOdds(self.data)
 
     def diagnostics(self) -> Diagnostics:
-        return replace(super().diagnostics(), proportional_odds=self._check.tests)
+        return replace(
+            super().diagnostics(), proportional_odds=self._check.tests, threshold_slopes=self._check.slopes()
+        )
 
     def concerns(self, inference: Inference) -> list[Concern]:
         # Slopes are shared by all thresholds, so a rare category does no harm unless one category holds nearly all.

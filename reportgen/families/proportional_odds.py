@@ -44,6 +44,14 @@ class ProportionalOdds:
     def _contrasts(self, predictor: str) -> Floats:
         return self.data.basis.to_coefficients[1:][self.data.predictors[predictor]]
 
+    def slopes(self) -> dict[str, tuple[float, ...]]:
+        fits = self.splits.fits if self.splits else []
+        return {
+            key: tuple(float(self._contrasts(key)[0] @ fit.coordinates) for fit in fits)
+            for key, columns in self.data.predictors.items()
+            if len(columns) == 1
+        }
+
     def concerns(self) -> list[Concern]:
         if self.splits is None:
             return []

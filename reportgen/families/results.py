@@ -38,6 +38,7 @@ class Diagnostics:
     breusch_pagan: Test | None = None
     durbin_watson: float | None = None
     proportional_odds: dict[str, Test | None] | None = None  # Brant's test, by predictor
+    threshold_slopes: dict[str, tuple[float, ...]] | None = None  # of its fits, for predictors of one column
 
 
 @dataclass(frozen=True)

@@ -107,15 +107,16 @@ def strongest_curvature(
     return Curvature(best_index, best_share, min(1.0, tried * t_test(pull / math.sqrt(variance), df).p))
 
 
-def largest_pull(pair: Floats) -> tuple[int, float]:
-    """The row whose removal moves Fisher's z most, and by how many standard errors. The pair is centred."""
+def largest_pull(pair: Floats) -> tuple[int, float, float]:
+    """Of a centred pair: the row whose removal moves Fisher's z most, by how many standard errors, and r without it."""
     n, (x, y) = len(pair), pair.T
     xx, yy, xy = (a @ b - a * b * n / (n - 1) for a, b in ((x, x), (y, y), (x, y)))
     alone = (xx <= 1e-12 * (x @ x)) | (yy <= 1e-12 * (y @ y))  # this row is all the variation there is
     without = np.where(alone, 0.0, xy / np.sqrt(np.where(alone, 1.0, xx * yy)))
     z = np.arctanh(np.clip(np.append(without, x @ y / np.sqrt((x @ x) * (y @ y))), -1 + 1e-12, 1 - 1e-12))
     moves = np.abs(z[:-1] - z[-1]) * math.sqrt(max(n - 3, 0))
-    return int(np.argmax(moves)), float(moves.max())
+    row = int(np.argmax(moves))
+    return row, float(moves[row]), float(without[row])
 
 
 def quantile_residuals(below: Floats, up_to: Floats, seed: int) -> Floats:

@@ -39,6 +39,9 @@ class SeriesFit:
     fitted: Floats
     residuals: Floats
     whitened_residuals: Floats  # independent with SD 1 under the model: nlme's normalized residuals
+    cooks_distance: (
+        Floats  # with the autocorrelation held fixed; NaN for a row that the fit must pass through
+    )
 
 
 def fit_series(fixed: Floats, y: Floats, times: Ints, *, reml: bool = True) -> SeriesFit:
@@ -81,6 +84,7 @@ def fit_series(fixed: Floats, y: Floats, times: Ints, *, reml: bool = True) -> S
         fitted=y - residuals,
         residuals=residuals,
         whitened_residuals=(whitened @ np.append(-shift, 1.0) / sigma)[np.argsort(order)],
+        cooks_distance=series.cooks_distance(z, shift, inverse, sigma)[np.argsort(order)],
     )
 
 
@@ -103,6 +107,18 @@ class _Series:
         whitened[1:] -= carried[:, None] * self.columns[:-1]
         whitened[1:] /= np.sqrt(fresh)[:, None]
         return whitened, float(np.log(fresh).sum())
+
+    def cooks_distance(self, z: float, shift: Floats, root: Floats, sigma: float) -> Floats:
+        """After Christensen, Pearson and Johnson (1992). `root` is a square root of the unscaled covariance."""
+        carried = np.append(0, math.tanh(z) ** self.gaps)
+        scales = 1 / np.sqrt(1 - carried**2)
+        # The columns times the inverse of the errors' correlation matrix, and the diagonal of that inverse.
+        weighted, precision = self.whiten(z)[0] * scales[:, None], scales**2
+        weighted[:-1] -= carried[1:, None] * weighted[1:]
+        precision[:-1] += (carried * scales)[1:] ** 2
+        pull = np.sum((weighted[:, :-1] @ root) ** 2, axis=1)
+        left = np.where(pull < (1 - 1e-10) * precision, precision - pull, np.nan)
+        return np.asarray(pull * (weighted @ np.append(-shift, 1.0) / left / sigma) ** 2 / len(shift))
 
     def deviance(self, z: float) -> float:
         whitened, log_determinant = self.whiten(z)

@@ -63,6 +63,15 @@ def test_a_bug_is_exit_3_with_its_traceback(monkeypatch):
     assert (code, "Traceback" in err, "report this as a bug" in err) == (3, True, True)
 
 
+def test_an_influential_row_is_given_with_its_line():
+    rows = [f"{x},{x % 3}" for x in range(20)]
+    Path("d.csv").write_text("\n".join(["x,y", *rows[:5], ",", "", *rows[5:], "90,50"]))
+    Path("s.yaml").write_text("data: d.csv\nmodels: {m: y ~ x}\n")
+    _, out, _ = run("validate", "s.yaml")
+    assert "Data row 21 is influential" in out
+    assert "See line 24 of d.csv." in out
+
+
 def test_a_notice_shared_by_models_is_printed_once():
     code, out, _ = run("validate", write_study(Path(), TWO_MODELS + "  c: y ~ x + w", count=8))
     shared, own = (line for line in out.splitlines() if "small-sample" in line)

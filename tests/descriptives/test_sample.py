@@ -136,7 +136,7 @@ def test_sex_and_the_outcome_without_a_noun_for_rows():
 def test_groups_differ_in_a_direction_and_zero_and_one_are_words():
     variables = {"am": {"label": "manual gears"}, "mpg": {}, "wt": {}}
     text = text_of(dataset("mtcars"), variables=variables, descriptives={"by": "am", "tests": True})
-    assert "significantly associated with higher mpg and with lower wt." in text
+    assert "a significant positive association with mpg, and a negative one with wt." in text
     table = tables_of(dataset("mtcars"), descriptives={"by": ["am", "vs"], "variables": ["mpg"]})["Table 1"]
     assert "= 0" not in str(list(table.columns))
 

@@ -129,9 +129,12 @@ def test_a_mediation_tells_of_a_curved_path_and_an_influential_row():
 
     assert not re.search("curvature|influence", text(x, x + first))
     assert "curvature in the path from x to m" in text(x, x + x**2 + first)
-    assert "data row 1 had a strong influence" in text(
-        np.array([12, *x[1:]]), np.array([-9, *(x + first)[1:]])
-    )
+    x, m = np.array([12, *x[1:]]), np.array([-9, *(x + first)[1:]])
+    rest = pd.DataFrame({"x": x, "m": m, "y": m + second})[1:]
+    a, b = ols("m ~ x", rest).fit().params, ols("y ~ x + m", rest).fit().params
+    refit = results_of({"x": x, "m": m, "y": m + second}, **spec).mediations["m"].without_influential
+    assert (refit.total_indirect, refit.direct) == approx((a["x"] * b["m"], b["x"]))
+    assert f"without that case, the indirect effect was {a['x'] * b['m']:.2f}" in text(x, m)
 
 
 def test_centred_thresholds_go_with_the_centred_coefficients():

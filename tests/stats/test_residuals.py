@@ -29,7 +29,8 @@ def test_largest_pull_equals_leaving_each_row_out():
     pair = np.random.default_rng(2).standard_t(2, size=(25, 2))
     without = [stats.pearsonr(*np.delete(pair, row, axis=0).T).statistic for row in range(25)]
     moves = abs(np.arctanh(without) - np.arctanh(stats.pearsonr(*pair.T).statistic)) * np.sqrt(22)
-    assert residuals.largest_pull(pair - pair.mean(axis=0)) == approx((moves.argmax(), moves.max()))
+    row = moves.argmax()
+    assert residuals.largest_pull(pair - pair.mean(axis=0)) == approx((row, moves[row], without[row]))
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,19 @@ def test_agrees_with_the_dense_likelihood(rho):
         assert dense_gls(fixed, y, sigma**2 * ar1**lags, True)[0] > deviance
 
 
+def test_cooks_distance_equals_leaving_each_row_out():
+    random = np.random.default_rng(4)
+    times = random.permutation(40)[:30]
+    lags, fixed = np.abs(times[:, None] - times), basis_of(30, times, random.normal(size=30)).columns
+    y = np.linalg.cholesky(0.6**lags) @ random.normal(size=30)
+    fit = fit_series(fixed, y, times)
+    errors = fit.sigma**2 * fit.ar1**lags
+    for row in range(30):
+        kept = np.arange(30) != row
+        shift = dense_gls(fixed[kept], y[kept], errors[kept][:, kept], True)[1] - fit.coordinates
+        assert fit.cooks_distance[row] == approx(shift @ np.linalg.solve(fit.covariance, shift) / 3)
+
+
 def test_a_series_that_never_returns_is_marked():
     times = np.arange(30)
     assert fit_series(basis_of(30, times).columns, times**2.0, times).at_limit

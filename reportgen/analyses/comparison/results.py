@@ -1,6 +1,6 @@
 """Comparisons in results.json."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from reportgen.stats.results import Test
 
@@ -20,6 +20,9 @@ class ComparedModel:
 class Step:
     delta_r2: float | None
     test: Test | None
+    changed: dict[str, Test] = field(
+        default_factory=dict
+    )  # by the last model's refits that change its verdict
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Compares models that were fitted to the same rows."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,8 +10,10 @@ import numpy as np
 from reportgen.analyses.comparison.results import ComparedModel, ComparisonResult, Reranking, Step
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression.fitting import FittedModel, failures_explained
-from reportgen.analyses.regression.results import ModelResult
+from reportgen.analyses.regression.results import ModelResult, Refit
 from reportgen.analyses.regression.robustness import influential, on_fewer_rows, removable
+from reportgen.families.fitted import Request
+from reportgen.stats.results import Inestimable, Test
 
 
 def run_comparisons(run: Run) -> dict[str, ComparisonResult]:
@@ -20,7 +23,9 @@ def run_comparisons(run: Run) -> dict[str, ComparisonResult]:
             with run.problems.collect(run.study.place("comparisons", name)):
                 models = {key: fitted[key] for key in spec.models}
                 found = results[name] = _compare(models, run.results["models"])
-                if found.best and not found.nested:
+                if found.nested:
+                    results[name] = replace(found, steps=_retested(run, models, found.steps))
+                elif found.best:
                     results[name] = replace(found, without_influential=_reranking(run, models))
     return results
 
@@ -40,6 +45,30 @@ def _reranking(run: Run, models: dict[str, FittedModel]) -> Reranking | None:
         criteria[name] = aicc
     deltas = {name: aicc - min(criteria.values()) for name, aicc in criteria.items()}
     return Reranking(tuple(first.input.cases[removed].tolist()), deltas)
+
+
+def _retested(run: Run, models: dict[str, FittedModel], steps: dict[str, Step]) -> dict[str, Step]:
+    changed: dict[str, dict[str, Test]] = {name: {} for name in steps}
+    for remedy, refit in run.results["models"][list(models)[-1]].robustness.items():
+        refitted = {name: _under(run, model, remedy, refit) for name, model in models.items()}
+        for (_, smaller), (name, larger) in pairwise(refitted.items()):
+            with suppress(Inestimable):
+                test = smaller and larger and larger.fit.step_test(smaller.fit, larger.inference)
+                if test and models[name].is_significant(test) != models[name].is_significant(
+                    steps[name].test
+                ):
+                    changed[name][remedy] = test
+    return {name: replace(step, changed=changed[name]) for name, step in steps.items()}
+
+
+def _under(run: Run, model: FittedModel, remedy: str, refit: Refit) -> FittedModel | None:
+    """Only other standard errors and fewer rows apply to every step."""
+    if refit.cases_removed:
+        return on_fewer_rows(run, model, np.flatnonzero(~np.isin(model.input.cases, refit.cases_removed)))
+    if remedy not in ("hc3", "classical"):
+        return None
+    request = Request(run.level, model.input.plan.spec.inference == "wald", remedy == "hc3")
+    return FittedModel(model.input, model.fit, model.fit.inference(request))
 
 
 def _compare(models: dict[str, FittedModel], results: dict[str, ModelResult]) -> ComparisonResult:

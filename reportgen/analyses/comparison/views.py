@@ -20,8 +20,6 @@ from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import Term
 
-_INDISTINGUISHABLE = 2  # AICc units
-
 
 def _added_name(model: Model, term: Term) -> Inlines:
     if term.is_main:
@@ -78,11 +76,11 @@ class StepView(View):
 class Rival(View):
     def __init__(self, view: ModelView, delta: float) -> None:
         decimals = view._model.notation.decimals
-        while delta != _INDISTINGUISHABLE == numbers.rounded(delta, decimals) and decimals < 8:
+        while delta != model_fit.INDISTINGUISHABLE == numbers.rounded(delta, decimals) and decimals < 8:
             decimals += 1
         self.model = view
         self.delta_aicc = Statistic("ΔAICc", numbers.fixed(delta, decimals))
-        self.close = delta <= _INDISTINGUISHABLE
+        self.close = delta <= model_fit.INDISTINGUISHABLE
 
 
 class ComparisonView(View):
@@ -134,6 +132,9 @@ class ComparisonView(View):
             return Passage([*self._steps(), *introductions(tables)])
         sentences = list(self._ranking())
         sentences[0 if self.best else -1].pointing_to(tables)
+        tests = [model.result.test for model in self._models if model.design.columns]
+        if all(test and not self._context.notation.significant(test) for test in tests):
+            return Passage([Sentence("comparison.all_null", two=len(self._models) == 2), *sentences])
         return Passage([*sentences, self._reranking()])
 
     def _reranking(self) -> Sentence | None:
@@ -155,7 +156,7 @@ class ComparisonView(View):
         predictors = [*predictor_names(first, first.design.formula.predictors), *products]
         yield model_fit.fit(
             first, Sentence("comparison.first_step", name=first.name, predictors=predictors), brief=True
-        )
+        ) or Sentence("comparison.included", name=first.name, predictors=predictors)
         for step in self.steps:
             # The quadratic model needs no naming after "adding a quadratic term".
             words = set(plain_text(step.added._content()).split()) if step.added else set()

@@ -72,11 +72,10 @@ def pair_notices(
         severe = (abs(skewness) > _SKEWNESS or kurtosis > _KURTOSIS) and not (spec.bootstrap or spec.cluster)
         if severe and len(np.unique(dataset.variables[name].values[data.rows])) > 2:
             notices.append(Notice("nonnormality", "", variables=(name,)))
-    row, pull = largest_pull(centered)
+    row, pull, without = largest_pull(centered)
     if pull > _PULL:
-        notices.append(
-            Notice("influential", "", variables=names, cases=(int(dataset.cases[data.rows[row]]),))
-        )
+        case = int(dataset.cases[data.rows[row]])
+        notices.append(Notice("influential", "", variables=names, cases=(case,), value=without))
     return notices
 
 
@@ -108,5 +107,8 @@ def merged(found: list[Notice], result: CorrelationResult) -> list[Notice]:
             f"A single outlier (data row {', '.join(map(str, cases))}) moves a correlation among "
             f"{', '.join(pulled)} by more than two standard errors. Check it, or use 'method: spearman'."
         )
-        notices.append(Notice("influential", message, variables=pulled, cases=cases))
+        without = (
+            next(each.value for each in found if each.code == "influential") if len(pulled) == 2 else None
+        )
+        notices.append(Notice("influential", message, variables=pulled, cases=cases, value=without))
     return notices

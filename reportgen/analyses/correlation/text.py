@@ -166,7 +166,11 @@ def _caution(entry: Entry, key: str, notice: Notice) -> Sentence | None:
         names = entry.labels(notice.variables) if len(entry.spec.variables) > 2 else []
         group = entry.group(key) if entry.spec.by else None
         return Sentence(
-            "correlations.influential", rows=context.observations(notice.cases), names=names, group=group
+            "correlations.influential",
+            rows=context.row.counted(len(notice.cases)),
+            names=names,
+            group=group,
+            without=None if notice.value is None else context.notation.bounded(notice.value),
         )
     if notice.code == "few-clusters" and entry.units:
         return Sentence("correlations.few_clusters", units=entry.units.counted(int(notice.value or 0)))

@@ -101,6 +101,8 @@ def _share(context: Context, name: str, whole: bool) -> Sentence:
         n=Count((own.counts or {})[key], own.n),
         noun=None if noun.singular == "observation" else noun.plural,
         level=level,
+        of_records=level in _SEX_WORDS.values()
+        and noun.singular.endswith(("record", "session", "sample", "interview")),
         known=variable.label if own.missing else None,
         total=Count(own.n),
         whole=whole and not own.per,
@@ -151,21 +153,16 @@ def group_differences(context: Context) -> list[Sentence]:
     for name, own in tested.items():
         if context.notation.significant(own.test):
             variable, groups = as_factor(context.variable(name)), list((own.by or {}).values())
-            label, means = variable.label, [group.mean or 0 for group in groups]
+            label, means = in_sentence(variable.label), [group.mean or 0 for group in groups]
             if is_rate := bool(own.counts) and level_names.is_yes_no(variable) and len(groups) == 2:
                 yes = next(filter(level_names.is_yes, variable.levels)).key
-                label, means = (
-                    f"the rate of {label}",
-                    [(each.counts or {}).get(yes, 0) / each.n for each in groups],
-                )
+                means = [(each.counts or {}).get(yes, 0) / each.n for each in groups]
+                label = label if group_names.takes_with(factor) else f"the rate of {label}"
             is_directed = is_rate or (not own.counts and len(means) == 2)
             (others if not is_directed else higher if means[1] > means[0] else lower).append(label)
     if group_names.takes_with(factor) and (higher or lower or others):
         if not level_names.is_yes(levels[1]):
             higher, lower = lower, higher
-        higher, lower = (
-            [each.replace("the rate of", "rates of") for each in side] for side in (higher, lower)
-        )
         return [
             Sentence("sample.associations", factor=factor.label, higher=higher, lower=lower, others=others)
         ]

@@ -14,6 +14,12 @@ class Equation:
 
 
 @dataclass(frozen=True)
+class Refitted:
+    direct: float
+    total_indirect: float
+
+
+@dataclass(frozen=True)
 class MediationResult:
     """With a moderator, `a`, `b` and `indirect` are those at its mean, and there is no total effect."""
 
@@ -36,4 +42,5 @@ class MediationResult:
     equations: dict[str, Equation]  # by outcome
     curved: tuple[str, ...] = ()  # paths along which the residuals curve
     influential: tuple[int, ...] = ()  # cases with a Cook's D above 1 in some equation
+    without_influential: Refitted | None = None
     lost_under_hc3: dict[str, Test] = field(default_factory=dict)  # significant paths, by "X -> M"

@@ -16,11 +16,11 @@ from reportgen.analyses.mediation.equations import (
     product_key,
 )
 from reportgen.analyses.mediation.keys import MediationSpec
-from reportgen.analyses.mediation.results import ARROW, Equation, MediationResult
+from reportgen.analyses.mediation.results import ARROW, Equation, MediationResult, Refitted
 from reportgen.analyses.notices import HIGH_VIF, Notice
 from reportgen.analyses.rows import complete
 from reportgen.data.dataset import Variable
-from reportgen.errors import refusal
+from reportgen.errors import InputError, refusal
 from reportgen.families.fitted import Fitted, Request
 from reportgen.stats.basis import variance_inflation
 from reportgen.stats.mediation import percentile_estimate, resampled_slopes
@@ -80,6 +80,7 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
     indices = {key: _index(spec, key, slopes) for key in spec.mediators} if spec.moderator else {}
     probed = _probed(variables[spec.moderator]) if spec.moderator else {}
     center = float(variables[spec.moderator].values.mean()) if spec.moderator else 0.0
+    is_influential = _is_influential(fits)
     return MediationResult(
         n=len(rows),
         inference="hc3" if request.hc3 else "t",
@@ -115,7 +116,8 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
         },
         equations=equations,
         curved=tuple(_curved(spec, columns, fits, predictors)),
-        influential=tuple(run.dataset.cases[rows[_is_influential(fits)]].tolist()),
+        influential=tuple(run.dataset.cases[rows[is_influential]].tolist()),
+        without_influential=_without(spec, columns, predictors, is_influential),
         lost_under_hc3={} if request.hc3 else dict(_lost_under_hc3(run, spec, fits, equations)),
     )
 
@@ -133,6 +135,23 @@ def _curved(
 def _is_influential(fits: dict[str, Fitted]) -> Mask:
     distances = [fit.influence.cooks_distance for fit in fits.values() if fit.influence]
     return np.asarray(np.any(np.nan_to_num(distances) > 1, axis=0))
+
+
+def _without(
+    spec: MediationSpec, columns: dict[str, Floats], predictors: dict[str, list[str]], removed: Mask
+) -> Refitted | None:
+    if not removed.any():
+        return None
+    kept, slopes = {key: values[~removed] for key, values in columns.items()}, Slopes()
+    for end, starts in predictors.items():
+        try:
+            fit = fit_equation(kept, end, starts, "")
+        except InputError:
+            return None
+        estimates = fit.equations[0][1:] @ fit.coordinates
+        slopes |= {(start, end): estimate for start, estimate in zip(starts, estimates, strict=True)}
+    indirect = sum(_product(spec, chain, slopes) for chain in _chains(spec))
+    return Refitted(float(slopes[spec.x, spec.y]), float(indirect))
 
 
 def _lost_under_hc3(

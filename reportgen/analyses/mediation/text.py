@@ -6,6 +6,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.mediation.effect_view import EffectView
 from reportgen.analyses.mediation.entry import TOTAL, Entry, excludes_zero
 from reportgen.analyses.mediation.results import ARROW
+from reportgen.apa import numbers
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.group_names import group_name, in_groups
 from reportgen.apa.nouns import is_plural
@@ -110,7 +111,21 @@ def _cautions(entry: Entry) -> Iterator[Sentence]:
     if paths := [list(map(entry.in_sentence, key.split(ARROW))) for key in entry.result.curved]:
         yield Sentence("mediations.curved", paths=paths)
     if cases := entry.result.influential:
-        yield Sentence("mediations.influential", rows=entry.context.observations(cases))
+        result, parts = entry.result, {}
+        if refit := result.without_influential:
+            parts = {
+                "indirect": numbers.telling(
+                    refit.total_indirect, entry.printed(result.total_indirect).decimals
+                ),
+                "direct": numbers.telling(refit.direct, entry.printed(result.direct).decimals),
+            }
+        yield Sentence(
+            "mediations.influential",
+            rows=entry.context.row.counted(len(cases)),
+            several=len(cases) > 1,
+            total=len(entry.spec.mediators) > 1,
+            without=parts,
+        )
 
 
 def _indirect(entry: Entry) -> list[Sentence]:

@@ -17,6 +17,7 @@ _END = 0.05  # of the rows lie beyond each end of the stretches
 _TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the rows on each side
 FEWEST_ON_A_SIDE = 5
 _SLIVER = 0.15  # of the range
+_NEAR = 0.3  # of the rows
 _FEW_VALUES = 12
 _MOST_GROUPS = 12
 _GRID = 50
@@ -53,16 +54,22 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
         }
         turns = [tuple(_turns(model, name, at)) for at in groups.values()]
         knots = _cut_at_turns(model, name, _knots(model, name, powers[name]), turns)
-        knots = _in_every_group(model, name, by, knots)
-        probes = [probe for key in groups for probe in _stretches(model, name, knots, {by.id: key})]
+        probes = [
+            probe
+            for key, at in groups.items()
+            for probe in _stretches(
+                model, name, _within_data(model, name, by, at[by.id], knots), {by.id: key}
+            )
+        ]
         if probes:
             yield Breakdown(effect_key(leading[-1]), name, (by.id, name), tuple(probes), test=test)
 
 
-def _in_every_group(model: FittedModel, name: str, by: Variable, knots: list[float]) -> list[float]:
-    """Groups can be compared only over the same stretches, where all of them have data."""
-    values = model.design.variables[name].values
-    groups = [values[by.values == code] for code in range(len(by.levels))] or [values]
+def _within_data(model: FittedModel, name: str, by: Variable, at: float, knots: list[float]) -> list[float]:
+    """Groups are compared over the same stretches, where all have data. A number's value has the rows nearest to it."""
+    values, distances = model.design.variables[name].values, np.abs(by.values - at)
+    nearest = values[distances <= np.quantile(distances, _NEAR)]
+    groups = [values[by.values == code] for code in range(len(by.levels))] or [nearest]
     low, high = max(own.min() for own in groups), min(own.max() for own in groups)
     return np.unique(np.clip(knots, low, high)).tolist() if low < high else []
 

@@ -59,7 +59,7 @@ class ModelInput:
             offset=np.log(values[spec.exposure]) if spec.exposure else None,
             trials=values[spec.trials] if spec.trials else None,
             random=random_blocks(outline, rows, kept),
-            time=series_positions(self.dataset.clusters[spec.time], rows) if spec.time else None,
+            time=series_positions(self.dataset.clusters[spec.time], self.rows)[kept] if spec.time else None,
             clusters=unit_codes([self.dataset.clusters[spec.cluster]], rows) if spec.cluster else None,
         )
 

@@ -14,7 +14,7 @@ from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import ModelResult, PileUp
 from reportgen.analyses.regression.robustness import influential
 from reportgen.stats.basis import variance_inflation
-from reportgen.support.arrays import Floats
+from reportgen.support.arrays import Floats, Ints
 
 _ROWS_A_COEFFICIENT = 5
 _FEW_CLUSTERS = 20
@@ -23,6 +23,8 @@ _MOST_LISTED = 10
 _CELL_RATIO, _CELL_P = 3, 0.001
 _PILED = 0.25  # of the rows
 _SCALE_POINTS = 11
+_OVERSHOT = 10
+_LONGEST_SERIES = 10_000  # rows; in more, looking for one only costs time
 
 
 def _treatment(model: ModelInput) -> Treatment:
@@ -163,7 +165,7 @@ def _influence(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
     subject = f"Data rows {listed} are" if len(cases) > 1 else f"Data row {listed} is"
     yield Notice(
         "influential",
-        f"{subject} influential (Cook's D above 1, or leverage 1). {remedy} Blank rows are not counted.",
+        f"{subject} influential (Cook's D above 1, or leverage 1). {remedy}",
         cases=cases,
         value=largest,
     )
@@ -221,24 +223,44 @@ def _unequal_cells(model: FittedModel) -> Iterator[Notice]:
         yield Notice("heteroscedasticity", message, value=ratio)
 
 
-def _series(run: Run, model: FittedModel) -> list[Notice]:
+def _residuals(model: FittedModel) -> Floats | None:
     data, fitted = model.fit.data, model.fit.fitted_values
-    if fitted is None or data.time is not None or data.random or data.clusters is not None:
+    return None if fitted is None else (data.y if data.trials is None else data.y / data.trials) - fitted
+
+
+def _series(run: Run, model: FittedModel) -> list[Notice]:
+    data, residuals = model.fit.data, _residuals(model)
+    if residuals is None or data.time is not None or data.random or data.clusters is not None:
         return []
-    observed = data.y if data.trials is None else data.y / data.trials
-    return serial_correlation(run, _treatment(model.input), observed - fitted)
+    return serial_correlation(run, _treatment(model.input), residuals)
 
 
 def autocorrelation_within(run: Run, model: FittedModel) -> float | None:
-    """Of a linear mixed model with one grouping. It has no remedy here, so it is a caution and no notice."""
-    data, fitted = model.fit.data, model.fit.fitted_values
-    if (
-        fitted is None
-        or model.outline.outcome_kind != "measure"
-        or len({b.grouping for b in data.random}) != 1
-    ):
+    """Within the units of a mixed model, or the groups of another. It has no remedy here, so it is no notice."""
+    units, residuals = _series_of(model), _residuals(model)
+    if units is None or residuals is None or model.fit.perfect:
         return None
-    return correlated_within(run, _treatment(model.input), data.random[0].units, data.y - fitted)
+    return correlated_within(run, _treatment(model.input), units, residuals)
+
+
+def _series_of(model: FittedModel) -> Ints | None:
+    data, design = model.fit.data, model.design
+    if data.random:
+        return data.random[0].units if len({block.grouping for block in data.random}) == 1 else None
+    factors = [
+        each.values for each in map(design.variables.get, design.formula.predictors) if each and each.levels
+    ]
+    if not factors or data.time is not None or data.clusters is not None or design.n > _LONGEST_SERIES:
+        return None
+    return np.unique(factors, axis=1, return_inverse=True)[1].ravel()
+
+
+def overshoot(model: FittedModel) -> float | None:
+    """Such a row dominates every fitted mean, which is an average over the rows."""
+    fitted = model.fit.fitted_values
+    if model.outline.outcome_kind != "count" or fitted is None:
+        return None
+    return float(fitted.max()) if fitted.max() > _OVERSHOT * model.fit.data.y.max() else None
 
 
 def pile_up(model: FittedModel) -> PileUp | None:

@@ -206,6 +206,7 @@ class ChangedFollowUp:
     test: Test
     p_adjusted: float | None
     p_before: float | None = None
+    until: float | None = None  # of the stretch of a curve
 
 
 @dataclass(frozen=True)
@@ -219,6 +220,7 @@ class Refit:
     effects: dict[str, Effect] | None = None
     units_removed: dict[str, int] | None = None  # by grouping
     slopes_added: tuple[str, ...] = ()  # the predictors that were given random slopes
+    means_added: dict[str, tuple[str, ...]] | None = None  # by grouping, the predictors compared within it
     gain: Test | None = None  # of those slopes, if they change a conclusion
     follow_ups: tuple[ChangedFollowUp, ...] = ()
 
@@ -261,8 +263,9 @@ class ModelResult:
     effects: dict[str, Effect] = field(default_factory=dict)
     breakdowns: tuple[Breakdown, ...] = ()
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
-    autocorrelation: float | None = None  # of the residuals within a mixed model's units, if it is clear
+    autocorrelation: float | None = None  # of the residuals within units or groups, if it is clear
     pile_up: PileUp | None = None
+    overshoot: float | None = None  # the largest fitted count, if it is many times the largest observed one
     unequal_slopes: dict[str, Test] = field(default_factory=dict)  # by covariate, its product with the factor
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
     groups_apart: dict[str, dict[str, int]] = field(default_factory=dict)  # by "factor,number", the levels

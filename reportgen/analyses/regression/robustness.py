@@ -8,15 +8,14 @@ import numpy as np
 
 from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import LARGE_SAMPLE
+from reportgen.analyses.regression import mixed_refits
 from reportgen.analyses.regression.effects import effects_of
 from reportgen.analyses.regression.fitting import FittedModel, with_inference
-from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import Refit
 from reportgen.analyses.regression.verdicts import Reported, compared
 from reportgen.errors import InputError
 from reportgen.families.concerns import OVERDISPERSED
 from reportgen.families.fitted import Request
-from reportgen.formula.terms import RandomTerm, Term
 from reportgen.stats.results import Inestimable
 from reportgen.support.arrays import Ints
 
@@ -24,7 +23,6 @@ from reportgen.support.arrays import Ints
 # Past this size that only costs time.
 _ALWAYS_REFIT_ROWS, _ALWAYS_REFIT_COLUMNS = 10_000, 30
 _UNDERDISPERSED = 0.5
-_MOST_ADDED_SLOPES = 4
 
 
 def influential(model: FittedModel) -> Ints:
@@ -48,6 +46,8 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
         pairs = zip(model.design.formula.random, widened.design.formula.random, strict=True)
         added = (term.variables[0] for old, new in pairs for term in new.terms if term not in old.terms)
         refits["random_slopes"] = replace(refit, slopes_added=tuple(dict.fromkeys(added)), gain=gain)
+    if within := _within_units(run, model, reported):
+        refits["within_units"] = within
     influence = model.fit.influence
     is_small = model.design.n <= _ALWAYS_REFIT_ROWS and len(model.design.columns) <= _ALWAYS_REFIT_COLUMNS
     if influence and len(flagged := influential(model)):
@@ -59,11 +59,24 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
     return refits
 
 
+def _within_units(run: Run, model: FittedModel, reported: Reported) -> Refit | None:
+    """A mixed model blends the slopes within and between units, which matters only if they differ."""
+    if not (found := mixed_refits.unit_means(model)):
+        return None
+    grouping, means = found
+    other = mixed_refits.with_means(model.input, means)
+    with suppress(Inestimable, InputError):
+        refitted = with_inference(run, other, other.family.fit(other.data()), hc3=False)
+        if refitted.is_significant(refitted.inference.joint_test(refitted.fit.equations[0][-len(means) :])):
+            return replace(compared(refitted, reported), means_added={grouping: tuple(means)})
+    return None
+
+
 def _other_models(run: Run, model: FittedModel, switched: bool) -> Iterator[tuple[str, FittedModel]]:
     """Those that can be fitted, such as a negative binomial model if the counts have any overdispersion."""
     original, fit = model.input, model.fit
     others = {name: replace(original, family=family) for name, family in original.family.alternatives.items()}
-    if with_slopes := _with_random_slopes(model):
+    if with_slopes := mixed_refits.with_random_slopes(model):
         others["random_slopes"] = with_slopes
     if switched:
         yield "classical", with_inference(run, original, fit, hc3=False)
@@ -91,46 +104,6 @@ def _doubts_variance(model: FittedModel) -> bool:
         return True
     dispersion = None if model.fit.data.random else model.fit.statistics(model.inference).dispersion
     return dispersion is not None and not _UNDERDISPERSED <= dispersion <= OVERDISPERSED
-
-
-def _with_random_slopes(model: FittedModel) -> ModelInput | None:
-    """With a slope for each focal predictor that varies within the units of a grouping and has none yet."""
-    design, formula = model.design, model.design.formula
-    units = {block.grouping: block.units for block in model.fit.data.random}
-    terms = [term for term in model.outline.focal_terms.values() if term.is_main]
-    widened: list[RandomTerm] = []
-    for random in formula.random:
-        # (1 | id:x) gives each unit its own effect of x already.
-        covered = {
-            name
-            for each in formula.random
-            if set(random.groups) <= set(each.groups)
-            for name in each.variables
-        }
-        added = [
-            term
-            for term in terms
-            if term.variables[0] not in covered and _can_vary(model, term, units[random.key])
-        ]
-        first = not any(each.key == random.key for each in formula.random[: len(widened)])
-        fits = first and len(design.columns_of(*added)) <= _MOST_ADDED_SLOPES
-        widened.append(
-            RandomTerm(random.groups, random.intercept, (*random.terms, *added), random.correlated)
-            if fits
-            else random
-        )
-    return (
-        None
-        if tuple(widened) == formula.random
-        else model.input.with_formula(replace(formula, random=tuple(widened)))
-    )
-
-
-def _can_vary(model: FittedModel, term: Term, units: Ints) -> bool:
-    values = model.design.variables[term.variables[0]].values
-    one_each = np.empty(units.max() + 1)
-    one_each[units] = values
-    return bool(np.mean(np.bincount(units, values != one_each[units]) > 0) > 0.5)
 
 
 def removable(model: FittedModel, flagged: Ints) -> Ints:

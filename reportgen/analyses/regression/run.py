@@ -7,7 +7,13 @@ from reportgen.analyses.regression import contrasts, crude, effects, means
 from reportgen.analyses.regression.breakdowns import breakdowns
 from reportgen.analyses.regression.fitting import FittedModel, failures_explained, with_inference
 from reportgen.analyses.regression.model_input import ModelInput, model_input
-from reportgen.analyses.regression.notices import autocorrelation_within, model_notices, pile_up, unit_notices
+from reportgen.analyses.regression.notices import (
+    autocorrelation_within,
+    model_notices,
+    overshoot,
+    pile_up,
+    unit_notices,
+)
 from reportgen.analyses.regression.outline import Plan, PlannedGroup
 from reportgen.analyses.regression.parallel_slopes import unequal_slopes
 from reportgen.analyses.regression.plan import planned_groups, rows_of, usable_rows
@@ -110,6 +116,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         breakdowns=tuple(breakdowns(model, found)),
         autocorrelation=autocorrelation_within(run, model),
         pile_up=pile_up(model),
+        overshoot=overshoot(model),
         unequal_slopes=dict(unequal_slopes(run, model)),
         groups_apart=(apart := effects.groups_apart(model)),
         poor_overlap=effects.poor_overlap(apart),

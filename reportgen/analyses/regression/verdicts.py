@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.analyses.regression.averaging import probe_points
 from reportgen.analyses.regression.contrasts import contrast_sets
-from reportgen.analyses.regression.effects import effect, effects_of
+from reportgen.analyses.regression.effects import effect, mean_slope
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.keys import ContrastSpec
 from reportgen.analyses.regression.results import (
@@ -37,10 +37,12 @@ class _FollowUp:
     values: dict[str, float]
     before: Coefficient | Effect
     after: Coefficient | Effect
+    until: float | None = None
 
 
 def compared(refitted: FittedModel, reported: Reported) -> Refit:
-    effects, headline = effects_of(refitted), reported.result.effects
+    headline = reported.result.effects
+    effects = {key: effect(refitted, refitted.outline.effect_terms[key], {}) for key in headline}
     changed = tuple(
         key for key in effects if _verdict(refitted, effects[key]) != _verdict(refitted, headline[key])
     )
@@ -61,6 +63,7 @@ def compared(refitted: FittedModel, reported: Reported) -> Refit:
                     test,
                     adjusted,
                     deciding_p(each.before),
+                    each.until,
                 )
             )
     return Refit(len(refitted.fit.data.y), (), coefficients, changed, effects, follow_ups=tuple(follow_ups))
@@ -70,12 +73,17 @@ def _follow_ups(
     refitted: FittedModel, reported: Reported, effects: Mapping[str, Effect]
 ) -> Iterator[_FollowUp]:
     result, design, outline = reported.result, refitted.design, refitted.outline
-    # The stretches of a curve only describe it; its terms have the verdict.
-    for breakdown in (each for each in result.breakdowns if not each.is_curve):
+    for breakdown in result.breakdowns:
+        name = breakdown.of
         for probe in breakdown.probes:
-            at = {name: probe_points(design, name).get(key, 0.0) for name, key in probe.positions.items()}
-            simple = effect(refitted, Term((Part(breakdown.of),)), at | probe.values)
-            yield _FollowUp(breakdown.of, {}, probe.positions, probe.values, probe.effect, simple)
+            at = {
+                by: probe_points(design, by).get(key, 0.0) for by, key in probe.positions.items()
+            } | probe.values
+            if probe.until is None:
+                after = effect(refitted, Term((Part(name),)), at)
+            else:
+                after = mean_slope(refitted, name, at.pop(name), probe.until, at)
+            yield _FollowUp(name, {}, probe.positions, probe.values, probe.effect, after, probe.until)
     probed = {(each.of, *each.by) for each in result.breakdowns}
     for asked in reported.contrasts:
         levels = len(design.variables[asked.of].levels)
@@ -83,17 +91,17 @@ def _follow_ups(
             continue  # these are the effects themselves
         for key, described, found in contrast_sets(refitted, asked):
             within = {asked.by: described.level} if asked.by and described.level else {}
-            for name, after in found.items():
+            for name, contrast in found.items():
                 yield _FollowUp(
-                    asked.of, described.weights[name], within, {}, result.contrasts[key][name], after
+                    asked.of, described.weights[name], within, {}, result.contrasts[key][name], contrast
                 )
     contrasted = {asked.of for asked in reported.contrasts}
     for name in (name for name in outline.focus if name in effects and name not in contrasted):
         differences = result.effects[name].differences or {}
         if len(differences) > 1 and not outline.is_experiment and _verdict(refitted, result.effects[name]):
-            for level, after in (effects[name].differences or {}).items():
+            for level, contrast in (effects[name].differences or {}).items():
                 weights = {level: 1.0, design.reference(name).key: -1.0}
-                yield _FollowUp(name, weights, {}, {}, differences[level], after)
+                yield _FollowUp(name, weights, {}, {}, differences[level], contrast)
 
 
 def _verdict(model: FittedModel, found: Coefficient | Effect) -> int:

@@ -89,6 +89,18 @@ class FittedMixed(FittedDependent):
         defined = self.influence.cooks_distance[np.isfinite(self.influence.cooks_distance)]
         return Diagnostics(float(defined.max()) if len(defined) else None, None, {})
 
+    def _may_curve(self) -> tuple[Floats, ...]:
+        return (self.fit.pearson_residuals,)
+
+    def curvature(self, candidates: Iterable[Floats]) -> Curvature | None:
+        """With the grouping of fewest units as the cluster."""
+        data, columns = self.data, list(candidates)
+        units = min((block.units for block in data.random), key=lambda own: own.max())
+        fits = (fit_least_squares(data.basis, y) for y in self._may_curve())
+        found = [each for fit in fits if (each := strongest_curvature(fit, columns, units))]
+        best = min(found, key=lambda each: each.p, default=None)
+        return best and replace(best, p=min(1.0, len(found) * best.p))
+
     def random_effects(self) -> dict[str, RandomEffects]:
         """A correlation with an effect that does not vary is undefined, and left out."""
         found: dict[str, RandomEffects] = {}
@@ -152,15 +164,9 @@ class FittedLinearMixed(FittedMixed, FittedIdentity):
     def diagnostics(self) -> Diagnostics:
         return replace(super().diagnostics(), shapiro_wilk=shapiro_wilk(self.fit.residuals))
 
-    def curvature(self, candidates: Iterable[Floats]) -> Curvature | None:
-        """In the mean over units and within them, with the grouping of fewest units as the cluster."""
-        data, columns = self.data, list(candidates)
-        units = min((block.units for block in data.random), key=lambda own: own.max())
+    def _may_curve(self) -> tuple[Floats, ...]:
         # Large differences between units would drown a curve that each of them has.
-        fits = (fit_least_squares(data.basis, y) for y in (data.y, self.fit.residuals))
-        found = [each for fit in fits if (each := strongest_curvature(fit, columns, units))]
-        best = min(found, key=lambda each: each.p, default=None)
-        return best and replace(best, p=min(1.0, len(found) * best.p))
+        return self.data.y, self.fit.residuals
 
     def diagnostic_plot(self, words: PlotWords) -> DiagnosticPlot:
         panels = normal_panels(self.fit.fitted, self.fit.residuals, "Residual", self.data.logged, words)

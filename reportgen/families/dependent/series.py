@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.families.dependent.base import FittedDependent
 from reportgen.families.dependent.plots import series_plot
-from reportgen.families.fitted import DiagnosticPlot, PlotWords, Request
+from reportgen.families.fitted import DiagnosticPlot, Influence, PlotWords, Request
 from reportgen.families.identity import FittedIdentity
 from reportgen.families.model_data import ModelData
 from reportgen.families.results import Concern, Diagnostics, FitStatistics
@@ -29,6 +29,7 @@ class FittedSeries(FittedDependent, FittedIdentity):
         self.fit = fit_series(data.basis.columns, data.y, data.time)
         self.coordinates, self.equations = self.fit.coordinates, (data.basis.to_coefficients,)
         self.fitted_values = self.fit.fitted
+        self.influence = Influence(self.fit.cooks_distance, None)
 
     def inference(self, request: Request) -> Inference:
         covariance = self.fit.covariance
@@ -42,7 +43,9 @@ class FittedSeries(FittedDependent, FittedIdentity):
         return fit.log_likelihood, fit.parameters
 
     def diagnostics(self) -> Diagnostics:
-        return Diagnostics(None, None, {}, shapiro_wilk(self.fit.whitened_residuals))
+        return Diagnostics(
+            float(np.nanmax(self.fit.cooks_distance)), None, {}, shapiro_wilk(self.fit.whitened_residuals)
+        )
 
     def curvature(self, candidates: Iterable[Floats]) -> Curvature | None:
         """By least squares, after each row has lost what the one before predicts of it."""

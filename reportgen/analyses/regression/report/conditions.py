@@ -135,8 +135,13 @@ def _at_value(model: Model, name: str, position: str, value: float, named: bool)
     return f"at {_POSITIONS[position]} values{f' of {label}' if named else ''} ({measured})"
 
 
-def where(model: Model, probe: Probe | ChangedFollowUp, named: bool = True) -> str:
-    """For the control group; at low values of support (3.20). A moderator that was just `named` is not again."""
+def where(
+    model: Model, probe: Probe | ChangedFollowUp, named: bool = True, among_groups: bool = False
+) -> str:
+    """In the control group; at low values of support (3.20). A moderator that was just `named` is not again.
+
+    `among_groups` is for a sentence that compares other groups.
+    """
     levels = [
         (model.variable(name), model.level(name, key))
         for name, key in probe.positions.items()
@@ -149,7 +154,7 @@ def where(model: Model, probe: Probe | ChangedFollowUp, named: bool = True) -> s
     if len(levels) > 1:
         places.insert(0, f"for {' with '.join(level_names.level_name(*each) for each in levels)}")
     elif levels:
-        places.insert(0, group_names.within_group(*levels[0]))
+        places.insert(0, (group_names.within_group if among_groups else group_names.in_group)(*levels[0]))
     return (" and " if len(probe.values) > 1 else " ").join(places)
 
 
@@ -157,7 +162,7 @@ def group_of(model: Model, probe: Probe) -> str:
     """Whose curve it is, if it has a moderator. The curve's own predictor comes last."""
     positions = dict(list(probe.positions.items())[:-1])
     values = {name: value for name, value in probe.values.items() if name in positions}
-    return where(model, replace(probe, positions=positions, values=values)).replace("within the", "in the")
+    return where(model, replace(probe, positions=positions, values=values))
 
 
 def stretch(model: Model, probe: Probe, named: bool = False) -> str:

@@ -136,7 +136,7 @@ class Size:
         text = notation.estimate(
             estimate,
             (min(ends), max(ends)) if ends else None,
-            least=1 if found.ratio else _least_decimals(self.model, found),
+            least=1 if found.ratio else printed(self.model, found).decimals,
         )
         if not found.ratio:
             return text
@@ -189,11 +189,15 @@ def stated(
             )
         else:
             estimate = run("by ", relative and "a relative ", size.amount(signed))
+    return joined(", ", [with_step(estimate, per), notation.ci(text)])
+
+
+def with_step(estimate: Inlines, per: str) -> Inlines:
     points = re.fullmatch(r"([\d,.]+ )?((?:percentage )?point)s?", per)
     if points and re.search(rf"\d {points[2]}s$", plain_text(estimate)):
         per = f"{(points[1] or '1').strip()}-point increase"
     each = "for each" if " per " in plain_text(estimate) else "per"
-    return joined(", ", [run(estimate, f" {each} {per}" if per else ""), notation.ci(text)])
+    return run(estimate, f" {each} {per}" if per else "")
 
 
 def is_directed(model: Model, found: Coefficient | Effect) -> bool:

@@ -68,6 +68,8 @@ def main_figure(group: Group) -> Illustration | None:
 def _model_figure(model: Model, added: list[str] | None = None) -> Illustration | None:
     """Of steps, it shows the predictors that were `added` to the first."""
     focus = added or model.outline.focus
+    if model.result.overshoot and len(focus) > 1 and not model.result.breakdowns:
+        return estimates_figure([model])
     if (pair := interaction_to_show(model)) and set(pair) & set(focus):
         return (
             category_figure(model, *pair[:2])

@@ -151,7 +151,8 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
 def _center(model: Model, name: str, value: float) -> str:
     is_logged = model.design.bases(name)[0].is_unshifted_log
     weighted = f" (weighted by the number of {model.trials_noun})" if model.spec.trials else ""
-    return f"{'its geometric mean, ' if is_logged else ''}{model.context.measured(name, value)}{weighted}"
+    at = f"{round(value, 1):g}" if model.context.is_year(name) else model.context.measured(name, value)
+    return f"{'its geometric mean, ' if is_logged else ''}{at}{weighted}"
 
 
 def _lower_order(model: Model) -> str:

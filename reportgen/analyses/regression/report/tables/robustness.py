@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model, names_of
-from reportgen.analyses.regression.report.text.follow_ups import follow_up_name
+from reportgen.analyses.regression.report.text.changes import changes_under
 from reportgen.analyses.regression.results import Effect, rescaled
 from reportgen.apa import numbers
 from reportgen.apa.level_names import directed_label
@@ -18,6 +18,7 @@ _REMEDIES = {
     "hc3": "HC3 errors",
     "negative_binomial": "Negative binomial",
     "random_slopes": "Added random slopes",
+    "within_units": "Added unit means",
     "without_influential": "Influential cases left out",
     "without_most_influential": "Most influential left out",
 }
@@ -51,13 +52,13 @@ def _effect_lines(model: Model, decimals: int, indent: int) -> Iterator[Line[_Ce
 
 def _follow_up_lines(model: Model, indent: int) -> Iterator[Line[_Cells]]:
     lines: dict[Inlines, _Cells] = {}
-    for remedy, refit in model.result.robustness.items():
-        for each in refit.follow_ups if remedy != "classical" else ():
-            own = lines.setdefault(follow_up_name(model, each, article=""), {})
-            for name, p in (("", each.p_before), (remedy, each.p_adjusted or each.test.p)):
+    for remedy in model.result.robustness:
+        for each in (each for each in changes_under(model, remedy) if each.subject != "effect"):
+            own = lines.setdefault(each.name, {})
+            for name, p in (("", each.p_before), (remedy, each.p_after)):
                 own[name] = "", "", numbers.DASH if p is None else numbers.p_value(p, model.notation.alpha)
     if lines:
-        yield Line("Follow-ups whose significance changed", indent=indent)
+        yield Line("Other tests whose significance changed", indent=indent)
         yield from (Line(name, cells, indent + 1) for name, cells in lines.items())
 
 
@@ -116,6 +117,8 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
         yield "An effect with several coefficients has only its joint test."
     if "hc3" in remedies:
         yield "HC3 = heteroscedasticity-consistent standard errors."
+    if "within_units" in remedies:
+        yield "With a predictor’s mean in each unit added, its effect rests on differences within units alone."
     if "without_influential" in remedies:
         yield fill("Influential means Cook’s *D* > 1 or a leverage of 1.")
     if any(len(model.result.robustness) < len(remedies) for model in models):

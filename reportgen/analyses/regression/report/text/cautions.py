@@ -1,5 +1,6 @@
 """The cautions that change how to read a model's findings."""
 
+import math
 from collections.abc import Iterator
 
 from reportgen.analyses.notices import LARGE_SAMPLE, Notice
@@ -8,8 +9,9 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.report.notices import NoticeView, gathered
 from reportgen.apa import numbers, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import Content, joined, series
+from reportgen.document.inlines import Content, joined, run, series
 from reportgen.document.nodes import Inlines
+from reportgen.formula.terms import Term
 
 # These are said where they belong: with the rows, the predictions, the fit, the refits or the terminal.
 _SAID_ELSEWHERE = (
@@ -62,7 +64,9 @@ def cautions(group: Group) -> Iterator[Sentence]:
         harmless = notice.code == "nonnormality" and all(
             each.result.n >= LARGE_SAMPLE and not each.result.predictions for each in group.described
         )
-        if notice.code not in _SAID_ELSEWHERE and not harmless:
+        if notice.code == "nonlinearity":
+            yield _nonlinearity(group, notice)
+        elif notice.code not in _SAID_ELSEWHERE and not harmless:
             yield Sentence(
                 f"cautions.{notice.code.replace('-', '_')}",
                 notice=notice,
@@ -84,11 +88,36 @@ def cautions(group: Group) -> Iterator[Sentence]:
                 share=numbers.share(found.share),
                 rows=group.context.row.plural,
             )
-    if serial := [each for each in group.described if each.result.autocorrelation]:
+    serial = [each for each in group.described if each.result.autocorrelation]
+    if serial and all(notice.code != "serial-correlation" for notice in serial[0].notices):
         lag = model.notation.bounded(max(each.result.autocorrelation or 0 for each in serial))
-        yield Sentence("cautions.autocorrelation", units=units, lag=lag, several=len(group.described) > 1)
+        yield Sentence(
+            "cautions.autocorrelation", units=units or "groups", lag=lag, several=len(group.described) > 1
+        )
     for each in group.described:
+        if each.result.overshoot:
+            largest = numbers.fixed(each.result.overshoot, 0)
+            yield Sentence(
+                "cautions.overshoot", model=each.name if len(group.described) > 1 else "", largest=largest
+            )
         yield from _proportional_odds(each, len(group.described) > 1)
+
+
+def _nonlinearity(group: Group, view: NoticeView) -> Sentence:
+    bent = [
+        (model, name)
+        for model in group.described
+        for notice in model.notices
+        if notice.code == view.code
+        for name in notice.variables
+    ]
+    return Sentence(
+        "cautions.nonlinearity",
+        where=view.models,
+        variables=view.variables,
+        beyond=all(model.is_curved(name) for model, name in bent),
+        of_covariate=all(name in model.outline.covariates for model, name in bent),
+    )
 
 
 def _proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
@@ -100,11 +129,28 @@ def _proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
         key: test for key, test in tests.items() if test and test.p * len(tests) < model.notation.alpha
     }
     if rejected:
-        names = {term.key: model.term_name(term) for term in model.design.formula.terms}
-        parts = [
-            joined(", ", [names.get(key, key), model.notation.test(test)]) for key, test in rejected.items()
-        ]
+        terms = {term.key: term for term in model.design.formula.terms}
+        names = {
+            key: run(model.variable(terms[key].variables[0]).label) if key in terms else key
+            for key in rejected
+        }
+        parts = [joined(", ", [names[key], model.notation.test(test)]) for key, test in rejected.items()]
         yield Sentence("cautions.proportional_odds", where=where, predictors=parts)
+        ranges = [each for key in rejected if key in terms and (each := _by_threshold(model, terms[key]))]
+        if ranges:
+            yield Sentence("cautions.by_threshold", ranges=ranges)
+
+
+def _by_threshold(model: Model, term: Term) -> dict[str, str] | None:
+    """The lowest and highest odds ratio of a focal predictor, for the step that the text gives."""
+    name, slopes = term.variables[0], (model.result.diagnostics.threshold_slopes or {}).get(term.key)
+    if not slopes or name not in model.outline.focus:
+        return None
+    step = model.result.effects[name].step or 1
+    low, high = (
+        model.notation.estimate(math.exp(end(slopes) * step), None, null=1).value for end in (min, max)
+    )
+    return {"name": wording.in_sentence(model.variable(name).label), "low": low, "high": high}
 
 
 def _outcomes_with(group: Group, code: str) -> list[str]:

@@ -9,7 +9,6 @@ from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Cl
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, Probe
 from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.apa.views import Phrase
 from reportgen.document.inlines import Content, fill, joined, run
 from reportgen.document.nodes import Inlines
 
@@ -154,35 +153,26 @@ def against_reference(
     directed = {key: each for key, each in differences.items() if sizes.is_directed(model, each)}
     if not directed:
         return extremes(voice, name)
-    # Of many levels, only the significant ones are spelled out; a table has the rest.
-    spelled = (
-        {**directed, **differences}
-        if len(differences) <= MOST_SPELLED_OUT and len(directed) < MOST_SPELLED_OUT and not model.equation
-        else directed
-    )
     if len(directed) < MOST_SPELLED_OUT:
         significant, rest = [], []
-        for key, each in spelled.items():
-            sign, statistics = (
-                sizes.sign(model, each),
-                difference_statistics(model, each, qualifier=qualifier, brief=True),
-            )
-            frame = group_names.in_group if sign else group_names.group_name
-            group = frame(variable, model.level(name, key))
-            if sign:
+        # Of many levels, only the significant ones are spelled out; a table has the rest.
+        are_many = len(differences) > MOST_SPELLED_OUT
+        for key, each in (directed if are_many else differences).items():
+            statistics = difference_statistics(model, each, qualifier=qualifier, brief=True)
+            group = group_names.in_group(variable, model.level(name, key))
+            if sign := sizes.sign(model, each):
                 significant.append(
                     Claim("groups.level", sign, {"sign": sign, "group": group, "statistics": statistics})
                 )
             else:
-                rest.append({"group": group, "statistics": Phrase(statistics)})
-        others = len(spelled) < len(differences) and not model.equation
+                rest.append(joined(", ", [group, statistics]))
         return voice.tell(
             "groups.levels",
             again=True,
             reference=reference,
             levels=voice.clauses(significant),
             rest=rest,
-            others=others,
+            others=are_many,
         )
     higher, lower = (
         in_groups(model, name, [key for key, each in directed.items() if sizes.sign(model, each) == sign])

@@ -15,8 +15,9 @@ from reportgen.analyses.regression.report.text.comparing import (
 )
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice, in_even_parts
 from reportgen.analyses.regression.results import Contrast, ContrastSet
-from reportgen.apa import group_names, numbers
+from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Count
 from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines
 
@@ -37,6 +38,9 @@ def are_many(model: Model, sets: Mapping[str, ContrastSet]) -> bool:
 
 def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Iterator[Sentence]:
     model = voice.model
+    if are_many(model, sets) and all(len(model.result.contrasts[key]) == 1 for key in sets):
+        yield from _one_pair_at_many_levels(voice, sets)
+        return
     for key, described in sets.items():
         within = {described.by: described.level} if described.by and described.level else {}
         where = _place(model, within)
@@ -54,6 +58,27 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
             yield _pairs_in_brief(voice, described, found, where, with_span=not has_means)
             continue
         yield from _spelled_out(voice, described, found, within, where, again)
+
+
+def _one_pair_at_many_levels(voice: Voice, sets: Mapping[str, ContrastSet]) -> Iterator[Sentence]:
+    """The levels with a significant difference, if they are few; a table has them all."""
+    model, told = voice.model, []
+    for key, described in sets.items():
+        ((name, found),) = model.result.contrasts[key].items()
+        if sizes.is_directed(model, found):
+            told.append((described, name, replace(found, p_adjusted=None)))
+    first = next(iter(sets.values()))
+    by = model.variable(first.by or "")
+    yield voice.say(
+        "groups.within_levels",
+        factor=wording.in_sentence(model.variable(first.of).label),
+        by=wording.in_sentence(by.label),
+        count=Count(len(told)),
+        total=Count(len(sets)),
+    )
+    for described, name, found in told if len(told) <= MOST_SPELLED_OUT else ():
+        within = {by.id: described.level or ""}
+        yield from _spelled_out(voice, described, {name: found}, within, _place(model, within), again=False)
 
 
 def _spelled_out(
@@ -180,7 +205,16 @@ def _pairs_in_brief(
             )
         pairwise = described.compare == "pairwise"
         return voice.tell("groups.few_pairs", where, True, claims=voice.clauses(claims), pairwise=pairwise)
-    clauses = exceeding(model, described, found)
+    clauses, variable = exceeding(model, described, found), model.variable(described.of)
+    if described.compare == "pairwise" and len(directed) == len(found) and len(clauses) > 2:
+        wins = [
+            max(described.weights[name], key=lambda key: described.weights[name][key] * each.estimate)
+            for name, each in found.items()
+        ]
+        order = sorted(variable.levels, key=lambda level: -wins.count(level.key))
+        return voice.say(
+            "groups.all_pairs", where, order=[level_names.level_label(variable, each) for each in order]
+        )
     return voice.tell(
         "groups.pairs",
         where,

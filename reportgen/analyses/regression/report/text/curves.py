@@ -71,12 +71,15 @@ def curves_by_group(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     on_average = model.result.effects[effect_key(product)]
     variable = model.variable(factor)
     is_plain = len(variable.levels) == 2 and all(part.power == 1 for part in product.parts)
+    trend = signs.pop() if len(signs) == 1 else 0
     yield voice.tell(
         "curves.differ",
-        sign=signs.pop() if len(signs) == 1 else 0,
+        sign=trend,
         predictor=wording.in_sentence(model.variable(name).label),
         factor=wording.in_sentence(variable.label),
-        test=None if is_plain and len(products) == 1 else model.notation.test(breakdown.test),
+        test=None
+        if (is_plain or not variable.levels) and len(products) == 1
+        else model.notation.test(breakdown.test),
     )
     if is_plain and sizes.is_directed(model, on_average):
         reference = model.design.reference(factor)
@@ -84,6 +87,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
         yield voice.say(
             "curves.slope_gap",
             higher=sizes.sign(model, on_average) > 0,
+            trend=trend,
             groups=group_names.in_groups(variable, other, reference),
             statistics=moderation.term_statistics(model, product, on_average),
         )

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text import comparing, curves, moderation
+from reportgen.analyses.regression.report.text import curves, moderation
 from reportgen.analyses.regression.report.text.adjustment import adjustment
 from reportgen.analyses.regression.report.text.main_effects import (
     between_categories,
@@ -19,7 +19,7 @@ from reportgen.analyses.regression.report.text.main_effects import (
 from reportgen.analyses.regression.report.text.nulls import not_significant
 from reportgen.analyses.regression.report.text.selection import is_superseded, is_told, varies
 from reportgen.analyses.regression.report.text.voice import Voice
-from reportgen.apa import level_names, wording
+from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined
 
@@ -103,7 +103,6 @@ def _in_equations(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
         and not varies(model, terms[key])
         and sizes.is_directed(model, model.result.effects[key])
     ]
-    has_reference = False
     for key in keys:
         effect = model.result.effects[key]
         significant = sizes.is_directed(model, effect)
@@ -125,37 +124,15 @@ def _in_equations(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
             ]
             where = conditions.on_average(model, key) if varies(model, terms[key]) else ""
             yield voice.tell("findings.joint", where, tests=tests, significant=significant)
-        for sentence in _by_category(voice, key):
-            if sentence._macro == "findings.in_categories" and not has_reference:
-                yield Sentence(
-                    "findings.reference", reference=level_names.category_name(model.outcome.levels[0])
-                )
-                has_reference = True
-            yield sentence
+        yield from _by_category(voice, key)
         voice.interrupt()
 
 
 def _by_category(voice: Voice, key: str) -> Iterator[Sentence]:
     model, effect = voice.model, voice.model.result.effects[key]
-    if (
-        not model.outline.effect_terms[key].is_main
-        or model.spec.contrasts
-        or len(model.variable(key).levels) > 2
-    ):
-        yield from (
-            sentence for equation in model.equations for sentence in _in_equation(Voice(equation), key)
-        )
-    elif told := [each for each in model.equations if sizes.is_directed(model, each.own(effect))]:
-        yield in_categories(voice, key, told)
-    else:
-        yield from between_categories(voice, key)
-
-
-def _in_equation(voice: Voice, key: str) -> list[Sentence]:
-    model = voice.model
-    own = model.own(model.result.effects[key])
     if model.outline.effect_terms[key].is_main and not model.spec.contrasts:
-        differences = own.differences or {}
-        is_told = any(sizes.is_directed(model, each) for each in differences.values())
-        return [comparing.against_reference(voice, key, differences)] if is_told else []
-    return _effect(voice, key) if model.spec.contrasts or sizes.is_directed(model, own) else []
+        yield from list(in_categories(voice, key)) or between_categories(voice, key)
+        return
+    for equation in model.equations:
+        if model.spec.contrasts or sizes.is_directed(equation, equation.own(effect)):
+            yield from _effect(Voice(equation), key)

@@ -104,38 +104,40 @@ def presences(voice: Voice, names: list[str]) -> Iterator[Sentence]:
     yield from (comparing.fitted_by_level(voice, name) for name in names if _gives_fitted(model, name))
 
 
-def in_categories(voice: Voice, name: str, equations: list[Model]) -> Sentence:
-    """One sentence for a slope or a difference in those equations of a multinomial model where it is significant."""
+def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
+    """A sentence for a slope, or for each level's difference, over the equations of a multinomial model."""
     model, effect = voice.model, voice.model.result.effects[name]
-    claims = {
-        each: _single(Voice(each), name, each.own(effect), _averaging(each, name)[0]) for each in equations
-    }
-    signs = {each: sizes.sign(model, each.own(effect)) for each in equations}
-    first, *others = equations
+    for level in model.equations[0].own(effect).contrasts:
+        found = {each: each.own(effect).contrasts[level] for each in model.equations}
+        alike: dict[int, list[Inlines]] = {1: [], -1: [], 0: []}
+        first = next((each for each in found if sizes.is_directed(model, found[each])), None)
+        if first is None:
+            continue
+        claims = {
+            each: _single(Voice(each), name, each.own(effect), _averaging(each, name)[0], level)
+            for each in found
+        }
+        for each in (each for each in found if each is not first):
+            sign, test = sizes.sign(model, found[each]), found[each].test
+            p = model.notation.p_phrase(test) if test else ()
+            statistics = cast(Inlines, claims[each].parts["statistics"]) if sign else p
+            alike[sign].append(joined(", ", [_category(each), statistics]))
+        sign = sizes.sign(model, found[first])
+        yield Sentence(
+            "findings.in_categories",
+            category=_category(first),
+            reference=level_names.category_name(model.outcome.levels[0]),
+            claim=Sentence(claims[first].macro, plural=True, repeated=False, **claims[first].parts),
+            of_groups=bool(level),
+            sign=sign,
+            alike=alike[sign],
+            opposite=alike[-sign],
+            unclear=alike[0],
+        )
 
-    def category(equation: Model) -> str:
-        return level_names.category_name(model.level(model.outcome.id, equation.equation or ""))
 
-    def having(sign: int) -> list[Inlines]:
-        own = (each for each in others if signs[each] == sign)
-        return [
-            joined(", ", [category(each), cast(Inlines, claims[each].parts["statistics"])]) for each in own
-        ]
-
-    return Sentence(
-        "findings.in_categories",
-        category=category(first),
-        claim=Sentence(claims[first].macro, plural=True, repeated=False, **claims[first].parts),
-        of_groups=bool(model.variable(name).levels),
-        sign=signs[first],
-        alike=having(signs[first]),
-        opposite=having(-signs[first]),
-        unclear=[
-            joined(", ", [category(each), model.notation.p_phrase(test)])
-            for each in model.equations
-            if (test := each.own(effect).test) and not sizes.is_directed(model, each.own(effect))
-        ],
-    )
+def _category(equation: Model) -> str:
+    return level_names.category_name(equation.level(equation.outcome.id, equation.equation or ""))
 
 
 def between_categories(voice: Voice, name: str) -> Iterator[Sentence]:
@@ -156,11 +158,13 @@ def between_categories(voice: Voice, name: str) -> Iterator[Sentence]:
         )
 
 
-def _single(voice: Voice, name: str, effect: Effect, qualifier: str) -> Claim:
-    model, found = voice.model, sizes.single(effect)
-    if not (effect.differences and found):
+def _single(voice: Voice, name: str, effect: Effect, qualifier: str, level: str = "") -> Claim:
+    """Of a factor with several differences, that of `level`."""
+    model = voice.model
+    if not effect.differences:
         return slope(model, name, effect, qualifier)
-    pair = next(iter(effect.differences)), model.design.reference(name).key
+    level = level or next(iter(effect.differences))
+    found, pair = effect.differences[level], (level, model.design.reference(name).key)
     statistics = comparing.difference_statistics(model, found, effect, qualifier)
     claim = comparing.two_groups(voice, name, pair, found, statistics, {})
     if claim.macro == "findings.difference" and comparing.needs_naming(model, name):
@@ -185,7 +189,11 @@ def _gives_fitted(model: Model, name: str) -> bool:
         0 < len(model.result.marginal_means.get(name, ())) <= MOST_SPELLED_OUT
         and len(model.outline.focus) <= 2
     )
-    return is_few and not model.is_measure and not model.is_averaged(model.outline.effect_terms[name])
+    return (
+        is_few
+        and not (model.is_measure or model.result.overshoot)
+        and not model.is_averaged(model.outline.effect_terms[name])
+    )
 
 
 def _was_probed_at_mean(model: Model, name: str, effect: Effect) -> bool:

@@ -12,6 +12,7 @@ from reportgen.apa.sentences import Sentence
 from reportgen.apa.statistic_views import cohen_label
 from reportgen.document.inlines import fill, joined
 
+INDISTINGUISHABLE = 2  # AICc units
 _NOTABLE_DISPERSION = 1.5
 
 
@@ -65,6 +66,13 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
         label=label,
         logged=model.log_outcome,
     )
+
+
+def as_rival(model: Model, comparison: str) -> str | Sentence:
+    """A model that is described although it lost is said to have."""
+    found = model.context.results.comparisons[comparison].models.get(model.id)
+    has_lost = found and (found.delta_aicc or 0) > INDISTINGUISHABLE
+    return Sentence("model.rival", name=model.name) if has_lost else model.name
 
 
 def errors(model: Model) -> Iterator[Sentence]:

@@ -46,9 +46,17 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
             else equals("difference in differences", sizes.Size(model, found).with_unit(text.value))
         )
         return joined(", ", [size, notation.ci(text), sizes.with_eta2(model, effect)])
-    if not _has_plain_size(model, term) and (sizes.is_directed(model, effect) or len(term.parts) == 1):
+    numbers = [name for name in term.variables if not model.variable(name).levels]
+    of_one_slope = len(term.parts) == 2 and len(numbers) == 1 and all(part.power == 1 for part in term.parts)
+    if not (of_one_slope or _has_plain_size(model, term)):
         return notation.test(effect.test)
-    found = found if model.step(term) == 1 else rescaled(found, model.step(term))
+    slope = (
+        model.equations[0].own(model.result.effects[numbers[0]])
+        if of_one_slope and numbers[0] in model.result.effects
+        else None
+    )
+    step = (slope.step or 1) if slope else model.step(term)
+    found = found if step == 1 else rescaled(found, step)
     if model.is_measure or len(term.parts) == 1:
         text, symbol = sizes.printed(model, found), fill("*b*")
     else:
@@ -56,21 +64,15 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
     scale = ""
     if found.ratio and symbol == fill("*b*"):
         scale = " in log odds" if model.scale_name.startswith("log odds") else " on the log scale"
-    numbers = [name for name in term.variables if not model.variable(name).levels]
-    if (
-        len(term.parts) == 2
-        and len(numbers) == 1
-        and _has_plain_size(model, term)
-        and all(p.power == 1 for p in term.parts)
-    ):
-        step = sizes.step_words(model, numbers[0], model.step(term))
-        scale += "" if step == "unit" else f" per {step}"
+    per = sizes.step_words(model, numbers[0], step) if of_one_slope else "unit"
+    value = text.value if found.ratio or per == "unit" else sizes.Size(model, found).with_unit(text.value)
     estimate = run(
         "average " if model.is_averaged(term) else "",
         kind if model.is_measure else "",
-        equals(symbol, text.value),
+        equals(symbol, value),
         scale,
     )
+    estimate = sizes.with_step(estimate, "" if per == "unit" else per)
     return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])
 
 

@@ -142,13 +142,22 @@ def question(group: Group) -> Sentence:
             rows=rows,
             size=common["size"],
         )
+    parts = common | _predictors(model, name)
+    if all_logged := _is_all_logged(group):
+        labels = {
+            key: run(part_in_words(model, Part(key), _highest_power(model, key)))
+            for key in model.design.formula.predictors
+        }
+        outcomes = [wording.in_sentence(each.outcome.label) for each in group.models]
+        parts |= {
+            "outcome": outcomes[0],
+            "predictors": [label for key, label in labels.items() if key in model.outline.focus],
+            "covariates": [label for key, label in labels.items() if key not in model.outline.focus],
+        }
     if group.tie == "outcomes":
         plural = name.replace("analysis", "analyses") if "analysis" in name else Noun(name).plural
         return Sentence(
-            "model.outcomes",
-            outcomes=outcomes,
-            **common | {"analysis": fill(plural)},
-            **_predictors(model, name),
+            "model.outcomes", outcomes=outcomes, all_logged=all_logged, **parts | {"analysis": fill(plural)}
         )
     by: Inlines = ()
     if model.spec.by:
@@ -160,20 +169,14 @@ def question(group: Group) -> Sentence:
             if few
             else run(f"each {factor.label}" if factor.label in _KINDS else f"each level of {factor.label}")
         )
-    parts = common | _predictors(model, name)
-    bases = {model.design.formula.outcome, *(part.base for part in model.design.formula.parts)}
-    all_logged = len(bases) > 2 and all(part.is_unshifted_log for part in bases)
-    if all_logged := all_logged and all(len(term.parts) == 1 for term in model.design.formula.terms):
-        labels = {
-            name: run(part_in_words(model, Part(name), _highest_power(model, name)))
-            for name in model.design.formula.predictors
-        }
-        parts |= {
-            "outcome": wording.in_sentence(model.outcome.label),
-            "predictors": [label for name, label in labels.items() if name in model.outline.focus],
-            "covariates": [label for name, label in labels.items() if name not in model.outline.focus],
-        }
     return Sentence("model.question", by=by, all_logged=all_logged, **parts)
+
+
+def _is_all_logged(group: Group) -> bool:
+    formulas = [model.design.formula for model in group.models]
+    bases = {part.base for formula in formulas for part in (formula.outcome, *formula.parts)}
+    has_products = any(len(term.parts) > 1 for term in formulas[0].terms)
+    return len(bases) > 2 and all(part.is_unshifted_log for part in bases) and not has_products
 
 
 def _size(group: Group) -> Inlines:
@@ -263,7 +266,7 @@ def random_effects(model: Model, subject: str, with_counts: bool = True) -> Iter
     alike: dict[tuple[bool, tuple[Inlines, ...], bool], list[str]] = {}
     for key, found in model.result.random.items():
         slopes = tuple(
-            model.term_name(term)
+            run(model.variable(term.variables[0]).label) if term.is_main else model.term_name(term)
             for each in model.design.formula.random
             if each.key == key
             for term in each.terms

@@ -23,7 +23,6 @@ from reportgen.analyses.regression.report.text import (
     refits,
 )
 from reportgen.analyses.regression.report.text.adjustment import adjustment, earlier_steps
-from reportgen.analyses.regression.report.text.follow_ups import follow_ups
 from reportgen.analyses.regression.report.text.many_models import in_brief
 from reportgen.analyses.regression.report.text.predictions import predictions
 from reportgen.analyses.regression.report.text.simple_effects import needs_table
@@ -42,7 +41,7 @@ _MOST_CATEGORIES = 6  # in a table of probabilities that is not asked for
 _LONG_TABLE = 16  # contrasts; more go in the appendix
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
-    "contrast_table": ("pairs", "few_pairs"),
+    "contrast_table": ("pairs", "few_pairs", "all_pairs", "probes", "within_levels"),
     "slope_table": ("term", "dependence", "group_slopes"),
     "means_table": ("term", "omnibus", "claims"),
 }
@@ -168,7 +167,7 @@ class Section:
         else:
             parts = [list(self._findings(model)) for model in group.described]
         closing = list(self._closing())
-        if checks := [*refits.robustness(group), *follow_ups(group)]:
+        if checks := refits.robustness(group):
             closing += [*checks[:-1], self._point(checks[-1], self._own_group("robustness_table"))]
         closing += cautions.cautions(group)
         figure = self._own_group("figure")
@@ -178,11 +177,10 @@ class Section:
         last = [*introductions(dict.fromkeys(extra)), *closing]
         if group.tie == "levels" or (group.tie == "outcomes" and all(len(part) < 3 for part in parts)):
             parts = [[sentence for part in parts for sentence in part]]
-        # What applies to all outcomes must not seem to be about the last.
+        # What applies to all outcomes or models must not seem to be about the last.
         parts = (
             [*parts, last]
-            if (len(parts) > 1 and group.tie == "outcomes")
-            or (len(parts[-1]) > _LONG_PARAGRAPH and len(last) > 1)
+            if len(parts) > 1 or (len(parts[-1]) > _LONG_PARAGRAPH and len(last) > 1)
             else [*parts[:-1], [*parts[-1], *last]]
         )
         return [Passage(part, repeats=True) for part in parts if part]
@@ -222,7 +220,7 @@ class Section:
             yield from filter(
                 None,
                 [
-                    model_fit.fit(model, model.name),
+                    model_fit.fit(model, model_fit.as_rival(model, self._group.comparisons[0])),
                     *model_fit.errors(model),
                     *opening.random_effects(model, "it"),
                 ],

@@ -7,11 +7,12 @@ from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing
 from reportgen.analyses.regression.report.text.slopes import slope, slope_statistics
-from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice
-from reportgen.analyses.regression.results import Breakdown, Probe
+from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
+from reportgen.analyses.regression.results import Breakdown, Effect, Probe
 from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import joined
+from reportgen.document.inlines import fill, joined
+from reportgen.document.nodes import Inlines
 
 
 def needs_table(model: Model, breakdown: Breakdown) -> bool:
@@ -43,14 +44,14 @@ def simple_effects(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
         if len(levels) < 3:
             yield _without_verdicts(voice, breakdown.of, probes)
             return
+    if len(levels) == 2:
+        probes.sort(key=lambda probe: -abs(model.own(probe.effect).estimate or 0))
     probes.sort(key=lambda probe: not sizes.is_directed(model, model.own(probe.effect)))
-    places = [conditions.where(model, probe, named=not index) for index, probe in enumerate(probes)]
+    places = [conditions.where(model, probe, not index, bool(levels)) for index, probe in enumerate(probes)]
     if not levels:
-        yield from _slopes(
-            voice, breakdown.of, probes, [place.replace("within the", "in the") for place in places]
-        )
+        yield from _slopes(voice, breakdown.of, probes, places)
     elif len(levels) == 2:
-        yield from _differences(voice, breakdown, probes, places)
+        yield from _differences(voice, breakdown.of, probes, places)
     else:
         yield from _joint_tests(voice, breakdown, probes, places)
 
@@ -59,15 +60,8 @@ def _without_verdicts(voice: Voice, name: str, probes: list[Probe]) -> Sentence:
     """Set side by side, "increased" and "not significant" would suggest the difference that was not found."""
     model, variable, estimates = voice.model, voice.model.variable(name), []
     for index, probe in enumerate(probes):
-        effect = model.own(probe.effect)
-        statistics = (
-            comparing.difference_statistics(
-                model, next(iter(effect.differences.values())), signed=True, brief=True
-            )
-            if effect.differences
-            else slope_statistics(model, name, effect, brief=True, signed=True)
-        )
-        place = conditions.where(model, probe, named=not index).replace("within the", "in the")
+        statistics = _brief_statistics(model, name, model.own(probe.effect))
+        place = conditions.where(model, probe, named=not index)
         estimates.append(joined(", ", [place, statistics]))
     label = level_names.directed_label(variable, model.design.reference(name) if variable.levels else None)
     return voice.say("interactions.estimates", predictor=wording.in_sentence(label), estimates=estimates)
@@ -90,49 +84,34 @@ def _slopes(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> 
         yield voice.say("interactions.no_associations", places=voice.clauses(others, continued=True))
 
 
-def _differences(
-    voice: Voice, breakdown: Breakdown, probes: list[Probe], places: list[str]
-) -> Iterator[Sentence]:
-    """The first is given in full, and the others by how they compare with it."""
-    model, name, key = voice.model, breakdown.of, breakdown.effect
-    claims, leading_sign = list[Claim](), 0
+def _differences(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> Iterator[Sentence]:
+    """The largest significant one is given in full, and the others by how they compare with it."""
+    model, leading_sign = voice.model, 0
+    alike: dict[int, list[Inlines]] = {}
     for index, (probe, place) in enumerate(zip(probes, places, strict=True)):
-        effect = model.own(probe.effect)
-        ((level, found),) = (effect.differences or {}).items()
+        ((level, found),) = (model.own(probe.effect).differences or {}).items()
         pair = level, model.design.reference(name).key
-        # After "larger", "by 5%" would seem to compare the two differences.
+        # After "smaller", "by 5%" would seem to compare the two differences.
         statistics = comparing.difference_statistics(model, found, signed=index > 0)
-        if not index:
-            leading_sign = sizes.sign(model, found)
-            claim = comparing.two_groups(voice, name, pair, found, statistics, probe.positions)
-            if not model.is_measure:
-                claim = replace(
-                    claim, parts={**claim.parts, "means": [(), voice.means(name, pair, probe.positions)]}
-                )
-            yield voice.claim([claim], place)
-            continue
-        agreement = sizes.sign(model, found) * leading_sign
         means = voice.means(name, pair, probe.positions)
-        # Outside an experiment, the sentence on the interaction has said which is larger.
-        is_tested = (
-            len(probes) == 2 and model.outline.is_experiment and sizes.sign(model, model.result.effects[key])
+        if index:
+            own = joined(", ", [joined(" ", [place, means and fill("({})", means)]), statistics])
+            alike.setdefault(sizes.sign(model, found) * leading_sign, []).append(own)
+            continue
+        leading_sign = sizes.sign(model, found)
+        claim = comparing.two_groups(voice, name, pair, found, statistics, probe.positions)
+        if not model.is_measure:
+            claim = replace(claim, parts={**claim.parts, "means": [(), means]})
+        yield voice.claim([claim], place)
+    for index, agreement in enumerate(sorted(alike, key=[1, -1, 0].index)):
+        yield voice.say(
+            "interactions.other_differences",
+            again=index > 0,
+            agreement=agreement,
+            of_ratios=not model.is_measure,
+            relative=model.log_outcome,
+            places=alike[agreement],
         )
-        is_tested = is_tested and agreement > 0
-        larger = abs(found.estimate) > abs(model.own(probes[0].effect).estimate or 0) if is_tested else None
-        parts = {
-            "agreement": agreement,
-            "larger": larger,
-            "relative": model.log_outcome,
-            "place": place,
-            "means": means,
-            "statistics": statistics,
-        }
-        claims.append(Claim("interactions.difference_at", agreement, parts))
-    yield voice.say(
-        "interactions.other_differences",
-        claims=voice.clauses(claims),
-        joiner="and" if claims[0].verb else "or",
-    )
 
 
 def _joint_tests(
@@ -159,10 +138,18 @@ def _joint_tests(
 
 
 def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
+    """Of many simple effects, a few significant ones still have their estimates."""
     model, variable = voice.model, voice.model.variable(breakdown.of)
-    places: dict[int, list[str]] = {1: [], -1: [], 0: []}
-    for probe in breakdown.probes:
-        places[sizes.sign(model, model.own(probe.effect))].append(conditions.where(model, probe))
+    effects = [model.own(probe.effect) for probe in breakdown.probes]
+    are_few = (
+        sum(sizes.is_directed(model, each) for each in effects) <= MOST_SPELLED_OUT
+        and len(variable.levels) < 3
+    )
+    places: dict[int, list[Inlines]] = {1: [], -1: [], 0: []}
+    for probe, effect in zip(breakdown.probes, effects, strict=True):
+        place = conditions.where(model, probe, among_groups=bool(variable.levels))
+        statistics = _brief_statistics(model, breakdown.of, effect) if are_few else ()
+        places[sizes.sign(model, effect)].append(joined(", ", [place, statistics]))
     reference = model.design.reference(variable.id) if variable.levels else None
     other = next((level for level in variable.levels if level != reference), None)
     return voice.tell(
@@ -173,5 +160,14 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         second=reference and group_names.in_other_group(variable, reference),
         positive=places[1],
         negative=places[-1],
-        others=bool(places[0]),
+        others=[wording.in_sentence(model.variable(each).label) for each in breakdown.by if places[0]],
+        detailed=are_few,
     )
+
+
+def _brief_statistics(model: Model, name: str, effect: Effect) -> Inlines:
+    if effect.differences:
+        return comparing.difference_statistics(
+            model, next(iter(effect.differences.values())), signed=True, brief=True
+        )
+    return slope_statistics(model, name, effect, brief=True, signed=True)

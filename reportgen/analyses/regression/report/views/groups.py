@@ -15,7 +15,7 @@ from reportgen.analyses.regression.report.tables.checks import (
 from reportgen.analyses.regression.report.tables.coefficients import coefficient_table
 from reportgen.analyses.regression.report.tables.robustness import robustness_table
 from reportgen.analyses.regression.report.text import cautions
-from reportgen.analyses.regression.report.text.refits import kind_of_change
+from reportgen.analyses.regression.report.text.changes import kind_of_change
 from reportgen.analyses.regression.report.text.section import Section, heading
 from reportgen.analyses.regression.report.views.models import ModelView
 from reportgen.analyses.regression.results import Refit

@@ -1,0 +1,101 @@
+"""What the checks of steps, curves, units, series and thresholds find, and what the text makes of it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from small_studies import dataset, results_of, text_of
+from statsmodels.formula.api import logit, mixedlm, ols
+
+
+def test_a_step_is_tested_again_with_classical_errors():
+    x, a, b, error = np.random.default_rng(0).normal(size=(4, 80))
+    spec = {
+        "models": {"one": "y ~ x", "two": "y ~ x + a + b"},
+        "comparisons": {"c": {"models": ["one", "two"]}},
+    }
+    for slope in np.arange(0.1, 2, 0.05):
+        frame = pd.DataFrame({"x": x, "a": a, "b": b, "y": x + slope * (a + b) + error * (1 + 2 * a**2)})
+        fits = (ols("y ~ x + a + b", frame).fit(cov_type=kind) for kind in ("nonrobust", "HC3"))
+        classical, robust = (float(each.f_test("a = 0, b = 0").pvalue) for each in fits)
+        if classical < 0.05 < robust:
+            break
+    step = results_of(frame, **spec).comparisons["c"].steps["two"]
+    assert (step.test.p, step.changed["classical"].p) == approx((robust, classical))
+    assert "the improvement in Step 2 became significant" in text_of(frame, **spec)
+
+
+def test_the_stretches_of_a_curve_are_checked():
+    x = np.linspace(0, 10, 40)
+    frame = pd.DataFrame({"x": x, "y": 1.4 * x - 0.095 * x**2 + np.random.default_rng(1).normal(size=40)})
+    spec = {"models": {"m": {"formula": "y ~ x + x^2", "standard_errors": "classical"}}}
+    frame.loc[39, "y"] -= 9
+    refit = results_of(frame, **spec).models["m"].robustness["without_influential"]
+    (stretch,) = refit.follow_ups
+    chord = [0, 1, stretch.values["x"] + stretch.until]
+    assert stretch.test.p == approx(float(ols("y ~ x + I(x**2)", frame[:39]).fit().t_test(chord).pvalue))
+    assert "the slope of x from" in text_of(frame, **spec)
+
+
+def _panel(between):
+    random, unit = np.random.default_rng(2), np.repeat(np.arange(60), 4)
+    level, change = random.normal(size=60)[unit], random.normal(size=240)
+    y = between * level - 0.3 * change + 0.3 * random.normal(size=60)[unit] + random.normal(size=240)
+    return pd.DataFrame({"school": unit, "x": level + change, "y": y})
+
+
+def test_a_slope_that_differs_within_and_between_units_is_checked_within_them():
+    frame, spec = _panel(between=1), {"models": {"m": "y ~ x + (1 | school)"}}
+    refit = results_of(frame, **spec).models["m"].robustness["within_units"]
+    frame["own"] = frame.groupby("school").x.transform("mean")
+    expected = mixedlm("y ~ x + own", frame, groups="school").fit().params["x"]
+    assert refit.effects["x"].estimate == approx(expected, rel=1e-4)
+    assert "in an analysis within schools" in text_of(frame.drop(columns="own"), **spec).lower()
+    assert "within_units" not in results_of(_panel(between=-0.3), **spec).models["m"].robustness
+
+
+@pytest.mark.parametrize(("bend", "is_noticed"), [(0, False), (0.4, True)])
+def test_a_mixed_model_of_counts_is_checked_for_a_curve(bend, is_noticed):
+    random, unit = np.random.default_rng(3), np.repeat(np.arange(30), 10)
+    x = random.uniform(-1, 1, 300)
+    y = random.poisson(np.exp(2 + 0.3 * x - bend * x**2 + 0.4 * random.normal(size=30)[unit]))
+    model = {"formula": "y ~ x + (1 | id)", "family": "poisson"}
+    notices = results_of({"id": unit, "x": x, "y": y}, models={"m": model}).notices
+    assert ("nonlinearity" in [each.code for each in notices]) == is_noticed
+
+
+def test_two_series_in_one_file_get_a_caution():
+    steps = np.random.default_rng(4).normal(size=(2, 40))
+    frame = {"g": ["a"] * 40 + ["b"] * 40, "year": [*range(1980, 2020)] * 2}
+    spec = {"models": {"m": "y ~ year + g"}}
+    assert "successive residuals were correlated" in text_of(frame | {"y": steps.cumsum(1).ravel()}, **spec)
+    assert "successive" not in text_of(frame | {"y": steps.ravel()}, **spec)
+
+
+def test_a_series_is_refitted_without_an_influential_row():
+    frame = dataset("huron")
+    frame["x"] = np.append(np.random.default_rng(5).normal(size=len(frame) - 1), 30)
+    frame.loc[len(frame) - 1, "level"] += 8
+    spec = {"models": {"m": {"formula": "level ~ x", "time": "year"}}}
+    refit = results_of(frame, **spec).models["m"].robustness["without_influential"]
+    assert (refit.cases_removed, refit.changed) == ((len(frame),), ("x",))
+
+
+def test_odds_that_are_not_proportional_are_given_by_threshold():
+    random = np.random.default_rng(6)
+    x = random.binomial(1, 0.5, 600)
+    frame = pd.DataFrame({"x": x, "y": np.digitize(random.logistic(size=600) * (1 + 2 * x), [-1, 1])})
+    ratios = [np.exp(logit(f"I(1 * (y > {cut})) ~ x", frame).fit(disp=False).params["x"]) for cut in (0, 1)]
+    text = text_of(frame, models={"m": {"formula": "y ~ x", "family": "ordinal"}})
+    assert f"ranged from {min(ratios):.2f} to {max(ratios):.2f}" in text
+
+
+def test_a_label_with_the_word_within_stays_as_typed():
+    x, error = np.random.default_rng(7).normal(size=(2, 80))
+    g = np.arange(80) % 2
+    variables = {"g": {"levels": {0: "within the city", 1: "outside it"}, "phrase": "for homes LEVEL"}}
+    text = text_of(
+        {"x": x, "g": g, "y": x * (1 + 2 * g) + error}, variables=variables, models={"m": "y ~ x * g"}
+    )
+    assert "for homes within the city" in text
+    assert "for homes in the city" not in text
