@@ -15,6 +15,7 @@ from reportgen.stats.distributions import chi2_test, f_test
 from reportgen.support.arrays import Floats, Ints
 
 _FEWEST_UNITS = 6
+_MANY_CODES = 10  # fewer, in unequal numbers, are grades or sizes
 _MANY_NAMES = 20
 _NEARLY_ALL = 0.8
 _ALIKE = 0.01  # the tail probability past which outcomes, or numbers of rows, are too alike for chance
@@ -110,7 +111,7 @@ def is_unit(column: UnusedColumn, rows: Ints, variables: Sequence[Variable], by_
         return False
     is_balanced = _is_balanced(sizes)
     has_many_names = is_text and len(sizes) >= _MANY_NAMES and np.mean(sizes > 1) >= _NEARLY_ALL
-    if not (named or is_coded or is_balanced or has_many_names):
+    if not (named or (is_coded and len(sizes) >= _MANY_CODES) or is_balanced or has_many_names):
         return False
     if named and (is_balanced or is_coded or "id" in words):
         return True

@@ -114,7 +114,7 @@ def shared_decimals(estimate: float, limits: tuple[float, ...], least: int, null
         is_precise = not null and abs(estimate) > width / 2
         decimals = decimals_for(estimate - null, decimals, digits=2 if is_precise else 1)
     is_coarse = (
-        not null and decimals == least and 1e-12 * abs(estimate) < width < _FEWEST_UNITS * 10.0**-least
+        not null and decimals == least > 1 and 1e-12 * abs(estimate) < width < _FEWEST_UNITS * 10.0**-least
     )
     return decimals + is_coarse
 

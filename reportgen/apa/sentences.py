@@ -8,7 +8,7 @@ from reportgen.apa.exhibits import Exhibit, mention
 from reportgen.apa.views import Phrase, View
 from reportgen.apa.wording import sentence_case
 from reportgen.document.inlines import fill, joined, run
-from reportgen.document.nodes import Inlines
+from reportgen.document.nodes import Inlines, plain_text
 
 CURRENT_WORDS: ContextVar[Callable[[str, Mapping[str, object]], Inlines]] = ContextVar("words")
 
@@ -58,7 +58,11 @@ class Passage(View):
 
     def _content(self) -> Inlines:
         said = (sentence._content() for sentence in self._sentences)
-        whole = [_punctuated(run(sentence_case(words), ".")) for words in said if words]
+        whole = [
+            _punctuated(run(sentence_case(words), "" if plain_text(words).endswith(".") else "."))
+            for words in said
+            if words
+        ]
         return joined(" ", whole if self._repeats else dict.fromkeys(whole))
 
     def __bool__(self) -> bool:

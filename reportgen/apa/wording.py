@@ -7,7 +7,7 @@ from reportgen.apa import numbers
 from reportgen.apa.nouns import head_of, is_plural
 from reportgen.data.dataset import Variable
 from reportgen.document.inlines import Content, joined, run
-from reportgen.document.nodes import Inlines
+from reportgen.document.nodes import Inlines, plain_text
 
 _MINOR_WORDS = re.compile("an?|and|as|at|but|by|for|if|in|nor|of|on|or|per|the|to|via|vs")
 _PLURALS = {
@@ -75,7 +75,7 @@ def _capitalized(word: str) -> str:
 
 def sentence_case(content: Content) -> Inlines:
     first, *rest = run(content) or ("",)
-    if isinstance(first, str):
+    if isinstance(first, str) and (rest or first != "a"):  # on its own it is a level, not an article
         first = re.sub(r"^\w+|(?<=^\()\w+(?= )", lambda word: _capitalized(word[0]), first)
     return run((first, *rest))
 
@@ -144,7 +144,15 @@ def step_name(step: float, unit: str | None) -> str:
     if unit and unit.startswith("thousand "):
         step, unit = 1000 * step, unit.removeprefix("thousand ")
     name = difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
-    return "additional cent" if name == "cent" else name  # per cent would be a percentage
+    return f"additional {name}" if re.match(r"cent\b", name) else name  # per cent would be a percentage
+
+
+def with_step(estimate: Inlines, per: str) -> Inlines:
+    points = re.fullmatch(r"([\d,.]+ )?((?:percentage )?point)s?", per)
+    if points and re.search(rf"\d {points[2]}s$", plain_text(estimate)):
+        per = f"{(points[1] or '1').strip()}-point increase"
+    each = "for each" if " per " in plain_text(estimate) else "per"
+    return run(estimate, f" {each} {per}" if per else "")
 
 
 def singular(unit: str) -> str:

@@ -19,7 +19,7 @@ from reportgen.stats.jackknife import left_out_shifts
 from reportgen.stats.least_squares import fit_least_squares
 from reportgen.stats.r_squared import r2_interval
 from reportgen.stats.results import IndispensableUnit, Interval, Test
-from reportgen.stats.spread import breusch_pagan, spread_at_extremes
+from reportgen.stats.spread import breusch_pagan, has_thin_cells, spread_at_extremes
 from reportgen.support.arrays import Floats
 
 _FEWEST_ROWS_FOR_HC3 = 20
@@ -87,6 +87,8 @@ class FittedLeastSquares(FittedMeans, FittedIdentity):
     def reason_for_hc3(self) -> Concern | None:
         if self.fit.n < _FEWEST_ROWS_FOR_HC3 or not self.allows_hc3 or not self._spread:
             return None
+        if has_thin_cells(self.data.basis):
+            return None
         test, ratio = self._spread
         if test.p < _SWITCH_P:
             return Concern("heteroscedasticity", "The residuals' spread is unequal.", ratio, test)
@@ -112,7 +114,7 @@ class FittedLeastSquares(FittedMeans, FittedIdentity):
                 f"as a continuous measure. Consider 'family: {self._family_for_few_values}'."
             )
             found.append(Concern("few-values", message, self._distinct_values))
-        if self._spread and not inference.is_robust:
+        if self._spread and not (inference.is_robust or has_thin_cells(self.data.basis)):
             test, ratio = self._spread
             if test.p < EVIDENCE and ratio > _SD_RATIO:
                 widens = self.fit.pearson_residuals**2 @ (self.fit.fitted - self.data.y.mean()) > 0

@@ -6,10 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.stats.basis import Basis
 from reportgen.stats.distributions import chi2_test, t_test
 from reportgen.stats.fit import MeanFit
 from reportgen.stats.results import Test
 from reportgen.support.arrays import Floats
+
+_FEWEST_ROWS_A_COEFFICIENT, _FEW_COEFFICIENTS = 5, 8
+
+
+def has_thin_cells(basis: Basis) -> bool:
+    """With many coefficients and few rows for each, tests of spread reject sound data, and so do HC3 tests."""
+    return basis.size > _FEW_COEFFICIENTS and len(basis.columns) < _FEWEST_ROWS_A_COEFFICIENT * basis.size
 
 
 def breusch_pagan(fit: MeanFit) -> tuple[Test, float]:

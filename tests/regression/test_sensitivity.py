@@ -99,3 +99,39 @@ def test_a_label_with_the_word_within_stays_as_typed():
     )
     assert "for homes within the city" in text
     assert "for homes in the city" not in text
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_noise_in_thin_cells_does_not_pass_for_unequal_spread(seed):
+    a, b, block = np.indices((6, 5, 2)).reshape(3, -1).astype(str)
+    frame = {"a": a, "b": b, "run": block, "y": np.random.default_rng(seed).normal(size=60)}
+    variables = {name: {"type": "categorical"} for name in ("a", "b", "run")}
+    results = results_of(frame, variables=variables, models={"m": "y ~ a * b + run"})
+    assert results.models["m"].inference == "t"
+    assert "hc3" not in results.models["m"].robustness
+    assert "heteroscedasticity" not in [each.code for each in results.notices]
+
+
+def test_events_that_happen_once_are_not_overdispersed():
+    random = np.random.default_rng(8)
+    x, lifetime = random.normal(size=400), random.exponential(size=400)
+    frame = {"x": x, "y": (lifetime < 1).astype(int), "t": np.minimum(lifetime, 1)}
+    spec = {"models": {"m": {"formula": "y ~ x", "family": "poisson", "exposure": "t"}}}
+    model = results_of(frame, **spec).models["m"]
+    assert model.fit.dispersion > 2
+    assert model.inference == "profile"
+    assert "dispers" not in text_of(frame, **spec)
+
+
+def test_a_curve_whose_terms_matter_only_together_is_not_called_null():
+    x, error = np.random.default_rng(9).normal(size=(2, 100))
+    x -= x.mean()
+    for size in np.arange(0.02, 0.5, 0.005):
+        frame = pd.DataFrame({"x": x, "y": error + size * (x + 0.6 * x**2)})
+        fit = ols("y ~ x + I(x**2)", frame).fit()
+        if fit.f_pvalue < 0.05:
+            break
+    assert fit.pvalues.iloc[1:].min() > 0.05
+    spec = {"standard_errors": "classical", "models": {"m": "y ~ x + x^2"}}
+    assert results_of(frame, **spec).models["m"].curve_tests["x"].p == approx(fit.f_pvalue)
+    assert "was associated with x when the terms of its curve were tested together" in text_of(frame, **spec)

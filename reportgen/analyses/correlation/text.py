@@ -74,8 +74,11 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
             for index, side in enumerate(sorted(sides, key=lambda side: -side[0]._size))
         )
     elif significant:
-        strongest = len(significant) > _MOST_NAMED
-        sentences.append(Sentence("correlations.named", pairs=significant[:_MOST_NAMED], strongest=strongest))
+        more = len(significant) > _MOST_NAMED + 1  # to leave out just one would single it out
+        named = significant[:_MOST_NAMED] if more else significant
+        sentences.append(
+            Sentence("correlations.named", pairs=named, alike=len(significant) > _MOST_NAMED, more=more)
+        )
     if others and len(pairs) <= _MOST_NAMED:
         sentences.append(Sentence("correlations.not_significant", pairs=others))
     elif others and not significant:

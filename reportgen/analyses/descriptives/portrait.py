@@ -50,9 +50,13 @@ def is_sex(context: Context, name: str) -> bool:
 
 
 def _counts_beings(context: Context, name: str) -> bool:
-    """Not units such as first names or schools, whose share of one sex is not the sample's."""
-    per = context.described[name].per
-    return per is None or is_person(noun_for(context, per).singular)
+    """Not units such as first names or schools, whose share of one sex is not the sample's.
+
+    Nor rows that are half of each sex and are not known to be people, as the strata of a table of rates are.
+    """
+    own = context.described[name]
+    is_by_design = len(set((own.counts or {}).values())) == 1
+    return is_person(noun_for(context, own.per).singular) or not (own.per or is_by_design)
 
 
 def portrayed(context: Context) -> tuple[list[str], list[str], list[str]]:
@@ -101,8 +105,6 @@ def _share(context: Context, name: str, whole: bool) -> Sentence:
         n=Count((own.counts or {})[key], own.n),
         noun=None if noun.singular == "observation" else noun.plural,
         level=level,
-        of_records=level in _SEX_WORDS.values()
-        and noun.singular.endswith(("record", "session", "sample", "interview")),
         known=variable.label if own.missing else None,
         total=Count(own.n),
         whole=whole and not own.per,

@@ -17,7 +17,7 @@ class EffectView(View):
         notation, printed = entry.context.notation, entry.printed(found)
         self.estimate = statistic(notation, symbol, printed)
         amount = wording.difference(printed.value, units.of) if units.of else printed.value
-        lead = run(equals(symbol, amount) if symbol else amount, f" per {units.per}" if units.per else "")
+        lead = wording.with_step(run(equals(symbol, amount) if symbol else amount), units.per or "")
         self._inlines = joined(", ", [lead, notation.ci(printed), notation.test(found.test)])
         self.value, self.ci = self.estimate.value, self.estimate.ci
         self.test = view_of_test(notation, found.test)

@@ -65,10 +65,11 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
     unmediated = [key for key in predictors[spec.y] if key not in spec.mediators]
     try:
         equations = {outcome: _equation(fit, predictors[outcome], request) for outcome, fit in fits.items()}
-        total = None
+        total, checked = None, list(fits.values())
         if not spec.moderator:
             total_fit = fit_equation(columns, spec.y, unmediated, subject)
             total = _equation(total_fit, unmediated, request).coefficients[spec.x]
+            checked.append(total_fit)
         slopes = _resampled(run, name, columns, equations)
     except (ResamplesFailed, IndispensableUnit):
         raise refusal(
@@ -80,7 +81,7 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
     indices = {key: _index(spec, key, slopes) for key in spec.mediators} if spec.moderator else {}
     probed = _probed(variables[spec.moderator]) if spec.moderator else {}
     center = float(variables[spec.moderator].values.mean()) if spec.moderator else 0.0
-    is_influential = _is_influential(fits)
+    is_influential = _is_influential(checked)
     return MediationResult(
         n=len(rows),
         inference="hc3" if request.hc3 else "t",
@@ -132,8 +133,8 @@ def _curved(
             yield starts[found.candidate] + ARROW + end
 
 
-def _is_influential(fits: dict[str, Fitted]) -> Mask:
-    distances = [fit.influence.cooks_distance for fit in fits.values() if fit.influence]
+def _is_influential(fits: list[Fitted]) -> Mask:
+    distances = [fit.influence.cooks_distance for fit in fits if fit.influence]
     return np.asarray(np.any(np.nan_to_num(distances) > 1, axis=0))
 
 

@@ -93,7 +93,7 @@ def _total(entry: Entry) -> Sentence | None:
         return None
     return Sentence(
         "mediations.total",
-        total=EffectView(entry, total, TOTAL, entry.units(spec.x, spec.y)),
+        total=EffectView(entry, total, TOTAL),  # in the units of the direct effect, just before it
         opposite=total.estimate * entry.result.direct.estimate < 0 and excludes_zero(entry.result.direct),
         several=len(spec.mediators) > 1,
     )

@@ -12,6 +12,8 @@ from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe, Turn
 from reportgen.data.dataset import Variable
 from reportgen.formula.terms import Part, Term
+from reportgen.stats.results import Test
+from reportgen.support.arrays import Mask
 
 _END = 0.05  # of the rows lie beyond each end of the stretches
 _TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the rows on each side
@@ -28,6 +30,14 @@ def curve(model: FittedModel, key: str, term: Term) -> Breakdown:
     turns = tuple(_turns(model, name, {}))
     knots = _cut_at_turns(model, name, _knots(model, name, term.parts[0].power), [turns])
     return Breakdown(key, name, (name,), _stretches(model, name, knots, {}), turns)
+
+
+def curve_tests(model: FittedModel) -> Iterator[tuple[str, Test]]:
+    terms = [term for term in model.outline.effect_terms.values() if len(term.parts) == 1]
+    for name in dict.fromkeys(term.variables[0] for term in terms if not term.is_main):
+        rows = [effect_rows(model, term, {})[""] for term in terms if term.variables == (name,)]
+        if test := model.inference.joint_test(model.in_all_equations(np.array(rows))):
+            yield name, test
 
 
 def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
@@ -52,24 +62,25 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
         groups = {
             key: {by.id: at} for key, at in probe_points(design, by.id).items() if by.levels or key != "mean"
         }
-        turns = [tuple(_turns(model, name, at)) for at in groups.values()]
-        knots = _cut_at_turns(model, name, _knots(model, name, powers[name]), turns)
-        probes = [
-            probe
-            for key, at in groups.items()
-            for probe in _stretches(
-                model, name, _within_data(model, name, by, at[by.id], knots), {by.id: key}
-            )
-        ]
+        turns = {key: tuple(_turns(model, name, at)) for key, at in groups.items()}
+        shared = _cut_at_turns(model, name, _knots(model, name, powers[name]), list(turns.values()))
+        probes: list[Probe] = []
+        for key, at in groups.items():
+            if by.levels:
+                knots = _in_every_group(model, name, by, shared)
+            else:  # the rows near a moderator's value show where the curve has data
+                distances = np.abs(by.values - at[by.id])
+                near = distances <= np.quantile(distances, _NEAR)
+                knots = _cut_at_turns(model, name, _knots(model, name, powers[name], near), [turns[key]])
+            probes += _stretches(model, name, knots, {by.id: key})
         if probes:
             yield Breakdown(effect_key(leading[-1]), name, (by.id, name), tuple(probes), test=test)
 
 
-def _within_data(model: FittedModel, name: str, by: Variable, at: float, knots: list[float]) -> list[float]:
-    """Groups are compared over the same stretches, where all have data. A number's value has the rows nearest to it."""
-    values, distances = model.design.variables[name].values, np.abs(by.values - at)
-    nearest = values[distances <= np.quantile(distances, _NEAR)]
-    groups = [values[by.values == code] for code in range(len(by.levels))] or [nearest]
+def _in_every_group(model: FittedModel, name: str, by: Variable, knots: list[float]) -> list[float]:
+    """Groups can be compared only over the same stretches, where all of them have data."""
+    values = model.design.variables[name].values
+    groups = [values[by.values == code] for code in range(len(by.levels))]
     low, high = max(own.min() for own in groups), min(own.max() for own in groups)
     return np.unique(np.clip(knots, low, high)).tolist() if low < high else []
 
@@ -78,11 +89,13 @@ def _parts(terms: list[Term]) -> list[Part]:
     return [part for term in terms for part in term.parts]
 
 
-def _knots(model: FittedModel, name: str, power: int) -> list[float]:
+def _knots(model: FittedModel, name: str, power: int, rows: Mask | slice = slice(None)) -> list[float]:
     """Observed values that cut the bulk of the data, or of the trials, into as many stretches as the power."""
-    values, trials = model.design.variables[name].values, model.fit.data.trials
+    values, trials = model.design.variables[name].values[rows], model.fit.data.trials
     shares = np.linspace(_END, 1 - _END, min(power, 3) + 1)
-    knots = np.unique(np.quantile(values, shares, method="inverted_cdf", weights=trials))
+    knots = np.unique(
+        np.quantile(values, shares, method="inverted_cdf", weights=None if trials is None else trials[rows])
+    )
     if len(knots) < 3:  # most rows share one value
         knots = np.quantile(np.unique(values), [0, 0.5, 1], method="inverted_cdf")
     return [float(each) for each in np.unique(knots)]
@@ -152,7 +165,8 @@ def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]
             at = float(brentq(slope, low, high, xtol=1e-12 * (high - low)))
             below = design.mean((values < at).astype(float))
             # One value beyond a turn, or two among many, is no stretch of curve, however many rows it has.
-            beyond = min(np.count_nonzero(distinct < at), np.count_nonzero(distinct > at))
+            margin = np.diff(distinct).min() / 4  # a value that all but sits at the turn is not beyond it
+            beyond = min(np.count_nonzero(distinct < at - margin), np.count_nonzero(distinct > at + margin))
             if beyond > (1 if len(distinct) <= _FEW_VALUES else 2):
                 share = min(below, 1 - below)
                 yield Turn(

@@ -23,6 +23,7 @@ from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS, Part, Term
 from reportgen.support.arrays import Floats
 
 _LARGE_SD = 100  # from here on, one unit is too small a step to picture
+_COVERED = 0.8  # of a group's rows
 _FEWEST_IN_GROUP = 10
 _STRAYS = 0.02  # of a group's rows at each end, which do not extend its range
 _LEAST_OVERLAP = 1 / 3
@@ -143,11 +144,12 @@ def groups_apart(model: FittedModel) -> dict[str, dict[str, int]]:
     numbers = [name for name in design.formula.predictors if not design.variables[name].levels]
     for factor, number in product((name for name in model.outline.focus if name not in numbers), numbers):
         base, codes = design.bases(number)[0], design.variables[factor].values
+        levels = design.variables[factor].levels
         values, mean = design.base_values(base), design.moments[base][0]
         interacts = any({factor, number} <= set(term.variables) for term in design.formula.terms)
         ranges = {
             level.key: np.quantile(own, [_STRAYS, 1 - _STRAYS], method="nearest")
-            for index, level in enumerate(design.variables[factor].levels)
+            for index, level in enumerate(levels)
             if len(own := values[codes == index]) >= (1 if interacts else _FEWEST_IN_GROUP)
         }
         if len(ranges) < 2:
@@ -156,6 +158,14 @@ def groups_apart(model: FittedModel) -> dict[str, dict[str, int]]:
             key: 1 if low > mean else -1 for key, (low, high) in ranges.items() if not low <= mean <= high
         }
         shared = np.all([(low <= values) & (values <= high) for low, high in ranges.values()], axis=0)
+        # A group that lies inside the range of the others can be compared with them, though its mean is extrapolated.
+        is_covered = all(
+            shared[codes == index].mean() >= _COVERED
+            for index, level in enumerate(levels)
+            if level.key in apart
+        )
+        if is_covered and not (interacts or model.outline.is_experiment):
+            continue
         if (apart or interacts) and shared.mean() < _LEAST_OVERLAP:
             found[f"{factor},{number}"] = (
                 apart if shared.any() or len(ranges) > 2 else {}

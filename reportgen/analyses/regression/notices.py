@@ -23,7 +23,7 @@ _MOST_LISTED = 10
 _CELL_RATIO, _CELL_P = 3, 0.001
 _PILED = 0.25  # of the rows
 _SCALE_POINTS = 11
-_OVERSHOT = 10
+_OVERSHOT = 1.5
 _LONGEST_SERIES = 10_000  # rows; in more, looking for one only costs time
 
 
@@ -256,11 +256,11 @@ def _series_of(model: FittedModel) -> Ints | None:
 
 
 def overshoot(model: FittedModel) -> float | None:
-    """Such a row dominates every fitted mean, which is an average over the rows."""
-    fitted = model.fit.fitted_values
+    """A few such rows dominate every fitted mean, which is an average over the rows."""
+    fitted, y = model.fit.fitted_values, model.fit.data.y
     if model.outline.outcome_kind != "count" or fitted is None:
         return None
-    return float(fitted.max()) if fitted.max() > _OVERSHOT * model.fit.data.y.max() else None
+    return float(fitted.max()) if fitted.sum() > _OVERSHOT * y.sum() and fitted.max() > 2 * y.max() else None
 
 
 def pile_up(model: FittedModel) -> PileUp | None:

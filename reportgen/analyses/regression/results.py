@@ -262,10 +262,15 @@ class ModelResult:
     random: dict[str, RandomEffects] = field(default_factory=dict)
     effects: dict[str, Effect] = field(default_factory=dict)
     breakdowns: tuple[Breakdown, ...] = ()
+    curve_tests: dict[str, Test] = field(
+        default_factory=dict
+    )  # by predictor, of its slope and powers together
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
     autocorrelation: float | None = None  # of the residuals within units or groups, if it is clear
     pile_up: PileUp | None = None
-    overshoot: float | None = None  # the largest fitted count, if it is many times the largest observed one
+    overshoot: float | None = (
+        None  # the largest fitted count, if the fitted counts far exceed the observed ones
+    )
     unequal_slopes: dict[str, Test] = field(default_factory=dict)  # by covariate, its product with the factor
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
     groups_apart: dict[str, dict[str, int]] = field(default_factory=dict)  # by "factor,number", the levels

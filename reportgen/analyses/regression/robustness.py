@@ -17,6 +17,7 @@ from reportgen.errors import InputError
 from reportgen.families.concerns import OVERDISPERSED
 from reportgen.families.fitted import Request
 from reportgen.stats.results import Inestimable
+from reportgen.stats.spread import has_thin_cells
 from reportgen.support.arrays import Ints
 
 # In a small sample, or where no remedy applies, the most influential row is left out.
@@ -99,11 +100,12 @@ def _other_models(run: Run, model: FittedModel, switched: bool) -> Iterator[tupl
 
 
 def _doubts_variance(model: FittedModel) -> bool:
-    """Least squares always does; counts do if their dispersion is off, though not so as to make them switch."""
+    """Least squares does if HC3 can tell; counts do if their dispersion is off, short of making them switch."""
     if model.fit.least_squares:
-        return True
+        return not has_thin_cells(model.fit.data.basis)
     dispersion = None if model.fit.data.random else model.fit.statistics(model.inference).dispersion
-    return dispersion is not None and not _UNDERDISPERSED <= dispersion <= OVERDISPERSED
+    most = OVERDISPERSED if model.fit.data.y.max() > 1 else np.inf
+    return dispersion is not None and not _UNDERDISPERSED <= dispersion <= most
 
 
 def removable(model: FittedModel, flagged: Ints) -> Ints:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression import contrasts, crude, effects, means
 from reportgen.analyses.regression.breakdowns import breakdowns
+from reportgen.analyses.regression.curves import curve_tests
 from reportgen.analyses.regression.fitting import FittedModel, failures_explained, with_inference
 from reportgen.analyses.regression.model_input import ModelInput, model_input
 from reportgen.analyses.regression.notices import (
@@ -114,6 +115,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         robust_because=robust_because,
         effects=found,
         breakdowns=tuple(breakdowns(model, found)),
+        curve_tests=dict(curve_tests(model)),
         autocorrelation=autocorrelation_within(run, model),
         pile_up=pile_up(model),
         overshoot=overshoot(model),

@@ -76,7 +76,10 @@ def row_setting(model: Model, term: Term) -> Inlines:
         return ()
     variable = model.variable(parts[0].variable)
     if model.is_centered_in_table(parts[0]):
-        return run(f", at {'geometric ' if parts[0].is_unshifted_log else ''}mean {variable.label}")
+        if parts[0].transform and not parts[0].is_unshifted_log:
+            return fill(", at mean {}", model.part_name(parts[0].base))
+        label = f"of {variable.label}" if variable.label.startswith(("mean ", "average ")) else variable.label
+        return run(f", at {'geometric ' if parts[0].is_unshifted_log else ''}mean {label}")
     if variable.levels:
         return run(", ", group_names.in_group(variable, model.design.reference(variable.id)))
     return fill(", at {} = 0", model.part_name(parts[0].base))
@@ -132,7 +135,9 @@ def _at_value(model: Model, name: str, position: str, value: float, named: bool)
     label, measured = wording.in_sentence(model.variable(name).label), model.context.setting(name, value)
     if model.context.is_year(name):
         return f"around {measured}"
-    return f"at {_POSITIONS[position]} values{f' of {label}' if named else ''} ({measured})"
+    # On a transformed scale the centre is not the mean of the sample's table.
+    words = "middle" if position == "mean" and model.design.bases(name)[0].transform else _POSITIONS[position]
+    return f"at {words} values{f' of {label}' if named else ''} ({measured})"
 
 
 def where(

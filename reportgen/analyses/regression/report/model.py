@@ -262,7 +262,8 @@ class Model:
         return math.prod((self.variable(part.variable).per or 1) ** part.power for part in plain)
 
     def is_elasticity(self, part: Part) -> bool:
-        return part.transform in LOGARITHMS and part.transform == self.design.formula.outcome.transform
+        outcome = self.design.formula.outcome
+        return part.is_unshifted_log and outcome.is_unshifted_log and part.transform == outcome.transform
 
     def is_told_per_doubling(self, term: Term) -> bool:
         """Whether a table of ratios gives a logarithm the step of the text."""

@@ -1,7 +1,6 @@
 """An estimate in the reader's units, with its statistics."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -12,7 +11,7 @@ from reportgen.analyses.regression.results import Coefficient, Contrast, Effect,
 from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.notation import Printed, equals, limits_of
 from reportgen.document.inlines import Content, fill, joined, run
-from reportgen.document.nodes import Inlines, plain_text
+from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS
 from reportgen.stats.results import Interval, Test
 
@@ -189,15 +188,7 @@ def stated(
             )
         else:
             estimate = run("by ", relative and "a relative ", size.amount(signed))
-    return joined(", ", [with_step(estimate, per), notation.ci(text)])
-
-
-def with_step(estimate: Inlines, per: str) -> Inlines:
-    points = re.fullmatch(r"([\d,.]+ )?((?:percentage )?point)s?", per)
-    if points and re.search(rf"\d {points[2]}s$", plain_text(estimate)):
-        per = f"{(points[1] or '1').strip()}-point increase"
-    each = "for each" if " per " in plain_text(estimate) else "per"
-    return run(estimate, f" {each} {per}" if per else "")
+    return joined(", ", [wording.with_step(estimate, per), notation.ci(text)])
 
 
 def is_directed(model: Model, found: Coefficient | Effect) -> bool:
@@ -236,7 +227,16 @@ def with_eta2(model: Model, effect: Effect) -> Inlines:
     """An effect's joint test, with ηp² if it compares independent groups."""
     shown = model.outline.is_experiment and effect.partial_eta2 is not None and not model.result.clusters
     eta2 = equals(PARTIAL_ETA2, model.notation.explained(effect.partial_eta2)) if shown else ()
-    return joined(", ", [run(robust_label(model) if shown else "", model.notation.test(effect.test)), eta2])
+    return joined(
+        ", ",
+        [
+            run(
+                robust_label(model) if effect.test and effect.test.name == "F" else "",
+                model.notation.test(effect.test),
+            ),
+            eta2,
+        ],
+    )
 
 
 def robust_label(model: Model) -> str:

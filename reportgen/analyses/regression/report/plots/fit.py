@@ -16,6 +16,7 @@ from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, i
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import plain_text
 from reportgen.figures.plot import Layer, Panel, Plot, Points
+from reportgen.support.arrays import Mask
 
 _MOST_PANELS = 8
 _MOST_PREDICTOR_PANELS = 4
@@ -129,8 +130,13 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
     log = log or (model.outline.outcome_kind == "count" and (len(names) > 1 or bool(logged)))
     axes = [*([model.outcome.label] if log else []), *(model.variable(name).label for name in logged)]
     layers = {
-        name: [*draw.data_layers(model, [name]), *draw.fitted_layers(model, name, {})] for name in names
+        name: [
+            *draw.data_layers(model, [name]),
+            *draw.fitted_layers(model, name, {}, rows=_bulk(model, name)),
+        ]
+        for name in names
     }
+    trimmed = [model.variable(name).label for name in names if not _bulk(model, name).all()]
     everything = [layer for own in layers.values() for layer in own]
     y = draw.y_axis(model, everything, log)
     y = y if len(names) == 1 or y.limits else replace(y, limits=draw.shared_limits(everything, log))
@@ -159,10 +165,19 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         if len(names) == 1
         else "In each panel, estimates are averaged over the rest of the model.",
         _extrapolation_note(model, names),
+        fill("The curve spans the middle 95% of the values of {}.", series(trimmed)) if trimmed else None,
         None if log else draw.geometric_note([model]),
         fill("The scale is logarithmic for {}.", series(axes)) if axes else None,
         thinned=_is_thinned(model, everything),
     )
+
+
+def _bulk(model: Model, name: str) -> Mask:
+    """Without points, nothing would show that much of a curve rests on a few rows."""
+    values = model.arrays.values(name)
+    low, high = np.quantile(values, [0.025, 0.975], method="nearest")
+    is_trimmed = model.is_curved(name) and not draw.has_points(model, [name]) and low < high
+    return (low <= values) & (values <= high) if is_trimmed else np.ones(len(values), dtype=bool)
 
 
 def _extrapolation_note(model: Model, names: list[str]) -> str | None:

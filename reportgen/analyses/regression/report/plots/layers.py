@@ -17,7 +17,7 @@ _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
 _WIDE = 3  # the ratio of a predictor's ends from which it may be drawn on a log axis
 _UNEQUAL = 3  # the ratio of the most trials in a row to the fewest
 _RARE = 0.5  # below this, a probability axis ends at the data
-_FLAT = 0.1  # of such an axis; a smaller spread could not be seen on it
+_FLAT = 0.2  # of such an axis; a smaller spread could not be seen on it
 
 
 def x_axis(model: Model, name: str, log: bool = False) -> Axis:
@@ -53,7 +53,13 @@ def y_axis(model: Model, layers: Sequence[Layer], log: bool = False) -> Axis:
     top, spread = 1.0 if values.max() > _RARE else 1.1 * float(values.max()), float(np.ptp(values))
     label = "Probability" if model.result.probabilities else wording.sentence_text(model.fitted_name)
     if 0 < spread < _FLAT * top:
-        return Axis(label, (float(values.min()) - spread / 4, float(values.max()) + spread / 4))
+        return Axis(
+            label,
+            (
+                max(float(values.min()) - spread / 4, 0),
+                min(float(values.max()) + spread / 4, 1 + spread / 30),
+            ),
+        )
     return Axis(label, (-0.03 * top, 1.03 * top))
 
 

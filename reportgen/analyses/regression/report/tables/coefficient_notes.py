@@ -142,7 +142,13 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
     unstepped = (term for term in model.design.formula.terms if not model.is_told_per_doubling(term))
     for part in (part for term in unstepped for part in term.parts if part.transform in LOGARITHMS):
         if model.is_elasticity(part) and not model.is_curved(part.variable):
-            yield fill("Where predictor and outcome are both logged, *b* is an elasticity.")
+            is_shifted = any(each.transform and each.shift for each in model.design.formula.parts)
+            which = (
+                fill("For {},", model.part_name(part.base))
+                if is_shifted
+                else "Where predictor and outcome are both logged,"
+            )
+            yield fill("{} *b* is an elasticity.", which)
         elif not model.is_curved(part.variable):
             step = _UNIT_STEPS[str(part.transform)]
             yield f"The coefficient of a predictor on the {part.transform} scale is per {step}."
@@ -152,7 +158,14 @@ def _center(model: Model, name: str, value: float) -> str:
     is_logged = model.design.bases(name)[0].is_unshifted_log
     weighted = f" (weighted by the number of {model.trials_noun})" if model.spec.trials else ""
     at = f"{round(value, 1):g}" if model.context.is_year(name) else model.context.measured(name, value)
-    return f"{'its geometric mean, ' if is_logged else ''}{at}{weighted}"
+    mean = (
+        "its geometric mean, "
+        if is_logged
+        else "its mean on the transformed scale, "
+        if model.design.bases(name)[0].transform
+        else ""
+    )
+    return f"{mean}{at}{weighted}".removesuffix(".")  # of a unit such as in., since a full stop follows
 
 
 def _lower_order(model: Model) -> str:

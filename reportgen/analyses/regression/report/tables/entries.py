@@ -159,11 +159,7 @@ def _count(block: Block, levels: Mapping[str, Level]) -> str:
     crossed = [
         key for key in model.result.cell_means if set(levels) <= set(key.split(",")) and not block.is_crude
     ]
-    terms = (term for term in model.design.formula.terms if set(levels) <= set(term.variables))
-    at_a_value = not block.is_crude and any(
-        not model.variable(name).levels for term in terms for name in term.variables
-    )
-    if model.is_measure or at_a_value or len(crossed) > 1 or (len(levels) > 1 and not crossed):
+    if model.is_measure or len(crossed) > 1 or (len(levels) > 1 and not crossed):
         return ""
     names = crossed[0].split(",") if crossed else list(levels)
     cell = ",".join((levels.get(name) or model.design.reference(name)).key for name in names)

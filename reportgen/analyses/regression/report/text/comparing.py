@@ -82,14 +82,46 @@ def needs_naming(model: Model, name: str) -> bool:
 
 
 def omnibus(
-    voice: Voice, name: str, effect: Effect, where: str = "", ends: Sentence | None = None
+    voice: Voice,
+    name: str,
+    effect: Effect,
+    where: str = "",
+    ends: Sentence | None = None,
+    unlike: Sequence[str] = (),
 ) -> Sentence:
     model = voice.model
     significant, statistics = sizes.is_directed(model, effect), sizes.with_eta2(model, effect)
     factor = wording.in_sentence(model.variable(name).label)
     return voice.tell(
-        "groups.omnibus", where, factor=factor, significant=significant, statistics=statistics, ends=ends
+        "groups.omnibus",
+        where,
+        factor=factor,
+        significant=significant,
+        statistics=statistics,
+        ends=ends,
+        unlike=list(unlike),
     )
+
+
+def other_orders(model: Model, name: str) -> list[str]:
+    """The factors at some level of which another of its groups is highest or lowest."""
+
+    def ends(means: Mapping[str, float]) -> tuple[str, str]:
+        return max(means, key=means.__getitem__), min(means, key=means.__getitem__)
+
+    overall = ends({key: each.estimate for key, each in model.result.marginal_means[name].items()})
+    unlike = []
+    for key, cells in model.result.cell_means.items():
+        names = key.split(",")
+        if name in names:
+            other = model.variable(names[names[0] == name])
+            for level in other.levels:
+                own = {}
+                for each in model.variable(name).levels:
+                    keys = {name: each.key, other.id: level.key}
+                    own[each.key] = cells[",".join(keys[part] for part in names)].estimate
+                unlike += [wording.in_sentence(other.label)] if ends(own) != overall else []
+    return list(dict.fromkeys(unlike))
 
 
 def groups(model: Model, name: str, keys: Iterable[str]) -> Inlines:

@@ -213,7 +213,7 @@ def _pairs_in_brief(
         ]
         order = sorted(variable.levels, key=lambda level: -wins.count(level.key))
         return voice.say(
-            "groups.all_pairs", where, order=[level_names.level_label(variable, each) for each in order]
+            "groups.all_pairs", where, order=[level_names.level_name(variable, each) for each in order]
         )
     return voice.tell(
         "groups.pairs",

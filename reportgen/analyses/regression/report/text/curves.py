@@ -62,8 +62,8 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
             )
 
 
-def curves_by_group(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
-    """The table has the intervals."""
+def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iterator[Sentence]:
+    """The table has the intervals. `is_tested` if another sentence gives the test of the interaction."""
     model, (factor, name) = voice.model, breakdown.by
     signs = {sizes.sign(model, probe.effect) for probe in breakdown.probes} - {0}
     products = [term for term in model.design.formula.terms if set(term.variables) == {factor, name}]
@@ -71,15 +71,24 @@ def curves_by_group(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     on_average = model.result.effects[effect_key(product)]
     variable = model.variable(factor)
     is_plain = len(variable.levels) == 2 and all(part.power == 1 for part in product.parts)
+    powers = (
+        key
+        for key, term in model.outline.effect_terms.items()
+        if term.variables == (name,) and not term.is_main
+    )
+    highest = max(
+        (key for key in powers if sizes.is_directed(model, model.result.effects[key])), default=None
+    )
     trend = signs.pop() if len(signs) == 1 else 0
     yield voice.tell(
         "curves.differ",
         sign=trend,
+        first=_shared_start(model, breakdown),
+        curvature=model.notation.test(model.result.effects[highest].test) if highest else None,
+        term=model.power_name(model.outline.effect_terms[highest]) if highest else None,
         predictor=wording.in_sentence(model.variable(name).label),
         factor=wording.in_sentence(variable.label),
-        test=None
-        if (is_plain or not variable.levels) and len(products) == 1
-        else model.notation.test(breakdown.test),
+        test=None if (is_plain or is_tested) and len(products) == 1 else model.notation.test(breakdown.test),
     )
     if is_plain and sizes.is_directed(model, on_average):
         reference = model.design.reference(factor)
@@ -103,6 +112,14 @@ def curves_by_group(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
         step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
         yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
         yield voice.say("curves.significant_slopes", exceptions=exceptions, total=len(breakdown.probes))
+
+
+def _shared_start(model: Model, breakdown: Breakdown) -> int:
+    """1 if every group's curve rises and then falls, −1 for the reverse, and else 0."""
+    signs: dict[str, list[int]] = {}
+    for probe in breakdown.probes:
+        signs.setdefault(probe.positions[breakdown.by[0]], []).append(sizes.sign(model, probe.effect))
+    return next((first for first in (1, -1) if all(own == [first, -first] for own in signs.values())), 0)
 
 
 def _at(model: Model, name: str, value: float) -> str:

@@ -81,13 +81,16 @@ def _effect(voice: Voice, key: str) -> list[Sentence]:
     effect = model.own(model.result.effects[key])
     if term.is_main:
         return list(main_effect(voice, key, effect))
-    curve = next((each for each in model.result.breakdowns if each.effect == key and each.is_curve), None)
-    if curve and curve.is_curves_by_group:
-        is_probed = any(each.effect == key and each is not curve for each in model.result.breakdowns)
-        return [
-            *curves.curves_by_group(voice, curve),
-            *(moderation.interaction(voice, key) if is_probed else ()),
+    own = [each for each in model.result.breakdowns if each.effect == key]
+    if by_group := [each for each in own if each.is_curves_by_group]:
+        is_probed = len(by_group) < len(own)
+        sentences = [
+            sentence
+            for index, each in enumerate(by_group)
+            for sentence in curves.curves_by_group(voice, each, is_tested=is_probed or index > 0)
         ]
+        return [*sentences, *(moderation.interaction(voice, key) if is_probed else ())]
+    curve = next((each for each in own if each.is_curve), None)
     if curve and sizes.is_directed(model, effect):
         return list(curves.curve(voice, term, curve))
     return list(moderation.interaction(voice, key))

@@ -29,11 +29,14 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
         yield voice.claim([_single(voice, name, effect, qualifier)], where)
     else:
         is_ranked = sizes.is_directed(model, effect) and model.outline.is_experiment
+        ends = comparing.ends_of(voice, name) if is_ranked and not sets else None
         # Where an interaction is significant, the order on average may hold in none of its cells.
-        has_ends = is_ranked and not sets and not varies(model, model.outline.effect_terms[name])
-        yield comparing.omnibus(
-            voice, name, effect, where, comparing.ends_of(voice, name) if has_ends else None
+        unlike = (
+            comparing.other_orders(model, name)
+            if ends and varies(model, model.outline.effect_terms[name])
+            else []
         )
+        yield comparing.omnibus(voice, name, effect, where, ends, unlike)
         if sets:
             found = (each for key in sets for each in model.result.contrasts[key].values())
             if any(sizes.is_directed(model, each) for each in found) and not sizes.is_directed(model, effect):

@@ -252,7 +252,7 @@ def _resampling(model: Model, named: Inlines) -> Sentence:
         else None,
         expanded=bool(spec.cluster) or model.outline.outcome_kind not in ("event", "categories"),
         joint=any(each.estimate is None for each in result.effects.values()),
-        smallest_p=numbers.bounded(floor, 3) if floor >= 0.001 else None,
+        smallest_p=numbers.bounded(floor, 3) if floor >= 0.0015 else None,
     )
 
 

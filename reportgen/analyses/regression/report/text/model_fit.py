@@ -76,11 +76,12 @@ def as_rival(model: Model, comparison: str) -> str | Sentence:
 
 
 def errors(model: Model) -> Iterator[Sentence]:
-    """Overdispersion that led to robust errors is given with them."""
+    """Overdispersion that led to robust errors is given with them. Events that happen once have none."""
     known = measures(model)
+    is_once_only = model.context.results.descriptives[model.outcome.id].max == 1
     for measure in model.outline.vocabulary.measures:
         given = measure.key == "dispersion" and (
-            model.result.robust_because or model.result.inference != "profile"
+            model.result.robust_because or model.result.inference != "profile" or is_once_only
         )
         if measure.of_errors and measure.key in known and not given:
             yield Sentence(

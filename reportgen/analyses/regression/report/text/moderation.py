@@ -72,7 +72,7 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
         equals(symbol, value),
         scale,
     )
-    estimate = sizes.with_step(estimate, "" if per == "unit" else per)
+    estimate = wording.with_step(estimate, "" if per == "unit" else per)
     return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])
 
 

@@ -17,6 +17,15 @@ def not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterato
     model = voice.model
     untested = [key for key in (*main, *higher) if model.result.effects[key].test is None]
     main, higher = ([key for key in keys if key not in untested] for keys in (main, higher))
+    for key in [key for key in main if model.notation.significant(model.result.curve_tests.get(key))]:
+        main.remove(key)
+        effect = model.result.effects[key]
+        yield voice.tell(
+            "curves.jointly",
+            predictor=wording.in_sentence(model.variable(key).label),
+            test=model.notation.test(model.result.curve_tests[key]),
+            average=slope_statistics(model, key, effect) if effect.step else model.notation.test(effect.test),
+        )
     if main and model.outline.is_experiment:
         tests = [
             run(model.variable(key).label, ", ", sizes.with_eta2(model, model.result.effects[key]))

@@ -11,7 +11,7 @@ from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Vo
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe
 from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import fill, joined
+from reportgen.document.inlines import fill, joined, series
 from reportgen.document.nodes import Inlines
 
 
@@ -150,6 +150,13 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         place = conditions.where(model, probe, among_groups=bool(variable.levels))
         statistics = _brief_statistics(model, breakdown.of, effect) if are_few else ()
         places[sizes.sign(model, effect)].append(joined(", ", [place, statistics]))
+    moderators = series(wording.in_sentence(model.variable(each).label) for each in breakdown.by)
+    for sign in (sign for sign in (1, -1) if len(places[sign]) == len(effects)):
+        weakest = max((each.test for each in effects if each.test), key=lambda test: test.p)
+        bound = "all" if weakest.p < 0.001 else "largest"
+        places[sign] = [
+            fill("at every level of {} ({} {})", moderators, bound, model.notation.p_phrase(weakest))
+        ]
     reference = model.design.reference(variable.id) if variable.levels else None
     other = next((level for level in variable.levels if level != reference), None)
     return voice.tell(
@@ -160,7 +167,7 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         second=reference and group_names.in_other_group(variable, reference),
         positive=places[1],
         negative=places[-1],
-        others=[wording.in_sentence(model.variable(each).label) for each in breakdown.by if places[0]],
+        others=moderators if places[0] else None,
         detailed=are_few,
     )
 
