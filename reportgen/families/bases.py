@@ -14,7 +14,7 @@ from reportgen.families.results import Diagnostics, FitStatistics
 from reportgen.stats.bootstrap import bootstrap
 from reportgen.stats.fit import Fit, MeanFit, hc3
 from reportgen.stats.inference import Inference
-from reportgen.stats.jackknife import cluster_jackknife
+from reportgen.stats.jackknife import cluster_distances, cluster_jackknife
 from reportgen.stats.likelihood import Likelihood
 from reportgen.stats.profile import profile
 from reportgen.stats.residuals import Curvature, strongest_curvature
@@ -50,6 +50,9 @@ class FittedRows(Fitted):
         if self.data.clusters is not None:
             return cluster_jackknife(self.fit, self.data.clusters, request.level)
         return self.model_based(request)
+
+    def cluster_distances(self) -> Floats | None:
+        return None if self.data.clusters is None else cluster_distances(self.fit, self.data.clusters)
 
     def statistics(self, inference: Inference) -> FitStatistics:
         measures = self.measures(inference)

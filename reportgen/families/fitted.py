@@ -145,6 +145,10 @@ class Fitted(ABC):
         """Why `standard_errors: auto` should switch, if it should and HC3 is defined."""
         return None
 
+    def cluster_distances(self) -> Floats | None:
+        """Cook's distance of each cluster, if it has clusters."""
+        return None
+
     def curvature(self, candidates: Iterable[Floats]) -> Curvature | None:
         """The added column that would explain most of the residuals."""
         return None

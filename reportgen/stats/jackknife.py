@@ -38,6 +38,12 @@ def left_out_shifts(fit: Fit, clusters: Ints) -> Floats:
     return shifts
 
 
+def cluster_distances(fit: Fit, clusters: Ints) -> Floats:
+    """Cook's distance of each cluster, from one Newton step."""
+    shifts = _newton_shifts(fit, clusters)
+    return np.asarray(np.sum(shifts * np.linalg.solve(fit.covariance, shifts.T).T, axis=1) / shifts.shape[1])
+
+
 def _newton_shifts(fit: Fit, clusters: Ints) -> Floats:
     """One Newton step from the full fit for each cluster left out."""
     objective, size = fit.objective, len(fit.coordinates)

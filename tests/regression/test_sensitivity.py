@@ -135,3 +135,39 @@ def test_a_curve_whose_terms_matter_only_together_is_not_called_null():
     spec = {"standard_errors": "classical", "models": {"m": "y ~ x + x^2"}}
     assert results_of(frame, **spec).models["m"].curve_tests["x"].p == approx(fit.f_pvalue)
     assert "was associated with x when the terms of its curve were tested together" in text_of(frame, **spec)
+
+
+def test_a_clustered_model_is_refitted_without_its_most_influential_cluster():
+    random, school = np.random.default_rng(10), np.repeat(np.arange(25), 8)
+    x = random.normal(size=200) * np.where(school == 7, 3, 1)
+    frame = pd.DataFrame({"school": school, "x": x, "y": x * (school == 7) + random.normal(size=200)})
+    assert ols("y ~ x", frame).fit().get_influence().cooks_distance[0].max() < 1
+    model = results_of(frame, models={"m": {"formula": "y ~ x", "cluster": "school"}}).models["m"]
+    refit = model.robustness["without_most_influential"]
+    assert refit.units_removed == {"school": 1}
+    assert refit.effects["x"].estimate == approx(ols("y ~ x", frame[school != 7]).fit().params["x"])
+
+
+def test_every_curved_predictor_is_named():
+    a, b, c, error = np.random.default_rng(11).normal(size=(4, 300))
+    frame = {"a": a, "b": b, "c": c, "y": a**2 + b**2 + c + error}
+    (notice,) = (
+        each
+        for each in results_of(frame, models={"m": "y ~ a + b + c"}).notices
+        if each.code == "nonlinearity"
+    )
+    assert set(notice.variables) == {"a", "b"}
+
+
+def test_curves_at_two_values_of_a_moderator_share_their_stretches():
+    x, w, error = np.random.default_rng(12).normal(size=(3, 500))
+    w += x / 2
+    frame = {"x": x, "w": w, "y": 3 * x + x**2 / 3 + x * w / 3 + error}
+    breakdowns = results_of(frame, models={"m": "y ~ x * w + x^2"}).models["m"].breakdowns
+    (curves,) = (each for each in breakdowns if each.is_curves_by_group)
+    low, high = (
+        [(each.values["x"], each.until) for each in curves.probes if each.positions["w"] == at]
+        for at in ("low", "high")
+    )
+    assert low == high
+    assert "The rise was steeper at higher values of w" in text_of(frame, models={"m": "y ~ x * w + x^2"})

@@ -86,7 +86,8 @@ class Entry:
         of, unit = self.context.unit(end), self.context.unit(start)
         step = self.result.step if start == self.spec.x else 1
         if step == 1 and " per " in (unit or "") and not self.variable(start).levels:
-            return Units(of, "unit") if of and " per " not in of else NO_UNITS  # per day per week is no help
+            per = "unit" if (unit or "").startswith("per ") else f"additional {wording.step_name(1, unit)}"
+            return Units(of, per) if of and " per " not in of else NO_UNITS  # per day per week is no help
         if step == 1 and (self.variable(start).levels or (of, unit) in _PLAIN):
             return Units(of if self.variable(start).levels else None, None)
         others = (

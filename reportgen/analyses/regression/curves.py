@@ -11,9 +11,9 @@ from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe, Turn
 from reportgen.data.dataset import Variable
+from reportgen.data.design import transformed
 from reportgen.formula.terms import Part, Term
 from reportgen.stats.results import Test
-from reportgen.support.arrays import Mask
 
 _END = 0.05  # of the rows lie beyond each end of the stretches
 _TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the rows on each side
@@ -62,40 +62,44 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
         groups = {
             key: {by.id: at} for key, at in probe_points(design, by.id).items() if by.levels or key != "mean"
         }
-        turns = {key: tuple(_turns(model, name, at)) for key, at in groups.items()}
-        shared = _cut_at_turns(model, name, _knots(model, name, powers[name]), list(turns.values()))
-        probes: list[Probe] = []
-        for key, at in groups.items():
-            if by.levels:
-                knots = _in_every_group(model, name, by, shared)
-            else:  # the rows near a moderator's value show where the curve has data
-                distances = np.abs(by.values - at[by.id])
-                near = distances <= np.quantile(distances, _NEAR)
-                knots = _cut_at_turns(model, name, _knots(model, name, powers[name], near), [turns[key]])
-            probes += _stretches(model, name, knots, {by.id: key})
+        turns = [tuple(_turns(model, name, at)) for at in groups.values()]
+        knots = _cut_at_turns(model, name, _knots(model, name, powers[name]), turns)
+        knots = _in_every_group(model, name, by, [at[by.id] for at in groups.values()], knots)
+        probes = [probe for key in groups for probe in _stretches(model, name, knots, {by.id: key})]
         if probes:
             yield Breakdown(effect_key(leading[-1]), name, (by.id, name), tuple(probes), test=test)
 
 
-def _in_every_group(model: FittedModel, name: str, by: Variable, knots: list[float]) -> list[float]:
-    """Groups can be compared only over the same stretches, where all of them have data."""
-    values = model.design.variables[name].values
-    groups = [values[by.values == code] for code in range(len(by.levels))]
-    low, high = max(own.min() for own in groups), min(own.max() for own in groups)
-    return np.unique(np.clip(knots, low, high)).tolist() if low < high else []
+def _in_every_group(
+    model: FittedModel, name: str, by: Variable, at: list[float], knots: list[float]
+) -> list[float]:
+    """Groups are compared over the same stretches, where all have data. A number's are the rows nearest to it."""
+    values, distances = model.design.variables[name].values, [np.abs(by.values - each) for each in at]
+    groups = [values[own <= (0 if by.levels else np.quantile(own, _NEAR))] for own in distances]
+    ends = np.array(
+        [np.quantile(own, [0, 1] if by.levels else [_END, 1 - _END], method="nearest") for own in groups]
+    )
+    low, high = max(knots[0], float(ends[:, 0].max())), min(knots[-1], float(ends[:, 1].min()))
+    if low >= high:
+        return []
+    start, *inner, end = transformed(model.design.bases(name)[0], np.array([low, *knots[1:-1], high]))
+    margin = _SLIVER * (end - start) if (low, high) != (knots[0], knots[-1]) else 0
+    return [
+        low,
+        *(knot for knot, at in zip(knots[1:-1], inner, strict=True) if start + margin < at < end - margin),
+        high,
+    ]
 
 
 def _parts(terms: list[Term]) -> list[Part]:
     return [part for term in terms for part in term.parts]
 
 
-def _knots(model: FittedModel, name: str, power: int, rows: Mask | slice = slice(None)) -> list[float]:
+def _knots(model: FittedModel, name: str, power: int) -> list[float]:
     """Observed values that cut the bulk of the data, or of the trials, into as many stretches as the power."""
-    values, trials = model.design.variables[name].values[rows], model.fit.data.trials
+    values, trials = model.design.variables[name].values, model.fit.data.trials
     shares = np.linspace(_END, 1 - _END, min(power, 3) + 1)
-    knots = np.unique(
-        np.quantile(values, shares, method="inverted_cdf", weights=None if trials is None else trials[rows])
-    )
+    knots = np.unique(np.quantile(values, shares, method="inverted_cdf", weights=trials))
     if len(knots) < 3:  # most rows share one value
         knots = np.quantile(np.unique(values), [0, 0.5, 1], method="inverted_cdf")
     return [float(each) for each in np.unique(knots)]

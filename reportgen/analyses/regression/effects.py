@@ -20,7 +20,7 @@ from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import Effect, rescaled
 from reportgen.data.design import Design
 from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS, Part, Term
-from reportgen.support.arrays import Floats
+from reportgen.support.arrays import Floats, Mask
 
 _LARGE_SD = 100  # from here on, one unit is too small a step to picture
 _COVERED = 0.8  # of a group's rows
@@ -120,6 +120,14 @@ def step_of(model: FittedModel, name: str) -> float:
         logged = (part for part in model.design.formula.parts if part.transform in LOGARITHMS)
         shifted = (model.input.dataset.variables[part.variable].values + part.shift for part in logged)
         doubles = all(np.nanmax(values) >= 2 * np.nanmin(values) for values in shifted)
+        curved = (
+            part for part in model.design.formula.parts if part.transform in LOGARITHMS and part.power > 1
+        )
+        for part in curved:  # each of two stretches must hold a doubling
+            low, high = np.nanquantile(
+                model.input.dataset.variables[part.variable].values + part.shift, [0.05, 0.95]
+            )
+            doubles = doubles and high >= 4 * low
         return LOG_OF_TWO[base.transform] * (1 if doubles else math.log2(1.1))
     if base.transform and not others:
         return 1.0
@@ -160,9 +168,7 @@ def groups_apart(model: FittedModel) -> dict[str, dict[str, int]]:
         shared = np.all([(low <= values) & (values <= high) for low, high in ranges.values()], axis=0)
         # A group that lies inside the range of the others can be compared with them, though its mean is extrapolated.
         is_covered = all(
-            shared[codes == index].mean() >= _COVERED
-            for index, level in enumerate(levels)
-            if level.key in apart
+            _is_covered(values, codes == index) for index, level in enumerate(levels) if level.key in apart
         )
         if is_covered and not (interacts or model.outline.is_experiment):
             continue
@@ -171,3 +177,8 @@ def groups_apart(model: FittedModel) -> dict[str, dict[str, int]]:
                 apart if shared.any() or len(ranges) > 2 else {}
             )  # else both are apart
     return found
+
+
+def _is_covered(values: Floats, in_group: Mask) -> bool:
+    low, high = np.quantile(values[~in_group], [_STRAYS, 1 - _STRAYS], method="nearest")
+    return bool(np.mean((low <= values[in_group]) & (values[in_group] <= high)) >= _COVERED)

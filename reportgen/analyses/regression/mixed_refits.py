@@ -31,7 +31,9 @@ def with_random_slopes(model: FittedModel) -> ModelInput | None:
         added = [
             term
             for term in terms
-            if term.variables[0] not in covered and _can_vary(model, term, units[random.key])
+            if term.variables[0] not in covered
+            and _can_vary(model, term, units[random.key])
+            and _is_replicated(model, term, units[random.key])
         ]
         first = not any(each.key == random.key for each in formula.random[: len(widened)])
         fits = first and len(design.columns_of(*added)) <= _MOST_ADDED_SLOPES
@@ -45,6 +47,12 @@ def with_random_slopes(model: FittedModel) -> ModelInput | None:
         if tuple(widened) == formula.random
         else model.input.with_formula(replace(formula, random=tuple(widened)))
     )
+
+
+def _is_replicated(model: FittedModel, term: Term, units: Ints) -> bool:
+    """With one row of a unit at each level of a factor, the unit's own effect cannot be told from error."""
+    variable = model.design.variables[term.variables[0]]
+    return not variable.levels or len(np.unique(units * len(variable.levels) + variable.values)) < len(units)
 
 
 def _can_vary(model: FittedModel, term: Term, units: Ints) -> bool:

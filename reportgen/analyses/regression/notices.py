@@ -14,11 +14,14 @@ from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import ModelResult, PileUp
 from reportgen.analyses.regression.robustness import influential
 from reportgen.stats.basis import variance_inflation
+from reportgen.stats.residuals import skewness_and_kurtosis
 from reportgen.support.arrays import Floats, Ints
 
 _ROWS_A_COEFFICIENT = 5
 _FEW_CLUSTERS = 20
 _CODES = [list(range(first, last + 1)) for first, last in ((0, 2), (0, 3), (1, 3), (1, 4), (1, 5))]
+_MOST_CURVED = 3
+_LONG_TAIL = 2  # a skewness
 _MOST_LISTED = 10
 _CELL_RATIO, _CELL_P = 3, 0.001
 _PILED = 0.25  # of the rows
@@ -172,35 +175,47 @@ def _influence(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
 
 
 def _curvature(model: FittedModel) -> Iterator[Notice]:
+    """The predictor that curves most, then any other that does so too."""
+    is_discrete = model.outline.outcome_kind in ("event", "count") and model.fit.data.trials is None
+    curved, shares = list[str](), list[float]()
+    while len(curved) < _MOST_CURVED:
+        about: list[str | None] = []
+        found = model.fit.curvature(_candidates(model, curved, about))
+        if not (found and found.is_clear(of_events=is_discrete)):
+            break
+        shares.append(found.share)
+        if not (name := about[found.candidate]):
+            break
+        curved.append(name)
+    if curved:
+        message = f"The residuals curve along {' and '.join(curved)}. Add the next power, or transform the predictor."
+        yield Notice("nonlinearity", message, variables=tuple(curved), value=shares[0])
+    elif shares:
+        message = "The residuals curve along the fitted values. Add a power or an interaction."
+        yield Notice("nonlinearity", message, value=shares[0])
+
+
+def _candidates(model: FittedModel, skipped: list[str], about: list[str | None]) -> Iterator[Floats]:
+    """Columns that a curve would need, made one at a time. `about` gets the predictor of each."""
     design = model.design
     highest = {
         part.base: max(other.power for other in design.formula.parts if other.base == part.base)
         for part in design.formula.parts
-        if not design.variables[part.variable].levels
+        if not design.variables[part.variable].levels and part.variable not in skipped
     }
-    about: list[tuple[str, ...]] = []
-
-    def candidates() -> Iterator[Floats]:
-        for base, power in highest.items():
-            mean, sd = design.moments[base]
-            standard = (design.base_values(base) - mean) / sd
-            about.extend([(base.variable,)] * 2)
-            yield (next_power := standard ** (power + 1))
-            yield next_power * standard
-        if highest and len(design.formula.predictors) > 1 and not model.categories:
-            about.append(())
-            basis = model.fit.data.basis
-            slopes = model.fit.equations[0][1:] @ model.fit.coordinates
-            yield np.square(basis.columns[:, 1:] @ (basis.centered_design @ slopes))
-
-    found = model.fit.curvature(candidates())
-    is_discrete = model.outline.outcome_kind in ("event", "count") and model.fit.data.trials is None
-    if found and found.is_clear(of_events=is_discrete):
-        variables = about[found.candidate]
-        message = "The residuals curve along the fitted values. Add a power or an interaction."
-        if variables:
-            message = f"The residuals curve along {variables[0]}. Add its next power, or transform it."
-        yield Notice("nonlinearity", message, variables=variables, value=found.share)
+    for base, power in highest.items():
+        mean, sd = design.moments[base]
+        standard = (design.base_values(base) - mean) / sd
+        columns = [next_power := standard ** (power + 1), next_power * standard]
+        if skewness_and_kurtosis(standard)[0] > _LONG_TAIL:  # powers would then see only the tail
+            columns.append(np.sqrt(standard - standard.min()))
+        about += [base.variable] * len(columns)
+        yield from columns
+    if highest and len(design.formula.predictors) > 1 and not (model.categories or skipped):
+        about.append(None)
+        basis = model.fit.data.basis
+        slopes = model.fit.equations[0][1:] @ model.fit.coordinates
+        yield np.square(basis.columns[:, 1:] @ (basis.centered_design @ slopes))
 
 
 def _unequal_cells(model: FittedModel) -> Iterator[Notice]:

@@ -23,6 +23,7 @@ from reportgen.support.arrays import Ints
 # In a small sample, or where no remedy applies, the most influential row is left out.
 # Past this size that only costs time.
 _ALWAYS_REFIT_ROWS, _ALWAYS_REFIT_COLUMNS = 10_000, 30
+_NOTABLE_DISTANCE = 0.5
 _UNDERDISPERSED = 0.5
 
 
@@ -49,15 +50,31 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
         refits["random_slopes"] = replace(refit, slopes_added=tuple(dict.fromkeys(added)), gain=gain)
     if within := _within_units(run, model, reported):
         refits["within_units"] = within
-    influence = model.fit.influence
-    is_small = model.design.n <= _ALWAYS_REFIT_ROWS and len(model.design.columns) <= _ALWAYS_REFIT_COLUMNS
-    if influence and len(flagged := influential(model)):
+    return refits | dict(_without_some(run, model, reported, is_checked=bool(set(refits) - {"classical"})))
+
+
+def _without_some(
+    run: Run, model: FittedModel, reported: Reported, is_checked: bool
+) -> Iterator[tuple[str, Refit]]:
+    """The influential rows or units, or else the most influential one."""
+    influence, design = model.fit.influence, model.design
+    if not influence:
+        return
+    if len(flagged := influential(model)):
         defined = removable(model, flagged)
-        refits["without_influential"] = _without(run, model, defined if len(defined) else flagged, reported)
-    elif influence and is_small and (set(refits) <= {"classical"} or model.design.n < LARGE_SAMPLE):
-        most = np.array([np.nanargmax(np.round(influence.cooks_distance, 10))])
-        refits["without_most_influential"] = _without(run, model, most, reported, unmask=True)
-    return refits
+        yield "without_influential", _without(run, model, defined if len(defined) else flagged, reported)
+        return
+    if design.n > _ALWAYS_REFIT_ROWS or len(design.columns) > _ALWAYS_REFIT_COLUMNS:
+        return
+    try:
+        of_clusters = model.fit.cluster_distances()
+    except Inestimable:
+        return
+    distances = influence.cooks_distance if of_clusters is None else of_clusters
+    if not is_checked or design.n < LARGE_SAMPLE or np.nanmax(distances) > _NOTABLE_DISTANCE:
+        most = np.array([np.nanargmax(np.round(distances, 10))])
+        cluster = model.input.plan.spec.cluster
+        yield "without_most_influential", _without(run, model, most, reported, unmask=True, cluster=cluster)
 
 
 def _within_units(run: Run, model: FittedModel, reported: Reported) -> Refit | None:
@@ -124,14 +141,22 @@ def on_fewer_rows(run: Run, model: FittedModel, kept: Ints) -> FittedModel | Non
     return None
 
 
-def _without(run: Run, model: FittedModel, removed: Ints, reported: Reported, unmask: bool = False) -> Refit:
-    """`removed` are rows or, where influence is by unit, units.
+def _without(
+    run: Run,
+    model: FittedModel,
+    removed: Ints,
+    reported: Reported,
+    unmask: bool = False,
+    cluster: str | None = None,
+) -> Refit:
+    """`removed` are rows or, where influence is by unit or `cluster` is given, units.
 
     Two outliers side by side hide each other. With `unmask`, rows that become influential are left out too.
     """
     assert model.fit.influence
-    data, grouping = model.fit.data, model.fit.influence.grouping
-    units = next((block.units for block in data.random if block.grouping == grouping), np.arange(len(data.y)))
+    data, grouping = model.fit.data, cluster or model.fit.influence.grouping
+    units = data.clusters if cluster and data.clusters is not None else np.arange(len(data.y))
+    units = next((block.units for block in data.random if block.grouping == grouping), units)
     kept = np.flatnonzero(~np.isin(units, removed))
     refit = Refit(len(kept), (), None, ())
     if refitted := on_fewer_rows(run, model, kept):

@@ -146,6 +146,8 @@ class Model:
             return self.outcome.label
         label = self.shifted_label(self.design.formula.outcome)
         label = wording.as_count(self.outcome) if self.outline.outcome_kind == "count" else label
+        if self.spec.exposure and not (label.startswith("number of") or "rate" in label or "count" in label):
+            label = f"the rate of {label}"
         words = self._in_words(self.outline.vocabulary.response, label)
         return self._per_exposure(words)
 

@@ -264,11 +264,13 @@ def printed_fitted(model: Model, estimate: float, interval: Interval | None, lea
         model.notation.decimals,
     )
     if vocabulary.is_probability:
-        decimals = min(numbers.decimals_for(min(estimate, 1 - estimate), decimals, digits=1), decimals + 1)
-        is_blurred = len({numbers.rounded(value, decimals) for value in values}) < len(values)
-        decimals = max(
-            decimals, least, model.notation.decimals + (is_blurred and min(estimate, 1 - estimate) < 0.1)
+        margin = min(estimate, 1 - estimate)
+        decimals = min(
+            numbers.decimals_for(margin, decimals, digits=2 if estimate < 0.01 else 1),
+            decimals + (3 if estimate < 0.01 else 1),
         )
+        is_blurred = len({numbers.rounded(value, decimals) for value in values}) < len(values)
+        decimals = max(decimals, least, model.notation.decimals + (is_blurred and margin < 0.1))
         texts = [_probability(value, decimals) for value in values]
     else:
         if model.outline.outcome_kind == "measure":

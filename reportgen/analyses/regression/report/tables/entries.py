@@ -192,7 +192,8 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
             continue
         effect, variable = model.own(model.result.effects[name]), model.variable(name)
         own = [model.tabulated[model.design.columns[index].key] for index in model.design.columns_of(term)]
-        if effect.estimate is not None and abs(effect.estimate - own[0].estimate) < 0.05 * own[0].se:
+        gaps = (effect.estimate or 0) - own[0].estimate, (effect.se or 0) - own[0].se
+        if effect.estimate is not None and max(map(abs, gaps)) < 0.01 * own[0].se:
             continue  # as where a moderator's mean is zero
         for level, found in (effect.differences or {}).items():
             pair = (

@@ -126,7 +126,10 @@ def _covariate_notes(model: Model) -> Iterator[Inlines]:
     covariates = (key for key in model.result.effects if key not in model.outline.focal_terms)
     for key in covariates if model.outline.is_experiment and not model.result.random else ():
         term, effect = model.outline.effect_terms[key], model.result.effects[key]
-        if effect.per_step and effect.step:
+        if len(term.parts) == 1 and (whole := model.result.curve_tests.get(term.variables[0])):
+            if term.is_main:
+                yield fill("For the curve of {}, {}.", model.variable(key).label, model.notation.test(whole))
+        elif effect.per_step and effect.step:
             per = sizes.step_words(model, key, effect.step)
             qualifier = "average " if model.is_averaged(term) else ""
             size = sizes.stated(model, effect.per_step, fill("*b*"), per, qualifier, signed=True)

@@ -120,7 +120,14 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
     if "within_units" in remedies:
         yield "With a predictor’s mean in each unit added, its effect rests on differences within units alone."
     if "without_influential" in remedies:
-        yield fill("Influential means Cook’s *D* > 1 or a leverage of 1.")
+        is_scaled = any(
+            each.result.fit.dispersion and each.result.inference in ("hc3", "cluster jackknife", "bca")
+            for each in models
+        )
+        yield fill(
+            "Influential means Cook’s *D* > 1{} or a leverage of 1.",
+            " after division by the dispersion," if is_scaled else "",
+        )
     if any(len(model.result.robustness) < len(remedies) for model in models):
         yield "Cells are empty where a check does not apply."
     removals: dict[tuple[int, ...], list[Model]] = {}

@@ -9,6 +9,7 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.report.notices import NoticeView, gathered
 from reportgen.apa import numbers, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Count
 from reportgen.document.inlines import Content, joined, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
@@ -24,7 +25,8 @@ _SAID_ELSEWHERE = (
     "proportional-odds",
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
-_PERSISTENT = 0.9  # an autocorrelation
+_FEW_DF = 10
+_PERSISTENT = 0.8  # an autocorrelation
 _ZERO_SD = 1e-3  # of a random effect, relative to the residual SD
 
 
@@ -77,8 +79,14 @@ def cautions(group: Group) -> Iterator[Sentence]:
     for each in group.described:
         if any(notice.code == "singular" for notice in each.notices):
             yield _singular(each, len(group.described) > 1)
-    if any((each.result.fit.ar1 or 0) > _PERSISTENT for each in group.described):
+    has_series = any(
+        name != model.spec.time and not model.variable(name).levels for name in model.outline.focus
+    )
+    if has_series and any((each.result.fit.ar1 or 0) > _PERSISTENT for each in group.described):
         yield Sentence("cautions.persistent", row=group.context.row.singular)
+    spare = model.result.n - len(model.design.columns) - 1
+    if model.spec.trials and model.result.inference == "hc3" and spare < _FEW_DF:
+        yield Sentence("cautions.few_df", df=Count(spare))
     for outcome, found in {each.outcome.label: each.result.pile_up for each in group.described}.items():
         if found:
             yield Sentence(

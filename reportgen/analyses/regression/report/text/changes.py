@@ -23,7 +23,7 @@ class Change:
     p_after: float | None
     p_phrase: Inlines
     sign: int = 0  # of a slope that the text has given no direction
-    is_flipped: bool = False  # a lost effect that now points the other way has lost more than precision
+    share_left: float = 1  # of the estimate of a lost effect, which may have lost more than precision
 
 
 def changes_under(model: Model, remedy: str) -> list[Change]:
@@ -93,7 +93,7 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
                 deciding_p(after),
                 model.notation.p_phrase(after.test) if after.test else run("which left no test"),
                 sizes.sign(model, after) if after.per_step and kind == "gained" else 0,
-                kind == "lost" and (before.estimate or 0) * (after.estimate or 0) < 0,
+                (after.estimate or 0) / before.estimate if kind == "lost" and before.estimate else 1,
             )
 
 

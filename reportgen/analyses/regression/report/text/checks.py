@@ -35,10 +35,8 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
 
 
 def checks_of(model: Model) -> dict[str, Refit]:
-    """One row of a cluster is no check, nor is one of a few rows of trials, which is much of the sample."""
-    checks = dict(model.result.robustness)
-    if model.result.clusters:
-        checks.pop("without_most_influential", None)
+    """To leave out one of a few rows of trials is no check, since it is much of the sample."""
+    checks = model.result.robustness
     if model.spec.trials and model.result.n < _FEWEST_GROUPS:
         return {name: each for name, each in checks.items() if name in ("classical", "random_slopes")}
     return checks

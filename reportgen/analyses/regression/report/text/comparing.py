@@ -58,7 +58,7 @@ def two_groups(
     directed, places = sizes.is_directed(model, found), group_names.in_groups(variable, first, second)
     names = [group_names.group_name(variable, level) for level in (first, second)]
     if group_names.takes_with(variable):
-        names = [f"those {place}" for place in places]
+        names = [f"{model.context.row.plural} {places[0]}", f"those {places[1]}"]
     means = [() if within is None else voice.mean(name, key, within) for key in pair]
     return difference(directed, found, places if directed else names, statistics, means)
 

@@ -70,7 +70,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
     product = min(products, key=lambda term: max(part.power for part in term.parts))
     on_average = model.result.effects[effect_key(product)]
     variable = model.variable(factor)
-    is_plain = len(variable.levels) == 2 and all(part.power == 1 for part in product.parts)
+    is_plain = len(variable.levels) < 3 and not is_tested and all(part.power == 1 for part in product.parts)
     powers = (
         key
         for key, term in model.outline.effect_terms.items()
@@ -91,13 +91,16 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         test=None if (is_plain or is_tested) and len(products) == 1 else model.notation.test(breakdown.test),
     )
     if is_plain and sizes.is_directed(model, on_average):
-        reference = model.design.reference(factor)
-        other = next(level for level in variable.levels if level != reference)
+        where = f"at higher values of {wording.in_sentence(variable.label)}"
+        if variable.levels:
+            reference = model.design.reference(factor)
+            other = next(level for level in variable.levels if level != reference)
+            where = " than ".join(group_names.in_groups(variable, other, reference))
         yield voice.say(
             "curves.slope_gap",
             higher=sizes.sign(model, on_average) > 0,
             trend=trend,
-            groups=group_names.in_groups(variable, other, reference),
+            place=where,
             statistics=moderation.term_statistics(model, product, on_average),
         )
     ratio, changes = _changes(model, [probe.effect for probe in breakdown.probes])

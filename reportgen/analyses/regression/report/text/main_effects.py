@@ -110,7 +110,8 @@ def presences(voice: Voice, names: list[str]) -> Iterator[Sentence]:
 def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
     """A sentence for a slope, or for each level's difference, over the equations of a multinomial model."""
     model, effect = voice.model, voice.model.result.effects[name]
-    for level in model.equations[0].own(effect).contrasts:
+    effect_levels = model.equations[0].own(effect).contrasts
+    for level in effect_levels:
         found = {each: each.own(effect).contrasts[level] for each in model.equations}
         alike: dict[int, list[Inlines]] = {1: [], -1: [], 0: []}
         first = next((each for each in found if sizes.is_directed(model, found[each])), None)
@@ -129,14 +130,17 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
         yield Sentence(
             "findings.in_categories",
             category=_category(first),
-            reference=level_names.category_name(model.outcome.levels[0]),
+            reference=None
+            if voice.has_given_reference
+            else level_names.category_name(model.outcome.levels[0]),
             claim=Sentence(claims[first].macro, plural=True, repeated=False, **claims[first].parts),
             of_groups=bool(level),
             sign=sign,
             alike=alike[sign],
             opposite=alike[-sign],
-            unclear=alike[0],
+            unclear=alike[0] if len(alike[0]) < 3 and len(effect_levels) < 3 else [],
         )
+        voice.has_given_reference = True
 
 
 def _category(equation: Model) -> str:

@@ -79,6 +79,8 @@ def errors(model: Model) -> Iterator[Sentence]:
     """Overdispersion that led to robust errors is given with them. Events that happen once have none."""
     known = measures(model)
     is_once_only = model.context.results.descriptives[model.outcome.id].max == 1
+    if is_once_only and model.spec.exposure:
+        yield Sentence("model.constant_rate", exposure=model.variable(model.spec.exposure).label)
     for measure in model.outline.vocabulary.measures:
         given = measure.key == "dispersion" and (
             model.result.robust_because or model.result.inference != "profile" or is_once_only
@@ -103,7 +105,7 @@ def final_fit(model: Model) -> Sentence | None:
         for key, measure in headline_measures(model).items()
         if not measure.of_errors
     ]
-    if model.result.perfect:
+    if model.result.perfect or (model.result.test and not model.notation.significant(model.result.test)):
         return fit(model, "the final model")
     return (
         Sentence("model.measures", subject="the final model", statistics=joined(", ", statistics))

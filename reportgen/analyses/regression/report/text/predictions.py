@@ -11,15 +11,15 @@ from reportgen.document.inlines import joined
 
 def predictions(model: Model) -> Iterator[Sentence]:
     found = model.result.predictions
-    for prediction in (
-        found if len(found) < MOST_SPELLED_OUT and not any(each.category for each in found) else ()
-    ):
+    are_few = len(found) < MOST_SPELLED_OUT and not any(each.category for each in found)
+    for index, prediction in enumerate(found if are_few else ()):
         text, interval = (
             sizes.printed_fitted(model, prediction.estimate, prediction.ci),
             conditions.printed_new_value(model, prediction),
         )
         yield Sentence(
             "findings.prediction",
+            again=index > 0,
             setting=conditions.setting_words(model, prediction),
             fitted=model.outcome.label if model.spec.exposure else model.fitted_name,
             geometric=model.log_outcome,

@@ -34,7 +34,8 @@ def robustness(group: Group) -> list[Sentence]:
     changed = [sentence for each in checked for sentence in each.told_changes()]
     steady = {tuple((name, each.flagged(name)) for name in each.steady) for each in checked}
     if changed or len(steady) > 1:
-        return [*changed, *(sentence for each in checked for sentence in each.besides_changes())]
+        # These come first, so that "no finding" cannot be taken for a result of another check.
+        return [*(sentence for each in checked for sentence in each.besides_changes()), *changed]
     # Of competing models, those that the text passes over may not have held.
     place = plain_text(run("in ", names_of(group.described))) if group.tie == "compared" else ""
     first = checked[0]
@@ -60,7 +61,7 @@ class _Checked:
         model = self.model
         if name == "classical" or not self.checks[name].effects:
             return False
-        is_large = model.result.n >= LARGE_SAMPLE and not model.result.random
+        is_large = (model.result.clusters or model.result.n) >= LARGE_SAMPLE and not model.result.random
         tests = filter(None, (model.result.effects[key].test for key in model.reported_terms))
         is_close = any(1 / _CLOSE < test.p / model.notation.alpha < _CLOSE for test in tests)
         is_bent = any(notice.code == "nonlinearity" for notice in model.notices)
@@ -118,7 +119,9 @@ class _Checked:
 
 
 def _p_after(change: Change) -> Sentence:
-    return Sentence("cautions.after", p=change.p_phrase, flipped=change.is_flipped)
+    return Sentence(
+        "cautions.after", p=change.p_phrase, flipped=change.share_left < 0, halved=change.share_left < 0.5
+    )
 
 
 def _clauses(changes: list[Change]) -> list[Sentence]:

@@ -31,6 +31,7 @@ class Claim:
 class Voice:
     model: Model
     opening: str = ""  # goes before its first finding: in Step 3
+    has_given_reference: bool = False  # the category of a multinomial outcome
     _given_means: set[tuple[str, ...]] = field(default_factory=set)
     _has_named_response: bool = False
     _has_antecedent: bool = False  # whether the last sentence had the response, by name, as its subject
