@@ -62,6 +62,12 @@ class Context:
     def unit(self, name: str) -> str | None:
         return self.variable(name).unit or ("points" if name in self.results.scales else None)
 
+    def step_unit(self, name: str) -> str | None:
+        """What a step of a number is counted in."""
+        return self.unit(name) or (
+            "years" if self.is_year(name) else nouns.counted_thing(self.variable(name).label)
+        )
+
     def decimals(self, name: str) -> int:
         """For values of a variable: more than usual if its spread is tiny, and none if it is large."""
         described = self.results.descriptives[name]
@@ -95,7 +101,9 @@ class Context:
             self.results.descriptives[name].min or 0
         ) > 0  # it must not round to a zero that it never is
         decimals = numbers.decimals_for(value, self.decimals(name)) if is_positive else self.decimals(name)
-        return wording.quantity(numbers.fixed(value, decimals if value % 1 else 0), self.variable(name).unit)
+        return wording.quantity(
+            numbers.fixed(value, decimals if round(value, 9) % 1 else 0), self.variable(name).unit
+        )
 
     def units_of(self, *columns: Grouping, among_others: bool = False) -> Noun:
         """What the values of an id, cluster or grouping column stand for, or those of several together."""

@@ -11,6 +11,7 @@ from reportgen.support.arrays import Floats, Ints
 
 # From the longest period to the shortest, which is the order in which they sort rows.
 _PERIODS = ("years?|yr", "quarter|qtr", "months?", "weeks?|wk", "days?", "date|datetime|timestamp")
+_COUNTERS = {"t", "time", "trend", "period"}
 _REGULAR_STEPS = 0.7  # working days are regular, with one step in five over a weekend
 _MOST_COLUMNS, _MOST_CELLS = 60, 500_000
 _MOST_DAYS = 40_000  # more rows than this can only be ordered by a date with its time
@@ -72,17 +73,22 @@ def _longest_period_first(run: Run, rows: Ints, outcome: str | None) -> list[tup
 
 
 def _time_columns(run: Run, rows: Ints, outcome: str | None) -> Iterator[tuple[int, str, Floats]]:
-    dataset = run.dataset
+    dataset, of_rows = run.dataset, period_of(run.study.spec.data.row or "")
+
+    def period_named(name: str) -> int | None:
+        """Where each row is said to be a day or a year, a column named t or time counts them."""
+        return of_rows if of_rows is not None and _COUNTERS & set(name.lower().split()) else period_of(name)
+
     for name, variable in dataset.variables.items():
         declared = run.study.spec.variables.get(name)
-        period = period_of(f"{name} {declared.column or ''}" if declared else name)
+        period = period_named(f"{name} {declared.column or ''}" if declared else name)
         if period is not None and name != outcome and (variable.ordered or not variable.levels):
             yield period, name, variable.values[rows]
     for name, grouping in dataset.clusters.items():
         if (period := period_of(name)) is not None and name not in dataset.variables:
             yield period, name, np.where(grouping.codes[rows] < 0, np.nan, grouping.codes[rows])
     for name, read in dataset.unused_columns.items():
-        period = period_of(name)
+        period = period_named(name)
         can_order = period is not None and (len(rows) <= _MOST_DAYS or period == len(_PERIODS) - 1)
         if not (can_order or can_read_all(dataset)):
             continue

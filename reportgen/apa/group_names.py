@@ -231,6 +231,21 @@ def in_groups(variable: Variable, first: Level, second: Level) -> list[str]:
     return [in_group(variable, first), in_other_group(variable, second)]
 
 
+def pair_names(variable: Variable, first: Level, second: Level, rows: str) -> list[str]:
+    """As they read after 'between'. A level that is a thing, not a group, needs the rows that had it."""
+    frame = _frame(variable)
+    is_thing = frame.preposition in ("with", "after", "under", "at") and not (
+        frame.before == "the "
+        or variable.within
+        or level_names.are_occasions(variable)
+        or _OCCASIONS.search(variable.label)
+    )
+    if takes_with(variable) or (is_thing and not level_names.is_yes_no(variable)):
+        places = in_groups(variable, first, second)
+        return [f"{rows} {places[0]}", f"those {places[1]}"]
+    return [group_name(variable, first), group_name(variable, second)]
+
+
 def within_group(variable: Variable, level: Level) -> str:
     """For a moderator's level, in a sentence that compares other groups."""
     place = in_group(variable, level)

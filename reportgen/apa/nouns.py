@@ -37,7 +37,8 @@ _UNIT_NAMES = re.compile(
     "|state|region|district|city|firm|team|group|session|rater|judge|lab|study|machine|speaker|player|user|dyad|couple"
     "|dog|cat|pig|cow|horse|bird|fish|lecturer|instructor|doctor|physician|nurse|therapist|interviewer|employee|driver"
     "|athlete|infant|baby|boy|girl|man|woman|village|town|county|neighborhood|company|department|university|ward|center"
-    "|farm|field|nest|colony|tank|cage|pen|pot|lake|location|store|product|sentence|question|scenario|operator|device)"
+    "|farm|field|nest|colony|tank|cage|pen|pot|lake|location|store|product|sentence|question|scenario|operator|device"
+    "|year|month|week|day)"
     "(?:[ _.]?(?:id|no|nr|number|code))?",
     re.I,
 )

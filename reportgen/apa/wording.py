@@ -106,6 +106,8 @@ def quantity(number: str, unit: str | None) -> str:
         return number
     if unit in _CURRENCIES:
         return re.sub("^(−?)", lambda sign: sign[0] + unit, number)
+    if unit[0] in _CURRENCIES and re.match(r"/| per ", unit[1:]):
+        return quantity(number, unit[0]) + unit[1:]
     if unit == "°" or unit.startswith("%"):
         return number + unit
     if unit[0].isdigit() or unit[0] in "$€£¥":

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from small_studies import dataset, results_of, text_of
+from small_studies import dataset, refusal_of, results_of, text_of
 from statsmodels.formula.api import logit, mixedlm, ols
 
 
@@ -171,3 +171,21 @@ def test_curves_at_two_values_of_a_moderator_share_their_stretches():
     )
     assert low == high
     assert "The rise was steeper at higher values of w" in text_of(frame, models={"m": "y ~ x * w + x^2"})
+
+
+def test_a_counter_named_t_orders_rows_that_are_days():
+    x, steps = np.random.default_rng(13).normal(size=(2, 80))
+    frame = {"t": np.arange(80), "x": x, "y": x + steps.cumsum()}
+    assert "serially correlated along 't'" in refusal_of(
+        frame, data={"row": "trading day"}, models={"m": "y ~ x"}
+    )
+    assert results_of(frame, models={"m": "y ~ x"}).models["m"].n == 80
+
+
+def test_crossed_years_do_not_hide_autocorrelation_within_firms():
+    random = np.random.default_rng(14)
+    firm, year = np.divmod(np.arange(300), 20)
+    y = random.normal(size=(15, 20)).cumsum(1).ravel() + random.normal(size=20)[year]
+    frame = {"firm": firm, "year": year + 1990, "x": random.normal(size=300), "y": y}
+    text = text_of(frame, models={"m": "y ~ x + (1 | year) + (1 | firm)"})
+    assert "Within firms, successive residuals were correlated" in text

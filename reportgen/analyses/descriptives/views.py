@@ -113,6 +113,12 @@ class SampleView(View):
         context = self._context
         names, spec = needed_rows(context), context.spec.descriptives
         _, sexes, outcomes = portrayed(context)
+        outcomes += [
+            name
+            for model in context.spec.models.values()
+            for name in model.outcomes
+            if context.variable(name).kind == "binary"
+        ]
         is_told = (
             len(names) == 1
             and names[0] in (*sexes, *outcomes)

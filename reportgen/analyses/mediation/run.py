@@ -51,8 +51,8 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
     notices += repeated_rows(run, treatment)
     columns, predictors = columns_and_equations(spec, variables)
     fits = {outcome: fit_equation(columns, outcome, keys, subject) for outcome, keys in predictors.items()}
-    if least_squares := fits[spec.y].least_squares:
-        notices += serial_correlation(run, treatment, least_squares.residuals)
+    residuals = (fit.least_squares.residuals for fit in reversed(fits.values()) if fit.least_squares)
+    notices += next(filter(None, (serial_correlation(run, treatment, each) for each in residuals)), [])
     if len(rows) < _SMALL_SAMPLE:
         message = (
             f"With {len(rows)} rows, the limits of an indirect effect may be too narrow. Collect more data."

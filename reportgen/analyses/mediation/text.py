@@ -4,17 +4,18 @@ from collections.abc import Iterator
 
 from reportgen.analyses.context import Context
 from reportgen.analyses.mediation.effect_view import EffectView
-from reportgen.analyses.mediation.entry import TOTAL, Entry, excludes_zero
+from reportgen.analyses.mediation.entry import NO_UNITS, TOTAL, Entry, excludes_zero
 from reportgen.analyses.mediation.results import ARROW
 from reportgen.apa import numbers
 from reportgen.apa.exhibits import Exhibit
-from reportgen.apa.group_names import group_name, in_groups
+from reportgen.apa.group_names import in_groups, pair_names
 from reportgen.apa.nouns import is_plural
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count, Phrase
 from reportgen.stats.results import Estimate
 
 _MOST_NARRATED = 2  # mediators, whose paths the text gives as well as the table
+_SHORT_UNITS = 3  # words
 _MOST_LISTED = 3  # indirect effects whose intervals include zero
 _MOST_NAMED = 3  # variables that a path is adjusted for
 
@@ -71,7 +72,7 @@ def _path(entry: Entry, start: str, end: str) -> Sentence:
         end=entry.in_sentence(end),
         was=_was(entry.in_sentence(end)),
         groups=in_groups(source, levels[1], levels[0]) if levels else [],
-        names=[group_name(source, level) for level in reversed(levels)],
+        names=pair_names(source, levels[1], levels[0], entry.context.row.plural) if levels else [],
         adjusted=adjusted,
         named=len(adjusted) <= _MOST_NAMED,
         averaged=entry.in_sentence(spec.moderator)
@@ -91,9 +92,13 @@ def _total(entry: Entry) -> Sentence | None:
     spec, total = entry.spec, entry.result.total
     if total is None:
         return None
+    units = entry.units(spec.x, spec.y)
+    is_short = (
+        len(f"{units.of} {units.per}".split()) <= _SHORT_UNITS
+    )  # else the direct effect, just before, has them
     return Sentence(
         "mediations.total",
-        total=EffectView(entry, total, TOTAL),  # in the units of the direct effect, just before it
+        total=EffectView(entry, total, TOTAL, units if is_short else NO_UNITS),
         opposite=total.estimate * entry.result.direct.estimate < 0 and excludes_zero(entry.result.direct),
         several=len(spec.mediators) > 1,
     )
@@ -142,6 +147,8 @@ def _indirect(entry: Entry) -> list[Sentence]:
                 effect=effects[0]["effect"],
                 y=entry.in_sentence(entry.spec.y),
                 opposed=opposed,
+                borderline=excludes_zero(result.total_indirect)
+                and not all(map(excludes_zero, (*result.a.values(), *result.b.values()))),
             )
         ]
     clear = [each for each, own in zip(effects, result.indirect.values(), strict=True) if excludes_zero(own)]

@@ -209,6 +209,10 @@ def _candidates(model: FittedModel, skipped: list[str], about: list[str | None])
         columns = [next_power := standard ** (power + 1), next_power * standard]
         if skewness_and_kurtosis(standard)[0] > _LONG_TAIL:  # powers would then see only the tail
             columns.append(np.sqrt(standard - standard.min()))
+        if (
+            np.mean(at_floor := standard == standard.min()) >= _PILED
+        ):  # none may differ from some, as of a count
+            columns.append(at_floor.astype(float))
         about += [base.variable] * len(columns)
         yield from columns
     if highest and len(design.formula.predictors) > 1 and not (model.categories or skipped):
@@ -250,24 +254,25 @@ def _series(run: Run, model: FittedModel) -> list[Notice]:
     return serial_correlation(run, _treatment(model.input), residuals)
 
 
-def autocorrelation_within(run: Run, model: FittedModel) -> float | None:
-    """Within the units of a mixed model, or the groups of another. It has no remedy here, so it is no notice."""
-    units, residuals = _series_of(model), _residuals(model)
-    if units is None or residuals is None or model.fit.perfect:
-        return None
-    return correlated_within(run, _treatment(model.input), units, residuals)
+def autocorrelation_within(run: Run, model: FittedModel) -> tuple[str | None, float | None]:
+    """The grouping of a mixed model, if any, and the lag-1 correlation. It has no remedy here, so it is no notice."""
+    if (residuals := _residuals(model)) is not None and not model.fit.perfect:
+        for grouping, units in _series_of(model).items():
+            if lag := correlated_within(run, _treatment(model.input), units, residuals):
+                return grouping, lag
+    return None, None
 
 
-def _series_of(model: FittedModel) -> Ints | None:
+def _series_of(model: FittedModel) -> dict[str | None, Ints]:
     data, design = model.fit.data, model.design
     if data.random:
-        return data.random[0].units if len({block.grouping for block in data.random}) == 1 else None
+        return {block.grouping: block.units for block in data.random}
     factors = [
-        each.values for each in map(design.variables.get, design.formula.predictors) if each and each.levels
+        design.variables[name].values for name in design.formula.predictors if design.variables[name].levels
     ]
     if not factors or data.time is not None or data.clusters is not None or design.n > _LONGEST_SERIES:
-        return None
-    return np.unique(factors, axis=1, return_inverse=True)[1].ravel()
+        return {}
+    return {None: np.unique(factors, axis=1, return_inverse=True)[1].ravel()}
 
 
 def overshoot(model: FittedModel) -> float | None:

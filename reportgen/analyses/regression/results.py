@@ -267,6 +267,7 @@ class ModelResult:
     )  # by predictor, of its slope and powers together
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
     autocorrelation: float | None = None  # of the residuals within units or groups, if it is clear
+    autocorrelated_within: str | None = None  # the grouping of those units
     pile_up: PileUp | None = None
     overshoot: float | None = (
         None  # the largest fitted count, if the fitted counts far exceed the observed ones

@@ -109,6 +109,7 @@ def _has_criteria(model: FittedModel, group: list[ModelInput]) -> bool:
 
 def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) -> ModelResult:
     plan, found = model.input.plan, effects.effects_of(model)
+    series, lag = autocorrelation_within(run, model)
     result = replace(
         means.with_means(model, summarise(model)),
         rows_lost=int(usable_rows(run.dataset, plan).sum()) - model.design.n,
@@ -116,7 +117,8 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         effects=found,
         breakdowns=tuple(breakdowns(model, found)),
         curve_tests=dict(curve_tests(model)),
-        autocorrelation=autocorrelation_within(run, model),
+        autocorrelation=lag,
+        autocorrelated_within=series,
         pile_up=pile_up(model),
         overshoot=overshoot(model),
         unequal_slopes=dict(unequal_slopes(run, model)),

@@ -300,12 +300,21 @@ class Model:
             return name
         if any(part.power > 1 for part in term.parts):
             return run(name, f" / {numbers.as_typed(scale)}")
+        return run(name, f" (per {' × '.join(self.product_steps(term))})")
+
+    def product_steps(self, term: Term) -> list[str]:
+        """Of those numbers in a product that have a step. A lone one is named: 10 lb of weight."""
         stepped = [
             each for part in term.parts if not part.transform and (each := self.variable(part.variable)).per
         ]
-        steps = " × ".join(wording.step_name(each.per or 1, self.context.unit(each.id)) for each in stepped)
-        is_clear = len(stepped) > 1 or stepped[0].id == term.variables[-1]
-        return run(name, f" (per {steps}{'' if is_clear else f' of {stepped[0].label}'})")
+        steps = [wording.step_name(each.per or 1, self.context.step_unit(each.id)) for each in stepped]
+        count = sum(not self.variable(name).levels for name in term.variables)
+        is_clear = len(stepped) == count or self.context.is_year(stepped[0].id)
+        return (
+            steps
+            if is_clear
+            else [f"{step} of {each.label}" for step, each in zip(steps, stepped, strict=True)]
+        )
 
     @property
     def reported_terms(self) -> dict[str, Term]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, FittedValue, deciding_p
-from reportgen.apa import nouns, numbers, wording
+from reportgen.apa import numbers, wording
 from reportgen.apa.notation import Printed, equals, limits_of
 from reportgen.document.inlines import Content, fill, joined, run
 from reportgen.document.nodes import Inlines
@@ -77,14 +77,14 @@ def step_words(model: Model, name: str, step: float) -> str:
     """What follows 'per': year, 10 lb, doubling."""
     base, *others = model.design.bases(name)
     if base.transform and not others:
-        shifted = f" of {model.shifted_label(base)}" if base.shift else ""
+        shifted = (
+            f" of the value {'plus' if base.shift > 0 else 'minus'} {model.shift(base)}" if base.shift else ""
+        )
         if base.transform not in LOGARITHMS:
             return "unit of its square root"
         is_doubling = math.isclose(step, LOG_OF_TWO[base.transform])
         return f"doubling{shifted}" if is_doubling else f"10% increase{shifted.replace(' of ', ' in ', 1)}"
-    unit = model.context.unit(name) or ("years" if model.context.is_year(name) else None)
-    unit = unit or nouns.counted_thing(model.variable(name).label)
-    return wording.step_name(step, unit)
+    return wording.step_name(step, model.context.step_unit(name))
 
 
 def _is_extreme(found: Coefficient) -> bool:

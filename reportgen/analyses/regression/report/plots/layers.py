@@ -111,7 +111,11 @@ def fitted_layers(
 def has_points(model: Model, shown: Sequence[str]) -> bool:
     """Whether rows can stand beside the fit. Measures can be adjusted for other predictors; counts cannot."""
     kind, complete = model.outline.outcome_kind, set(model.design.formula.predictors) <= set(shown)
-    return kind == "measure" or (complete and (kind == "count" or model.spec.trials is not None))
+    # A single event over its own short time at risk is a huge rate.
+    is_count = kind == "count" and not (
+        model.spec.exposure and model.arrays.values(model.outcome.id).max() == 1
+    )
+    return kind == "measure" or (complete and (is_count or model.spec.trials is not None))
 
 
 def shows_units(model: Model) -> bool:

@@ -42,7 +42,12 @@ def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
     names |= {
         name: wording.in_sentence(variable.label) for name, variable in context.dataset.variables.items()
     }
-    names |= {key: model.units(key).plural for model in models for key in model.outline.groupings}
+    names |= {
+        key: model.units(key).plural
+        for model in models
+        for key in model.outline.groupings
+        if key not in model.design.variables
+    }
 
     def models_of(notices: list[Notice]) -> Inlines:
         own = list(dict.fromkeys(by_id[notice.model or ""] for notice in notices))
@@ -99,9 +104,9 @@ def cautions(group: Group) -> Iterator[Sentence]:
     serial = [each for each in group.described if each.result.autocorrelation]
     if serial and all(notice.code != "serial-correlation" for notice in serial[0].notices):
         lag = model.notation.bounded(max(each.result.autocorrelation or 0 for each in serial))
-        yield Sentence(
-            "cautions.autocorrelation", units=units or "groups", lag=lag, several=len(group.described) > 1
-        )
+        grouping = serial[0].result.autocorrelated_within
+        within = serial[0].units(grouping).plural if grouping else "groups"
+        yield Sentence("cautions.autocorrelation", units=within, lag=lag, several=len(group.described) > 1)
     for each in group.described:
         if each.result.overshoot:
             largest = numbers.fixed(each.result.overshoot, 0)

@@ -24,13 +24,12 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
         observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
         return Sentence("cautions.without", observations=observations)
     slopes = [model.variable(each).label for each in refit.slopes_added]
-    has_some = any(random.terms for random in model.design.formula.random) and len(model.result.random) > 1
     return Sentence(
         "cautions.refit",
         remedy=name,
         row=model.context.row.singular,
         unmasked=Count(max(len(refit.cases_removed) - 1, 0)),
-        slopes=[] if has_some else slopes,
+        slopes=slopes,
     )
 
 
@@ -38,5 +37,5 @@ def checks_of(model: Model) -> dict[str, Refit]:
     """To leave out one of a few rows of trials is no check, since it is much of the sample."""
     checks = model.result.robustness
     if model.spec.trials and model.result.n < _FEWEST_GROUPS:
-        return {name: each for name, each in checks.items() if name in ("classical", "random_slopes")}
+        return {name: each for name, each in checks.items() if name != "without_most_influential"}
     return checks

@@ -56,9 +56,7 @@ def two_groups(
     model, variable = voice.model, voice.model.variable(name)
     first, second = (model.level(name, key) for key in pair)
     directed, places = sizes.is_directed(model, found), group_names.in_groups(variable, first, second)
-    names = [group_names.group_name(variable, level) for level in (first, second)]
-    if group_names.takes_with(variable):
-        names = [f"{model.context.row.plural} {places[0]}", f"those {places[1]}"]
+    names = group_names.pair_names(variable, first, second, model.context.row.plural)
     means = [() if within is None else voice.mean(name, key, within) for key in pair]
     return difference(directed, found, places if directed else names, statistics, means)
 

@@ -21,6 +21,10 @@ from reportgen.apa.views import Count
 from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines
 
+_SCOPES = {
+    "consecutive": "in comparisons of adjacent levels",
+    "reference": "in comparisons with the reference level",
+}
 _MOST_CLAUSES = 4
 _MOST_IN_FULL = 2  # significant pairs among many
 
@@ -52,9 +56,18 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
             where = ", ".join(filter(None, [planned, where]))
         elif are_many(model, sets):
             has_means = model.outline.is_experiment and not within and len(sets) == 1
-            if has_means and sum(sizes.is_directed(model, each) for each in found.values()) > 1:
+            # Steps that are each too small can add up.
+            adds_up = (
+                described.compare == "consecutive"
+                and len(sets) == 1
+                and not within
+                and not model.equation
+                and sizes.is_directed(model, model.result.effects[described.of])
+            )
+            if adds_up or (has_means and sum(sizes.is_directed(model, each) for each in found.values()) > 1):
                 yield extremes(voice, described.of)
-                where = "in pairwise comparisons" if described.compare == "pairwise" else "in the contrasts"
+                where = "in pairwise comparisons"
+            where = ", ".join(filter(None, [_SCOPES.get(described.compare), _place(model, within)])) or where
             yield _pairs_in_brief(voice, described, found, where, with_span=not has_means)
             continue
         yield from _spelled_out(voice, described, found, within, where, again)

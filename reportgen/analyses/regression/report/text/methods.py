@@ -196,7 +196,12 @@ def _effect_sizes(groups: list[Group], described: list[Model]) -> Iterator[Sente
             is_pair = len(model.variable(model.outline.focus[0]).levels) == 2
             is_pair = is_pair and (len(result.effects) == 1 or compares_outcomes(group))
             probes_pairs = any(len(model.variable(each.of).levels) == 2 for each in result.breakdowns)
-            if (is_pair or probes_pairs or result.contrasts) and not model.log_outcome:
+            # The one contrast of a two-level factor is told as its effect, with ηp².
+            has_pairs = any(
+                each.by or each.compare == "weights" or len(each.weights) > 1
+                for each in result.contrast_sets.values()
+            )
+            if (is_pair or probes_pairs or has_pairs) and not model.log_outcome:
                 with_d.append(model)
             if not is_pair:
                 with_eta2.append(model)

@@ -72,6 +72,10 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
         equals(symbol, value),
         scale,
     )
+    if len(numbers) == 2 and step != 1:
+        per, *second = model.product_steps(term)
+        if second:
+            estimate, per = run(estimate, f" for steps of {per} and {second[0]}"), "unit"
     estimate = wording.with_step(estimate, "" if per == "unit" else per)
     return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])
 

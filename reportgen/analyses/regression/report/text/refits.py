@@ -34,13 +34,27 @@ def robustness(group: Group) -> list[Sentence]:
     changed = [sentence for each in checked for sentence in each.told_changes()]
     steady = {tuple((name, each.flagged(name)) for name in each.steady) for each in checked}
     if changed or len(steady) > 1:
-        # These come first, so that "no finding" cannot be taken for a result of another check.
-        return [*(sentence for each in checked for sentence in each.besides_changes()), *changed]
+        # The reassurance comes first, so that it cannot be taken for a result of another check.
+        held = [each.told_steady() for each in checked if "without_influential" in each.steady]
+        moved = [
+            each.told_shifts(name, alone=not each.changes)
+            for each in checked
+            for name in each.shifts
+            if name != "without_most_influential"
+        ]
+        return [*held, *changed, *moved]
     # Of competing models, those that the text passes over may not have held.
     place = plain_text(run("in ", names_of(group.described))) if group.tie == "compared" else ""
     first = checked[0]
     held = [_held(group.described, first.words(*first.steady), place)] if first.steady else []
-    return [*held, *(each.told_shifts(name) for each in checked for name in each.shifts)]
+    return [
+        *held,
+        *(
+            each.told_shifts(name, alone=not index)
+            for each in checked
+            for index, name in enumerate(each.shifts)
+        ),
+    ]
 
 
 class _Checked:
@@ -73,15 +87,14 @@ class _Checked:
     def words(self, *names: str) -> list[Sentence]:
         return [remedy_words(self.model, name, self.checks[name]) for name in names]
 
-    def besides_changes(self) -> Iterator[Sentence]:
-        yield from (self.told_shifts(name) for name in self.shifts if name != "without_most_influential")
-        if "without_influential" in self.steady:
-            (remedy,) = self.words("without_influential")
-            yield Sentence("cautions.unchanged", where=self.place, remedy=remedy)
+    def told_steady(self) -> Sentence:
+        return Sentence("cautions.unchanged", where=self.place, remedy=self.words("without_influential")[0])
 
-    def told_shifts(self, name: str) -> Sentence:
+    def told_shifts(self, name: str, alone: bool = True) -> Sentence:
+        """Only where they stand `alone` is it worth saying that no verdict changed."""
+        remedy = self.words(name)[0]
         return Sentence(
-            "cautions.shifts", where=self.place, remedy=self.words(name)[0], shifts=self.shifts[name]
+            "cautions.shifts", where=self.place, remedy=remedy, alone=alone, shifts=self.shifts[name]
         )
 
     def told_changes(self) -> Iterator[Sentence]:

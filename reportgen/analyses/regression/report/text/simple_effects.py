@@ -37,6 +37,8 @@ def simple_effects(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     levels = model.variable(breakdown.of).levels
     if len(probes) > MOST_SPELLED_OUT:
         yield _in_brief(voice, breakdown)
+        if all(sizes.is_directed(model, model.own(probe.effect)) for probe in probes):
+            yield from _strongest_and_weakest(voice, breakdown)
         return
     if not sizes.is_directed(model, model.result.effects[breakdown.effect]):
         # The average effect has been given, and is the one at the mean.
@@ -169,6 +171,27 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         negative=places[-1],
         others=moderators if places[0] else None,
         detailed=are_few,
+    )
+
+
+def _strongest_and_weakest(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
+    """That all are significant says what they share, not how they differ. Slopes are ranked with their interaction."""
+    model = voice.model
+    if not (
+        model.variable(breakdown.of).levels
+        and sizes.is_directed(model, model.result.effects[breakdown.effect])
+    ):
+        return
+
+    def spread(probe: Probe) -> float:
+        differences = [0.0, *(each.estimate for each in (model.own(probe.effect).differences or {}).values())]
+        return max(differences) - min(differences)
+
+    most, least = (
+        conditions.where(model, end(breakdown.probes, key=spread), among_groups=True) for end in (max, min)
+    )
+    yield voice.say(
+        "interactions.spread", relative=bool(model.outline.vocabulary.ratio), most=most, least=least
     )
 
 
