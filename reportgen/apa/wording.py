@@ -30,7 +30,8 @@ _SPELLED_OUT = {
 _CURRENCIES = ("$", "€", "£", "¥")
 _COUNTABLE = re.compile(
     r"\b(ban|limit|law|degree|diploma|licen[cs]e|certificate|record|history|diagnosis|card|account|loan|incentive"
-    r"|scholarship|job|child|partner|plan|garage|basement|driveway|fireplace|computer|reminder|disability)$"
+    r"|scholarship|job|child|partner|plan|garage|basement|driveway|fireplace|computer|reminder|disability"
+    r"|offer|contract|zone|tie|drive|sentence|appearance|invitation|grant|promotion|callback)$"
 )
 _NEEDS_THE = re.compile(r"(number|amount|proportion|percentage|share|frequency) of ")
 
@@ -42,7 +43,7 @@ def in_sentence(label: str) -> str:
 
 def as_present(label: str) -> str:
     """What a yes/no variable says is there: smoking, but a speed limit."""
-    is_bare = not re.match(r"(an?|the|any) |\w+['’]s ", label)
+    is_bare = not re.search(r"\b(an?|the|any|no|being) |['’]s ", head_of(label)[0])
     return with_article(label) if is_bare and _COUNTABLE.search(head_of(label)[0]) else label
 
 

@@ -23,6 +23,7 @@ from reportgen.stats.spread import breusch_pagan, has_thin_cells, spread_at_extr
 from reportgen.support.arrays import Floats
 
 _FEWEST_ROWS_FOR_HC3 = 20
+_ROWS_TO_RESAMPLE = 15  # for each coefficient; with fewer, BCa limits rest on a few resamples
 _SWITCH_P = 0.05
 _VARIANCE_RATIO = 1.15  # below it, classical 95% limits still cover 93%
 _SD_RATIO = 1.5
@@ -123,8 +124,13 @@ class FittedLeastSquares(FittedMeans, FittedIdentity):
                 )
                 found.append(Concern("heteroscedasticity", message, ratio, test))
         if not inference.resamples:
+            remedy = (
+                "Set 'bootstrap: 5000'"
+                if self.fit.n >= _ROWS_TO_RESAMPLE * self.data.basis.size
+                else "There are too few rows for 'bootstrap' to mend that. Check for entry errors"
+            )
             found += nonnormality(
-                self.fit.pearson_residuals, lambda skewed: f"Set 'bootstrap: 5000'{self._or_else(skewed)}."
+                self.fit.pearson_residuals, lambda skewed: f"{remedy}{self._or_else(skewed)}."
             )
         return found
 

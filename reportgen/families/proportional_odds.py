@@ -44,10 +44,13 @@ class ProportionalOdds:
     def _contrasts(self, predictor: str) -> Floats:
         return self.data.basis.to_coefficients[1:][self.data.predictors[predictor]]
 
-    def slopes(self) -> dict[str, tuple[float, ...]]:
-        fits = self.splits.fits if self.splits else []
+    def slopes(self) -> dict[str, dict[str, float]]:
+        fits = dict(zip(self.cuts, self.splits.fits, strict=True)) if self.splits else {}
         return {
-            key: tuple(float(self._contrasts(key)[0] @ fit.coordinates) for fit in fits)
+            key: {
+                self.data.categories[cut]: float(self._contrasts(key)[0] @ fit.coordinates)
+                for cut, fit in fits.items()
+            }
             for key, columns in self.data.predictors.items()
             if len(columns) == 1
         }

@@ -38,7 +38,8 @@ class Diagnostics:
     breusch_pagan: Test | None = None
     durbin_watson: float | None = None
     proportional_odds: dict[str, Test | None] | None = None  # Brant's test, by predictor
-    threshold_slopes: dict[str, tuple[float, ...]] | None = None  # of its fits, for predictors of one column
+    # Of its fits, by predictor of one column, and by the category below the threshold.
+    threshold_slopes: dict[str, dict[str, float]] | None = None
 
 
 @dataclass(frozen=True)

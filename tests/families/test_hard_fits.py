@@ -60,4 +60,4 @@ def test_cooks_distance_is_close_to_refitting_without_the_row(name):
 def test_the_only_row_of_a_category_is_not_influential_for_that_alone():
     design, y, _ = sample("ordinal")
     y = np.where(np.arange(240) == np.argmax(y == 2), 2, y + (y >= 2))
-    assert fit("ordinal", design, y).diagnostics().max_cooks_distance < 1
+    assert fit("ordinal", design, y, categories=tuple("abcde")).diagnostics().max_cooks_distance < 1

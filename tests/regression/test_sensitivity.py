@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from small_studies import dataset, refusal_of, results_of, text_of
+from small_studies import dataset, refusal_of, results_of, tables_of, text_of
 from statsmodels.formula.api import logit, mixedlm, ols
 
 
@@ -50,7 +50,7 @@ def test_a_slope_that_differs_within_and_between_units_is_checked_within_them():
     frame["own"] = frame.groupby("school").x.transform("mean")
     expected = mixedlm("y ~ x + own", frame, groups="school").fit().params["x"]
     assert refit.effects["x"].estimate == approx(expected, rel=1e-4)
-    assert "in an analysis within schools" in text_of(frame.drop(columns="own"), **spec).lower()
+    assert "with x compared only within schools" in text_of(frame.drop(columns="own"), **spec).lower()
     assert "within_units" not in results_of(_panel(between=-0.3), **spec).models["m"].robustness
 
 
@@ -87,7 +87,7 @@ def test_odds_that_are_not_proportional_are_given_by_threshold():
     frame = pd.DataFrame({"x": x, "y": np.digitize(random.logistic(size=600) * (1 + 2 * x), [-1, 1])})
     ratios = [np.exp(logit(f"I(1 * (y > {cut})) ~ x", frame).fit(disp=False).params["x"]) for cut in (0, 1)]
     text = text_of(frame, models={"m": {"formula": "y ~ x", "family": "ordinal"}})
-    assert f"ranged from {min(ratios):.2f} to {max(ratios):.2f}" in text
+    assert f"ranged from {ratios[0]:.2f} (above “0”) to {ratios[1]:.2f} (above “1”)" in text
 
 
 def test_a_label_with_the_word_within_stays_as_typed():
@@ -189,3 +189,30 @@ def test_crossed_years_do_not_hide_autocorrelation_within_firms():
     frame = {"firm": firm, "year": year + 1990, "x": random.normal(size=300), "y": y}
     text = text_of(frame, models={"m": "y ~ x + (1 | year) + (1 | firm)"})
     assert "Within firms, successive residuals were correlated" in text
+
+
+def test_two_trends_are_not_collinear_in_their_changes():
+    steps = np.random.default_rng(15).normal(size=(3, 120))
+    a, b, error = (steps + np.array([[2], [2], [0]])).cumsum(1)
+    frame = {"year": np.arange(1900, 2020), "a": a, "b": b, "y": a + error}
+    assert np.corrcoef(a, b)[0, 1] > 0.99
+    notices = results_of(frame, models={"m": {"formula": "y ~ a + b", "time": "year"}}).notices
+    assert "collinearity" not in [each.code for each in notices]
+
+
+def test_a_row_for_one_level_of_a_moderator_has_no_count_of_the_whole_sample():
+    wine = dataset("wine")[["rating", "temp", "contact"]]
+    table = tables_of(wine, models={"m": {"formula": "rating ~ temp * contact", "family": "ordinal"}})[
+        "Table 2"
+    ]
+    assert "36" not in table.to_numpy()
+
+
+def test_a_multinomial_table_says_where_a_slope_applies():
+    random = np.random.default_rng(16)
+    frame = {"x": random.normal(size=200), "g": ["men", "women"] * 100, "y": random.choice(list("abc"), 200)}
+    table = tables_of(frame, models={"m": {"formula": "y ~ x * g", "family": "multinomial"}})[
+        "Table 2"
+    ].to_string()
+    assert "for men" in table
+    assert "Average effects" in table

@@ -17,6 +17,7 @@ class Equation:
 class Refitted:
     direct: float
     total_indirect: float
+    changed: dict[str, Test]  # the paths that gain or lose significance, by "X -> M"
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,7 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
         equations=equations,
         curved=tuple(_curved(spec, columns, fits, predictors)),
         influential=tuple(run.dataset.cases[rows[is_influential]].tolist()),
-        without_influential=_without(spec, columns, predictors, is_influential),
+        without_influential=_without(spec, columns, equations, request, is_influential),
         lost_under_hc3={} if request.hc3 else dict(_lost_under_hc3(run, spec, fits, equations)),
     )
 
@@ -139,20 +139,35 @@ def _is_influential(fits: list[Fitted]) -> Mask:
 
 
 def _without(
-    spec: MediationSpec, columns: dict[str, Floats], predictors: dict[str, list[str]], removed: Mask
+    spec: MediationSpec,
+    columns: dict[str, Floats],
+    equations: dict[str, Equation],
+    request: Request,
+    removed: Mask,
 ) -> Refitted | None:
     if not removed.any():
         return None
     kept, slopes = {key: values[~removed] for key, values in columns.items()}, Slopes()
-    for end, starts in predictors.items():
+    changed: dict[str, Test] = {}
+    for end, equation in equations.items():
+        starts = list(equation.coefficients)
         try:
-            fit = fit_equation(kept, end, starts, "")
-        except InputError:
+            refitted = _equation(fit_equation(kept, end, starts, ""), starts, request)
+        except (InputError, IndispensableUnit):
             return None
-        estimates = fit.equations[0][1:] @ fit.coordinates
-        slopes |= {(start, end): estimate for start, estimate in zip(starts, estimates, strict=True)}
+        slopes |= {(start, end): np.array(each.estimate) for start, each in refitted.coefficients.items()}
+        changed |= dict(_changed_paths(spec, end, equation, refitted, request.level))
     indirect = sum(_product(spec, chain, slopes) for chain in _chains(spec))
-    return Refitted(float(slopes[spec.x, spec.y]), float(indirect))
+    return Refitted(float(slopes[spec.x, spec.y]), float(indirect), changed)
+
+
+def _changed_paths(
+    spec: MediationSpec, end: str, old: Equation, new: Equation, level: float
+) -> Iterator[tuple[str, Test]]:
+    for start in (name for name in (spec.x, *spec.mediators) if name in old.coefficients):
+        before, after = (each.coefficients[start].test for each in (old, new))
+        if before and after and (before.p < 1 - level) != (after.p < 1 - level):
+            yield start + ARROW + end, after
 
 
 def _lost_under_hc3(
@@ -161,10 +176,8 @@ def _lost_under_hc3(
     for end, equation in equations.items():
         with suppress(IndispensableUnit):
             robust = _equation(fits[end], list(equation.coefficients), Request(run.level, hc3=True))
-            for start in (name for name in (spec.x, *spec.mediators) if name in equation.coefficients):
-                before, after = (each.coefficients[start].test for each in (equation, robust))
-                if before and after and before.p < 1 - run.level <= after.p:
-                    yield start + ARROW + end, after
+            changed = _changed_paths(spec, end, equation, robust, run.level)
+            yield from ((path, test) for path, test in changed if test.p >= 1 - run.level)
 
 
 def _collinearity(spec: MediationSpec, fit: Fitted) -> Iterator[Notice]:

@@ -12,7 +12,7 @@ from reportgen.apa.group_names import in_groups, pair_names
 from reportgen.apa.nouns import is_plural
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count, Phrase
-from reportgen.stats.results import Estimate
+from reportgen.stats.results import Estimate, Test
 
 _MOST_NARRATED = 2  # mediators, whose paths the text gives as well as the table
 _SHORT_UNITS = 3  # words
@@ -105,11 +105,23 @@ def _total(entry: Entry) -> Sentence | None:
 
 
 def _sensitivity(entry: Entry) -> Sentence | None:
-    paths = []
-    for key, test in entry.result.lost_under_hc3.items():
-        start, end = map(entry.label, key.split(ARROW))
-        paths.append({"start": start, "end": end, "p": Phrase(entry.context.notation.p_phrase(test))})
+    paths = _tested_paths(entry, entry.result.lost_under_hc3)
     return Sentence("mediations.sensitivity", paths=paths) if paths else None
+
+
+def _tested_paths(entry: Entry, tests: dict[str, Test]) -> list[dict[str, object]]:
+    notation, paths = entry.context.notation, list[dict[str, object]]()
+    for key, test in tests.items():
+        start, end = map(entry.label, key.split(ARROW))
+        paths.append(
+            {
+                "start": start,
+                "end": end,
+                "p": Phrase(notation.p_phrase(test)),
+                "gained": notation.significant(test),
+            }
+        )
+    return paths
 
 
 def _cautions(entry: Entry) -> Iterator[Sentence]:
@@ -130,6 +142,7 @@ def _cautions(entry: Entry) -> Iterator[Sentence]:
             several=len(cases) > 1,
             total=len(entry.spec.mediators) > 1,
             without=parts,
+            changed=_tested_paths(entry, refit.changed) if refit else [],
         )
 
 

@@ -8,13 +8,13 @@ import numpy as np
 from reportgen.analyses.independence import Treatment, correlated_within, repeated_rows, serial_correlation
 from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import HIGH_VIF, SMALL_SAMPLE, Notice
-from reportgen.analyses.regression.effect_sizes import recoded
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import ModelResult, PileUp
 from reportgen.analyses.regression.robustness import influential
-from reportgen.stats.basis import variance_inflation
+from reportgen.stats.basis import Basis, factorise, variance_inflation
 from reportgen.stats.residuals import skewness_and_kurtosis
+from reportgen.stats.results import Aliased
 from reportgen.support.arrays import Floats, Ints
 
 _ROWS_A_COEFFICIENT = 5
@@ -115,19 +115,24 @@ def _codes(run: Run, model: FittedModel) -> Iterator[Notice]:
 
 
 def _collinearity(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
-    design, vif = model.design, result.diagnostics.vif
-    inflation = {
-        term.key: vif.get(term.key, 1) ** (1 / len(design.columns_of(term))) for term in design.formula.terms
-    }
+    design = model.design
     # Powers overlap by their nature, so a curve is judged as one block.
     curved = dict.fromkeys(part.variable for part in design.formula.parts if part.power > 1)
-    basis = recoded(design, "centered") if curved else None
-    for name in curved:
-        own = [term for term in design.formula.terms if name in term.variables]
-        inflation = {key: value for key, value in inflation.items() if key not in (term.key for term in own)}
-        columns = design.columns_of(*own)
-        if basis:
-            inflation[name] = variance_inflation(basis, columns) ** (1 / len(columns))
+    blocks = {
+        term.key: design.columns_of(term)
+        for term in design.formula.terms
+        if not curved.keys() & set(term.variables)
+    }
+    blocks |= {
+        name: design.columns_of(*(term for term in design.formula.terms if name in term.variables))
+        for name in curved
+    }
+    vif = result.diagnostics.vif
+    if (curved or result.fit.ar1) and (basis := _centered_basis(model, result.fit.ar1)):
+        vif = {key: variance_inflation(basis, columns) for key, columns in blocks.items()}
+    elif curved or result.fit.ar1:
+        return
+    inflation = {key: vif.get(key, 1) ** (1 / len(columns)) for key, columns in blocks.items()}
     if inflated := tuple(key for key, value in inflation.items() if value > HIGH_VIF):
         largest = max(inflation.values())
         message = (
@@ -135,6 +140,18 @@ def _collinearity(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
             "predictors. Combine or drop overlapping predictors, or interpret them jointly."
         )
         yield Notice("collinearity", message, variables=inflated, value=largest)
+
+
+def _centered_basis(model: FittedModel, ar1: float | None) -> Basis | None:
+    """In a series, the slopes rest on what each row adds to the one before."""
+    matrix, time = model.design.matrix("centered"), model.fit.data.time
+    if ar1 and time is not None:
+        matrix = matrix[np.argsort(time)]
+        matrix = matrix[1:] - ar1 * matrix[:-1]
+    try:
+        return factorise(matrix)
+    except Aliased:
+        return None
 
 
 def _predictions(result: ModelResult) -> Iterator[Notice]:

@@ -131,7 +131,7 @@ class Model:
             pattern = pattern.replace("category of {outcome}", "{outcome}")
         return pattern.format(
             outcome=outcome,
-            event=self.event,
+            event=wording.as_present(self.event),
             exposure=self.variable(size).label if size else "",
             category=level_names.category_name(self.level(self.outcome.id, self.equation))
             if self.equation
@@ -300,21 +300,13 @@ class Model:
             return name
         if any(part.power > 1 for part in term.parts):
             return run(name, f" / {numbers.as_typed(scale)}")
-        return run(name, f" (per {' × '.join(self.product_steps(term))})")
-
-    def product_steps(self, term: Term) -> list[str]:
-        """Of those numbers in a product that have a step. A lone one is named: 10 lb of weight."""
         stepped = [
             each for part in term.parts if not part.transform and (each := self.variable(part.variable)).per
         ]
         steps = [wording.step_name(each.per or 1, self.context.step_unit(each.id)) for each in stepped]
         count = sum(not self.variable(name).levels for name in term.variables)
         is_clear = len(stepped) == count or self.context.is_year(stepped[0].id)
-        return (
-            steps
-            if is_clear
-            else [f"{step} of {each.label}" for step, each in zip(steps, stepped, strict=True)]
-        )
+        return run(name, f" (per {' × '.join(steps)}{'' if is_clear else f' of {stepped[0].label}'})")
 
     @property
     def reported_terms(self) -> dict[str, Term]:

@@ -77,8 +77,11 @@ def step_words(model: Model, name: str, step: float) -> str:
     """What follows 'per': year, 10 lb, doubling."""
     base, *others = model.design.bases(name)
     if base.transform and not others:
+        label, sign = model.variable(name).label, "+" if base.shift > 0 else numbers.MINUS
         shifted = (
-            f" of the value {'plus' if base.shift > 0 else 'minus'} {model.shift(base)}" if base.shift else ""
+            f" of ({label if len(label.split()) < 3 else 'value'} {sign} {model.shift(base)})"
+            if base.shift
+            else ""
         )
         if base.transform not in LOGARITHMS:
             return "unit of its square root"

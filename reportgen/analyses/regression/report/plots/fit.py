@@ -208,11 +208,16 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
     )
     # Over a short range, plain axes let each model keep its familiar shape.
     log = log and float(np.ptp(np.log10(first.arrays.values(name)))) > _FEWEST_DECADES
+    values = first.arrays.values(name)
+    is_squeezed = values.max() > _SQUEEZED * np.median(values) and any(
+        draw.is_logged(each, name) for each in models
+    )
     for index, (model, own) in enumerate(zip(models, layers, strict=True)):
         y = draw.y_axis(model, own if group.tie == "outcomes" else everything, log)
         if group.tie != "outcomes" and not y.limits:
             y = replace(y, limits=draw.shared_limits(everything, log))
-        panels.append(Panel(draw.x_axis(model, name, log), y, tuple(own), lettered(index, model.heading)))
+        log_x = log or (is_squeezed and draw.is_logged(model, name))
+        panels.append(Panel(draw.x_axis(model, name, log_x), y, tuple(own), lettered(index, model.heading)))
     subjects, label = series(dict.fromkeys(model.fitted_name for model in models)), first.variable(name).label
     subjects = group.outcomes if group.tie == "outcomes" and first.is_measure else subjects
     return illustration(
@@ -226,6 +231,7 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
         draw.band_note(models, everything),
         conditions.averaged_over(first, name) if group.tie != "compared" else None,
         "Both axes are logarithmic." if log else draw.geometric_note(models),
+        f"Where a model has the logarithm of {label}, so does its axis." if is_squeezed and not log else None,
         thinned=_is_thinned(first, everything),
     )
 

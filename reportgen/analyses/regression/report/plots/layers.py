@@ -202,8 +202,8 @@ def data_note(
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
     sample = f"; {drawn:,} of the {random.n:,} are drawn" if drawn < random.n else ""
-    if len(across) > 1 and any(len(np.unique(layer.unit)) < random.n for layer in traces):
-        sample = "; each panel shows a sample of them"
+    if len(across) > 1:
+        sample = "; each panel shows a sample of them" if random.n > _MOST_TRACES else ""
     is_straight = {_has_straight_traces(model, name) for name in across or shown[:1]}
     if len(is_straight) > 1 or any(isinstance(layer, Points) for layer in layers):
         lines = "their means or straight lines fitted to them" if True in is_straight else "their means"

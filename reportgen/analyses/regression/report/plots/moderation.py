@@ -15,6 +15,8 @@ from reportgen.document.inlines import fill, series
 from reportgen.figures.plot import Axis, Band, Curve, Layer, Panel, Plot, Points, Rule, Traces
 from reportgen.support.arrays import Mask
 
+_NEAR = 0.3  # of the rows
+
 
 def _settings(model: Model, name: str, with_mean: bool) -> dict[str, float]:
     """A moderator's levels or probed values, by their names in a legend."""
@@ -40,10 +42,10 @@ def _rows(model: Model, at: dict[str, float]) -> Mask:
     return rows
 
 
-def _nearest(model: Model, name: str, value: float, drawn: list[float]) -> Mask:
+def _nearest(model: Model, name: str, value: float) -> Mask:
     """The rows that a moderator's line stands for, so that it is not drawn where there are none like them."""
-    distances = np.abs(model.arrays.values(name)[:, None] - np.array(drawn))
-    return np.asarray(distances[:, drawn.index(value)] == distances.min(axis=1))
+    distances = np.abs(model.arrays.values(name) - value)
+    return np.asarray(distances <= np.quantile(distances, _NEAR))
 
 
 def _layers(model: Model, shown: list[str], lines: dict[str, float], panel: dict[str, float]) -> list[Layer]:
@@ -57,11 +59,7 @@ def _layers(model: Model, shown: list[str], lines: dict[str, float], panel: dict
         at = {**panel, by: value}
         if with_data and by_group:
             data += draw.data_layers(model, shown, index, _rows(model, at), faint=True)
-        rows = (
-            _rows(model, at)
-            if by_group
-            else _rows(model, at) & _nearest(model, by, value, list(lines.values()))
-        )
+        rows = _rows(model, at) if by_group else _rows(model, at) & _nearest(model, by, value)
         has_range = len(np.unique(model.arrays.values(x)[rows])) > 1
         fitted += draw.fitted_layers(
             model, x, at, index, rows if has_range else _rows(model, at), joined=True

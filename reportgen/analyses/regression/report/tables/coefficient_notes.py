@@ -125,6 +125,8 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
                 label, at = model.variable(name).label, _center(model, name, value)
                 if is_labelled or model.result.equations:
                     yield sentence_case(f"{label} was centered at {at}.")
+                elif len({base for each in models for base in each.design.bases(name)}) > 1:
+                    yield sentence_case(f"in {model.name}, {label} was centered at {at}.")
                 else:
                     yield f"Models with a power or product of {label} have it centered at {at}."
     elif centered_names := [model.variable(p.variable).label for p in parts if model.is_centered_in_table(p)]:

@@ -78,7 +78,7 @@ def _blocks(group: Group) -> Iterator[Block]:
             if model.spec.crude:
                 yield Block(part, "Unadjusted" if alone else f"{heading}, unadjusted", is_crude=True)
                 heading = "Adjusted" if alone else f"{heading}, adjusted"
-            yield Block(part, heading)
+            yield Block(part, heading, owns_lines=alone and not model.spec.crude)
 
 
 def _fits_side_by_side(group: Group, blocks: list[Block]) -> bool:
@@ -134,10 +134,15 @@ def _count_field(model: Model) -> Field[Cells]:
     )
 
 
+def _is_described(group: Group, model: Model) -> bool:
+    """By id, since an equation is a copy of its model."""
+    return any(each.id == model.id for each in group.described)
+
+
 def _stacked(group: Group, block: Block, digits: Digits, alone: bool) -> Iterator[Line[Cells]]:
     model = block.model
     found = list(entries.coefficient_entries(block, digits, alone=alone or not model.is_measure))
-    found += entries.average_entries(block, digits) if model in group.described else []
+    found += entries.average_entries(block, digits) if _is_described(group, model) else []
     if not block.is_crude:
         found += [*entries.threshold_entries(model, digits), *entries.random_entries(model, digits)]
         found += entries.fit_entries(model) if model.result.random else []
@@ -212,7 +217,7 @@ def _column_entries(group: Group, block: Block, steps: Mapping[str, Step]) -> It
         # Among several steps there is room for the last one's β only.
         crowded = len(group.models) > 2 and model is not group.models[-1]
         yield key, replace(line, item=replace(line.item, beta="")) if crowded and line.item else line
-    yield from entries.average_entries(block, digits) if model in group.described else []
+    yield from entries.average_entries(block, digits) if _is_described(group, model) else []
     if block.is_crude or model.equation or (len(group.models) == 1 and not model.result.random):
         return
     yield from entries.random_entries(model, digits)

@@ -27,6 +27,7 @@ class Block:
     model: Model
     heading: str
     is_crude: bool = False
+    owns_lines: bool = False  # no other model shares its lines, so their labels can say where they apply
 
     @property
     def coefficients(self) -> dict[str, Coefficient]:
@@ -103,7 +104,9 @@ def _term_entries(
     )
     whole = Cells(sr2=model.notation.explained(sr2) if with_sr2 else "")
     is_factor = len(term.parts) == 1 and bool(variable.levels)
-    setting = conditions.row_setting(model, term) if alone and not block.is_crude else ()
+    setting = (
+        conditions.row_setting(model, term) if (alone or block.owns_lines) and not block.is_crude else ()
+    )
     if len(cells) == 1 and (not is_factor or (model.is_measure and level_names.is_yes_no(variable))):
         ((column, own),) = cells.items()
         yield (key,), Line(run(_name(model, column), setting), replace(own, sr2=whole.sr2))
@@ -159,6 +162,10 @@ def _count(block: Block, levels: Mapping[str, Level]) -> str:
     crossed = [
         key for key in model.result.cell_means if set(levels) <= set(key.split(",")) and not block.is_crude
     ]
+    terms = (term for term in model.design.formula.terms if set(levels) <= set(term.variables))
+    factors = {name for term in terms for name in term.variables if model.variable(name).levels}
+    if not (block.is_crude or factors <= set(crossed[0].split(",") if crossed else levels)):
+        return ""
     if model.is_measure or len(crossed) > 1 or (len(levels) > 1 and not crossed):
         return ""
     names = crossed[0].split(",") if crossed else list(levels)

@@ -174,6 +174,9 @@ def _probability_table(model: Model) -> Table:
         "Predictor",
         [field(level.key, level.label) for level in model.outcome.levels],
         lines,
+        "These probabilities assume proportional odds, which the data contradict."
+        if any(each.code == "proportional-odds" for each in model.notices)
+        else None,
         f"Brackets hold {model.band_method}{model.notation.percent_level()} confidence intervals.",
         conditions.averaged_over(model, *model.outline.focus)
         if len(model.outline.focus) == 1

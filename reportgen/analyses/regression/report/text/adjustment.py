@@ -10,6 +10,7 @@ from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.apa import nouns, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.document.inlines import run
 from reportgen.formula.terms import LOGARITHMS
 from reportgen.stats.results import Test
 
@@ -19,7 +20,13 @@ _MOST_IN_FULL = 2
 def adjustment(model: Model) -> list[Sentence]:
     is_first = model.outcome.id == model.spec.outcomes[0]  # the overlap is the same for each outcome
     overlap = _extrapolations(model) if is_first else ()
-    return [*_changed_verdicts(model), *_reversals(model), *_unequal_slopes(model), *overlap]
+    return [
+        *_only_together(model),
+        *_changed_verdicts(model),
+        *_reversals(model),
+        *_unequal_slopes(model),
+        *overlap,
+    ]
 
 
 def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Sentence]:
@@ -51,6 +58,22 @@ def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Senten
             yield from main_effect(Voice(previous, f"in {previous.name}"), name, before)
         elif at_first and is_slope and name in focus and name not in last.result.reversals:
             yield Voice(first).claim([slope(first, name, at_first)], f"in {first.name}")
+
+
+def _only_together(model: Model) -> Iterator[Sentence]:
+    """Steps say this of the predictors that they add."""
+    effects, is_step = (
+        model.result.effects,
+        any(model.id in each.steps for each in model.context.results.comparisons.values()),
+    )
+    is_plain = (
+        len(effects) > 1
+        and all(term.is_main for term in model.outline.focal_terms.values())
+        and not model.outline.covariates
+    )
+    is_null = not any(sizes.is_directed(model, each) for each in effects.values())
+    if is_plain and is_null and model.notation.significant(model.result.test) and not is_step:
+        yield Sentence("findings.only_together", step=None)
 
 
 def _changed_verdicts(model: Model) -> Iterator[Sentence]:
@@ -121,7 +144,7 @@ def _unequal_slopes(model: Model) -> Iterator[Sentence]:
             covariate=wording.in_sentence(model.variable(name).label),
             response=wording.in_sentence(model.response),
             factor=wording.in_sentence(model.variable(model.outline.focus[0]).label),
-            statistics=model.notation.test(test),
+            statistics=run("" if model.result.inference == "t" else "robust ", model.notation.test(test)),
         )
 
 

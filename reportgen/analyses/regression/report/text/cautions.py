@@ -7,7 +7,7 @@ from reportgen.analyses.notices import LARGE_SAMPLE, Notice
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.report.notices import NoticeView, gathered
-from reportgen.apa import numbers, wording
+from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.document.inlines import Content, joined, run, series
@@ -161,9 +161,13 @@ def _by_threshold(model: Model, term: Term) -> dict[str, str] | None:
         return None
     step = model.result.effects[name].step or 1
     low, high = (
-        model.notation.estimate(math.exp(end(slopes) * step), None, null=1).value for end in (min, max)
+        f"{model.notation.estimate(math.exp(slopes[key] * step), None, null=1).value} "
+        f"(above “{model.level(model.outcome.id, key).label}”)"
+        for key in (end(slopes, key=slopes.__getitem__) for end in (min, max))
     )
-    return {"name": wording.in_sentence(model.variable(name).label), "low": low, "high": high}
+    variable = model.variable(name)
+    label = level_names.directed_label(variable, model.design.reference(name) if variable.levels else None)
+    return {"name": wording.in_sentence(label), "low": low, "high": high}
 
 
 def _outcomes_with(group: Group, code: str) -> list[str]:

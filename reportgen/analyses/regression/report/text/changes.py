@@ -47,12 +47,6 @@ def kind_of_change(model: Model, refit: Refit, key: str) -> str:
     return "reversed" if sizes.is_directed(model, model.result.effects[key]) else "gained"
 
 
-def checked_terms(model: Model, refit: Refit) -> dict[str, Term]:
-    """A comparison within units says nothing of the predictors that it left as they were."""
-    within = {name for names in (refit.means_added or {}).values() for name in names}
-    return {key: term for key, term in model.reported_terms.items() if not within or key in within}
-
-
 def effect_name(model: Model, term: Term) -> Inlines:
     label = wording.in_sentence(model.variable(term.variables[0]).label)
     if term.is_main and model.outline.is_experiment:
@@ -78,7 +72,7 @@ def _of_steps(model: Model, remedy: str) -> Iterator[Change]:
 
 
 def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
-    for key, term in checked_terms(model, refit).items():
+    for key, term in model.reported_terms.items():
         if key in refit.changed and refit.effects:
             before, after, kind = (
                 model.result.effects[key],
@@ -99,13 +93,13 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
 
 def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:
     """Those of an effect whose own verdict changed go without saying."""
-    terms = checked_terms(model, refit)
+    terms = model.reported_terms
     changed = [set(term.variables) for key, term in terms.items() if key in refit.changed]
     for each in refit.follow_ups:
         is_implied = {each.of, *each.positions} in changed or (
             {each.of} in changed and "mean" in each.positions.values()
         )
-        if is_implied or _has_no_verdict(model, each) or (refit.means_added and each.of not in terms):
+        if is_implied or _has_no_verdict(model, each):
             continue
         adjusted, notation = each.p_adjusted, model.notation
         yield Change(

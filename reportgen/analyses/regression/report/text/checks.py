@@ -2,9 +2,9 @@
 
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.results import Refit
-from reportgen.apa import numbers
+from reportgen.apa import numbers, wording
+from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
-from reportgen.apa.views import Count
 
 _FEWEST_GROUPS = 20
 
@@ -19,7 +19,9 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
             units=noun.plural if count > 1 else noun.singular,
         )
     if refit.means_added:
-        return Sentence("cautions.within_units", units=model.units(next(iter(refit.means_added))).plural)
+        ((grouping, names),) = refit.means_added.items()
+        labels = [wording.in_sentence(model.variable(each).label) for each in names]
+        return Sentence("cautions.within_units", predictors=labels, units=model.units(grouping).plural)
     if name == "without_influential":
         observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
         return Sentence("cautions.without", observations=observations)
@@ -28,8 +30,15 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
         "cautions.refit",
         remedy=name,
         row=model.context.row.singular,
-        unmasked=Count(max(len(refit.cases_removed) - 1, 0)),
+        rows=f"the {Noun(f'most influential {model.context.row.singular}').counted(count)}"
+        if (count := len(refit.cases_removed)) > 1
+        else "",
         slopes=slopes,
+        elsewhere=any(
+            set(term.variables) <= set(refit.slopes_added)
+            for each in model.design.formula.random
+            for term in each.terms
+        ),
     )
 
 

@@ -41,11 +41,6 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         predictor=wording.in_sentence(model.variable(name).label),
         signs=signs,
         steeper=abs(slopes[-1].estimate or 0) > abs(slopes[0].estimate or 0),
-        # The slope of a cubic can peak inside a stretch.
-        steepest=max(range(len(slopes)), key=lambda index: abs(slopes[index].estimate or 0))
-        if term.parts[0].power == 2
-        else None,
-        step=sizes.step_words(model, name, slopes[0].step or 1) if is_transformed else None,
         turns=turns,
         years=model.context.is_year(name),
         term=model.power_name(term),

@@ -76,7 +76,7 @@ def together(voice: Voice, names: list[str]) -> Iterator[Sentence]:
 def is_presence(model: Model, name: str) -> bool:
     """Whether it is a significant yes/no predictor with nothing to qualify."""
     term = model.outline.effect_terms[name]
-    if not term.is_main or model.outline.is_experiment or not group_names.takes_with(model.variable(name)):
+    if not term.is_main or model.is_measure or not group_names.takes_with(model.variable(name)):
         return False
     is_against_no = not level_names.is_yes(model.design.reference(name))
     is_plain = not (model.is_averaged(term) or contrasts.sets_of(model, name, None))

@@ -16,7 +16,7 @@ from reportgen.analyses.regression.results import (
 from reportgen.apa import group_names, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import fill, joined, run
+from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
@@ -73,9 +73,11 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
         scale,
     )
     if len(numbers) == 2 and step != 1:
-        per, *second = model.product_steps(term)
-        if second:
-            estimate, per = run(estimate, f" for steps of {per} and {second[0]}"), "unit"
+        steps = (
+            wording.difference(f"{model.variable(each).per or 1:,g}", model.context.step_unit(each))
+            for each in numbers
+        )
+        estimate = fill("{} for steps of {}", estimate, series(steps))
     estimate = wording.with_step(estimate, "" if per == "unit" else per)
     return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])
 

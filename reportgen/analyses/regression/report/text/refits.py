@@ -1,5 +1,6 @@
 """What the robustness checks showed."""
 
+import math
 from collections.abc import Iterator
 
 from reportgen.analyses.notices import LARGE_SAMPLE
@@ -9,11 +10,10 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text.changes import (
     Change,
     changes_under,
-    checked_terms,
     effect_name,
 )
 from reportgen.analyses.regression.report.text.checks import checks_of, remedy_words
-from reportgen.analyses.regression.results import Refit
+from reportgen.analyses.regression.results import Contrast, Effect, Refit
 from reportgen.apa import numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
@@ -23,6 +23,7 @@ from reportgen.document.nodes import Inlines, plain_text
 
 _LARGE_SHIFT = 0.25
 _BLURRED = 1.5  # as a ratio of standard errors
+_SUGGESTIVE = 1.5  # standard errors
 _CLOSE = 2.5  # as a ratio of p to α
 _MOST_NAMED = 2  # follow-ups that one check changed
 
@@ -179,7 +180,13 @@ def _shifts(model: Model, refit: Refit) -> list[Sentence]:
     """Significant estimates that a refit moves far or blurs, without changing the verdict."""
     if not (refit.cases_removed or refit.units_removed or refit.slopes_added or refit.means_added):
         return []
-    return [each for key in checked_terms(model, refit) if (each := _shift(model, refit, key))]
+    return [each for key in model.reported_terms if (each := _shift(model, refit, key))]
+
+
+def _collapses(old: Contrast | Effect, new: Contrast | Effect) -> bool:
+    """An estimate that falls short of significance may still look large to a reader."""
+    before, after = old.estimate or 0, new.estimate or 0
+    return abs(before) > _SUGGESTIVE * (old.se or math.inf) and 0 < after / before < 0.5
 
 
 def _shift(model: Model, refit: Refit, key: str) -> Sentence | None:
@@ -188,7 +195,7 @@ def _shift(model: Model, refit: Refit, key: str) -> Sentence | None:
     changes = [
         (new.estimate or 0) / old.estimate - 1
         for old, new in pairs
-        if old.estimate and sizes.is_directed(model, old)
+        if old.estimate and (sizes.is_directed(model, old) or (before.estimate and _collapses(old, new)))
     ]
     name, found = effect_name(model, model.outline.effect_terms[key]), sizes.single(after)
     if abs(change := max(changes, key=abs, default=0)) > _LARGE_SHIFT:
