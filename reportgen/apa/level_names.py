@@ -36,6 +36,11 @@ def are_people(label: str) -> bool:
     return is_adjective or are_kinds(label)
 
 
+def is_degree(label: str) -> bool:
+    """Such as high, which does not say of what."""
+    return bool(_DEGREE.fullmatch(label.casefold()))
+
+
 def is_yes(level: Level) -> bool:
     return level.label.casefold() in _YES
 

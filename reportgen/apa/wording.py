@@ -107,7 +107,7 @@ def quantity(number: str, unit: str | None) -> str:
         return number
     if unit in _CURRENCIES:
         return re.sub("^(−?)", lambda sign: sign[0] + unit, number)
-    if unit[0] in _CURRENCIES and re.match(r"/| per ", unit[1:]):
+    if unit[0] in _CURRENCIES and re.match(r"/| (per|thousand|[mb]illion)\b", unit[1:]):
         return quantity(number, unit[0]) + unit[1:]
     if unit == "°" or unit.startswith("%"):
         return number + unit

@@ -116,7 +116,7 @@ def largest_pull(pair: Floats) -> tuple[int, float, float]:
     z = np.arctanh(np.clip(np.append(without, x @ y / np.sqrt((x @ x) * (y @ y))), -1 + 1e-12, 1 - 1e-12))
     moves = np.abs(z[:-1] - z[-1]) * math.sqrt(max(n - 3, 0))
     row = int(np.argmax(moves))
-    return row, float(moves[row]), float(without[row])
+    return row, float(moves[row]), math.nan if alone[row] else float(without[row])
 
 
 def quantile_residuals(below: Floats, up_to: Floats, seed: int) -> Floats:

@@ -216,3 +216,33 @@ def test_a_multinomial_table_says_where_a_slope_applies():
     ].to_string()
     assert "for men" in table
     assert "Average effects" in table
+
+
+def test_a_curve_between_units_is_not_taken_for_one_within_them():
+    random, site = np.random.default_rng(17), np.repeat(np.arange(40), 6)
+    level, change = 2 * random.normal(size=40)[site], random.normal(size=240)
+    frame = pd.DataFrame(
+        {"site": site, "x": level + change, "y": level**2 + change + random.normal(size=240)}
+    )
+    refit = results_of(frame, models={"m": "y ~ x + x^2 + (1 | site)"}).models["m"].robustness["within_units"]
+    assert refit.effects["x^2"].estimate == approx(
+        ols("y ~ x + I(x**2) + C(site)", frame).fit().params["I(x ** 2)"]
+    )
+
+
+def test_only_a_plain_correlation_is_given_without_its_outlier():
+    frame = pd.DataFrame(np.random.default_rng(18).normal(size=(30, 3)), columns=["x", "y", "z"])
+    frame.loc[0] = -9.3, -9.6, 1
+    plain = text_of(frame, correlations={"c": {"variables": ["x", "y"]}})
+    expected = f"{frame[1:].corr().x.y:.2f}".replace("0.", ".").replace("-", "−")
+    assert f"would otherwise have been {expected}" in plain
+    partial = text_of(frame, correlations={"c": {"variables": ["x", "y"], "controlling_for": ["z"]}})
+    assert "had a strong influence" in partial
+    assert "otherwise" not in partial
+
+
+def test_few_cases_of_an_ordinal_outcome_are_counted_as_they_are_named():
+    x, z = np.random.default_rng(19).normal(size=(2, 32))
+    frame = {"x": x, "z": z, "y": [1] * 23 + [2] * 7 + [3] * 2}
+    text = text_of(frame, models={"m": {"formula": "y ~ x + z", "family": "ordinal"}})
+    assert "Only nine cases fell outside the largest category" in text

@@ -133,7 +133,9 @@ class ComparisonView(View):
         sentences = list(self._ranking())
         sentences[0 if self.best else -1].pointing_to(tables)
         tests = [model.result.test for model in self._models if model.design.columns]
-        if all(test and not self._context.notation.significant(test) for test in tests):
+        if len(tests) == len(self._models) and all(
+            test and not self._context.notation.significant(test) for test in tests
+        ):
             return Passage([Sentence("comparison.all_null", two=len(self._models) == 2), *sentences])
         return Passage([*sentences, self._reranking()])
 

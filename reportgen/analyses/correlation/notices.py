@@ -75,7 +75,11 @@ def pair_notices(
     row, pull, without = largest_pull(centered)
     if pull > _PULL:
         case = int(dataset.cases[data.rows[row]])
-        notices.append(Notice("influential", "", variables=names, cases=(case,), value=without))
+        # What was partialled out would have to be fitted again without the row.
+        is_exact = not (spec.controlling_for or spec.within or np.isnan(without))
+        notices.append(
+            Notice("influential", "", variables=names, cases=(case,), value=without if is_exact else None)
+        )
     return notices
 
 

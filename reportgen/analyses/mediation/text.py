@@ -158,6 +158,7 @@ def _indirect(entry: Entry) -> list[Sentence]:
             Sentence(
                 "mediations.only_indirect",
                 effect=effects[0]["effect"],
+                x=entry.in_sentence(entry.spec.x),
                 y=entry.in_sentence(entry.spec.y),
                 opposed=opposed,
                 borderline=excludes_zero(result.total_indirect)

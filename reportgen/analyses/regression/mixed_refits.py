@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.data.dataset import Variable
+from reportgen.families.model_data import RandomBlock
 from reportgen.formula.terms import Part, RandomTerm, Term
 from reportgen.support.arrays import Floats, Ints
 
@@ -62,8 +63,8 @@ def _can_vary(model: FittedModel, term: Term, units: Ints) -> bool:
     return bool(np.mean(np.bincount(units, values != one_each[units]) > 0) > 0.5)
 
 
-def unit_means(model: FittedModel) -> tuple[str, dict[str, Floats]] | None:
-    """The first grouping with focal predictors that vary both within and between its units, and their means there."""
+def blended(model: FittedModel) -> tuple[RandomBlock, list[str]] | None:
+    """The first grouping with focal predictors that vary both within and between its units, and those predictors."""
     design = model.design
     terms = [
         term
@@ -71,23 +72,28 @@ def unit_means(model: FittedModel) -> tuple[str, dict[str, Floats]] | None:
         if term.is_main and len(design.columns_of(term)) == 1
     ]
     for block in model.fit.data.random:
-        means = {}
+        names = []
         for term in (term for term in terms if _can_vary(model, term, block.units)):
             values = design.base_values(term.parts[0])
-            own = (np.bincount(block.units, values) / np.bincount(block.units))[block.units]
-            if own.var() >= _LEAST_BETWEEN * values.var():
-                means[term.variables[0]] = own
-        if means:
-            return block.grouping, means
+            if _unit_means(values, block.units).var() >= _LEAST_BETWEEN * values.var():
+                names.append(term.variables[0])
+        if names:
+            return block, names
     return None
 
 
-def with_means(model: ModelInput, means: dict[str, Floats]) -> ModelInput:
-    """Mundlak's (1978) model, in which the slopes of these predictors come from differences within units alone."""
-    added = {f"mean({name})": Variable(f"mean({name})", name, "numeric", own) for name, own in means.items()}
-    formula = model.design.formula
-    widened = model.with_formula(
-        replace(formula, terms=(*formula.terms, *(Term((Part(key),)) for key in added)))
-    )
-    design = replace(widened.design, variables={**model.design.variables, **added})
+def _unit_means(values: Floats, units: Ints) -> Floats:
+    return np.asarray((np.bincount(units, values) / np.bincount(units))[units])
+
+
+def with_means(model: ModelInput, names: list[str], units: Ints) -> ModelInput:
+    """Mundlak's (1978) model, in which every term of these predictors rests on differences within units alone."""
+    design, added = model.design, {}
+    for column, values in zip(design.columns, design.matrix().T, strict=True):
+        if set(names) & set(column.term.variables):
+            key = f"mean({column.key.replace(':', '*')})"
+            added[key] = Variable(key, key, "numeric", _unit_means(values, units))
+    terms = (*design.formula.terms, *(Term((Part(key),)) for key in added))
+    widened = model.with_formula(replace(design.formula, terms=terms))
+    design = replace(widened.design, variables={**design.variables, **added})
     return replace(widened, outline=replace(widened.outline, design=design))

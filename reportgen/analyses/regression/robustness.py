@@ -79,14 +79,16 @@ def _without_some(
 
 def _within_units(run: Run, model: FittedModel, reported: Reported) -> Refit | None:
     """A mixed model blends the slopes within and between units, which matters only if they differ."""
-    if not (found := mixed_refits.unit_means(model)):
+    if not (found := mixed_refits.blended(model)):
         return None
-    grouping, means = found
-    other = mixed_refits.with_means(model.input, means)
+    block, names = found
+    other = mixed_refits.with_means(model.input, names, block.units)
     with suppress(Inestimable, InputError):
         refitted = with_inference(run, other, other.family.fit(other.data()), hc3=False)
-        if refitted.is_significant(refitted.inference.joint_test(refitted.fit.equations[0][-len(means) :])):
-            return replace(compared(refitted, reported), means_added={grouping: tuple(means)})
+        if refitted.is_significant(
+            refitted.inference.joint_test(refitted.fit.equations[0][model.fit.data.basis.size :])
+        ):
+            return replace(compared(refitted, reported), means_added={block.grouping: tuple(names)})
     return None
 
 

@@ -15,6 +15,7 @@ from reportgen.document.nodes import Inlines
 
 _WORD = re.compile(r"(?=.*[aeiouy])[a-z]{3,}|ln|by|of|no")
 _MOST_DESCRIBED = {"outcomes": 5, "levels": 3}
+_MOST_UNRANKED = 3
 _OUTCLASSED = 10  # AICc units
 _LONGEST_TITLE = 9  # words
 _EMPTY_IDS = ("m", "mod", "model", "fit", "main", "reg", "regression")
@@ -82,6 +83,8 @@ class Group:
         best = [
             model for model in candidates if model.id in (each.best or each.most_accurate for each in results)
         ]
+        if not best and len(candidates) <= _MOST_UNRANKED:  # nothing says that the first is the better
+            return candidates
         first = candidates[0]
         # The first model is the one that was set out, unless the best only changes its distribution or outclasses it.
         gap = results[0].models[first.id].delta_aicc if first.id in results[0].models else None

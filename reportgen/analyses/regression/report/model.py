@@ -229,7 +229,14 @@ class Model:
         for part, level in zip(column.term.parts, column.levels, strict=True):
             variable = self.variable(part.variable)
             if variable.levels:
-                names.append(run(level_names.level_name(variable, level or variable.levels[1])))
+                name = level_names.level_name(variable, level or variable.levels[1])
+                is_bare = level_names.is_degree(name) or any(
+                    name == each.label
+                    for other in self.design.variables.values()
+                    if other.id != variable.id
+                    for each in other.levels
+                )
+                names.append(run(f"{variable.label} ({name})" if is_bare else name))
             else:
                 names.append(self.part_name(part))
         return joined(" × ", names)

@@ -115,6 +115,9 @@ def means_table(model: Model) -> Table | None:
         fields,
         lines,
         _units_note(model),
+        "The adjusted means equal the observed ones; their intervals are adjusted."
+        if as_observed and model.outline.covariates
+        else None,
         None if as_observed else averaging,
         f"CI = {model.band_method}confidence interval, from the model.",
         *_covariate_notes(model),

@@ -73,6 +73,8 @@ def cautions(group: Group) -> Iterator[Sentence]:
         )
         if notice.code == "nonlinearity":
             yield _nonlinearity(group, notice)
+        elif notice.code == "few-events":
+            yield Sentence("cautions.few_events", notice=notice, ordered=bool(model.result.thresholds))
         elif notice.code not in _SAID_ELSEWHERE and not harmless:
             yield Sentence(
                 f"cautions.{notice.code.replace('-', '_')}",
@@ -137,7 +139,8 @@ def _proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
     """Every rejection is told, since a reader can find it in the appendix. The notice needs a large one."""
     tests, where = model.result.diagnostics.proportional_odds or {}, f"in {model.name}" if several else ""
     if tests and not any(tests.values()):
-        yield Sentence("cautions.unchecked_odds", where=where)
+        units = model.units(model.spec.cluster).plural if model.spec.cluster else ""
+        yield Sentence("cautions.unchecked_odds", where=where, units=units)
     rejected = {
         key: test for key, test in tests.items() if test and test.p * len(tests) < model.notation.alpha
     }

@@ -42,7 +42,9 @@ def are_many(model: Model, sets: Mapping[str, ContrastSet]) -> bool:
 
 def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Iterator[Sentence]:
     model = voice.model
-    if are_many(model, sets) and all(len(model.result.contrasts[key]) == 1 for key in sets):
+    if are_many(model, sets) and all(
+        len(model.variable(each.of).levels) == 2 and each.compare != "weights" for each in sets.values()
+    ):
         yield from _one_pair_at_many_levels(voice, sets)
         return
     for key, described in sets.items():

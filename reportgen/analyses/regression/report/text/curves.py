@@ -154,6 +154,7 @@ def _changes(model: Model, slopes: list[Effect]) -> tuple[Inlines | None, list[d
 def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> Sentence:
     model, name = voice.model, breakdown.of
     average = model.own(model.result.effects[name]) if name in model.reported_terms else None
+    step = sizes.step_words(model, name, slopes[0].step or 1)
     ratio, changes = _changes(model, [*slopes, *filter(None, [average])])
     points = [
         Sentence("curves.point", at=conditions.stretch(model, probe, named=not index), **change)
@@ -163,7 +164,9 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
         "curves.slopes_along",
         ratio=ratio,
         response=voice.response,
-        step=sizes.step_words(model, name, slopes[0].step or 1),
+        step=f"{step} in {wording.in_sentence(model.variable(name).label)}"
+        if step.endswith("increase")
+        else step,
         points=points,
         average=Sentence("curves.average_change", **changes[-1]) if average else None,
     )

@@ -66,10 +66,10 @@ def methods(context: Context) -> Iterator[Sentence]:
     for model, named in alike(
         lambda model: (
             model.result.inference in ("bca", "cluster jackknife")
-            and (model.spec.cluster, model.spec.bootstrap, model.result.clusters, model.result.resamples)
+            and (model.spec.cluster, model.spec.bootstrap, model.result.clusters)
         )
     ):
-        yield _resampling(model, named)
+        yield _resampling(model, named, models)
     described = [model for group in groups for model in group.described if model in models]
     yield from _measures(groups, described)
     for model, named in alike(
@@ -239,22 +239,21 @@ def _evidence(model: Model, models: list[Model]) -> dict[str, object]:
     }
 
 
-def _resampling(model: Model, named: Inlines) -> Sentence:
+def _resampling(model: Model, named: Inlines, models: list[Model]) -> Sentence:
     result, spec = model.result, model.spec
     units = model.units(spec.cluster) if spec.cluster else model.context.row
     if not result.resamples or not spec.bootstrap:
         return Sentence(
             "methods.jackknife", models=named, units=units.counted(result.clusters or 0), unit=units.singular
         )
-    floor = 2 / (result.resamples + 1)
+    fitted = {each.result.resamples or 0 for each in models if each.spec.bootstrap == spec.bootstrap}
+    floor, failed = 2 / (min(fitted) + 1), spec.bootstrap - min(fitted)
     return Sentence(
         "methods.bootstrap",
         models=named,
-        resamples=f"{result.resamples:,}",
+        resamples=f"{spec.bootstrap:,}",
         units=units.plural,
-        failed=numbers.count_in_words(spec.bootstrap - result.resamples)
-        if spec.bootstrap > result.resamples
-        else None,
+        failed=f"{'up to ' if len(fitted) > 1 else ''}{numbers.count_in_words(failed)}" if failed else None,
         expanded=bool(spec.cluster) or model.outline.outcome_kind not in ("event", "categories"),
         joint=any(each.estimate is None for each in result.effects.values()),
         smallest_p=numbers.bounded(floor, 3) if floor >= 0.0015 else None,

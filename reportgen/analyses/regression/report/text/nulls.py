@@ -63,6 +63,11 @@ def not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterato
                 for term, each in zip(terms, statistics, strict=True)
             ]
             yield voice.say("findings.no_terms", terms=parts, brief=brief)
+    for name, test in model.result.curve_tests.items():
+        is_claimed = name in model.reported_terms and sizes.is_directed(model, model.result.effects[name])
+        if is_claimed and not model.notation.significant(test):
+            label = wording.in_sentence(model.variable(name).label)
+            yield voice.say("curves.not_jointly", predictor=label, test=model.notation.test(test))
     if untested:
         yield Sentence(
             "findings.untested",

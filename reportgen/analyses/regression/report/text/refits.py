@@ -30,8 +30,13 @@ _MOST_NAMED = 2  # follow-ups that one check changed
 
 def robustness(group: Group) -> list[Sentence]:
     """Where any check changed a verdict, the text reassures only about rows that were flagged as influential."""
-    several = len(group.described) > 1
-    checked = [_Checked(model, f"in {model.name}" if several else "") for model in group.described]
+    # Of steps, only these checks are repeated for the steps' own tests.
+    is_partial = group.tie == "steps" and any(
+        not (name in ("hc3", "classical") or refit.cases_removed)
+        for name, refit in checks_of(group.models[-1]).items()
+    )
+    is_placed = is_partial or len(group.described) > 1
+    checked = [_Checked(model, f"in {model.name}" if is_placed else "") for model in group.described]
     changed = [sentence for each in checked for sentence in each.told_changes()]
     steady = {tuple((name, each.flagged(name)) for name in each.steady) for each in checked}
     if changed or len(steady) > 1:
@@ -45,9 +50,9 @@ def robustness(group: Group) -> list[Sentence]:
         ]
         return [*held, *changed, *moved]
     # Of competing models, those that the text passes over may not have held.
-    place = plain_text(run("in ", names_of(group.described))) if group.tie == "compared" else ""
+    place = plain_text(run("in ", names_of(group.described))) if group.tie == "compared" or is_partial else ""
     first = checked[0]
-    held = [_held(group.described, first.words(*first.steady), place)] if first.steady else []
+    held = [_held(group.described, first.words(*first.steady), place, is_partial)] if first.steady else []
     return [
         *held,
         *(
@@ -158,7 +163,7 @@ def _clauses(changes: list[Change]) -> list[Sentence]:
     ]
 
 
-def _held(models: list[Model], remedies: list[Sentence], place: str) -> Sentence:
+def _held(models: list[Model], remedies: list[Sentence], place: str, is_partial: bool) -> Sentence:
     first = models[0]
     covariate_changed = any(
         refit.changed for model in models for name, refit in checks_of(model).items() if name != "classical"
@@ -166,7 +171,8 @@ def _held(models: list[Model], remedies: list[Sentence], place: str) -> Sentence
     focus = [wording.in_sentence(first.variable(name).label) for name in first.outline.focus]
     return Sentence(
         "cautions.held",
-        about=focus if covariate_changed and first.spec.focus else [],
+        about=focus if (covariate_changed and first.spec.focus) or (is_partial and len(focus) < 3) else [],
+        singly=is_partial,
         remedies=remedies,
         where=place,
         overall=any(model.result.equations for model in models),  # single equations are not compared

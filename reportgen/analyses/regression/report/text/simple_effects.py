@@ -14,6 +14,8 @@ from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, series
 from reportgen.document.nodes import Inlines
 
+_SIMILAR = 0.9  # of the largest difference
+
 
 def needs_table(model: Model, breakdown: Breakdown) -> bool:
     """Whether it has too many estimates for the text. An experiment's joint tests and figure are enough."""
@@ -88,8 +90,8 @@ def _slopes(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> 
 
 def _differences(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> Iterator[Sentence]:
     """The largest significant one is given in full, and the others by how they compare with it."""
-    model, leading_sign = voice.model, 0
-    alike: dict[int, list[Inlines]] = {}
+    model, leading_sign, largest = voice.model, 0, 0.0
+    alike: dict[str, list[Inlines]] = {kind: [] for kind in ("similar", "smaller", "reversed", "null")}
     for index, (probe, place) in enumerate(zip(probes, places, strict=True)):
         ((level, found),) = (model.own(probe.effect).differences or {}).items()
         pair = level, model.design.reference(name).key
@@ -98,21 +100,24 @@ def _differences(voice: Voice, name: str, probes: list[Probe], places: list[str]
         means = voice.means(name, pair, probe.positions)
         if index:
             own = joined(", ", [joined(" ", [place, means and fill("({})", means)]), statistics])
-            alike.setdefault(sizes.sign(model, found) * leading_sign, []).append(own)
+            same = "similar" if abs(found.estimate) > _SIMILAR * largest else "smaller"
+            alike[{1: same, -1: "reversed", 0: "null"}[sizes.sign(model, found) * leading_sign]].append(own)
             continue
-        leading_sign = sizes.sign(model, found)
+        leading_sign, largest = sizes.sign(model, found), abs(found.estimate)
         claim = comparing.two_groups(voice, name, pair, found, statistics, probe.positions)
         if not model.is_measure:
             claim = replace(claim, parts={**claim.parts, "means": [(), means]})
         yield voice.claim([claim], place)
-    for index, agreement in enumerate(sorted(alike, key=[1, -1, 0].index)):
+    if len(probes) == 2:  # the interaction has shown these two to differ
+        alike["smaller"] += alike.pop("similar")
+    for index, kind in enumerate(kind for kind in alike if alike[kind]):
         yield voice.say(
             "interactions.other_differences",
             again=index > 0,
-            agreement=agreement,
+            kind=kind,
             of_ratios=not model.is_measure,
             relative=model.log_outcome,
-            places=alike[agreement],
+            places=alike[kind],
         )
 
 
