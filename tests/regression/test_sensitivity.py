@@ -246,3 +246,21 @@ def test_few_cases_of_an_ordinal_outcome_are_counted_as_they_are_named():
     frame = {"x": x, "z": z, "y": [1] * 23 + [2] * 7 + [3] * 2}
     text = text_of(frame, models={"m": {"formula": "y ~ x + z", "family": "ordinal"}})
     assert "Only nine cases fell outside the largest category" in text
+
+
+def test_a_trend_is_not_said_to_rest_on_short_run_changes():
+    x, steps = np.random.default_rng(20).normal(size=(2, 150))
+    frame = {"month": np.arange(150), "elapsed": np.arange(150) / 12, "x": x, "y": steps.cumsum() + x}
+    trend, other = (
+        text_of(frame, models={"m": {"formula": f"y ~ {name}", "time": "month"}}) for name in ("elapsed", "x")
+    )
+    assert "long-run" in other
+    assert "long-run" not in trend
+
+
+def test_grossly_unequal_spread_in_thin_cells_gets_a_notice():
+    a, b, _ = np.indices((4, 4, 3)).reshape(3, -1)
+    frame = {"a": a, "b": b, "y": np.random.default_rng(21).normal(size=48) * 4.0**a}
+    variables = {name: {"type": "categorical"} for name in "ab"}
+    notices = results_of(frame, variables=variables, models={"m": "y ~ a * b"}).notices
+    assert "heteroscedasticity" in [each.code for each in notices]

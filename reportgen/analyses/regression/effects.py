@@ -172,7 +172,7 @@ def groups_apart(model: FittedModel) -> dict[str, dict[str, int]]:
         )
         if is_covered and not (interacts or model.outline.is_experiment):
             continue
-        if (apart or interacts) and shared.mean() < _LEAST_OVERLAP:
+        if (apart and interacts) or ((apart or interacts) and shared.mean() < _LEAST_OVERLAP):
             for index, level in enumerate(
                 levels
             ):  # once some are named, silence would clear the small groups

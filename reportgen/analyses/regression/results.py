@@ -268,6 +268,7 @@ class ModelResult:
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
     autocorrelation: float | None = None  # of the residuals within units or groups, if it is clear
     autocorrelated_within: str | None = None  # the grouping of those units
+    rests_on_changes: bool = False  # in a series, the slopes are mostly those of short-run changes
     pile_up: PileUp | None = None
     overshoot: float | None = (
         None  # the largest fitted count, if the fitted counts far exceed the observed ones

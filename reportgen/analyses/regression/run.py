@@ -6,15 +6,15 @@ from reportgen.analyses.kind import Run
 from reportgen.analyses.regression import contrasts, crude, effects, means
 from reportgen.analyses.regression.breakdowns import breakdowns
 from reportgen.analyses.regression.curves import curve_tests
-from reportgen.analyses.regression.fitting import FittedModel, failures_explained, with_inference
-from reportgen.analyses.regression.model_input import ModelInput, model_input
-from reportgen.analyses.regression.notices import (
+from reportgen.analyses.regression.dependent_rows import (
     autocorrelation_within,
-    model_notices,
-    overshoot,
-    pile_up,
+    rests_on_changes,
     unit_notices,
 )
+from reportgen.analyses.regression.fitting import FittedModel, failures_explained, with_inference
+from reportgen.analyses.regression.misfit import overshoot, pile_up
+from reportgen.analyses.regression.model_input import ModelInput, model_input
+from reportgen.analyses.regression.notices import model_notices
 from reportgen.analyses.regression.outline import Plan, PlannedGroup
 from reportgen.analyses.regression.parallel_slopes import unequal_slopes
 from reportgen.analyses.regression.plan import planned_groups, rows_of, usable_rows
@@ -127,7 +127,9 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         reversals=crude.reversals(run, model, found),
         simple_slopes=simple_slopes(model),
     )
-    result = replace(result, recentered=recentered(model, result))
+    result = replace(
+        result, recentered=recentered(model, result), rests_on_changes=rests_on_changes(model, result.fit.ar1)
+    )
     if plan.spec.crude:
         result = crude.with_crude(run, model, result)
     elif model.outline.is_experiment and model.outline.covariates and not model.fit.perfect:

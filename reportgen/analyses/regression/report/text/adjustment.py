@@ -114,7 +114,10 @@ def _reversals(model: Model) -> Iterator[Sentence]:
                 for level, each in unadjusted.differences.items()
                 if sizes.sign(model, each) * adjusted[level].estimate < 0
             }
-            level = max(turned, key=lambda level: abs(turned[level].estimate))
+            level = max(
+                turned,
+                key=lambda level: (sizes.is_directed(model, adjusted[level]), abs(turned[level].estimate)),
+            )
             significant = significant and sizes.is_directed(model, adjusted[level])
             pair, statistics = (
                 (level, model.design.reference(name).key),

@@ -26,7 +26,6 @@ _SAID_ELSEWHERE = (
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
 _FEW_DF = 10
-_PERSISTENT = 0.8  # an autocorrelation
 _ZERO_SD = 1e-3  # of a random effect, relative to the residual SD
 
 
@@ -86,10 +85,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
     for each in group.described:
         if any(notice.code == "singular" for notice in each.notices):
             yield _singular(each, len(group.described) > 1)
-    has_series = any(
-        name != model.spec.time and not model.variable(name).levels for name in model.outline.focus
-    )
-    if has_series and any((each.result.fit.ar1 or 0) > _PERSISTENT for each in group.described):
+    if any(each.result.rests_on_changes for each in group.described):
         yield Sentence("cautions.persistent", row=group.context.row.singular)
     spare = model.result.n - len(model.design.columns) - 1
     if model.spec.trials and model.result.inference == "hc3" and spare < _FEW_DF:
@@ -107,7 +103,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
     if serial and all(notice.code != "serial-correlation" for notice in serial[0].notices):
         lag = model.notation.bounded(max(each.result.autocorrelation or 0 for each in serial))
         grouping = serial[0].result.autocorrelated_within
-        within = serial[0].units(grouping).plural if grouping else "groups"
+        within = serial[0].units(grouping).plural if grouping else _groups_of(serial[0])
         yield Sentence("cautions.autocorrelation", units=within, lag=lag, several=len(group.described) > 1)
     for each in group.described:
         if each.result.overshoot:
@@ -116,6 +112,11 @@ def cautions(group: Group) -> Iterator[Sentence]:
                 "cautions.overshoot", model=each.name if len(group.described) > 1 else "", largest=largest
             )
         yield from _proportional_odds(each, len(group.described) > 1)
+
+
+def _groups_of(model: Model) -> Inlines:
+    factors = (model.variable(name) for name in model.design.formula.predictors)
+    return run("the groups defined by ", series(each.label for each in factors if each.levels))
 
 
 def _nonlinearity(group: Group, view: NoticeView) -> Sentence:

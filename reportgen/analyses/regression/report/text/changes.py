@@ -86,7 +86,9 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
                 deciding_p(before),
                 deciding_p(after),
                 model.notation.p_phrase(after.test) if after.test else run("which left no test"),
-                sizes.sign(model, after) if after.per_step and kind == "gained" else 0,
+                sizes.sign(model, after)
+                if after.estimate and not after.differences and kind == "gained"
+                else 0,
                 (after.estimate or 0) / before.estimate if kind == "lost" and before.estimate else 1,
             )
 

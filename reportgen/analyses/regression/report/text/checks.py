@@ -43,8 +43,10 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
 
 
 def checks_of(model: Model) -> dict[str, Refit]:
-    """To leave out one of a few rows of trials is no check, since it is much of the sample."""
+    """A few rows of trials are too few for HC3 errors, and each is much of the sample."""
     checks = model.result.robustness
     if model.spec.trials and model.result.n < _FEWEST_GROUPS:
-        return {name: each for name, each in checks.items() if name != "without_most_influential"}
+        return {
+            name: each for name, each in checks.items() if name not in ("without_most_influential", "hc3")
+        }
     return checks

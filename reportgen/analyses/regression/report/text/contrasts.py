@@ -70,7 +70,9 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
                 yield extremes(voice, described.of)
                 where = "in pairwise comparisons"
             where = ", ".join(filter(None, [_SCOPES.get(described.compare), _place(model, within)])) or where
-            yield _pairs_in_brief(voice, described, found, where, with_span=not has_means)
+            yield _pairs_in_brief(
+                voice, described, found, where, with_span=not has_means and described.compare == "pairwise"
+            )
             continue
         yield from _spelled_out(voice, described, found, within, where, again)
 

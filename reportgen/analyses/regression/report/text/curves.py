@@ -83,7 +83,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         sign=trend,
         first=_shared_start(model, breakdown),
         curvature=model.notation.test(model.result.effects[highest].test) if highest else None,
-        term=model.power_name(model.outline.effect_terms[highest]) if highest else None,
+        term=_term_name(model, model.outline.effect_terms[highest]) if highest else None,
         predictor=wording.in_sentence(model.variable(name).label),
         factor=wording.in_sentence(variable.label),
         test=None if (is_plain or is_tested) and len(products) == 1 else model.notation.test(breakdown.test),
@@ -113,6 +113,10 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
         yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
         yield voice.say("curves.significant_slopes", exceptions=exceptions, total=len(breakdown.probes))
+
+
+def _term_name(model: Model, term: Term) -> str:
+    return f"{'average ' if model.design.relatives(term) else ''}{model.power_name(term)}"
 
 
 def _shared_start(model: Model, breakdown: Breakdown) -> int:

@@ -22,12 +22,8 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
         return _without_predictors(model, subject)
     if result.perfect:
         return Sentence("model.perfect", subject=subject, equation=equation(model))
-    if (
-        model.outline.is_experiment
-        and isinstance(subject, str)
-        and subject == "the model"
-        and not result.random
-    ):
+    is_alone = isinstance(subject, str) and subject == "the model"
+    if model.outline.is_experiment and is_alone and not result.random:
         return None
     known = measures(model)
     statistics = [
@@ -36,7 +32,14 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
         if not measure.of_errors and not (result.trials and not result.random)  # of single trials, it is tiny
     ]
     statistics = statistics[:1] if brief else statistics
-    if result.random or (len(result.effects) == 1 and result.fit.r2 is None) or result.test is None:
+    # A null test that is mostly of covariates would seem to contradict the focal finding.
+    is_diluted = is_alone and model.outline.covariates and not notation.significant(result.test)
+    if (
+        result.random
+        or (len(result.effects) == 1 and result.fit.r2 is None)
+        or result.test is None
+        or is_diluted
+    ):
         return (
             Sentence("model.measures", subject=subject, statistics=joined(", ", statistics))
             if statistics

@@ -138,9 +138,7 @@ class _Checked:
 
 
 def _p_after(change: Change) -> Sentence:
-    return Sentence(
-        "cautions.after", p=change.p_phrase, flipped=change.share_left < 0, halved=change.share_left < 0.5
-    )
+    return Sentence("cautions.after", p=change.p_phrase, share_left=change.share_left)
 
 
 def _clauses(changes: list[Change]) -> list[Sentence]:

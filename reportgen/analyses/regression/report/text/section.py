@@ -214,17 +214,15 @@ class Section:
         )
 
     def _findings(self, model: Model) -> Iterator[Sentence]:
-        tie, start = self._group.tie, ""
+        tie, start, details = self._group.tie, "", list[Sentence]()
         if tie == "compared":
-            start = "in that model" if len(self._group.described) > 1 else ""
-            yield from filter(
-                None,
-                [
-                    model_fit.fit(model, model_fit.as_rival(model, self._group.comparisons[0])),
-                    *model_fit.errors(model),
-                    *opening.random_effects(model, "it"),
-                ],
-            )
+            fit = model_fit.fit(model, model_fit.as_rival(model, self._group.comparisons[0]))
+            details = [*model_fit.errors(model), *opening.random_effects(model, "it" if fit else model.name)]
+            if fit:
+                yield from (fit, *details)
+                start, details = "in that model" if len(self._group.described) > 1 else "", []
+            else:  # the first finding has to name the model, so it comes before the details
+                start = f"in {model.name}"
         elif tie == "steps":
             start = f"in {model.name}"
         elif tie == "levels":
@@ -239,7 +237,7 @@ class Section:
             summary = next((each for each in found if each._macro.partition(".")[2] in macros), None)
             if summary and tables and self._own(model, name) in tables:
                 self._point(summary, self._own(model, name))
-        yield from found
+        yield from (*found, *details)
         if tie == "steps" and model is self._group.models[-1]:
             steps = model.context.results.comparisons[self._group.comparisons[0]].steps
             yield from earlier_steps(self._group.models, steps[model.id].test)

@@ -161,14 +161,22 @@ class Voice:
         adjusted = model.outline.covariates or any(
             not model.variable(each).levels for each in model.design.formula.predictors
         )
-        if model.log_outcome:
-            return "adjusted geometric " if adjusted else "geometric "
         as_observed = all(
-            group.mean is not None and abs(means[level].estimate - group.mean) <= 1e-6 * (group.sd or 1)
+            (own := group.geometric_mean if model.log_outcome else group.mean) is not None
+            and abs(means[level].estimate - own) <= 1e-6 * (group.sd or 1)
             for _, means, observed in self._means_of(factors)
             for level, group in observed.items()
         )
-        return "" if as_observed else "adjusted " if adjusted else "marginal "
+        kind = (
+            ""
+            if as_observed
+            else "adjusted "
+            if adjusted
+            else "estimated "
+            if model.spec.time
+            else "marginal "
+        )
+        return f"{kind}geometric " if model.log_outcome else kind
 
 
 def in_even_parts(claims: Sequence[Claim], most: int) -> Iterator[Sequence[Claim]]:

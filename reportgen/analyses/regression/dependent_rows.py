@@ -1,0 +1,76 @@
+"""Whether a model's rows depend on each other in a way that it does not allow for."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analyses.independence import Treatment, correlated_within, repeated_rows, serial_correlation
+from reportgen.analyses.kind import Run
+from reportgen.analyses.notices import Notice
+from reportgen.analyses.regression.fitting import FittedModel
+from reportgen.analyses.regression.model_input import ModelInput
+from reportgen.support.arrays import Floats, Ints
+
+_PERSISTENT = 0.8  # an autocorrelation
+_TREND = 0.9  # a correlation with time
+_LONGEST_SERIES = 10_000  # rows; in more, looking for one only costs time
+
+
+def _treatment(model: ModelInput) -> Treatment:
+    plan = model.plan
+    ways = "Give the model 'cluster: {id}'"
+    if "random" in model.family.options:
+        ways = "Add '+ (1 | {id})' to the formula" + (
+            ", give the model 'cluster: {id}'" if "cluster" in model.family.options else ""
+        )
+    remedy = f"{ways}, or reduce the data to one row each with 'data.aggregate'."
+    variables = [plan.formula.outcome.variable, *plan.formula.predictors]
+    return Treatment(f"Model '{plan.id}'", model.rows, variables, plan.spec.units_of(plan.formula), remedy)
+
+
+def unit_notices(run: Run, model: ModelInput) -> list[Notice]:
+    return [replace(notice, model=model.plan.id) for notice in repeated_rows(run, _treatment(model))]
+
+
+def _residuals(model: FittedModel) -> Floats | None:
+    data, fitted = model.fit.data, model.fit.fitted_values
+    if fitted is not None and model.outline.outcome_kind == "count":  # else the largest counts would decide
+        return np.log1p(data.y) - np.log1p(fitted)
+    return None if fitted is None else (data.y if data.trials is None else data.y / data.trials) - fitted
+
+
+def series_notices(run: Run, model: FittedModel) -> list[Notice]:
+    data, residuals = model.fit.data, _residuals(model)
+    if residuals is None or data.time is not None or data.random or data.clusters is not None:
+        return []
+    return serial_correlation(run, _treatment(model.input), residuals)
+
+
+def autocorrelation_within(run: Run, model: FittedModel) -> tuple[str | None, float | None]:
+    """The grouping of a mixed model, if any, and the lag-1 correlation. It has no remedy here, so it is no notice."""
+    if (residuals := _residuals(model)) is not None and not model.fit.perfect:
+        for grouping, units in _series_of(model).items():
+            if lag := correlated_within(run, _treatment(model.input), units, residuals):
+                return grouping, lag
+    return None, None
+
+
+def _series_of(model: FittedModel) -> dict[str | None, Ints]:
+    data, design = model.fit.data, model.design
+    if data.random:
+        return {block.grouping: block.units for block in data.random}
+    factors = [
+        design.variables[name].values for name in design.formula.predictors if design.variables[name].levels
+    ]
+    if not factors or data.time is not None or data.clusters is not None or design.n > _LONGEST_SERIES:
+        return {}
+    return {None: np.unique(factors, axis=1, return_inverse=True)[1].ravel()}
+
+
+def rests_on_changes(model: FittedModel, ar1: float | None) -> bool:
+    """With persistent errors a slope comes from short-run changes, unless its predictor is a trend."""
+    time = model.fit.data.time
+    if time is None or (ar1 or 0) <= _PERSISTENT:
+        return False
+    values = (model.design.variables[name].values for name in model.outline.focus)
+    return all(abs(np.corrcoef(time, each)[0, 1]) < _TREND for each in values)
