@@ -29,9 +29,8 @@ class FittedPoisson(FittedCounts):
         return [found] if found else []
 
     def _overdispersion(self) -> Concern | None:
-        if (
-            self.data.y.max() == 1
-        ):  # single events over time at risk give a large χ², but cannot be overdispersed
+        # Single events over time at risk give a large χ², but cannot be overdispersed.
+        if self.data.y.max() == 1:
             return None
         return self.overdispersion("Poisson", "Use 'family: negative_binomial'.")
 

@@ -39,9 +39,8 @@ class SeriesFit:
     fitted: Floats
     residuals: Floats
     whitened_residuals: Floats  # independent with SD 1 under the model: nlme's normalized residuals
-    cooks_distance: (
-        Floats  # with the autocorrelation held fixed; NaN for a row that the fit must pass through
-    )
+    # With the autocorrelation held fixed; NaN for a row that the fit must pass through.
+    cooks_distance: Floats
 
 
 def fit_series(fixed: Floats, y: Floats, times: Ints, *, reml: bool = True) -> SeriesFit:

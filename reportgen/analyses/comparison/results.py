@@ -20,9 +20,8 @@ class ComparedModel:
 class Step:
     delta_r2: float | None
     test: Test | None
-    changed: dict[str, Test] = field(
-        default_factory=dict
-    )  # by the last model's refits that change its verdict
+    # By the last model's refits that change its verdict.
+    changed: dict[str, Test] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

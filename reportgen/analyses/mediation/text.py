@@ -93,9 +93,8 @@ def _total(entry: Entry) -> Sentence | None:
     if total is None:
         return None
     units = entry.units(spec.x, spec.y)
-    is_short = (
-        len(f"{units.of} {units.per}".split()) <= _SHORT_UNITS
-    )  # else the direct effect, just before, has them
+    # Long units are left to the direct effect, just before.
+    is_short = len(f"{units.of} {units.per}".split()) <= _SHORT_UNITS
     return Sentence(
         "mediations.total",
         total=EffectView(entry, total, TOTAL, units if is_short else NO_UNITS),

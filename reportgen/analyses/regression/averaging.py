@@ -10,9 +10,10 @@ from reportgen.analyses.regression.outline import Outline
 from reportgen.data.dataset import Level
 from reportgen.data.design import Design, transform_slope, transformed, untransformed
 from reportgen.formula.terms import Part
-from reportgen.support.arrays import Floats
+from reportgen.support.arrays import Floats, Mask
 
 Settings = Mapping[str, float]  # the value of a number, or the position of a level
+_NEAR = 0.3  # of the rows
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,12 @@ def probe_points(design: Design, name: str) -> dict[str, float]:
     if variable.levels:
         return {level.key: float(index) for index, level in enumerate(variable.levels)}
     return spread_points(design, name)
+
+
+def nearest_rows(values: Floats, value: float) -> Mask:
+    """The rows that a probed value of a number stands for."""
+    distances = np.abs(values - value)
+    return np.asarray(distances <= np.quantile(distances, _NEAR))
 
 
 def spread_points(design: Design, name: str) -> dict[str, float]:

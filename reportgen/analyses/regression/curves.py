@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from reportgen.analyses.regression.averaging import Derivative, Settings, mean_row, probe_points
+from reportgen.analyses.regression.averaging import Derivative, Settings, mean_row, nearest_rows, probe_points
 from reportgen.analyses.regression.effects import effect_rows, mean_slope
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.outline import effect_key
@@ -19,7 +19,6 @@ _END = 0.05  # of the rows lie beyond each end of the stretches
 _TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the rows on each side
 FEWEST_ON_A_SIDE = 5
 _SLIVER = 0.15  # of the range
-_NEAR = 0.3  # of the rows
 _FEW_VALUES = 12
 _MOST_GROUPS = 12
 _GRID = 50
@@ -74,8 +73,8 @@ def _in_every_group(
     model: FittedModel, name: str, by: Variable, at: list[float], knots: list[float]
 ) -> list[float]:
     """Groups are compared over the same stretches, where all have data. A number's are the rows nearest to it."""
-    values, distances = model.design.variables[name].values, [np.abs(by.values - each) for each in at]
-    groups = [values[own <= (0 if by.levels else np.quantile(own, _NEAR))] for own in distances]
+    values = model.design.variables[name].values
+    groups = [values[by.values == each if by.levels else nearest_rows(by.values, each)] for each in at]
     ends = np.array(
         [np.quantile(own, [0, 1] if by.levels else [_END, 1 - _END], method="nearest") for own in groups]
     )

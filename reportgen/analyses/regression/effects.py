@@ -173,17 +173,15 @@ def groups_apart(model: FittedModel) -> dict[str, dict[str, int]]:
         if is_covered and not (interacts or model.outline.is_experiment):
             continue
         if (apart and interacts) or ((apart or interacts) and shared.mean() < _LEAST_OVERLAP):
-            for index, level in enumerate(
-                levels
-            ):  # once some are named, silence would clear the small groups
+            # Once some are named, silence would clear the small groups.
+            for index, level in enumerate(levels):
                 if (
                     level.key not in ranges
                     and len(sides := np.unique(np.sign(values[codes == index] - mean))) == 1
                 ):
                     apart[level.key] = int(sides[0])
-            found[f"{factor},{number}"] = (
-                apart if shared.any() or len(ranges) > 2 else {}
-            )  # else both are apart
+            # Of two groups that share no range, neither is singled out.
+            found[f"{factor},{number}"] = apart if shared.any() or len(ranges) > 2 else {}
     return found
 
 

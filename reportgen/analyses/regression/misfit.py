@@ -54,9 +54,8 @@ def _candidates(model: FittedModel, skipped: list[str], about: list[str | None])
         columns = [next_power := standard ** (power + 1), next_power * standard]
         if skewness_and_kurtosis(standard)[0] > _LONG_TAIL:  # powers would then see only the tail
             columns.append(np.sqrt(standard - standard.min()))
-        if (
-            np.mean(at_floor := standard == standard.min()) >= _PILED
-        ):  # none may differ from some, as of a count
+        # None may differ from some, as of a count.
+        if np.mean(at_floor := standard == standard.min()) >= _PILED:
             columns.append(at_floor.astype(float))
         about += [base.variable] * len(columns)
         yield from columns

@@ -124,9 +124,8 @@ class Breakdown:
     by: tuple[str, ...]
     probes: tuple[Probe, ...]
     turns: tuple[Turn, ...] = ()
-    crossing: float | None = (
-        None  # where the effect changes sign or two groups' lines cross, if well within the data
-    )
+    # Where the effect changes sign or two groups' lines cross, if well within the data.
+    crossing: float | None = None
     test: Test | None = None  # of all the terms by which the curves of groups differ
 
     @property
@@ -167,9 +166,8 @@ class SimpleSlopes:
     at: dict[str, Coefficient]
     moderator_values: dict[str, float] | None
     johnson_neyman: JohnsonNeyman | None
-    overlap: tuple[float, float] | None = (
-        None  # where both groups have data, if they are compared beyond that
-    )
+    # Where both groups have data, if they are compared beyond that.
+    overlap: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -252,9 +250,8 @@ class ModelResult:
     trials: int | None = None
     total: ObservedGroup | None = None  # of a model with an exposure
     rows_lost: int = 0  # complete rows that a compared model lacks values for
-    robust_because: Concern | None = (
-        None  # why `standard_errors: auto` chose HC3 for it, or a model reported with it
-    )
+    # Why `standard_errors: auto` chose HC3 for it, or a model reported with it.
+    robust_because: Concern | None = None
     centers: dict[str, float] = field(default_factory=dict)  # by the centred part, in its variable's units
     recentered: Recentered | None = None
     equations: dict[str, dict[str, Coefficient]] = field(default_factory=dict)
@@ -262,17 +259,15 @@ class ModelResult:
     random: dict[str, RandomEffects] = field(default_factory=dict)
     effects: dict[str, Effect] = field(default_factory=dict)
     breakdowns: tuple[Breakdown, ...] = ()
-    curve_tests: dict[str, Test] = field(
-        default_factory=dict
-    )  # by predictor, of its slope and powers together
+    # By predictor, of its slope and powers together.
+    curve_tests: dict[str, Test] = field(default_factory=dict)
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
     autocorrelation: float | None = None  # of the residuals within units or groups, if it is clear
     autocorrelated_within: str | None = None  # the grouping of those units
     rests_on_changes: bool = False  # in a series, the slopes are mostly those of short-run changes
     pile_up: PileUp | None = None
-    overshoot: float | None = (
-        None  # the largest fitted count, if the fitted counts far exceed the observed ones
-    )
+    # The largest fitted count, if the fitted counts far exceed the observed ones.
+    overshoot: float | None = None
     unequal_slopes: dict[str, Test] = field(default_factory=dict)  # by covariate, its product with the factor
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
     groups_apart: dict[str, dict[str, int]] = field(default_factory=dict)  # by "factor,number", the levels

@@ -129,14 +129,12 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
     # On a plain axis, the steepest panel of counts would flatten the others, and any power would look convex.
     log = log or (model.outline.outcome_kind == "count" and (len(names) > 1 or bool(logged)))
     axes = [*([model.outcome.label] if log else []), *(model.variable(name).label for name in logged)]
+    bulk = {name: _bulk(model, name) for name in names}
     layers = {
-        name: [
-            *draw.data_layers(model, [name]),
-            *draw.fitted_layers(model, name, {}, rows=_bulk(model, name)),
-        ]
+        name: [*draw.data_layers(model, [name]), *draw.fitted_layers(model, name, {}, rows=bulk[name])]
         for name in names
     }
-    trimmed = [model.variable(name).label for name in names if not _bulk(model, name).all()]
+    trimmed = [model.variable(name).label for name in names if not bulk[name].all()]
     everything = [layer for own in layers.values() for layer in own]
     y = draw.y_axis(model, everything, log)
     y = y if len(names) == 1 or y.limits else replace(y, limits=draw.shared_limits(everything, log))
@@ -175,9 +173,11 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
 def _bulk(model: Model, name: str) -> Mask:
     """Without points, nothing would show that much of a curve rests on a few rows."""
     values = model.arrays.values(name)
-    low, high = np.quantile(values, [0.025, 0.975], method="nearest")
-    is_trimmed = model.is_curved(name) and not draw.has_points(model, [name]) and low < high
-    return (low <= values) & (values <= high) if is_trimmed else np.ones(len(values), dtype=bool)
+    if model.is_curved(name) and not draw.has_points(model, [name]):
+        low, high = np.quantile(values, [0.025, 0.975], method="nearest")
+        if low < high:
+            return np.asarray((low <= values) & (values <= high))
+    return np.ones(len(values), dtype=bool)
 
 
 def _extrapolation_note(model: Model, names: list[str]) -> str | None:

@@ -93,9 +93,8 @@ def fitted_layers(
     """A curve spans only the values of `rows`. An outcome of categories has a series for each."""
     levels, values = model.variable(name).levels, model.arrays.values(name)[rows]
     x = np.arange(len(levels), dtype=float) if levels else grid_of(values)
-    if (
-        not levels and 0 < _WIDE * values.min() < values.max()
-    ):  # fine enough at both ends, on either kind of axis
+    # Fine enough at both ends, on either kind of axis.
+    if not levels and 0 < _WIDE * values.min() < values.max():
         x = np.union1d(x, grid_of(values, log=True))
     found, layers = model.arrays.fitted([{**at, name: value} for value in x.tolist()]), list[Layer]()
     for category, (estimate, low, high) in enumerate(found):

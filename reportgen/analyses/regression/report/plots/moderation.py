@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from reportgen.analyses.regression.averaging import nearest_rows
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots import layers as draw
@@ -14,8 +15,6 @@ from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, i
 from reportgen.document.inlines import fill, series
 from reportgen.figures.plot import Axis, Band, Curve, Layer, Panel, Plot, Points, Rule, Traces
 from reportgen.support.arrays import Mask
-
-_NEAR = 0.3  # of the rows
 
 
 def _settings(model: Model, name: str, with_mean: bool) -> dict[str, float]:
@@ -42,12 +41,6 @@ def _rows(model: Model, at: dict[str, float]) -> Mask:
     return rows
 
 
-def _nearest(model: Model, name: str, value: float) -> Mask:
-    """The rows that a moderator's line stands for, so that it is not drawn where there are none like them."""
-    distances = np.abs(model.arrays.values(name) - value)
-    return np.asarray(distances <= np.quantile(distances, _NEAR))
-
-
 def _layers(model: Model, shown: list[str], lines: dict[str, float], panel: dict[str, float]) -> list[Layer]:
     x, by = shown[:2]
     data, fitted = list[Layer](), list[Layer]()
@@ -59,7 +52,9 @@ def _layers(model: Model, shown: list[str], lines: dict[str, float], panel: dict
         at = {**panel, by: value}
         if with_data and by_group:
             data += draw.data_layers(model, shown, index, _rows(model, at), faint=True)
-        rows = _rows(model, at) if by_group else _rows(model, at) & _nearest(model, by, value)
+        rows = (
+            _rows(model, at) if by_group else _rows(model, at) & nearest_rows(model.arrays.values(by), value)
+        )
         has_range = len(np.unique(model.arrays.values(x)[rows])) > 1
         fitted += draw.fitted_layers(
             model, x, at, index, rows if has_range else _rows(model, at), joined=True

@@ -254,9 +254,8 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence:
     """The probabilities or counts behind a ratio."""
     model = voice.model
     means, variable = model.result.marginal_means[name], model.variable(name)
-    levels = (
-        variable.levels[::-1] if len(means) == 2 else variable.levels
-    )  # two are in the order of their finding
+    # Two are in the order of their finding.
+    levels = variable.levels[::-1] if len(means) == 2 else variable.levels
     places = [
         group_names.in_group(variable, levels[0]),
         *(group_names.in_other_group(variable, each) for each in levels[1:]),
