@@ -161,8 +161,10 @@ def _are_counts(variable: Variable) -> bool:
 
 def _are_vague(variable: Variable) -> bool:
     """Such as never and always. "Other" may stand beside any name."""
-    labels = {level.label.casefold() for level in variable.levels} - {"other", "none", "unknown"}
-    return any(map(level_names.VAGUE.fullmatch, labels))
+    labels = (
+        each.label for each in variable.levels if each.label.casefold() not in ("other", "none", "unknown")
+    )
+    return any(map(level_names.is_vague, labels))
 
 
 def _word(variable: Variable, level: Level) -> str:

@@ -22,7 +22,7 @@ _OCCASION = re.compile(
     r"|\d+ (minute|hour|day|week|month|year)s?"
 )
 _STEM = 5  # letters
-VAGUE = re.compile("other|none|yes|no|unknown|both|neither|never|always|before|after|any|all")
+_VAGUE = re.compile("other|none|yes|no|unknown|both|neither|never|always|before|after|any|all")
 DESIGN_FACTOR = re.compile(r"\b(group|condition|arm)$", re.I)
 
 
@@ -36,6 +36,11 @@ def are_people(label: str) -> bool:
     return is_adjective or are_kinds(label)
 
 
+def is_vague(label: str) -> bool:
+    """Such as never, but not an acronym such as ALL."""
+    return bool(_VAGUE.fullmatch(label.casefold())) and not label.isupper()
+
+
 def is_degree(label: str) -> bool:
     """Such as high, which does not say of what."""
     return bool(_DEGREE.fullmatch(label.casefold()))
@@ -46,6 +51,9 @@ def is_yes(level: Level) -> bool:
 
 
 def is_yes_no(variable: Variable) -> bool:
+    """Not if the event is a bare 0, since the label may then name either value."""
+    if variable.kind == "binary" and variable.levels[1].label == "0":
+        return False
     labels = {level.label.casefold() for level in variable.levels}
     return len(labels) == 2 and bool(labels & _YES) and bool(labels & _NO)
 
@@ -107,11 +115,13 @@ def level_name(variable: Variable, level: Level) -> str:
     return level.label
 
 
-def category_name(level: Level) -> str:
-    """An outcome's category, as in the odds of “yes” rather than “no”."""
-    is_name = level.label[:1].isupper() and not VAGUE.fullmatch(level.label.casefold())
-    is_name = is_name or bool(re.match("(an?|the) ", level.label))
-    return level.label if is_name else f"“{level.label}”"
+def category_name(variable: Variable, level: Level) -> str:
+    """An outcome's category, as in the odds of “yes” rather than “no”. All have quotation marks if one needs them."""
+
+    def is_name(label: str) -> bool:
+        return (label != label.lower() and not is_vague(label)) or bool(re.match("(an?|the) ", label))
+
+    return level.label if all(is_name(each.label) for each in variable.levels) else f"“{level.label}”"
 
 
 def directed_label(variable: Variable, reference: Level | None = None) -> str:

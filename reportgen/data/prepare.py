@@ -168,6 +168,8 @@ def _unused(definitions: Definitions, workspace: Workspace) -> dict[str, Callabl
         if name in used and name in definitions.variables:
             used |= {other for other, _ in definitions.inputs(name)}
     positions = {sources[name].position for name in used if name in sources}
+    for columns in study.spec.data.long.values.values() if study.spec.data.long else ():
+        positions |= set(map(workspace.table.position, columns.values()))
     return unused_columns(workspace.table, positions, workspace.kept, study.spec.data.missing_values)
 
 
@@ -199,9 +201,11 @@ def _reduce(dataset: Dataset, workspace: Workspace) -> Dataset:
 
 
 def _suspects(workspace: Workspace) -> Iterator[Grouping]:
+    sources = workspace.sources
+    analysed = {sources[name].position for name, _ in workspace.study.analysed_variables() if name in sources}
     for position in _id_candidates(workspace.study, workspace.table):
         name, column = workspace.table.names[position], workspace.cells.columns[position]
-        if len(column.texts) == workspace.cells.rows:
+        if len(column.texts) == workspace.cells.rows or (position in analysed and name not in sources):
             continue
         values = parse_categories(name, column, VariableSpec(), workspace.study.spec.data.missing_values)
         if holds_ids(name, present_keys(values, workspace.kept)):

@@ -57,6 +57,11 @@ class Ordinal(CategoriesFamily):
         return replace(variable, ordered=True)
 
     def fit(self, data: ModelData) -> Fitted:
+        present, y = np.unique(data.y, return_inverse=True)  # a refit may have emptied a category
+        if 1 < len(present) < len(data.categories):
+            data = replace(
+                data, y=y.astype(float), categories=tuple(data.categories[int(i)] for i in present)
+            )
         return FittedOrdinal(data)
 
     def margins(self, rows: Floats, y: Floats) -> Floats:

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 from pytest import approx
-from small_studies import results_of, text_of
+from small_studies import results_of, tables_of, text_of
+from statsmodels.formula.api import logit, ols
 
 
 def signs_of(frame, formula, **keys):
@@ -58,3 +59,37 @@ def test_a_curved_trend_in_a_series_is_noticed():
     for bend in (0, 0.0005):
         found = results_of({"year": year, "y": noise + bend * (year - 1940) ** 2}, models={"m": model})
         assert ("nonlinearity" in [notice.code for notice in found.notices]) == bool(bend)
+
+
+def test_a_parabola_through_data_that_level_off_gets_no_decline():
+    x = np.linspace(0, 10, 200)
+    frame = pd.DataFrame({"x": x, "y": 5 * (1 - np.exp(-x)) + np.random.default_rng(2).normal(0, 0.3, 200)})
+    signs, found = signs_of(frame, "y ~ x + x^2", standard_errors="classical")
+    beyond = ols("y ~ x", frame[frame.x >= found.turns[0].at]).fit()
+    assert (signs, found.probes[0].unconfirmed) == ([1, -1], None)
+    assert found.probes[1].unconfirmed.test.p == approx(beyond.pvalues["x"])
+    text = text_of(frame, models={"m": "y ~ x + x^2"})
+    assert "may reflect only the form of the curve" in text
+    assert "beyond which the curve fell" not in text
+
+
+def test_a_real_peak_is_confirmed_on_both_sides():
+    x = np.linspace(0, 10, 200)
+    frame = {"x": x, "y": -0.2 * (x - 6) ** 2 + np.random.default_rng(2).normal(0, 0.3, 200)}
+    assert not any(probe.unconfirmed for probe in signs_of(frame, "y ~ x + x^2")[1].probes)
+
+
+def test_log10_is_told_per_tenfold_increase():
+    x = np.geomspace(1, 1000, 40)
+    frame = pd.DataFrame({"x": x, "y": 3 * np.log10(x) + np.sin(np.arange(40) * 2.4)})
+    slope = ols("y ~ np.log10(x)", frame).fit().params.iloc[1]
+    assert f"{slope:.2f} per tenfold increase" in text_of(frame, models={"m": "y ~ log10(x)"})
+
+
+def test_a_table_of_ratios_has_a_logged_predictor_per_doubling_in_an_interaction_too():
+    random = np.random.default_rng(3)
+    frame = pd.DataFrame({"x": np.exp(random.normal(size=300)), "g": np.tile(["a", "b"], 150)})
+    frame["y"] = (random.logistic(size=300) < np.log(frame.x) * np.where(frame.g == "a", 2, 0.5)).astype(int)
+    ratios = np.exp(logit("y ~ np.log2(x) * g", frame).fit(disp=False).params)
+    tables = str(tables_of(frame, models={"m": {"formula": "y ~ ln(x) * g", "family": "logistic"}}))
+    assert all(f"{ratio:.2f}" in tables for ratio in ratios.iloc[2:])

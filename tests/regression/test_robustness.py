@@ -2,7 +2,9 @@ import numpy as np
 import pandas
 from pytest import approx
 from reports import drafted, prose
+from small_studies import tables_of, text_of
 from statsmodels.formula.api import logit, ols
+from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 
 def test_the_memory_slope_rests_on_participant_one(fit, assert_matches, memory):
@@ -83,15 +85,16 @@ def test_outliers_that_mask_one_another_get_no_reassurance():
     assert "the same without" not in prose(drafted({"models": {"m": "y ~ x"}}, frame))
 
 
-def test_a_difference_from_the_reference_that_becomes_significant_is_named():
+def test_a_comparison_that_one_ordinary_row_tips_is_tabulated_and_gets_no_reassurance():
     noise = np.linspace(-1.5, 1.5, 14)
     y = np.concatenate([noise, noise + 0.9, noise + 4])
     y[14] = -3
     frame = pandas.DataFrame({"g": np.repeat(["a", "b", "c"], 14), "x": np.cos(np.arange(42) * 2.4), "y": y})
     before, after = (ols("y ~ g + x", rows).fit().pvalues["g[T.b]"] for rows in (frame, frame.drop(14)))
     assert after < 0.05 < before
-    text = prose(drafted({"models": {"m": "y ~ g + x"}, "standard_errors": "classical"}, frame))
-    assert "difference between g b and g a became significant" in text
+    spec = {"models": {"m": "y ~ g + x"}, "standard_errors": "classical"}
+    assert "the same with" not in text_of(frame, **spec)
+    assert "Difference between g b and g a" in str(tables_of(frame, **spec))
 
 
 def test_two_outliers_that_hide_each_other_are_left_out_together(fit, assert_matches):
@@ -103,3 +106,18 @@ def test_two_outliers_that_hide_each_other_are_left_out_together(fit, assert_mat
     assert_matches(refit.coefficients, ols("y ~ x", frame[:30]).fit())
     text = prose(drafted({"models": {"m": {"formula": "y ~ x", "standard_errors": "classical"}}}, frame))
     assert "lost significance without the two most influential observations" in text
+
+
+def test_a_refit_that_moves_an_estimate_gives_both_values(memory):
+    before, after = (ols("error ~ time", rows).fit().params["time"] for rows in (memory, memory[1:]))
+    assert f"b = −{-after:.2f} (vs. −{-before:.2f})" in text_of(memory, models={"m": "error ~ time"})
+
+
+def test_an_ordinal_model_is_refitted_without_the_only_row_of_a_category(fit):
+    x = np.append(np.linspace(-2, 2, 39), 2.5)
+    y = np.digitize(x + np.sin(np.arange(40) * 2.4) * 1.5, [-0.7, 0.7]) + 2
+    y[-1] = 1
+    refits = fit({"x": x, "y": y}, "y ~ x", family="ordinal").robustness
+    (refit,) = (each for each in refits.values() if each.cases_removed == (40,))
+    expected = OrderedModel(y[:39], x[:39, None], distr="logit").fit(method="bfgs", disp=False)
+    assert refit.effects["x"].estimate == approx(expected.params[0], rel=1e-3)

@@ -9,10 +9,9 @@ import numpy as np
 
 from reportgen.analyses.comparison.results import ComparedModel, ComparisonResult, Reranking, Step
 from reportgen.analyses.kind import Run
-from reportgen.analyses.regression.fitting import FittedModel, failures_explained
+from reportgen.analyses.regression.fitting import FittedModel, failures_explained, without_resampling
 from reportgen.analyses.regression.results import ModelResult, Refit
 from reportgen.analyses.regression.robustness import influential, on_fewer_rows, removable
-from reportgen.families.fitted import Request
 from reportgen.stats.results import Inestimable, Test
 
 
@@ -67,8 +66,7 @@ def _under(run: Run, model: FittedModel, remedy: str, refit: Refit) -> FittedMod
         return on_fewer_rows(run, model, np.flatnonzero(~np.isin(model.input.cases, refit.cases_removed)))
     if remedy not in ("hc3", "classical"):
         return None
-    request = Request(run.level, model.input.plan.spec.inference == "wald", remedy == "hc3")
-    return FittedModel(model.input, model.fit, model.fit.inference(request))
+    return without_resampling(run, model.input, model.fit, remedy == "hc3")
 
 
 def _compare(models: dict[str, FittedModel], results: dict[str, ModelResult]) -> ComparisonResult:

@@ -93,7 +93,6 @@ def _overall(context: Context, names: list[str]) -> Table:
     described = [context.described[name] for name in names]
     missing = any(each.missing for each in described)
     counted = missing or any(each.counts or each.per for each in described)
-    whole_ranges = not any((end or 0) % 1 for each in described for end in (each.min, each.max))
     columns = [
         stub("Variable"),
         *map(column, ("*n*", "%", "*M*", "*SD*", "*Mdn*")),
@@ -111,10 +110,7 @@ def _overall(context: Context, names: list[str]) -> Table:
         mean, sd, median, q1, q3 = (
             value_text(context, name, value) for value in (own.mean, own.sd, own.median, own.q1, own.q3)
         )
-        if whole_ranges:
-            lowest, highest = values_text(context, name, own.min, own.max)
-        else:
-            lowest, highest = value_text(context, name, own.min), value_text(context, name, own.max)
+        lowest, highest = values_text(context, name, own.min, own.max)
         if (own.min or 0) > 0 and not numbers.rounded(own.min or 0, context.decimals(name)):
             lowest = numbers.telling(own.min or 0, context.decimals(name))  # it may be logged
         middle = (median, f"[{q1}, {q3}]") if is_skewed(own) else ("", "")

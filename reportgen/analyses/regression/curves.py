@@ -1,19 +1,23 @@
 """A curve as a few stretches, each with its mean slope. A tangent would misstate the change over a whole step."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
+from reportgen.analyses.kind import Run
 from reportgen.analyses.regression.averaging import Derivative, Settings, mean_row, nearest_rows, probe_points
-from reportgen.analyses.regression.effects import effect_rows, mean_slope
-from reportgen.analyses.regression.fitting import FittedModel
+from reportgen.analyses.regression.effects import effect, effect_rows, mean_slope
+from reportgen.analyses.regression.fitting import FittedModel, for_check
 from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe, Turn
 from reportgen.data.dataset import Variable
 from reportgen.data.design import transformed
+from reportgen.errors import InputError
 from reportgen.formula.terms import Part, Term
-from reportgen.stats.results import Test
+from reportgen.stats.results import Inestimable, Test
 
 _END = 0.05  # of the rows lie beyond each end of the stretches
 _TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the rows on each side
@@ -29,6 +33,33 @@ def curve(model: FittedModel, key: str, term: Term) -> Breakdown:
     turns = tuple(_turns(model, name, {}))
     knots = _cut_at_turns(model, name, _knots(model, name, term.parts[0].power), [turns])
     return Breakdown(key, name, (name,), _stretches(model, name, knots, {}), turns)
+
+
+def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
+    """A parabola through data that level off must turn, so each side needs a line of its own (Simonsohn, 2018)."""
+    if not found.is_curve or model.categories:
+        return found
+    name, formula, probes = found.of, model.design.formula, []
+    straight = [term for term in formula.terms if all(p.power == 1 or p.variable != name for p in term.parts)]
+    values, line = model.design.variables[name].values, Term((Part(name),))
+    for probe in found.probes:
+        sign, own = _sign(model, probe.effect), None
+        others = (each.effect.estimate or 0 for each in found.probes if each.positions == probe.positions)
+        if sign and any(sign * other < 0 for other in others):
+            along = [each for each in found.probes if each.positions == probe.positions]
+            # The outer stretches take in the tails too.
+            low = probe.values[name] if probe is not along[0] else -np.inf
+            high = probe.until if probe is not along[-1] and probe.until is not None else np.inf
+            at = {by: probe_points(model.design, by)[probe.positions[by]] for by in found.by[:-1]}
+            with suppress(Inestimable, InputError):
+                rows = np.flatnonzero((low <= values) & (values <= high))
+                own = effect(for_check(run, model, replace(formula, terms=tuple(straight)), rows), line, at)
+        probes.append(replace(probe, unconfirmed=own if own and _sign(model, own) != sign else None))
+    return replace(found, probes=tuple(probes))
+
+
+def _sign(model: FittedModel, found: Effect) -> int:
+    return int(np.sign(found.estimate or 0)) if model.is_significant(found.test) else 0
 
 
 def curve_tests(model: FittedModel) -> Iterator[tuple[str, Test]]:
@@ -118,7 +149,9 @@ def _cut_at_turns(
         neighbours = cuts if len(by_group) == 1 else [first, *cuts, last]
         if all(abs(at - other) > _SLIVER * (last - first) for other in neighbours):
             cuts.append(at)
-    between = cuts or _before_a_lone_value(model, name) or knots[1:-1]
+    between = (
+        cuts or [each for each in _before_a_lone_value(model, name) if first < each < last] or knots[1:-1]
+    )
     return sorted({first, *(each for each in between if first < each < last), last})
 
 

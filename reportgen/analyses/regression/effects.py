@@ -116,19 +116,7 @@ def step_of(model: FittedModel, name: str) -> float:
     variable, (base, *others) = model.input.dataset.variables[name], model.design.bases(name)
     known = variable.values[~np.isnan(variable.values)]
     if base.transform in LOGARITHMS and not others:
-        # One step for all logged predictors, so that their percentages can be compared.
-        logged = (part for part in model.design.formula.parts if part.transform in LOGARITHMS)
-        shifted = (model.input.dataset.variables[part.variable].values + part.shift for part in logged)
-        doubles = all(np.nanmax(values) >= 2 * np.nanmin(values) for values in shifted)
-        curved = (
-            part for part in model.design.formula.parts if part.transform in LOGARITHMS and part.power > 1
-        )
-        for part in curved:  # each of two stretches must hold a doubling
-            low, high = np.nanquantile(
-                model.input.dataset.variables[part.variable].values + part.shift, [0.05, 0.95]
-            )
-            doubles = doubles and high >= 4 * low
-        return LOG_OF_TWO[base.transform] * (1 if doubles else math.log2(1.1))
+        return LOG_OF_TWO[base.transform] * math.log2(_fold(model))
     if base.transform and not others:
         return 1.0
     if variable.per:
@@ -136,6 +124,19 @@ def step_of(model: FittedModel, name: str) -> float:
     sd = float(known.std(ddof=1))
     spans_a_unit = np.ptp(known) > 1 or (np.ptp(known) == 1 and variable.unit)
     return 1.0 if spans_a_unit and sd < _LARGE_SD else 10.0 ** math.floor(math.log10(sd))
+
+
+def _fold(model: FittedModel) -> float:
+    """One step for all logged predictors, so that their percentages can be compared. The data must hold it."""
+    logged = [part for part in model.design.formula.parts if part.transform in LOGARITHMS]
+
+    def holds(part: Part, fold: float) -> bool:
+        values = model.input.dataset.variables[part.variable].values + part.shift
+        low, high = np.nanquantile(values, [0.05, 0.95] if part.power > 1 else [0, 1])
+        return bool(high >= low * fold ** min(part.power, 2))  # a curve has two stretches
+
+    folds = (10, 2) if all(part.transform == "log10" for part in logged) else (2,)
+    return next((fold for fold in folds if all(holds(part, fold) for part in logged)), 1.1)
 
 
 def poor_overlap(apart: Mapping[str, object]) -> dict[str, tuple[str, ...]]:

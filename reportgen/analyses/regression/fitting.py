@@ -88,6 +88,26 @@ def with_inference(
     return FittedModel(model, fit, fit.inference(request))
 
 
+def without_resampling(run: Run, model: ModelInput, fit: Fitted, hc3: bool) -> FittedModel:
+    """For a check, which would otherwise repeat the bootstrap."""
+    return FittedModel(
+        model, fit, fit.inference(Request(run.level, model.plan.spec.inference == "wald", hc3))
+    )
+
+
+def for_check(
+    run: Run, model: FittedModel, formula: Formula, kept: Ints | slice = slice(None)
+) -> FittedModel:
+    """Another model of its rows or some of them. HC3 errors stand in for a bootstrap of rows."""
+    other = model.input.with_formula(formula)
+    data = other.data(kept=kept)
+    if len(data.y) <= data.basis.size or not np.ptp(data.y):
+        raise failures.Inestimable
+    fit, method = other.family.fit(data), model.inference.method
+    stands_in = method == "bca" and fit.least_squares is not None and fit.data.clusters is None
+    return without_resampling(run, other, fit, method == "hc3" or stands_in)
+
+
 def with_formula(run: Run, model: FittedModel, formula: Formula) -> FittedModel:
     """Another model of the same rows, with the same method of inference."""
     other = model.input.with_formula(formula)

@@ -1,6 +1,7 @@
 """Ways in which a model can miss its data: curves, unequal cells, floors and runaway counts."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -24,12 +25,12 @@ def curvature(model: FittedModel) -> Iterator[Notice]:
     is_discrete = model.outline.outcome_kind in ("event", "count") and model.fit.data.trials is None
     curved, shares = list[str](), list[float]()
     while len(curved) < _MOST_CURVED:
-        about: list[str | None] = []
-        found = model.fit.curvature(_candidates(model, curved, about))
+        found = model.fit.curvature(column for _, column in _candidates(model, curved))
         if not (found and found.is_clear(of_events=is_discrete)):
             break
         shares.append(found.share)
-        if not (name := about[found.candidate]):
+        name, _ = next(islice(_candidates(model, curved), found.candidate, None))
+        if not name:
             break
         curved.append(name)
     if curved:
@@ -40,8 +41,8 @@ def curvature(model: FittedModel) -> Iterator[Notice]:
         yield Notice("nonlinearity", message, value=shares[0])
 
 
-def _candidates(model: FittedModel, skipped: list[str], about: list[str | None]) -> Iterator[Floats]:
-    """Columns that a curve would need, made one at a time. `about` gets the predictor of each."""
+def _candidates(model: FittedModel, skipped: list[str]) -> Iterator[tuple[str | None, Floats]]:
+    """The columns that a curve would need, each after its predictor. They are made one at a time, to save memory."""
     design = model.design
     highest = {
         part.base: max(other.power for other in design.formula.parts if other.base == part.base)
@@ -57,13 +58,11 @@ def _candidates(model: FittedModel, skipped: list[str], about: list[str | None])
         # None may differ from some, as of a count.
         if np.mean(at_floor := standard == standard.min()) >= _PILED:
             columns.append(at_floor.astype(float))
-        about += [base.variable] * len(columns)
-        yield from columns
+        yield from ((base.variable, column) for column in columns)
     if highest and len(design.formula.predictors) > 1 and not (model.categories or skipped):
-        about.append(None)
         basis = model.fit.data.basis
         slopes = model.fit.equations[0][1:] @ model.fit.coordinates
-        yield np.square(basis.columns[:, 1:] @ (basis.centered_design @ slopes))
+        yield None, np.square(basis.columns[:, 1:] @ (basis.centered_design @ slopes))
 
 
 def unequal_cells(model: FittedModel) -> Iterator[Notice]:

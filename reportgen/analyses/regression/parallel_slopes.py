@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression.effects import effect
-from reportgen.analyses.regression.fitting import FittedModel, with_formula
+from reportgen.analyses.regression.fitting import FittedModel, for_check
 from reportgen.errors import InputError
-from reportgen.families.fitted import Request
-from reportgen.formula.terms import Formula, Term
+from reportgen.formula.terms import Term
 from reportgen.stats.results import Inestimable, Test
 
 _MOST_COVARIATES = 5
@@ -32,16 +31,7 @@ def unequal_slopes(run: Run, model: FittedModel) -> Iterator[tuple[str, Test]]:
     for number in numbers if len(numbers) <= _MOST_COVARIATES else ():
         product = Term((*factor.parts, *number.parts))
         with suppress(Inestimable, InputError):
-            wider = _with(run, model, replace(formula, terms=(*formula.terms, product)))
+            wider = for_check(run, model, replace(formula, terms=(*formula.terms, product)))
             test = effect(wider, product, {}).test
             if test and test.p * len(numbers) < 1 - run.level:
                 yield number.variables[0], test
-
-
-def _with(run: Run, model: FittedModel, formula: Formula) -> FittedModel:
-    """HC3 errors stand in for a bootstrap, which would be repeated for every covariate."""
-    if not model.inference.resamples:
-        return with_formula(run, model, formula)
-    other = model.input.with_formula(formula)
-    fit = other.family.fit(other.data())
-    return FittedModel(other, fit, fit.inference(Request(run.level, hc3=True)))

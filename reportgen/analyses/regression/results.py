@@ -103,6 +103,8 @@ class Probe:
     values: dict[str, float]  # of the numbers
     effect: Effect
     until: float | None = None  # a stretch of a curve runs from its predictor's value to here
+    # Of a stretch that runs against another: a straight line through its own rows, if that does not bear it out.
+    unconfirmed: Effect | None = None
 
 
 @dataclass(frozen=True)

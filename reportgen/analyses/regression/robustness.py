@@ -10,12 +10,11 @@ from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import LARGE_SAMPLE
 from reportgen.analyses.regression import mixed_refits
 from reportgen.analyses.regression.effects import effects_of
-from reportgen.analyses.regression.fitting import FittedModel, with_inference
+from reportgen.analyses.regression.fitting import FittedModel, with_inference, without_resampling
 from reportgen.analyses.regression.results import Refit
 from reportgen.analyses.regression.verdicts import Reported, compared
 from reportgen.errors import InputError
 from reportgen.families.concerns import OVERDISPERSED
-from reportgen.families.fitted import Request
 from reportgen.stats.results import Inestimable
 from reportgen.stats.spread import has_thin_cells
 from reportgen.support.arrays import Ints
@@ -108,7 +107,7 @@ def _other_models(run: Run, model: FittedModel, switched: bool) -> Iterator[tupl
         and fit.data.clusters is None
         and fit.diagnostics().max_leverage != 1
     ):
-        yield "hc3", FittedModel(original, fit, fit.inference(Request(run.level, hc3=True)))
+        yield "hc3", without_resampling(run, original, fit, hc3=True)
     for name, other in others.items():
         try:
             refitted = with_inference(run, other, other.family.fit(other.data(fit.data.basis)), hc3=False)

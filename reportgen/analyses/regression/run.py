@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression import contrasts, crude, effects, means
 from reportgen.analyses.regression.breakdowns import breakdowns
-from reportgen.analyses.regression.curves import curve_tests
+from reportgen.analyses.regression.curves import curve_tests, with_own_lines
 from reportgen.analyses.regression.dependent_rows import (
     autocorrelation_within,
     rests_on_changes,
@@ -115,7 +115,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         rows_lost=int(usable_rows(run.dataset, plan).sum()) - model.design.n,
         robust_because=robust_because,
         effects=found,
-        breakdowns=tuple(breakdowns(model, found)),
+        breakdowns=tuple(with_own_lines(run, model, each) for each in breakdowns(model, found)),
         curve_tests=dict(curve_tests(model)),
         autocorrelation=lag,
         autocorrelated_within=series,

@@ -47,6 +47,10 @@ def effects_of(data: ModelData) -> list[Effects]:
     return [Effects(block.units, block.columns) for block in data.random]
 
 
+_FEWEST_CLUSTERS = 10
+_GROSS = 0.2  # a share of the residual variation
+
+
 class FittedMixed(FittedDependent):
     influence: Influence
 
@@ -93,11 +97,13 @@ class FittedMixed(FittedDependent):
         return (self.fit.pearson_residuals,)
 
     def curvature(self, candidates: Iterable[Floats]) -> Curvature | None:
-        """With the grouping of fewest units as the cluster."""
+        """With the grouping of fewest units as the cluster. Very few could show no curve, so then it must be gross."""
         data, columns = self.data, list(candidates)
         units = min((block.units for block in data.random), key=lambda own: own.max())
         fits = (fit_least_squares(data.basis, y) for y in self._may_curve())
-        found = [each for fit in fits if (each := strongest_curvature(fit, columns, units))]
+        are_few = units.max() + 1 < _FEWEST_CLUSTERS
+        tried = (strongest_curvature(fit, columns, None if are_few else units) for fit in fits)
+        found = [each for each in tried if each and (each.share > _GROSS or not are_few)]
         best = min(found, key=lambda each: each.p, default=None)
         return best and replace(best, p=min(1.0, len(found) * best.p))
 

@@ -133,10 +133,10 @@ class Model:
             outcome=outcome,
             event=wording.as_present(self.event),
             exposure=self.variable(size).label if size else "",
-            category=level_names.category_name(self.level(self.outcome.id, self.equation))
+            category=level_names.category_name(self.outcome, self.level(self.outcome.id, self.equation))
             if self.equation
             else "each category",
-            reference=level_names.category_name(levels[0]) if levels else "",
+            reference=level_names.category_name(self.outcome, levels[0]) if levels else "",
         )
 
     @property
@@ -265,10 +265,18 @@ class Model:
 
     def step(self, term: Term) -> float:
         """What a coefficient is multiplied by, so that it is for the `per` of each of its numbers."""
-        if self.is_told_per_doubling(term):
-            return self.equations[0].own(self.result.effects[term.variables[0]]).step or 1
-        plain = (part for part in term.parts if not part.transform)
-        return math.prod((self.variable(part.variable).per or 1) ** part.power for part in plain)
+        return math.prod(self._step_of(part) ** part.power for part in term.parts)
+
+    def _step_of(self, part: Part) -> float:
+        if not part.transform:
+            return self.variable(part.variable).per or 1
+        effect = self.result.effects.get(part.variable)
+        is_told = (
+            part.transform in LOGARITHMS
+            and not self.is_measure
+            and len(self.design.bases(part.variable)) == 1
+        )
+        return (self.equations[0].own(effect).step or 1) if effect and is_told else 1
 
     def is_elasticity(self, part: Part) -> bool:
         outcome = self.design.formula.outcome
@@ -276,8 +284,10 @@ class Model:
 
     def is_told_per_doubling(self, term: Term) -> bool:
         """Whether a table of ratios gives a logarithm the step of the text."""
-        is_logarithm = term.is_main and term.parts[0].transform in LOGARITHMS
-        return is_logarithm and not self.is_measure and not self.is_averaged(term)
+        return not self.is_measure and any(
+            part.transform in LOGARITHMS and (self._step_of(part) != 1 or part.transform != "ln")
+            for part in term.parts
+        )
 
     def divisor(self, term: Term) -> int:
         """Of a power in a table, so that its tiny coefficient does not set the decimals of the others."""
@@ -303,6 +313,8 @@ class Model:
     def tabulated_name(self, term: Term, name: Inlines) -> Inlines:
         """A power or product with what its coefficient is per."""
         scale = self.table_step(term)
+        if self.is_told_per_doubling(term):
+            return name if scale == 1 else run(name, ", rescaled")
         if scale == 1:
             return name
         if any(part.power > 1 for part in term.parts):

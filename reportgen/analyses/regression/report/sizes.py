@@ -2,20 +2,28 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, FittedValue, deciding_p
+from reportgen.analyses.regression.results import (
+    Coefficient,
+    Contrast,
+    Effect,
+    FittedValue,
+    deciding_p,
+    rescaled,
+)
 from reportgen.apa import numbers, wording
 from reportgen.apa.notation import Printed, equals, limits_of
 from reportgen.document.inlines import Content, fill, joined, run
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS
+from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS, Term
 from reportgen.stats.results import Interval, Test
 
 PARTIAL_ETA2 = fill("η~p~^2^")
+_FOLDS = {1: "10%", 10: "tenfold"}
 _COARSE = 25  # of a standard error
 _AS_A_FACTOR = 2.5  # from this ratio on, a percentage misleads more than it helps
 _LARGEST_PERCENT_RATIO = 1000
@@ -73,6 +81,14 @@ def single(effect: Effect) -> Coefficient | None:
     )
 
 
+def in_steps(model: Model, term: Term, effect: Effect) -> Effect:
+    """A product or a power has the steps that it has in the table of coefficients."""
+    found = single(effect)
+    if found is None or term.is_main:
+        return effect
+    return replace(effect, differences=None, per_step=rescaled(found, model.table_step(term)))
+
+
 def step_words(model: Model, name: str, step: float) -> str:
     """What follows 'per': year, 10 lb, doubling."""
     base, *others = model.design.bases(name)
@@ -85,8 +101,12 @@ def step_words(model: Model, name: str, step: float) -> str:
         )
         if base.transform not in LOGARITHMS:
             return "unit of its square root"
-        is_doubling = math.isclose(step, LOG_OF_TWO[base.transform])
-        return f"doubling{shifted}" if is_doubling else f"10% increase{shifted.replace(' of ', ' in ', 1)}"
+        fold = round(2 ** (step / LOG_OF_TWO[base.transform]))
+        return (
+            f"doubling{shifted}"
+            if fold == 2
+            else f"{_FOLDS[fold]} increase{shifted.replace(' of ', ' in ', 1)}"
+        )
     return wording.step_name(step, model.context.step_unit(name))
 
 
@@ -114,6 +134,7 @@ class Size:
 
     model: Model
     found: Coefficient
+    has_unit: bool = True
 
     @property
     def is_factor(self) -> bool:
@@ -154,7 +175,7 @@ class Size:
         unit = model.context.unit(model.outcome.id) if model.outline.vocabulary.in_outcome_units else None
         if self.is_factor:
             return f"a factor of {value}"
-        return wording.difference(value, unit) if unit and not self.found.ratio else value
+        return wording.difference(value, unit) if unit and self.has_unit and not self.found.ratio else value
 
 
 def stated(
@@ -164,9 +185,14 @@ def stated(
     per: str = "",
     qualifier: str = "",
     signed: bool = False,
+    brief: bool = False,
 ) -> Inlines:
-    """With its interval. It has a symbol if a table has the same number; else, unless `signed`, it says 'by'."""
-    notation, size = model.notation, Size(model, found)
+    """With its interval. It has a symbol if a table has the same number; else, unless `signed`, it says 'by'.
+
+    If `brief`, as in a list, a long unit is left to the table.
+    """
+    is_long = len(wording.difference("", model.context.unit(model.outcome.id)).split()) > 2
+    notation, size = model.notation, Size(model, found, has_unit=not (brief and is_long))
     if not model.is_measure:
         text = printed_ratio(model, found)
         estimate = run(qualifier, equals(model.ratio_symbol, text.value))

@@ -23,6 +23,8 @@ _MOST_PREDICTOR_PANELS = 4
 _MOST_SERIES = 5
 _ENTANGLED = 3  # a variance inflation factor
 _FEWEST_DECADES = 1
+_DECADES_APART = 100  # the ends of an outcome
+_MOST_CURVES = 6  # categories of an ordinal outcome
 _SQUEEZED = 20  # the largest value over the median, from which most points would hug a plain axis
 
 
@@ -69,7 +71,8 @@ def main_figure(group: Group) -> Illustration | None:
 def _model_figure(model: Model, added: list[str] | None = None) -> Illustration | None:
     """Of steps, it shows the predictors that were `added` to the first."""
     focus = added or model.outline.focus
-    if model.result.overshoot and len(focus) > 1 and not model.result.breakdowns:
+    is_unreadable = model.result.overshoot or len(model.result.thresholds) >= _MOST_CURVES
+    if is_unreadable and len(focus) > 1 and not model.result.breakdowns:
         return estimates_figure([model])
     if (pair := interaction_to_show(model)) and set(pair) & set(focus):
         return (
@@ -124,7 +127,9 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
     logged = [name for name in names if draw.is_logged(model, name) and not as_curve]
     # Adjusted points of a logged outcome can lie far above the rest.
     log = (
-        bool(logged or model.variable(names[0]).levels) or len(model.design.formula.predictors) > 1
+        bool(logged or model.variable(names[0]).levels)
+        or len(model.design.formula.predictors) > 1
+        or _spans_decades(model)
     ) and draw.is_plain_log(model)
     # On a plain axis, the steepest panel of counts would flatten the others, and any power would look convex.
     log = log or (model.outline.outcome_kind == "count" and (len(names) > 1 or bool(logged)))
@@ -168,6 +173,11 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         fill("The scale is logarithmic for {}.", series(axes)) if axes else None,
         thinned=_is_thinned(model, everything),
     )
+
+
+def _spans_decades(model: Model) -> bool:
+    values = model.arrays.values(model.outcome.id)
+    return bool(values.max() > _DECADES_APART * values.min())
 
 
 def _bulk(model: Model, name: str) -> Mask:

@@ -16,6 +16,7 @@ _MOST_TRACES = 60
 _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
 _WIDE = 3  # the ratio of a predictor's ends from which it may be drawn on a log axis
 _UNEQUAL = 3  # the ratio of the most trials in a row to the fewest
+_WILD = 10  # the largest rate over the overall one
 _RARE = 0.5  # below this, a probability axis ends at the data
 _FLAT = 0.2  # of such an axis; a smaller spread could not be seen on it
 
@@ -110,11 +111,16 @@ def fitted_layers(
 def has_points(model: Model, shown: Sequence[str]) -> bool:
     """Whether rows can stand beside the fit. Measures can be adjusted for other predictors; counts cannot."""
     kind, complete = model.outline.outcome_kind, set(model.design.formula.predictors) <= set(shown)
-    # A single event over its own short time at risk is a huge rate.
-    is_count = kind == "count" and not (
-        model.spec.exposure and model.arrays.values(model.outcome.id).max() == 1
-    )
+    is_count = kind == "count" and not _has_wild_rates(model)
     return kind == "measure" or (complete and (is_count or model.spec.trials is not None))
+
+
+def _has_wild_rates(model: Model) -> bool:
+    """An event or two over a short time at risk is a huge rate."""
+    if not model.spec.exposure:
+        return False
+    counts, exposure = map(model.arrays.values, (model.outcome.id, model.spec.exposure))
+    return bool(counts.max() == 1 or (counts / exposure).max() > _WILD * counts.sum() / exposure.sum())
 
 
 def shows_units(model: Model) -> bool:

@@ -14,6 +14,7 @@ from reportgen.document.inlines import Content, fill, joined, run
 from reportgen.document.nodes import Inlines
 
 T = TypeVar("T")
+_TINY_RATIO = 0.1  # it takes its digits alone
 _MOST_EXTRA_DECIMALS = 3  # a value that needs still more takes them alone
 
 
@@ -51,7 +52,9 @@ class Digits:
             return max((count for count in each if count <= least + _MOST_EXTRA_DECIMALS), default=least)
 
         ratios = (
-            (r.estimate, (r.low, r.high) if r.low and r.high else ()) for each in found if (r := each.ratio)
+            (r.estimate, (r.low, r.high) if r.low and r.high else ())
+            for each in found
+            if (r := each.ratio) and r.estimate > _TINY_RATIO
         )
         b = needed(((each.estimate, limits_of(each.ci) or ()) for each in found), 0)
         # Logarithms are small, and a clear one needs two digits to agree with its ratio.

@@ -1,8 +1,9 @@
 """The notes that let a table of coefficients stand alone."""
 
+import math
 from collections.abc import Collection, Iterator
 
-from reportgen.analyses.regression.report import conditions
+from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.equation import equation
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.measures import headline_measures
@@ -11,7 +12,7 @@ from reportgen.analyses.regression.report.tables.cells import key_note
 from reportgen.apa.wording import measured_in, sentence_case
 from reportgen.document.inlines import Content, fill, run, series
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import LOGARITHMS
+from reportgen.formula.terms import LOGARITHMS, Part
 
 _EQUATION_COEFFICIENTS = 3
 _UNIT_STEPS = {"ln": "2.72-fold increase", "log2": "doubling", "log10": "tenfold increase"}
@@ -139,8 +140,10 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
         ):
             yield "A curve’s linear term is its slope at that point."
     powers = (term for term in model.design.formula.terms if any(part.power > 1 for part in term.parts))
-    if any(model.table_step(term) != 1 for term in powers):
+    if any(model.table_step(term) != 1 and not model.is_told_per_doubling(term) for term in powers):
         yield "A power is rescaled by the divisor shown."
+    if any(model.is_told_per_doubling(term) and not term.is_main for term in model.design.formula.terms):
+        yield "A rescaled product or power is for the steps shown on its predictors’ own lines."
     unstepped = (term for term in model.design.formula.terms if not model.is_told_per_doubling(term))
     for part in (part for term in unstepped for part in term.parts if part.transform in LOGARITHMS):
         if model.is_elasticity(part) and not model.is_curved(part.variable):
@@ -152,8 +155,16 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
             )
             yield fill("{} *b* is an elasticity.", which)
         elif not model.is_curved(part.variable):
-            step = _UNIT_STEPS[str(part.transform)]
+            step = _UNIT_STEPS[str(part.transform)] + _told_step(model, part)
             yield f"The coefficient of a predictor on the {part.transform} scale is per {step}."
+
+
+def _told_step(model: Model, part: Part) -> str:
+    effect = model.result.effects.get(part.variable)
+    step = model.equations[0].own(effect).step if effect and part.variable in model.outline.focus else None
+    if not step or math.isclose(step, 1):
+        return ""
+    return f"; times {step:.3f}, it is the change per {sizes.step_words(model, part.variable, step)}"
 
 
 def _center(model: Model, name: str, value: float) -> str:

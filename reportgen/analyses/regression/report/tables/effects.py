@@ -13,6 +13,7 @@ from reportgen.analyses.regression.report.tables.cells import (
     key_note,
     star_note,
 )
+from reportgen.analyses.regression.report.tables.entries import random_note
 from reportgen.analyses.regression.results import Breakdown, Coefficient, Contrast, ContrastSet, Effect
 from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.notation import TEST_SYMBOLS, degrees_of_freedom
@@ -22,6 +23,7 @@ from reportgen.document.nodes import Inlines, Table
 from reportgen.formula.terms import Part, Term
 from reportgen.stats.results import Test
 
+MOST_CONTRASTS = 16  # in a table of the main text
 _ADJUSTMENTS = {
     "tukey": "The *p* values and intervals are adjusted by Tukey’s method",
     "holm": "The *p* values, but not the intervals, are adjusted by Holm’s method",
@@ -96,6 +98,7 @@ def term_table(*models: Model) -> Table | None:
         if any(map(first.is_averaged, first.design.formula.terms))
         else None,
         fill("{} = partial eta squared.", sizes.PARTIAL_ETA2) if with_eta2 else None,
+        random_note(first) if len(models) == 1 else None,
     )
 
 

@@ -264,6 +264,27 @@ def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
         )
 
 
+def random_note(model: Model) -> Inlines:
+    """For a table without coefficients."""
+    names = {"intercept": run("intercepts")} | {
+        key: fill("slopes of {}", name) for key, name in random_names(model).items()
+    }
+    spreads = [
+        fill(
+            "{} for the {} of {}",
+            model.notation.estimate(sd, None).value,
+            names[name],
+            model.units(key).plural,
+        )
+        for key, found in model.result.random.items()
+        for name, sd in found.sd.items()
+    ]
+    if spreads and (sigma := model.result.fit.sigma) is not None:
+        spreads.append(fill("{} for the residuals", model.notation.estimate(sigma, None).value))
+    scale = " on the log scale" if model.log_outcome else ""
+    return fill("The *SD*{} was {}.", scale, series(spreads)) if spreads else ()
+
+
 def _random_intercept(model: Model, grouping: str) -> Inlines:
     """It stays at zero when the table centres a number that has a random slope."""
     moved = model.result.recentered.at if model.result.recentered else {}

@@ -1,12 +1,11 @@
 """The effects of a model beside those of its refits."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text.changes import changes_under
-from reportgen.analyses.regression.results import Effect, rescaled
+from reportgen.analyses.regression.results import Effect
 from reportgen.apa import numbers
 from reportgen.apa.level_names import directed_label
 from reportgen.apa.table_parts import Field, Line, column, table_of
@@ -31,7 +30,10 @@ def _effect_lines(model: Model, decimals: int, indent: int) -> Iterator[Line[_Ce
     def cells(key: str, effects: dict[str, Effect] | None) -> tuple[str, str, str]:
         if not effects:
             return (numbers.DASH,) * 3
-        found, p = sizes.single(_in_steps(model, key, effects[key])), model.notation.p(effects[key].test)
+        found, p = (
+            sizes.single(sizes.in_steps(model, model.outline.effect_terms[key], effects[key])),
+            model.notation.p(effects[key].test),
+        )
         if not found:
             return "", "", p
         return numbers.telling(found.estimate, decimals), numbers.telling(found.se, decimals), p
@@ -62,15 +64,6 @@ def _follow_up_lines(model: Model, indent: int) -> Iterator[Line[_Cells]]:
         yield from (Line(name, cells, indent + 1) for name, cells in lines.items())
 
 
-def _in_steps(model: Model, key: str, effect: Effect) -> Effect:
-    """A product or a power has the steps that it has in the table of coefficients."""
-    found = sizes.single(effect)
-    if found is None or key in model.design.variables:
-        return effect
-    term = model.outline.effect_terms[key]
-    return replace(effect, differences=None, per_step=rescaled(found, model.table_step(term)))
-
-
 def robustness_table(models: list[Model]) -> Table | None:
     models = [model for model in models if model.result.robustness]
     if not models:
@@ -80,7 +73,7 @@ def robustness_table(models: list[Model]) -> Table | None:
         (model, one)
         for model in models
         for key, effect in model.result.effects.items()
-        if (one := sizes.single(_in_steps(model, key, effect)))
+        if (one := sizes.single(sizes.in_steps(model, model.outline.effect_terms[key], effect)))
     ]
     decimals = min(
         max((sizes.printed(*each).decimals for each in singles), default=2), models[0].notation.decimals + 2

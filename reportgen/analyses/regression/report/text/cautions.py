@@ -26,6 +26,7 @@ _SAID_ELSEWHERE = (
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
 _FEW_DF = 10
+_EXTREME_LEVERAGE = 0.8
 _ZERO_SD = 1e-3  # of a random effect, relative to the residual SD
 
 
@@ -87,6 +88,10 @@ def cautions(group: Group) -> Iterator[Sentence]:
             yield _singular(each, len(group.described) > 1)
     if any(each.result.rests_on_changes for each in group.described):
         yield Sentence("cautions.persistent", row=group.context.row.singular)
+    levered = [each for each in group.models if _rests_on_one_row(each)]
+    if levered:
+        where = names_of(levered) if len(group.models) > 1 else ()
+        yield Sentence("cautions.leverage", row=group.context.row.singular, where=where)
     spare = model.result.n - len(model.design.columns) - 1
     if model.spec.trials and model.result.inference == "hc3" and spare < _FEW_DF:
         yield Sentence("cautions.few_df", df=Count(spare))
@@ -112,6 +117,13 @@ def cautions(group: Group) -> Iterator[Sentence]:
                 "cautions.overshoot", model=each.name if len(group.described) > 1 else "", largest=largest
             )
         yield from _proportional_odds(each, len(group.described) > 1)
+
+
+def _rests_on_one_row(model: Model) -> bool:
+    """HC3 errors grow without bound as a row's leverage nears 1."""
+    return (
+        model.result.inference == "hc3" and (model.result.diagnostics.max_leverage or 0) > _EXTREME_LEVERAGE
+    )
 
 
 def _groups_of(model: Model) -> Inlines:

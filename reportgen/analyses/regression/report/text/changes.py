@@ -1,5 +1,6 @@
-"""The verdicts that a robustness check changed, among those that the text has given."""
+"""What a robustness check changed, of the verdicts and sizes that the text has given."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -7,44 +8,46 @@ from typing import Literal
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing, contrasts
-from reportgen.analyses.regression.results import ChangedFollowUp, Probe, Refit, deciding_p
-from reportgen.apa import wording
+from reportgen.analyses.regression.results import ChangedFollowUp, Effect, Probe, Refit, deciding_p
+from reportgen.apa import numbers, wording
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
+
+_LARGE_SHIFT, _HUGE_SHIFT = 0.25, 0.5  # of an estimate; a large one must also exceed its standard error
+_SUGGESTIVE = 1.65  # standard errors
+_BLURRED = 2  # as a ratio of standard errors
 
 
 @dataclass(frozen=True)
 class Change:
     subject: Literal["step", "effect", "follow-up"]
     name: Inlines  # without an article
-    kind: str  # lost, gained or reversed
+    kind: str  # lost, gained or reversed; with the same verdict, stronger, weaker, flipped or blurred
     p_before: float | None
     p_after: float | None
-    p_phrase: Inlines
+    statistics: Inlines
     sign: int = 0  # of a slope that the text has given no direction
-    share_left: float = 1  # of the estimate of a lost effect, which may have lost more than precision
 
 
 def changes_under(model: Model, remedy: str) -> list[Change]:
     refit = model.result.robustness[remedy]
     effects = list(_of_effects(model, refit))
     # A step that adds one term has that term's test.
-    steps = [
-        each for each in _of_steps(model, remedy) if all(each.p_phrase != own.p_phrase for own in effects)
+    steps = [each for each in _of_steps(model, remedy) if not _is_among(each, effects)]
+    follow_ups = _of_follow_ups(model, refit) if remedy != "classical" else ()
+    return [
+        each for each in (*steps, *effects, *follow_ups) if each.kind != "gained" or _can_gain(model, remedy)
     ]
-    found = [*steps, *effects]
-    if remedy != "classical":
-        return [*found, *_of_follow_ups(model, refit)]
-    # Classical errors of overdispersed counts are known to be too small, so what they gain is no news.
-    return [each for each in found if model.is_measure or each.kind != "gained"]
 
 
-def kind_of_change(model: Model, refit: Refit, key: str) -> str:
-    assert refit.effects
-    if not sizes.is_directed(model, refit.effects[key]):
-        return "lost"
-    return "reversed" if sizes.is_directed(model, model.result.effects[key]) else "gained"
+def _can_gain(model: Model, remedy: str) -> bool:
+    """Classical errors of overdispersed counts are known to be too small, so what they gain is no news."""
+    return model.is_measure or remedy != "classical"
+
+
+def _is_among(step: Change, effects: list[Change]) -> bool:
+    return any(math.isclose(step.p_after or 0, each.p_after or 0, rel_tol=1e-4) for each in effects)
 
 
 def effect_name(model: Model, term: Term) -> Inlines:
@@ -72,25 +75,76 @@ def _of_steps(model: Model, remedy: str) -> Iterator[Change]:
 
 
 def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
-    for key, term in model.reported_terms.items():
-        if key in refit.changed and refit.effects:
-            before, after, kind = (
-                model.result.effects[key],
-                refit.effects[key],
-                kind_of_change(model, refit, key),
-            )
-            yield Change(
-                "effect",
-                effect_name(model, term),
-                kind,
-                deciding_p(before),
-                deciding_p(after),
-                model.notation.p_phrase(after.test) if after.test else run("which left no test"),
-                sizes.sign(model, after)
-                if after.estimate and not after.differences and kind == "gained"
-                else 0,
-                (after.estimate or 0) / before.estimate if kind == "lost" and before.estimate else 1,
-            )
+    for key, term in model.reported_terms.items() if refit.effects else ():
+        before, after = model.result.effects[key], (refit.effects or {})[key]
+        kind = kind_of_change(model, refit, key) if key in refit.changed else _shift(model, refit, key)
+        if not kind:
+            continue
+        is_moved = refit.cases_removed or refit.units_removed or refit.slopes_added or refit.means_added
+        size = _beside_reported(model, term, before, after) if is_moved or kind == "lost" else ()
+        if kind == "blurred" and before.se and after.se:
+            size = fill("with an *SE* {} times as large", numbers.fixed(after.se / before.se, 1))
+        is_new_slope = kind == "gained" and after.estimate and not after.differences
+        yield Change(
+            "effect",
+            effect_name(model, term),
+            kind,
+            deciding_p(before),
+            deciding_p(after),
+            joined(", ", [size, model.notation.p_phrase(after.test) if after.test else "which left no test"]),
+            sizes.sign(model, after) if is_new_slope else 0,
+        )
+
+
+def kind_of_change(model: Model, refit: Refit, key: str) -> str:
+    if not sizes.is_directed(model, (refit.effects or {})[key]):
+        return "lost"
+    return "reversed" if sizes.is_directed(model, model.result.effects[key]) else "gained"
+
+
+def _shift(model: Model, refit: Refit, key: str) -> str | None:
+    """How a refit moves an estimate that a reader would take for a finding, if it moves it far."""
+    before, after = model.result.effects[key], (refit.effects or {})[key]
+    if before.estimate is None or not (before.se and after.se):
+        return None
+    is_finding = sizes.is_directed(model, before) or any(
+        key in each.changed for name, each in model.result.robustness.items() if _can_gain(model, name)
+    )
+    change = _relative_change(before, after)
+    is_far = abs(change) > _HUGE_SHIFT or (
+        abs(change) > _LARGE_SHIFT and abs(change * before.estimate) > before.se
+    )
+    # An estimate that falls short of significance may still look large.
+    collapses = abs(before.estimate) > _SUGGESTIVE * before.se and change < -_HUGE_SHIFT
+    if (is_finding and is_far) or collapses:
+        return "stronger" if change > 0 else "weaker" if change > -1 else "flipped"
+    return "blurred" if is_finding and refit.slopes_added and after.se > _BLURRED * before.se else None
+
+
+def _relative_change(before: Effect, after: Effect) -> float:
+    return (after.estimate or 0) / before.estimate - 1 if before.estimate else 0
+
+
+def _beside_reported(model: Model, term: Term, before: Effect, after: Effect) -> Inlines:
+    """Such as b = 0.25 (vs. 0.68). Empty if the estimate is as good as the same."""
+    old, new = (sizes.single(sizes.in_steps(model, term, each)) for each in (before, after))
+    if not (old and new) or abs(_relative_change(before, after)) < 0.1:
+        return ()
+    if not model.is_measure or (old.ratio and term.is_main):
+        symbol = run("ratio") if model.is_measure else model.ratio_symbol
+        is_percent = model.is_measure and not any(sizes.Size(model, each).is_factor for each in (old, new))
+        if is_percent:
+            symbol = run("difference" if before.differences else "change")
+            first, second = (sizes.Size(model, each).printed(signed=True).value for each in (new, old))
+        else:
+            symbol = symbol if len(term.parts) == 1 else fill("ratio of {}s", symbol)
+            first, second = (sizes.printed_ratio(model, each).value for each in (new, old))
+    else:
+        is_difference = model.outline.is_experiment and before.differences
+        symbol = fill("*b*" if not is_difference else "*M*~diff~" if term.is_main else "estimate")
+        symbol = run("change") if term.is_main and term.parts[0].transform else symbol
+        first, second = (sizes.printed(model, each).value for each in (new, old))
+    return fill("{} = {} (vs. {})", symbol, first, second)
 
 
 def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:

@@ -30,6 +30,7 @@ def difference_statistics(
         fill("*M*~diff~" if experiment or is_contrast else "*b*"),
         qualifier="" if experiment else qualifier,
         signed=signed,
+        brief=brief,
     )
     robust = sizes.robust_label(model) if experiment and effect and not model.result.clusters else ""
     if experiment and effect and len(model.result.effects) > 1:
@@ -195,7 +196,9 @@ def against_reference(
                     Claim("groups.level", sign, {"sign": sign, "group": group, "statistics": statistics})
                 )
             else:
-                rest.append(joined(", ", [group, statistics]))
+                rest.append(
+                    joined(", ", [group_names.group_name(variable, model.level(name, key)), statistics])
+                )
         return voice.tell(
             "groups.levels",
             again=True,

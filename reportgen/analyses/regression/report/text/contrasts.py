@@ -26,6 +26,7 @@ _SCOPES = {
     "reference": "in comparisons with the reference level",
 }
 _MOST_CLAUSES = 4
+_MOST_LISTED = 10  # significant pairs
 _MOST_IN_FULL = 2  # significant pairs among many
 
 
@@ -232,6 +233,8 @@ def _pairs_in_brief(
         return voice.say(
             "groups.all_pairs", where, order=[level_names.level_name(variable, each) for each in order]
         )
+    if len(directed) > _MOST_LISTED and len(clauses) > 2:
+        return voice.say("groups.pair_count", where, count=Count(len(directed)), total=Count(len(found)))
     return voice.tell(
         "groups.pairs",
         where,

@@ -27,7 +27,10 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         for turn in breakdown.inner_turns
     ]
     signs, is_transformed = (
-        [sizes.sign(model, each) for each in slopes],
+        [
+            0 if probe.unconfirmed else sizes.sign(model, model.own(probe.effect))
+            for probe in breakdown.probes
+        ],
         model.design.bases(name)[0].transform,
     )
     has_plain_shape = len(slopes) == 2 and bool(turns or (any(signs) and not is_transformed))
@@ -47,6 +50,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         test=model.notation.test(effect.test),
     )
     yield _slopes_along(voice, breakdown, slopes)
+    yield from _unconfirmed(voice, breakdown)
     for turn in breakdown.turns:
         beyond = min(turn.share_below, 1 - turn.share_below)
         if beyond >= _LEAST_BEYOND and not turn.is_inside:
@@ -57,6 +61,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
                 upper=turn.share_below > 0.5,
                 share=numbers.share(beyond),
                 rows=model.context.row.plural,
+                predictor=wording.in_sentence(model.variable(name).label),
             )
 
 
@@ -113,6 +118,25 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
         yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
         yield voice.say("curves.significant_slopes", exceptions=exceptions, total=len(breakdown.probes))
+    yield from _unconfirmed(voice, breakdown)
+
+
+def _unconfirmed(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
+    model = voice.model
+    stretches = [
+        joined(
+            " ",
+            [
+                "the rise" if (probe.effect.estimate or 0) > 0 else "the decline",
+                conditions.stretch(model, probe),
+                conditions.group_of(model, probe),
+            ],
+        )
+        for probe in breakdown.probes
+        if probe.unconfirmed
+    ]
+    if stretches:
+        yield voice.say("curves.unconfirmed", stretches=stretches, rows=model.context.row.plural)
 
 
 def _term_name(model: Model, term: Term) -> str:
@@ -123,7 +147,9 @@ def _shared_start(model: Model, breakdown: Breakdown) -> int:
     """1 if every group's curve rises and then falls, −1 for the reverse, and else 0."""
     signs: dict[str, list[int]] = {}
     for probe in breakdown.probes:
-        signs.setdefault(probe.positions[breakdown.by[0]], []).append(sizes.sign(model, probe.effect))
+        signs.setdefault(probe.positions[breakdown.by[0]], []).append(
+            0 if probe.unconfirmed else sizes.sign(model, probe.effect)
+        )
     return next((first for first in (1, -1) if all(own == [first, -first] for own in signs.values())), 0)
 
 

@@ -132,7 +132,7 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
             category=_category(first),
             reference=None
             if voice.has_given_reference
-            else level_names.category_name(model.outcome.levels[0]),
+            else level_names.category_name(model.outcome, model.outcome.levels[0]),
             claim=Sentence(claims[first].macro, plural=True, repeated=False, **claims[first].parts),
             of_groups=bool(level),
             sign=sign,
@@ -144,7 +144,9 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
 
 
 def _category(equation: Model) -> str:
-    return level_names.category_name(equation.level(equation.outcome.id, equation.equation or ""))
+    return level_names.category_name(
+        equation.outcome, equation.level(equation.outcome.id, equation.equation or "")
+    )
 
 
 def between_categories(voice: Voice, name: str) -> Iterator[Sentence]:
@@ -154,11 +156,12 @@ def between_categories(voice: Voice, name: str) -> Iterator[Sentence]:
         ((other, effect),) = others.items()
         claim = _single(Voice(replace(model, equation=key)), name, effect, "")
         first, second = (
-            level_names.category_name(model.level(model.outcome.id, each)) for each in (key, other)
+            level_names.category_name(model.outcome, model.level(model.outcome.id, each))
+            for each in (key, other)
         )
         yield Sentence(
             "findings.between_categories",
-            reference=level_names.category_name(model.outcome.levels[0]),
+            reference=level_names.category_name(model.outcome, model.outcome.levels[0]),
             first=first,
             second=second,
             claim=Sentence(claim.macro, plural=True, repeated=False, **claim.parts),

@@ -64,6 +64,8 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
     scale = ""
     if found.ratio and symbol == fill("*b*"):
         scale = " in log odds" if model.scale_name.startswith("log odds") else " on the log scale"
+    if symbol == fill("*b*") and not math.isclose(step, model.table_step(term)):  # no table has this number
+        symbol, kind = run("difference in slopes"), ""
     per = sizes.step_words(model, numbers[0], step) if of_one_slope else "unit"
     value = text.value if found.ratio or per == "unit" else sizes.Size(model, found).with_unit(text.value)
     estimate = run(

@@ -1,77 +1,76 @@
 """What the robustness checks showed."""
 
-import math
 from collections.abc import Iterator
 
 from reportgen.analyses.notices import LARGE_SAMPLE
-from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
-from reportgen.analyses.regression.report.text.changes import (
-    Change,
-    changes_under,
-    effect_name,
-)
+from reportgen.analyses.regression.report.text.changes import Change, changes_under
 from reportgen.analyses.regression.report.text.checks import checks_of, remedy_words
-from reportgen.analyses.regression.results import Contrast, Effect, Refit
-from reportgen.apa import numbers, wording
-from reportgen.apa.notation import equals
+from reportgen.analyses.regression.results import deciding_p
+from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.document.inlines import run
 from reportgen.document.nodes import Inlines, plain_text
 
-_LARGE_SHIFT = 0.25
-_BLURRED = 1.5  # as a ratio of standard errors
-_SUGGESTIVE = 1.5  # standard errors
 _CLOSE = 2.5  # as a ratio of p to α
 _MOST_NAMED = 2  # follow-ups that one check changed
 
 
 def robustness(group: Group) -> list[Sentence]:
-    """Where any check changed a verdict, the text reassures only about rows that were flagged as influential."""
+    """Where any check changed a finding, the text reassures only about rows that were flagged as influential."""
     # Of steps, only these checks are repeated for the steps' own tests.
     is_partial = group.tie == "steps" and any(
         not (name in ("hc3", "classical") or refit.cases_removed)
         for name, refit in checks_of(group.models[-1]).items()
     )
     is_placed = is_partial or len(group.described) > 1
-    checked = [_Checked(model, f"in {model.name}" if is_placed else "") for model in group.described]
+    checked = [_Checked(model, _place(group, model) if is_placed else "") for model in group.described]
     changed = [sentence for each in checked for sentence in each.told_changes()]
     steady = {tuple((name, each.flagged(name)) for name in each.steady) for each in checked}
-    if changed or len(steady) > 1:
+    if changed or len(steady) > 1 or any(each.has_changes for each in checked):
         # The reassurance comes first, so that it cannot be taken for a result of another check.
-        held = [each.told_steady() for each in checked if "without_influential" in each.steady]
-        moved = [
-            each.told_shifts(name, alone=not each.changes)
-            for each in checked
-            for name in each.shifts
-            if name != "without_most_influential"
-        ]
-        return [*held, *changed, *moved]
+        return [*(each.told_steady() for each in checked if "without_influential" in each.steady), *changed]
     # Of competing models, those that the text passes over may not have held.
     place = plain_text(run("in ", names_of(group.described))) if group.tie == "compared" or is_partial else ""
     first = checked[0]
-    held = [_held(group.described, first.words(*first.steady), place, is_partial)] if first.steady else []
-    return [
-        *held,
-        *(
-            each.told_shifts(name, alone=not index)
-            for each in checked
-            for index, name in enumerate(each.shifts)
-        ),
-    ]
+    return (
+        [_held(group.described, list(map(first.words, first.steady)), place, is_partial)]
+        if first.steady
+        else []
+    )
+
+
+def _place(group: Group, model: Model) -> str:
+    return (
+        f"for {wording.in_sentence(model.outcome.label)}" if group.tie == "outcomes" else f"in {model.name}"
+    )
 
 
 class _Checked:
-    """A model's checks, by whether they changed a verdict, moved an estimate, or did neither."""
+    """A model's checks, by whether they changed a finding."""
 
     def __init__(self, model: Model, place: str) -> None:
         self.model, self.place, self.checks = model, place, checks_of(model)
-        self.changes = {name: found for name in self.checks if (found := changes_under(model, name))}
-        quiet = [name for name in self.checks if name not in self.changes and self._is_telling(name)]
-        self.shifts = {name: moved for name in quiet if (moved := _shifts(model, self.checks[name]))}
-        self.steady = [name for name in quiet if name not in self.shifts]
+        found = {name: changes_under(model, name) for name in self.checks}
+        self.steady = [name for name in found if not found[name] and self._is_telling(name)]
+        self.has_changes = any(found.values())
+        told = {name: [each for each in own if self._is_news(name, each)] for name, own in found.items()}
+        self.changes = {name: own for name, own in told.items() if own}
+
+    def _is_close(self, p: float | None) -> bool:
+        return p is not None and 1 / _CLOSE < p / self.model.notation.alpha < _CLOSE
+
+    def _is_borderline(self) -> bool:
+        return any(
+            self._is_close(deciding_p(self.model.result.effects[key])) for key in self.model.reported_terms
+        )
+
+    def _is_news(self, name: str, change: Change) -> bool:
+        """Among many comparisons, leaving out an ordinary row tips some. The table has them all."""
+        is_tipped = change.kind == "gained" or (change.kind == "lost" and self._is_close(change.p_after))
+        return not (name == "without_most_influential" and change.subject == "follow-up" and is_tipped)
 
     def _is_telling(self, name: str) -> bool:
         """That one row changes nothing is no news in a large sample, and no comfort if several bend the fit.
@@ -82,37 +81,28 @@ class _Checked:
         if name == "classical" or not self.checks[name].effects:
             return False
         is_large = (model.result.clusters or model.result.n) >= LARGE_SAMPLE and not model.result.random
-        tests = filter(None, (model.result.effects[key].test for key in model.reported_terms))
-        is_close = any(1 / _CLOSE < test.p / model.notation.alpha < _CLOSE for test in tests)
         is_bent = any(notice.code == "nonlinearity" for notice in model.notices)
-        return name != "without_most_influential" or not (is_large or is_close or is_bent)
+        return name != "without_most_influential" or not (is_large or self._is_borderline() or is_bent)
 
     def flagged(self, name: str) -> tuple[int, ...]:
         return self.checks[name].cases_removed if name == "without_influential" else ()
 
-    def words(self, *names: str) -> list[Sentence]:
-        return [remedy_words(self.model, name, self.checks[name]) for name in names]
+    def words(self, name: str) -> Sentence:
+        return remedy_words(self.model, name, self.checks[name])
 
     def told_steady(self) -> Sentence:
-        return Sentence("cautions.unchanged", where=self.place, remedy=self.words("without_influential")[0])
-
-    def told_shifts(self, name: str, alone: bool = True) -> Sentence:
-        """Only where they stand `alone` is it worth saying that no verdict changed."""
-        remedy = self.words(name)[0]
-        return Sentence(
-            "cautions.shifts", where=self.place, remedy=remedy, alone=alone, shifts=self.shifts[name]
-        )
+        return Sentence("cautions.unchanged", where=self.place, remedy=self.words("without_influential"))
 
     def told_changes(self) -> Iterator[Sentence]:
-        """One sentence for each verdict or for each check, whichever makes fewer."""
+        """One sentence for each change or for each check, whichever makes fewer."""
         for name, refit in self.checks.items():
-            if refit.effects is None and name != "without_most_influential":
+            if refit.effects is None and (name != "without_most_influential" or self._is_borderline()):
                 subject = self.model.name if self.place else "the model"
-                yield Sentence("cautions.failed", remedy=self.words(name)[0], model=subject)
+                yield Sentence("cautions.failed", remedy=self.words(name), model=subject)
         verdicts: dict[tuple[Inlines, str, int], list[Sentence]] = {}
         for name, found in self.changes.items():
             for each in found:
-                under = Sentence("cautions.under", remedy=self.words(name)[0], p=_p_after(each))
+                under = Sentence("cautions.under", remedy=self.words(name), p=each.statistics)
                 verdicts.setdefault((each.name, each.kind, each.sign), []).append(under)
         if len(verdicts) <= len(self.changes):
             for index, ((subject_name, kind, sign), remedies) in enumerate(verdicts.items()):
@@ -120,25 +110,21 @@ class _Checked:
                 yield Sentence("cautions.changed", **self._start(index), change=verdict, remedies=remedies)
         else:
             for index, (name, found) in enumerate(self.changes.items()):
-                remedy = self.words(name)[0]
+                clauses = _clauses(found)
                 yield Sentence(
-                    "cautions.changes", **self._start(index), remedy=remedy, changes=_clauses(found)
+                    "cautions.changes", **self._start(index), remedy=self.words(name), changes=clauses
                 )
-        slopes = self.checks.get("random_slopes")
+        slopes, notation = self.checks.get("random_slopes"), self.model.notation
         if (
             "random_slopes" in self.changes
             and slopes
             and slopes.gain
-            and not self.model.notation.significant(slopes.gain)
+            and not notation.significant(slopes.gain)
         ):
-            yield Sentence("cautions.unneeded_slopes", test=self.model.notation.test(slopes.gain))
+            yield Sentence("cautions.unneeded_slopes", test=notation.test(slopes.gain))
 
     def _start(self, index: int) -> dict[str, object]:
-        return {"where": self.place, "first": not index}
-
-
-def _p_after(change: Change) -> Sentence:
-    return Sentence("cautions.after", p=change.p_phrase, share_left=change.share_left)
+        return {"where": "" if index else self.place, "first": not index}
 
 
 def _clauses(changes: list[Change]) -> list[Sentence]:
@@ -155,7 +141,7 @@ def _clauses(changes: list[Change]) -> list[Sentence]:
             names=[each.name for each in own],
             kind=kind,
             sign=sign,
-            ps=list(map(_p_after, own)),
+            ps=[each.statistics for each in own],
         )
         for (is_counted, kind, sign), own in alike.items()
     ]
@@ -178,42 +164,3 @@ def _held(models: list[Model], remedies: list[Sentence], place: str, is_partial:
         or len(first.reported_terms) > 1
         or bool(first.result.contrasts or first.result.breakdowns),
     )
-
-
-def _shifts(model: Model, refit: Refit) -> list[Sentence]:
-    """Significant estimates that a refit moves far or blurs, without changing the verdict."""
-    if not (refit.cases_removed or refit.units_removed or refit.slopes_added or refit.means_added):
-        return []
-    return [each for key in model.reported_terms if (each := _shift(model, refit, key))]
-
-
-def _collapses(old: Contrast | Effect, new: Contrast | Effect) -> bool:
-    """An estimate that falls short of significance may still look large to a reader."""
-    before, after = old.estimate or 0, new.estimate or 0
-    return abs(before) > _SUGGESTIVE * (old.se or math.inf) and 0 < after / before < 0.5
-
-
-def _shift(model: Model, refit: Refit, key: str) -> Sentence | None:
-    before, after = model.result.effects[key], (refit.effects or {})[key]
-    pairs = zip(before.contrasts.values(), after.contrasts.values(), strict=True)
-    changes = [
-        (new.estimate or 0) / old.estimate - 1
-        for old, new in pairs
-        if old.estimate and (sizes.is_directed(model, old) or (before.estimate and _collapses(old, new)))
-    ]
-    name, found = effect_name(model, model.outline.effect_terms[key]), sizes.single(after)
-    if abs(change := max(changes, key=abs, default=0)) > _LARGE_SHIFT:
-        has_ratio = found and not model.is_measure and key in model.design.variables
-        return Sentence(
-            "cautions.shift",
-            name=name,
-            partly=before.estimate is None,
-            larger=change > 0,
-            percent=numbers.fixed(100 * abs(change), 0) if model.is_measure else None,
-            ratio=equals(model.ratio_symbol, sizes.printed_ratio(model, found).value)
-            if found and has_ratio
-            else None,
-        )
-    if changes and refit.slopes_added and before.se and after.se and after.se > _BLURRED * before.se:
-        return Sentence("cautions.blurred", name=name, times=numbers.fixed(after.se / before.se, 1))
-    return None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots.fit import interaction_to_show
-from reportgen.analyses.regression.report.tables.effects import term_table
+from reportgen.analyses.regression.report.tables.effects import MOST_CONTRASTS, term_table
 from reportgen.analyses.regression.report.tables.outcomes import (
     compares_outcomes,
     outcome_contrasts_table,
@@ -37,11 +37,11 @@ if TYPE_CHECKING:
 
 _MOST_IN_NOTE = 3  # covariates; more need the table of coefficients
 _LONG_PARAGRAPH = 6  # sentences of findings, after which the cautions start a new one
+_MOST_COEFFICIENTS = 6  # of a factorial mixed model; with more, its table has the tests
 _MOST_CATEGORIES = 6  # in a table of probabilities that is not asked for
-_LONG_TABLE = 16  # contrasts; more go in the appendix
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
-    "contrast_table": ("pairs", "few_pairs", "all_pairs", "probes", "within_levels"),
+    "contrast_table": ("pairs", "pair_count", "few_pairs", "all_pairs", "probes", "within_levels"),
     "slope_table": ("term", "dependence", "group_slopes"),
     "means_table": ("term", "omnibus", "claims"),
 }
@@ -116,6 +116,8 @@ class Section:
             return [group.context.exhibits.table((*group.key, "means"), partial(outcomes_table, group))]
         if group.is_of_experiments:
             return [group.context.exhibits.table((*group.key, "terms"), partial(term_table, *group.models))]
+        if self._is_factorial_mixed(model):
+            return [self._own(model, "term_table")]
         if (
             group.tie != "alone"
             or not model.outline.is_experiment
@@ -132,6 +134,13 @@ class Section:
         if is_t_test or self._has_described_means(model):
             return []
         return [self._own(model, "means_table")]
+
+    def _is_factorial_mixed(self, model: Model) -> bool:
+        """With too many coefficients to read, none of which is a finding."""
+        is_crossed = any(len(term.parts) > 1 for term in model.outline.focal_terms.values())
+        is_experiment = self._group.tie == "alone" and model.outline.is_experiment and model.is_measure
+        is_large = len(model.design.columns) > _MOST_COEFFICIENTS
+        return is_experiment and bool(model.result.random) and is_crossed and is_large
 
     def _has_described_means(self, model: Model) -> bool:
         """Whether the table of the sample has the means that the model compares."""
@@ -193,7 +202,7 @@ class Section:
             make = partial(outcome_contrasts_table, group)
             is_long = (
                 sum(len(each) for model in group.models for each in model.result.contrasts.values())
-                > _LONG_TABLE
+                > MOST_CONTRASTS
             )
             self._point(
                 pairs[0], group.context.exhibits.table((*group.key, "contrasts"), make, supplementary=is_long)
@@ -247,7 +256,7 @@ class Section:
         ):
             yield from filter(None, [model_fit.intercept(model)])
         yield from predictions(model)
-        fresh = [each for each in self._present(*tables) if each not in self._said]
+        fresh = [each for each in dict.fromkeys(self._present(*tables)) if each not in self._said]
         self._said += fresh
         yield from introductions(fresh)
 
@@ -274,6 +283,7 @@ class Section:
         is_untold = not (result.breakdowns or result.contrasts) and any(
             len(model.variable(name).levels) > 2 for name in model.outline.focus
         )
+        is_untold = is_untold or self._is_factorial_mixed(model)
         if is_untold and result.random and model.outline.is_experiment and self._group.tie == "alone":
             yield self._own(model, "means_table")
         if (

@@ -148,14 +148,12 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
     """Of many simple effects, a few significant ones still have their estimates."""
     model, variable = voice.model, voice.model.variable(breakdown.of)
     effects = [model.own(probe.effect) for probe in breakdown.probes]
-    are_few = (
-        sum(sizes.is_directed(model, each) for each in effects) <= MOST_SPELLED_OUT
-        and len(variable.levels) < 3
-    )
+    are_few = sum(sizes.is_directed(model, each) for each in effects) <= MOST_SPELLED_OUT
     places: dict[int, list[Inlines]] = {1: [], -1: [], 0: []}
     for probe, effect in zip(breakdown.probes, effects, strict=True):
         place = conditions.where(model, probe, among_groups=bool(variable.levels))
-        statistics = _brief_statistics(model, breakdown.of, effect) if are_few else ()
+        is_detailed = are_few and sizes.is_directed(model, effect)
+        statistics = _brief_statistics(model, breakdown.of, effect) if is_detailed else ()
         places[sizes.sign(model, effect)].append(joined(", ", [place, statistics]))
     moderators = series(wording.in_sentence(model.variable(each).label) for each in breakdown.by)
     for sign in (sign for sign in (1, -1) if len(places[sign]) == len(effects)):
@@ -175,6 +173,7 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         positive=places[1],
         negative=places[-1],
         others=moderators if places[0] else None,
+        rest=places[0] if len(places[0]) < MOST_SPELLED_OUT else [],
         detailed=are_few,
     )
 
@@ -201,6 +200,8 @@ def _strongest_and_weakest(voice: Voice, breakdown: Breakdown) -> Iterator[Sente
 
 
 def _brief_statistics(model: Model, name: str, effect: Effect) -> Inlines:
+    if effect.estimate is None:
+        return sizes.with_eta2(model, effect)
     if effect.differences:
         return comparing.difference_statistics(
             model, next(iter(effect.differences.values())), signed=True, brief=True

@@ -36,7 +36,7 @@ def slope_statistics(
         and not model.context.is_year(name)
     ):
         step += f" of {model.variable(name).label}"
-    estimate = sizes.stated(model, found, symbol, step, qualifier, signed)
+    estimate = sizes.stated(model, found, symbol, step, qualifier, signed, brief)
     return joined(", ", [estimate, sizes.tested(model, found, brief)])
 
 

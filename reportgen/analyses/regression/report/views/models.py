@@ -237,7 +237,8 @@ class ModelView(ModelEstimates):
 
     @property
     def contrast_table(self) -> Exhibit | None:
-        return self._table("contrasts", effects.contrast_table)
+        count = sum(map(len, self._model.result.contrasts.values()))
+        return self._table("contrasts", effects.contrast_table, supplementary=count > effects.MOST_CONTRASTS)
 
     @property
     def means_table(self) -> Exhibit | None:
