@@ -1,5 +1,6 @@
 """What views, tables and plots are made from: the results, the author's labels, and the house style."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -94,16 +95,15 @@ class Context:
         return wording.quantity(numbers.fixed(value, self.decimals(name)), self.variable(name).unit)
 
     def setting(self, name: str, value: float) -> str:
-        """A value at which something is estimated, without decimals if it is whole."""
+        """A value at which something is estimated, without decimals that it does not have."""
         if self.is_year(name):
             return self.measured(name, value)
         is_positive = (
             self.results.descriptives[name].min or 0
         ) > 0  # it must not round to a zero that it never is
         decimals = numbers.decimals_for(value, self.decimals(name)) if is_positive else self.decimals(name)
-        return wording.quantity(
-            numbers.fixed(value, decimals if round(value, 9) % 1 else 0), self.variable(name).unit
-        )
+        needed = next((each for each in range(decimals) if math.isclose(round(value, each), value)), decimals)
+        return wording.quantity(numbers.fixed(value, needed), self.variable(name).unit)
 
     def units_of(self, *columns: Grouping, among_others: bool = False) -> Noun:
         """What the values of an id, cluster or grouping column stand for, or those of several together."""

@@ -63,9 +63,9 @@ class Curvature:
     share: float  # of the residual variation
     p: float  # Bonferroni-adjusted
 
-    def is_clear(self, of_events: bool = False) -> bool:
+    def is_clear(self, of_events: bool = False, alpha: float = 0.01) -> bool:
         """Large enough to matter. The residuals of single events and small counts are nearly all noise."""
-        return self.p < 0.01 and self.share > (0.005 if of_events else 0.01)
+        return self.p < alpha and self.share > (0.005 if of_events else 0.01)
 
 
 def strongest_curvature(

@@ -100,6 +100,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             level=None if plain else level,
             plural=nouns.is_plural(variable.label),
             people=not plain and level_names.are_people(level),
+            are_rows=not (context.described[name].per and nouns.is_plural(level)),
             higher=found.lost > found.kept,
             lost=numbers.share(found.lost),
             kept=numbers.share(found.kept),

@@ -123,7 +123,7 @@ def _typical(context: Context, name: str) -> Sentence:
     is_count = _is_modelled_as_count(context, name)
     bare = as_count(variable) if is_count else variable.label
     label, units = in_sentence(bare), noun_for(context, own.per)
-    if own.per and units.singular not in bare:
+    if own.per and units.singular not in bare and not bare.endswith(" age"):  # maternal age is another’s
         bare = f"{bare} of the {units.plural}"
         label = f"the {bare}"
     assert own.mean is not None

@@ -18,6 +18,7 @@ from reportgen.data.design import transformed
 from reportgen.errors import InputError
 from reportgen.formula.terms import Part, Term
 from reportgen.stats.results import Inestimable, Test
+from reportgen.support.arrays import Floats
 
 _END = 0.05  # of the rows lie beyond each end of the stretches
 _TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the rows on each side
@@ -139,7 +140,8 @@ def _cut_at_turns(
     model: FittedModel, name: str, knots: list[float], by_group: Sequence[Sequence[Turn]]
 ) -> list[float]:
     """No stretch runs through a turn, where its slope would be the mean of a rise and a fall."""
-    turns = [turn for own in by_group for turn in own if knots[0] < turn.at < knots[-1]]
+    rounded = (replace(turn, at=turn.about) for own in by_group for turn in own)
+    turns = [turn for turn in rounded if knots[0] < turn.at < knots[-1]]
     in_tails = [turn for turn in turns if not turn.is_inside and len(by_group) == 1]
     first = max([knots[0], *(turn.at for turn in in_tails if turn.share_below < _TURN_EDGE)])
     last = min([knots[-1], *(turn.at for turn in in_tails if turn.share_below > 1 - _TURN_EDGE)])
@@ -210,4 +212,13 @@ def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]
                     slope(low) > 0,
                     below,
                     share >= _TURN_EDGE and round(share * cases) >= FEWEST_ON_A_SIDE,
+                    _roughly(at, distinct, is_logged=bool(design.bases(name)[0].transform)),
                 )
+
+
+def _roughly(at: float, distinct: Floats, is_logged: bool) -> float:
+    """A turn is poorly determined, and a count has no value between two whole ones."""
+    scale = abs(at) if is_logged and at else np.ptp(distinct) / 2
+    decimals = -int(np.floor(np.log10(scale / 10)))
+    is_whole = not (distinct % 1).any()
+    return float(round(at, min(decimals, 0) if is_whole else decimals))

@@ -26,10 +26,14 @@ def curvature(model: FittedModel) -> Iterator[Notice]:
     curved, shares = list[str](), list[float]()
     while len(curved) < _MOST_CURVED:
         found = model.fit.curvature(column for _, column in _candidates(model, curved))
-        if not (found and found.is_clear(of_events=is_discrete)):
+        if not found:
+            break
+        name, _ = next(islice(_candidates(model, curved), found.candidate, None))
+        # The text describes the shape of a fitted curve, so less evidence against it is worth telling.
+        is_curve = any(part.variable == name and part.power > 1 for part in model.design.formula.parts)
+        if not found.is_clear(is_discrete, alpha=0.05 if is_curve else 0.01):
             break
         shares.append(found.share)
-        name, _ = next(islice(_candidates(model, curved), found.candidate, None))
         if not name:
             break
         curved.append(name)

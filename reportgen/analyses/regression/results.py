@@ -115,6 +115,7 @@ class Turn:
     is_peak: bool
     share_below: float  # of the rows
     is_inside: bool  # with enough rows on each side to give it a slope
+    about: float = 0.0  # `at` as a round number, where stretches meet
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ class Breakdown:
     @property
     def reaches_a_turn(self) -> bool:
         ends = {end for probe in self.probes for end in (probe.values.get(self.of), probe.until)}
-        return any(turn.at in ends for turn in self.turns)
+        return any(turn.about in ends for turn in self.turns)
 
     @property
     def inner_turns(self) -> list[Turn]:

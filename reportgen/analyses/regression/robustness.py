@@ -43,7 +43,9 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
     refits = {name: compared(other, reported) for name, other in others.items()}
     if widened := others.get("random_slopes"):
         refit = refits["random_slopes"]
-        gain = widened.fit.step_test(model.fit, widened.inference) if refit.changed else None
+        gain = (
+            widened.fit.step_test(model.fit, widened.inference) if refit.changed or refit.follow_ups else None
+        )
         pairs = zip(model.design.formula.random, widened.design.formula.random, strict=True)
         added = (term.variables[0] for old, new in pairs for term in new.terms if term not in old.terms)
         refits["random_slopes"] = replace(refit, slopes_added=tuple(dict.fromkeys(added)), gain=gain)

@@ -82,7 +82,9 @@ def row_setting(model: Model, term: Term) -> Inlines:
         return run(f", at {'geometric ' if parts[0].is_unshifted_log else ''}mean {label}")
     if variable.levels:
         return run(", ", group_names.in_group(variable, model.design.reference(variable.id)))
-    return fill(", at {} = 0", model.part_name(parts[0].base))
+    return run(
+        f", at {variable.label} = {wording.quantity(numbers.as_typed(origin(model, parts[0])), variable.unit)}"
+    )
 
 
 def averaged_over(model: Model, *varied: str) -> Inlines:
@@ -124,8 +126,10 @@ def on_average(model: Model, name: str, or_else: str = "on average") -> str:
     others = moderators(model, name)
     if not others:
         return or_else
+    # A ratio of mean counts would be another number.
+    scale = " on the log scale" if model.outline.outcome_kind == "count" else ""
     return (
-        f"averaged over {plain_text(series(map(wording.in_sentence, others)))}"
+        f"averaged{scale} over {plain_text(series(map(wording.in_sentence, others)))}"
         if len(others) < 3
         else "on average"
     )

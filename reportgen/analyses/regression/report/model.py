@@ -17,8 +17,9 @@ from reportgen.data.dataset import Level, Variable
 from reportgen.data.design import Design, DesignColumn
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines, Span
-from reportgen.formula.terms import LOGARITHMS, Part, Term
+from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS, Part, Term
 
+_FOLDS = {1: "10% increase", 2: "doubling", 10: "tenfold increase"}
 _READABLE = 0.01  # of a coefficient
 METHOD_NAMES = {
     "wald": "Wald ",
@@ -250,7 +251,7 @@ class Model:
         if len(term.parts) > 1:
             return fill(
                 "the {} interaction",
-                joined(" × ", (self.part_name(p if p.power > 1 else Part(p.variable)) for p in term.parts)),
+                joined(" × ", (self.part_name(Part(p.variable, power=p.power)) for p in term.parts)),
             )
         label = wording.in_sentence(self.variable(term.variables[0]).label)
         if term.parts[0].power == 1:
@@ -314,7 +315,8 @@ class Model:
         """A power or product with what its coefficient is per."""
         scale = self.table_step(term)
         if self.is_told_per_doubling(term):
-            return name if scale == 1 else run(name, ", rescaled")
+            logged = next(part for part in term.parts if part.transform in LOGARITHMS)
+            return run(name, f" (per {fold_name(logged, self._step_of(logged))})")
         if scale == 1:
             return name
         if any(part.power > 1 for part in term.parts):
@@ -386,6 +388,11 @@ class Model:
     def band_method(self) -> str:
         """Fitted values have no test to agree with, so a profile model gives them Wald limits."""
         return METHOD_NAMES["wald"] if self.result.inference == "profile" else self.interval_method
+
+
+def fold_name(part: Part, step: float) -> str:
+    """Of a step in a logarithm."""
+    return _FOLDS[round(2 ** (step / LOG_OF_TWO[str(part.transform)]))]
 
 
 def names_of(models: list[Model]) -> Inlines:

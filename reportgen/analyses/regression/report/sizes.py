@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.model import Model, fold_name
 from reportgen.analyses.regression.results import (
     Coefficient,
     Contrast,
@@ -19,11 +19,10 @@ from reportgen.apa import numbers, wording
 from reportgen.apa.notation import Printed, equals, limits_of
 from reportgen.document.inlines import Content, fill, joined, run
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS, Term
+from reportgen.formula.terms import LOGARITHMS, Term
 from reportgen.stats.results import Interval, Test
 
 PARTIAL_ETA2 = fill("η~p~^2^")
-_FOLDS = {1: "10%", 10: "tenfold"}
 _COARSE = 25  # of a standard error
 _AS_A_FACTOR = 2.5  # from this ratio on, a percentage misleads more than it helps
 _LARGEST_PERCENT_RATIO = 1000
@@ -59,6 +58,11 @@ def _least_decimals(model: Model, found: Coefficient) -> int | None:
     """Zero where the outcome's values are printed whole, and the estimate is no finer than they are."""
     if found.ratio or not model.outline.vocabulary.in_outcome_units:
         return None
+    if (
+        isinstance(found, Contrast)
+        and (own := model.context.decimals(model.outcome.id)) > model.notation.decimals
+    ):
+        return own  # as the means that it is the difference of
     is_coarse = any(each.se > _COARSE for each in _siblings(model, found))
     return 0 if is_coarse and not model.context.decimals(model.outcome.id) else None
 
@@ -93,20 +97,10 @@ def step_words(model: Model, name: str, step: float) -> str:
     """What follows 'per': year, 10 lb, doubling."""
     base, *others = model.design.bases(name)
     if base.transform and not others:
-        label, sign = model.variable(name).label, "+" if base.shift > 0 else numbers.MINUS
-        shifted = (
-            f" of ({label if len(label.split()) < 3 else 'value'} {sign} {model.shift(base)})"
-            if base.shift
-            else ""
-        )
         if base.transform not in LOGARITHMS:
             return "unit of its square root"
-        fold = round(2 ** (step / LOG_OF_TWO[base.transform]))
-        return (
-            f"doubling{shifted}"
-            if fold == 2
-            else f"{_FOLDS[fold]} increase{shifted.replace(' of ', ' in ', 1)}"
-        )
+        shifted = f" after {'adding' if base.shift > 0 else 'subtracting'} {model.shift(base)}"
+        return fold_name(base, step) + (shifted if base.shift else "")
     return wording.step_name(step, model.context.step_unit(name))
 
 

@@ -203,6 +203,8 @@ def data_note(
         return f"{marks} are individual {model.context.row.plural}{adjusted}{_trials_behind(model)}."
     grouping, random = next(iter(model.result.random.items()))
     noun, traces = model.units(grouping), [layer for layer in layers if isinstance(layer, Traces)]
+    split = [model.variable(name).label for name in shown[1:] if _varies_in_units(model, name)]
+    adjusted = (f", separately for each level of {' and '.join(split)}" if split else "") + adjusted
     if not traces:
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
@@ -216,6 +218,13 @@ def data_note(
         return f"Thin lines and small points are individual {noun.plural} ({lines}){adjusted}{some}."
     lines = "straight lines fitted to" if is_straight.pop() else "the data of"
     return f"Thin lines are {lines} individual {noun.plural}{adjusted}{sample}."
+
+
+def _varies_in_units(model: Model, name: str) -> bool:
+    units = model.arrays.units
+    assert units is not None
+    pairs = np.unique([units, model.arrays.values(name)], axis=1)
+    return bool(model.variable(name).levels) and pairs.shape[1] > len(np.unique(units))
 
 
 def _trials_behind(model: Model) -> str:

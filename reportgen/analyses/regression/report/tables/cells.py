@@ -48,8 +48,11 @@ class Digits:
         least, found = model.notation.decimals, list(estimates)
 
         def needed(values: Iterable[tuple[float, tuple[float, ...]]], null: float) -> int:
-            each = (numbers.shared_decimals(value, limits, least, null) for value, limits in values)
-            return max((count for count in each if count <= least + _MOST_EXTRA_DECIMALS), default=least)
+            counts = sorted(numbers.shared_decimals(value, limits, least, null) for value, limits in values)
+            # Past one extra decimal, the column follows its typical value.
+            typical = counts[len(counts) // 2] if counts else least
+            most = min(max(least + 1, typical), least + _MOST_EXTRA_DECIMALS)
+            return max((count for count in counts if count <= most), default=least)
 
         ratios = (
             (r.estimate, (r.low, r.high) if r.low and r.high else ())

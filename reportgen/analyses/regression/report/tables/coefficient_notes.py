@@ -142,8 +142,6 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
     powers = (term for term in model.design.formula.terms if any(part.power > 1 for part in term.parts))
     if any(model.table_step(term) != 1 and not model.is_told_per_doubling(term) for term in powers):
         yield "A power is rescaled by the divisor shown."
-    if any(model.is_told_per_doubling(term) and not term.is_main for term in model.design.formula.terms):
-        yield "A rescaled product or power is for the steps shown on its predictors’ own lines."
     unstepped = (term for term in model.design.formula.terms if not model.is_told_per_doubling(term))
     for part in (part for term in unstepped for part in term.parts if part.transform in LOGARITHMS):
         if model.is_elasticity(part) and not model.is_curved(part.variable):
@@ -196,11 +194,12 @@ def _lower_order(model: Model) -> str:
     )
     if all(len(term.parts) == 1 for term in model.design.formula.terms):
         is_logged = any(part.transform in LOGARITHMS for part in conditions.higher_order_parts(model))
-        origins = (
-            ("where the logarithm is zero", "at the centering value")
+        origin = (
+            "at the centering value"
+            if centered == {True}
+            else "where the logarithm is zero"
             if is_logged
-            else ("at zero", "at the mean")
+            else "at zero"
         )
-        origin = origins[centered == {True}]
         return f"The linear term of a curve is its slope {origin}."
     return f"A lower-order coefficient applies where the variables that it interacts with are {settings}."

@@ -140,7 +140,7 @@ def _estimate_table(
 
     unit = model.outcome.unit if model.outline.vocabulary.in_outcome_units and not model.log_outcome else None
     degrees = {degrees_of_freedom(each.test) for each in estimates if each.test and each.test.name == "t"}
-    in_cells = " (within cells, for a simple effect)" if model.result.cell_means else ""
+    in_cells = " (pooled over all cells, for a simple effect)" if model.result.cell_means else ""
     with_d = any(cells(found).d for found in estimates)
     return table_of(
         title + in_model(model),

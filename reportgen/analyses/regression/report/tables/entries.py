@@ -195,7 +195,10 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
     model, lines = block.model, list[Entry]()
     for name, term in model.reported_terms.items():
         is_coefficient = all(map(model.is_centered_in_table, model.design.conditions(term)))
-        if name not in model.design.variables or is_coefficient or block.is_crude:
+        if is_coefficient or block.is_crude or len(term.parts) > 1:
+            continue
+        if not term.is_main:
+            lines += _average_power(model, name, digits)
             continue
         effect, variable = model.own(model.result.effects[name]), model.variable(name)
         own = [model.tabulated[model.design.columns[index].key] for index in model.design.columns_of(term)]
@@ -222,6 +225,14 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
             lines.append((("average", name), Line(label, cells_of(model, effect.per_step, digits), 1)))
     if lines:
         yield from [(("average",), Line("Average effects")), *lines]
+
+
+def _average_power(model: Model, key: str, digits: Digits) -> Iterator[Entry]:
+    term = model.outline.effect_terms[key]
+    found = sizes.single(sizes.in_steps(model, term, model.own(model.result.effects[key])))
+    if found and any(part.variable != term.variables[0] for part in model.design.conditions(term)):
+        cells = replace(cells_of(model, found, digits), ratio="")
+        yield ("average", key), Line(model.tabulated_name(term, model.term_name(term)), cells, 1)
 
 
 def _value(text: str) -> Cells:

@@ -86,7 +86,7 @@ def means_table(model: Model) -> Table | None:
     if not is_one_block:
         averaging = run("Each estimate is averaged over the other predictors.")
     is_moved = any(observed(group.geometric_mean) != observed(mean.estimate) for group, mean in groups)
-    spanner = "" if as_observed else "Adjusted" if averaging else "Estimated"
+    spanner = "" if as_observed else "Adjusted" if averaging and _has_covariates(model) else "Estimated"
     header = "Rate" if model.spec.exposure else "Geometric *M*" if model.log_outcome else "*M*"
     header = "Probability" if model.outline.vocabulary.is_probability else header
     fields = [
@@ -122,6 +122,10 @@ def means_table(model: Model) -> Table | None:
         f"CI = {model.band_method}confidence interval, from the model.",
         *_covariate_notes(model),
     )
+
+
+def _has_covariates(model: Model) -> bool:
+    return bool(model.outline.covariates) or not model.outline.is_experiment
 
 
 def _covariate_notes(model: Model) -> Iterator[Inlines]:
@@ -163,7 +167,8 @@ def _probability_table(model: Model) -> Table:
                     )
                 )
 
-    least = max(_printed(model, each).decimals for line in lines for each in (line.item or {}).values())
+    needed = [_printed(model, each).decimals for line in lines for each in (line.item or {}).values()]
+    least = sorted(needed)[len(needed) // 2]  # a few rare categories take their digits alone
 
     def field(key: str, label: str) -> Field[Mapping[str, FittedValue]]:
         def cell(found: Mapping[str, FittedValue]) -> str:

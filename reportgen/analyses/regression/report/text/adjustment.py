@@ -78,10 +78,13 @@ def _only_together(model: Model) -> Iterator[Sentence]:
 
 def _changed_verdicts(model: Model) -> Iterator[Sentence]:
     changed: dict[bool, list[str]] = {True: [], False: []}
+    turned: list[str] = []
     for name, crude in model.result.crude_effects.items():
         before, after = sizes.is_directed(model, crude), sizes.is_directed(model, model.result.effects[name])
         if before != after and name in model.outline.focus and name not in model.result.reversals:
             changed[before].append(wording.in_sentence(model.variable(name).label))
+            if after and (crude.estimate or 0) * (model.result.effects[name].estimate or 0) < 0:
+                turned.append(changed[before][-1])
     # Without `crude`, there is one such test and no table has it.
     tests = (
         []
@@ -92,7 +95,12 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
     for before, labels in changed.items():
         if labels:
             yield Sentence(
-                "findings.unadjusted", outcome=outcome, predictors=labels, before=before, tests=tests
+                "findings.unadjusted",
+                outcome=outcome,
+                predictors=labels,
+                before=before,
+                tests=tests,
+                turned=[] if before else turned,
             )
 
 

@@ -26,6 +26,7 @@ _SAID_ELSEWHERE = (
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
 _FEW_DF = 10
+_SMALL_GROUP = 5  # rows
 _EXTREME_LEVERAGE = 0.8
 _ZERO_SD = 1e-3  # of a random effect, relative to the residual SD
 
@@ -116,7 +117,25 @@ def cautions(group: Group) -> Iterator[Sentence]:
             yield Sentence(
                 "cautions.overshoot", model=each.name if len(group.described) > 1 else "", largest=largest
             )
+        yield from _small_groups(each) if each is model else ()
         yield from _proportional_odds(each, len(group.described) > 1)
+
+
+def _small_groups(model: Model) -> Iterator[Sentence]:
+    """An experiment has its group sizes beside its means."""
+    for name in (
+        () if model.outline.is_experiment or model.spec.trials or model.spec.exposure else model.outline.focus
+    ):
+        groups = model.result.groups.get(name, {})
+        key = min(groups, key=lambda key: groups[key].n, default=None)
+        if key is not None and groups[key].n < min(_SMALL_GROUP, model.result.n / (4 * len(groups))):
+            variable = model.variable(name)
+            yield Sentence(
+                "cautions.small_group",
+                level=level_names.level_label(variable, model.level(name, key)),
+                factor=wording.in_sentence(variable.label),
+                rows=model.context.row.counted(groups[key].n),
+            )
 
 
 def _rests_on_one_row(model: Model) -> bool:

@@ -19,14 +19,14 @@ from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.document.inlines import fill, joined, run, series
-from reportgen.document.nodes import Inlines
+from reportgen.document.nodes import Inlines, plain_text
 
 _SCOPES = {
     "consecutive": "in comparisons of adjacent levels",
     "reference": "in comparisons with the reference level",
 }
 _MOST_CLAUSES = 4
-_MOST_LISTED = 10  # significant pairs
+_LONGEST_LIST = 260  # characters, of the significant pairs
 _MOST_IN_FULL = 2  # significant pairs among many
 
 
@@ -233,7 +233,7 @@ def _pairs_in_brief(
         return voice.say(
             "groups.all_pairs", where, order=[level_names.level_name(variable, each) for each in order]
         )
-    if len(directed) > _MOST_LISTED and len(clauses) > 2:
+    if sum(len(plain_text(each)) for each in clauses) > _LONGEST_LIST:
         return voice.say("groups.pair_count", where, count=Count(len(directed)), total=Count(len(found)))
     return voice.tell(
         "groups.pairs",

@@ -23,7 +23,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
     effect = model.own(model.result.effects[breakdown.effect])
     slopes = [model.own(probe.effect) for probe in breakdown.probes]
     turns = [
-        Sentence("curves.turn", peak=turn.is_peak, at=_at(model, name, turn.at))
+        Sentence("curves.turn", peak=turn.is_peak, at=_at(model, name, turn.about))
         for turn in breakdown.inner_turns
     ]
     signs, is_transformed = (
@@ -52,16 +52,17 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
     yield _slopes_along(voice, breakdown, slopes)
     yield from _unconfirmed(voice, breakdown)
     for turn in breakdown.turns:
-        beyond = min(turn.share_below, 1 - turn.share_below)
-        if beyond >= _LEAST_BEYOND and not turn.is_inside:
+        values, upper = model.arrays.values(name), turn.share_below > 0.5
+        beyond = float((values > turn.about if upper else values < turn.about).mean())
+        ends_there = turn.about in (breakdown.probes[0].values[name], breakdown.probes[-1].until)
+        if beyond and (beyond >= _LEAST_BEYOND or ends_there) and not turn.is_inside:
             yield voice.say(
                 "curves.outer_turn",
                 peak=turn.is_peak,
-                at=_at(model, name, turn.at),
-                upper=turn.share_below > 0.5,
+                at=_at(model, name, turn.about),
+                upper=upper,
                 share=numbers.share(beyond),
                 rows=model.context.row.plural,
-                predictor=wording.in_sentence(model.variable(name).label),
             )
 
 
@@ -157,11 +158,11 @@ def _at(model: Model, name: str, value: float) -> str:
     """A bare number does not say what it is a value of."""
     setting, variable = model.context.setting(name, value), model.variable(name)
     if model.context.is_year(name):
-        return f"in {setting}"
+        return f"around {setting}"
     if variable.unit:
-        return f"at {setting}"
+        return f"at about {setting}"
     label = wording.in_sentence(variable.label)
-    return f"where {label} {'were' if nouns.is_plural(label) else 'was'} {setting}"
+    return f"where {label} {'were' if nouns.is_plural(label) else 'was'} about {setting}"
 
 
 def _changes(model: Model, slopes: list[Effect]) -> tuple[Inlines | None, list[dict[str, object]]]:
@@ -177,7 +178,7 @@ def _changes(model: Model, slopes: list[Effect]) -> tuple[Inlines | None, list[d
             {"size": text.value if as_ratios else size.amount(signed=True), "statistics": statistics}
         )
     return (
-        run("factor of change") if model.is_measure else model.ratio_symbol
+        run("multiplicative change") if model.is_measure else model.ratio_symbol
     ) if as_ratios else None, changes
 
 
@@ -198,5 +199,7 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
         if step.endswith("increase")
         else step,
         points=points,
-        average=Sentence("curves.average_change", **changes[-1]) if average else None,
+        average=Sentence("curves.average_change", ratio=ratio, rows=model.context.row.plural, **changes[-1])
+        if average
+        else None,
     )

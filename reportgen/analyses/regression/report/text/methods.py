@@ -1,5 +1,6 @@
 """The sentences of the analysis paragraph. Each names the models that it is about."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 
 from reportgen.analyses.context import Context
@@ -32,7 +33,7 @@ def methods(context: Context) -> Iterator[Sentence]:
             model.result.fit.r2 is None
             and model not in paired
             and (
-                vocabulary.model,
+                vocabulary.citations,
                 vocabulary.estimation,
                 inference if inference in ("profile", "wald") else "",
             )
@@ -40,15 +41,18 @@ def methods(context: Context) -> Iterator[Sentence]:
 
     for model, named in alike(estimation):
         vocabulary = model.outline.vocabulary
-        several = sum(estimation(other) == estimation(model) for other in models) > 1
+        kinds = Counter(
+            each.outline.vocabulary.model for each in models if estimation(each) == estimation(model)
+        )
         ambiguous = any(
-            other.outline.vocabulary.model == vocabulary.model and estimation(other) != estimation(model)
+            other.outline.vocabulary.model in kinds and estimation(other) != estimation(model)
             for other in models
         )
+        by_kind = series(f"the {kind}{'s' if count > 1 else ''}" for kind, count in kinds.items())
         yield Sentence(
             "methods.estimation",
-            models=named if ambiguous else f"the {vocabulary.model}{'s' if several else ''}",
-            several=several,
+            models=named if ambiguous else by_kind,
+            several=kinds.total() > 1,
             estimation=fill(vocabulary.estimation),
             citations=list(vocabulary.citations),
             inference=model.result.inference,

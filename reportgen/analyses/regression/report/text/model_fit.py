@@ -130,6 +130,12 @@ def has_plausible_intercept(model: Model) -> bool:
     return found is not None and (outcome.min or 0) <= found.estimate <= (outcome.max or 0)
 
 
+def _is_zero_near(model: Model, name: str) -> bool:
+    values = model.arrays.values(name)
+    reach = float(values.max() - values.min()) / 2
+    return bool(values.min() - reach <= 0 <= values.max() + reach)
+
+
 def intercept(model: Model) -> Sentence | None:
     """Of a simple linear regression, whose readers expect b₀ beside b₁."""
     parts, result = model.design.formula.parts, model.result
@@ -145,6 +151,7 @@ def intercept(model: Model) -> Sentence | None:
         or parts[0].power > 1
         or model.variable(parts[0].variable).levels
         or model.context.is_year(parts[0].variable)
+        or not (parts[0].centered or _is_zero_near(model, parts[0].variable))
     ):
         return None
     text = sizes.printed(model, result.coefficients["intercept"])

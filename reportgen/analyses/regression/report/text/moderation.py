@@ -56,6 +56,10 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
         else None
     )
     step = (slope.step or 1) if slope else model.step(term)
+    if of_one_slope and model.is_elasticity(model.design.bases(numbers[0])[0]):
+        text = sizes.printed(model, found)
+        estimate = equals("difference in elasticities", text.value)
+        return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])
     found = found if step == 1 else rescaled(found, step)
     if model.is_measure or len(term.parts) == 1:
         text, symbol = sizes.printed(model, found), fill("*b*")

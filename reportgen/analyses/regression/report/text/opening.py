@@ -125,6 +125,7 @@ def question(group: Group) -> Sentence:
     # Other models that are reported together have a table of coefficients, and are named for it.
     has_means = group.tie == "alone" or group.is_of_experiments
     name = analysis_name(model) if has_means else model.outline.vocabulary.model
+    name = f"bootstrapped {name}" if model.result.resamples and "analysis" in name else name  # it has no F
     outcomes = [part_in_words(each, each.design.formula.outcome) for each in group.models]
     common = {
         "analysis": fill(wording.with_article(name)),

@@ -96,7 +96,7 @@ class _Checked:
     def told_changes(self) -> Iterator[Sentence]:
         """One sentence for each change or for each check, whichever makes fewer."""
         for name, refit in self.checks.items():
-            if refit.effects is None and (name != "without_most_influential" or self._is_borderline()):
+            if refit.effects is None:
                 subject = self.model.name if self.place else "the model"
                 yield Sentence("cautions.failed", remedy=self.words(name), model=subject)
         verdicts: dict[tuple[Inlines, str, int], list[Sentence]] = {}

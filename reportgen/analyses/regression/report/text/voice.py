@@ -156,7 +156,7 @@ class Voice:
         return None
 
     def _kind_of_mean(self, factors: Collection[str]) -> str:
-        """Empty if all those of these factors are the observed ones."""
+        """Empty if all those of its kind are the observed ones."""
         model = self.model
         adjusted = model.outline.covariates or any(
             not model.variable(each).levels for each in model.design.formula.predictors
@@ -164,7 +164,8 @@ class Voice:
         as_observed = all(
             (own := group.geometric_mean if model.log_outcome else group.mean) is not None
             and abs(means[level].estimate - own) <= 1e-6 * (group.sd or 1)
-            for _, means, observed in self._means_of(factors)
+            for names in ([factors] if len(factors) > 1 else [[name] for name in model.outline.focus])
+            for _, means, observed in self._means_of(names)
             for level, group in observed.items()
         )
         kind = (
