@@ -130,3 +130,10 @@ def test_a_count_named_like_a_unit_is_no_unit():
     stays = np.where(rng.random(600) < 0.7, 0, rng.integers(1, 8, 600))
     frame = pd.DataFrame({"hospital": stays, "x": rng.normal(size=600), "y": stays + rng.normal(size=600)})
     assert stops(frame) == []
+
+
+def test_a_column_that_supplies_the_outcome_is_no_unit():
+    x = np.random.default_rng(0).normal(size=140)
+    frame = pd.DataFrame({"PID": np.tile(np.arange(1, 8), 20), "x": x})
+    notices = results_of(frame, variables={"party": {"column": "PID"}}, models={"m": "party ~ x"}).notices
+    assert "repeated-ids" not in [notice.code for notice in notices]

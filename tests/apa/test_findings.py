@@ -24,11 +24,11 @@ def document_of(columns, formula, **keys):
     [
         (
             -((X - 5) ** 2),
-            r"increased with x to a fitted peak where x was 5\.0\d, beyond which the curve fell",
+            r"increased with x to a fitted peak where x was about 5(\.1)?, beyond which the curve fell",
         ),
         (
             (X - 5) ** 2,
-            r"decreased with x to a fitted minimum where x was (5\.0|4\.9)\d, beyond which the curve rose",
+            r"decreased with x to a fitted minimum where x was about (5|4\.9), beyond which the curve rose",
         ),
         (-((X - 12) ** 2), "increased with x at a decreasing rate"),
         (-(X**2), "decreased with x at an increasing rate"),
@@ -40,7 +40,7 @@ def test_the_shape_of_a_curve(y, shape):
 
 def test_a_cubic_is_described_once():
     text = prose(document_of({"x": X, "y": (X - 4) ** 3 + NOISE[0]}, "y ~ x + x^2 + x^3"))
-    assert text.count("term was significant") == text.count("The mean change in y per") == 1
+    assert text.count("term was significant") == text.count("The mean change was") == 1
 
 
 def test_a_logged_predictor_that_never_doubles_has_a_step_within_its_data():

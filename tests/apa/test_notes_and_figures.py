@@ -187,3 +187,33 @@ def test_the_trials_behind_the_points_are_those_of_the_rows_drawn():
     frame = {"x": [*range(30), np.nan], "events": [3, 9, 5] * 10 + [1], "n": [10, 40, 20] * 10 + [900]}
     _, note = main_figure(frame, {"formula": "events ~ x", "family": "logistic", "trials": "n"})
     assert "they rest on 10 to 40 trials each" in note
+
+
+def test_adjusted_points_allow_for_an_interaction_with_a_predictor_that_is_not_shown():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"x": random.normal(size=80), "z": random.normal(3, 1, 80), "w": random.normal(size=80)}
+    )
+    frame["y"] = 3 * frame.x * frame.z + frame.x * frame.w + random.normal(size=80)
+    theirs = ols("y ~ x * z + x * w", frame).fit()
+    expected = theirs.predict(frame.assign(w=frame.w.mean())) + theirs.resid
+    (panel,), _ = main_figure(frame, "y ~ x * w + x * z")
+    assert np.sort(layers_of(panel, Points)[0].y) == approx(np.sort(expected))
+
+
+def test_a_units_line_is_fitted_on_the_scale_of_the_model():
+    random, unit = np.random.default_rng(0), np.repeat(np.arange(8), 30)
+    x = np.exp(random.normal(size=240) * 2)
+    frame = pd.DataFrame({"id": unit, "x": x, "y": x**0.7 * np.exp(unit / 4 + random.normal(0, 0.1, 240))})
+    (panel,), _ = main_figure(frame, "ln(y) ~ ln(x) + (1 | id)")
+    (traces,) = layers_of(panel, Traces)
+    theirs = ols("np.log(y) ~ np.log(x)", frame[frame.id == 0]).fit()
+    own = traces.unit == 0
+    assert np.log(traces.y[own]) == approx(theirs.predict({"x": traces.x[own]}).to_numpy())
+
+
+def test_a_table_by_clustered_groups_counts_the_rows_too():
+    room = np.repeat(np.arange(6), [4, 5, 6, 3, 4, 7])
+    frame = {"room": room, "g": np.where(room < 3, "a", "b"), "y": np.random.default_rng(0).normal(size=29)}
+    spec = {"descriptives": {"by": "g", "variables": ["y"]}, "models": {"m": "y ~ g + (1 | room)"}}
+    assert tables_of(frame, **spec)["Table 1"].iloc[0].tolist()[1:4] == ["15", "14", "29"]

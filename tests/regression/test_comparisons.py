@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
+from small_studies import text_of
 from statsmodels.formula.api import logit, ols
 
 
@@ -93,3 +94,11 @@ def test_comparisons_tie_models_to_common_rows_through_each_other(analyse, asser
     assert [model.n for model in found.models.values()] == [28, 28, 28, 32]
     assert_matches(found.models["a"].coefficients, ols("mpg ~ wt", cars.dropna()).fit())
     assert {n.model: n.value for n in found.notices if n.code == "common-rows"} == {"a": 4, "b": 4}
+
+
+def test_a_step_that_tries_a_power_and_finds_none_is_not_the_one_described():
+    x = np.linspace(0, 10, 40)
+    spec = {"models": {"a": "y ~ x", "b": "y ~ x + x^2"}, "comparisons": {"c": {"models": ["a", "b"]}}}
+    text = text_of({"x": x, "y": x + np.sin(np.arange(40) * 2.4)}, **spec)
+    assert "In Step 1, y increased with x" in text
+    assert "In Step 2, y" not in text

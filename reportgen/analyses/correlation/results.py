@@ -14,6 +14,7 @@ class Pair:
     p_adjusted: float | None = None
     covariance: float | None = None
     units: int | None = None  # of `cluster` or `within`
+    classical_test: Test | None = None  # if skew made the jackknife replace it
 
 
 @dataclass(frozen=True)

@@ -120,7 +120,8 @@ def _jackknifed(spec: CorrelationSpec, data: PairData, pair: Pair, level: float,
             "or the correlation is undefined or perfect without one of them.",
             "Check the column, or remove a variable that varies in only one cluster.",
         )
-    return replace(pair, test=found[0], ci=found[1]) if found else pair
+    classical = None if spec.cluster else pair.test
+    return replace(pair, test=found[0], ci=found[1], classical_test=classical) if found else pair
 
 
 def _bootstrapped(

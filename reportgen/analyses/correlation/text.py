@@ -48,9 +48,19 @@ def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
             Sentence("correlations.disagreement", pairs=disagreeing, alone=len(pairs) == 1)
             if disagreeing
             else None,
+            *(() if entry.spec.by or (terms.adjustment and len(pairs) > 1) else _classical(entry, pairs)),
             *_cautions(entry),
         ]
     )
+
+
+def _classical(entry: Entry, views: list[PairView]) -> Iterator[Sentence]:
+    """Where the verdict rests on the choice of the jackknife."""
+    notation = entry.context.notation
+    for view, pair in zip(views, entry.all_pairs, strict=True):
+        if pair.classical_test and notation.significant(pair.classical_test) != view.significant:
+            p = notation.p_phrase(pair.classical_test)
+            yield Sentence("correlations.classical", pair=view, alone=len(views) == 1, p=p)
 
 
 def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:

@@ -195,6 +195,13 @@ def _group_rows(context: Context, name: str) -> list[Row]:
     return rows
 
 
+def _row_counts(context: Context, described: list[Descriptives]) -> list[Row]:
+    """Where the headings count units."""
+    overall = next(each for each in described if not each.per)
+    counts = (f"{part.n + part.missing:,}" for part in (*(overall.by or {}).values(), overall))
+    return [row(fill("{}, *n*", sentence_text(context.row.plural)), *counts, "", "")]
+
+
 def _by_group(context: Context, names: list[str]) -> Table:
     groups, spec = context.results.data.groups, context.spec.descriptives
     assert groups
@@ -215,13 +222,18 @@ def _by_group(context: Context, names: list[str]) -> Table:
             interval_column("Test"),
             column("*p*"),
         ],
-        [line for name in names for line in _group_rows(context, name)],
+        [
+            *(_row_counts(context, described) if over_rows else ()),
+            *(line for name in names for line in _group_rows(context, name)),
+        ],
         fill("Values are {}.", joined(" or ", forms)),
         f"The lower headings are the levels of {context.variable(spec.by[1]).label}."
         if spec.by[1:]
         else None,
         f"Column sizes count {noun.plural}." if context.results.data.units else None,
-        f"Repeated measures are summarized over {context.row.plural}." if over_rows else None,
+        f"Variables that vary within {noun.plural} are summarized over {context.row.plural}."
+        if over_rows
+        else None,
         *_notes(context, names),
         f"The total includes {noun.counted(groups.unassigned)} in no group." if groups.unassigned else None,
         fill("Groups are compared by {}.", series(used, "or")) if (used := tests_used(context)) else None,

@@ -1,14 +1,14 @@
 """The one operation behind effects, slopes, means and contrasts: a design row, averaged over the model's rows."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reportgen.analyses.regression.outline import Outline
 from reportgen.data.dataset import Level
-from reportgen.data.design import Design, transform_slope, transformed, untransformed
+from reportgen.data.design import Design, DesignColumn, transform_slope, transformed, untransformed
 from reportgen.formula.terms import Part
 from reportgen.support.arrays import Floats, Mask
 
@@ -75,6 +75,22 @@ def mean_row(outline: Outline, changes: Mapping[str, Change], at: Settings) -> F
                 varying.append((part, level, order))
         row.append(fixed * _mean_product(design, tuple(varying)) if fixed else 0.0)
     return np.array(row)
+
+
+def averaged_column(outline: Outline, column: DesignColumn, kept: Collection[str]) -> Floats | float:
+    """Each row's value with the variables that are not `kept` averaged, as `mean_row` averages them."""
+    design, equal = outline.design, outline.plan.spec.averaging == "equal"
+    values: Floats | float = 1.0
+    varying = []
+    for part, level in zip(column.term.parts, column.levels, strict=True):
+        variable = design.variables[part.variable]
+        if part.variable in kept:
+            values = values * design.coded(part, level, variable.values)
+        elif variable.levels and equal:
+            values = values * design.coded(part, level, np.arange(len(variable.levels), dtype=float)).mean()
+        else:
+            varying.append((part, level, 0))
+    return values * _mean_product(design, tuple(varying))
 
 
 def _mean_product(design: Design, factors: tuple[tuple[Part, Level | None, int], ...]) -> float:

@@ -127,12 +127,16 @@ def _parts(terms: list[Term]) -> list[Part]:
 
 
 def _knots(model: FittedModel, name: str, power: int) -> list[float]:
-    """Observed values that cut the bulk of the data, or of the trials, into as many stretches as the power."""
+    """Round or observed values that cut the bulk of the data, or of the trials, into as many stretches as the power."""
     values, trials = model.design.variables[name].values, model.fit.data.trials
     shares = np.linspace(_END, 1 - _END, min(power, 3) + 1)
     knots = np.unique(np.quantile(values, shares, method="inverted_cdf", weights=trials))
     if len(knots) < 3:  # most rows share one value
         knots = np.quantile(np.unique(values), [0, 0.5, 1], method="inverted_cdf")
+    distinct = np.unique(values)
+    if len(distinct) > _FEW_VALUES:
+        is_logged = bool(model.design.bases(name)[0].transform)
+        knots = np.clip([_roughly(at, distinct, is_logged) for at in knots], distinct[0], distinct[-1])
     return [float(each) for each in np.unique(knots)]
 
 
@@ -218,7 +222,7 @@ def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]
 
 def _roughly(at: float, distinct: Floats, is_logged: bool) -> float:
     """A turn is poorly determined, and a count has no value between two whole ones."""
-    scale = abs(at) if is_logged and at else np.ptp(distinct) / 2
+    scale = abs(at) if is_logged and at else np.ptp(np.quantile(distinct, [0.25, 0.75]))
     decimals = -int(np.floor(np.log10(scale / 10)))
     is_whole = not (distinct % 1).any()
     return float(round(at, min(decimals, 0) if is_whole else decimals))

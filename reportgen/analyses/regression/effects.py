@@ -20,13 +20,10 @@ from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import Effect, rescaled
 from reportgen.data.design import Design
 from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS, Part, Term
-from reportgen.support.arrays import Floats, Mask
+from reportgen.support.arrays import Floats
 
+_SWOLLEN = 5  # how much a few wild rows may enlarge the SD that sets a step
 _LARGE_SD = 100  # from here on, one unit is too small a step to picture
-_COVERED = 0.8  # of a group's rows
-_FEWEST_IN_GROUP = 10
-_STRAYS = 0.02  # of a group's rows at each end, which do not extend its range
-_LEAST_OVERLAP = 1 / 3
 
 
 def effects_of(model: FittedModel) -> dict[str, Effect]:
@@ -121,7 +118,8 @@ def step_of(model: FittedModel, name: str) -> float:
         return 1.0
     if variable.per:
         return variable.per
-    sd = float(known.std(ddof=1))
+    sd, bulk = float(known.std(ddof=1)), float(np.clip(known, *np.quantile(known, [0.02, 0.98])).std(ddof=1))
+    sd = bulk if 0 < _SWOLLEN * bulk < sd else sd
     spans_a_unit = np.ptp(known) > 1 or (np.ptp(known) == 1 and variable.unit)
     return 1.0 if spans_a_unit and sd < _LARGE_SD else 10.0 ** math.floor(math.log10(sd))
 
@@ -137,55 +135,3 @@ def _fold(model: FittedModel) -> float:
 
     folds = (10, 2) if all(part.transform == "log10" for part in logged) else (2,)
     return next((fold for fold in folds if all(holds(part, fold) for part in logged)), 1.1)
-
-
-def poor_overlap(apart: Mapping[str, object]) -> dict[str, tuple[str, ...]]:
-    """For each focal factor, the numbers on which its groups differ so much that comparing them extrapolates."""
-    found: dict[str, tuple[str, ...]] = {}
-    for factor, number in (key.split(",") for key in apart):
-        found[factor] = (*found.get(factor, ()), number)
-    return found
-
-
-def groups_apart(model: FittedModel) -> dict[str, dict[str, int]]:
-    """By "factor,number", where the groups share little of its range: the levels above (1) or below (−1) its mean."""
-    design, found = model.design, {}
-    numbers = [name for name in design.formula.predictors if not design.variables[name].levels]
-    for factor, number in product((name for name in model.outline.focus if name not in numbers), numbers):
-        base, codes = design.bases(number)[0], design.variables[factor].values
-        levels = design.variables[factor].levels
-        values, mean = design.base_values(base), design.moments[base][0]
-        interacts = any({factor, number} <= set(term.variables) for term in design.formula.terms)
-        ranges = {
-            level.key: np.quantile(own, [_STRAYS, 1 - _STRAYS], method="nearest")
-            for index, level in enumerate(levels)
-            if len(own := values[codes == index]) >= (1 if interacts else _FEWEST_IN_GROUP)
-        }
-        if len(ranges) < 2:
-            continue
-        apart = {
-            key: 1 if low > mean else -1 for key, (low, high) in ranges.items() if not low <= mean <= high
-        }
-        shared = np.all([(low <= values) & (values <= high) for low, high in ranges.values()], axis=0)
-        # A group that lies inside the range of the others can be compared with them, though its mean is extrapolated.
-        is_covered = all(
-            _is_covered(values, codes == index) for index, level in enumerate(levels) if level.key in apart
-        )
-        if is_covered and not (interacts or model.outline.is_experiment):
-            continue
-        if (apart and interacts) or ((apart or interacts) and shared.mean() < _LEAST_OVERLAP):
-            # Once some are named, silence would clear the small groups.
-            for index, level in enumerate(levels):
-                if (
-                    level.key not in ranges
-                    and len(sides := np.unique(np.sign(values[codes == index] - mean))) == 1
-                ):
-                    apart[level.key] = int(sides[0])
-            # Of two groups that share no range, neither is singled out.
-            found[f"{factor},{number}"] = apart if shared.any() or len(ranges) > 2 else {}
-    return found
-
-
-def _is_covered(values: Floats, in_group: Mask) -> bool:
-    low, high = np.quantile(values[~in_group], [_STRAYS, 1 - _STRAYS], method="nearest")
-    return bool(np.mean((low <= values[in_group]) & (values[in_group] <= high)) >= _COVERED)

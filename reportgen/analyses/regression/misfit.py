@@ -13,7 +13,7 @@ from reportgen.stats.spread import has_thin_cells
 from reportgen.support.arrays import Floats
 
 _MOST_CURVED = 3
-_LONG_TAIL = 2  # a skewness
+_LONG_TAIL = 0.75  # a skewness
 _CELL_RATIO, _CELL_P = 3, 0.001
 _PILED = 0.25  # of the rows
 _SCALE_POINTS = 11

@@ -38,6 +38,8 @@ def with_random_slopes(model: FittedModel) -> ModelInput | None:
         ]
         first = not any(each.key == random.key for each in formula.random[: len(widened)])
         fits = first and len(design.columns_of(*added)) <= _MOST_ADDED_SLOPES
+        # Without correlations, a slope about zero would be another model than one about the mean.
+        added = added if random.correlated else [_centered(model, term) for term in added]
         widened.append(
             RandomTerm(random.groups, random.intercept, (*random.terms, *added), random.correlated)
             if fits
@@ -48,6 +50,11 @@ def with_random_slopes(model: FittedModel) -> ModelInput | None:
         if tuple(widened) == formula.random
         else model.input.with_formula(replace(formula, random=tuple(widened)))
     )
+
+
+def _centered(model: FittedModel, term: Term) -> Term:
+    (part,) = term.parts
+    return term if model.design.variables[part.variable].levels else Term((replace(part, centered=True),))
 
 
 def _is_replicated(model: FittedModel, term: Term, units: Ints) -> bool:

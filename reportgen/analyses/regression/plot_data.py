@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.analyses.regression.averaging import Settings, mean_row, probe_points
+from reportgen.analyses.regression.averaging import Settings, averaged_column, probe_points
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.means import averaged, with_limits
 from reportgen.analyses.regression.outline import Outline
@@ -70,10 +70,12 @@ class PlotData:
         model, design = self._model, self._model.design
         slopes = model.fit.equations[0][1:] @ model.fit.coordinates
         values = {name: variable.values for name, variable in design.variables.items()}
-        means, y = mean_row(model.outline, {}, {})[1:], model.fit.data.y
-        for column, slope, mean in zip(design.columns, slopes, means, strict=True):
-            if not set(column.term.variables) & set(shown):
-                y = y - slope * (design.column_values(column, values) - mean)
+        y = model.fit.data.y
+        for column, slope in zip(design.columns, slopes, strict=True):
+            if not set(column.term.variables) <= set(shown):
+                y = y - slope * (
+                    design.column_values(column, values) - averaged_column(model.outline, column, shown)
+                )
         return untransformed(design.formula.outcome, y)
 
     def fitted(self, settings: Sequence[Settings]) -> Floats:

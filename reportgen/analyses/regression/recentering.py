@@ -12,6 +12,8 @@ from reportgen.data.design import Design, untransformed
 from reportgen.families.results import RandomEffects
 from reportgen.formula.terms import Part
 
+_STRAYS = 0.02  # of the rows at each end, which do not bring zero into the data
+
 
 def recentered(model: FittedModel, result: ModelResult) -> Recentered | None:
     design = model.design
@@ -87,8 +89,8 @@ def at_means(model: FittedModel, as_written: Mapping[str, Coefficient], equation
 
 
 def _brackets_zero(design: Design, part: Part) -> bool:
-    values = design.base_values(part.base)
-    return bool(values.min() <= 0 <= values.max())
+    low, high = np.quantile(design.base_values(part.base), [_STRAYS, 1 - _STRAYS], method="nearest")
+    return bool(low <= 0 <= high)
 
 
 def _can_be_recentered(design: Design) -> bool:

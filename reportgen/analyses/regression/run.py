@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from reportgen.analyses.kind import Run
-from reportgen.analyses.regression import contrasts, crude, effects, means
+from reportgen.analyses.regression import contrasts, crude, effects, means, overlap
 from reportgen.analyses.regression.breakdowns import breakdowns
 from reportgen.analyses.regression.curves import curve_tests, with_own_lines
 from reportgen.analyses.regression.dependent_rows import (
@@ -122,8 +122,8 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         pile_up=pile_up(model),
         overshoot=overshoot(model),
         unequal_slopes=dict(unequal_slopes(run, model)),
-        groups_apart=(apart := effects.groups_apart(model)),
-        poor_overlap=effects.poor_overlap(apart),
+        groups_apart=(apart := overlap.groups_apart(model)),
+        poor_overlap=overlap.poor_overlap(apart),
         reversals=crude.reversals(run, model, found),
         simple_slopes=simple_slopes(model),
     )

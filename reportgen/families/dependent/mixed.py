@@ -26,7 +26,7 @@ from reportgen.stats.results import Interval
 from reportgen.stats.spread import breusch_pagan
 from reportgen.support.arrays import Floats
 
-_SD_RATIO = 2.5
+_SD_RATIO = 1.8
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from reportgen.analyses.context import Context
@@ -44,13 +45,26 @@ class Group:
         """Those whose findings the text gives: the last step, or the best of competing models."""
         if self.tie not in ("steps", "compared"):
             return self.models
-        chosen = [self.models[-1]] if self.tie == "steps" else self._leading_rivals()
+        chosen = [self.final_step] if self.tie == "steps" else self._leading_rivals()
         asked = [
             m
             for m in self.models
             if m.spec.contrasts or m.spec.simple_slopes or m.spec.predict or m.spec.crude
         ]
         return list(dict.fromkeys([*chosen, *asked] if self.tie == "compared" else [*asked, *chosen]))
+
+    @property
+    def final_step(self) -> Model:
+        """The last, unless it only tries a higher power and finds none."""
+        steps = self.context.results.comparisons[self.comparisons[0]].steps
+        for before, model in reversed(list(pairwise(self.models))):
+            known = {term.signature for term in before.design.formula.terms}
+            added = [term for term in model.design.formula.terms if term.signature not in known]
+            are_powers = added and all(any(part.power > 1 for part in term.parts) for term in added)
+            test = steps[model.id].test
+            if not (are_powers and test and before.design.columns) or model.notation.significant(test):
+                return model
+        return self.models[0]
 
     @property
     def outcomes(self) -> Inlines:

@@ -269,15 +269,11 @@ class Model:
         return math.prod(self._step_of(part) ** part.power for part in term.parts)
 
     def _step_of(self, part: Part) -> float:
-        if not part.transform:
-            return self.variable(part.variable).per or 1
-        effect = self.result.effects.get(part.variable)
-        is_told = (
-            part.transform in LOGARITHMS
-            and not self.is_measure
-            and len(self.design.bases(part.variable)) == 1
-        )
-        return (self.equations[0].own(effect).step or 1) if effect and is_told else 1
+        """A table of ratios has the steps of the text."""
+        effect, is_single = self.result.effects.get(part.variable), len(self.design.bases(part.variable)) == 1
+        if effect and is_single and not self.is_measure:
+            return self.equations[0].own(effect).step or 1
+        return 1 if part.transform else self.variable(part.variable).per or 1
 
     def is_elasticity(self, part: Part) -> bool:
         outcome = self.design.formula.outcome
@@ -293,7 +289,7 @@ class Model:
     def divisor(self, term: Term) -> int:
         """Of a power in a table, so that its tiny coefficient does not set the decimals of the others."""
         part = term.parts[0]
-        if len(term.parts) > 1 or part.power == 1 or part.transform or self.variable(part.variable).per:
+        if len(term.parts) > 1 or part.power == 1 or part.transform or self._step_of(part) != 1:
             return 1
         results = self.context.results.models.values()  # models that share a table share its lines
         found = [
@@ -321,10 +317,9 @@ class Model:
             return name
         if any(part.power > 1 for part in term.parts):
             return run(name, f" / {numbers.as_typed(scale)}")
-        stepped = [
-            each for part in term.parts if not part.transform and (each := self.variable(part.variable)).per
-        ]
-        steps = [wording.step_name(each.per or 1, self.context.step_unit(each.id)) for each in stepped]
+        sizes = {part.variable: size for part in term.parts if (size := self._step_of(part)) != 1}
+        stepped = list(map(self.variable, sizes))
+        steps = [wording.step_name(size, self.context.step_unit(key)) for key, size in sizes.items()]
         count = sum(not self.variable(name).levels for name in term.variables)
         is_clear = len(stepped) == count or self.context.is_year(stepped[0].id)
         return run(name, f" (per {' × '.join(steps)}{'' if is_clear else f' of {stepped[0].label}'})")

@@ -99,9 +99,18 @@ def step_words(model: Model, name: str, step: float) -> str:
     if base.transform and not others:
         if base.transform not in LOGARITHMS:
             return "unit of its square root"
-        shifted = f" after {'adding' if base.shift > 0 else 'subtracting'} {model.shift(base)}"
-        return fold_name(base, step) + (shifted if base.shift else "")
+        fold, sign = fold_name(base, step), "+" if base.shift > 0 else numbers.MINUS
+        shifted = f" {'of' if fold == 'doubling' else 'in'} ({model.variable(name).label} {sign} {model.shift(base)})"
+        return fold + (shifted if base.shift else "")
     return wording.step_name(step, model.context.step_unit(name))
+
+
+def row_name(model: Model, name: str, step: float) -> str:
+    """For a table: age (per 10 years), dose plus 1 (per doubling)."""
+    base, *others = model.design.bases(name)
+    if base.transform in LOGARITHMS and not others:
+        return f"{model.shifted_label(base)} (per {fold_name(base, step)})"
+    return f"{model.variable(name).label} (per {step_words(model, name, step)})"
 
 
 def _is_extreme(found: Coefficient) -> bool:
@@ -179,14 +188,14 @@ def stated(
     per: str = "",
     qualifier: str = "",
     signed: bool = False,
-    brief: bool = False,
+    long_unit: bool = True,
 ) -> Inlines:
     """With its interval. It has a symbol if a table has the same number; else, unless `signed`, it says 'by'.
 
-    If `brief`, as in a list, a long unit is left to the table.
+    Without `long_unit`, as in a list, a unit of many words is left to the table.
     """
     is_long = len(wording.difference("", model.context.unit(model.outcome.id)).split()) > 2
-    notation, size = model.notation, Size(model, found, has_unit=not (brief and is_long))
+    notation, size = model.notation, Size(model, found, has_unit=long_unit or not is_long)
     if not model.is_measure:
         text = printed_ratio(model, found)
         estimate = run(qualifier, equals(model.ratio_symbol, text.value))

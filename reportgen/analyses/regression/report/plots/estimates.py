@@ -37,7 +37,7 @@ def _rows(model: Model) -> Iterator[tuple[str, Coefficient, float]]:
         if effect.per_step and effect.step and model.is_measure and not model.spec.by:
             yield f"{variable.label} (per SD)", effect.per_step, model.arrays.spread(name) / effect.step
         elif effect.per_step and effect.step:
-            yield f"{variable.label} (per {sizes.step_words(model, name, effect.step)})", effect.per_step, 1
+            yield sizes.row_name(model, name, effect.step), effect.per_step, 1
 
 
 def estimates_figure(models: list[Model]) -> Illustration | None:

@@ -11,6 +11,7 @@ from reportgen.analyses.regression.report.plots import layers as draw
 from reportgen.analyses.regression.report.plots.estimates import estimates_figure
 from reportgen.analyses.regression.report.plots.moderation import category_figure, interaction_figure
 from reportgen.analyses.regression.report.tables.effects import in_model
+from reportgen.analyses.regression.results import deciding_p
 from reportgen.apa import wording
 from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered
 from reportgen.document.inlines import fill, series
@@ -41,6 +42,8 @@ def main_figure(group: Group) -> Illustration | None:
             if is_curved or group.tie == "outcomes" or len(drawn) > _MOST_SERIES
             else estimates_figure(drawn)
         )
+    if group.tie == "steps":
+        models = models[: models.index(group.final_step) + 1]
     if group.tie == "steps" and len(models) > 1 and not models[-1].spec.focus:
         earlier = set(models[0].design.formula.terms)
         added = {
@@ -103,7 +106,9 @@ def interaction_to_show(model: Model) -> list[str]:
     candidates = [
         *(
             list(dict.fromkeys([each.of, *each.by]))
-            for each in sorted(probed, key=lambda each: -len(each.by))
+            for each in sorted(
+                probed, key=lambda each: (-len(each.by), deciding_p(model.result.effects[each.effect]) or 0)
+            )
         ),
         *within,
         *(names for names in crossed if len(names) <= 3),
@@ -191,13 +196,16 @@ def _bulk(model: Model, name: str) -> Mask:
 
 
 def _extrapolation_note(model: Model, names: list[str]) -> str | None:
-    """Without points, nothing shows where a curve leaves the data."""
     vif, terms = model.result.diagnostics.vif, model.outline.effect_terms
     numbers = (
         name for name in names if name in terms and not (model.variable(name).levels or model.is_curved(name))
     )
-    if draw.has_points(model, names[:1]) or all(vif.get(terms[name].key, 1) < _ENTANGLED for name in numbers):
+    if all(vif.get(terms[name].key, 1) < _ENTANGLED for name in numbers):
         return None
+    if draw.has_points(model, names[:1]):
+        return (
+            "The predictors are strongly correlated, so adjusted values can lie outside the observed range."
+        )
     return "The predictors are strongly correlated, so the ends of a curve describe rarely observed combinations."
 
 

@@ -9,9 +9,10 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.apa import figure_parts, wording
 from reportgen.data.design import transformed, untransformed
 from reportgen.figures.plot import Axis, Band, Curve, Estimates, Layer, Points, Traces
+from reportgen.formula.terms import Part
 from reportgen.support.arrays import Floats, Ints, Mask
 
-_GRID = 40
+_GRID, _LINE_POINTS = 40, 8
 _MOST_TRACES = 60
 _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
 _WIDE = 3  # the ratio of a predictor's ends from which it may be drawn on a log axis
@@ -145,9 +146,9 @@ def data_layers(
     levels, units = model.variable(shown[0]).levels, model.arrays.units
     if units is None or not shows_units(model):
         return [figure_parts.points(x, y, series, faint or bool(levels) or len(x) > figure_parts.CROWDED)]
-    joined = not _has_straight_traces(model, shown[0])
+    scale = model.design.bases(shown[0])[0] if _has_straight_traces(model, shown[0]) else None
     outcome = model.design.formula.outcome
-    layer = _unit_means(x, transformed(outcome, y), units[rows], series, joined)
+    layer = _unit_means(x, transformed(outcome, y), units[rows], series, scale)
     return [replace(layer, y=untransformed(outcome, layer.y))]
 
 
@@ -158,8 +159,8 @@ def _has_straight_traces(model: Model, name: str) -> bool:
     return len(np.unique(model.arrays.values(name))) > _MOST_JOINED
 
 
-def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, joined: bool) -> Points | Traces:
-    """Each unit's means, joined into a line if it has several; with many values of x, each unit's own straight line."""
+def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, scale: Part | None) -> Points | Traces:
+    """Each unit's means, joined into a line if it has several; with `scale`, each unit's own straight line on it."""
     values, positions = np.unique(x, return_inverse=True)
     cells, members = np.unique(units * len(values) + positions, return_inverse=True)
     means, owners, at = (
@@ -174,17 +175,20 @@ def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, joined: b
     order = np.argsort(np.bincount(owners, means)[distinct] / np.bincount(owners)[distinct], kind="stable")
     drawn = distinct[order[np.unique(np.linspace(0, len(order) - 1, _MOST_TRACES).round().astype(int))]]
     kept = np.isin(owners, drawn)
-    if joined:
+    if scale is None:
         return Traces(at[kept], means[kept], owners[kept], series)
-    lines = [(unit, x[units == unit], y[units == unit]) for unit in drawn]
-    ends = [
-        (unit, end, np.polyval(np.polyfit(own - own.mean(), outcome, 1), end - own.mean()))
-        for unit, own, outcome in lines
-        if np.ptp(own)
-        for end in (own.min(), own.max())
-    ]
-    unit, ends_x, ends_y = map(np.array, zip(*ends, strict=True))
-    return Traces(ends_x, ends_y, unit, series)
+    lines = [_own_line(x[units == unit], y[units == unit], scale) for unit in drawn]
+    along, fitted = np.concatenate(lines, axis=1)
+    return Traces(along, fitted, np.repeat(drawn, _LINE_POINTS), series)
+
+
+def _own_line(x: Floats, y: Floats, scale: Part) -> Floats:
+    """With points along it, since it may bend on the figure's axes."""
+    x = transformed(scale, x)
+    along = np.linspace(x.min(), x.max(), _LINE_POINTS)
+    return np.array(
+        [untransformed(scale, along), np.polyval(np.polyfit(x - x.mean(), y, 1), along - x.mean())]
+    )
 
 
 def data_note(
@@ -194,9 +198,8 @@ def data_note(
     if not has_points(model, shown):
         return None
     others = [name for name in model.design.formula.predictors if name not in shown]
-    is_adjusted = any(not set(term.variables) & set(shown) for term in model.design.formula.terms)
     adjusted = (
-        f", adjusted for the other {'predictors' if len(others) > 1 else 'predictor'}" if is_adjusted else ""
+        f", adjusted for the other {'predictors' if len(others) > 1 else 'predictor'}" if others else ""
     )
     if not shows_units(model):
         marks = "Small points" if model.variable(shown[0]).levels else "Points"

@@ -182,7 +182,7 @@ def _name(model: Model, column: DesignColumn) -> Inlines:
     if len(column.levels) > 1 or part.power > 1:
         return model.tabulated_name(column.term, name)
     if model.is_told_per_doubling(column.term):
-        return run(f"{variable.label} (per {sizes.step_words(model, variable.id, step)})")
+        return run(sizes.row_name(model, variable.id, step))
     if part.transform or variable.levels:
         return name
     if step != 1 or (variable.unit and not model.is_measure):
@@ -221,7 +221,7 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
                 )
             )
         elif effect.per_step and effect.step:
-            label = f"{variable.label} (per {sizes.step_words(model, name, effect.step)})"
+            label = sizes.row_name(model, name, effect.step)
             lines.append((("average", name), Line(label, cells_of(model, effect.per_step, digits), 1)))
     if lines:
         yield from [(("average",), Line("Average effects")), *lines]

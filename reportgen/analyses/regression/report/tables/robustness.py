@@ -40,10 +40,12 @@ def _effect_lines(model: Model, decimals: int, indent: int) -> Iterator[Line[_Ce
 
     fits = {"": model.result.effects} | {name: each.effects for name, each in model.result.robustness.items()}
     for key, term in model.outline.effect_terms.items():
+        if term.is_main and key in model.outline.focal_terms and key not in model.reported_terms:
+            continue  # the average of a rise and a fall
         effect, name = model.result.effects[key], term.variables[0]
         label: Content = model.term_name(term)
         if effect.step and (effect.step != 1 or term.parts[0].transform):
-            label = f"{model.variable(name).label} (per {sizes.step_words(model, name, effect.step)})"
+            label = sizes.row_name(model, name, effect.step)
         elif key not in model.design.variables:
             label = model.tabulated_name(term, model.term_name(term))
         elif len(term.parts) == 1 and effect.differences:

@@ -57,7 +57,7 @@ def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Senten
         if before and is_lost and not improved:
             yield from main_effect(Voice(previous, f"in {previous.name}"), name, before)
         elif at_first and is_slope and name in focus and name not in last.result.reversals:
-            yield Voice(first).claim([slope(first, name, at_first)], f"in {first.name}")
+            yield Voice(first).claim([slope(Voice(first), name, at_first)], f"in {first.name}")
 
 
 def _only_together(model: Model) -> Iterator[Sentence]:
@@ -133,7 +133,7 @@ def _reversals(model: Model) -> Iterator[Sentence]:
             )
             claim = comparing.two_groups(voice, name, pair, turned[level], statistics, None)
         else:
-            claim = slope(model, name, unadjusted)
+            claim = slope(voice, name, unadjusted)
         label = wording.in_sentence(model.variable(name).label)
         yield Sentence(
             "findings.reversed",

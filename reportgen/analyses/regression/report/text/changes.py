@@ -14,7 +14,7 @@ from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
-_LARGE_SHIFT, _HUGE_SHIFT = 0.25, 0.5  # of an estimate; a large one must also exceed its standard error
+_FAR = ((0.5, 0), (0.25, 1), (0.1, 4))  # each is a share of the estimate, and a number of standard errors
 _SUGGESTIVE = 1.65  # standard errors
 _BLURRED = 2  # as a ratio of standard errors
 
@@ -53,7 +53,7 @@ def _is_among(step: Change, effects: list[Change]) -> bool:
 def effect_name(model: Model, term: Term) -> Inlines:
     label = wording.in_sentence(model.variable(term.variables[0]).label)
     if term.is_main and model.outline.is_experiment:
-        return fill("main effect of {}" if len(model.outline.focus) > 1 else "difference by {}", label)
+        return fill("main effect of {}" if model.is_averaged(term) else "difference by {}", label)
     if term.is_main:
         return fill("{}association with {}", "average " if model.is_averaged(term) else "", label)
     first, *rest = model.effect_name(term)
@@ -84,7 +84,7 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
         size = _beside_reported(model, term, before, after) if is_moved or kind == "lost" else ()
         if kind == "blurred" and before.se and after.se:
             size = fill("with an *SE* {} times as large", numbers.fixed(after.se / before.se, 1))
-        is_new_slope = kind == "gained" and after.estimate and not after.differences
+        is_new_slope = kind == "gained" and after.estimate and not after.differences and model.is_measure
         yield Change(
             "effect",
             effect_name(model, term),
@@ -111,11 +111,10 @@ def _shift(model: Model, refit: Refit, key: str) -> str | None:
         key in each.changed for name, each in model.result.robustness.items() if _can_gain(model, name)
     )
     change = _relative_change(before, after)
-    is_far = abs(change) > _HUGE_SHIFT or (
-        abs(change) > _LARGE_SHIFT and abs(change * before.estimate) > before.se
-    )
+    errors = abs(change * before.estimate) / before.se
+    is_far = any(abs(change) > share and errors > least for share, least in _FAR)
     # An estimate that falls short of significance may still look large.
-    collapses = abs(before.estimate) > _SUGGESTIVE * before.se and change < -_HUGE_SHIFT
+    collapses = abs(before.estimate) > _SUGGESTIVE * before.se and change < -0.5
     if (is_finding and is_far) or collapses:
         return "stronger" if change > 0 else "weaker" if change > -1 else "flipped"
     return "blurred" if is_finding and refit.slopes_added and after.se > _BLURRED * before.se else None

@@ -1,5 +1,7 @@
 """Which robustness checks the text goes by, and what it calls them."""
 
+import numpy as np
+
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.results import Refit
 from reportgen.apa import numbers, wording
@@ -7,6 +9,7 @@ from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
 
 _FEWEST_GROUPS = 20
+_MANY_TRIALS = 0.1
 
 
 def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
@@ -24,7 +27,7 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
         return Sentence("cautions.within_units", predictors=labels, units=model.units(grouping).plural)
     if name == "without_influential":
         observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
-        return Sentence("cautions.without", observations=observations)
+        return Sentence("cautions.without", observations=observations, share=_share_of_trials(model, refit))
     slopes = [model.variable(each).label for each in refit.slopes_added]
     return Sentence(
         "cautions.refit",
@@ -40,6 +43,15 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
             for term in each.terms
         ),
     )
+
+
+def _share_of_trials(model: Model, refit: Refit) -> str:
+    """A few rows of counts can be most of the sample."""
+    if not model.spec.trials:
+        return ""
+    trials = model.arrays.values(model.spec.trials)
+    share = float(trials[np.isin(model.arrays.cases, refit.cases_removed)].sum() / trials.sum())
+    return f"{numbers.share(share)} of the {model.trials_noun}" if share > _MANY_TRIALS else ""
 
 
 def checks_of(model: Model) -> dict[str, Refit]:

@@ -30,7 +30,7 @@ def difference_statistics(
         fill("*M*~diff~" if experiment or is_contrast else "*b*"),
         qualifier="" if experiment else qualifier,
         signed=signed,
-        brief=brief,
+        long_unit=not brief,
     )
     robust = sizes.robust_label(model) if experiment and effect and not model.result.clusters else ""
     if experiment and effect and len(model.result.effects) > 1:
@@ -104,11 +104,7 @@ def omnibus(
 
 def other_orders(model: Model, name: str) -> list[str]:
     """The factors at some level of which another of its groups is highest or lowest."""
-
-    def ends(means: Mapping[str, float]) -> tuple[str, str]:
-        return max(means, key=means.__getitem__), min(means, key=means.__getitem__)
-
-    overall = ends({key: each.estimate for key, each in model.result.marginal_means[name].items()})
+    overall = ends(model, name)
     unlike = []
     for key, cells in model.result.cell_means.items():
         names = key.split(",")
@@ -119,7 +115,7 @@ def other_orders(model: Model, name: str) -> list[str]:
                 for each in model.variable(name).levels:
                     keys = {name: each.key, other.id: level.key}
                     own[each.key] = cells[",".join(keys[part] for part in names)].estimate
-                unlike += [wording.in_sentence(other.label)] if ends(own) != overall else []
+                unlike += [wording.in_sentence(other.label)] if _ends(own) != overall else []
     return list(dict.fromkeys(unlike))
 
 
@@ -213,11 +209,13 @@ def against_reference(
     )
     if len(directed) == len(differences) and not (higher and lower):
         higher, lower = (run("in every other group") if side else () for side in (higher, lower))
-    ends = [end(directed, key=lambda key: directed[key].estimate) for end in (min, max)]
+    outermost = [end(directed, key=lambda key: directed[key].estimate) for end in (min, max)]
     named = level_names.level_name if level_names.are_codes(variable) else level_names.level_label
-    amounts = [f"{_amount(model, directed[key])} ({named(variable, model.level(name, key))})" for key in ends]
+    amounts = [
+        f"{_amount(model, directed[key])} ({named(variable, model.level(name, key))})" for key in outermost
+    ]
     sizes_given = Sentence(
-        "groups.span", ratio=_ratio_name(model, directed[ends[0]]), low=amounts[0], high=amounts[1]
+        "groups.span", ratio=_ratio_name(model, directed[outermost[0]]), low=amounts[0], high=amounts[1]
     )
     return voice.tell(
         "groups.many_levels", again=True, reference=reference, higher=higher, lower=lower, span=sizes_given
@@ -228,15 +226,25 @@ def extremes(voice: Voice, name: str) -> Sentence:
     return voice.tell("groups.extremes", again=True, ends=ends_of(voice, name))
 
 
+def _ranked(model: Model, name: str, probe: Probe | None) -> dict[str, float]:
+    if not probe and name in model.result.marginal_means:  # as a table or figure would show them
+        return {key: each.estimate for key, each in model.result.marginal_means[name].items()}
+    differences = model.own(probe.effect if probe else model.result.effects[name]).differences or {}
+    return {key: each.estimate for key, each in differences.items()} | {model.design.reference(name).key: 0.0}
+
+
+def ends(model: Model, name: str, probe: Probe | None = None) -> tuple[str, str]:
+    """The highest level and the lowest."""
+    return _ends(_ranked(model, name, probe))
+
+
+def _ends(means: Mapping[str, float]) -> tuple[str, str]:
+    return max(means, key=means.__getitem__), min(means, key=means.__getitem__)
+
+
 def ends_of(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
     model, variable = voice.model, voice.model.variable(name)
-    differences = model.own(probe.effect if probe else model.result.effects[name]).differences or {}
-    ranked = {key: each.estimate for key, each in differences.items()} | {
-        model.design.reference(name).key: 0.0
-    }
-    if not probe and name in model.result.marginal_means:  # as a table or figure would show them
-        ranked = {key: each.estimate for key, each in model.result.marginal_means[name].items()}
-    top, bottom = max(ranked, key=ranked.__getitem__), min(ranked, key=ranked.__getitem__)
+    top, bottom = _ends(ranked := _ranked(model, name, probe))
     highest, lowest = (group_names.in_group(variable, model.level(name, key)) for key in (top, bottom))
     within = probe.positions if probe else {}
     high, low = (voice.mean(name, key, within, always=True) for key in (top, bottom))

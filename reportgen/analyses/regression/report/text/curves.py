@@ -10,7 +10,7 @@ from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, Effect
 from reportgen.apa import group_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import joined, run
+from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
@@ -161,15 +161,17 @@ def _at(model: Model, name: str, value: float) -> str:
         return f"around {setting}"
     if variable.unit:
         return f"at about {setting}"
+    if things := nouns.counted_thing(variable.label):
+        return f"at about {wording.quantity(setting, things)}"
     label = wording.in_sentence(variable.label)
     return f"where {label} {'were' if nouns.is_plural(label) else 'was'} about {setting}"
 
 
-def _changes(model: Model, slopes: list[Effect]) -> tuple[Inlines | None, list[dict[str, object]]]:
+def _changes(model: Model, slopes: list[Effect]) -> tuple[Inlines | None, list[dict[str, Content]]]:
     """What kind of ratio they are, if any, and each with its statistics."""
     found = [each.per_step for each in slopes if each.per_step]
     as_ratios = not model.is_measure or any(sizes.Size(model, each).is_factor for each in found)
-    changes: list[dict[str, object]] = []
+    changes: list[dict[str, Content]] = []
     for each in found:
         size = sizes.Size(model, each)
         text = sizes.printed_ratio(model, each) if as_ratios else size.printed(signed=True)
@@ -187,19 +189,23 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
     average = model.own(model.result.effects[name]) if name in model.reported_terms else None
     step = sizes.step_words(model, name, slopes[0].step or 1)
     ratio, changes = _changes(model, [*slopes, *filter(None, [average])])
+    is_named = not model.variable(name).unit or step.startswith(("doubling", "10%", "tenfold"))
     points = [
-        Sentence("curves.point", at=conditions.stretch(model, probe, named=not index), **change)
+        Sentence(
+            "curves.point",
+            at=conditions.stretch(model, probe, named=is_named and not index),
+            size=wording.with_step(run(change["size"]), "" if index else step),
+            statistics=change["statistics"],
+        )
         for index, (probe, change) in enumerate(zip(breakdown.probes, changes, strict=False))
     ]
-    return voice.say(
-        "curves.slopes_along",
+    on_average = Sentence(
+        "curves.average_change",
         ratio=ratio,
-        response=voice.response,
-        step=f"{step} in {wording.in_sentence(model.variable(name).label)}"
-        if step.endswith("increase")
-        else step,
-        points=points,
-        average=Sentence("curves.average_change", ratio=ratio, rows=model.context.row.plural, **changes[-1])
-        if average
-        else None,
+        rows=model.context.row.plural,
+        size=wording.with_step(run(changes[-1]["size"]), step),
+        statistics=changes[-1]["statistics"],
+    )
+    return voice.say(
+        "curves.slopes_along", ratio=ratio, points=points, average=on_average if average else None
     )

@@ -19,6 +19,7 @@ from reportgen.analyses.regression.report.text.main_effects import (
 from reportgen.analyses.regression.report.text.nulls import not_significant
 from reportgen.analyses.regression.report.text.selection import is_superseded, is_told, varies
 from reportgen.analyses.regression.report.text.voice import Voice
+from reportgen.analyses.regression.results import deciding_p
 from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined
@@ -35,7 +36,7 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
     terms = {key: term for key, term in model.reported_terms.items() if not is_superseded(model, term)}
     higher = sorted(
         (key for key in terms if not terms[key].is_main),
-        key=lambda key: (-len(terms[key].parts), -sum(p.power for p in terms[key].parts)),
+        key=lambda key: (-len(terms[key].parts), -sum(p.power for p in terms[key].parts), _rank(model, key)),
     )
     leading = [key for key in higher if sizes.is_directed(model, effects[key])]
     main = [key for key in terms if terms[key].is_main]
@@ -58,6 +59,13 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
     )
     sentences += _effects(voice, [key for key in told if key not in (*early, *listed)])
     return [*sentences, *adjustment(model)]
+
+
+def _rank(model: Model, key: str) -> float:
+    """Of significant interactions, the clearest comes first."""
+    effect = model.result.effects[key]
+    is_ranked = len(model.outline.effect_terms[key].parts) > 1 and sizes.is_directed(model, effect)
+    return (deciding_p(effect) or 0) if is_ranked else 1
 
 
 def _effects(voice: Voice, keys: list[str]) -> Iterator[Sentence]:

@@ -172,7 +172,7 @@ def _single(voice: Voice, name: str, effect: Effect, qualifier: str, level: str 
     """Of a factor with several differences, that of `level`."""
     model = voice.model
     if not effect.differences:
-        return slope(model, name, effect, qualifier)
+        return slope(voice, name, effect, qualifier)
     level = level or next(iter(effect.differences))
     found, pair = effect.differences[level], (level, model.design.reference(name).key)
     statistics = comparing.difference_statistics(model, found, effect, qualifier)

@@ -18,7 +18,7 @@ from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import Term
+from reportgen.formula.terms import Part, Term
 
 
 def _has_plain_size(model: Model, term: Term) -> bool:
@@ -26,7 +26,7 @@ def _has_plain_size(model: Model, term: Term) -> bool:
     steps = {name: effect.step for name in term.variables if (effect := model.result.effects.get(name))}
     is_plain = not any(part.transform for part in term.parts) and model.divisor(term) == 1
     is_plain = is_plain and not (len(term.parts) == 1 and model.step(term) != 1)
-    return is_plain and all(step in (None, model.variable(name).per or 1) for name, step in steps.items())
+    return is_plain and all(step in (None, model.step(Term((Part(name),)))) for name, step in steps.items())
 
 
 def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") -> Inlines:
@@ -80,7 +80,7 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
     )
     if len(numbers) == 2 and step != 1:
         steps = (
-            wording.difference(f"{model.variable(each).per or 1:,g}", model.context.step_unit(each))
+            wording.difference(f"{model.step(Term((Part(each),))):,g}", model.context.step_unit(each))
             for each in numbers
         )
         estimate = fill("{} for steps of {}", estimate, series(steps))

@@ -196,10 +196,6 @@ def details(group: Group) -> Iterator[Sentence]:
         final = group.described[-1]
         subject = {"alone": "it", "steps": "the final model"}.get(group.tie, "each model")
         yield from random_effects(final, subject, with_counts=group.tie in ("alone", "steps"))
-    # Over repeated rows, a total of things such as pupils would count each of them many times.
-    is_repeated = bool(
-        model.spec.exposure and context.results.data.units and not model.variable(model.spec.exposure).unit
-    )
     if model.spec.exposure:
         exposure_name = wording.as_count(model.variable(model.spec.exposure))
         yield Sentence(
@@ -207,14 +203,15 @@ def details(group: Group) -> Iterator[Sentence]:
             exposure=wording.in_sentence(exposure_name),
             unit=model.rate_unit,
         )
-    if result.total and result.total.exposure and group.tie not in ("outcomes", "levels") and not is_repeated:
-        exposure, variable = Noun(model.exposure_unit), model.variable(model.spec.exposure or "")
+    if result.total and result.total.exposure and group.tie not in ("outcomes", "levels"):
+        # A total of the exposure would count a population again in every year.
         counted = wording.as_count(model.outcome).partition("number of ")[2]
+        rate = (result.total.events or 0) / result.total.exposure * model.outline.rate_step
         yield Sentence(
             "model.totals",
             events=f"{result.total.events:,} {counted or 'events'}",
-            exposure=wording.total(result.total.exposure, variable.unit or exposure.plural),
-            of=variable.label if variable.unit else None,
+            rate=numbers.fixed(rate, numbers.decimals_for(rate, model.notation.decimals)),
+            unit=model.rate_unit,
         )
     sizes = [each.n for key, cells in result.groups.items() if "," in key for each in cells.values()]
     if (

@@ -21,9 +21,12 @@ _MOST_NAMED = 2  # follow-ups that one check changed
 def robustness(group: Group) -> list[Sentence]:
     """Where any check changed a finding, the text reassures only about rows that were flagged as influential."""
     # Of steps, only these checks are repeated for the steps' own tests.
-    is_partial = group.tie == "steps" and any(
-        not (name in ("hc3", "classical") or refit.cases_removed)
-        for name, refit in checks_of(group.models[-1]).items()
+    is_partial = group.tie == "steps" and (
+        group.final_step is not group.models[-1]
+        or any(
+            not (name in ("hc3", "classical") or refit.cases_removed)
+            for name, refit in checks_of(group.models[-1]).items()
+        )
     )
     is_placed = is_partial or len(group.described) > 1
     checked = [_Checked(model, _place(group, model) if is_placed else "") for model in group.described]

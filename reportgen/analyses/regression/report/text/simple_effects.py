@@ -75,10 +75,10 @@ def _slopes(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> 
     model = voice.model
     if places[0].startswith(("with ", "without ")):  # "with age with smoking" would be two predictors
         for probe, place in zip(probes, places, strict=True):
-            yield voice.claim([slope(model, name, model.own(probe.effect))], place)
+            yield voice.claim([slope(voice, name, model.own(probe.effect))], place)
         return
     claims = [
-        slope(model, name, model.own(probe.effect), place=place)
+        slope(voice, name, model.own(probe.effect), place=place)
         for probe, place in zip(probes, places, strict=True)
     ]
     significant, others = ([each for each in claims if bool(each.verb) == wanted] for wanted in (True, False))
@@ -125,9 +125,15 @@ def _joint_tests(
     voice: Voice, breakdown: Breakdown, probes: list[Probe], places: list[str]
 ) -> Iterator[Sentence]:
     model, name = voice.model, breakdown.of
-    others = []
+    others, alike = [], []
+    significant = [probe for probe in probes if sizes.is_directed(model, model.own(probe.effect))]
+    has_one_order = len({comparing.ends(model, name, probe) for probe in significant}) == 1
+    is_merged = has_one_order and len(significant) > 1 and model.outline.is_experiment
     for probe, place in zip(probes, places, strict=True):
         effect = model.own(probe.effect)
+        if is_merged and probe in significant:
+            alike.append(joined(", ", [place, sizes.with_eta2(model, effect)]))
+            continue
         if effect.test and not sizes.is_directed(model, effect):
             others.append(joined(", ", [place, sizes.with_eta2(model, effect)]))
             continue
@@ -138,10 +144,14 @@ def _joint_tests(
         )
         if is_detailed and not has_ends:
             yield comparing.against_reference(voice, name, effect.differences or {})
-    if others:
-        yield voice.tell(
-            "groups.no_omnibus", factor=wording.in_sentence(model.variable(name).label), places=others
+    factor = wording.in_sentence(model.variable(name).label)
+    if alike:
+        highest, lowest = (
+            comparing.in_groups(model, name, [key]) for key in comparing.ends(model, name, significant[0])
         )
+        yield voice.tell("groups.alike_omnibus", factor=factor, places=alike, highest=highest, lowest=lowest)
+    if others:
+        yield voice.tell("groups.no_omnibus", factor=factor, places=others)
 
 
 def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:

@@ -4,7 +4,7 @@ import re
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text.voice import Claim
+from reportgen.analyses.regression.report.text.voice import Claim, Voice
 from reportgen.analyses.regression.results import Effect
 from reportgen.apa import wording
 from reportgen.document.inlines import fill, joined
@@ -15,7 +15,13 @@ _PERIODIC = re.compile(r"annual|(year|month|week|dai|hour)ly|per (year|month|wee
 
 
 def slope_statistics(
-    model: Model, name: str, effect: Effect, qualifier: str = "", brief: bool = False, signed: bool = False
+    model: Model,
+    name: str,
+    effect: Effect,
+    qualifier: str = "",
+    brief: bool = False,
+    signed: bool = False,
+    long_unit: bool = True,
 ) -> Inlines:
     found = sizes.single(effect)
     assert found and effect.step
@@ -36,16 +42,17 @@ def slope_statistics(
         and not model.context.is_year(name)
     ):
         step += f" of {model.variable(name).label}"
-    estimate = sizes.stated(model, found, symbol, step, qualifier, signed, brief)
+    estimate = sizes.stated(model, found, symbol, step, qualifier, signed, long_unit and not brief)
     return joined(", ", [estimate, sizes.tested(model, found, brief)])
 
 
-def slope(model: Model, name: str, effect: Effect, qualifier: str = "", place: str = "") -> Claim:
+def slope(voice: Voice, name: str, effect: Effect, qualifier: str = "", place: str = "") -> Claim:
+    model = voice.model
     sign, predictor = sizes.sign(model, effect), wording.in_sentence(model.variable(name).label)
     parts = {
         "sign": sign,
         "predictor": predictor,
-        "statistics": slope_statistics(model, name, effect, qualifier),
+        "statistics": slope_statistics(model, name, effect, qualifier, long_unit=voice.takes_unit()),
     }
     return (
         Claim("interactions.slope_at", sign, parts | {"place": place})

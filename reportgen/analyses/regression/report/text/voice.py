@@ -33,6 +33,7 @@ class Voice:
     opening: str = ""  # goes before its first finding: in Step 3
     has_given_reference: bool = False  # the category of a multinomial outcome
     _given_means: set[tuple[str, ...]] = field(default_factory=set)
+    _has_given_unit: bool = False
     _has_named_response: bool = False
     _has_antecedent: bool = False  # whether the last sentence had the response, by name, as its subject
 
@@ -49,6 +50,11 @@ class Voice:
         self._has_named_response = True
         self._has_antecedent = is_name and not any(parts.get(each) for each in _SECOND_SUBJECTS)
         return sentence
+
+    def takes_unit(self) -> bool:
+        """Only the first slope needs a long unit."""
+        is_first, self._has_given_unit = not self._has_given_unit, True
+        return is_first
 
     def interrupt(self) -> None:
         """Another voice has spoken, so a pronoun would refer to its subject."""
