@@ -97,6 +97,8 @@ def is_unit(column: UnusedColumn, rows: Ints, variables: Sequence[Variable], by_
     sizes = np.bincount(codes)
     if any(_is_recoding(variable, rows, codes) for variable in variables):
         return False
+    if len(sizes) >= _FEWEST_UNITS and _rises_with(variables[0], rows, codes):
+        return False
     if is_named_like_id(units.column):
         return holds_ids(units.column, units.keys)
     if len(sizes) < _FEWEST_UNITS or sizes[sizes > 1].sum() < _NEARLY_ALL * len(rows):
@@ -145,6 +147,13 @@ def _is_recoding(variable: Variable, rows: Ints, codes: Ints) -> bool:
     # A trait such as weight can differ for every unit, but does not then rise in even steps.
     steps = np.diff(np.sort(each))
     return bool(steps.all() and (variable.levels or (len(steps) > 1 and np.allclose(steps, steps[0]))))
+
+
+def _rises_with(outcome: Variable, rows: Ints, codes: Ints) -> bool:
+    """Whether the outcome is the column in other units."""
+    values, each = outcome.values[rows], np.zeros(codes.max() + 1)
+    each[codes] = values
+    return bool((each[codes] == values).all() and abs(np.sign(np.diff(each)).sum()) == len(each) - 1)
 
 
 def _rough_residuals(variables: Sequence[Variable], rows: Ints) -> Floats:

@@ -1,6 +1,8 @@
 """Pieces that several figures share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from reportgen.apa.level_names import level_label
 from reportgen.apa.wording import axis_label, sentence_text
@@ -28,6 +30,10 @@ def illustration(
     """The anchor and the title's case are set when the figure is used."""
     if thinned:
         notes += ("Only a sample of the points is drawn, and it includes the outlying ones.",)
+    panels = filter(None, plot.panels if isinstance(plot, Plot) else ())
+    layers = (layer for panel in panels for layer in panel.layers)
+    if any(isinstance(layer, Points) and layer.tied for layer in layers):
+        notes += ("Where many points coincide, they are jittered.",)
     note = joined(" ", dict.fromkeys(run(note) for note in notes if note))
     return Illustration(Figure("", run(title), alt_text, note), plot)
 
@@ -37,6 +43,14 @@ def points(
 ) -> Points:
     rows = visible_rows(x, y, most)
     return Points(x[rows], y[rows], series, faint=faint)
+
+
+def scatter(
+    x: Floats, y: Floats, series: int | None = None, faint: bool = False, most: int = MOST_POINTS
+) -> Points:
+    """Of two numbers, which may have so few values that one dot would stand for many rows."""
+    layer = points(x, y, series, faint, most)
+    return replace(layer, tied=2 * len(np.unique(layer.x + 1j * layer.y)) < len(layer.x))
 
 
 def axis_of(variable: Variable, is_year: bool = False) -> Axis:

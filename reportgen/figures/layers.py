@@ -15,6 +15,7 @@ from reportgen.support.arrays import Floats, Mask
 
 BAND_OPACITY = 0.16
 GREY, _POINT_GREY = "#6b6b6b", "#333333"
+_JITTER = 0.02  # of the range, for points that coincide
 _DENSE = 200  # points in a square of 100 pt
 _BAND_VERTICES = 200
 _SHORT_BAR = 7  # points; a marker of the usual size would hide it
@@ -107,6 +108,8 @@ class Layers:
                 slot = self.size[along] / len(axis.categories)
                 reach = 0.3 * self.step / slot if layer.series in self.shifts else 0.15
                 values[along] = values[along].round() + random.uniform(-reach, reach, values.shape[1])
+            elif layer.tied and not (axis.categories or axis.log) and values.size:
+                values[along] += np.ptp(values[along]) * random.uniform(-_JITTER, _JITTER, values.shape[1])
         size, opacity, white = (
             float(np.interp(np.log10(self.crowding or 1), range(5), steps))
             for steps in ([5, 4.2, 3, 2.1, 1.3], [0.9, 0.8, 0.65, 0.5, 0.4], [0, 0, 0.2, 0.38, 0.38])

@@ -25,6 +25,7 @@ class Points:
     series: int | None = None  # indexes the plot's legend
     labels: Mapping[int, str] = field(default_factory=dict)  # by position in x and y
     faint: bool = False  # raw data behind estimates; on a categorical axis they are jittered when drawn
+    tied: bool = False  # most coincide, so they are jittered on numeric axes too
 
 
 @dataclass(frozen=True, eq=False)

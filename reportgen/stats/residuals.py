@@ -13,6 +13,7 @@ from reportgen.stats.results import Test
 from reportgen.support.arrays import Floats, Ints
 
 SHAPIRO_MOST = 5000
+LEAST_SHARE = 0.01  # of the residual variation, for a curve
 
 
 def shapiro_wilk(values: Floats) -> Test | None:
@@ -63,9 +64,9 @@ class Curvature:
     share: float  # of the residual variation
     p: float  # Bonferroni-adjusted
 
-    def is_clear(self, of_events: bool = False, alpha: float = 0.01) -> bool:
-        """Large enough to matter. The residuals of single events and small counts are nearly all noise."""
-        return self.p < alpha and self.share > (0.005 if of_events else 0.01)
+    def is_clear(self, least_share: float = LEAST_SHARE, alpha: float = 0.01) -> bool:
+        """Large enough to matter."""
+        return self.p < alpha and self.share > least_share
 
 
 def strongest_curvature(

@@ -1,4 +1,4 @@
-"""Two checks that least-squares residuals have equal spread."""
+"""Checks that least-squares residuals have equal spread."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -20,7 +20,7 @@ def has_thin_cells(basis: Basis) -> bool:
     return basis.size > _FEW_COEFFICIENTS and len(basis.columns) < _FEWEST_ROWS_A_COEFFICIENT * basis.size
 
 
-def breusch_pagan(fit: MeanFit) -> tuple[Test, float]:
+def breusch_pagan(fit: MeanFit) -> tuple[Test, float] | None:
     """Koenker's studentised test, and the ratio of residual SDs in the thirds that it finds most unlike."""
     squares = fit.pearson_residuals**2
     columns = fit.basis.columns[:, 1:]
@@ -28,7 +28,7 @@ def breusch_pagan(fit: MeanFit) -> tuple[Test, float]:
     # With two rows in each cell, their squares are equal and the cells explain them wholly, whatever the data.
     is_determined = fit.n == 2 * fit.basis.size and math.isclose(float(explained @ explained), fit.n * total)
     if total <= 1e-20 * squares.mean() ** 2 or is_determined:
-        return chi2_test(0, columns.shape[1]), 1.0
+        return None
     trend = columns @ explained
     low, high = np.quantile(trend, [1 / 3, 2 / 3])
     ties = 1e-9 * float(np.ptp(trend))
@@ -38,6 +38,17 @@ def breusch_pagan(fit: MeanFit) -> tuple[Test, float]:
         wild = ~calm
     ratio = math.sqrt(squares[wild].mean() / max(squares[calm].mean(), 1e-300)) if calm.any() else 1.0
     return chi2_test(float(explained @ explained) / total, columns.shape[1]), ratio
+
+
+def bartlett(squares: Floats, df: Floats) -> tuple[float, Test]:
+    """The largest SD over the smallest, and Bartlett's test, from sums of squares. SciPy's needs raw groups."""
+    varies = squares > 1e-20 * squares.max()
+    variances, df = squares[varies] / df[varies], df[varies]
+    if len(df) < 2:
+        return 1.0, chi2_test(0, 1)
+    statistic = df.sum() * math.log(variances @ df / df.sum()) - df @ np.log(variances)
+    correction = 1 + ((1 / df).sum() - 1 / df.sum()) / (3 * (len(df) - 1))
+    return math.sqrt(variances.max() / variances.min()), chi2_test(float(statistic / correction), len(df) - 1)
 
 
 @dataclass(frozen=True)

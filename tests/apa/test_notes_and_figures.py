@@ -209,7 +209,7 @@ def test_a_units_line_is_fitted_on_the_scale_of_the_model():
     (traces,) = layers_of(panel, Traces)
     theirs = ols("np.log(y) ~ np.log(x)", frame[frame.id == 0]).fit()
     own = traces.unit == 0
-    assert np.log(traces.y[own]) == approx(theirs.predict({"x": traces.x[own]}).to_numpy())
+    assert np.log(traces.y[own]) == approx(theirs.predict(pd.DataFrame({"x": traces.x[own]})).to_numpy())
 
 
 def test_a_table_by_clustered_groups_counts_the_rows_too():
@@ -217,3 +217,27 @@ def test_a_table_by_clustered_groups_counts_the_rows_too():
     frame = {"room": room, "g": np.where(room < 3, "a", "b"), "y": np.random.default_rng(0).normal(size=29)}
     spec = {"descriptives": {"by": "g", "variables": ["y"]}, "models": {"m": "y ~ g + (1 | room)"}}
     assert tables_of(frame, **spec)["Table 1"].iloc[0].tolist()[1:4] == ["15", "14", "29"]
+
+
+def test_points_that_coincide_are_jittered_and_the_note_says_so():
+    random = np.random.default_rng(0)
+    x = random.integers(1, 6, 200)
+    (panel,), note = main_figure({"x": x, "y": x + random.integers(0, 4, 200)}, "y ~ x")
+    assert layers_of(panel, Points)[0].tied
+    assert "jittered" in note
+
+
+def test_a_logistic_curve_has_the_observed_proportions_beside_it():
+    x = np.repeat([1.0, 2, 3, 4], 40)
+    y = np.concatenate([np.arange(40) < count for count in (4, 16, 12, 30)]).astype(int)
+    (panel,), _ = main_figure({"x": x, "y": y}, {"formula": "y ~ x", "family": "logistic"})
+    assert layers_of(panel, Points)[0].y == approx([0.1, 0.4, 0.3, 0.75])
+
+
+def test_a_three_way_design_tabulates_its_cells():
+    frame = pd.DataFrame([(a, b, c) for a in "ab" for b in "cd" for c in "ef"] * 5, columns=list("uvw"))
+    frame["y"] = 9 * (frame.sum(axis=1) == "bdf") + np.random.default_rng(0).normal(size=40)
+    table = tables_of(frame, models={"m": "y ~ u * v * w"})["Table 3"]
+    assert [float(each.replace("−", "-")) for each in table["M"] if each] == approx(
+        frame.groupby(list("uvw")).y.mean().tolist(), abs=0.005
+    )

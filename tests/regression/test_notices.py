@@ -1,7 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.stats
 from small_studies import results_of
+
+from reportgen.stats.spread import bartlett
 
 x, z, e = np.random.default_rng(1).normal(size=(3, 200))
 ROW = np.arange(200)
@@ -138,3 +141,14 @@ def test_a_curve_is_found_in_a_linear_mixed_model(bend):
     )
     notices = results_of(frame, models={"m": "y ~ day + (1 | unit)"}).notices
     assert ("nonlinearity" in [notice.code for notice in notices]) == bool(bend)
+
+
+def test_bartletts_test_from_sums_of_squares_is_scipys():
+    groups = [np.random.default_rng(size).normal(0, size, size) for size in (4, 7, 12)]
+    _, test = bartlett(np.array([len(g) * g.var() for g in groups]), np.array([len(g) - 1.0 for g in groups]))
+    assert (test.value, test.p) == pytest.approx(tuple(scipy.stats.bartlett(*groups)))
+
+
+def test_two_rows_a_cell_have_no_breusch_pagan_test(fit):
+    frame = {"g": np.repeat(list("abcdef"), 2), "y": np.random.default_rng(0).normal(size=12)}
+    assert fit(frame, "y ~ g").diagnostics.breusch_pagan is None

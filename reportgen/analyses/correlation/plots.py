@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.analyses.correlation.entry import Entry
 from reportgen.analyses.correlation.pair_data import plotted_values
-from reportgen.apa.figure_parts import MOST_POINTS, Illustration, axis_of, columns_for, illustration, points
+from reportgen.apa.figure_parts import MOST_POINTS, Illustration, axis_of, columns_for, illustration, scatter
 from reportgen.apa.wording import axis_label, sentence_text
 from reportgen.document.inlines import fill, series
 from reportgen.figures.plot import Axis, Bars, Layer, Panel, Plot
@@ -67,7 +67,7 @@ def _scatterplot(entry: Entry) -> Illustration:
         Panel(
             across,
             up,
-            (points(each[:, 0], each[:, 1], faint=jittered),),
+            (scatter(each[:, 0], each[:, 1], faint=jittered),),
             sentence_text(entry.group_heading(key)) if spec.by else "",
         )
         for key, each in zip(entry.ids, samples, strict=True)
@@ -105,7 +105,7 @@ def _matrix(entry: Entry, key: str, across: list[str], down: list[str]) -> Illus
                 counts, edges = np.histogram(x.values[present], bins=min(20, int(np.log2(present.sum())) + 3))
                 layer = Bars(edges, counts.astype(float))
             else:
-                layer = points(x.values[present], y.values[present], most=most)
+                layer = scatter(x.values[present], y.values[present], most=most)
             axes = (Axis(axis_label(each), plain=entry.context.is_year(each.id)) for each in (x, y))
             panels.append(Panel(next(axes), next(axes), (layer,)))
 

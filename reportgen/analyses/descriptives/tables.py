@@ -111,8 +111,13 @@ def _overall(context: Context, names: list[str]) -> Table:
             value_text(context, name, value) for value in (own.mean, own.sd, own.median, own.q1, own.q3)
         )
         lowest, highest = values_text(context, name, own.min, own.max)
-        if (own.min or 0) > 0 and not numbers.rounded(own.min or 0, context.decimals(name)):
-            lowest = numbers.telling(own.min or 0, context.decimals(name))  # it may be logged
+        if (own.min or 0) > 0:  # it may be logged, and must not seem to be zero
+            median, q1, q3, lowest = (
+                text
+                if numbers.rounded(value or 0, context.decimals(name))
+                else numbers.fixed(value or 0, numbers.decimals_for(value or 0, 0))
+                for text, value in ((median, own.median), (q1, own.q1), (q3, own.q3), (lowest, own.min))
+            )
         middle = (median, f"[{q1}, {q3}]") if is_skewed(own) else ("", "")
         alpha = context.notation.bounded(results.scales[name].alpha) if name in results.scales else ""
         size = f"{own.n:,}" if counted else ""

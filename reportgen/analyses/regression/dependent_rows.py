@@ -73,4 +73,4 @@ def rests_on_changes(model: FittedModel, ar1: float | None) -> bool:
     if time is None or (ar1 or 0) <= _PERSISTENT:
         return False
     values = (model.design.variables[name].values for name in model.outline.focus)
-    return all(abs(np.corrcoef(time, each)[0, 1]) < _TREND for each in values)
+    return any(abs(np.corrcoef(time, each)[0, 1]) < _TREND for each in values)

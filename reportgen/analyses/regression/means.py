@@ -116,12 +116,13 @@ def _observed_groups(model: FittedModel, factors: Sequence[str]) -> dict[str, Ob
 def with_means(model: FittedModel, result: ModelResult) -> ModelResult:
     design, predictors = model.design, model.design.formula.predictors
     factors = [name for name in predictors if design.variables[name].levels]
-    pairs = [
+    most = 3 if model.outline.is_experiment and model.outline.outcome_kind == "measure" else 2
+    crossed = [
         term.variables
         for term in design.formula.terms
-        if len(term.parts) == 2 and set(term.variables) <= set(factors)
+        if 1 < len(term.parts) <= most and set(term.variables) <= set(factors)
     ]
-    groupings = [*((name,) for name in factors), *pairs]
+    groupings = [*((name,) for name in factors), *crossed]
     result = replace(result, groups={",".join(names): _observed_groups(model, names) for names in groupings})
     if model.outline.plan.spec.exposure:
         result = replace(result, total=_observed_groups(model, [])[""])
@@ -138,5 +139,5 @@ def with_means(model: FittedModel, result: ModelResult) -> ModelResult:
     return replace(
         result,
         marginal_means={name: _cell_means(model, [name]) for name in factors},
-        cell_means={",".join(names): _cell_means(model, names) for names in pairs},
+        cell_means={",".join(names): _cell_means(model, names) for names in crossed},
     )

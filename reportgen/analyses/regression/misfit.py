@@ -8,9 +8,10 @@ import numpy as np
 from reportgen.analyses.notices import Notice
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import PileUp
-from reportgen.stats.residuals import skewness_and_kurtosis
-from reportgen.stats.spread import has_thin_cells
-from reportgen.support.arrays import Floats
+from reportgen.stats.residuals import LEAST_SHARE, skewness_and_kurtosis
+from reportgen.stats.results import Test
+from reportgen.stats.spread import bartlett, has_thin_cells
+from reportgen.support.arrays import Floats, Mask
 
 _MOST_CURVED = 3
 _LONG_TAIL = 0.75  # a skewness
@@ -20,9 +21,16 @@ _SCALE_POINTS = 11
 _OVERSHOT = 1.5
 
 
-def curvature(model: FittedModel) -> Iterator[Notice]:
-    """The predictor that curves most, then any other that does so too."""
-    is_discrete = model.outline.outcome_kind in ("event", "count") and model.fit.data.trials is None
+def _least_share(model: FittedModel, overall: Test | None) -> float:
+    """The residuals of single events and small counts are nearly all noise, so that even the model explains little."""
+    if model.outline.outcome_kind not in ("event", "count") or model.fit.data.trials is not None:
+        return LEAST_SHARE
+    explained = overall.value / model.design.n if overall and overall.name == "chi2" else 1
+    return min(LEAST_SHARE / 2, explained / 4)
+
+
+def curvature(model: FittedModel, overall: Test | None) -> Iterator[Notice]:
+    """The predictor that curves most, then any other that does so too. `overall` tests the whole model."""
     curved, shares = list[str](), list[float]()
     while len(curved) < _MOST_CURVED:
         found = model.fit.curvature(column for _, column in _candidates(model, curved))
@@ -31,7 +39,7 @@ def curvature(model: FittedModel) -> Iterator[Notice]:
         name, _ = next(islice(_candidates(model, curved), found.candidate, None))
         # The text describes the shape of a fitted curve, so less evidence against it is worth telling.
         is_curve = any(part.variable == name and part.power > 1 for part in model.design.formula.parts)
-        if not found.is_clear(is_discrete, alpha=0.05 if is_curve else 0.01):
+        if not found.is_clear(_least_share(model, overall), alpha=0.05 if is_curve else 0.01):
             break
         shares.append(found.share)
         if not name:
@@ -63,10 +71,22 @@ def _candidates(model: FittedModel, skipped: list[str]) -> Iterator[tuple[str | 
         if np.mean(at_floor := standard == standard.min()) >= _PILED:
             columns.append(at_floor.astype(float))
         yield from ((base.variable, column) for column in columns)
+        yield from ((base.variable, next_power * rows) for rows in _own_curves(model, base.variable))
     if highest and len(design.formula.predictors) > 1 and not (model.categories or skipped):
         basis = model.fit.data.basis
         slopes = model.fit.equations[0][1:] @ model.fit.coordinates
         yield None, np.square(basis.columns[:, 1:] @ (basis.centered_design @ slopes))
+
+
+def _own_curves(model: FittedModel, name: str) -> Iterator[Mask]:
+    """The groups that have a curve of their own, whose misfits could cancel."""
+    design = model.design
+    curves = (
+        term for term in design.formula.terms if any(p.variable == name and p.power > 1 for p in term.parts)
+    )
+    for other in dict.fromkeys(each for term in curves for each in term.variables):
+        factor = design.variables[other]
+        yield from (factor.values == index for index in range(len(factor.levels)))
 
 
 def unequal_cells(model: FittedModel) -> Iterator[Notice]:
@@ -77,19 +97,20 @@ def unequal_cells(model: FittedModel) -> Iterator[Notice]:
         return
     factors = np.array([model.design.variables[name].values for name in model.outline.focus])
     cell = np.unique(factors, axis=1, return_inverse=True)[1].ravel()
-    cells = [own for index in range(cell.max() + 1) if np.ptp(own := model.fit.data.y[cell == index])]
-    spreads = [float(own.std(ddof=1)) for own in cells]
-    if len(cells) < 2 or (ratio := max(spreads) / min(spreads)) <= _CELL_RATIO:
-        return
-    from scipy.stats import bartlett  # slow to import
-
-    if bartlett(*cells).pvalue < _CELL_P:
-        message = (
-            f"The SD of one cell is {ratio:.1f} times that of another, but the model pools them. If the spread grows "
-            "with the mean, model ln of the outcome"
-            + ("; or else put 'cluster' in place of the random effects." if data.random else ".")
-        )
-        yield Notice("heteroscedasticity", message, value=ratio)
+    sizes = np.bincount(cell)
+    squares = np.bincount(cell, (data.y - (np.bincount(cell, data.y) / sizes)[cell]) ** 2)
+    # Cells of two or three rows show little, so each factor's levels pool theirs too.
+    first_rows = np.unique(cell, return_index=True)[1]
+    for groups in (np.arange(len(sizes)), *factors[:, first_rows].astype(np.intp)):
+        ratio, test = bartlett(*(np.bincount(groups, each).astype(float) for each in (squares, sizes - 1)))
+        if ratio > _CELL_RATIO and test.p < _CELL_P:
+            message = (
+                f"The SD of one group is {ratio:.1f} times that of another, but the model pools them. If the spread "
+                "grows with the mean, model ln of the outcome"
+                + ("; or else put 'cluster' in place of the random effects." if data.random else ".")
+            )
+            yield Notice("heteroscedasticity", message, value=ratio)
+            return
 
 
 def overshoot(model: FittedModel) -> float | None:

@@ -35,7 +35,7 @@ def model_notices(run: Run, model: FittedModel, result: ModelResult) -> list[Not
         )
         notices.append(Notice("perfect-fit", message))
     else:
-        notices += [*_influence(model, result), *curvature(model), *series_notices(run, model)]
+        notices += [*_influence(model, result), *curvature(model, result.test), *series_notices(run, model)]
         concerns = model.fit.concerns(model.inference)
         if all(each.code != "heteroscedasticity" for each in concerns):
             notices += unequal_cells(model)

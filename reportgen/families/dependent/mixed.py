@@ -184,7 +184,9 @@ class FittedLinearMixed(FittedMixed, FittedIdentity):
     def _unequal_spread(self) -> list[Concern]:
         if self.data.basis.size == 1:
             return []
-        test, ratio = breusch_pagan(fit_least_squares(self.data.basis, self.fit.residuals))
+        if not (found := breusch_pagan(fit_least_squares(self.data.basis, self.fit.residuals))):
+            return []
+        test, ratio = found
         message = (
             "The residuals' spread is very unequal, but the model pools it. If the spread grows with the mean, "
             "model ln of the outcome; or else put 'cluster' in place of the random effects."

@@ -91,6 +91,10 @@ def averaged_over(model: Model, *varied: str) -> Inlines:
     """A note on what is done with the other predictors."""
     others = [model.variable(name) for name in model.design.formula.predictors if name not in varied]
     over_units = bool(model.result.random) and not model.is_measure
+    if not others and over_units and model.outline.outcome_kind == "count":
+        return fill(
+            "Estimates are averaged over the random effects, whose long tail can put them above the observed means."
+        )
     if not others:
         return fill("Estimates are averaged over the random effects.") if over_units else ()
     names = [each.label for each in others] if len(others) < 4 else ["the other predictors"]
@@ -161,7 +165,7 @@ def where(
         _at_value(model, name, probe.positions[name], value, named) for name, value in probe.values.items()
     ]
     if len(levels) > 1:
-        places.insert(0, f"for {' with '.join(level_names.level_name(*each) for each in levels)}")
+        places.insert(0, " ".join(group_names.in_group(*each) for each in levels))
     elif levels:
         places.insert(0, (group_names.within_group if among_groups else group_names.in_group)(*levels[0]))
     return (" and " if len(probe.values) > 1 else " ").join(places)

@@ -188,7 +188,7 @@ def _spans_decades(model: Model) -> bool:
 def _bulk(model: Model, name: str) -> Mask:
     """Without points, nothing would show that much of a curve rests on a few rows."""
     values = model.arrays.values(name)
-    if model.is_curved(name) and not draw.has_points(model, [name]):
+    if model.is_curved(name) and not draw.data_layers(model, [name]):
         low, high = np.quantile(values, [0.025, 0.975], method="nearest")
         if low < high:
             return np.asarray((low <= values) & (values <= high))
@@ -212,6 +212,7 @@ def _extrapolation_note(model: Model, names: list[str]) -> str | None:
 def _is_thinned(model: Model, layers: list[Layer]) -> bool:
     return (
         model.result.n > MOST_POINTS
+        and (model.outline.outcome_kind != "event" or bool(model.spec.trials))
         and not draw.shows_units(model)
         and any(isinstance(layer, Points) for layer in layers)
     )

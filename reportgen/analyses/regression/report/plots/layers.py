@@ -13,6 +13,7 @@ from reportgen.formula.terms import Part
 from reportgen.support.arrays import Floats, Ints, Mask
 
 _GRID, _LINE_POINTS = 40, 8
+_BIN, _MOST_BINS = 20, 15  # rows, and groups of them
 _MOST_TRACES = 60
 _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
 _WIDE = 3  # the ratio of a predictor's ends from which it may be drawn on a log axis
@@ -137,6 +138,8 @@ def data_layers(
     rows: Mask | slice = slice(None),
     faint: bool = False,
 ) -> list[Layer]:
+    if _has_bins(model, shown):
+        return [_binned(model, shown[0])]
     if not has_points(model, shown):
         return []
     x = model.arrays.values(shown[0])[rows]
@@ -145,11 +148,27 @@ def data_layers(
     ]
     levels, units = model.variable(shown[0]).levels, model.arrays.units
     if units is None or not shows_units(model):
-        return [figure_parts.points(x, y, series, faint or bool(levels) or len(x) > figure_parts.CROWDED)]
+        make = figure_parts.points if levels else figure_parts.scatter
+        return [make(x, y, series, faint or bool(levels) or len(x) > figure_parts.CROWDED)]
     scale = model.design.bases(shown[0])[0] if _has_straight_traces(model, shown[0]) else None
     outcome = model.design.formula.outcome
     layer = _unit_means(x, transformed(outcome, y), units[rows], series, scale)
     return [replace(layer, y=untransformed(outcome, layer.y))]
+
+
+def _has_bins(model: Model, shown: Sequence[str]) -> bool:
+    """Single events show nothing beside a curve, but their proportions show whether it fits."""
+    is_alone = list(model.design.formula.predictors) == list(shown) and len(shown) == 1
+    is_of_events = model.outline.outcome_kind == "event" and not (model.spec.trials or model.spec.by)
+    return is_alone and is_of_events and not model.variable(shown[0]).levels and model.result.n >= 3 * _BIN
+
+
+def _binned(model: Model, name: str) -> Points:
+    x = model.arrays.values(name)
+    cuts = np.quantile(x, np.linspace(0, 1, min(len(x) // _BIN, _MOST_BINS) + 1)[1:-1])
+    bins = np.unique(np.searchsorted(cuts, x), return_inverse=True)[1]
+    sizes = np.bincount(bins)
+    return Points(np.bincount(bins, x) / sizes, np.bincount(bins, model.arrays.observed) / sizes)
 
 
 def _has_straight_traces(model: Model, name: str) -> bool:
@@ -195,6 +214,8 @@ def data_note(
     model: Model, shown: Sequence[str], layers: Sequence[Layer], across: Sequence[str] = ()
 ) -> str | None:
     """`across` are the predictors on the horizontal axes, if there are several."""
+    if _has_bins(model, shown):
+        return f"Points are the observed proportions in groups of {model.context.row.plural} with similar values."
     if not has_points(model, shown):
         return None
     others = [name for name in model.design.formula.predictors if name not in shown]
@@ -253,7 +274,10 @@ def band_note(models: Sequence[Model], layers: Sequence[Layer]) -> str | None:
         else "Error bars show"
     )
     method = methods.pop() if len(methods) == 1 else ""
-    return f"{marks} {method}{models[0].notation.percent_level()} confidence intervals of the fitted values."
+    note = f"{marks} {method}{models[0].notation.percent_level()} confidence intervals of the fitted values."
+    if any(model.result.rests_on_changes for model in models):
+        return f"{note} With errors so persistent, the height of the fit is poorly determined."
+    return note
 
 
 def geometric_note(models: Sequence[Model]) -> str | None:

@@ -42,7 +42,8 @@ def _group_lines(model: Model, by_cell: bool) -> Iterator[Line[_Group]]:
     found = {
         key: each for key, each in model.result.marginal_means.items() if key not in crossed or not by_cell
     }
-    found |= model.result.cell_means
+    whole = {key: each for key, each in model.result.cell_means.items() if set(key.split(",")) == crossed}
+    found |= whole if whole and by_cell else model.result.cell_means
     focal = {
         key: means for key, means in found.items() if set(key.split(",")) & set(model.outline.focus)
     } or found
@@ -54,11 +55,13 @@ def _group_lines(model: Model, by_cell: bool) -> Iterator[Line[_Group]]:
         for levels, (cell, mean) in zip(cells, means.items(), strict=True):
             indent, last = int(len(focal) > 1), factors[-1]
             if len(factors) > 1 and levels[-1] == last.levels[0]:
-                yield Line(
-                    f"{factors[0].label}: {level_names.level_label(factors[0], levels[0])}", indent=indent
+                heads = zip(factors[:-1], levels, strict=False)
+                label = "; ".join(
+                    f"{each.label}: {level_names.level_label(each, level)}" for each, level in heads
                 )
+                yield Line(label, indent=indent)
             item = model.result.groups[key][cell], mean
-            yield Line(level_names.level_label(last, levels[-1]), item, indent + len(factors) - 1)
+            yield Line(level_names.level_label(last, levels[-1]), item, indent + (len(factors) > 1))
 
 
 def means_table(model: Model) -> Table | None:

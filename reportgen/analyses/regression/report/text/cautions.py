@@ -88,7 +88,9 @@ def cautions(group: Group) -> Iterator[Sentence]:
         if any(notice.code == "singular" for notice in each.notices):
             yield _singular(each, len(group.described) > 1)
     if any(each.result.rests_on_changes for each in group.described):
-        yield Sentence("cautions.persistent", row=group.context.row.singular)
+        yield Sentence(
+            "cautions.persistent", row=group.context.row.singular, several=len(model.outline.focus) > 1
+        )
     levered = [each for each in group.models if _rests_on_one_row(each)]
     if levered:
         where = names_of(levered) if len(group.models) > 1 else ()

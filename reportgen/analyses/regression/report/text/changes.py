@@ -107,12 +107,14 @@ def _shift(model: Model, refit: Refit, key: str) -> str | None:
     before, after = model.result.effects[key], (refit.effects or {})[key]
     if before.estimate is None or not (before.se and after.se):
         return None
-    is_finding = sizes.is_directed(model, before) or any(
+    is_gained = not sizes.is_directed(model, before) and any(
         key in each.changed for name, each in model.result.robustness.items() if _can_gain(model, name)
     )
+    is_finding = is_gained or sizes.is_directed(model, before)
     change = _relative_change(before, after)
     errors = abs(change * before.estimate) / before.se
     is_far = any(abs(change) > share and errors > least for share, least in _FAR)
+    is_far = is_far or (is_gained and change < -0.25)  # silence would seem to confirm the gain
     # An estimate that falls short of significance may still look large.
     collapses = abs(before.estimate) > _SUGGESTIVE * before.se and change < -0.5
     if (is_finding and is_far) or collapses:

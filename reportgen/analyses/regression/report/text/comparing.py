@@ -108,14 +108,17 @@ def other_orders(model: Model, name: str) -> list[str]:
     unlike = []
     for key, cells in model.result.cell_means.items():
         names = key.split(",")
-        if name in names:
+        if name in names and len(names) == 2:
             other = model.variable(names[names[0] == name])
             for level in other.levels:
                 own = {}
                 for each in model.variable(name).levels:
                     keys = {name: each.key, other.id: level.key}
                     own[each.key] = cells[",".join(keys[part] for part in names)].estimate
-                unlike += [wording.in_sentence(other.label)] if _ends(own) != overall else []
+                holds = all(
+                    math.isclose(own[one], own[two]) for one, two in zip(_ends(own), overall, strict=True)
+                )
+                unlike += [] if holds else [wording.in_sentence(other.label)]
     return list(dict.fromkeys(unlike))
 
 

@@ -15,6 +15,7 @@ from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
 _MOST_GROUPS = 4
+_SHORT_STEP = 3  # words; a longer one is given once
 _LEAST_BEYOND = 0.05  # of the rows; a turn with fewer beyond it goes unmentioned
 
 
@@ -74,7 +75,9 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
     product = min(products, key=lambda term: max(part.power for part in term.parts))
     on_average = model.result.effects[effect_key(product)]
     variable = model.variable(factor)
-    is_plain = len(variable.levels) < 3 and not is_tested and all(part.power == 1 for part in product.parts)
+    # Curves that rise and fall have no one slope to compare.
+    is_plain = len(variable.levels) < 3 and len(signs) == 1 and not is_tested
+    is_plain = is_plain and all(part.power == 1 for part in product.parts)
     powers = (
         key
         for key, term in model.outline.effect_terms.items()
@@ -102,8 +105,8 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
             where = " than ".join(group_names.in_groups(variable, other, reference))
         yield voice.say(
             "curves.slope_gap",
-            higher=sizes.sign(model, on_average) > 0,
-            trend=trend,
+            steeper=sizes.sign(model, on_average) == trend,
+            rise=trend > 0,
             place=where,
             statistics=moderation.term_statistics(model, product, on_average),
         )
@@ -194,7 +197,9 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
         Sentence(
             "curves.point",
             at=conditions.stretch(model, probe, named=is_named and not index),
-            size=wording.with_step(run(change["size"]), "" if index else step),
+            size=wording.with_step(
+                run(change["size"]), "" if index and len(step.split()) > _SHORT_STEP else step
+            ),
             statistics=change["statistics"],
         )
         for index, (probe, change) in enumerate(zip(breakdown.probes, changes, strict=False))

@@ -65,6 +65,9 @@ def methods(context: Context) -> Iterator[Sentence]:
             models=named,
             reason=_reason(model),
             counts=not model.is_measure,
+            of_groups=all(
+                each.variable(name).levels for each in models for name in each.design.formula.predictors
+            ),
             **_evidence(model, models),
         )
     for model, named in alike(
