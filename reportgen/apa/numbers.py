@@ -1,6 +1,7 @@
 """Numbers as APA 7 prints them. docs/report.md lists the rules."""
 
 import math
+from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 MINUS = "−"
@@ -8,6 +9,7 @@ DASH = "—"  # in a table, for a value that does not exist
 
 _WIDE = Context(prec=700)
 _MOST_DECIMALS = 120
+_MOST_EXTRA_DECIMALS = 3
 _LARGEST_RATIO = 1e6
 _FEWEST_UNITS = 4  # of the last digit, that an interval spans
 _WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -117,6 +119,13 @@ def shared_decimals(estimate: float, limits: tuple[float, ...], least: int, null
         not null and decimals == least > 1 and 1e-12 * abs(estimate) < width < _FEWEST_UNITS * 10.0**-least
     )
     return decimals + is_coarse
+
+
+def column_decimals(values: Iterable[tuple[float, tuple[float, ...]]], least: int, null: float) -> int:
+    """Past one extra decimal it follows the typical estimate, and the rest take theirs alone."""
+    counts = sorted(shared_decimals(value, limits, least, null) for value, limits in values) or [least]
+    most = min(max(least + 1, counts[len(counts) // 2]), least + _MOST_EXTRA_DECIMALS)
+    return max((count for count in counts if count <= most), default=least)
 
 
 def telling(value: float, decimals: int, null: float = 0) -> str:

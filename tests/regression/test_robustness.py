@@ -121,3 +121,13 @@ def test_an_ordinal_model_is_refitted_without_the_only_row_of_a_category(fit):
     (refit,) = (each for each in refits.values() if each.cases_removed == (40,))
     expected = OrderedModel(y[:39], x[:39, None], distr="logit").fit(method="bfgs", disp=False)
     assert refit.effects["x"].estimate == approx(expected.params[0], rel=1e-3)
+
+
+def test_outliers_that_hide_a_difference_are_left_out(fit, assert_matches):
+    frame = pandas.DataFrame(
+        {"g": np.repeat(["a", "b"], 50), "y": np.sin(np.arange(100) * 2.4) + np.repeat([0, 0.6], 50)}
+    )
+    frame.loc[[3, 9], "y"] = [15, 11]
+    refit = fit(frame, "y ~ g", standard_errors="classical").robustness["without_outliers"]
+    assert (refit.cases_removed, refit.changed) == ((4, 10), ("g",))
+    assert_matches(refit.coefficients, ols("y ~ g", frame.drop([3, 9])).fit())

@@ -20,6 +20,8 @@ from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import Term
 
+_SAME_ERROR = 1.02  # a ratio of prediction errors
+
 
 def _added_name(model: Model, term: Term) -> Inlines:
     if term.is_main:
@@ -205,7 +207,7 @@ class ComparisonView(View):
             )
             yield Sentence(
                 "comparison.accuracy",
-                tied=own_error == other_error,
+                tied=own_error == other_error or errors[other] < _SAME_ERROR * errors[self.most_accurate],
                 model=self.most_accurate,
                 also=self.most_accurate is self.best,
                 logged=any(model.log_outcome for model in self._models),

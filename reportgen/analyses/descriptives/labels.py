@@ -25,7 +25,10 @@ def noun_for(context: Context, column: str | None) -> Noun:
     ids = context.dataset.participants
     is_single = column in context.dataset.clusters or (ids and ids.column == column)
     parts = [grouping_named(context, name) for name in ([column] if is_single else column.split(":"))]
-    return context.units_of(*parts, among_others=bool(context.results.data.other_units))
+    data = context.results.data
+    own = {*context.dataset.variables, *(each.column for each in (data.units, *data.other_units) if each)}
+    is_nested = not any(each.column in own for each in parts[1:])  # in nation:region the units are regions
+    return context.units_of(*(parts[-1:] if is_nested else parts), among_others=bool(data.other_units))
 
 
 def as_factor(variable: Variable) -> Variable:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from reportgen.stats.results import Estimate, Test
+from reportgen.stats.results import Estimate, Interval, Test
 
 ARROW = " -> "
 
@@ -18,6 +18,7 @@ class Refitted:
     direct: float
     total_indirect: float
     changed: dict[str, Test]  # the paths that gain or lose significance, by "X -> M"
+    indirect_ci: Interval | None = None
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,7 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
         equations=equations,
         curved=tuple(_curved(spec, columns, fits, predictors)),
         influential=tuple(run.dataset.cases[rows[is_influential]].tolist()),
-        without_influential=_without(spec, columns, equations, request, is_influential),
+        without_influential=_without(run, name, spec, columns, equations, request, is_influential),
         lost_under_hc3={} if request.hc3 else dict(_lost_under_hc3(run, spec, fits, equations)),
     )
 
@@ -139,6 +139,8 @@ def _is_influential(fits: list[Fitted]) -> Mask:
 
 
 def _without(
+    run: Run,
+    name: str,
     spec: MediationSpec,
     columns: dict[str, Floats],
     equations: dict[str, Equation],
@@ -147,18 +149,26 @@ def _without(
 ) -> Refitted | None:
     if not removed.any():
         return None
-    kept, slopes = {key: values[~removed] for key, values in columns.items()}, Slopes()
-    changed: dict[str, Test] = {}
-    for end, equation in equations.items():
-        starts = list(equation.coefficients)
-        try:
-            refitted = _equation(fit_equation(kept, end, starts, ""), starts, request)
-        except (InputError, IndispensableUnit):
-            return None
-        slopes |= {(start, end): np.array(each.estimate) for start, each in refitted.coefficients.items()}
-        changed |= dict(_changed_paths(spec, end, equation, refitted, request.level))
-    indirect = sum(_product(spec, chain, slopes) for chain in _chains(spec))
-    return Refitted(float(slopes[spec.x, spec.y]), float(indirect), changed)
+    kept = {key: values[~removed] for key, values in columns.items()}
+    try:
+        refitted = {
+            end: _equation(
+                fit_equation(kept, end, list(each.coefficients), ""), list(each.coefficients), request
+            )
+            for end, each in equations.items()
+        }
+        slopes = _resampled(run, name, kept, refitted)
+    except (InputError, IndispensableUnit, ResamplesFailed):
+        return None
+    changed = {
+        path: test
+        for end, equation in equations.items()
+        for path, test in _changed_paths(spec, end, equation, refitted[end], request.level)
+    }
+    indirect = percentile_estimate(
+        np.sum([_product(spec, chain, slopes) for chain in _chains(spec)], axis=0), run.level
+    )
+    return Refitted(float(slopes[spec.x, spec.y][0]), indirect.estimate, changed, indirect.ci)
 
 
 def _changed_paths(

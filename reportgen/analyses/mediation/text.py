@@ -1,6 +1,7 @@
 """What is said about a mediation."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reportgen.analyses.context import Context
 from reportgen.analyses.mediation.effect_view import EffectView
@@ -12,6 +13,7 @@ from reportgen.apa.group_names import in_groups, pair_names
 from reportgen.apa.nouns import is_plural
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count, Phrase
+from reportgen.document.nodes import plain_text
 from reportgen.stats.results import Estimate, Test
 
 _MOST_NARRATED = 2  # mediators, whose paths the text gives as well as the table
@@ -129,10 +131,11 @@ def _cautions(entry: Entry) -> Iterator[Sentence]:
     if cases := entry.result.influential:
         result, parts = entry.result, {}
         if refit := result.without_influential:
+            indirect = entry.printed(
+                replace(result.total_indirect, estimate=refit.total_indirect, ci=refit.indirect_ci)
+            )
             parts = {
-                "indirect": numbers.telling(
-                    refit.total_indirect, entry.printed(result.total_indirect).decimals
-                ),
+                "indirect": f"{indirect.value}, {plain_text(entry.context.notation.ci(indirect))},",
                 "direct": numbers.telling(refit.direct, entry.printed(result.direct).decimals),
             }
         yield Sentence(

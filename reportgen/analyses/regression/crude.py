@@ -16,7 +16,8 @@ from reportgen.errors import InputError
 from reportgen.formula.terms import Term
 
 _SIGNLESS = 0.5  # an adjusted effect with a larger p has vanished rather than turned
-_LEAST_RAW_Z = 1.5
+_SUGGESTIVE = 0.2  # a p value
+_LEAST_RAW_Z = 1.2
 
 
 def _alone(run: Run, model: FittedModel, name: str) -> FittedModel:
@@ -55,7 +56,7 @@ def of_focal_factors(run: Run, model: FittedModel) -> dict[str, Effect]:
 
 
 def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:
-    """The significant unadjusted effects whose sign is opposite to that of the adjusted one."""
+    """The clear unadjusted effects whose sign is opposite to that of the adjusted one."""
     design, found, alpha = model.design, {}, 1 - model.inference.level
     if len(design.formula.predictors) < 2 or model.categories:
         return {}
@@ -68,7 +69,9 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
             unadjusted = effect(_alone(run, model, name), model.outline.effect_terms[name], {})
         except InputError:
             continue
-        if any(adjusted[level] * sign < 0 for level, sign in signs(unadjusted, alpha).items()):
+        # A finding that the raw data contradict needs less evidence from them.
+        bar = _SUGGESTIVE if effects[name].estimate and model.is_significant(effects[name].test) else alpha
+        if any(adjusted[level] * sign < 0 for level, sign in signs(unadjusted, bar).items()):
             found[name] = unadjusted
     return {name: found[name] for name in effects if name in found}
 

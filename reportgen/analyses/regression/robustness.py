@@ -15,6 +15,7 @@ from reportgen.analyses.regression.results import Refit
 from reportgen.analyses.regression.verdicts import Reported, compared
 from reportgen.errors import InputError
 from reportgen.families.concerns import OVERDISPERSED
+from reportgen.stats.distributions import critical_value
 from reportgen.stats.results import Inestimable
 from reportgen.stats.spread import has_thin_cells
 from reportgen.support.arrays import Ints
@@ -51,7 +52,25 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
         refits["random_slopes"] = replace(refit, slopes_added=tuple(dict.fromkeys(added)), gain=gain)
     if within := _within_units(run, model, reported):
         refits["within_units"] = within
-    return refits | dict(_without_some(run, model, reported, is_checked=bool(set(refits) - {"classical"})))
+    refits |= dict(_without_some(run, model, reported, is_checked=bool(set(refits) - {"classical"})))
+    outliers = _outliers(model)
+    cases = set(model.input.cases[outliers].tolist())
+    if cases and not any(cases <= set(each.cases_removed) for each in refits.values()):
+        refits["without_outliers"] = _without(run, model, outliers, reported)
+    return refits
+
+
+def _outliers(model: FittedModel) -> Ints:
+    """By Bonferroni’s test at .05. They can hide an effect without being influential."""
+    fit, n = model.fit.least_squares, model.design.n
+    if fit is None or model.fit.data.clusters is not None or _is_large(model):
+        return np.zeros(0, dtype=np.intp)
+    sd = np.sqrt(fit.residual_sum / (n - model.fit.data.basis.size))
+    return np.flatnonzero(np.abs(fit.residuals) > critical_value(1 - 0.05 / n) * sd)
+
+
+def _is_large(model: FittedModel) -> bool:
+    return model.design.n > _ALWAYS_REFIT_ROWS or len(model.design.columns) > _ALWAYS_REFIT_COLUMNS
 
 
 def _without_some(
@@ -65,7 +84,7 @@ def _without_some(
         defined = removable(model, flagged)
         yield "without_influential", _without(run, model, defined if len(defined) else flagged, reported)
         return
-    if design.n > _ALWAYS_REFIT_ROWS or len(design.columns) > _ALWAYS_REFIT_COLUMNS:
+    if _is_large(model):
         return
     try:
         of_clusters = model.fit.cluster_distances()

@@ -312,7 +312,7 @@ class Model:
         scale = self.table_step(term)
         if self.is_told_per_doubling(term):
             logged = next(part for part in term.parts if part.transform in LOGARITHMS)
-            return run(name, f" (per {fold_name(logged, self._step_of(logged))})")
+            return name if scale == 1 else run(name, f", in {fold_name(logged, self._step_of(logged))}s")
         if scale == 1:
             return name
         if any(part.power > 1 for part in term.parts):

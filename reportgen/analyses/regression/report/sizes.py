@@ -55,7 +55,7 @@ def printed(model: Model, found: Coefficient) -> Printed:
 
 
 def _least_decimals(model: Model, found: Coefficient) -> int | None:
-    """Zero where the outcome's values are printed whole, and the estimate is no finer than they are."""
+    """Zero where the outcome is whole and the estimates are coarse, and a third for small slopes if one needs it."""
     if found.ratio or not model.outline.vocabulary.in_outcome_units:
         return None
     if (
@@ -63,8 +63,19 @@ def _least_decimals(model: Model, found: Coefficient) -> int | None:
         and (own := model.context.decimals(model.outcome.id)) > model.notation.decimals
     ):
         return own  # as the means that it is the difference of
-    is_coarse = any(each.se > _COARSE for each in _siblings(model, found))
-    return 0 if is_coarse and not model.context.decimals(model.outcome.id) else None
+    estimates = [
+        one for effect in model.result.effects.values() if effect.per_step and (one := single(effect))
+    ]
+    alike = estimates if any(each is found for each in estimates) else _siblings(model, found)
+    if not model.context.decimals(model.outcome.id) and all(each.se > _COARSE for each in alike):
+        return 0
+    if alike is estimates and abs(found.estimate) < 0.1:
+        least = model.notation.decimals
+        return min(
+            max(model.notation.estimate(each.estimate, limits_of(each.ci)).decimals for each in alike),
+            least + 1,
+        )
+    return None
 
 
 def printed_ratio(model: Model, found: Coefficient, least: int | None = None) -> Printed:

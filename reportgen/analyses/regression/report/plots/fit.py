@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analyses.regression.report import conditions
+from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots import layers as draw
@@ -49,7 +49,13 @@ def main_figure(group: Group) -> Illustration | None:
         added = {
             name for term in models[-1].design.formula.terms if term not in earlier for name in term.variables
         }
-        return _model_figure(models[-1], [name for name in models[-1].outline.focus if name in added])
+        last = models[-1]
+        is_found = any(
+            sizes.is_directed(last, last.result.effects[key])
+            for key, term in last.reported_terms.items()
+            if added & set(term.variables)
+        )
+        return _model_figure(last, [name for name in last.outline.focus if name in added and is_found])
     if group.tie in ("alone", "steps") or len(models) == 1:
         return _model_figure(models[-1])
     one_predictor = (
@@ -181,7 +187,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
 
 
 def _spans_decades(model: Model) -> bool:
-    values = model.arrays.values(model.outcome.id)
+    values = model.arrays.values(model.outcome.id) + draw.lift(model)
     return bool(values.max() > _DECADES_APART * values.min())
 
 

@@ -31,8 +31,17 @@ def x_axis(model: Model, name: str, log: bool = False) -> Axis:
     )
 
 
+def lift(model: Model) -> float:
+    """The constant of ln(y + 1), which a log axis needs too. Only if no other model could share that axis."""
+    outcome, models = model.design.formula.outcome, (view._model for view in model.context.views["models"])
+    is_shared = any(
+        each.outcome.id == outcome.variable and each.design.formula.outcome != outcome for each in models
+    )
+    return 0 if is_shared else outcome.shift
+
+
 def is_plain_log(model: Model) -> bool:
-    return model.log_outcome and not model.design.formula.outcome.shift
+    return model.log_outcome and lift(model) == model.design.formula.outcome.shift
 
 
 def is_logged(model: Model, name: str) -> bool:
@@ -45,6 +54,8 @@ def is_log_log(model: Model, name: str) -> bool:
 
 def y_axis(model: Model, layers: Sequence[Layer], log: bool = False) -> Axis:
     if not model.outline.vocabulary.is_probability:
+        if lift(model):
+            return Axis(wording.sentence_text(model.shifted_label(model.design.formula.outcome)), log=log)
         plain = model.fitted_name == model.outcome.label
         return Axis(
             wording.axis_label(model.outcome) if plain else wording.sentence_text(model.fitted_name), log=log
@@ -100,7 +111,7 @@ def fitted_layers(
     if not levels and 0 < _WIDE * values.min() < values.max():
         x = np.union1d(x, grid_of(values, log=True))
     found, layers = model.arrays.fitted([{**at, name: value} for value in x.tolist()]), list[Layer]()
-    for category, (estimate, low, high) in enumerate(found):
+    for category, (estimate, low, high) in enumerate(found + lift(model)):
         own = category if len(found) > 1 else series
         layers += (
             [Estimates(x, estimate, low, high, own, joined=joined)]
@@ -149,11 +160,11 @@ def data_layers(
     levels, units = model.variable(shown[0]).levels, model.arrays.units
     if units is None or not shows_units(model):
         make = figure_parts.points if levels else figure_parts.scatter
-        return [make(x, y, series, faint or bool(levels) or len(x) > figure_parts.CROWDED)]
+        return [make(x, y + lift(model), series, faint or bool(levels) or len(x) > figure_parts.CROWDED)]
     scale = model.design.bases(shown[0])[0] if _has_straight_traces(model, shown[0]) else None
     outcome = model.design.formula.outcome
     layer = _unit_means(x, transformed(outcome, y), units[rows], series, scale)
-    return [replace(layer, y=untransformed(outcome, layer.y))]
+    return [replace(layer, y=untransformed(outcome, layer.y) + lift(model))]
 
 
 def _has_bins(model: Model, shown: Sequence[str]) -> bool:

@@ -15,7 +15,6 @@ from reportgen.document.nodes import Inlines
 
 T = TypeVar("T")
 _TINY_RATIO = 0.1  # it takes its digits alone
-_MOST_EXTRA_DECIMALS = 3  # a value that needs still more takes them alone
 
 
 @dataclass(frozen=True)
@@ -45,24 +44,14 @@ class Digits:
 
     @classmethod
     def of(cls, model: Model, estimates: Iterable[Coefficient]) -> "Digits":
-        least, found = model.notation.decimals, list(estimates)
-
-        def needed(values: Iterable[tuple[float, tuple[float, ...]]], null: float) -> int:
-            counts = sorted(numbers.shared_decimals(value, limits, least, null) for value, limits in values)
-            # Past one extra decimal, the column follows its typical value.
-            typical = counts[len(counts) // 2] if counts else least
-            most = min(max(least + 1, typical), least + _MOST_EXTRA_DECIMALS)
-            return max((count for count in counts if count <= most), default=least)
-
-        ratios = (
-            (r.estimate, (r.low, r.high) if r.low and r.high else ())
-            for each in found
-            if (r := each.ratio) and r.estimate > _TINY_RATIO
-        )
-        b = needed(((each.estimate, limits_of(each.ci) or ()) for each in found), 0)
+        found = list(estimates)
+        ratios = (each.ratio for each in found if each.ratio and each.ratio.estimate > _TINY_RATIO)
+        limited = ((r.estimate, (r.low, r.high) if r.low and r.high else ()) for r in ratios)
+        least = model.notation.decimals
+        b = numbers.column_decimals(((each.estimate, limits_of(each.ci) or ()) for each in found), least, 0)
         # Logarithms are small, and a clear one needs two digits to agree with its ratio.
         is_small = model.log_outcome and any(2 * each.se < abs(each.estimate) < 0.1 for each in found)
-        return cls(max(b, least + is_small), needed(ratios, 1))
+        return cls(max(b, least + is_small), numbers.column_decimals(limited, least, 1))
 
 
 def _in_column(value: float, limits: tuple[float, float] | None, decimals: int, null: float) -> Printed:

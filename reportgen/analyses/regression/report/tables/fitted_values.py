@@ -118,7 +118,7 @@ def means_table(model: Model) -> Table | None:
         fields,
         lines,
         _units_note(model),
-        "The adjusted means equal the observed ones; their intervals are adjusted."
+        "The adjusted means equal the observed ones; their intervals use the error term of the whole model."
         if as_observed and model.outline.covariates
         else None,
         None if as_observed else averaging,

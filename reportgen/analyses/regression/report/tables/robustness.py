@@ -19,6 +19,7 @@ _REMEDIES = {
     "random_slopes": "Added random slopes",
     "within_units": "Added unit means",
     "without_influential": "Influential cases left out",
+    "without_outliers": "Outliers left out",
     "without_most_influential": "Most influential left out",
 }
 
@@ -123,6 +124,8 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
             "Influential means Cook’s *D* > 1{} or a leverage of 1.",
             " after division by the dispersion," if is_scaled else "",
         )
+    if "without_outliers" in remedies:
+        yield fill("An outlier has a residual that is significant at .05 after Bonferroni’s correction.")
     if any(len(model.result.robustness) < len(remedies) for model in models):
         yield "Cells are empty where a check does not apply."
     removals: dict[tuple[int, ...], list[Model]] = {}

@@ -120,7 +120,9 @@ def _reversals(model: Model) -> Iterator[Sentence]:
             turned = {
                 level: each
                 for level, each in unadjusted.differences.items()
-                if sizes.sign(model, each) * adjusted[level].estimate < 0
+                if (each.estimate if unadjusted.estimate else sizes.sign(model, each))
+                * adjusted[level].estimate
+                < 0
             }
             level = max(
                 turned,

@@ -219,4 +219,16 @@ def _singular(model: Model, several: bool) -> Sentence:
         spreads = model.result.random[key].sd.values()
         scale = model.result.fit.sigma or 1
         (zero if min(spreads) < _ZERO_SD * scale else perfect).append(model.units(key).plural)
-    return Sentence("cautions.singular", model=model.name if several else None, zero=zero, perfect=perfect)
+    is_pooled = (
+        zero
+        and model.outline.is_experiment
+        and model.is_measure
+        and [len(each.sd) for each in model.result.random.values()] == [1]
+    )
+    return Sentence(
+        "cautions.singular",
+        model=model.name if several else None,
+        zero=zero,
+        perfect=perfect,
+        pooled=model.context.row.plural if is_pooled else None,
+    )

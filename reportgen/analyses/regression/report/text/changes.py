@@ -23,7 +23,7 @@ _BLURRED = 2  # as a ratio of standard errors
 class Change:
     subject: Literal["step", "effect", "follow-up"]
     name: Inlines  # without an article
-    kind: str  # lost, gained or reversed; with the same verdict, stronger, weaker, flipped or blurred
+    kind: str  # lost, gained or reversed; with the same verdict, stronger, weaker, vanished or blurred
     p_before: float | None
     p_after: float | None
     statistics: Inlines
@@ -118,7 +118,9 @@ def _shift(model: Model, refit: Refit, key: str) -> str | None:
     # An estimate that falls short of significance may still look large.
     collapses = abs(before.estimate) > _SUGGESTIVE * before.se and change < -0.5
     if (is_finding and is_far) or collapses:
-        return "stronger" if change > 0 else "weaker" if change > -1 else "flipped"
+        if change < -0.9:  # the sign of what is not significant is no news
+            return "vanished"
+        return "stronger" if change > 0 else "weaker"
     return "blurred" if is_finding and refit.slopes_added and after.se > _BLURRED * before.se else None
 
 

@@ -25,6 +25,9 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
         ((grouping, names),) = refit.means_added.items()
         labels = [wording.in_sentence(model.variable(each).label) for each in names]
         return Sentence("cautions.within_units", predictors=labels, units=model.units(grouping).plural)
+    if name == "without_outliers":
+        rows = Noun("outlier").counted(len(refit.cases_removed))
+        return Sentence("cautions.without", observations=f"the {rows}", share="")
     if name == "without_influential":
         observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
         return Sentence("cautions.without", observations=observations, share=_share_of_trials(model, refit))

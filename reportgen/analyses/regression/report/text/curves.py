@@ -174,13 +174,15 @@ def _changes(model: Model, slopes: list[Effect]) -> tuple[Inlines | None, list[d
     """What kind of ratio they are, if any, and each with its statistics."""
     found = [each.per_step for each in slopes if each.per_step]
     as_ratios = not model.is_measure or any(sizes.Size(model, each).is_factor for each in found)
+    is_mixed = len({each.estimate > 0 for each in found}) > 1
     changes: list[dict[str, Content]] = []
     for each in found:
         size = sizes.Size(model, each)
         text = sizes.printed_ratio(model, each) if as_ratios else size.printed(signed=True)
         statistics = joined(", ", [model.notation.ci(text), sizes.tested(model, each, brief=True)])
+        plus = "+" if is_mixed and each.estimate > 0 else ""
         changes.append(
-            {"size": text.value if as_ratios else size.amount(signed=True), "statistics": statistics}
+            {"size": text.value if as_ratios else plus + size.amount(signed=True), "statistics": statistics}
         )
     return (
         run("multiplicative change") if model.is_measure else model.ratio_symbol
@@ -206,8 +208,7 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
     ]
     on_average = Sentence(
         "curves.average_change",
-        ratio=ratio,
-        rows=model.context.row.plural,
+        ratio=bool(ratio),
         size=wording.with_step(run(changes[-1]["size"]), step),
         statistics=changes[-1]["statistics"],
     )

@@ -15,6 +15,7 @@ from reportgen.analyses.regression.report.text.main_effects import (
     main_effect,
     presences,
     together,
+    widest_gap,
 )
 from reportgen.analyses.regression.report.text.nulls import not_significant
 from reportgen.analyses.regression.report.text.selection import is_superseded, is_told, varies
@@ -142,7 +143,9 @@ def _in_equations(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
 def _by_category(voice: Voice, key: str) -> Iterator[Sentence]:
     model, effect = voice.model, voice.model.result.effects[key]
     if model.outline.effect_terms[key].is_main and not model.spec.contrasts:
-        yield from list(in_categories(voice, key)) or between_categories(voice, key)
+        yield from (
+            list(in_categories(voice, key)) or list(between_categories(voice, key)) or widest_gap(voice, key)
+        )
         return
     for equation in model.equations:
         if model.spec.contrasts or sizes.is_directed(equation, equation.own(effect)):

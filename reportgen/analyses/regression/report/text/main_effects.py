@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from typing import cast
 
 from reportgen.analyses.regression.report import conditions, sizes
@@ -166,6 +167,28 @@ def between_categories(voice: Voice, name: str) -> Iterator[Sentence]:
             second=second,
             claim=Sentence(claim.macro, plural=True, repeated=False, **claim.parts),
         )
+
+
+def widest_gap(voice: Voice, name: str) -> Iterator[Sentence]:
+    """Where a factor matters, though no level differs significantly from the reference in any equation."""
+    model, variable = voice.model, voice.model.variable(name)
+    found = model.result.probabilities.get(name)
+    if not (found and variable.levels and sizes.is_directed(model, model.result.effects[name])):
+        return
+    category, low, high = max(
+        product(model.outcome.levels, variable.levels, variable.levels),
+        key=lambda each: found[each[2].key][each[0].key].estimate - found[each[1].key][each[0].key].estimate,
+    )
+    values = [
+        f"{sizes.fitted_words(model, found[each.key][category.key])} {group_names.in_group(variable, each)}"
+        for each in (low, high)
+    ]
+    yield Sentence(
+        "findings.widest_gap",
+        factor=wording.in_sentence(variable.label),
+        category=level_names.category_name(model.outcome, category),
+        values=values,
+    )
 
 
 def _single(voice: Voice, name: str, effect: Effect, qualifier: str, level: str = "") -> Claim:

@@ -187,7 +187,10 @@ def _measures(groups: list[Group], described: list[Model]) -> Iterator[Sentence]
         yield Sentence("methods.r2_interval", level=described[0].notation.percent_level(levels[0]))
     yield from _effect_sizes(groups, described)
     if any(
-        group.tie == "steps" and group.models[-1].result.random and group.first.is_measure for group in groups
+        group.tie == "steps"
+        and (group.models[-1].result.random or group.first.spec.time)
+        and group.first.is_measure
+        for group in groups
     ):
         yield Sentence("methods.refitted")
 

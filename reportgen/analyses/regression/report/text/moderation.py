@@ -79,11 +79,13 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
         scale,
     )
     if len(numbers) == 2 and step != 1:
-        steps = (
+        steps = dict.fromkeys(
             wording.difference(f"{model.step(Term((Part(each),))):,g}", model.context.step_unit(each))
             for each in numbers
         )
-        estimate = fill("{} for steps of {}", estimate, series(steps))
+        estimate = fill(
+            "{} for steps of {}{}", estimate, series(steps), " in each" if len(steps) == 1 else ""
+        )
     estimate = wording.with_step(estimate, "" if per == "unit" else per)
     return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])
 

@@ -73,7 +73,11 @@ class _Checked:
     def _is_news(self, name: str, change: Change) -> bool:
         """Among many comparisons, leaving out an ordinary row tips some. The table has them all."""
         is_tipped = change.kind == "gained" or (change.kind == "lost" and self._is_close(change.p_after))
-        return not (name == "without_most_influential" and change.subject == "follow-up" and is_tipped)
+        return not (
+            name in ("without_most_influential", "without_outliers")
+            and change.subject == "follow-up"
+            and is_tipped
+        )
 
     def _is_telling(self, name: str) -> bool:
         """That one row changes nothing is no news in a large sample, and no comfort if several bend the fit.
@@ -81,7 +85,7 @@ class _Checked:
         Nor is it near the threshold, where leaving out some other row would tip the verdict.
         """
         model = self.model
-        if name == "classical" or not self.checks[name].effects:
+        if name in ("classical", "without_outliers") or not self.checks[name].effects:
             return False
         is_large = (model.result.clusters or model.result.n) >= LARGE_SAMPLE and not model.result.random
         is_bent = any(notice.code == "nonlinearity" for notice in model.notices)

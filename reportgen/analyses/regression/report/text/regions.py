@@ -63,6 +63,7 @@ def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[
         if found.johnson_neyman and is_moderated:
             places = group_names.in_groups(variable, *pair) if pair else []
             significant = list(_significant_regions(model, by, found.johnson_neyman, places))
+            described = model.context.results.descriptives[by]
             whole = len(found.johnson_neyman.signs) == 1
             yield voice.say(
                 "interactions.regions",
@@ -73,6 +74,8 @@ def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[
                 moderator=wording.in_sentence(model.variable(by).label),
                 regions=significant,
                 whole=whole,
+                narrowed=(found.johnson_neyman.low, found.johnson_neyman.high)
+                != (described.min, described.max),
                 first=level == next(iter(results)),
             )
         if found.overlap:
