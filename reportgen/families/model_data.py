@@ -41,6 +41,11 @@ class ModelData:
         return self.trials if self.offset is None else np.exp(self.offset)
 
     @property
+    def happens_once(self) -> bool:
+        """Such as death. A count that cannot exceed 1 has no dispersion to speak of."""
+        return bool(self.y.max() == 1)
+
+    @property
     def log_jacobian(self) -> float:
         """Turns the log-likelihood of y into that of the outcome."""
         return -float(self.y.sum()) if self.logged else 0.0

@@ -30,7 +30,7 @@ class FittedPoisson(FittedCounts):
 
     def _overdispersion(self) -> Concern | None:
         # Single events over time at risk give a large χ², but cannot be overdispersed.
-        if self.data.y.max() == 1:
+        if self.data.happens_once:
             return None
         return self.overdispersion("Poisson", "Use 'family: negative_binomial'.")
 

@@ -22,6 +22,7 @@ from reportgen.support.arrays import Floats
 
 _END = 0.05  # of the rows lie beyond each end of the stretches
 _TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the rows on each side
+_TAIL = 0.2  # of the rows; a stretch ends at a turn with fewer beyond it that is not well inside
 FEWEST_ON_A_SIDE = 5
 _SLIVER = 0.15  # of the range
 _FEW_VALUES = 12
@@ -147,8 +148,8 @@ def _cut_at_turns(
     rounded = (replace(turn, at=turn.about) for own in by_group for turn in own)
     turns = [turn for turn in rounded if knots[0] < turn.at < knots[-1]]
     in_tails = [turn for turn in turns if not turn.is_inside and len(by_group) == 1]
-    first = max([knots[0], *(turn.at for turn in in_tails if turn.share_below < _TURN_EDGE)])
-    last = min([knots[-1], *(turn.at for turn in in_tails if turn.share_below > 1 - _TURN_EDGE)])
+    first = max([knots[0], *(turn.at for turn in in_tails if turn.share_below < _TAIL)])
+    last = min([knots[-1], *(turn.at for turn in in_tails if turn.share_below > 1 - _TAIL)])
     cuts: list[float] = []
     for at in sorted(turn.at for turn in turns if first < turn.at < last and (turn.is_inside or in_tails)):
         # Groups that turn together share a cut, and none gives the others a sliver at an end.
@@ -215,9 +216,22 @@ def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]
                     at,
                     slope(low) > 0,
                     below,
-                    share >= _TURN_EDGE and round(share * cases) >= FEWEST_ON_A_SIDE,
+                    share >= _TURN_EDGE
+                    and round(share * cases) >= FEWEST_ON_A_SIDE
+                    and not _is_at_an_end(model, name, at),
                     _roughly(at, distinct, is_logged=bool(design.bases(name)[0].transform)),
                 )
+
+
+def _is_at_an_end(model: FittedModel, name: str, at: float) -> bool:
+    """Rows can crowd into a sliver of the range, which has no slope to tell."""
+    base = model.design.bases(name)[0]
+    low, high = np.quantile(model.design.base_values(base), [_END, 1 - _END])
+    return (
+        not low + _TURN_EDGE * (high - low)
+        < transformed(base, np.array(at))
+        < high - _TURN_EDGE * (high - low)
+    )
 
 
 def _roughly(at: float, distinct: Floats, is_logged: bool) -> float:

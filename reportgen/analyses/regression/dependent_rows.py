@@ -67,10 +67,11 @@ def _series_of(model: FittedModel) -> dict[str | None, Ints]:
     return {None: np.unique(factors, axis=1, return_inverse=True)[1].ravel()}
 
 
-def rests_on_changes(model: FittedModel, ar1: float | None) -> bool:
+def rests_on_changes(model: FittedModel, ar1: float | None) -> tuple[str, ...]:
     """With persistent errors a slope comes from short-run changes, unless its predictor is a trend."""
-    time = model.fit.data.time
+    time, known = model.fit.data.time, model.design.variables
     if time is None or (ar1 or 0) <= _PERSISTENT:
-        return False
-    values = (model.design.variables[name].values for name in model.outline.focus)
-    return any(abs(np.corrcoef(time, each)[0, 1]) < _TREND for each in values)
+        return ()
+    return tuple(
+        name for name in model.outline.focus if abs(np.corrcoef(time, known[name].values)[0, 1]) < _TREND
+    )

@@ -9,7 +9,7 @@ from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import Coefficient, Contrast
 from reportgen.data.design import Coding, Design
 from reportgen.stats.basis import Basis, factorise
-from reportgen.stats.distributions import critical_value
+from reportgen.stats.distributions import critical_value, t_test
 from reportgen.stats.inference import adjusted, orthonormal
 from reportgen.stats.results import Aliased, Interval
 from reportgen.support.arrays import Floats
@@ -67,7 +67,7 @@ def betas(model: FittedModel) -> dict[str, float]:
 
 def as_contrast(model: FittedModel, found: Coefficient, cells: Sequence[str]) -> Contrast:
     """With d, if there are `cells`: the factors within whose groups the SD is pooled."""
-    d, d_z, interval = None, None, None
+    d, d_z, interval, paired = None, None, None, None
     independent = model.fit.least_squares is not None and model.fit.data.clusters is None
     on_all_rows = len(model.fit.data.y) == model.design.n  # a robustness refit needs no d
     if cells and found.ci and independent and on_all_rows:
@@ -80,8 +80,11 @@ def as_contrast(model: FittedModel, found: Coefficient, cells: Sequence[str]) ->
     ):
         d_z, root = found.estimate / float(changes.std(ddof=1)), len(changes) ** 0.5
         low, high = _noncentrality_limits(d_z * root, len(changes) - 1, model.inference.level)
+        paired = t_test(d_z * root, len(changes) - 1)
         interval = Interval(low / root, high / root, model.inference.level, "noncentral t")
-    return Contrast(found.estimate, found.se, found.ci, found.test, None, found.ratio, None, d, interval, d_z)
+    return Contrast(
+        found.estimate, found.se, found.ci, found.test, None, found.ratio, None, d, interval, d_z, paired
+    )
 
 
 def _paired_changes(model: FittedModel) -> Floats:

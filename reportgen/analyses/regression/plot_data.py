@@ -33,6 +33,10 @@ class PlotData:
     def cases(self) -> Ints:
         return self._model.input.cases
 
+    @property
+    def happens_once(self) -> bool:
+        return self._model.outline.outcome_kind == "count" and self._model.fit.data.happens_once
+
     def values(self, name: str) -> Floats:
         return self._model.design.variables[name].values
 

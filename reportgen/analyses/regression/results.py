@@ -31,6 +31,7 @@ class Contrast(Coefficient):
     d: float | None = None
     d_ci: Interval | None = None
     d_z: float | None = None  # of a paired design; `d_ci` is then its interval
+    paired_test: Test | None = None  # which differs from `test` if the fit is singular
 
 
 @dataclass(frozen=True)
@@ -224,6 +225,7 @@ class Refit:
     means_added: dict[str, tuple[str, ...]] | None = None  # by grouping, the predictors compared within it
     gain: Test | None = None  # of those slopes, if they change a conclusion
     follow_ups: tuple[ChangedFollowUp, ...] = ()
+    singular: bool = False
 
 
 @dataclass(frozen=True)
@@ -267,7 +269,9 @@ class ModelResult:
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
     autocorrelation: float | None = None  # of the residuals within units or groups, if it is clear
     autocorrelated_within: str | None = None  # the grouping of those units
-    rests_on_changes: bool = False  # in a series, the slopes are mostly those of short-run changes
+    rests_on_changes: tuple[
+        str, ...
+    ] = ()  # in a series, predictors whose slopes are those of short-run changes
     pile_up: PileUp | None = None
     # The largest fitted count, if the fitted counts far exceed the observed ones.
     overshoot: float | None = None

@@ -115,7 +115,8 @@ def _within_units(run: Run, model: FittedModel, reported: Reported) -> Refit | N
 def _other_models(run: Run, model: FittedModel, switched: bool) -> Iterator[tuple[str, FittedModel]]:
     """Those that can be fitted, such as a negative binomial model if the counts have any overdispersion."""
     original, fit = model.input, model.fit
-    others = {name: replace(original, family=family) for name, family in original.family.alternatives.items()}
+    families = {} if fit.data.happens_once else original.family.alternatives
+    others = {name: replace(original, family=family) for name, family in families.items()}
     if with_slopes := mixed_refits.with_random_slopes(model):
         others["random_slopes"] = with_slopes
     if switched:
@@ -143,7 +144,7 @@ def _doubts_variance(model: FittedModel) -> bool:
     if model.fit.least_squares:
         return not has_thin_cells(model.fit.data.basis)
     dispersion = None if model.fit.data.random else model.fit.statistics(model.inference).dispersion
-    most = OVERDISPERSED if model.fit.data.y.max() > 1 else np.inf
+    most = np.inf if model.fit.data.happens_once else OVERDISPERSED
     return dispersion is not None and not _UNDERDISPERSED <= dispersion <= most
 
 

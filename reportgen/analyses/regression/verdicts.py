@@ -66,7 +66,17 @@ def compared(refitted: FittedModel, reported: Reported) -> Refit:
                     each.until,
                 )
             )
-    return Refit(len(refitted.fit.data.y), (), coefficients, changed, effects, follow_ups=tuple(follow_ups))
+    concerns = refitted.fit.concerns(refitted.inference) if refitted.fit.data.random else []
+    singular = any(each.code == "singular" for each in concerns)
+    return Refit(
+        len(refitted.fit.data.y),
+        (),
+        coefficients,
+        changed,
+        effects,
+        follow_ups=tuple(follow_ups),
+        singular=singular,
+    )
 
 
 def _follow_ups(

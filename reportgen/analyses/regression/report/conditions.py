@@ -104,6 +104,12 @@ def averaged_over(model: Model, *varied: str) -> Inlines:
     return fill("Estimates are averaged over the sample’s values of {}.", named)
 
 
+def odds_note(model: Model) -> str | None:
+    if not model.rejected_odds:
+        return None
+    return "These probabilities assume proportional odds, which a test rejected, so they can miss the data."
+
+
 def probing_note(model: Model, names: Iterable[str], rounded: bool = False) -> Inlines:
     """Where the low and high values of these predictors lie."""
     numeric = [name for name in dict.fromkeys(names) if not model.variable(name).levels]

@@ -18,6 +18,7 @@ from reportgen.data.design import Design, DesignColumn
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines, Span
 from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS, Part, Term
+from reportgen.stats.results import Test
 
 _FOLDS = {1: "10% increase", 2: "doubling", 10: "tenfold increase"}
 _READABLE = 0.01  # of a coefficient
@@ -358,6 +359,14 @@ class Model:
         return any(each.d_z is not None for each in differences) and all(
             each.code != "singular" for each in self.notices
         )
+
+    @property
+    def rejected_odds(self) -> dict[str, Test]:
+        """By term, the tests of proportional odds that are significant after Bonferroni's correction."""
+        tests = self.result.diagnostics.proportional_odds or {}
+        return {
+            key: test for key, test in tests.items() if test and test.p * len(tests) < self.notation.alpha
+        }
 
     def is_curved(self, name: str) -> bool:
         """Whether its slope changes along it, so that a simple slope is an average."""

@@ -179,6 +179,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         if len(names) == 1
         else "In each panel, estimates are averaged over the rest of the model.",
         _extrapolation_note(model, names),
+        conditions.odds_note(model),
         fill("The curve spans the middle 95% of the values of {}.", series(trimmed)) if trimmed else None,
         None if log else draw.geometric_note([model]),
         fill("The scale is logarithmic for {}.", series(axes)) if axes else None,

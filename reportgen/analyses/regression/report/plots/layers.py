@@ -133,7 +133,9 @@ def _has_wild_rates(model: Model) -> bool:
     if not model.spec.exposure:
         return False
     counts, exposure = map(model.arrays.values, (model.outcome.id, model.spec.exposure))
-    return bool(counts.max() == 1 or (counts / exposure).max() > _WILD * counts.sum() / exposure.sum())
+    return model.arrays.happens_once or bool(
+        (counts / exposure).max() > _WILD * counts.sum() / exposure.sum()
+    )
 
 
 def shows_units(model: Model) -> bool:

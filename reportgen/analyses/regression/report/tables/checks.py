@@ -48,7 +48,9 @@ def diagnostics_table(models: list[Model]) -> Table | None:
         of_test("χ^2^", "Breusch–Pagan", spread, lambda test: notation.number(test.value)),
         of_test("*df*", "Breusch–Pagan", spread, degrees_of_freedom),
         of_test("*p*", "Breusch–Pagan", spread, notation.p),
-        number("Dispersion", lambda model: model.result.fit.dispersion),
+        number(
+            "Dispersion", lambda model: None if model.arrays.happens_once else model.result.fit.dispersion
+        ),
     ]
     pinned = [model for model in models if model.result.diagnostics.max_leverage == 1]
     repeated = len({model.heading for model in models}) < len(models)
@@ -75,7 +77,9 @@ def diagnostics_table(models: list[Model]) -> Table | None:
         if any(map(_largest_inflation, models))
         else None,
         *(_proportional_odds(model) for model in models if model.result.diagnostics.proportional_odds),
-        fill("Dispersion = Pearson χ^2^/*df*.") if any(result.fit.dispersion for result in results) else None,
+        fill("Dispersion = Pearson χ^2^/*df*.")
+        if any(each.result.fit.dispersion and not each.arrays.happens_once for each in models)
+        else None,
     )
 
 

@@ -118,9 +118,7 @@ def means_table(model: Model) -> Table | None:
         fields,
         lines,
         _units_note(model),
-        "The adjusted means equal the observed ones; their intervals use the error term of the whole model."
-        if as_observed and model.outline.covariates
-        else None,
+        "The adjusted means equal the observed ones." if as_observed and model.outline.covariates else None,
         None if as_observed else averaging,
         f"CI = {model.band_method}confidence interval, from the model.",
         *_covariate_notes(model),
@@ -185,9 +183,7 @@ def _probability_table(model: Model) -> Table:
         "Predictor",
         [field(level.key, level.label) for level in model.outcome.levels],
         lines,
-        "These probabilities assume proportional odds, which the data contradict."
-        if any(each.code == "proportional-odds" for each in model.notices)
-        else None,
+        conditions.odds_note(model),
         f"Brackets hold {model.band_method}{model.notation.percent_level()} confidence intervals.",
         conditions.averaged_over(model, *model.outline.focus)
         if len(model.outline.focus) == 1

@@ -128,12 +128,15 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
         yield fill("An outlier has a residual that is significant at .05 after Bonferroni’s correction.")
     if any(len(model.result.robustness) < len(remedies) for model in models):
         yield "Cells are empty where a check does not apply."
-    removals: dict[tuple[int, ...], list[Model]] = {}
+    removals: dict[tuple[str, tuple[int, ...]], list[Model]] = {}
     for model in models:
-        for refit in model.result.robustness.values():
+        for name, refit in model.result.robustness.items():
             if refit.cases_removed:
-                removals.setdefault(refit.cases_removed, []).append(model)
+                removals.setdefault((name, refit.cases_removed), []).append(model)
             if refit.effects is None:
                 yield "A dash marks a refit that could not be estimated."
-    for cases, own in removals.items():
-        yield fill("The refit of {} leaves out {}.", names_of(own), own[0].context.observations(cases))
+    for (name, cases), own in removals.items():
+        kind = "outlier" if name == "without_outliers" else "influence"
+        yield fill(
+            "The {} refit of {} leaves out {}.", kind, names_of(own), own[0].context.observations(cases)
+        )

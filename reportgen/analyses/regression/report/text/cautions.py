@@ -4,13 +4,16 @@ import math
 from collections.abc import Iterator
 
 from reportgen.analyses.notices import LARGE_SAMPLE, Notice
+from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
+from reportgen.analyses.regression.results import Contrast
 from reportgen.analyses.report.notices import NoticeView, gathered
 from reportgen.apa import level_names, numbers, wording
+from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
-from reportgen.document.inlines import Content, joined, run, series
+from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
@@ -26,6 +29,7 @@ _SAID_ELSEWHERE = (
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
 _FEW_DF = 10
+_GROSS_SKEW = 2
 _SMALL_GROUP = 5  # rows
 _EXTREME_LEVERAGE = 0.8
 _ZERO_SD = 1e-3  # of a random effect, relative to the residual SD
@@ -69,8 +73,15 @@ def cautions(group: Group) -> Iterator[Sentence]:
     model = group.described[0]
     units = series(model.units(key).plural for key in model.outline.groupings)
     for notice in notice_views(group, [model for model in group.described if not model.result.perfect]):
-        harmless = notice.code == "nonnormality" and all(
-            each.result.n >= LARGE_SAMPLE and not each.result.predictions for each in group.described
+        is_gross = any(
+            found.code == "nonnormality" and abs(found.value or 0) > _GROSS_SKEW
+            for each in group.described
+            for found in each.notices
+        )
+        harmless = (
+            notice.code == "nonnormality"
+            and not is_gross
+            and all(each.result.n >= LARGE_SAMPLE and not each.result.predictions for each in group.described)
         )
         if notice.code == "nonlinearity":
             yield _nonlinearity(group, notice)
@@ -87,10 +98,10 @@ def cautions(group: Group) -> Iterator[Sentence]:
     for each in group.described:
         if any(notice.code == "singular" for notice in each.notices):
             yield _singular(each, len(group.described) > 1)
-    if any(each.result.rests_on_changes for each in group.described):
-        yield Sentence(
-            "cautions.persistent", row=group.context.row.singular, several=len(model.outline.focus) > 1
-        )
+    if names := next(filter(None, (each.result.rests_on_changes for each in group.described)), ()):
+        labels = [wording.in_sentence(group.context.variable(name).label) for name in names]
+        named = labels if set(names) != set(model.outline.focus) else []
+        yield Sentence("cautions.persistent", row=group.context.row.singular, predictors=named)
     levered = [each for each in group.models if _rests_on_one_row(each)]
     if levered:
         where = names_of(levered) if len(group.models) > 1 else ()
@@ -175,10 +186,7 @@ def _proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
     if tests and not any(tests.values()):
         units = model.units(model.spec.cluster).plural if model.spec.cluster else ""
         yield Sentence("cautions.unchecked_odds", where=where, units=units)
-    rejected = {
-        key: test for key, test in tests.items() if test and test.p * len(tests) < model.notation.alpha
-    }
-    if rejected:
+    if rejected := model.rejected_odds:
         terms = {term.key: term for term in model.design.formula.terms}
         names = {
             key: run(model.variable(terms[key].variables[0]).label) if key in terms else key
@@ -212,6 +220,23 @@ def _outcomes_with(group: Group, code: str) -> list[str]:
     return list(dict.fromkeys(wording.in_sentence(model.outcome.label) for model in own))
 
 
+def _paired_test(model: Model) -> Inlines:
+    found = next(
+        (
+            each
+            for effect in model.result.effects.values()
+            if isinstance(each := sizes.single(effect), Contrast)
+        ),
+        None,
+    )
+    if not (found and found.paired_test and found.d_z is not None):
+        return ()
+    return joined(
+        ", ",
+        [model.notation.test(found.paired_test), equals(fill("*d*~z~"), model.notation.number(found.d_z))],
+    )
+
+
 def _singular(model: Model, several: bool) -> Sentence:
     zero: list[str] = []
     perfect: list[str] = []
@@ -230,5 +255,7 @@ def _singular(model: Model, several: bool) -> Sentence:
         model=model.name if several else None,
         zero=zero,
         perfect=perfect,
+        many=any(len(each.sd) > 2 for each in model.result.random.values()),
+        paired=_paired_test(model),
         pooled=model.context.row.plural if is_pooled else None,
     )

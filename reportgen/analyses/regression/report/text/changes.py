@@ -146,7 +146,8 @@ def _beside_reported(model: Model, term: Term, before: Effect, after: Effect) ->
         is_difference = model.outline.is_experiment and before.differences
         symbol = fill("*b*" if not is_difference else "*M*~diff~" if term.is_main else "estimate")
         symbol = run("change") if term.is_main and term.parts[0].transform else symbol
-        first, second = (sizes.printed(model, each).value for each in (new, old))
+        reported = sizes.printed(model, old)
+        first, second = numbers.telling(new.estimate, reported.decimals), reported.value
     return fill("{} = {} (vs. {})", symbol, first, second)
 
 

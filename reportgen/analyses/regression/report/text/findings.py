@@ -14,6 +14,7 @@ from reportgen.analyses.regression.report.text.main_effects import (
     is_presence,
     main_effect,
     presences,
+    significant_ratios,
     together,
     widest_gap,
 )
@@ -25,6 +26,7 @@ from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined
 
+_MOST_RATIOS = 7  # significant ones of one factor in a multinomial model
 _MOST_SLOPES = 5  # of more significant slopes than this, the table carries the numbers
 
 
@@ -143,9 +145,9 @@ def _in_equations(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
 def _by_category(voice: Voice, key: str) -> Iterator[Sentence]:
     model, effect = voice.model, voice.model.result.effects[key]
     if model.outline.effect_terms[key].is_main and not model.spec.contrasts:
-        yield from (
-            list(in_categories(voice, key)) or list(between_categories(voice, key)) or widest_gap(voice, key)
-        )
+        are_many = significant_ratios(model, key) > _MOST_RATIOS and model.result.probabilities
+        told = [] if are_many else list(in_categories(voice, key)) or list(between_categories(voice, key))
+        yield from told or widest_gap(voice, key)
         return
     for equation in model.equations:
         if model.spec.contrasts or sizes.is_directed(equation, equation.own(effect)):

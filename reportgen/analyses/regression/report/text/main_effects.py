@@ -15,7 +15,7 @@ from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Cl
 from reportgen.analyses.regression.results import Effect
 from reportgen.apa import group_names, level_names, nouns, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.apa.views import Phrase
+from reportgen.apa.views import Count, Phrase
 from reportgen.document.inlines import joined
 from reportgen.document.nodes import Inlines
 
@@ -169,8 +169,13 @@ def between_categories(voice: Voice, name: str) -> Iterator[Sentence]:
         )
 
 
+def significant_ratios(model: Model, name: str) -> int:
+    found = (each.own(model.result.effects[name]).differences or {} for each in model.equations)
+    return sum(sizes.is_directed(model, contrast) for own in found for contrast in own.values())
+
+
 def widest_gap(voice: Voice, name: str) -> Iterator[Sentence]:
-    """Where a factor matters, though no level differs significantly from the reference in any equation."""
+    """Where a factor matters, and none of its odds ratios is significant or too many are to list."""
     model, variable = voice.model, voice.model.variable(name)
     found = model.result.probabilities.get(name)
     if not (found and variable.levels and sizes.is_directed(model, model.result.effects[name])):
@@ -188,6 +193,8 @@ def widest_gap(voice: Voice, name: str) -> Iterator[Sentence]:
         factor=wording.in_sentence(variable.label),
         category=level_names.category_name(model.outcome, category),
         values=values,
+        significant=Count(significant_ratios(model, name)),
+        total=Count((len(variable.levels) - 1) * len(model.equations)),
     )
 
 

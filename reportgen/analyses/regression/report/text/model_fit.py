@@ -14,6 +14,7 @@ from reportgen.document.inlines import fill, joined
 
 INDISTINGUISHABLE = 2  # AICc units
 _NOTABLE_DISPERSION = 1.5
+_RANDOM_WALK = 0.9995
 
 
 def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence | None:
@@ -81,14 +82,16 @@ def as_rival(model: Model, comparison: str) -> str | Sentence:
 def errors(model: Model) -> Iterator[Sentence]:
     """Overdispersion that led to robust errors is given with them. Events that happen once have none."""
     known = measures(model)
-    is_once_only = model.context.results.descriptives[model.outcome.id].max == 1
+    is_once_only = model.arrays.happens_once
     if is_once_only and model.spec.exposure:
         yield Sentence("model.constant_rate", exposure=model.variable(model.spec.exposure).label)
     for measure in model.outline.vocabulary.measures:
         given = measure.key == "dispersion" and (
             model.result.robust_because or model.result.inference != "profile" or is_once_only
         )
-        if measure.of_errors and measure.key in known and not given:
+        if measure.key == "ar1" and (model.result.fit.ar1 or 0) > _RANDOM_WALK:
+            yield Sentence("model.random_walk")
+        elif measure.of_errors and measure.key in known and not given:
             yield Sentence(
                 "model.errors",
                 meaning=fill(measure.meaning),

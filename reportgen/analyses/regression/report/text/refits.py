@@ -59,8 +59,9 @@ class _Checked:
         found = {name: changes_under(model, name) for name in self.checks}
         self.steady = [name for name in found if not found[name] and self._is_telling(name)]
         self.has_changes = any(found.values())
-        told = {name: [each for each in own if self._is_news(name, each)] for name, own in found.items()}
-        self.changes = {name: own for name, own in told.items() if own}
+        self.changes = {
+            name: own for name, own in found.items() if any(self._is_news(name, each) for each in own)
+        }
 
     def _is_close(self, p: float | None) -> bool:
         return p is not None and 1 / _CLOSE < p / self.model.notation.alpha < _CLOSE
@@ -121,6 +122,10 @@ class _Checked:
                 yield Sentence(
                     "cautions.changes", **self._start(index), remedy=self.words(name), changes=clauses
                 )
+        is_sound = all(notice.code != "singular" for notice in self.model.notices)
+        if is_sound and (singular := [name for name in self.changes if self.checks[name].singular]):
+            named = list(map(self.words, singular)) if len(self.changes) > 1 else []
+            yield Sentence("cautions.singular_refit", remedies=named)
         slopes, notation = self.checks.get("random_slopes"), self.model.notation
         if (
             "random_slopes" in self.changes

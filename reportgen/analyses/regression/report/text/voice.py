@@ -10,7 +10,7 @@ from reportgen.analyses.regression.results import FittedValue, ObservedGroup
 from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import fill, run
+from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
 
 MOST_SPELLED_OUT = 4  # estimates of one kind; more go in a table
@@ -142,7 +142,14 @@ class Voice:
         if observed.sd is None or (model.result.random and len(cell) < len(model.design.formula.predictors)):
             return value  # the SD of these rows would pool a unit's occasions
         sd = numbers.fixed(observed.sd, model.context.decimals(model.outcome.id))
-        return run(value, ", ", equals(fill("*SD*"), sd))
+        # A t test has no table with its groups' sizes, and the sample's counts the rows that it lost.
+        has_lost = (
+            len(model.design.columns) == 1 and model.result.n < model.context.results.data.rows_analysed
+        )
+        return joined(
+            ", ",
+            [value, equals(fill("*SD*"), sd), equals(fill("*n*"), f"{observed.n:,}") if has_lost else ()],
+        )
 
     def _means_of(
         self, factors: Collection[str]
