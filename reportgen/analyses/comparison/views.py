@@ -7,6 +7,7 @@ from reportgen.analyses.comparison.results import Step
 from reportgen.analyses.comparison.tables import comparison_table
 from reportgen.analyses.context import Context
 from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import model_fit
 from reportgen.analyses.regression.report.text.opening import part_in_words, predictor_names
@@ -155,7 +156,7 @@ class ComparisonView(View):
         )
 
     def _steps(self) -> Iterator[Sentence | None]:
-        first, last = self._models[0], self._models[-1]
+        first = self._models[0]
         products = (first.effect_name(term) for term in first.design.formula.terms if len(term.parts) > 1)
         predictors = [*predictor_names(first, first.design.formula.predictors), *products]
         yield model_fit.fit(
@@ -168,6 +169,8 @@ class ComparisonView(View):
             yield Sentence("comparison.step", step=step, named=not is_named_for_it)
         if any(step.adds_variance for step in self.steps):
             yield Sentence("comparison.conservative")
+        if (last := Group("steps", self._models, [self._name]).final_step) is not self._models[-1]:
+            yield Sentence("comparison.retained", name=last.name)
         yield model_fit.final_fit(last)
         yield from model_fit.errors(last)
 

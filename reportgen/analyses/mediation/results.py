@@ -46,3 +46,4 @@ class MediationResult:
     influential: tuple[int, ...] = ()  # cases with a Cook's D above 1 in some equation
     without_influential: Refitted | None = None
     lost_under_hc3: dict[str, Test] = field(default_factory=dict)  # significant paths, by "X -> M"
+    classical_total: Test | None = None  # if the paths have HC3 errors

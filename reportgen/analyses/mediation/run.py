@@ -65,10 +65,12 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
     unmediated = [key for key in predictors[spec.y] if key not in spec.mediators]
     try:
         equations = {outcome: _equation(fit, predictors[outcome], request) for outcome, fit in fits.items()}
-        total, checked = None, list(fits.values())
+        total, classical, checked = None, None, list(fits.values())
         if not spec.moderator:
             total_fit = fit_equation(columns, spec.y, unmediated, subject)
             total = _equation(total_fit, unmediated, request).coefficients[spec.x]
+            if request.hc3:
+                classical = _equation(total_fit, unmediated, Request(run.level)).coefficients[spec.x].test
             checked.append(total_fit)
         slopes = _resampled(run, name, columns, equations)
     except (ResamplesFailed, IndispensableUnit):
@@ -120,6 +122,7 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
         influential=tuple(run.dataset.cases[rows[is_influential]].tolist()),
         without_influential=_without(run, name, spec, columns, equations, request, is_influential),
         lost_under_hc3={} if request.hc3 else dict(_lost_under_hc3(run, spec, fits, equations)),
+        classical_total=classical,
     )
 
 

@@ -106,6 +106,10 @@ def _total(entry: Entry) -> Sentence | None:
 
 
 def _sensitivity(entry: Entry) -> Sentence | None:
+    total, classical, notation = entry.result.total, entry.result.classical_total, entry.context.notation
+    if total and classical and notation.significant(classical) != notation.significant(total.test):
+        p = notation.p_phrase(classical)
+        return Sentence("mediations.classical_total", gained=notation.significant(classical), p=p)
     paths = _tested_paths(entry, entry.result.lost_under_hc3)
     return Sentence("mediations.sensitivity", paths=paths) if paths else None
 

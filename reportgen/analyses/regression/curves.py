@@ -25,6 +25,7 @@ _TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the r
 _TAIL = 0.2  # of the rows; a stretch ends at a turn with fewer beyond it that is not well inside
 FEWEST_ON_A_SIDE = 5
 _SLIVER = 0.15  # of the range
+_AS_STEEP = 0.75
 _FEW_VALUES = 12
 _MOST_GROUPS = 12
 _GRID = 50
@@ -56,8 +57,16 @@ def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
             with suppress(Inestimable, InputError):
                 rows = np.flatnonzero((low <= values) & (values <= high))
                 own = effect(for_check(run, model, replace(formula, terms=tuple(straight)), rows), line, at)
-        probes.append(replace(probe, unconfirmed=own if own and _sign(model, own) != sign else None))
+        probes.append(
+            replace(probe, unconfirmed=own if own and _falls_short(model, own, probe.effect) else None)
+        )
     return replace(found, probes=tuple(probes))
+
+
+def _falls_short(model: FittedModel, own: Effect, fitted: Effect) -> bool:
+    """A slope as steep as the curve's is no evidence against it, however few rows it has."""
+    is_flatter = (own.estimate or 0) / (fitted.estimate or 1) < _AS_STEEP
+    return is_flatter and _sign(model, own) != _sign(model, fitted)
 
 
 def _sign(model: FittedModel, found: Effect) -> int:
@@ -77,11 +86,16 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
     design, terms = model.design, model.outline.effect_terms.values()
     focal = model.outline.focal_terms.items()
     significant = [term for key, term in focal if model.is_significant(effects[key].test)]
-    powers = {part.variable: part.power for part in sorted(_parts(significant), key=lambda part: part.power)}
-    for name in (name for name, power in powers.items() if power > 1 and not model.categories):
+    # Products that are only significant together still make the curves differ.
+    crossed = [term for _, term in focal if len(term.parts) > 1]
+    ordered = (sorted(_parts(own), key=lambda part: part.power) for own in (crossed, significant))
+    powers = {part.variable: part.power for parts in ordered for part in parts if part.power > 1}
+    for name in () if model.categories else powers:
         products = [term for term in terms if name in term.variables and len(term.parts) > 1]
         moderators = {part.variable for part in _parts(products)} - {name}
-        leading = [term for term in products if term in significant]
+        leading = [term for term in products if term in significant] or [
+            term for term in products if term in crossed
+        ]
         if len(moderators) != 1 or not leading:
             continue
         by = design.variables[moderators.pop()]

@@ -12,7 +12,7 @@ from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.support.arrays import Floats, Ints
 
 _PERSISTENT = 0.8  # an autocorrelation
-_TREND = 0.9  # a correlation with time
+_TREND = 0.999  # a correlation with time
 _LONGEST_SERIES = 10_000  # rows; in more, looking for one only costs time
 
 

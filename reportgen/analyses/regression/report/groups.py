@@ -9,7 +9,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.regression.outline import Outline, PlannedGroup, Tie
 from reportgen.analyses.regression.plot_data import PlotData
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import group_names, level_names, model_names, wording
+from reportgen.apa import group_names, level_names, model_names, numbers, wording
 from reportgen.data.dataset import ZERO_ONE, Variable
 from reportgen.document.inlines import run, series
 from reportgen.document.nodes import Inlines
@@ -72,7 +72,7 @@ class Group:
         labels = list(dict.fromkeys(model.outcome.label for model in self.models))
         if len(labels) == 1 or sum(len(label.split()) + 1 for label in labels) <= _LONGEST_TITLE:
             return series(map(wording.in_sentence, labels))
-        return run("outcomes")
+        return run(f"the {numbers.count_in_words(len(labels))} outcomes")
 
     @property
     def is_of_experiments(self) -> bool:

@@ -83,7 +83,10 @@ def _model_figure(model: Model, added: list[str] | None = None) -> Illustration 
     is_unreadable = model.result.overshoot or len(model.result.thresholds) >= _MOST_CURVES
     if is_unreadable and len(focus) > 1 and not model.result.breakdowns:
         return estimates_figure([model])
-    if (pair := interaction_to_show(model)) and set(pair) & set(focus):
+    pair = interaction_to_show(model)
+    curves = {each.of for each in model.result.breakdowns if each.by == (each.of,)}
+    is_moderated = any(each.by != (each.of,) for each in model.result.breakdowns)
+    if set(pair) & set(focus) and (is_moderated or curves <= set(pair[:1])):
         return (
             category_figure(model, *pair[:2])
             if model.result.probabilities

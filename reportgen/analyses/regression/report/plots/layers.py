@@ -15,6 +15,7 @@ from reportgen.support.arrays import Floats, Ints, Mask
 _GRID, _LINE_POINTS = 40, 8
 _BIN, _MOST_BINS = 20, 15  # rows, and groups of them
 _MOST_TRACES = 60
+_FEW_LINES = 0.05  # of the units; so few would stand for none of the rest
 _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
 _WIDE = 3  # the ratio of a predictor's ends from which it may be drawn on a log axis
 _UNEQUAL = 3  # the ratio of the most trials in a row to the fewest
@@ -201,7 +202,7 @@ def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, scale: Pa
         values[cells % len(values)],
     )
     distinct = np.flatnonzero(np.bincount(owners) > 1)  # only these have a line
-    if not len(distinct):
+    if len(distinct) <= _FEW_LINES * owners.max():
         return figure_parts.points(at, means, series, faint=True)
     # Chosen by their mean, so that the choice does not depend on ids or on the order of the rows.
     order = np.argsort(np.bincount(owners, means)[distinct] / np.bincount(owners)[distinct], kind="stable")
@@ -240,7 +241,11 @@ def data_note(
         return f"{marks} are individual {model.context.row.plural}{adjusted}{_trials_behind(model)}."
     grouping, random = next(iter(model.result.random.items()))
     noun, traces = model.units(grouping), [layer for layer in layers if isinstance(layer, Traces)]
-    split = [model.variable(name).label for name in shown[1:] if _varies_in_units(model, name)]
+    split = [
+        model.variable(name).label
+        for name in shown[1:]
+        if model.variable(name).levels and _varies(model, name)
+    ]
     adjusted = (f", separately for each level of {' and '.join(split)}" if split else "") + adjusted
     if not traces:
         return f"Small points are the means of individual {noun.plural}{adjusted}."
@@ -248,7 +253,7 @@ def data_note(
     sample = f"; {drawn:,} of the {random.n:,} are drawn" if drawn < random.n else ""
     if len(across) > 1:
         sample = "; each panel shows a sample of them" if random.n > _MOST_TRACES else ""
-    is_straight = {_has_straight_traces(model, name) for name in across or shown[:1]}
+    is_straight = {_has_straight_traces(model, name) for name in across or shown[:1] if _varies(model, name)}
     if len(is_straight) > 1 or any(isinstance(layer, Points) for layer in layers):
         lines = "their means or straight lines fitted to them" if True in is_straight else "their means"
         some = "; the lines are a sample" if sample else ""
@@ -257,11 +262,12 @@ def data_note(
     return f"Thin lines are {lines} individual {noun.plural}{adjusted}{sample}."
 
 
-def _varies_in_units(model: Model, name: str) -> bool:
+def _varies(model: Model, name: str) -> bool:
+    """Within some unit."""
     units = model.arrays.units
     assert units is not None
     pairs = np.unique([units, model.arrays.values(name)], axis=1)
-    return bool(model.variable(name).levels) and pairs.shape[1] > len(np.unique(units))
+    return bool(pairs.shape[1] > len(np.unique(units)))
 
 
 def _trials_behind(model: Model) -> str:

@@ -215,7 +215,9 @@ def _column_entries(group: Group, block: Block, steps: Mapping[str, Step]) -> It
         digits = Digits.of(model, (found for each in _blocks(group) for found in each.coefficients.values()))
     for key, line in entries.coefficient_entries(block, digits, alone=False):
         # Among several steps there is room for the last one's β only.
-        crowded = len(group.models) > 2 and model is not group.models[-1]
+        crowded = len(group.models) > 2 and model is not (
+            group.final_step if group.tie == "steps" else group.models[-1]
+        )
         yield key, replace(line, item=replace(line.item, beta="")) if crowded and line.item else line
     yield from entries.average_entries(block, digits) if _is_described(group, model) else []
     if block.is_crude or model.equation or (len(group.models) == 1 and not model.result.random):

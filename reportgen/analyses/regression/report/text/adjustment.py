@@ -177,6 +177,7 @@ def _extrapolations(model: Model) -> Iterator[Sentence]:
             "findings.poor_overlap",
             factor=model.variable(factor).label,
             several=len(sides) > 1,
+            disjoint=len(names) == 1 and _are_disjoint(model, factor, name),
             logged=model.design.bases(name)[0].transform in LOGARITHMS,
             number=number,
             plural=nouns.is_plural(number),
@@ -184,3 +185,9 @@ def _extrapolations(model: Model) -> Iterator[Sentence]:
             below=below,
             others=[wording.in_sentence(model.variable(each).label) for each in names if each != name],
         )
+
+
+def _are_disjoint(model: Model, factor: str, number: str) -> bool:
+    codes, values = model.arrays.values(factor), model.arrays.values(number)
+    groups = [values[codes == index] for index in range(len(model.variable(factor).levels))]
+    return len(groups) == 2 and max(own.min() for own in groups) > min(own.max() for own in groups)

@@ -29,6 +29,8 @@ _SAID_ELSEWHERE = (
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
 _FEW_DF = 10
+_CLOSE_FIT = 0.95  # an R²
+_GROSS_MISFIT = 0.25  # of the residual variation
 _GROSS_SKEW = 2
 _SMALL_GROUP = 5  # rows
 _EXTREME_LEVERAGE = 0.8
@@ -131,6 +133,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
                 "cautions.overshoot", model=each.name if len(group.described) > 1 else "", largest=largest
             )
         yield from _small_groups(each) if each is model else ()
+        yield from _separated(each)
         yield from _proportional_odds(each, len(group.described) > 1)
 
 
@@ -149,6 +152,15 @@ def _small_groups(model: Model) -> Iterator[Sentence]:
                 factor=wording.in_sentence(variable.label),
                 rows=model.context.row.counted(groups[key].n),
             )
+
+
+def _separated(model: Model) -> Iterator[Sentence]:
+    """A group with no events, or nothing else, has an odds ratio that the data bound on one side only."""
+    for name in model.outline.focus:
+        groups, found = model.result.groups.get(name, {}), model.result.effects.get(name)
+        is_pure = any(each.events in (0, each.trials or each.n) for each in groups.values())
+        if model.outline.outcome_kind == "event" and is_pure and found and sizes.is_directed(model, found):
+            yield Sentence("cautions.separated", factor=wording.in_sentence(model.variable(name).label))
 
 
 def _rests_on_one_row(model: Model) -> bool:
@@ -175,6 +187,12 @@ def _nonlinearity(group: Group, view: NoticeView) -> Sentence:
         "cautions.nonlinearity",
         where=view.models,
         variables=view.variables,
+        gross=any(
+            (notice.value or 0) > _GROSS_MISFIT
+            for model in group.described
+            for notice in model.notices
+            if notice.code == view.code and (model.result.fit.r2 or 0) < _CLOSE_FIT
+        ),
         beyond=all(model.is_curved(name) for model, name in bent),
         of_covariate=all(name in model.outline.covariates for model, name in bent),
     )

@@ -116,7 +116,8 @@ def _shift(model: Model, refit: Refit, key: str) -> str | None:
     is_far = any(abs(change) > share and errors > least for share, least in _FAR)
     is_far = is_far or (is_gained and change < -0.25)  # silence would seem to confirm the gain
     # An estimate that falls short of significance may still look large.
-    collapses = abs(before.estimate) > _SUGGESTIVE * before.se and change < -0.5
+    is_headline = len(model.reported_terms) == 1 and abs(before.estimate) > before.se / 2
+    collapses = (is_headline or abs(before.estimate) > _SUGGESTIVE * before.se) and change < -0.5
     if (is_finding and is_far) or collapses:
         if change < -0.9:  # the sign of what is not significant is no news
             return "vanished"
@@ -145,7 +146,8 @@ def _beside_reported(model: Model, term: Term, before: Effect, after: Effect) ->
     else:
         is_difference = model.outline.is_experiment and before.differences
         symbol = fill("*b*" if not is_difference else "*M*~diff~" if term.is_main else "estimate")
-        symbol = run("change") if term.is_main and term.parts[0].transform else symbol
+        is_tabulated = not before.step or (before.step == model.step(term) and not term.parts[0].transform)
+        symbol = symbol if is_tabulated else run("change")
         reported = sizes.printed(model, old)
         first, second = numbers.telling(new.estimate, reported.decimals), reported.value
     return fill("{} = {} (vs. {})", symbol, first, second)

@@ -214,7 +214,9 @@ def _pairs_in_brief(
 ) -> Sentence:
     model = voice.model
     directed = {name: each for name, each in found.items() if sizes.is_directed(model, each)}
-    if 0 < len(directed) <= _MOST_IN_FULL and len(directed) < len(found):
+    if 0 < len(directed) <= (_MOST_IN_FULL if described.compare == "pairwise" else MOST_SPELLED_OUT) and len(
+        directed
+    ) < len(found):
         claims = []
         for name, each in directed.items():
             places = [in_groups(model, described.of, side) for side in sides(described.weights[name])]

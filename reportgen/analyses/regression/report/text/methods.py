@@ -172,7 +172,7 @@ def _measures(groups: list[Group], described: list[Model]) -> Iterator[Sentence]
         for group in groups
         if not group.is_paired_test
         for model in group.described
-        if model in described
+        if model in described and model.design.columns
     ):
         for measure in headline_measures(model).values():
             if measure.citation:

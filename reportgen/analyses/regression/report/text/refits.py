@@ -59,9 +59,9 @@ class _Checked:
         found = {name: changes_under(model, name) for name in self.checks}
         self.steady = [name for name in found if not found[name] and self._is_telling(name)]
         self.has_changes = any(found.values())
-        self.changes = {
-            name: own for name, own in found.items() if any(self._is_news(name, each) for each in own)
-        }
+        # Once any change is told, silence about the others would mislead.
+        is_news = any(self._is_news(name, each) for name, own in found.items() for each in own)
+        self.changes = {name: own for name, own in found.items() if own and is_news}
 
     def _is_close(self, p: float | None) -> bool:
         return p is not None and 1 / _CLOSE < p / self.model.notation.alpha < _CLOSE

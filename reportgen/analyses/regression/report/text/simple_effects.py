@@ -162,8 +162,7 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
     places: dict[int, list[Inlines]] = {1: [], -1: [], 0: []}
     for probe, effect in zip(breakdown.probes, effects, strict=True):
         place = conditions.where(model, probe, among_groups=bool(variable.levels))
-        is_detailed = are_few and sizes.is_directed(model, effect)
-        statistics = _brief_statistics(model, breakdown.of, effect) if is_detailed else ()
+        statistics = _brief_statistics(model, breakdown.of, effect) if are_few else ()
         places[sizes.sign(model, effect)].append(joined(", ", [place, statistics]))
     moderators = series(wording.in_sentence(model.variable(each).label) for each in breakdown.by)
     for sign in (sign for sign in (1, -1) if len(places[sign]) == len(effects)):
