@@ -69,7 +69,11 @@ def repeated_rows(run: Run, treatment: Treatment) -> list[Notice]:
             return notice(units, "by which another analysis groups its rows")
     variables = [dataset.variables[name] for name in treatment.variables]
     for column in candidates(run, treatment.variables):
-        if is_ignored(column.grouping) and is_unit(column, rows, variables, by_name_only=bool(allowed)):
+        if (
+            count_distinct(column.grouping, rows) > 1
+            and is_ignored(column.grouping)
+            and is_unit(column, rows, variables, by_name_only=bool(allowed))
+        ):
             return notice(column.grouping, "which looks like a column of participants or other units")
     return []
 

@@ -140,6 +140,8 @@ def event_name(variable: Variable) -> str:
     if is_yes_no(variable) and not is_yes(event):
         return f"no {variable.label}"
     stem = event.label.casefold()[:_STEM]  # poor in poor outcome, malignant in malignancy
+    if len(stem) > 3 and variable.levels[0].label.casefold().startswith(stem) and not is_yes_no(variable):
+        return event.label  # Class 2 rather than Class 1
     stem = "death" if event.label.casefold() in ("dead", "died", "deceased") else stem
     if is_yes(event) or (
         len(stem) > 3 and any(word.startswith(stem) for word in variable.label.casefold().split())

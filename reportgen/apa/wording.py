@@ -137,7 +137,7 @@ def measured_in(unit: str) -> str:
 
 
 def difference(number: str, unit: str | None) -> str:
-    return quantity(number, re.sub(r"^(%|percent)(?= of |$)", "percentage points", unit or "units"))
+    return quantity(number, re.sub(r"^(%|percent)(?= of | per |$)", "percentage points", unit or "units"))
 
 
 def step_name(step: float, unit: str | None) -> str:

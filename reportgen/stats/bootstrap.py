@@ -128,9 +128,9 @@ def bootstrap(
         repeats = np.array([np.bincount(pick, minlength=count) for pick in picks], dtype=float)[:, units]
         draws[start : start + len(picks)] = _refit(fit, repeats)
         resampling.progress(start + len(picks), resampling.count)
-    # Infinite estimates all belong in a tail, so dropping more than a few would pull that limit in.
-    if np.isinf(draws[:, 0]).mean() > (1 - level) / 4:
-        raise ResamplesDiverged
+        # Infinite estimates all belong in a tail, so dropping more than a few would pull that limit in.
+        if np.isinf(draws[: start + len(picks), 0]).sum() / resampling.count > (1 - level) / 4:
+            raise ResamplesDiverged
     draws = usable(draws)
     influence = fit.objective.unit_scores(fit.coordinates, units) @ fit.unscaled_covariance
     if count == fit.n:

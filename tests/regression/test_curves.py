@@ -91,5 +91,17 @@ def test_a_table_of_ratios_has_a_logged_predictor_per_doubling_in_an_interaction
     frame = pd.DataFrame({"x": np.exp(random.normal(size=300)), "g": np.tile(["a", "b"], 150)})
     frame["y"] = (random.logistic(size=300) < np.log(frame.x) * np.where(frame.g == "a", 2, 0.5)).astype(int)
     ratios = np.exp(logit("y ~ np.log2(x) * g", frame).fit(disp=False).params)
-    tables = str(tables_of(frame, models={"m": {"formula": "y ~ ln(x) * g", "family": "logistic"}}))
+    tables = tables_of(frame, models={"m": {"formula": "y ~ ln(x) * g", "family": "logistic"}})[
+        "Table 2"
+    ].to_string()
     assert all(f"{ratio:.2f}" in tables for ratio in ratios.iloc[2:])
+
+
+def test_a_logged_predictor_with_a_narrow_range_keeps_its_turn():
+    x = np.arange(1960.0, 2021)
+    frame = pd.DataFrame({"x": x, "y": (x - 1985) ** 2 / 100 + np.sin(x * 2.4) / 2})
+    frame["u"] = np.log(x) - np.log(x).mean()
+    _, slope, square = ols("y ~ u + I(u**2)", frame).fit().params
+    signs, found = signs_of(frame, "y ~ ln(x) + ln(x)^2")
+    assert signs == [-1, 1]
+    assert found.turns[0].about == round(np.exp(np.log(x).mean() - slope / (2 * square)))

@@ -24,6 +24,7 @@ from reportgen.document.inlines import Content, fill, joined, run, series, unbro
 from reportgen.document.nodes import Column, Inlines, Row, Table
 from reportgen.stats.results import Test
 
+_NOISE = 1e-9  # below it, a value is what arithmetic left of a zero
 _TEST_NAMES = {
     "t": fill("Welch’s *t* test"),
     "F": fill("Welch’s *F* test"),
@@ -111,7 +112,7 @@ def _overall(context: Context, names: list[str]) -> Table:
             value_text(context, name, value) for value in (own.mean, own.sd, own.median, own.q1, own.q3)
         )
         lowest, highest = values_text(context, name, own.min, own.max)
-        if (own.min or 0) > 0:  # it may be logged, and must not seem to be zero
+        if (own.min or 0) > _NOISE:  # it may be logged, and must not seem to be zero
             median, q1, q3, lowest = (
                 text
                 if numbers.rounded(value or 0, context.decimals(name))

@@ -250,7 +250,8 @@ def _is_at_an_end(model: FittedModel, name: str, at: float) -> bool:
 
 def _roughly(at: float, distinct: Floats, is_logged: bool) -> float:
     """A turn is poorly determined, and a count has no value between two whole ones."""
-    scale = abs(at) if is_logged and at else np.ptp(np.quantile(distinct, [0.25, 0.75]))
+    spread = np.ptp(np.quantile(distinct, [0.25, 0.75]))
+    scale = min(abs(at), spread) if is_logged and at else spread
     decimals = -int(np.floor(np.log10(scale / 10)))
     is_whole = not (distinct % 1).any()
     return float(round(at, min(decimals, 0) if is_whole else decimals))

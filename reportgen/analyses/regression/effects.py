@@ -126,7 +126,10 @@ def step_of(model: FittedModel, name: str) -> float:
 
 def _fold(model: FittedModel) -> float:
     """One step for all logged predictors, so that their percentages can be compared. The data must hold it."""
-    logged = [part for part in model.design.formula.parts if part.transform in LOGARITHMS]
+    written = (
+        part for formula in model.input.plan.spec.formulas for part in formula.parts
+    )  # also in a crude fit
+    logged = [part for part in (*written, *model.design.formula.parts) if part.transform in LOGARITHMS]
 
     def holds(part: Part, fold: float) -> bool:
         values = model.input.dataset.variables[part.variable].values + part.shift

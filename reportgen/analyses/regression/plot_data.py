@@ -69,6 +69,11 @@ class PlotData:
         """Of the first random grouping."""
         return next((block.units for block in self._model.fit.data.random), None)
 
+    def units_by_level(self, factor: str) -> Ints:
+        """How many clusters, or else rows, have each level."""
+        codes, clusters = self.values(factor).astype(np.intp), self._model.fit.data.clusters
+        return np.bincount(codes if clusters is None else np.unique([codes, clusters], axis=1)[0])
+
     def adjusted(self, shown: Sequence[str]) -> Floats:
         """The outcome with what the other predictors add to each row replaced by its average."""
         model, design = self._model, self._model.design

@@ -21,6 +21,7 @@ from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS, Part, Term
 from reportgen.stats.results import Test
 
 _FOLDS = {1: "10% increase", 2: "doubling", 10: "tenfold increase"}
+_RANDOM_WALK = 0.9995  # an autocorrelation
 _READABLE = 0.01  # of a coefficient
 METHOD_NAMES = {
     "wald": "Wald ",
@@ -282,9 +283,10 @@ class Model:
 
     def is_told_per_doubling(self, term: Term) -> bool:
         """Whether a table of ratios gives a logarithm the step of the text."""
+        logged = (part for part in term.parts if part.transform in LOGARITHMS)
         return not self.is_measure and any(
-            part.transform in LOGARITHMS and (self._step_of(part) != 1 or part.transform != "ln")
-            for part in term.parts
+            len(self.design.bases(part.variable)) == 1 and part.variable in self.result.effects
+            for part in logged
         )
 
     def divisor(self, term: Term) -> int:
@@ -311,19 +313,27 @@ class Model:
     def tabulated_name(self, term: Term, name: Inlines) -> Inlines:
         """A power or product with what its coefficient is per."""
         scale = self.table_step(term)
-        if self.is_told_per_doubling(term):
-            logged = next(part for part in term.parts if part.transform in LOGARITHMS)
-            return name if scale == 1 else run(name, f", in {fold_name(logged, self._step_of(logged))}s")
         if scale == 1:
             return name
+        if self.is_told_per_doubling(term):
+            steps = [self._step_name(part) for part in term.parts if not self.variable(part.variable).levels]
+            return run(name, f" (step: {' × '.join(dict.fromkeys(steps))})")
         if any(part.power > 1 for part in term.parts):
             return run(name, f" / {numbers.as_typed(scale)}")
-        sizes = {part.variable: size for part in term.parts if (size := self._step_of(part)) != 1}
-        stepped = list(map(self.variable, sizes))
-        steps = [wording.step_name(size, self.context.step_unit(key)) for key, size in sizes.items()]
-        count = sum(not self.variable(name).levels for name in term.variables)
-        is_clear = len(stepped) == count or self.context.is_year(stepped[0].id)
-        return run(name, f" (per {' × '.join(steps)}{'' if is_clear else f' of {stepped[0].label}'})")
+        stepped = [part for part in term.parts if self._step_of(part) != 1]
+        first, count = stepped[0].variable, sum(not self.variable(name).levels for name in term.variables)
+        of = (
+            ""
+            if len(stepped) == count or self.context.is_year(first)
+            else f" of {self.variable(first).label}"
+        )
+        return run(name, f" (per {' × '.join(map(self._step_name, stepped))}{of})")
+
+    def _step_name(self, part: Part) -> str:
+        step = self._step_of(part)
+        if part.transform in LOGARITHMS:
+            return fold_name(part, step)
+        return wording.step_name(step, None if part.transform else self.context.step_unit(part.variable))
 
     @property
     def reported_terms(self) -> dict[str, Term]:
@@ -367,6 +377,11 @@ class Model:
         return {
             key: test for key, test in tests.items() if test and test.p * len(tests) < self.notation.alpha
         }
+
+    @property
+    def is_random_walk(self) -> bool:
+        """Whether its errors never return to a level, so that it has no intercept to speak of."""
+        return (self.result.fit.ar1 or 0) > _RANDOM_WALK
 
     def is_curved(self, name: str) -> bool:
         """Whether its slope changes along it, so that a simple slope is an average."""

@@ -18,7 +18,7 @@ from reportgen.analyses.regression.results import (
 from reportgen.apa import numbers, wording
 from reportgen.apa.notation import Printed, equals, limits_of
 from reportgen.document.inlines import Content, fill, joined, run
-from reportgen.document.nodes import Inlines
+from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import LOGARITHMS, Term
 from reportgen.stats.results import Interval, Test
 
@@ -109,7 +109,7 @@ def step_words(model: Model, name: str, step: float) -> str:
     base, *others = model.design.bases(name)
     if base.transform and not others:
         if base.transform not in LOGARITHMS:
-            return "unit of its square root"
+            return f"unit of {plain_text(model.part_name(base))}"
         fold, sign = fold_name(base, step), "+" if base.shift > 0 else numbers.MINUS
         shifted = f" {'of' if fold == 'doubling' else 'in'} ({model.variable(name).label} {sign} {model.shift(base)})"
         return fold + (shifted if base.shift else "")

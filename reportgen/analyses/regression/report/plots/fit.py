@@ -8,6 +8,7 @@ from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots import layers as draw
+from reportgen.analyses.regression.report.plots import observed
 from reportgen.analyses.regression.report.plots.estimates import estimates_figure
 from reportgen.analyses.regression.report.plots.moderation import category_figure, interaction_figure
 from reportgen.analyses.regression.report.tables.effects import in_model
@@ -80,6 +81,8 @@ def main_figure(group: Group) -> Illustration | None:
 def _model_figure(model: Model, added: list[str] | None = None) -> Illustration | None:
     """Of steps, it shows the predictors that were `added` to the first."""
     focus = added or model.outline.focus
+    if model.result.rests_on_changes and not model.result.breakdowns:  # lines need not follow the points
+        return estimates_figure([model]) if len(model.outline.focus) > 1 else None
     is_unreadable = model.result.overshoot or len(model.result.thresholds) >= _MOST_CURVES
     if is_unreadable and len(focus) > 1 and not model.result.breakdowns:
         return estimates_figure([model])
@@ -135,7 +138,7 @@ def interaction_to_show(model: Model) -> list[str]:
 
 def predictor_panels(model: Model, names: list[str]) -> Illustration:
     # A single predictor of a raw outcome keeps its own scale, which shows the curve that was fitted.
-    as_curve = len(names) == 1 and draw.has_points(model, names) and not model.log_outcome
+    as_curve = len(names) == 1 and observed.has_points(model, names) and not model.log_outcome
     values = model.arrays.values(names[0])
     as_curve = as_curve and model.spec.trials is None and values.max() < _SQUEEZED * np.median(values)
     logged = [name for name in names if draw.is_logged(model, name) and not as_curve]
@@ -146,11 +149,16 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         or _spans_decades(model)
     ) and draw.is_plain_log(model)
     # On a plain axis, the steepest panel of counts would flatten the others, and any power would look convex.
-    log = log or (model.outline.outcome_kind == "count" and (len(names) > 1 or bool(logged)))
-    axes = [*([model.outcome.label] if log else []), *(model.variable(name).label for name in logged)]
+    log = log or (
+        model.outline.outcome_kind == "count" and (len(names) > 1 or bool(logged) or _spans_decades(model))
+    )
+    axes = [
+        *([model.shifted_label(model.design.formula.outcome)] if log else []),
+        *(model.variable(name).label for name in logged),
+    ]
     bulk = {name: _bulk(model, name) for name in names}
     layers = {
-        name: [*draw.data_layers(model, [name]), *draw.fitted_layers(model, name, {}, rows=bulk[name])]
+        name: [*observed.data_layers(model, [name]), *draw.fitted_layers(model, name, {}, rows=bulk[name])]
         for name in names
     }
     trimmed = [model.variable(name).label for name in names if not bulk[name].all()]
@@ -176,7 +184,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
             wording.sentence_text(model.outcome.label) if categories else "",
         ),
         f"Plot of {subject} against {plain_text(labels)}, with confidence intervals.",
-        draw.data_note(model, names[:1], everything, names),
+        observed.data_note(model, names[:1], everything, names),
         draw.band_note([model], everything),
         conditions.averaged_over(model, *(names if len(names) == 1 else []))
         if len(names) == 1
@@ -192,13 +200,13 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
 
 def _spans_decades(model: Model) -> bool:
     values = model.arrays.values(model.outcome.id) + draw.lift(model)
-    return bool(values.max() > _DECADES_APART * values.min())
+    return bool(0 < _DECADES_APART * values.min() < values.max())
 
 
 def _bulk(model: Model, name: str) -> Mask:
     """Without points, nothing would show that much of a curve rests on a few rows."""
     values = model.arrays.values(name)
-    if model.is_curved(name) and not draw.data_layers(model, [name]):
+    if model.is_curved(name) and not observed.data_layers(model, [name]):
         low, high = np.quantile(values, [0.025, 0.975], method="nearest")
         if low < high:
             return np.asarray((low <= values) & (values <= high))
@@ -210,9 +218,10 @@ def _extrapolation_note(model: Model, names: list[str]) -> str | None:
     numbers = (
         name for name in names if name in terms and not (model.variable(name).levels or model.is_curved(name))
     )
-    if all(vif.get(terms[name].key, 1) < _ENTANGLED for name in numbers):
+    is_alone = len(model.design.formula.predictors) == 1
+    if is_alone or all(vif.get(terms[name].key, 1) < _ENTANGLED for name in numbers):
         return None
-    if draw.has_points(model, names[:1]):
+    if observed.has_points(model, names[:1]):
         return (
             "The predictors are strongly correlated, so adjusted values can lie outside the observed range."
         )
@@ -223,13 +232,15 @@ def _is_thinned(model: Model, layers: list[Layer]) -> bool:
     return (
         model.result.n > MOST_POINTS
         and (model.outline.outcome_kind != "event" or bool(model.spec.trials))
-        and not draw.shows_units(model)
+        and not observed.shows_units(model)
         and any(isinstance(layer, Points) for layer in layers)
     )
 
 
 def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illustration:
-    layers = [[*draw.data_layers(model, [name]), *draw.fitted_layers(model, name, {})] for model in models]
+    layers = [
+        [*observed.data_layers(model, [name]), *draw.fitted_layers(model, name, {})] for model in models
+    ]
     everything, first = [layer for own in layers for layer in own], models[0]
     panels = []
     log = (
@@ -256,7 +267,7 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
             2 if group.tie == "outcomes" and first.variable(name).levels else columns_for(len(panels)),
         ),
         f"Plots against {label}, with the fitted values of {', '.join(model.name for model in models)}.",
-        draw.data_note(first, [name], everything),
+        observed.data_note(first, [name], everything),
         draw.band_note(models, everything),
         conditions.averaged_over(first, name) if group.tie != "compared" else None,
         "Both axes are logarithmic." if log else draw.geometric_note(models),
@@ -270,7 +281,7 @@ def _overlaid(models: list[Model], name: str) -> Illustration:
     layers = [
         layer
         for index, model in enumerate(models)
-        for layer in draw.data_layers(model, [name], index, faint=True)
+        for layer in observed.data_layers(model, [name], index, faint=True)
     ]
     layers += [
         layer for index, model in enumerate(models) for layer in draw.fitted_layers(model, name, {}, index)
@@ -282,7 +293,7 @@ def _overlaid(models: list[Model], name: str) -> Illustration:
         f"{first.fitted_name} by {label} at each level of {factor}",
         Plot((panel,), 1, tuple(model.heading for model in models), wording.sentence_text(factor)),
         f"Plot of {first.fitted_name} against {label}, with a fit for each level of {factor}.",
-        draw.data_note(first, [name], layers),
+        observed.data_note(first, [name], layers),
         draw.band_note(models, layers),
         conditions.averaged_over(first, name),
         "Both axes are logarithmic." if log else draw.geometric_note(models),

@@ -8,6 +8,7 @@ from reportgen.analyses.regression.averaging import nearest_rows
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots import layers as draw
+from reportgen.analyses.regression.report.plots import observed
 from reportgen.analyses.regression.report.tables.effects import in_model
 from reportgen.analyses.regression.report.text.regions import slope_results
 from reportgen.apa import group_names, level_names, wording
@@ -22,8 +23,8 @@ def _settings(model: Model, name: str, with_mean: bool) -> dict[str, float]:
     variable, points = model.variable(name), model.arrays.probe_points(name)
     if variable.levels:
         return {level_names.level_label(variable, model.level(name, key)): at for key, at in points.items()}
-    if len(observed := np.unique(model.arrays.values(name))) == 2:
-        points = {"low": observed[0], "high": observed[1]}
+    if len(distinct := np.unique(model.arrays.values(name))) == 2:
+        points = {"low": distinct[0], "high": distinct[1]}
     names = {"low": "low", "mean": "average", "high": "high"}
     return {
         f"{names[key]} ({model.context.measured(name, at)})": at
@@ -47,11 +48,11 @@ def _layers(model: Model, shown: list[str], lines: dict[str, float], panel: dict
     by_group = bool(model.variable(by).levels)
     with_data = all(model.variable(name).levels for name in panel)
     if with_data and not by_group:
-        data += draw.data_layers(model, shown, rows=_rows(model, panel), faint=True)
+        data += observed.data_layers(model, shown, rows=_rows(model, panel), faint=True)
     for index, value in enumerate(lines.values()):
         at = {**panel, by: value}
         if with_data and by_group:
-            data += draw.data_layers(model, shown, index, _rows(model, at), faint=True)
+            data += observed.data_layers(model, shown, index, _rows(model, at), faint=True)
         rows = (
             _rows(model, at) if by_group else _rows(model, at) & nearest_rows(model.arrays.values(by), value)
         )
@@ -78,7 +79,10 @@ def interaction_figure(model: Model, x: str, by: str, across: str | None = None)
     everything = [layer for own in layers.values() for layer in own]
     log = draw.is_plain_log(model)
     log_x = not model.variable(x).levels and draw.is_logged(model, x)
-    axes = [*([model.outcome.label] if log else []), *([model.variable(x).label] if log_x else [])]
+    axes = [
+        *([model.shifted_label(model.design.formula.outcome)] if log else []),
+        *([model.variable(x).label] if log_x else []),
+    ]
     y = draw.y_axis(model, everything, log)
     y = y if not across or y.limits else replace(y, limits=draw.shared_limits(everything, log))
     regions = _regions(model, asked[0].of, asked[0].by) if asked and not across else None
@@ -102,13 +106,13 @@ def interaction_figure(model: Model, x: str, by: str, across: str | None = None)
             wording.sentence_text(labels[1]),
         ),
         f"Interaction plot of {model.fitted_name} against {labels[0]}, at {len(lines)} values of {labels[1]}.",
-        draw.data_note(model, shown, everything) if has_data else None,
+        observed.data_note(model, shown, everything) if has_data else None,
         draw.band_note([model], everything),
         conditions.averaged_over(model, *shown),
         None if log else draw.geometric_note([model]),
         fill("The scale is logarithmic for {}.", series(axes)) if axes else None,
         regions[1] if regions else None,
-        thinned=has_data and model.result.n > MOST_POINTS and not draw.shows_units(model),
+        thinned=has_data and model.result.n > MOST_POINTS and not observed.shows_units(model),
     )
 
 

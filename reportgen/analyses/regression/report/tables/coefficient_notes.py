@@ -95,9 +95,16 @@ def units_notes(models: list[Model]) -> Iterator[Inlines]:
 
 def _scale(model: Model, headers: Collection[str]) -> Inlines:
     ratio = model.outline.vocabulary.ratio
+    if model.log_outcome and model.design.formula.outcome.shift and "exp(b)" not in headers:
+        return fill("The outcome is {}.", model.scale_name)
     if model.log_outcome and ratio:
         return (
-            fill("{} = {}.", model.ratio_symbol, ratio.name)
+            fill(
+                "{} = {}{}.",
+                model.ratio_symbol,
+                ratio.name,
+                f" of {model.response}" if model.design.formula.outcome.shift else "",
+            )
             if "exp(b)" in headers
             else run("Coefficients for a log-transformed outcome are on the log scale.")
         )
@@ -160,7 +167,7 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
 def _told_step(model: Model, part: Part) -> str:
     effect = model.result.effects.get(part.variable)
     step = model.equations[0].own(effect).step if effect and part.variable in model.outline.focus else None
-    if not step or math.isclose(step, 1):
+    if not step or math.isclose(step, 1) or len(model.design.bases(part.variable)) > 1:
         return ""
     return f"; times {step:.3f}, it is the change per {sizes.step_words(model, part.variable, step)}"
 

@@ -109,7 +109,8 @@ def _title(group: Group) -> Content:
     )
     outcomes = group.outcomes if group.tie == "outcomes" else outcomes
     if all(each.log_outcome for each in group.models):
-        outcomes = run(outcomes, " (log-transformed)")
+        is_shifted = any(each.design.formula.outcome.shift for each in group.models)
+        outcomes = run(outcomes, f" (log-transformed{' after a shift' if is_shifted else ''})")
     if group.tie == "steps" and not group.models[-1].result.random:
         return fill("hierarchical {} of {}", kind, outcomes)
     if group.tie == "levels" and model.spec.by:

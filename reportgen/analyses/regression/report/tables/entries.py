@@ -45,7 +45,7 @@ class Block:
 def coefficient_entries(block: Block, digits: Digits, alone: bool) -> Iterator[Entry]:
     """`alone` is for a table of this block only, which has room for more."""
     model, coefficients = block.model, block.coefficients
-    if "intercept" in coefficients and (alone or model.is_measure):
+    if "intercept" in coefficients and (alone or model.is_measure) and not model.is_random_walk:
         # Beside an intercept at zero, one at the means would seem to have collapsed.
         is_moved = bool(model.result.recentered) and not alone
         label = "Intercept (centered)" if is_moved else "Intercept"
@@ -92,7 +92,7 @@ def _term_entries(
     block: Block, term: Term, cells: Mapping[DesignColumn, Cells], alone: bool, digits: Digits
 ) -> Iterator[Entry]:
     model, key = block.model, ":".join(sorted(replace(part, centered=False).key for part in term.parts))
-    if model.is_told_per_doubling(term):  # it cannot share a line with a model in which it is not
+    if not model.is_measure and model.step(term) != 1:  # it cannot share a line with another step
         key += f" per {model.step(term)}"
     variable, sr2 = model.variable(term.variables[0]), model.result.terms[term.key].sr2
     with_sr2 = (

@@ -83,7 +83,7 @@ def outcomes_table(group: Group) -> Table:
             else "Values for the groups are *M* (*SD*)."
         ),
         *units_notes(group.models),
-        f"{'Differences and tests' if two else 'Tests'} are adjusted for the covariates."
+        f"Means are unadjusted; {'comparisons and tests' if two else 'tests'} are adjusted for the covariates."
         if adjusted
         else None,
         *notes,

@@ -142,6 +142,9 @@ def _reversals(model: Model) -> Iterator[Sentence]:
             predictor=label,
             unadjusted=voice.claim([claim]),
             significant=significant,
+            among_many=any(
+                each.of == name and len(each.weights) > 1 for each in model.result.contrast_sets.values()
+            ),
             partly=len(unadjusted.differences or ()) > 1,
         )
     if others := [

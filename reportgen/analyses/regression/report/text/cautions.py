@@ -1,21 +1,19 @@
 """The cautions that change how to read a model's findings."""
 
-import math
 from collections.abc import Iterator
 
 from reportgen.analyses.notices import LARGE_SAMPLE, Notice
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
-from reportgen.analyses.regression.results import Contrast
+from reportgen.analyses.regression.report.text.proportional_odds import proportional_odds
+from reportgen.analyses.regression.report.text.singularity import singularity
 from reportgen.analyses.report.notices import NoticeView, gathered
 from reportgen.apa import level_names, numbers, wording
-from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
-from reportgen.document.inlines import Content, fill, joined, run, series
+from reportgen.document.inlines import Content, run, series
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import Term
 
 # These are said where they belong: with the rows, the predictions, the fit, the refits or the terminal.
 _SAID_ELSEWHERE = (
@@ -34,7 +32,6 @@ _GROSS_MISFIT = 0.25  # of the residual variation
 _GROSS_SKEW = 2
 _SMALL_GROUP = 5  # rows
 _EXTREME_LEVERAGE = 0.8
-_ZERO_SD = 1e-3  # of a random effect, relative to the residual SD
 
 
 def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
@@ -75,16 +72,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
     model = group.described[0]
     units = series(model.units(key).plural for key in model.outline.groupings)
     for notice in notice_views(group, [model for model in group.described if not model.result.perfect]):
-        is_gross = any(
-            found.code == "nonnormality" and abs(found.value or 0) > _GROSS_SKEW
-            for each in group.described
-            for found in each.notices
-        )
-        harmless = (
-            notice.code == "nonnormality"
-            and not is_gross
-            and all(each.result.n >= LARGE_SAMPLE and not each.result.predictions for each in group.described)
-        )
+        harmless = notice.code == "nonnormality" and all(map(_bears_skew, group.described))
         if notice.code == "nonlinearity":
             yield _nonlinearity(group, notice)
         elif notice.code == "few-events":
@@ -99,7 +87,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
             )
     for each in group.described:
         if any(notice.code == "singular" for notice in each.notices):
-            yield _singular(each, len(group.described) > 1)
+            yield singularity(each, len(group.described) > 1)
     if names := next(filter(None, (each.result.rests_on_changes for each in group.described)), ()):
         labels = [wording.in_sentence(group.context.variable(name).label) for name in names]
         named = labels if set(names) != set(model.outline.focus) else []
@@ -126,31 +114,41 @@ def cautions(group: Group) -> Iterator[Sentence]:
         grouping = serial[0].result.autocorrelated_within
         within = serial[0].units(grouping).plural if grouping else _groups_of(serial[0])
         yield Sentence("cautions.autocorrelation", units=within, lag=lag, several=len(group.described) > 1)
+    yield from _small_groups(model)
     for each in group.described:
         if each.result.overshoot:
             largest = numbers.fixed(each.result.overshoot, 0)
             yield Sentence(
                 "cautions.overshoot", model=each.name if len(group.described) > 1 else "", largest=largest
             )
-        yield from _small_groups(each) if each is model else ()
         yield from _separated(each)
-        yield from _proportional_odds(each, len(group.described) > 1)
+        yield from proportional_odds(each, len(group.described) > 1)
+
+
+def _bears_skew(model: Model) -> bool:
+    """In a large sample, only gross skew matters to an interval. Any matters to a prediction."""
+    skews = (abs(each.value or 0) for each in model.notices if each.code == "nonnormality")
+    return (
+        model.result.n >= LARGE_SAMPLE
+        and not model.result.predictions
+        and max(skews, default=0) <= _GROSS_SKEW
+    )
 
 
 def _small_groups(model: Model) -> Iterator[Sentence]:
-    """An experiment has its group sizes beside its means."""
-    for name in (
-        () if model.outline.is_experiment or model.spec.trials or model.spec.exposure else model.outline.focus
-    ):
-        groups = model.result.groups.get(name, {})
-        key = min(groups, key=lambda key: groups[key].n, default=None)
-        if key is not None and groups[key].n < min(_SMALL_GROUP, model.result.n / (4 * len(groups))):
-            variable = model.variable(name)
+    """An experiment has its group sizes beside its means, though not their clusters."""
+    cluster = model.spec.cluster
+    if not cluster and (model.outline.is_experiment or model.spec.trials or model.spec.exposure):
+        return
+    noun = model.units(cluster) if cluster else model.context.row
+    for variable in (each for each in map(model.variable, model.outline.focus) if each.levels):
+        counts = model.arrays.units_by_level(variable.id)
+        if counts.min() < min(_SMALL_GROUP, counts.mean() / 4):
             yield Sentence(
                 "cautions.small_group",
-                level=level_names.level_label(variable, model.level(name, key)),
+                level=level_names.level_label(variable, variable.levels[int(counts.argmin())]),
                 factor=wording.in_sentence(variable.label),
-                rows=model.context.row.counted(groups[key].n),
+                rows=noun.counted(int(counts.min())),
             )
 
 
@@ -198,82 +196,6 @@ def _nonlinearity(group: Group, view: NoticeView) -> Sentence:
     )
 
 
-def _proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
-    """Every rejection is told, since a reader can find it in the appendix. The notice needs a large one."""
-    tests, where = model.result.diagnostics.proportional_odds or {}, f"in {model.name}" if several else ""
-    if tests and not any(tests.values()):
-        units = model.units(model.spec.cluster).plural if model.spec.cluster else ""
-        yield Sentence("cautions.unchecked_odds", where=where, units=units)
-    if rejected := model.rejected_odds:
-        terms = {term.key: term for term in model.design.formula.terms}
-        names = {
-            key: run(model.variable(terms[key].variables[0]).label) if key in terms else key
-            for key in rejected
-        }
-        parts = [joined(", ", [names[key], model.notation.test(test)]) for key, test in rejected.items()]
-        yield Sentence("cautions.proportional_odds", where=where, predictors=parts)
-        ranges = [each for key in rejected if key in terms and (each := _by_threshold(model, terms[key]))]
-        if ranges:
-            yield Sentence("cautions.by_threshold", ranges=ranges)
-
-
-def _by_threshold(model: Model, term: Term) -> dict[str, str] | None:
-    """The lowest and highest odds ratio of a focal predictor, for the step that the text gives."""
-    name, slopes = term.variables[0], (model.result.diagnostics.threshold_slopes or {}).get(term.key)
-    if not slopes or name not in model.outline.focus:
-        return None
-    step = model.result.effects[name].step or 1
-    low, high = (
-        f"{model.notation.estimate(math.exp(slopes[key] * step), None, null=1).value} "
-        f"(above “{model.level(model.outcome.id, key).label}”)"
-        for key in (end(slopes, key=slopes.__getitem__) for end in (min, max))
-    )
-    variable = model.variable(name)
-    label = level_names.directed_label(variable, model.design.reference(name) if variable.levels else None)
-    return {"name": wording.in_sentence(label), "low": low, "high": high}
-
-
 def _outcomes_with(group: Group, code: str) -> list[str]:
     own = (model for model in group.described if any(notice.code == code for notice in model.notices))
     return list(dict.fromkeys(wording.in_sentence(model.outcome.label) for model in own))
-
-
-def _paired_test(model: Model) -> Inlines:
-    found = next(
-        (
-            each
-            for effect in model.result.effects.values()
-            if isinstance(each := sizes.single(effect), Contrast)
-        ),
-        None,
-    )
-    if not (found and found.paired_test and found.d_z is not None):
-        return ()
-    return joined(
-        ", ",
-        [model.notation.test(found.paired_test), equals(fill("*d*~z~"), model.notation.number(found.d_z))],
-    )
-
-
-def _singular(model: Model, several: bool) -> Sentence:
-    zero: list[str] = []
-    perfect: list[str] = []
-    for key in next(each.variables for each in model.notices if each.code == "singular"):
-        spreads = model.result.random[key].sd.values()
-        scale = model.result.fit.sigma or 1
-        (zero if min(spreads) < _ZERO_SD * scale else perfect).append(model.units(key).plural)
-    is_pooled = (
-        zero
-        and model.outline.is_experiment
-        and model.is_measure
-        and [len(each.sd) for each in model.result.random.values()] == [1]
-    )
-    return Sentence(
-        "cautions.singular",
-        model=model.name if several else None,
-        zero=zero,
-        perfect=perfect,
-        many=any(len(each.sd) > 2 for each in model.result.random.values()),
-        paired=_paired_test(model),
-        pooled=model.context.row.plural if is_pooled else None,
-    )

@@ -14,7 +14,6 @@ from reportgen.document.inlines import fill, joined
 
 INDISTINGUISHABLE = 2  # AICc units
 _NOTABLE_DISPERSION = 1.5
-_RANDOM_WALK = 0.9995
 
 
 def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence | None:
@@ -89,7 +88,7 @@ def errors(model: Model) -> Iterator[Sentence]:
         given = measure.key == "dispersion" and (
             model.result.robust_because or model.result.inference != "profile" or is_once_only
         )
-        if measure.key == "ar1" and (model.result.fit.ar1 or 0) > _RANDOM_WALK:
+        if measure.key == "ar1" and model.is_random_walk:
             yield Sentence("model.random_walk")
         elif measure.of_errors and measure.key in known and not given:
             yield Sentence(

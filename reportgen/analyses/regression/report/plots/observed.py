@@ -1,0 +1,180 @@
+"""The data that stand beside a fit: points, proportions or each unit's line."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.plots.layers import lift
+from reportgen.apa import figure_parts
+from reportgen.data.design import transformed, untransformed
+from reportgen.figures.plot import Layer, Points, Traces
+from reportgen.formula.terms import Part
+from reportgen.support.arrays import Floats, Ints, Mask
+
+_LINE_POINTS = 8
+_BIN, _MOST_BINS = 20, 15  # rows, and groups of them
+_MOST_TRACES = 60
+_FEW_LINES = 0.05  # of the units; so few would stand for none of the rest
+_MOST_JOINED = 20  # values of a predictor that a unit's line runs through
+_UNEQUAL = 3  # the ratio of the most trials in a row to the fewest
+_WILD = 10  # the largest rate over the overall one
+
+
+def has_points(model: Model, shown: Sequence[str]) -> bool:
+    """Whether rows can stand beside the fit. Measures can be adjusted for other predictors; counts cannot."""
+    kind, complete = model.outline.outcome_kind, set(model.design.formula.predictors) <= set(shown)
+    is_count = kind == "count" and not _has_wild_rates(model)
+    return kind == "measure" or (complete and (is_count or model.spec.trials is not None))
+
+
+def _has_wild_rates(model: Model) -> bool:
+    """An event or two over a short time at risk is a huge rate."""
+    if not model.spec.exposure:
+        return False
+    counts, exposure = map(model.arrays.values, (model.outcome.id, model.spec.exposure))
+    return model.arrays.happens_once or bool(
+        (counts / exposure).max() > _WILD * counts.sum() / exposure.sum()
+    )
+
+
+def shows_units(model: Model) -> bool:
+    """Where most units have a single row, lines would show only the few others."""
+    units = model.arrays.units
+    return units is not None and bool(np.median(np.bincount(units)) > 1)
+
+
+def data_layers(
+    model: Model,
+    shown: Sequence[str],
+    series: int | None = None,
+    rows: Mask | slice = slice(None),
+    faint: bool = False,
+) -> list[Layer]:
+    if _has_bins(model, shown):
+        return [_binned(model, shown[0])]
+    if not has_points(model, shown):
+        return []
+    x = model.arrays.values(shown[0])[rows]
+    y = (model.arrays.adjusted(shown) if model.outline.outcome_kind == "measure" else model.arrays.observed)[
+        rows
+    ]
+    levels, units = model.variable(shown[0]).levels, model.arrays.units
+    if units is None or not shows_units(model):
+        make = figure_parts.points if levels else figure_parts.scatter
+        return [make(x, y + lift(model), series, faint or bool(levels) or len(x) > figure_parts.CROWDED)]
+    scale = model.design.bases(shown[0])[0] if _has_straight_traces(model, shown[0]) else None
+    outcome = model.design.formula.outcome
+    layer = _unit_means(x, transformed(outcome, y), units[rows], series, scale)
+    return [replace(layer, y=untransformed(outcome, layer.y) + lift(model))]
+
+
+def _has_bins(model: Model, shown: Sequence[str]) -> bool:
+    """Single events show nothing beside a curve, but their proportions show whether it fits."""
+    is_alone = list(model.design.formula.predictors) == list(shown) and len(shown) == 1
+    is_of_events = model.outline.outcome_kind == "event" and not (model.spec.trials or model.spec.by)
+    return is_alone and is_of_events and not model.variable(shown[0]).levels and model.result.n >= 3 * _BIN
+
+
+def _binned(model: Model, name: str) -> Points:
+    x = model.arrays.values(name)
+    cuts = np.quantile(x, np.linspace(0, 1, min(len(x) // _BIN, _MOST_BINS) + 1)[1:-1])
+    bins = np.unique(np.searchsorted(cuts, x), return_inverse=True)[1]
+    sizes = np.bincount(bins)
+    return Points(np.bincount(bins, x) / sizes, np.bincount(bins, model.arrays.observed) / sizes)
+
+
+def _has_straight_traces(model: Model, name: str) -> bool:
+    """Through many values, a unit's data are a scribble. But a straight line would miss a curve."""
+    if model.variable(name).levels or model.is_curved(name):
+        return False
+    return len(np.unique(model.arrays.values(name))) > _MOST_JOINED
+
+
+def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, scale: Part | None) -> Points | Traces:
+    """Each unit's means, joined into a line if it has several; with `scale`, each unit's own straight line on it."""
+    values, positions = np.unique(x, return_inverse=True)
+    cells, members = np.unique(units * len(values) + positions, return_inverse=True)
+    means, owners, at = (
+        np.bincount(members, y) / np.bincount(members),
+        cells // len(values),
+        values[cells % len(values)],
+    )
+    distinct = np.flatnonzero(np.bincount(owners) > 1)  # only these have a line
+    if len(distinct) <= _FEW_LINES * owners.max():
+        return figure_parts.points(at, means, series, faint=True)
+    # Chosen by their mean, so that the choice does not depend on ids or on the order of the rows.
+    order = np.argsort(np.bincount(owners, means)[distinct] / np.bincount(owners)[distinct], kind="stable")
+    drawn = distinct[order[np.unique(np.linspace(0, len(order) - 1, _MOST_TRACES).round().astype(int))]]
+    kept = np.isin(owners, drawn)
+    if scale is None:
+        return Traces(at[kept], means[kept], owners[kept], series)
+    lines = [_own_line(x[units == unit], y[units == unit], scale) for unit in drawn]
+    along, fitted = np.concatenate(lines, axis=1)
+    return Traces(along, fitted, np.repeat(drawn, _LINE_POINTS), series)
+
+
+def _own_line(x: Floats, y: Floats, scale: Part) -> Floats:
+    """With points along it, since it may bend on the figure's axes."""
+    x = transformed(scale, x)
+    along = np.linspace(x.min(), x.max(), _LINE_POINTS)
+    return np.array(
+        [untransformed(scale, along), np.polyval(np.polyfit(x - x.mean(), y, 1), along - x.mean())]
+    )
+
+
+def data_note(
+    model: Model, shown: Sequence[str], layers: Sequence[Layer], across: Sequence[str] = ()
+) -> str | None:
+    """`across` are the predictors on the horizontal axes, if there are several."""
+    if _has_bins(model, shown):
+        return f"Points are the observed proportions in groups of {model.context.row.plural} with similar values."
+    if not has_points(model, shown):
+        return None
+    others = [name for name in model.design.formula.predictors if name not in shown]
+    adjusted = (
+        f", adjusted for the other {'predictors' if len(others) > 1 else 'predictor'}" if others else ""
+    )
+    if not shows_units(model):
+        marks = "Small points" if model.variable(shown[0]).levels else "Points"
+        return f"{marks} are individual {model.context.row.plural}{adjusted}{_trials_behind(model)}."
+    grouping, random = next(iter(model.result.random.items()))
+    noun, traces = model.units(grouping), [layer for layer in layers if isinstance(layer, Traces)]
+    split = [
+        model.variable(name).label
+        for name in shown[1:]
+        if model.variable(name).levels and _varies(model, name)
+    ]
+    adjusted = (f", separately for each level of {' and '.join(split)}" if split else "") + adjusted
+    if not traces:
+        return f"Small points are the means of individual {noun.plural}{adjusted}."
+    drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
+    sample = f"; {drawn:,} of the {random.n:,} are drawn" if drawn < random.n else ""
+    if len(across) > 1:
+        sample = "; each panel shows a sample of them" if random.n > _MOST_TRACES else ""
+    is_straight = {_has_straight_traces(model, name) for name in across or shown[:1] if _varies(model, name)}
+    if len(is_straight) > 1 or any(isinstance(layer, Points) for layer in layers):
+        lines = "their means or straight lines fitted to them" if True in is_straight else "their means"
+        some = "; the lines are a sample" if sample else ""
+        return f"Thin lines and small points are individual {noun.plural} ({lines}){adjusted}{some}."
+    lines = "straight lines fitted to" if is_straight.pop() else "the data of"
+    return f"Thin lines are {lines} individual {noun.plural}{adjusted}{sample}."
+
+
+def _varies(model: Model, name: str) -> bool:
+    """Within some unit."""
+    units = model.arrays.units
+    assert units is not None
+    pairs = np.unique([units, model.arrays.values(name)], axis=1)
+    return bool(pairs.shape[1] > len(np.unique(units)))
+
+
+def _trials_behind(model: Model) -> str:
+    """Points of one size hide that a proportion of few trials says little."""
+    if not model.spec.trials or model.spec.by:  # with `by`, one note serves several models
+        return ""
+    sizes = model.arrays.values(model.spec.trials)
+    if sizes.max() < _UNEQUAL * sizes.min():
+        return ""
+    return f"; they rest on {sizes.min():,.0f} to {sizes.max():,.0f} {model.trials_noun} each"
