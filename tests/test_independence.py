@@ -137,3 +137,15 @@ def test_a_column_that_supplies_the_outcome_is_no_unit():
     frame = pd.DataFrame({"PID": np.tile(np.arange(1, 8), 20), "x": x})
     notices = results_of(frame, variables={"party": {"column": "PID"}}, models={"m": "party ~ x"}).notices
     assert "repeated-ids" not in [notice.code for notice in notices]
+
+
+def test_a_year_that_only_feeds_a_computed_period_still_orders_the_rows():
+    frame = series("year", np.arange(1900, 1980), 0.7)
+    spec = {"variables": {"late": {"compute": "year > 1940"}}, "models": {"m": "y ~ late"}}
+    assert "serially correlated along 'year'" in refusal_of(frame.drop(columns="x"), **spec)
+
+
+def test_an_ordinal_series_is_checked_too():
+    frame = series("year", np.arange(1900, 2020), 0.8)
+    frame["y"] = pd.qcut(frame.y - frame.x, 4, labels=False)
+    assert stops(frame, family="ordinal") == [("serial-correlation", "year")]

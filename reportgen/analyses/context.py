@@ -159,7 +159,11 @@ class Context:
         ids, data = self.dataset.participants, self.results.data
         if self.stated_row and not self.spec.data.aggregate:
             return self.stated_row
-        return self.units_of(ids) if ids and data.participants == data.rows_analysed else Noun("observation")
+        if ids and data.participants == data.rows_analysed:
+            return self.units_of(ids)
+        name, *others = self.spec.data.aggregate.by if self.spec.data.aggregate else [""]
+        label = self.spec.variables[name].label if name in self.spec.variables else None
+        return Noun((None if others else nouns.unit_noun(label or name, bool(label))) or "observation")
 
     def observations(self, cases: tuple[int, ...], adjective: str = "", by_place: bool = True) -> Inlines:
         """Names rows by their place in the data, and cell means by their condition; never by an id."""

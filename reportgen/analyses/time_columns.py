@@ -87,7 +87,14 @@ def _time_columns(run: Run, rows: Ints, outcome: str | None) -> Iterator[tuple[i
     for name, grouping in dataset.clusters.items():
         if (period := period_of(name)) is not None and name not in dataset.variables:
             yield period, name, np.where(grouping.codes[rows] < 0, np.nan, grouping.codes[rows])
-    for name, read in dataset.unused_columns.items():
+    # One that the outcome is computed from, such as days absent, would order the residuals by themselves.
+    computed = run.study.spec.variables.get(outcome or "")
+    named_inputs = {
+        name: read
+        for name, read in dataset.input_columns.items()
+        if period_of(name) is not None and not (computed and name in str(computed.compute))
+    }
+    for name, read in {**dataset.unused_columns, **named_inputs}.items():
         period = period_named(name)
         can_order = period is not None and (len(rows) <= _MOST_DAYS or period == len(_PERIODS) - 1)
         if not (can_order or can_read_all(dataset)):

@@ -151,4 +151,6 @@ def event_name(variable: Variable) -> str:
         return variable.label  # elevated ESR, for ESR > 20
     if _DEGREE.fullmatch(event.label.casefold()):
         return level_name(variable, event)
+    if len(event.label.split()) > 1 and event.label.split()[-1] in variable.label.split():
+        return event.label  # laryngeal cancer, of cancer type
     return f"{variable.label} being {event.label}"

@@ -170,4 +170,4 @@ def singular(unit: str) -> str:
 
     if re.match(r"(hundred|thousand|[mb]illion|[\d,]+) ", unit):
         return unit
-    return re.sub(r"\b[a-z]+(?=$|/| per | of | [A-Z(])", one, unit, count=1)
+    return re.sub(r"\b[a-z]+(?=$|/| (?:per|of|from|with|at|for) | [A-Z(])", one, unit, count=1)

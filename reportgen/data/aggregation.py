@@ -68,6 +68,7 @@ def aggregate(dataset: Dataset, cells: Ints, spec: AggregateSpec, workspace: Wor
         participants=dataset.participants and regrouped(dataset.participants),
         cases=dataset.cases[np.unique(cells, return_index=True)[1]],
         unused_columns={},
+        input_columns={},
         aggregated_by=tuple(_by_labels(spec.by, workspace)),
     )
     problems.raise_any()

@@ -96,6 +96,8 @@ class Dataset:
     remarks: tuple[str, ...] = ()  # sentences for the terminal, on how the file was read
     weight_variable: str | None = None  # that an SPSS file names
     unused_columns: Mapping[str, Callable[[], UnusedColumn]] = field(default_factory=dict)  # read when called
+    # Those that only feed a computed variable, as a year does a period.
+    input_columns: Mapping[str, Callable[[], UnusedColumn]] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:

@@ -1,13 +1,13 @@
 """A study in, its prepared data out: read, exclude, calculate, code and aggregate."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reportgen.data.categories import parse_categories, present_keys
-from reportgen.data.dataset import Dataset, Exclusion, Grouping, UnusedColumn, Variable
+from reportgen.data.dataset import Dataset, Exclusion, Grouping, Variable
 from reportgen.data.declarations import declared_kind
 from reportgen.data.files import open_files
 from reportgen.data.identifiers import is_identifier
@@ -46,7 +46,7 @@ def prepare(study: Study, frame: "pd.DataFrame | None" = None) -> Dataset:
         exclusions = _exclude(definitions, workspace, problems)
         dataset = _assemble(workspace, exclusions, problems)
         if not problems.found:
-            return _reduce(replace(dataset, unused_columns=_unused(definitions, workspace)), workspace)
+            return _reduce(_with_spare_columns(dataset, definitions, workspace), workspace)
     raise InputError(*dict.fromkeys(problems.found))
 
 
@@ -161,16 +161,23 @@ def _encoding_remarks(variables: Iterable[Variable], workspace: Workspace) -> It
         )
 
 
-def _unused(definitions: Definitions, workspace: Workspace) -> dict[str, Callable[[], UnusedColumn]]:
+def _with_spare_columns(dataset: Dataset, definitions: Definitions, workspace: Workspace) -> Dataset:
     study, sources = workspace.study, workspace.sources
     used = {*workspace.labels, *_numeric_groupings(study), *(name for name, _ in study.analysed_variables())}
+    direct = {sources[name].position for name in used if name in sources}
+    spare = unused_columns(workspace.table, direct, workspace.kept, study.spec.data.missing_values)
     for name in reversed(list(sources)):  # each comes before those that it is calculated from
         if name in used and name in definitions.variables:
             used |= {other for other, _ in definitions.inputs(name)}
     positions = {sources[name].position for name in used if name in sources}
     for columns in study.spec.data.long.values.values() if study.spec.data.long else ():
         positions |= set(map(workspace.table.position, columns.values()))
-    return unused_columns(workspace.table, positions, workspace.kept, study.spec.data.missing_values)
+    inputs = {name for position, name in enumerate(workspace.table.names) if position in positions}
+    return replace(
+        dataset,
+        unused_columns={name: read for name, read in spare.items() if name not in inputs},
+        input_columns={name: read for name, read in spare.items() if name in inputs},
+    )
 
 
 def _ids_read(name: str, workspace: Workspace) -> int:

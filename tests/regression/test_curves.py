@@ -105,3 +105,17 @@ def test_a_logged_predictor_with_a_narrow_range_keeps_its_turn():
     signs, found = signs_of(frame, "y ~ ln(x) + ln(x)^2")
     assert signs == [-1, 1]
     assert found.turns[0].about == round(np.exp(np.log(x).mean() - slope / (2 * square)))
+
+
+def test_a_long_tail_does_not_round_the_stretches_away():
+    x = np.concatenate([np.tile(np.arange(5.0), 96), np.linspace(30, 900, 20).round()])
+    signs, _ = signs_of(
+        {"x": x, "y": x / 10 + x**2 / 1000 + np.sin(np.arange(500) * 2.4) / 10}, "y ~ x + x^2"
+    )
+    assert signs == [1, 1]
+
+
+def test_a_peak_between_two_ratings_is_not_moved_to_either():
+    x = np.tile(np.arange(1.0, 6), 40)
+    _, found = signs_of({"x": x, "y": -((x - 2.5) ** 2) + np.sin(np.arange(200) * 2.4) / 10}, "y ~ x + x^2")
+    assert found.turns[0].about == 2.5

@@ -25,6 +25,7 @@ _TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the r
 _TAIL = 0.2  # of the rows; a stretch ends at a turn with fewer beyond it that is not well inside
 FEWEST_ON_A_SIDE = 5
 _SLIVER = 0.15  # of the range
+_NEAR = 0.15  # of half the range
 _AS_STEEP = 0.75
 _FEW_VALUES = 12
 _MOST_GROUPS = 12
@@ -151,7 +152,7 @@ def _knots(model: FittedModel, name: str, power: int) -> list[float]:
     distinct = np.unique(values)
     if len(distinct) > _FEW_VALUES:
         is_logged = bool(model.design.bases(name)[0].transform)
-        knots = np.clip([_roughly(at, distinct, is_logged) for at in knots], distinct[0], distinct[-1])
+        knots = np.clip([_roughly(at, values, is_logged) for at in knots], distinct[0], distinct[-1])
     return [float(each) for each in np.unique(knots)]
 
 
@@ -233,7 +234,7 @@ def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]
                     share >= _TURN_EDGE
                     and round(share * cases) >= FEWEST_ON_A_SIDE
                     and not _is_at_an_end(model, name, at),
-                    _roughly(at, distinct, is_logged=bool(design.bases(name)[0].transform)),
+                    _roughly(at, values, is_logged=bool(design.bases(name)[0].transform)),
                 )
 
 
@@ -248,10 +249,11 @@ def _is_at_an_end(model: FittedModel, name: str, at: float) -> bool:
     )
 
 
-def _roughly(at: float, distinct: Floats, is_logged: bool) -> float:
-    """A turn is poorly determined, and a count has no value between two whole ones."""
-    spread = np.ptp(np.quantile(distinct, [0.25, 0.75]))
-    scale = min(abs(at), spread) if is_logged and at else spread
+def _roughly(at: float, values: Floats, is_logged: bool) -> float:
+    """A turn is poorly determined, and a count has no value between two whole ones. But it must not move far."""
+    spread = float(np.ptp(np.quantile(values, [_END, 1 - _END])) or np.ptp(values))
+    scale = min(abs(at), spread / 2) if is_logged and at else spread / 2
     decimals = -int(np.floor(np.log10(scale / 10)))
-    is_whole = not (distinct % 1).any()
-    return float(round(at, min(decimals, 0) if is_whole else decimals))
+    whole = float(round(at, min(decimals, 0)))
+    is_near = abs(whole - at) < _NEAR * scale
+    return whole if is_near and not (values % 1).any() else float(round(at, decimals))

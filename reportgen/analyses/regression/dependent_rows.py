@@ -34,6 +34,8 @@ def unit_notices(run: Run, model: ModelInput) -> list[Notice]:
 
 def _residuals(model: FittedModel) -> Floats | None:
     data, fitted = model.fit.data, model.fit.fitted_values
+    if fitted is None and not model.categories:  # ordered categories, by their ranks
+        return np.asarray(data.y - data.basis.columns @ (data.y @ data.basis.columns))
     if fitted is not None and model.outline.outcome_kind == "count":  # else the largest counts would decide
         return np.log1p(data.y) - np.log1p(fitted)
     return None if fitted is None else (data.y if data.trials is None else data.y / data.trials) - fitted

@@ -163,8 +163,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
     }
     trimmed = [model.variable(name).label for name in names if not bulk[name].all()]
     everything = [layer for own in layers.values() for layer in own]
-    y = draw.y_axis(model, everything, log)
-    y = y if len(names) == 1 or y.limits else replace(y, limits=draw.shared_limits(everything, log))
+    y = draw.near_the_data(draw.y_axis(model, everything, log), everything, shared=len(names) > 1)
     panels = tuple(
         Panel(draw.x_axis(model, name, name in logged), y, tuple(own)) for name, own in layers.items()
     )

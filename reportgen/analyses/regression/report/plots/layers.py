@@ -81,8 +81,19 @@ def shared_limits(layers: list[Layer], log: bool = False) -> tuple[float, float]
     if not any(isinstance(layer, Points | Traces) for layer in layers):
         low, high = min(bands.min(), data.min()), max(bands.max(), data.max())
     if log:
-        return float(data.min() / 1.5), float(data.max() * 1.5)
+        return float(data[data > 0].min() / 1.5), float(data.max() * 1.5)
     return float(low - 0.04 * (high - low)), float(high + 0.04 * (high - low))
+
+
+def near_the_data(y: Axis, layers: list[Layer], shared: bool) -> Axis:
+    """With limits of its own if panels share it, or if a band would squeeze the data into a strip."""
+    if y.limits:
+        return y
+    low, high = shared_limits(layers, y.log)
+    is_cut = any(
+        layer.low.min() < low or layer.high.max() > high for layer in layers if isinstance(layer, Band)
+    )
+    return replace(y, limits=(low, high)) if shared or is_cut else y
 
 
 def grid_of(values: Floats, log: bool = False) -> Floats:

@@ -1,7 +1,5 @@
 """The interaction plot, beside the Johnson–Neyman plot if the spec probes a numeric moderator."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from reportgen.analyses.regression.averaging import nearest_rows
@@ -83,8 +81,7 @@ def interaction_figure(model: Model, x: str, by: str, across: str | None = None)
         *([model.shifted_label(model.design.formula.outcome)] if log else []),
         *([model.variable(x).label] if log_x else []),
     ]
-    y = draw.y_axis(model, everything, log)
-    y = y if not across or y.limits else replace(y, limits=draw.shared_limits(everything, log))
+    y = draw.near_the_data(draw.y_axis(model, everything, log), everything, shared=bool(across))
     regions = _regions(model, asked[0].of, asked[0].by) if asked and not across else None
     panels = [
         Panel(

@@ -23,7 +23,9 @@ _BLURRED = 2  # as a ratio of standard errors
 class Change:
     subject: Literal["step", "effect", "follow-up"]
     name: Inlines  # without an article
-    kind: str  # lost, gained or reversed; with the same verdict, stronger, weaker, vanished or blurred
+    kind: (
+        str  # lost, gained or reversed; with the same verdict, stronger, weaker, vanished, flipped or blurred
+    )
     p_before: float | None
     p_after: float | None
     statistics: Inlines
@@ -119,8 +121,8 @@ def _shift(model: Model, refit: Refit, key: str) -> str | None:
     is_headline = len(model.reported_terms) == 1 and abs(before.estimate) > before.se / 2
     collapses = (is_headline or abs(before.estimate) > _SUGGESTIVE * before.se) and change < -0.5
     if (is_finding and is_far) or collapses:
-        if change < -0.9:  # the sign of what is not significant is no news
-            return "vanished"
+        if change < -0.9 and not sizes.is_directed(model, after):
+            return "vanished" if change > -1.1 else "flipped"
         return "stronger" if change > 0 else "weaker"
     return "blurred" if is_finding and refit.slopes_added and after.se > _BLURRED * before.se else None
 

@@ -27,10 +27,10 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
         return Sentence("cautions.within_units", predictors=labels, units=model.units(grouping).plural)
     if name == "without_outliers":
         rows = Noun("outlier").counted(len(refit.cases_removed))
-        return Sentence("cautions.without", observations=f"the {rows}", share="")
+        return Sentence("cautions.without", observations=rows, aside="by a Bonferroni test of the residuals")
     if name == "without_influential":
         observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
-        return Sentence("cautions.without", observations=observations, share=_share_of_trials(model, refit))
+        return Sentence("cautions.without", observations=observations, aside=_share_of_trials(model, refit))
     slopes = [model.variable(each).label for each in refit.slopes_added]
     return Sentence(
         "cautions.refit",

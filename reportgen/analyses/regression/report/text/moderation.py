@@ -79,12 +79,15 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
         scale,
     )
     if len(numbers) == 2 and step != 1:
-        steps = dict.fromkeys(
+        steps = [
             wording.difference(f"{model.step(Term((Part(each),))):,g}", model.context.step_unit(each))
             for each in numbers
+        ]
+        named = series(
+            f"{step} in {model.variable(each).label}" for step, each in zip(steps, numbers, strict=True)
         )
         estimate = fill(
-            "{} for steps of {}{}", estimate, series(steps), " in each" if len(steps) == 1 else ""
+            "{} for steps of {}", estimate, f"{steps[0]} in each" if len(set(steps)) == 1 else named
         )
     estimate = wording.with_step(estimate, "" if per == "unit" else per)
     return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])

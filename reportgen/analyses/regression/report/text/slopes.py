@@ -29,7 +29,7 @@ def slope_statistics(
         base.transform for base in model.design.bases(name)
     )
     symbol = (
-        fill("*b*~1~" if len(model.coefficients) == 2 and not model.result.random else "*b*")
+        fill("*b*~1~" if len(model.coefficients) == 2 and model.result.fit.r2 is not None else "*b*")
         if as_in_table
         else ()
     )
