@@ -113,6 +113,10 @@ def _reversals(model: Model) -> Iterator[Sentence]:
         if len(reversals) <= _MOST_IN_FULL or sizes.is_directed(model, effects[name])
     ]
     for name in in_full:
+        if any(each.of == name and len(each.weights) > 1 for each in model.result.contrast_sets.values()):
+            # The test of one pair would escape the correction that the contrasts have.
+            yield Sentence("findings.reordered", factor=wording.in_sentence(model.variable(name).label))
+            continue
         voice, unadjusted = Voice(model), reversals[name]
         significant = sizes.is_directed(model, effects[name])
         if unadjusted.differences:
@@ -142,9 +146,6 @@ def _reversals(model: Model) -> Iterator[Sentence]:
             predictor=label,
             unadjusted=voice.claim([claim]),
             significant=significant,
-            among_many=any(
-                each.of == name and len(each.weights) > 1 for each in model.result.contrast_sets.values()
-            ),
             partly=len(unadjusted.differences or ()) > 1,
         )
     if others := [

@@ -208,7 +208,7 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
     ]
     on_average = Sentence(
         "curves.average_change",
-        ratio=bool(ratio),
+        ratio=ratio,
         size=wording.with_step(run(changes[-1]["size"]), step),
         statistics=changes[-1]["statistics"],
     )
