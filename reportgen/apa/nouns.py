@@ -15,7 +15,6 @@ _IRREGULAR = {
     "stimulus": "stimuli",
     "stratum": "strata",
     "criterion": "criteria",
-    "analysis": "analyses",
     "larva": "larvae",
     "leaf": "leaves",
     "calf": "calves",
@@ -54,6 +53,8 @@ class Noun:
         start, _, word = head.rpartition(" ")
         if word in _IRREGULAR or word in _UNCHANGING or word in _IRREGULAR.values():
             word = _IRREGULAR.get(word, word)
+        elif word.endswith("sis"):
+            word = f"{word[:-2]}es"
         elif re.search("[^aeiou]y$", word):
             word = f"{word[:-1]}ies"
         elif not is_plural(word):

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pandas as pd
+from pytest import approx
 from scipy import stats
-from small_studies import results_of, text_of
+from small_studies import results_of, tables_of, text_of
 from statsmodels.formula.api import ols
 
 
@@ -62,3 +63,22 @@ def test_a_significant_effect_is_never_said_to_have_fallen_to_zero():
     text = text_of(frame, standard_errors="classical", models={"m": "y ~ x"})
     assert "was weaker" in text
     assert "about zero" not in text
+
+
+def test_a_cluster_with_most_of_the_rows_is_pointed_out():
+    frame = {"site": [0] * 60 + list(range(1, 31)) * 2, "x": np.cos(np.arange(120)), "y": noise(120)}
+    text = text_of(frame, models={"m": {"formula": "y ~ x", "cluster": "site"}})
+    assert "One site supplied 50.0% of the observations" in text
+
+
+def test_a_random_product_is_per_step_whatever_the_order_of_its_parts():
+    random, unit = np.random.default_rng(0), np.repeat(np.arange(20), 20)
+    frame = pd.DataFrame(
+        {"id": unit, "t": np.tile(np.arange(10.0), 40), "g": np.tile(np.repeat([0, 1], 10), 20)}
+    )
+    frame["y"] = frame.t * frame.g * random.normal(size=20)[unit] + random.normal(size=20)[unit] + noise(400)
+    spec = {"variables": {"t": {"per": 10}}, "models": {"m": "y ~ t * g + (1 + g:t || id)"}}
+    table = tables_of(frame, **spec)["Table 2"]
+    (printed,) = table[table.iloc[:, 0].str.contains("SD of slope")].iloc[:, 1]
+    by_unit = frame[frame.g == 1].groupby("id")[["t", "y"]].apply(lambda own: np.polyfit(own.t, own.y, 1)[0])
+    assert float(printed) == approx(10 * by_unit.std(), rel=0.1)

@@ -69,6 +69,12 @@ class PlotData:
         """Of the first random grouping."""
         return next((block.units for block in self._model.fit.data.random), None)
 
+    @property
+    def largest_cluster(self) -> float:
+        """Its share of the rows; 0 without clusters."""
+        clusters = self._model.fit.data.clusters
+        return 0.0 if clusters is None else float(np.bincount(clusters).max() / len(clusters))
+
     def units_by_level(self, factor: str) -> Ints:
         """How many clusters, or else rows, have each level."""
         codes, clusters = self.values(factor).astype(np.intp), self._model.fit.data.clusters

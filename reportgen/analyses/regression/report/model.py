@@ -291,8 +291,9 @@ class Model:
 
     def divisor(self, term: Term) -> int:
         """Of a power in a table, so that its tiny coefficient does not set the decimals of the others."""
-        part = term.parts[0]
-        if len(term.parts) > 1 or part.power == 1 or part.transform or self._step_of(part) != 1:
+        part = max(term.parts, key=lambda each: each.power)
+        term = Term((part,))  # its products share it, so that their rows can be added
+        if part.power == 1 or part.transform or self._step_of(part) != 1:
             return 1
         results = self.context.results.models.values()  # models that share a table share its lines
         found = [

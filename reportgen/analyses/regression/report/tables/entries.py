@@ -250,8 +250,11 @@ def threshold_entries(model: Model, digits: Digits) -> Iterator[Entry]:
 
 
 def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
-    names = {key: fill("slope of {}", name) for key, name in random_names(model).items()}
-    steps = {column.key: model.table_step(column.term) for column in model.design.columns}
+    names = {
+        column.key: fill("slope of {}", model.tabulated_name(column.term, model.column_name(column)))
+        for column in _random_columns(model)
+    }
+    steps = {column.key: model.table_step(column.term) for column in _random_columns(model)}
     moved = model.result.recentered.random if model.result.recentered else {}
     for key, found in (model.result.random | moved).items():
         names["intercept"] = run("intercept") if key in moved else _random_intercept(model, key)
@@ -307,19 +310,19 @@ def _random_intercept(model: Model, grouping: str) -> Inlines:
     return fill("intercept (at {})", series(zeros)) if zeros else run("intercept")
 
 
-def random_names(model: Model) -> dict[str, Inlines]:
-    """Of the columns of the random slopes, by key."""
-    names: dict[str, Inlines] = {}
+def _random_columns(model: Model) -> Iterator[DesignColumn]:
+    """Their keys need not be those of the fixed terms, whose parts may come in another order."""
     for random in model.design.formula.random:
         design = replace(model.design, formula=replace(model.design.formula, terms=random.terms))
-        factors = [
-            term
-            for term in random.terms
-            if len(term.parts) == 1 and model.variable(term.variables[0]).kind == "categorical"
-        ]
-        references = [DesignColumn(term, (design.reference(term.variables[0]),)) for term in factors]
-        names |= {column.key: model.column_name(column) for column in (*design.columns, *references)}
-    return names
+        yield from design.columns
+        for term in random.terms:
+            if len(term.parts) == 1 and model.variable(term.variables[0]).kind == "categorical":
+                yield DesignColumn(term, (design.reference(term.variables[0]),))
+
+
+def random_names(model: Model) -> dict[str, Inlines]:
+    """Of the columns of the random slopes, by key."""
+    return {column.key: model.column_name(column) for column in _random_columns(model)}
 
 
 def fit_entries(model: Model) -> Iterator[Entry]:

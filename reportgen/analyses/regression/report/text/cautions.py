@@ -27,6 +27,7 @@ _SAID_ELSEWHERE = (
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
 _FEW_DF = 10
+_DOMINANT = 0.25  # of the rows, in one cluster
 _CLOSE_FIT = 0.95  # an R²
 _GROSS_MISFIT = 0.25  # of the residual variation
 _GROSS_SKEW = 2
@@ -114,6 +115,10 @@ def cautions(group: Group) -> Iterator[Sentence]:
         grouping = serial[0].result.autocorrelated_within
         within = serial[0].units(grouping).plural if grouping else _groups_of(serial[0])
         yield Sentence("cautions.autocorrelation", units=within, lag=lag, several=len(group.described) > 1)
+    has_few = any(notice.code == "few-clusters" for notice in model.notices)
+    if model.spec.cluster and not has_few and (share := model.arrays.largest_cluster) > _DOMINANT:
+        unit, rows = model.units(model.spec.cluster).singular, group.context.row.plural
+        yield Sentence("cautions.dominant_cluster", unit=unit, share=numbers.share(share), rows=rows)
     yield from _small_groups(model)
     for each in group.described:
         if each.result.overshoot:

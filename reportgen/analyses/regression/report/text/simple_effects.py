@@ -108,8 +108,10 @@ def _differences(voice: Voice, name: str, probes: list[Probe], places: list[str]
         if not model.is_measure:
             claim = replace(claim, parts={**claim.parts, "means": [(), means]})
         yield voice.claim([claim], place)
-    if len(probes) == 2:  # the interaction has shown these two to differ
-        alike["smaller"] += alike.pop("similar")
+    if (
+        len(probes) == 2 or probes[0].values
+    ):  # the interaction has shown two groups, or any two values, to differ
+        alike["smaller"] = alike.pop("similar") + alike["smaller"]
     for index, kind in enumerate(kind for kind in alike if alike[kind]):
         yield voice.say(
             "interactions.other_differences",
