@@ -72,7 +72,11 @@ class Context:
     def decimals(self, name: str) -> int:
         """For values of a variable: more than usual if its spread is tiny, and none if it is large."""
         described = self.results.descriptives[name]
-        if (described.sd or 0) >= _WHOLE_FROM:
+        # A long tail makes the SD large, and must not cost the ordinary values their digits.
+        has_small_values = 0 < abs(described.median or 0) < _WHOLE_FROM / 10 and bool(
+            (described.median or 0) % 1
+        )
+        if (described.sd or 0) >= _WHOLE_FROM and not has_small_values:
             return 0
         return numbers.decimals_for(described.sd or described.mean or 0, self.style.decimals)
 

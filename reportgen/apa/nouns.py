@@ -24,6 +24,20 @@ _IRREGULAR = {
     "nucleus": "nuclei",
     "locus": "loci",
     "wife": "wives",
+    "taxon": "taxa",
+    "genus": "genera",
+    "fungus": "fungi",
+    "bacterium": "bacteria",
+    "alga": "algae",
+    "pupa": "pupae",
+    "louse": "lice",
+    "ox": "oxen",
+    "mosquito": "mosquitoes",
+    "potato": "potatoes",
+    "tomato": "tomatoes",
+    "freshman": "freshmen",
+    "spectrum": "spectra",
+    "quiz": "quizzes",
 }
 _UNCHANGING = {"fish", "trout", "salmon", "cod", "sheep", "deer", "moose", "elk", "bison"}
 _UNCHANGING |= {"species", "series", "offspring", "aircraft"}

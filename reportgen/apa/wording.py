@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from reportgen.apa import numbers
-from reportgen.apa.nouns import head_of, is_plural
+from reportgen.apa.nouns import counted_thing, head_of, is_plural
 from reportgen.data.dataset import Variable
 from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines, plain_text
@@ -98,7 +98,8 @@ def title_case(content: Content) -> Inlines:
 
 
 def axis_label(variable: Variable) -> str:
-    return sentence_text(variable.label) + (f" ({variable.unit})" if variable.unit else "")
+    is_said = not variable.unit or counted_thing(variable.label) == variable.unit
+    return sentence_text(variable.label) + ("" if is_said else f" ({variable.unit})")
 
 
 def quantity(number: str, unit: str | None) -> str:

@@ -1,6 +1,7 @@
 """What models of an outcome with three or more categories share."""
 
 from abc import abstractmethod
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import ClassVar
 
@@ -19,9 +20,10 @@ from reportgen.families.refusals import separators
 from reportgen.families.results import Concern, Diagnostics, FitStatistics
 from reportgen.families.vocabulary import FitMeasure
 from reportgen.formula.expression_values import number_key
-from reportgen.stats.fit import Fit
+from reportgen.stats.fit import Fit, MeanFit
 from reportgen.stats.inference import Inference
 from reportgen.stats.likelihood import Likelihood
+from reportgen.stats.residuals import Curvature, most_evident, strongest_curvature
 from reportgen.stats.results import Inestimable, NotConverged, TooManyParameters
 from reportgen.support.arrays import Floats
 
@@ -30,6 +32,7 @@ MEASURES = (
     FitMeasure("mcfadden", "McFadden’s *R*^2^", bounded=True),
 )
 _MOST_CATEGORIES = 20
+_LEAST_WEIGHT = 1e-10
 _MOST_SCRUTINISED = 100  # rows whose Cook's distance allows for their leverage
 
 
@@ -126,6 +129,30 @@ class FittedCategories(FittedRows):
     @abstractmethod
     def gradients(self, rows: Floats, shares: Floats) -> Floats:
         """Categories × coordinates: the derivatives of the probabilities, averaged with these shares."""
+
+    @abstractmethod
+    def row_scores(self) -> Iterator[tuple[Floats, Floats]]:
+        """For each linear predictor, every row's score and its expected square."""
+
+    def curvature(self, candidates: Iterable[Floats]) -> Curvature | None:
+        """Score tests. They allow for one intercept and one equation at a time, so they are conservative."""
+        columns, basis, found = list(candidates), self.data.basis, []
+        for scores, weights in self.row_scores():
+            weights = np.maximum(weights, _LEAST_WEIGHT)
+            covariance = np.asarray(np.linalg.inv(basis.columns.T * weights @ basis.columns), dtype=float)
+            working = MeanFit(
+                basis,
+                self.likelihood,
+                np.zeros(basis.size),
+                covariance,
+                1.0,
+                self.log_likelihood,
+                np.zeros(0),
+                scores / np.sqrt(weights),
+                weights,
+            )
+            found.append(strongest_curvature(working, columns, self.data.clusters))
+        return most_evident(found)
 
     def model_based(self, request: Request) -> Inference:
         return likelihood_inference(self.likelihood, self.fit, request)

@@ -1,5 +1,6 @@
 """Multinomial logistic regression: each category of the outcome against its reference."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -76,6 +77,11 @@ class FittedMultinomial(FittedCategories):
         fitted, own = self.probabilities(rows), np.eye(len(self.totals))
         slopes = ((own[category] - fitted)[:, 1:].T * fitted[:, category] for category in range(len(own)))
         return np.array([((slope * shares) @ rows).ravel() for slope in slopes])
+
+    def row_scores(self) -> Iterator[tuple[Floats, Floats]]:
+        """The reference has one too, so that the result does not depend on which it is."""
+        for category, fitted in enumerate(self.probabilities(self.data.basis.columns).T):
+            yield (self.data.y == category) - fitted, fitted * (1 - fitted)
 
     def concerns(self, inference: Inference) -> list[Concern]:
         rarest = int(np.argmin(self.totals))

@@ -1,5 +1,6 @@
 """Ordinal logistic regression with proportional odds."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -103,6 +104,11 @@ class FittedOrdinal(FittedCategories):
         densities = (special.expit(log_odds) * special.expit(-log_odds)).T * shares
         cumulative = np.hstack([np.diag(densities.sum(axis=1)) * self.fit.n**-0.5, -densities @ rows[:, 1:]])
         return np.diff(cumulative, axis=0, prepend=0, append=0)
+
+    def row_scores(self) -> Iterator[tuple[Floats, Floats]]:
+        fitted = self.probabilities(self.data.basis.columns)
+        scores = 2 * np.cumsum(fitted, axis=1) - fitted - 1
+        yield scores[np.arange(self.fit.n), self.data.y.astype(np.intp)], np.sum(fitted * scores**2, axis=1)
 
     @cached_property
     def _check(self) -> ProportionalOdds:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
@@ -106,6 +106,13 @@ def strongest_curvature(
         sums = np.bincount(clusters, added * rest) / kept
         variance, df = max(variance, float(sums @ sums)), min(df, len(np.unique(clusters)) - 1)
     return Curvature(best_index, best_share, min(1.0, tried * t_test(pull / math.sqrt(variance), df).p))
+
+
+def most_evident(tried: Iterable[Curvature | None]) -> Curvature | None:
+    """Of several sets of residuals, with Bonferroni's correction."""
+    found = [each for each in tried if each]
+    best = min(found, key=lambda each: each.p, default=None)
+    return best and replace(best, p=min(1.0, len(found) * best.p))
 
 
 def largest_pull(pair: Floats) -> tuple[int, float, float]:

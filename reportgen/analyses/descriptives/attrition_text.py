@@ -10,7 +10,7 @@ from reportgen.analyses.descriptives.labels import (
     with_unit,
 )
 from reportgen.analyses.descriptives.results import Attrition, Difference
-from reportgen.apa import level_names, nouns, numbers, wording
+from reportgen.apa import group_names, level_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 
@@ -94,10 +94,12 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         is_second = len(variable.levels) == 2 and variable.levels[1].key == found.level
         is_event = variable.kind == "binary" or level_names.is_yes_no(variable)
         plain = is_second and is_event and level_names.event_name(variable) == variable.label
+        is_place = (variable.phrase or "").startswith(("in ", "at ", "on ", "from ", "during "))
         return Sentence(
             "sample.share_gap",
             label=variable.label,
             level=None if plain else level,
+            place=is_place and group_names.in_group(variable, level_of(variable, found.level)),
             plural=nouns.is_plural(variable.label),
             people=not plain and level_names.are_people(level),
             are_rows=not (context.described[name].per and nouns.is_plural(level)),

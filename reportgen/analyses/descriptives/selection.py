@@ -1,5 +1,7 @@
 """Which variables the table of the sample has, unless the spec lists them."""
 
+import re
+
 import numpy as np
 
 from reportgen.analyses.descriptives.units import once_each, repeating_units
@@ -9,6 +11,7 @@ from reportgen.data.participants import is_named_like_id
 from reportgen.spec.study import Study
 
 _FEW_LEVELS, _MOST_LEVELS = 4, 30
+_STRATUM = re.compile(r"\b(stratum|cell|combination|category|(age|risk) (group|band))$")
 
 
 def tabulated(study: Study, dataset: Dataset) -> list[str]:
@@ -44,8 +47,12 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
 
 
 def has_pooled_rows(study: Study, dataset: Dataset) -> bool:
-    """Whether a row counts trials and may stand for many people, so that a summary of rows would mislead."""
-    return dataset.participants is None and any(model.trials for model in study.spec.models.values())
+    """Whether a row may stand for many people, so that a summary of rows would mislead."""
+    is_stratum = _STRATUM.search(study.spec.data.row or "")
+    models = study.spec.models.values()
+    return dataset.participants is None and any(
+        each.trials or (each.exposure and is_stratum) for each in models
+    )
 
 
 def _describable(study: Study, dataset: Dataset) -> list[str]:

@@ -78,12 +78,14 @@ class Entry:
         """With what a path from it is a change of: which level against which, or how large a step."""
         variable = self.variable(name)
         if name == self.spec.x and self.result.step != 1:
-            return f"{variable.label} (per {wording.step_name(self.result.step, self.context.unit(name))})"
+            return (
+                f"{variable.label} (per {wording.step_name(self.result.step, self.context.step_unit(name))})"
+            )
         return level_names.directed_label(variable)
 
     def units(self, start: str, end: str) -> Units:
         """A difference between two groups is per nothing, and "per unit" goes without saying."""
-        of, unit = self.context.unit(end), self.context.unit(start)
+        of, unit = self.context.unit(end), self.context.step_unit(start)
         step = self.result.step if start == self.spec.x else 1
         if step == 1 and " per " in (unit or "") and not self.variable(start).levels:
             per = "unit" if (unit or "").startswith("per ") else f"additional {wording.step_name(1, unit)}"

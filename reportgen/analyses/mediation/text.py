@@ -11,7 +11,7 @@ from reportgen.apa import numbers
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.group_names import in_groups, pair_names
 from reportgen.apa.nouns import is_plural
-from reportgen.apa.sentences import Passage, Sentence
+from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count, Phrase
 from reportgen.document.nodes import plain_text
 from reportgen.stats.results import Estimate, Test
@@ -22,7 +22,8 @@ _MOST_LISTED = 3  # indirect effects whose intervals include zero
 _MOST_NAMED = 3  # variables that a path is adjusted for
 
 
-def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
+def paragraphs(entry: Entry, exhibits: list[Exhibit]) -> list[list[Sentence | None]]:
+    """The question and the paths, and then the effects and cautions."""
     spec, result = entry.spec, entry.result
     question = Sentence(
         "mediations.question",
@@ -37,24 +38,21 @@ def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
     )
     notices = [notice for notice in entry.context.results.notices if notice.mediation == entry.name]
     last = entry.name == list(entry.context.spec.mediations)[-1]
-    return Passage(
-        [
-            question.pointing_to(exhibits),
-            *(_paths(entry) if len(spec.mediators) <= _MOST_NARRATED else []),
-            *(_moderation(entry) if spec.moderator else _indirect(entry)),
-            _path(entry, spec.x, spec.y),
-            _total(entry),
-            _sensitivity(entry),
-            *_cautions(entry),
-            *(
-                Sentence(
-                    f"mediations.{each.code.replace('-', '_')}", rows=entry.context.row.counted(result.n)
-                )
-                for each in notices
-            ),
-            Sentence("mediations.assumptions") if last else None,
-        ]
-    )
+    paths = _paths(entry) if len(spec.mediators) <= _MOST_NARRATED else []
+    effects = [
+        *(_moderation(entry) if spec.moderator else _indirect(entry)),
+        _path(entry, spec.x, spec.y),
+        _total(entry),
+        _sensitivity(entry),
+        *_cautions(entry),
+        *(
+            Sentence(f"mediations.{each.code.replace('-', '_')}", rows=entry.context.row.counted(result.n))
+            for each in notices
+        ),
+        Sentence("mediations.assumptions") if last else None,
+    ]
+    first: list[Sentence | None] = [question.pointing_to(exhibits), *paths]
+    return [first, effects] if paths else [first + effects]
 
 
 def _was(label: str) -> str:

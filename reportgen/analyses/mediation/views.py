@@ -4,9 +4,9 @@ from reportgen.analyses.mediation.effect_view import EffectView
 from reportgen.analyses.mediation.entry import DIRECT, TOTAL, Entry
 from reportgen.analyses.mediation.plots import path_diagram
 from reportgen.analyses.mediation.tables import path_table
-from reportgen.analyses.mediation.text import passage
+from reportgen.analyses.mediation.text import paragraphs
 from reportgen.apa.exhibits import Exhibit
-from reportgen.apa.sentences import Passage
+from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count, Named, Phrase, View, phrase
 from reportgen.stats.results import Estimate
 
@@ -49,5 +49,13 @@ class MediationView(View):
         )
 
     @property
+    def _sentences(self) -> list[list[Sentence | None]]:
+        return paragraphs(self._entry, self._entry.context.exhibits.present(self.table, self.figure))
+
+    @property
     def text(self) -> Passage:
-        return passage(self._entry, self._entry.context.exhibits.present(self.table, self.figure))
+        return Passage(sentence for paragraph in self._sentences for sentence in paragraph)
+
+    @property
+    def paragraphs(self) -> list[Passage]:
+        return list(map(Passage, self._sentences))

@@ -77,9 +77,23 @@ def _sign(model: FittedModel, found: Effect) -> int:
 def curve_tests(model: FittedModel) -> Iterator[tuple[str, Test]]:
     terms = [term for term in model.outline.effect_terms.values() if len(term.parts) == 1]
     for name in dict.fromkeys(term.variables[0] for term in terms if not term.is_main):
-        rows = [effect_rows(model, term, {})[""] for term in terms if term.variables == (name,)]
-        if test := model.inference.joint_test(model.in_all_equations(np.array(rows))):
+        if test := _joint_test(model, [term for term in terms if term.variables == (name,)]):
             yield name, test
+
+
+def product_tests(model: FittedModel) -> Iterator[tuple[str, Test]]:
+    """Of all the products of a curve's terms with one moderator, under the key of the plain product."""
+    terms = model.outline.effect_terms
+    for key, plain in terms.items():
+        own = [term for term in terms.values() if set(term.variables) == set(plain.variables)]
+        is_plain = len(plain.parts) == 2 and all(part.power == 1 for part in plain.parts)
+        if is_plain and len(own) > 1 and (test := _joint_test(model, own)):
+            yield key, test
+
+
+def _joint_test(model: FittedModel, terms: list[Term]) -> Test | None:
+    rows = [row for term in terms for row in effect_rows(model, term, {}).values()]
+    return model.inference.joint_test(model.in_all_equations(np.array(rows)))
 
 
 def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
@@ -102,8 +116,7 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
         by = design.variables[moderators.pop()]
         if len(by.levels) > _MOST_GROUPS:
             continue
-        rows = [row for term in products for row in effect_rows(model, term, {}).values()]
-        test = model.inference.joint_test(model.in_all_equations(np.array(rows)))
+        test = _joint_test(model, products)
         if not model.is_significant(test):
             continue
         groups = {
@@ -114,7 +127,11 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
         knots = _in_every_group(model, name, by, [at[by.id] for at in groups.values()], knots)
         probes = [probe for key in groups for probe in _stretches(model, name, knots, {by.id: key})]
         if probes:
-            yield Breakdown(effect_key(leading[-1]), name, (by.id, name), tuple(probes), test=test)
+            # To name the turns of some would suggest that the others have none.
+            is_shared = all(len(own) == 1 for own in turns) and any(own[0].is_inside for own in turns)
+            of_groups = {key: own[0] for key, own in zip(groups, turns, strict=True) if is_shared}
+            key = effect_key(leading[-1])
+            yield Breakdown(key, name, (by.id, name), tuple(probes), test=test, group_turns=of_groups)
 
 
 def _in_every_group(

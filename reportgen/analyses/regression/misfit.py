@@ -1,7 +1,6 @@
 """Ways in which a model can miss its data: curves, unequal cells, floors and runaway counts."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
@@ -22,8 +21,8 @@ _OVERSHOT = 1.5
 
 
 def _least_share(model: FittedModel, overall: Test | None) -> float:
-    """The residuals of single events and small counts are nearly all noise, so that even the model explains little."""
-    if model.outline.outcome_kind not in ("event", "count") or model.fit.data.trials is not None:
+    """Residuals of events, categories and small counts are nearly all noise: even the model explains little."""
+    if model.outline.outcome_kind == "measure" or model.fit.data.trials is not None:
         return LEAST_SHARE
     explained = overall.value / model.design.n if overall and overall.name == "chi2" else 1
     return min(LEAST_SHARE / 2, explained / 4)
@@ -33,10 +32,11 @@ def curvature(model: FittedModel, overall: Test | None) -> Iterator[Notice]:
     """The predictor that curves most, then any other that does so too. `overall` tests the whole model."""
     curved, shares = list[str](), list[float]()
     while len(curved) < _MOST_CURVED:
-        found = model.fit.curvature(column for _, column in _candidates(model, curved))
+        names: list[str | None] = []
+        found = model.fit.curvature(_noting(_candidates(model, curved), names))
         if not found:
             break
-        name, _ = next(islice(_candidates(model, curved), found.candidate, None))
+        name = names[found.candidate]
         # The text describes the shape of a fitted curve, so less evidence against it is worth telling.
         is_curve = any(part.variable == name and part.power > 1 for part in model.design.formula.parts)
         if not found.is_clear(_least_share(model, overall), alpha=0.05 if is_curve else 0.01):
@@ -51,6 +51,12 @@ def curvature(model: FittedModel, overall: Test | None) -> Iterator[Notice]:
     elif shares:
         message = "The residuals curve along the fitted values. Add a power or an interaction."
         yield Notice("nonlinearity", message, value=shares[0])
+
+
+def _noting(candidates: Iterator[tuple[str | None, Floats]], names: list[str | None]) -> Iterator[Floats]:
+    for name, column in candidates:
+        names.append(name)
+        yield column
 
 
 def _candidates(model: FittedModel, skipped: list[str]) -> Iterator[tuple[str | None, Floats]]:

@@ -131,6 +131,7 @@ class Breakdown:
     # Where the effect changes sign or two groups' lines cross, if well within the data.
     crossing: float | None = None
     test: Test | None = None  # of all the terms by which the curves of groups differ
+    group_turns: dict[str, Turn] = field(default_factory=dict)  # if each group’s curve has one
 
     @property
     def is_curve(self) -> bool:
@@ -226,6 +227,7 @@ class Refit:
     gain: Test | None = None  # of those slopes, if they change a conclusion
     follow_ups: tuple[ChangedFollowUp, ...] = ()
     singular: bool = False
+    test: Test | None = None  # of the whole model, under classical errors
 
 
 @dataclass(frozen=True)
@@ -264,7 +266,7 @@ class ModelResult:
     random: dict[str, RandomEffects] = field(default_factory=dict)
     effects: dict[str, Effect] = field(default_factory=dict)
     breakdowns: tuple[Breakdown, ...] = ()
-    # By predictor, of its slope and powers together.
+    # By predictor, of its slope and powers together; by product, of those of all these with a moderator.
     curve_tests: dict[str, Test] = field(default_factory=dict)
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
     autocorrelation: float | None = None  # of the residuals within units or groups, if it is clear

@@ -42,6 +42,10 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
         return {}
     others = dict(_other_models(run, model, switched))
     refits = {name: compared(other, reported) for name, other in others.items()}
+    if classical := others.get("classical"):
+        refits["classical"] = replace(
+            refits["classical"], test=classical.fit.overall_test(classical.inference)
+        )
     if widened := others.get("random_slopes"):
         refit = refits["random_slopes"]
         gain = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression import contrasts, crude, effects, means, overlap
 from reportgen.analyses.regression.breakdowns import breakdowns
-from reportgen.analyses.regression.curves import curve_tests, with_own_lines
+from reportgen.analyses.regression.curves import curve_tests, product_tests, with_own_lines
 from reportgen.analyses.regression.dependent_rows import (
     autocorrelation_within,
     rests_on_changes,
@@ -116,7 +116,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         robust_because=robust_because,
         effects=found,
         breakdowns=tuple(with_own_lines(run, model, each) for each in breakdowns(model, found)),
-        curve_tests=dict(curve_tests(model)),
+        curve_tests=dict([*curve_tests(model), *product_tests(model)]),
         autocorrelation=lag,
         autocorrelated_within=series,
         pile_up=pile_up(model),

@@ -21,7 +21,7 @@ from reportgen.stats.mixed.degrees import BetweenWithin, Satterthwaite
 from reportgen.stats.mixed.linear import fit_linear
 from reportgen.stats.mixed.results import MixedFit
 from reportgen.stats.mixed.terms import Effects
-from reportgen.stats.residuals import Curvature, shapiro_wilk, strongest_curvature
+from reportgen.stats.residuals import Curvature, most_evident, shapiro_wilk, strongest_curvature
 from reportgen.stats.results import Interval
 from reportgen.stats.spread import breusch_pagan
 from reportgen.support.arrays import Floats
@@ -103,9 +103,7 @@ class FittedMixed(FittedDependent):
         fits = (fit_least_squares(data.basis, y) for y in self._may_curve())
         are_few = units.max() + 1 < _FEWEST_CLUSTERS
         tried = (strongest_curvature(fit, columns, None if are_few else units) for fit in fits)
-        found = [each for each in tried if each and (each.share > _GROSS or not are_few)]
-        best = min(found, key=lambda each: each.p, default=None)
-        return best and replace(best, p=min(1.0, len(found) * best.p))
+        return most_evident(each for each in tried if each and (each.share > _GROSS or not are_few))
 
     def random_effects(self) -> dict[str, RandomEffects]:
         """A correlation with an effect that does not vary is undefined, and left out."""

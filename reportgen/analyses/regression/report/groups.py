@@ -18,7 +18,7 @@ _WORD = re.compile(r"(?=.*[aeiouy])[a-z]{3,}|ln|by|of|no")
 _MOST_DESCRIBED = {"outcomes": 5, "levels": 3}
 _MOST_UNRANKED = 3
 _OUTCLASSED = 10  # AICc units
-_LONGEST_TITLE = 9  # words
+_LONGEST_TITLE = 15  # words
 _EMPTY_IDS = ("m", "mod", "model", "fit", "main", "reg", "regression")
 
 

@@ -1,6 +1,7 @@
 """A model's results together with the words for its parts."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -22,6 +23,7 @@ from reportgen.stats.results import Test
 
 _FOLDS = {1: "10% increase", 2: "doubling", 10: "tenfold increase"}
 _RANDOM_WALK = 0.9995  # an autocorrelation
+_TIME = re.compile("year|month|week|day|hour|minute|second|night|time")
 _READABLE = 0.01  # of a coefficient
 METHOD_NAMES = {
     "wald": "Wald ",
@@ -167,12 +169,11 @@ class Model:
     @property
     def rate_unit(self) -> str:
         """What a rate is per: person, 100,000 people."""
-        step, unit = self.outline.rate_step, self.exposure_unit
-        return (
-            unit
-            if step == 1
-            else wording.total(step, self.variable(self.spec.exposure or "").unit or Noun(unit).plural)
-        )
+        step, unit, exposure = self.outline.rate_step, self.exposure_unit, self.spec.exposure or ""
+        size = unit if step == 1 else wording.total(step, self.variable(exposure).unit or Noun(unit).plural)
+        # The same brood, or population, is counted again in each row of its unit.
+        is_recounted = self.context.described[exposure].per and not _TIME.search(unit)
+        return f"{size} per {self.context.row.singular}" if is_recounted else size
 
     @property
     def exposure_unit(self) -> str:

@@ -314,7 +314,7 @@ def printed_fitted(model: Model, estimate: float, interval: Interval | None, lea
         )
         is_blurred = len({numbers.rounded(value, decimals) for value in values}) < len(values)
         decimals = max(decimals, least, model.notation.decimals + (is_blurred and margin < 0.1))
-        texts = [_probability(value, decimals) for value in values]
+        texts = [probability(value, decimals) for value in values]
     else:
         if model.outline.outcome_kind == "measure":
             decimals = model.context.decimals(model.outcome.id)
@@ -323,7 +323,7 @@ def printed_fitted(model: Model, estimate: float, interval: Interval | None, lea
     return Printed(texts[0], (texts[1], texts[2]) if interval else None, decimals)
 
 
-def _probability(value: float, decimals: int) -> str:
+def probability(value: float, decimals: int) -> str:
     step = 10.0**-decimals
     if value < step / 2:
         return f"< {numbers.bounded(step, decimals)}"

@@ -26,6 +26,7 @@ _MOST_SERIES = 5
 _ENTANGLED = 3  # a variance inflation factor
 _FEWEST_DECADES = 1
 _DECADES_APART = 100  # the ends of an outcome
+_LONG_TAILS = 1.4  # the range of a predictor over that of its middle 95%
 _MOST_CURVES = 6  # categories of an ordinal outcome
 _SQUEEZED = 20  # the largest value over the median, from which most points would hug a plain axis
 
@@ -152,6 +153,8 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
     log = log or (
         model.outline.outcome_kind == "count" and (len(names) > 1 or bool(logged) or _spans_decades(model))
     )
+    has_zeros = log and not model.log_outcome and observed.has_zeros(model, names)
+    log = log and not (has_zeros and model.spec.exposure)
     axes = [
         *([model.shifted_label(model.design.formula.outcome)] if log else []),
         *(model.variable(name).label for name in logged),
@@ -162,8 +165,11 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         for name in names
     }
     trimmed = [model.variable(name).label for name in names if not bulk[name].all()]
+    if is_raised := log and has_zeros:
+        layers = {name: [draw.raised(layer) for layer in own] for name, own in layers.items()}
     everything = [layer for own in layers.values() for layer in own]
     y = draw.near_the_data(draw.y_axis(model, everything, log), everything, shared=len(names) > 1)
+    y = replace(y, label=f"{y.label} + 1") if is_raised else y
     panels = tuple(
         Panel(draw.x_axis(model, name, name in logged), y, tuple(own)) for name, own in layers.items()
     )
@@ -193,6 +199,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         fill("The curve spans the middle 95% of the values of {}.", series(trimmed)) if trimmed else None,
         None if log else draw.geometric_note([model]),
         fill("The scale is logarithmic for {}.", series(axes)) if axes else None,
+        "One was added to each count, so that zeros can be shown." if is_raised else None,
         thinned=_is_thinned(model, everything),
     )
 
@@ -205,10 +212,14 @@ def _spans_decades(model: Model) -> bool:
 def _bulk(model: Model, name: str) -> Mask:
     """Without points, nothing would show that much of a curve rests on a few rows."""
     values = model.arrays.values(name)
-    if model.is_curved(name) and not observed.data_layers(model, [name]):
-        low, high = np.quantile(values, [0.025, 0.975], method="nearest")
-        if low < high:
-            return np.asarray((low <= values) & (values <= high))
+    low, high = np.quantile(values, [0.025, 0.975], method="nearest")
+    has_long_tails = model.is_curved(name) or np.ptp(values) > _LONG_TAILS * (high - low)
+    if (
+        low < high
+        and has_long_tails
+        and not (model.variable(name).levels or observed.has_points(model, [name]))
+    ):
+        return np.asarray((low <= values) & (values <= high))
     return np.ones(len(values), dtype=bool)
 
 

@@ -96,6 +96,15 @@ def near_the_data(y: Axis, layers: list[Layer], shared: bool) -> Axis:
     return replace(y, limits=(low, high)) if shared or is_cut else y
 
 
+def raised(layer: Layer) -> Layer:
+    """By one, so that a count of zero has a place on a log axis."""
+    if isinstance(layer, Band):
+        return replace(layer, low=layer.low + 1, high=layer.high + 1)
+    if isinstance(layer, Estimates):
+        return replace(layer, estimate=layer.estimate + 1, low=layer.low + 1, high=layer.high + 1)
+    return replace(layer, y=layer.y + 1) if isinstance(layer, Points | Curve | Traces) else layer
+
+
 def grid_of(values: Floats, log: bool = False) -> Floats:
     return (np.geomspace if log else np.linspace)(values.min(), values.max(), _GRID)
 

@@ -18,6 +18,7 @@ _BIN, _MOST_BINS = 20, 15  # rows, and groups of them
 _MOST_TRACES = 60
 _FEW_LINES = 0.05  # of the units; so few would stand for none of the rest
 _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
+_EVEN = 0.8  # of the cells have the same number of rows
 _UNEQUAL = 3  # the ratio of the most trials in a row to the fewest
 _WILD = 10  # the largest rate over the overall one
 
@@ -27,6 +28,11 @@ def has_points(model: Model, shown: Sequence[str]) -> bool:
     kind, complete = model.outline.outcome_kind, set(model.design.formula.predictors) <= set(shown)
     is_count = kind == "count" and not _has_wild_rates(model)
     return kind == "measure" or (complete and (is_count or model.spec.trials is not None))
+
+
+def has_zeros(model: Model, names: Sequence[str]) -> bool:
+    """Among the points of a panel for each of these predictors."""
+    return has_points(model, names[:1]) and not model.arrays.values(model.outcome.id).all()
 
 
 def _has_wild_rates(model: Model) -> bool:
@@ -86,10 +92,17 @@ def _binned(model: Model, name: str) -> Points:
 
 
 def _has_straight_traces(model: Model, name: str) -> bool:
-    """Through many values, a unit's data are a scribble. But a straight line would miss a curve."""
+    """Through many values, or means of unequal numbers of rows, a unit's data are a scribble.
+
+    But a straight line would miss a curve.
+    """
     if model.variable(name).levels or model.is_curved(name):
         return False
-    return len(np.unique(model.arrays.values(name))) > _MOST_JOINED
+    values, units = model.arrays.values(name), model.arrays.units
+    assert units is not None
+    rows_in_cells = np.unique([units, values], axis=1, return_counts=True)[1]
+    is_even = np.bincount(rows_in_cells).max() >= _EVEN * len(rows_in_cells)
+    return len(np.unique(values)) > _MOST_JOINED or not is_even
 
 
 def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, scale: Part | None) -> Points | Traces:

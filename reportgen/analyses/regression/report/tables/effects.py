@@ -244,6 +244,10 @@ def adjustment_notes(model: Model) -> list[Inlines]:
         notes.append(fill(_ADJUSTMENTS[each.p_adjust] + "{}{}.", factor, within))
     if model.result.resamples:
         printed = (sizes.printed_p(model, each) for own in found.values() for each in own.values())
-        bound = "; “<” marks the smallest that it can resolve" if any(p[0] == "<" for p in printed) else ""
+        bound = (
+            "; “<” marks the smallest that it can resolve after any adjustment"
+            if any(p[0] == "<" for p in printed)
+            else ""
+        )
         notes.append(fill("The *p* values are from the bootstrap{}.", bound))
     return notes

@@ -8,7 +8,7 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.effects import in_model
 from reportgen.analyses.regression.results import FittedValue, ObservedGroup, Prediction
 from reportgen.apa import level_names, numbers, wording
-from reportgen.apa.notation import Printed
+from reportgen.apa.notation import Printed, limits_of
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
 from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines, Table
@@ -168,13 +168,16 @@ def _probability_table(model: Model) -> Table:
                     )
                 )
 
-    needed = [_printed(model, each).decimals for line in lines for each in (line.item or {}).values()]
-    least = sorted(needed)[len(needed) // 2]  # a few rare categories take their digits alone
+    needed = (_printed(model, each).decimals for line in lines for each in (line.item or {}).values())
+    decimals = min(max(needed), model.notation.decimals + 1)
 
     def field(key: str, label: str) -> Field[Mapping[str, FittedValue]]:
         def cell(found: Mapping[str, FittedValue]) -> str:
-            printed = sizes.printed_fitted(model, found[key].estimate, found[key].ci, least)
-            return f"{printed.value} {printed.interval}"
+            value, *limits = (
+                sizes.probability(each, decimals)
+                for each in (found[key].estimate, *(limits_of(found[key].ci) or ()))
+            )
+            return f"{value} [{', '.join(limits)}]" if limits else value
 
         return Field(interval_column(wording.sentence_text(label)), cell)
 

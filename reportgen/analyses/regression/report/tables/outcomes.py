@@ -48,8 +48,13 @@ def outcomes_table(group: Group) -> Table:
     factor = first.variable(first.outline.focus[0])
     adjusted = len(first.design.formula.predictors) > 1
     has_adjusted_means = adjusted and not any(model.log_outcome for model in group.models)
+    are_geometric = all(model.design.formula.outcome.is_unshifted_log for model in group.models)
 
     def mean_and_sd(key: str, model: Model) -> str:
+        if are_geometric:  # as the tests are
+            fitted = model.result.marginal_means[factor.id][key]
+            printed = sizes.printed_fitted(model, fitted.estimate, fitted.ci)
+            return f"{printed.value} {printed.interval}"
         found = model.result.groups[factor.id][key]
         decimals = group.context.decimals(model.outcome.id)
         sd = numbers.DASH if found.sd is None else numbers.fixed(found.sd, decimals)
@@ -72,19 +77,22 @@ def outcomes_table(group: Group) -> Table:
 
     two = len(factor.levels) == 2
     tests, notes = _difference_columns(group) if two else _joint_columns(group)
+    level = first.notation.percent_level()
+    if are_geometric:
+        cells = fill(
+            "{}geometric means, with {} confidence intervals", "adjusted " if adjusted else "", level
+        )
+    else:
+        cells = fill("adjusted *M* (observed *SD*)" if has_adjusted_means else "*M* (*SD*)")
     return table_of(
-        f"means, standard deviations, and tests of the outcomes by {factor.label}",
+        f"{'geometric means' if are_geometric else 'means, standard deviations,'} and tests by {factor.label}",
         "Outcome",
         [Field[Model](interval_column(fill("*n* per group")), group_sizes), *means, *tests],
         [Line(model.outcome.label, model) for model in group.models],
-        fill(
-            "Values for the groups are adjusted *M* (observed *SD*)."
-            if has_adjusted_means
-            else "Values for the groups are *M* (*SD*)."
-        ),
+        fill("Values for the groups are {}.", cells),
         *units_notes(group.models),
         f"Means are unadjusted; {'comparisons and tests' if two else 'tests'} are adjusted for the covariates."
-        if adjusted
+        if adjusted and not (has_adjusted_means or are_geometric)
         else None,
         *notes,
     )

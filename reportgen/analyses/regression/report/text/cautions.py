@@ -9,7 +9,8 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text.proportional_odds import proportional_odds
 from reportgen.analyses.regression.report.text.singularity import singularity
 from reportgen.analyses.report.notices import NoticeView, gathered
-from reportgen.apa import level_names, numbers, wording
+from reportgen.apa import group_names, level_names, numbers, wording
+from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.document.inlines import Content, run, series
@@ -96,7 +97,8 @@ def cautions(group: Group) -> Iterator[Sentence]:
     levered = [each for each in group.models if _rests_on_one_row(each)]
     if levered:
         where = names_of(levered) if len(group.models) > 1 else ()
-        yield Sentence("cautions.leverage", row=group.context.row.singular, where=where)
+        leverage = model.notation.bounded(max(each.result.diagnostics.max_leverage or 0 for each in levered))
+        yield Sentence("cautions.leverage", row=group.context.row.singular, where=where, leverage=leverage)
     spare = model.result.n - len(model.design.columns) - 1
     if model.spec.trials and model.result.inference == "hc3" and spare < _FEW_DF:
         yield Sentence("cautions.few_df", df=Count(spare))
@@ -161,9 +163,17 @@ def _separated(model: Model) -> Iterator[Sentence]:
     """A group with no events, or nothing else, has an odds ratio that the data bound on one side only."""
     for name in model.outline.focus:
         groups, found = model.result.groups.get(name, {}), model.result.effects.get(name)
-        is_pure = any(each.events in (0, each.trials or each.n) for each in groups.values())
-        if model.outline.outcome_kind == "event" and is_pure and found and sizes.is_directed(model, found):
-            yield Sentence("cautions.separated", factor=wording.in_sentence(model.variable(name).label))
+        if model.outline.outcome_kind != "event" or not (found and sizes.is_directed(model, found)):
+            continue
+        pure = {key: each for key, each in groups.items() if each.events in (0, each.trials or each.n)}
+        noun = Noun(model.trials_noun) if model.spec.trials else model.context.row
+        counts = [
+            f"{'all' if each.events else 'none of the'} {noun.counted(each.trials or each.n)} "
+            + group_names.in_group(model.variable(name), model.level(name, key))
+            for key, each in pure.items()
+        ]
+        if counts:
+            yield Sentence("cautions.separated", groups=counts, several=len(groups) > 2)
 
 
 def _rests_on_one_row(model: Model) -> bool:

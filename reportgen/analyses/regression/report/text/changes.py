@@ -7,15 +7,21 @@ from typing import Literal
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text import comparing, contrasts
-from reportgen.analyses.regression.results import ChangedFollowUp, Effect, Probe, Refit, deciding_p
+from reportgen.analyses.regression.report.text import comparing, contrasts, shifts
+from reportgen.analyses.regression.results import (
+    ChangedFollowUp,
+    Coefficient,
+    Effect,
+    Probe,
+    Refit,
+    deciding_p,
+)
 from reportgen.apa import numbers, wording
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
-_FAR = ((0.5, 0), (0.25, 1), (0.1, 4))  # each is a share of the estimate, and a number of standard errors
-_SUGGESTIVE = 1.65  # standard errors
+_SUGGESTIVE, _SUGGESTIVE_ALONE = 1.65, 0.5  # standard errors
 _BLURRED = 2  # as a ratio of standard errors
 
 
@@ -23,9 +29,8 @@ _BLURRED = 2  # as a ratio of standard errors
 class Change:
     subject: Literal["step", "effect", "follow-up"]
     name: Inlines  # without an article
-    kind: (
-        str  # lost, gained or reversed; with the same verdict, stronger, weaker, vanished, flipped or blurred
-    )
+    # Lost, gained or reversed. With the same verdict: stronger, weaker, vanished, flipped or blurred.
+    kind: str
     p_before: float | None
     p_after: float | None
     statistics: Inlines
@@ -49,7 +54,11 @@ def _can_gain(model: Model, remedy: str) -> bool:
 
 
 def _is_among(step: Change, effects: list[Change]) -> bool:
-    return any(math.isclose(step.p_after or 0, each.p_after or 0, rel_tol=1e-4) for each in effects)
+    return any(
+        math.isclose(step.p_after or 0, each.p_after or 0, rel_tol=1e-4)
+        for each in effects
+        if each.p_after is not None
+    )
 
 
 def effect_name(model: Model, term: Term) -> Inlines:
@@ -79,22 +88,47 @@ def _of_steps(model: Model, remedy: str) -> Iterator[Change]:
 def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
     for key, term in model.reported_terms.items() if refit.effects else ():
         before, after = model.result.effects[key], (refit.effects or {})[key]
-        kind = kind_of_change(model, refit, key) if key in refit.changed else _shift(model, refit, key)
-        if not kind:
+        old, new = (sizes.single(sizes.in_steps(model, term, each)) for each in (before, after))
+        name, size = effect_name(model, term), run()
+        if key in refit.changed:
+            kind = kind_of_change(model, refit, key)
+        elif old and new and (shift := _shift(model, refit, key, old, new)):
+            kind = shift
+            name = name if _is_finding(model, key) else run("nonsignificant ", name)
+        else:
+            yield from _of_groups(model, term, before, after)
             continue
         is_moved = refit.cases_removed or refit.units_removed or refit.slopes_added or refit.means_added
-        size = _beside_reported(model, term, before, after) if is_moved or kind == "lost" else ()
-        if kind == "blurred" and before.se and after.se:
-            size = fill("with an *SE* {} times as large", numbers.fixed(after.se / before.se, 1))
+        if old and new and kind == "blurred":
+            size = fill("with an *SE* {} times as large", numbers.fixed(new.se / old.se, 1))
+        elif old and new and (is_moved or kind == "lost"):
+            size = shifts.beside_reported(model, term, old, new)
         is_new_slope = kind == "gained" and after.estimate and not after.differences and model.is_measure
         yield Change(
             "effect",
-            effect_name(model, term),
+            name,
             kind,
             deciding_p(before),
             deciding_p(after),
             joined(", ", [size, model.notation.p_phrase(after.test) if after.test else "which left no test"]),
             sizes.sign(model, after) if is_new_slope else 0,
+        )
+
+
+def _of_groups(model: Model, term: Term, before: Effect, after: Effect) -> Iterator[Change]:
+    """A factor can stay significant while one of its groups moves far."""
+    name = term.variables[0]
+    if not (term.is_main and len(before.differences or ()) > 1 and sizes.is_directed(model, before)):
+        return
+    if pair := shifts.moved_pair(model, name, before, after):
+        old, new = (shifts.gap(model, name, each, pair) for each in (before, after))
+        yield Change(
+            "effect",
+            fill("difference between {} and {}", *(comparing.groups(model, name, [key]) for key in pair)),
+            shifts.kind_of_shift(old.estimate, new.estimate, is_significant=False),
+            None,
+            None,
+            shifts.beside_reported(model, term, old, new),
         )
 
 
@@ -104,55 +138,28 @@ def kind_of_change(model: Model, refit: Refit, key: str) -> str:
     return "reversed" if sizes.is_directed(model, model.result.effects[key]) else "gained"
 
 
-def _shift(model: Model, refit: Refit, key: str) -> str | None:
-    """How a refit moves an estimate that a reader would take for a finding, if it moves it far."""
-    before, after = model.result.effects[key], (refit.effects or {})[key]
-    if before.estimate is None or not (before.se and after.se):
-        return None
-    is_gained = not sizes.is_directed(model, before) and any(
-        key in each.changed for name, each in model.result.robustness.items() if _can_gain(model, name)
+def _is_finding(model: Model, key: str) -> bool:
+    """Whether it is significant as reported, or the text says that a check made it so."""
+    checks = model.result.robustness.items()
+    return sizes.is_directed(model, model.result.effects[key]) or any(
+        key in refit.changed for name, refit in checks if _can_gain(model, name)
     )
-    is_finding = is_gained or sizes.is_directed(model, before)
-    change = _relative_change(before, after)
-    errors = abs(change * before.estimate) / before.se
-    is_far = any(abs(change) > share and errors > least for share, least in _FAR)
-    is_far = is_far or (is_gained and change < -0.25)  # silence would seem to confirm the gain
-    # An estimate that falls short of significance may still look large.
-    is_headline = len(model.reported_terms) == 1 and abs(before.estimate) > before.se / 2
-    collapses = (is_headline or abs(before.estimate) > _SUGGESTIVE * before.se) and change < -0.5
-    if (is_finding and is_far) or collapses:
-        if change < -0.9 and not sizes.is_directed(model, after):
-            return "vanished" if change > -1.1 else "flipped"
-        return "stronger" if change > 0 else "weaker"
-    return "blurred" if is_finding and refit.slopes_added and after.se > _BLURRED * before.se else None
 
 
-def _relative_change(before: Effect, after: Effect) -> float:
-    return (after.estimate or 0) / before.estimate - 1 if before.estimate else 0
-
-
-def _beside_reported(model: Model, term: Term, before: Effect, after: Effect) -> Inlines:
-    """Such as b = 0.25 (vs. 0.68). Empty if the estimate is as good as the same."""
-    old, new = (sizes.single(sizes.in_steps(model, term, each)) for each in (before, after))
-    if not (old and new) or abs(_relative_change(before, after)) < 0.1:
-        return ()
-    if not model.is_measure or (old.ratio and term.is_main):
-        symbol = run("ratio") if model.is_measure else model.ratio_symbol
-        is_percent = model.is_measure and not any(sizes.Size(model, each).is_factor for each in (old, new))
-        if is_percent:
-            symbol = run("difference" if before.differences else "change")
-            first, second = (sizes.Size(model, each).printed(signed=True).value for each in (new, old))
-        else:
-            symbol = symbol if len(term.parts) == 1 else fill("ratio of {}s", symbol)
-            first, second = (sizes.printed_ratio(model, each).value for each in (new, old))
-    else:
-        is_difference = model.outline.is_experiment and before.differences
-        symbol = fill("*b*" if not is_difference else "*M*~diff~" if term.is_main else "estimate")
-        is_tabulated = not before.step or (before.step == model.step(term) and not term.parts[0].transform)
-        symbol = symbol if is_tabulated else run("change")
-        reported = sizes.printed(model, old)
-        first, second = numbers.telling(new.estimate, reported.decimals), reported.value
-    return fill("{} = {} (vs. {})", symbol, first, second)
+def _shift(model: Model, refit: Refit, key: str, old: Coefficient, new: Coefficient) -> str | None:
+    """How a refit moves an estimate that a reader would take for a finding, if it moves it far."""
+    if not (old.estimate and old.se and new.se):
+        return None
+    kind = shifts.kind_of_shift(old.estimate, new.estimate, sizes.is_directed(model, new))
+    if not _is_finding(model, key):
+        # An estimate that falls short of significance may still look large.
+        errors = _SUGGESTIVE if len(model.reported_terms) > 1 else _SUGGESTIVE_ALONE
+        return kind if abs(old.estimate) > errors * old.se and shifts.shrinks_by(0.5, old, new) else None
+    # Silence would seem to confirm what another check gained.
+    is_disputed = not sizes.is_directed(model, old) and shifts.shrinks_by(0.25, old, new)
+    if is_disputed or shifts.is_far(old, new):
+        return kind
+    return "blurred" if refit.slopes_added and new.se > _BLURRED * old.se else None
 
 
 def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:

@@ -21,7 +21,8 @@ from reportgen.apa.views import Count
 from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines, plain_text
 
-_SCOPES = {
+SCOPES = {
+    "pairwise": "in pairwise comparisons",
     "consecutive": "in comparisons of adjacent levels",
     "reference": "in comparisons with the reference level",
 }
@@ -69,8 +70,9 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
             )
             if adds_up or (has_means and sum(sizes.is_directed(model, each) for each in found.values()) > 1):
                 yield extremes(voice, described.of)
-                where = "in pairwise comparisons"
-            where = ", ".join(filter(None, [_SCOPES.get(described.compare), _place(model, within)])) or where
+                where = SCOPES["pairwise"]
+            scope = "" if described.compare == "pairwise" else SCOPES[described.compare]
+            where = ", ".join(filter(None, [scope, _place(model, within)])) or where
             yield _pairs_in_brief(
                 voice, described, found, where, with_span=not has_means and described.compare == "pairwise"
             )

@@ -118,11 +118,28 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         points.setdefault(group, []).append({"size": change["size"], "at": at})
         if not sizes.is_directed(model, probe.effect):
             exceptions.append(f"{conditions.stretch(model, probe)} {group}")
-    if 0 < len(points) <= _MOST_GROUPS:
+    # Percentages of a percentage would be a thicket, which the table keeps apart.
+    is_thicket = model.log_outcome and model.variable(name).unit == "%"
+    if 0 < len(points) <= _MOST_GROUPS and not is_thicket:
         step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
         yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
         yield voice.say("curves.significant_slopes", exceptions=exceptions, total=len(breakdown.probes))
+    if len(points) <= _MOST_GROUPS:
+        yield from _group_turns(voice, breakdown)
     yield from _unconfirmed(voice, breakdown)
+
+
+def _group_turns(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
+    model, (factor, name) = voice.model, breakdown.by
+    groups = {probe.positions[factor]: conditions.group_of(model, probe) for probe in breakdown.probes}
+    for is_peak in (True, False):
+        turns = [
+            f"{_at(model, name, turn.about)} {groups[key]}"
+            for key, turn in breakdown.group_turns.items()
+            if turn.is_peak == is_peak
+        ]
+        if turns:
+            yield voice.say("curves.group_turns", peak=is_peak, turns=turns)
 
 
 def _unconfirmed(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:

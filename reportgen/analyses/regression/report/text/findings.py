@@ -34,7 +34,7 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
     """Predictors of the `background`, such as those of a first step, come after the others."""
     if model.result.perfect:
         return []
-    voice = Voice(model, opening or ("after adjustment" if model.result.crude_effects else ""))
+    voice = Voice(model, opening or ("after adjustment" if _is_adjusted(model) else ""))
     effects = model.result.effects
     terms = {key: term for key, term in model.reported_terms.items() if not is_superseded(model, term)}
     higher = sorted(
@@ -62,6 +62,13 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
     )
     sentences += _effects(voice, [key for key in told if key not in (*early, *listed)])
     return [*sentences, *adjustment(model)]
+
+
+def _is_adjusted(model: Model) -> bool:
+    """Whether its findings could be taken for what the data show on their own."""
+    is_additive = all(len(term.parts) == 1 for term in model.design.formula.terms)
+    is_multiple = len(model.design.formula.predictors) > 1 and not model.outline.is_experiment
+    return bool(model.result.crude_effects) or (is_additive and is_multiple)
 
 
 def _rank(model: Model, key: str) -> float:

@@ -41,8 +41,11 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
         if sets:
             found = (each for key in sets for each in model.result.contrasts[key].values())
             if any(sizes.is_directed(model, each) for each in found) and not sizes.is_directed(model, effect):
-                unplanned = all(each.compare != "weights" for each in sets.values())
-                voice.opening = "however, in the comparisons of single levels" if unplanned else "however"
+                kinds = {each.compare for each in sets.values()}
+                scope = contrasts.SCOPES.get(kinds.pop()) if len(kinds) == 1 else None
+                voice.opening = (
+                    f"however, {scope}" if scope and not contrasts.are_many(model, sets) else "however"
+                )
             yield from contrasts.contrasts(voice, sets, again=True)
         elif sizes.is_directed(model, effect) and not is_ranked:
             yield comparing.against_reference(voice, name, effect.differences or {}, qualifier)
@@ -131,9 +134,7 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
         yield Sentence(
             "findings.in_categories",
             category=_category(first),
-            reference=None
-            if voice.has_given_reference
-            else level_names.category_name(model.outcome, model.outcome.levels[0]),
+            reference=level_names.category_name(model.outcome, model.outcome.levels[0]),
             claim=Sentence(claims[first].macro, plural=True, repeated=False, **claims[first].parts),
             of_groups=bool(level),
             sign=sign,
@@ -141,7 +142,6 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
             opposite=alike[-sign],
             unclear=alike[0] if len(alike[0]) < 3 and len(effect_levels) < 3 else [],
         )
-        voice.has_given_reference = True
 
 
 def _category(equation: Model) -> str:

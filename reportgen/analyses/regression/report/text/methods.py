@@ -8,7 +8,7 @@ from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.measures import headline_measures
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.outcomes import compares_outcomes
-from reportgen.apa import model_names, numbers
+from reportgen.apa import model_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import Inlines
@@ -137,15 +137,13 @@ def _probes(described: list[Model]) -> Iterator[Sentence]:
 
 
 def _stretches(described: list[Model]) -> Iterator[Sentence]:
-    """Those that start at the least value need no explaining."""
-    starts = [
-        each.probes[0].values[each.of] > model.arrays.values(each.of).min()
-        for model in described
-        for each in model.result.breakdowns
-        if each.is_curve
-    ]
-    if any(starts):
-        yield Sentence("methods.stretches")
+    """Those that span all values need no explaining."""
+    for model in described:
+        for found in (each for each in model.result.breakdowns if each.is_curve):
+            values = model.arrays.values(found.of)
+            if (found.probes[0].values[found.of], found.probes[-1].until) != (values.min(), values.max()):
+                yield Sentence("methods.stretches")
+                return
 
 
 def _adjustments(described: list[Model]) -> Iterator[Sentence]:
@@ -241,10 +239,13 @@ def _evidence(model: Model, models: list[Model]) -> dict[str, object]:
     ]
     concern, alone = model.result.robust_because, len(switched) == 1
     dispersion = model.result.fit.dispersion if alone and concern else None
-    test = concern.test if concern and concern.code == "heteroscedasticity" and len(switched) == 1 else None
+    test = concern.test if concern and model.is_measure and alone else None
+    terms = (term for term in model.design.formula.terms if concern and term.key in concern.variables)
+    along = next((model.variable(term.variables[0]) for term in terms if alone), None)
     return {
         "p": test and model.notation.p_phrase(test),
         "alone": alone,
+        "along": along and not along.levels and wording.in_sentence(along.label),
         "dispersion": dispersion and model.notation.number(dispersion),
     }
 
@@ -265,7 +266,6 @@ def _resampling(model: Model, named: Inlines, models: list[Model]) -> Sentence:
         units=units.plural,
         failed=f"{'up to ' if len(fitted) > 1 else ''}{numbers.count_in_words(failed)}" if failed else None,
         expanded=bool(spec.cluster) or model.outline.outcome_kind not in ("event", "categories"),
-        joint=any(each.estimate is None for each in result.effects.values()),
         smallest_p=numbers.bounded(floor, 3) if floor >= 0.0015 else None,
     )
 

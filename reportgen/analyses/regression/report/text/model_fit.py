@@ -36,7 +36,7 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
     is_diluted = is_alone and model.outline.covariates and not notation.significant(result.test)
     if (
         result.random
-        or (len(result.effects) == 1 and result.fit.r2 is None)
+        or (result.fit.r2 is None and (len(result.effects) == 1 or _is_one_null_curve(model)))
         or result.test is None
         or is_diluted
     ):
@@ -50,7 +50,14 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
         test = notation.test(result.test)
     if (result.fit.r2 or 0) > R2_LABELS[1] and result.inference in METHOD_NAMES and not significant:
         # This tests the slopes, and may disagree with a large R².
-        return Sentence("model.robust_fit", subject=subject, statistics=joined(", ", statistics), test=test)
+        classical = result.robustness["classical"].test if "classical" in result.robustness else None
+        return Sentence(
+            "model.robust_fit",
+            subject=subject,
+            statistics=joined(", ", statistics),
+            test=test,
+            classical=classical and notation.significant(classical) and notation.p_phrase(classical),
+        )
     if result.fit.r2 is None:
         return Sentence(
             "model.fit",
@@ -69,6 +76,12 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
         label=label,
         logged=model.log_outcome,
     )
+
+
+def _is_one_null_curve(model: Model) -> bool:
+    """Its finding has the test of the whole model."""
+    is_null = not any(sizes.is_directed(model, each) for each in model.result.effects.values())
+    return is_null and len(model.design.formula.predictors) == 1
 
 
 def as_rival(model: Model, comparison: str) -> str | Sentence:

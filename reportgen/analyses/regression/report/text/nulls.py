@@ -26,6 +26,10 @@ def not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterato
             test=model.notation.test(model.result.curve_tests[key]),
             average=slope_statistics(model, key, effect) if effect.step else model.notation.test(effect.test),
         )
+    wholes = {
+        key: own for key in (*main, *higher) if (own := _null_curve_terms(model, key, [*main, *higher]))
+    }
+    higher = [key for key in higher if key in wholes or not any(key in own for own in wholes.values())]
     if main and model.outline.is_experiment:
         tests = [
             run(model.variable(key).label, ", ", sizes.with_eta2(model, model.result.effects[key]))
@@ -39,14 +43,20 @@ def not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterato
     elif main:
         brief = len(main) > MOST_SPELLED_OUT
         parts = [
-            run(model.variable(key).label) if brief else _with_statistics(model, key, len(main) > 1)
+            run(model.variable(key).label)
+            if brief
+            else _as_a_curve(model, key)
+            if key in wholes
+            else _with_statistics(model, key, len(main) > 1)
             for key in main
         ]
         yield voice.tell("findings.not_significant", again=True, predictors=parts, brief=brief)
     if higher:
         terms, brief = [model.outline.effect_terms[key] for key in higher], len(higher) > MOST_SPELLED_OUT
         statistics = [
-            moderation.term_statistics(model, term, model.result.effects[key])
+            run("joint ", model.notation.test(model.result.curve_tests[key]))
+            if key in wholes
+            else moderation.term_statistics(model, term, model.result.effects[key])
             for key, term in zip(higher, terms, strict=True)
         ]
         if len(higher) == 1:
@@ -74,6 +84,18 @@ def not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterato
             "findings.untested",
             terms=[model.effect_name(model.outline.effect_terms[key]) for key in untested],
         )
+
+
+def _null_curve_terms(model: Model, key: str, nulls: list[str]) -> list[str]:
+    """The terms that the joint test under this key stands for, if it and each of them is not significant."""
+    terms, test = model.outline.effect_terms, model.result.curve_tests.get(key)
+    own = [each for each, term in terms.items() if set(term.variables) == set(terms[key].variables)]
+    return own if test and not model.notation.significant(test) and set(own) <= set(nulls) else []
+
+
+def _as_a_curve(model: Model, name: str) -> Inlines:
+    label, test = wording.in_sentence(model.variable(name).label), model.result.curve_tests[name]
+    return fill("{} (with the terms of its curve tested together), {}", label, model.notation.test(test))
 
 
 def _with_statistics(model: Model, name: str, brief: bool) -> Inlines:

@@ -156,6 +156,9 @@ def question(group: Group) -> Sentence:
             "covariates": [label for key, label in labels.items() if key not in model.outline.focus],
         }
     if group.tie == "outcomes":
+        if not all_logged and all(each.design.formula.outcome.is_unshifted_log for each in group.models):
+            outcomes = [wording.in_sentence(each.outcome.label) for each in group.models]
+            outcomes[-1] += " (each log-transformed)"
         plural = name.replace("analysis", "analyses") if "analysis" in name else Noun(name).plural
         return Sentence(
             "model.outcomes", outcomes=outcomes, all_logged=all_logged, **parts | {"analysis": fill(plural)}

@@ -66,6 +66,10 @@ def _span(models: list[Model], sign: int) -> Inlines:
     ds = [each.d for effect in effects for each in (effect.differences or {}).values() if each.d is not None]
     if len(ds) == len(models) and not models[0].log_outcome:
         return _from_to(fill("*d*"), notation.number(min(ds)), notation.number(max(ds)))
+    ratios = [found.ratio.estimate for effect in effects if (found := sizes.single(effect)) and found.ratio]
+    if len(ratios) == len(models):
+        low, high = (notation.estimate(end(ratios), None, null=1).value for end in (min, max))
+        return _from_to(run("ratios of geometric means"), low, high)
     if sign and effects[0].estimate is None and not models[0].result.clusters:
         shares = [effect.partial_eta2 or 0 for effect in effects]
         ends = (

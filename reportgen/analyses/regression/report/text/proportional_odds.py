@@ -37,7 +37,9 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
             yield Sentence("cautions.hidden_by_odds", predictors=hidden)
         ranges = [each for key in rejected if key in terms and (each := _by_threshold(model, terms[key]))]
         if ranges:
-            yield Sentence("cautions.by_threshold", ranges=ranges)
+            fitted = (model.result.diagnostics.threshold_slopes or {}).values()
+            partly = any(len(each) < len(model.result.thresholds) for each in fitted)
+            yield Sentence("cautions.by_threshold", ranges=ranges, partly=partly)
 
 
 def _by_threshold(model: Model, term: Term) -> dict[str, str] | None:

@@ -31,7 +31,6 @@ class Claim:
 class Voice:
     model: Model
     opening: str = ""  # goes before its first finding: in Step 3
-    has_given_reference: bool = False  # the category of a multinomial outcome
     _given_means: set[tuple[str, ...]] = field(default_factory=set)
     _has_given_unit: bool = False
     _has_named_response: bool = False

@@ -1,0 +1,87 @@
+"""How far a refit moves an estimate whose verdict it leaves alone."""
+
+from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, ratio_of
+from reportgen.apa import numbers, wording
+from reportgen.apa.notation import equals
+from reportgen.document.inlines import fill, run
+from reportgen.document.nodes import Inlines
+from reportgen.formula.terms import Term
+from reportgen.stats.results import Estimate
+
+_FAR = ((0.5, 0), (0.25, 1), (0.1, 4))  # each is a share of the estimate, and a number of standard errors
+_HALF = 0.5
+_VANISHED = 0.1  # of the estimate
+_SAME = 0.1
+
+
+def kind_of_shift(before: float, after: float, is_significant: bool) -> str:
+    left = after / before
+    if left < _VANISHED and not is_significant:
+        return "vanished" if left > -_VANISHED else "flipped"
+    return "stronger" if left > 1 else "weaker"
+
+
+def is_far(before: Coefficient, after: Coefficient) -> bool:
+    moved = abs(after.estimate - before.estimate)
+    return any(moved > share * abs(before.estimate) and moved > errors * before.se for share, errors in _FAR)
+
+
+def shrinks_by(share: float, before: Coefficient, after: Coefficient) -> bool:
+    return bool(before.estimate) and after.estimate / before.estimate < 1 - share
+
+
+def moved_pair(model: Model, name: str, before: Effect, after: Effect) -> tuple[str, str] | None:
+    """The higher and the lower of the two groups whose gap moves most, if by half the range of all."""
+    old, new = (_levels(model, name, each) for each in (before, after))
+    moves = {key: new[key] - old[key] for key in old}
+    one, other = (end(moves, key=moves.__getitem__) for end in (max, min))
+    if moves[one] - moves[other] <= _HALF * (max(old.values()) - min(old.values())) or old[one] == old[other]:
+        return None
+    return (one, other) if old[one] > old[other] else (other, one)
+
+
+def _levels(model: Model, name: str, effect: Effect) -> dict[str, float]:
+    differences = {key: each.estimate for key, each in (effect.differences or {}).items()}
+    return differences | {model.design.reference(name).key: 0.0}
+
+
+def gap(model: Model, name: str, effect: Effect, pair: tuple[str, str]) -> Contrast:
+    """It has no standard error."""
+    levels = _levels(model, name, effect)
+    found = Estimate(levels[pair[0]] - levels[pair[1]], 0.0, None, None)
+    ratio = ratio_of(found) if model.outline.vocabulary.ratio else None
+    return Contrast(found.estimate, 0.0, None, None, ratio=ratio)
+
+
+def beside_reported(model: Model, term: Term, old: Coefficient, new: Coefficient) -> Inlines:
+    """Such as b = 0.25 cm per year (originally 0.68). Empty if the estimate is as good as the same."""
+    if abs(new.estimate - old.estimate) <= _SAME * abs(old.estimate):
+        return ()
+    step = model.result.effects[term.variables[0]].step if term.is_main else None
+    kind = "change" if step else "difference"
+    if not model.is_measure:
+        symbol = model.ratio_symbol if len(term.parts) == 1 else fill("ratio of {}s", model.ratio_symbol)
+        value, reported = (sizes.printed_ratio(model, each).value for each in (new, old))
+    elif not (old.ratio and term.is_main):
+        symbol, text = _symbol(model, term, step), sizes.printed(model, old)
+        value, reported = numbers.telling(new.estimate, text.decimals), text.value
+        value = sizes.Size(model, new).with_unit(value) if term.is_main else value
+    elif any(sizes.Size(model, each).is_factor for each in (old, new)):
+        symbol = run("ratio")
+        value, reported = (sizes.printed_ratio(model, each).value for each in (new, old))
+    else:
+        symbol = run(kind)
+        value, reported = (sizes.Size(model, each).printed(signed=True).value for each in (new, old))
+    per = sizes.step_words(model, term.variables[0], step) if step else ""
+    return run(wording.with_step(equals(symbol, value), per), f" (originally {reported})")
+
+
+def _symbol(model: Model, term: Term, step: float | None) -> Inlines:
+    """It is b only if a table has the same number."""
+    if step and (step != model.step(term) or term.parts[0].transform):
+        return run("change")
+    if step or not model.outline.is_experiment:
+        return fill("*b*")
+    return fill("*M*~diff~" if term.is_main else "estimate")
