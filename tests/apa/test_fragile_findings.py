@@ -23,7 +23,7 @@ def test_a_bare_event_of_zero_is_not_guessed_to_mean_absence():
 def test_a_level_without_events_is_called_separated():
     frame = {"g": np.repeat(["a", "b"], 30), "y": [0] * 30 + [0, 1] * 15}
     model = {"formula": "y ~ g", "family": "logistic", "estimator": "firth"}
-    assert "(separation)" in text_of(frame, models={"m": model})
+    assert "none of the 30 observations for g a (separation)" in text_of(frame, models={"m": model})
 
 
 def test_a_level_of_two_rows_is_named():

@@ -110,7 +110,9 @@ def test_two_outliers_that_hide_each_other_are_left_out_together(fit, assert_mat
 
 def test_a_refit_that_moves_an_estimate_gives_both_values(memory):
     before, after = (ols("error ~ time", rows).fit().params["time"] for rows in (memory, memory[1:]))
-    assert f"b = −{-after:.2f} (vs. −{-before:.2f})" in text_of(memory, models={"m": "error ~ time"})
+    assert f"b = −{-after:.2f} per unit (originally −{-before:.2f})" in text_of(
+        memory, models={"m": "error ~ time"}
+    )
 
 
 def test_an_ordinal_model_is_refitted_without_the_only_row_of_a_category(fit):

@@ -18,6 +18,7 @@ from reportgen.formula.terms import Term
 _SIGNLESS = 0.5  # an adjusted effect with a larger p has vanished rather than turned
 _SUGGESTIVE = 0.2  # a p value
 _LEAST_RAW_Z = 1.2
+_HINT = 3  # a raw z, from which no fit is needed to know that the association shows
 
 
 def _alone(run: Run, model: FittedModel, name: str) -> FittedModel:
@@ -76,6 +77,35 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
     return {name: found[name] for name in effects if name in found}
 
 
+def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:
+    """The unadjusted effects that give no hint of a significant adjusted one."""
+    outline, found = model.outline, dict[str, Effect]()
+    if (
+        len(model.design.formula.predictors) < 2
+        or model.categories
+        or outline.is_experiment
+        or model.fit.data.random
+    ):
+        return found
+    for name in (
+        name for name in outline.focus if name in effects and model.is_significant(effects[name].test)
+    ):
+        is_plain = all(term.is_main for term in model.design.formula.terms if name in term.variables)
+        if is_plain and all(abs(_raw_z(model, name, level)) < _HINT for level in effects[name].contrasts):
+            with suppress(InputError):
+                unadjusted = effect(_alone(run, model, name), outline.effect_terms[name], {})
+                if (
+                    not model.is_significant(unadjusted.test)
+                    and _extent(unadjusted) < _extent(effects[name]) / 2
+                ):
+                    found[name] = unadjusted
+    return found
+
+
+def _extent(found: Effect) -> float:
+    return float(np.ptp([0, *(each.estimate or 0 for each in found.contrasts.values())]))
+
+
 def signs(found: Effect, alpha: float) -> dict[str, int]:
     """Of each of an effect's contrasts; 0 where it is not significant."""
     return {
@@ -86,6 +116,13 @@ def signs(found: Effect, alpha: float) -> dict[str, int]:
 
 def _raw_sign(model: FittedModel, name: str, level: str) -> float:
     """0 if the raw association is too weak to be worth a fit."""
+    z, data = _raw_z(model, name, level), model.fit.data
+    # Within units, or with weights, the model's own test can be far stronger than this one.
+    least = 0 if data.random or data.sizes is not None else _LEAST_RAW_Z
+    return float(np.sign(z)) if abs(z) > least else 0.0
+
+
+def _raw_z(model: FittedModel, name: str, level: str) -> float:
     variable, data = model.design.variables[name], model.fit.data
     y = data.y if data.sizes is None else data.y / data.sizes
     if level:
@@ -94,7 +131,4 @@ def _raw_sign(model: FittedModel, name: str, level: str) -> float:
         x, y = (variable.values[compared] == keys.index(level)).astype(float), y[compared]
     else:
         x = model.design.base_values(model.design.bases(name)[0])
-    z = np.corrcoef(x, y)[0, 1] * len(y) ** 0.5 if np.ptp(y) else 0.0
-    # Within units, or with weights, the model's own test can be far stronger than this one.
-    least = 0 if data.random or data.sizes is not None else _LEAST_RAW_Z
-    return float(np.sign(z)) if abs(z) > least else 0.0
+    return float(np.corrcoef(x, y)[0, 1] * len(y) ** 0.5) if np.ptp(y) else 0.0

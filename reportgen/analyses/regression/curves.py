@@ -18,7 +18,6 @@ from reportgen.data.design import transformed
 from reportgen.errors import InputError
 from reportgen.formula.terms import Part, Term
 from reportgen.stats.results import Inestimable, Test
-from reportgen.support.arrays import Floats
 
 _END = 0.05  # of the rows lie beyond each end of the stretches
 _TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the rows on each side
@@ -127,11 +126,40 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
         knots = _in_every_group(model, name, by, [at[by.id] for at in groups.values()], knots)
         probes = [probe for key in groups for probe in _stretches(model, name, knots, {by.id: key})]
         if probes:
-            # To name the turns of some would suggest that the others have none.
-            is_shared = all(len(own) == 1 for own in turns) and any(own[0].is_inside for own in turns)
-            of_groups = {key: own[0] for key, own in zip(groups, turns, strict=True) if is_shared}
-            key = effect_key(leading[-1])
-            yield Breakdown(key, name, (by.id, name), tuple(probes), test=test, group_turns=of_groups)
+            yield Breakdown(
+                effect_key(leading[-1]),
+                name,
+                (by.id, name),
+                tuple(probes),
+                test=test,
+                group_turns=_turn_of_each(model, name, dict(zip(groups, turns, strict=True))),
+                group_crossings=_crossings(model, name, by, knots),
+            )
+
+
+def _turn_of_each(model: FittedModel, name: str, turns: Mapping[str, Sequence[Turn]]) -> dict[str, Turn]:
+    """To name the turns of only some groups would suggest that the others have none."""
+    low, high = np.quantile(model.design.variables[name].values, [_END, 1 - _END])
+    within = {
+        key: [each for each in own if low < each.at <= high and not each.is_lone]
+        for key, own in turns.items()
+    }
+    return (
+        {key: own[0] for key, own in within.items()} if all(len(own) == 1 for own in within.values()) else {}
+    )
+
+
+def _crossings(model: FittedModel, name: str, by: Variable, knots: list[float]) -> tuple[float, ...]:
+    """Of the curves of two groups, well within the stretches."""
+    if len(by.levels) != 2:
+        return ()
+    margin, coefficients = _END * (knots[-1] - knots[0]), model.fit.equations[0] @ model.fit.coordinates
+    grid = np.linspace(knots[0] + margin, knots[-1] - margin, 2 * _GRID)
+    rows = [
+        row for at in grid.tolist() for row in effect_rows(model, Term((Part(by.id),)), {name: at}).values()
+    ]
+    changes = np.flatnonzero(np.diff(np.array(rows) @ coefficients > 0))
+    return tuple(roughly(model, name, float(grid[index : index + 2].mean())) for index in changes)
 
 
 def _in_every_group(
@@ -159,6 +187,11 @@ def _parts(terms: list[Term]) -> list[Part]:
     return [part for term in terms for part in term.parts]
 
 
+def bulk_of(model: FittedModel, name: str) -> tuple[float, float]:
+    first, *_, last = _knots(model, name, 2)
+    return first, last
+
+
 def _knots(model: FittedModel, name: str, power: int) -> list[float]:
     """Round or observed values that cut the bulk of the data, or of the trials, into as many stretches as the power."""
     values, trials = model.design.variables[name].values, model.fit.data.trials
@@ -168,8 +201,7 @@ def _knots(model: FittedModel, name: str, power: int) -> list[float]:
         knots = np.quantile(np.unique(values), [0, 0.5, 1], method="inverted_cdf")
     distinct = np.unique(values)
     if len(distinct) > _FEW_VALUES:
-        is_logged = bool(model.design.bases(name)[0].transform)
-        knots = np.clip([_roughly(at, values, is_logged) for at in knots], distinct[0], distinct[-1])
+        knots = np.clip([roughly(model, name, at) for at in knots], distinct[0], distinct[-1])
     return [float(each) for each in np.unique(knots)]
 
 
@@ -177,7 +209,7 @@ def _cut_at_turns(
     model: FittedModel, name: str, knots: list[float], by_group: Sequence[Sequence[Turn]]
 ) -> list[float]:
     """No stretch runs through a turn, where its slope would be the mean of a rise and a fall."""
-    rounded = (replace(turn, at=turn.about) for own in by_group for turn in own)
+    rounded = (replace(turn, at=turn.about) for own in by_group for turn in own if not turn.is_lone)
     turns = [turn for turn in rounded if knots[0] < turn.at < knots[-1]]
     in_tails = [turn for turn in turns if not turn.is_inside and len(by_group) == 1]
     first = max([knots[0], *(turn.at for turn in in_tails if turn.share_below < _TAIL)])
@@ -242,16 +274,19 @@ def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]
             # One value beyond a turn, or two among many, is no stretch of curve, however many rows it has.
             margin = np.diff(distinct).min() / 4  # a value that all but sits at the turn is not beyond it
             beyond = min(np.count_nonzero(distinct < at - margin), np.count_nonzero(distinct > at + margin))
-            if beyond > (1 if len(distinct) <= _FEW_VALUES else 2):
+            is_lone = int(beyond) == 1 and len(distinct) <= _FEW_VALUES
+            if is_lone or beyond > (1 if len(distinct) <= _FEW_VALUES else 2):
                 share = min(below, 1 - below)
                 yield Turn(
                     at,
                     slope(low) > 0,
                     below,
-                    share >= _TURN_EDGE
+                    not is_lone
+                    and share >= _TURN_EDGE
                     and round(share * cases) >= FEWEST_ON_A_SIDE
                     and not _is_at_an_end(model, name, at),
-                    _roughly(at, values, is_logged=bool(design.bases(name)[0].transform)),
+                    roughly(model, name, at, whole=not is_lone),
+                    is_lone,
                 )
 
 
@@ -266,11 +301,12 @@ def _is_at_an_end(model: FittedModel, name: str, at: float) -> bool:
     )
 
 
-def _roughly(at: float, values: Floats, is_logged: bool) -> float:
+def roughly(model: FittedModel, name: str, at: float, whole: bool = True) -> float:
     """A turn is poorly determined, and a count has no value between two whole ones. But it must not move far."""
+    values, is_logged = model.design.variables[name].values, model.design.bases(name)[0].transform
     spread = float(np.ptp(np.quantile(values, [_END, 1 - _END])) or np.ptp(values))
     scale = min(abs(at), spread / 2) if is_logged and at else spread / 2
     decimals = -int(np.floor(np.log10(scale / 10)))
-    whole = float(round(at, min(decimals, 0)))
-    is_near = abs(whole - at) < _NEAR * scale
-    return whole if is_near and not (values % 1).any() else float(round(at, decimals))
+    rounded = float(round(at, min(decimals, 0)))
+    is_near = whole and abs(rounded - at) < _NEAR * scale
+    return rounded if is_near and not (values % 1).any() else float(round(at, decimals))

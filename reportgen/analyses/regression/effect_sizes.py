@@ -71,7 +71,7 @@ def as_contrast(model: FittedModel, found: Coefficient, cells: Sequence[str]) ->
     independent = model.fit.least_squares is not None and model.fit.data.clusters is None
     on_all_rows = len(model.fit.data.y) == model.design.n  # a robustness refit needs no d
     if cells and found.ci and independent and on_all_rows:
-        sd, df = _pooled_sd(model, tuple(cells))
+        sd, df = _pooled_sd(model, _crossed_with(model.design, cells))
         d = found.estimate / sd
         low, high = _noncentrality_limits(found.estimate / found.se, df, model.inference.level)
         interval = Interval(low * found.se / sd, high * found.se / sd, model.inference.level, "noncentral t")
@@ -95,6 +95,17 @@ def _paired_changes(model: FittedModel) -> Floats:
     units, signs = data.random[0].units, 2 * design.variables[design.formula.predictors[0]].values - 1
     is_paired = np.all(np.bincount(units) == 2) and not np.bincount(units, signs).any()
     return np.asarray(np.bincount(units, signs * data.y), dtype=float) if is_paired else np.zeros(0)
+
+
+def _crossed_with(design: Design, factors: Sequence[str]) -> tuple[str, ...]:
+    """In a factorial design the groups are its cells, so that every d has the same SD."""
+    crossings = (
+        term.variables
+        for term in design.formula.terms
+        if set(factors) <= set(term.variables)
+        and all(design.variables[name].levels for name in term.variables)
+    )
+    return max(sorted(crossings, key=sorted), key=len, default=tuple(factors))
 
 
 def _pooled_sd(model: FittedModel, cells: tuple[str, ...]) -> tuple[float, int]:

@@ -132,7 +132,7 @@ def pile_up(model: FittedModel) -> PileUp | None:
     """The ends of a short rating scale are often chosen, and are no limit that hides other values."""
     if model.outline.outcome_kind != "measure" or model.fit.perfect:
         return None
-    y = model.fit.data.y
+    y = model.outline.outcome.values
     low, high = (float(np.mean(y == end)) for end in (y.min(), y.max()))
     is_piled = max(low, high) >= _PILED and len(np.unique(y)) > _SCALE_POINTS
-    return PileUp(high > low, max(low, high)) if is_piled else None
+    return PileUp(high > low, max(low, high), float(y.max() if high > low else y.min())) if is_piled else None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from scipy import special
 
 from reportgen.analyses.regression.averaging import Settings, averaged_column, probe_points
 from reportgen.analyses.regression.fitting import FittedModel
@@ -92,6 +93,28 @@ class PlotData:
                     design.column_values(column, values) - averaged_column(model.outline, column, shown)
                 )
         return untransformed(design.formula.outcome, y)
+
+    def binned(self, name: str, count: int) -> tuple[Floats, Floats]:
+        """The proportion or rate in groups of rows with similar values, after their mean value.
+
+        With other predictors, it stands to the curve as the group's events do to their fitted number.
+        """
+        model, x, predicted = self._model, self.values(name), self.predicted
+        assert predicted is not None
+        cuts = np.quantile(x, np.linspace(0, 1, count + 1)[1:-1])
+        bins = np.unique(np.searchsorted(cuts, x), return_inverse=True)[1]
+        weights = np.ones(len(x)) if model.fit.data.sizes is None else model.fit.data.sizes
+        sizes, events, expected = (
+            np.bincount(bins, each) for each in (weights, model.outline.outcome.values, predicted)
+        )
+        at = np.bincount(bins, x * weights) / sizes
+        if len(model.design.formula.predictors) == 1:
+            return at, events / sizes * model.outline.rate_step
+        curve = self.fitted([{name: value} for value in at.tolist()])[0, 0]
+        if model.outline.outcome_kind == "count":
+            return at, curve * events / expected
+        shift = special.logit(events / sizes) - special.logit(expected / sizes)
+        return at, special.expit(special.logit(curve) + shift)
 
     def fitted(self, settings: Sequence[Settings]) -> Floats:
         """By category, then estimate and limits, then setting."""

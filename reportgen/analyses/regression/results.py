@@ -117,6 +117,7 @@ class Turn:
     share_below: float  # of the rows
     is_inside: bool  # with enough rows on each side to give it a slope
     about: float = 0.0  # `at` as a round number, where stretches meet
+    is_lone: bool = False  # only the outermost of a few values lies beyond it
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,7 @@ class Breakdown:
     crossing: float | None = None
     test: Test | None = None  # of all the terms by which the curves of groups differ
     group_turns: dict[str, Turn] = field(default_factory=dict)  # if each group’s curve has one
+    group_crossings: tuple[float, ...] = ()  # of two groups’ curves
 
     @property
     def is_curve(self) -> bool:
@@ -148,11 +150,19 @@ class Breakdown:
     @property
     def reaches_a_turn(self) -> bool:
         ends = {end for probe in self.probes for end in (probe.values.get(self.of), probe.until)}
-        return any(turn.about in ends for turn in self.turns)
+        return any(turn.about in ends and not turn.is_lone for turn in self.turns)
 
     @property
     def inner_turns(self) -> list[Turn]:
         return [turn for turn in self.turns if turn.is_inside]
+
+
+@dataclass(frozen=True)
+class Waypoint:
+    """An end or a turn of a category's fitted probability."""
+
+    at: float
+    probability: float
 
 
 @dataclass(frozen=True)
@@ -236,6 +246,7 @@ class PileUp:
 
     is_ceiling: bool
     share: float
+    value: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -269,6 +280,7 @@ class ModelResult:
     # By predictor, of its slope and powers together; by product, of those of all these with a moderator.
     curve_tests: dict[str, Test] = field(default_factory=dict)
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
+    emerging: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with no hint of a finding
     autocorrelation: float | None = None  # of the residuals within units or groups, if it is clear
     autocorrelated_within: str | None = None  # the grouping of those units
     rests_on_changes: tuple[
@@ -292,6 +304,8 @@ class ModelResult:
     # For an outcome with several categories: by predictor, by its level or position, and by category.
     probabilities: dict[str, dict[str, dict[str, FittedValue]]] = field(default_factory=dict)
     probed_values: dict[str, dict[str, float]] = field(default_factory=dict)  # the numbers at those positions
+    # Of a multinomial model: by curved predictor and by category.
+    category_curves: dict[str, dict[str, tuple[Waypoint, ...]]] = field(default_factory=dict)
     predictions: tuple[Prediction, ...] = ()
     robustness: dict[str, Refit] = field(default_factory=dict)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression import contrasts, crude, effects, means, overlap
 from reportgen.analyses.regression.breakdowns import breakdowns
+from reportgen.analyses.regression.category_curves import category_curves
 from reportgen.analyses.regression.curves import curve_tests, product_tests, with_own_lines
 from reportgen.analyses.regression.dependent_rows import (
     autocorrelation_within,
@@ -117,6 +118,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         effects=found,
         breakdowns=tuple(with_own_lines(run, model, each) for each in breakdowns(model, found)),
         curve_tests=dict([*curve_tests(model), *product_tests(model)]),
+        category_curves=dict(category_curves(model)),
         autocorrelation=lag,
         autocorrelated_within=series,
         pile_up=pile_up(model),
@@ -125,6 +127,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         groups_apart=(apart := overlap.groups_apart(model)),
         poor_overlap=overlap.poor_overlap(apart),
         reversals=crude.reversals(run, model, found),
+        emerging=crude.emerging(run, model, found),
         simple_slopes=simple_slopes(model),
     )
     result = replace(

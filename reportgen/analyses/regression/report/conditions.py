@@ -187,7 +187,11 @@ def group_of(model: Model, probe: Probe) -> str:
 def stretch(model: Model, probe: Probe, named: bool = False) -> str:
     """From 2 to 10 days; if `named`, as age went from 2 to 10 days."""
     *_, (name, start) = probe.values.items()
-    low, high = (model.context.setting(name, each) for each in (start, probe.until or 0))
+    return span(model, name, start, probe.until or 0, named)
+
+
+def span(model: Model, name: str, start: float, end: float, named: bool) -> str:
+    low, high = (model.context.setting(name, each) for each in (start, end))
     variable = model.variable(name)
     if variable.unit and high.endswith(f" {variable.unit}"):
         low = low.partition(" ")[0]

@@ -22,6 +22,7 @@ from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS, Part, Term
 from reportgen.stats.results import Test
 
 _FOLDS = {1: "10% increase", 2: "doubling", 10: "tenfold increase"}
+_FOLD_BASES = {"doubling": "log2", "tenfold increase": "log10"}
 _RANDOM_WALK = 0.9995  # an autocorrelation
 _TIME = re.compile("year|month|week|day|hour|minute|second|night|time")
 _READABLE = 0.01  # of a coefficient
@@ -319,9 +320,21 @@ class Model:
             return name
         if self.is_told_per_doubling(term):
             steps = [self._step_name(part) for part in term.parts if not self.variable(part.variable).levels]
+            base = _FOLD_BASES.get(steps[0]) if len(set(steps)) == 1 else None
+            squared = [part for part in term.parts if part.power > 1 and part.transform]
+            if base and squared:  # a squared step is hard to picture
+                return _replaced(name, f"{squared[0].transform}(", f"{base}(")
             return run(name, f" (step: {' × '.join(dict.fromkeys(steps))})")
         if any(part.power > 1 for part in term.parts):
-            return run(name, f" / {numbers.as_typed(scale)}")
+            for part in term.parts:
+                own = Term((part,))
+                if (step := self.table_step(own) ** (1 / part.power)) != 1:
+                    name = _replaced(
+                        name,
+                        self.part_name(part)[0],
+                        f"({self._transformed_label(part)} / {numbers.as_typed(round(step, 10))})",
+                    )
+            return name
         stepped = [part for part in term.parts if self._step_of(part) != 1]
         first, count = stepped[0].variable, sum(not self.variable(name).levels for name in term.variables)
         of = (
@@ -409,6 +422,10 @@ class Model:
     def band_method(self) -> str:
         """Fitted values have no test to agree with, so a profile model gives them Wald limits."""
         return METHOD_NAMES["wald"] if self.result.inference == "profile" else self.interval_method
+
+
+def _replaced(name: Inlines, old: object, new: str) -> Inlines:
+    return tuple(each.replace(str(old), new, 1) if isinstance(each, str) else each for each in name)
 
 
 def fold_name(part: Part, step: float) -> str:

@@ -168,7 +168,8 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
     if is_raised := log and has_zeros:
         layers = {name: [draw.raised(layer) for layer in own] for name, own in layers.items()}
     everything = [layer for own in layers.values() for layer in own]
-    y = draw.near_the_data(draw.y_axis(model, everything, log), everything, shared=len(names) > 1)
+    of_rows = observed.has_points(model, names[:1])
+    y = draw.near_the_data(draw.y_axis(model, everything, log), everything, len(names) > 1, of_rows)
     y = replace(y, label=f"{y.label} + 1") if is_raised else y
     panels = tuple(
         Panel(draw.x_axis(model, name, name in logged), y, tuple(own)) for name, own in layers.items()
@@ -241,7 +242,7 @@ def _extrapolation_note(model: Model, names: list[str]) -> str | None:
 def _is_thinned(model: Model, layers: list[Layer]) -> bool:
     return (
         model.result.n > MOST_POINTS
-        and (model.outline.outcome_kind != "event" or bool(model.spec.trials))
+        and observed.has_points(model, model.design.formula.predictors[:1])
         and not observed.shows_units(model)
         and any(isinstance(layer, Points) for layer in layers)
     )
@@ -265,7 +266,7 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
     for index, (model, own) in enumerate(zip(models, layers, strict=True)):
         y = draw.y_axis(model, own if group.tie == "outcomes" else everything, log)
         if group.tie != "outcomes" and not y.limits:
-            y = replace(y, limits=draw.shared_limits(everything, log))
+            y = replace(y, limits=draw.shared_limits(everything, log, observed.has_points(model, [name])))
         log_x = log or (is_squeezed and draw.is_logged(model, name))
         panels.append(Panel(draw.x_axis(model, name, log_x), y, tuple(own), lettered(index, model.heading)))
     subjects, label = series(dict.fromkeys(model.fitted_name for model in models)), first.variable(name).label

@@ -70,26 +70,27 @@ def y_axis(model: Model, layers: Sequence[Layer], log: bool = False) -> Axis:
     return Axis(label, (-0.03 * top, 1.03 * top))
 
 
-def shared_limits(layers: list[Layer], log: bool = False) -> tuple[float, float]:
-    """A band may run far past the data, and is then cut off."""
+def shared_limits(layers: list[Layer], log: bool = False, of_rows: bool = True) -> tuple[float, float]:
+    """A band may run far past the data, and is then cut off. Not so if the points are not `of_rows`."""
     bands = np.concatenate(
         [end for layer in layers if isinstance(layer, Band | Estimates) for end in (layer.low, layer.high)]
     )
     data = np.concatenate([layer.y for layer in layers if isinstance(layer, Points | Traces)] or [bands])
     low = max(min(bands.min(), data.min()), data.min() - np.ptp(data))
     high = min(max(bands.max(), data.max()), data.max() + np.ptp(data))
-    if not any(isinstance(layer, Points | Traces) for layer in layers):
-        low, high = min(bands.min(), data.min()), max(bands.max(), data.max())
+    if not (of_rows and any(isinstance(layer, Points | Traces) for layer in layers)):
+        data = np.concatenate([bands, data])
+        low, high = data.min(), data.max()
     if log:
         return float(data[data > 0].min() / 1.5), float(data.max() * 1.5)
     return float(low - 0.04 * (high - low)), float(high + 0.04 * (high - low))
 
 
-def near_the_data(y: Axis, layers: list[Layer], shared: bool) -> Axis:
+def near_the_data(y: Axis, layers: list[Layer], shared: bool, of_rows: bool = True) -> Axis:
     """With limits of its own if panels share it, or if a band would squeeze the data into a strip."""
     if y.limits:
         return y
-    low, high = shared_limits(layers, y.log)
+    low, high = shared_limits(layers, y.log, of_rows)
     is_cut = any(
         layer.low.min() < low or layer.high.max() > high for layer in layers if isinstance(layer, Band)
     )

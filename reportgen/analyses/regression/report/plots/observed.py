@@ -14,7 +14,8 @@ from reportgen.formula.terms import Part
 from reportgen.support.arrays import Floats, Ints, Mask
 
 _LINE_POINTS = 8
-_BIN, _MOST_BINS = 20, 15  # rows, and groups of them
+_BIN, _EVENTS_A_BIN = 20, 8  # the least for a point
+_FEWEST_BINS, _MOST_BINS = 3, 15
 _MOST_TRACES = 60
 _FEW_LINES = 0.05  # of the units; so few would stand for none of the rest
 _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
@@ -59,7 +60,7 @@ def data_layers(
     faint: bool = False,
 ) -> list[Layer]:
     if _has_bins(model, shown):
-        return [_binned(model, shown[0])]
+        return [Points(*model.arrays.binned(shown[0], _bin_count(model)))]
     if not has_points(model, shown):
         return []
     x = model.arrays.values(shown[0])[rows]
@@ -73,22 +74,23 @@ def data_layers(
     scale = model.design.bases(shown[0])[0] if _has_straight_traces(model, shown[0]) else None
     outcome = model.design.formula.outcome
     layer = _unit_means(x, transformed(outcome, y), units[rows], series, scale)
-    return [replace(layer, y=untransformed(outcome, layer.y) + lift(model))]
+    y = untransformed(outcome, layer.y)
+    if model.outline.outcome_kind != "measure":  # a straight line can leave the possible range
+        y = np.clip(y, 0, 1 if model.outline.vocabulary.is_probability else None)
+    return [replace(layer, y=y + lift(model))]
 
 
 def _has_bins(model: Model, shown: Sequence[str]) -> bool:
-    """Single events show nothing beside a curve, but their proportions show whether it fits."""
-    is_alone = list(model.design.formula.predictors) == list(shown) and len(shown) == 1
-    is_of_events = model.outline.outcome_kind == "event" and not (model.spec.trials or model.spec.by)
-    return is_alone and is_of_events and not model.variable(shown[0]).levels and model.result.n >= 3 * _BIN
+    """Single events, or counts that other predictors drive, show nothing beside a curve. Groups of them do."""
+    if len(shown) > 1 or model.variable(shown[0]).levels or has_points(model, shown):
+        return False
+    is_plain = not (model.spec.by or model.result.random or model.result.overshoot)
+    return is_plain and model.outline.outcome_kind in ("event", "count") and _bin_count(model) >= _FEWEST_BINS
 
 
-def _binned(model: Model, name: str) -> Points:
-    x = model.arrays.values(name)
-    cuts = np.quantile(x, np.linspace(0, 1, min(len(x) // _BIN, _MOST_BINS) + 1)[1:-1])
-    bins = np.unique(np.searchsorted(cuts, x), return_inverse=True)[1]
-    sizes = np.bincount(bins)
-    return Points(np.bincount(bins, x) / sizes, np.bincount(bins, model.arrays.observed) / sizes)
+def _bin_count(model: Model) -> int:
+    events = float(model.arrays.values(model.outcome.id).sum())
+    return int(min(model.result.n // _BIN, events // _EVENTS_A_BIN, _MOST_BINS))
 
 
 def _has_straight_traces(model: Model, name: str) -> bool:
@@ -141,14 +143,22 @@ def data_note(
     model: Model, shown: Sequence[str], layers: Sequence[Layer], across: Sequence[str] = ()
 ) -> str | None:
     """`across` are the predictors on the horizontal axes, if there are several."""
-    if _has_bins(model, shown):
-        return f"Points are the observed proportions in groups of {model.context.row.plural} with similar values."
-    if not has_points(model, shown):
-        return None
     others = [name for name in model.design.formula.predictors if name not in shown]
     adjusted = (
         f", adjusted for the other {'predictors' if len(others) > 1 else 'predictor'}" if others else ""
     )
+    if any(_has_bins(model, [name, *shown[1:]]) for name in across or shown[:1]):
+        kind = (
+            "proportions"
+            if model.outline.outcome_kind == "event"
+            else "rates"
+            if model.spec.exposure
+            else "means"
+        )
+        rows = model.context.row.plural
+        return f"Points beside a curve are the observed {kind} in groups of {rows} with similar values{adjusted}."
+    if not has_points(model, shown):
+        return None
     if not shows_units(model):
         marks = "Small points" if model.variable(shown[0]).levels else "Points"
         return f"{marks} are individual {model.context.row.plural}{adjusted}{_trials_behind(model)}."

@@ -146,9 +146,6 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
             p.power > 1 for p in parts
         ):
             yield "A curve’s linear term is its slope at that point."
-    powers = (term for term in model.design.formula.terms if any(part.power > 1 for part in term.parts))
-    if any(model.table_step(term) != 1 and not model.is_told_per_doubling(term) for term in powers):
-        yield "A power is rescaled by the divisor shown."
     unstepped = (term for term in model.design.formula.terms if not model.is_told_per_doubling(term))
     for part in (part for term in unstepped for part in term.parts if part.transform in LOGARITHMS):
         if model.is_elasticity(part) and not model.is_curved(part.variable):

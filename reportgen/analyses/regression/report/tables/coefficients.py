@@ -126,7 +126,7 @@ def _count_field(model: Model) -> Field[Cells]:
     if model.spec.exposure:
         return Field(Column(run("Count/exposure"), "center"), lambda cells: cells.count)
     header = (
-        fill("*n*")
+        (run(wording.sentence_text(model.context.row.plural)) if model.result.random else fill("*n*"))
         if model.result.events is None
         else run("Events/", "trials" if model.result.trials else fill("*n*"))
     )

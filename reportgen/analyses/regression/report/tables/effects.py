@@ -140,7 +140,7 @@ def _estimate_table(
 
     unit = model.outcome.unit if model.outline.vocabulary.in_outcome_units and not model.log_outcome else None
     degrees = {degrees_of_freedom(each.test) for each in estimates if each.test and each.test.name == "t"}
-    in_cells = " (pooled over all cells, for a simple effect)" if model.result.cell_means else ""
+    within = "cell" if model.result.cell_means else "group"
     with_d = any(cells(found).d for found in estimates)
     return table_of(
         title + in_model(model),
@@ -152,7 +152,7 @@ def _estimate_table(
         f"Values of {model.outcome.label} are {wording.measured_in(unit)}." if unit else None,
         fill("For *t*, *df* = {}.", degrees.pop()) if len(degrees) == 1 and not model.result.random else None,
         *notes,
-        fill("*d* = difference divided by the pooled within-group *SD*{}.", in_cells) if with_d else None,
+        fill("*d* = difference divided by the pooled within-{} *SD*.", within) if with_d else None,
         probability_note=star_note(model, estimates),
     )
 

@@ -124,6 +124,10 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
             "Influential means Cook’s *D* > 1{} or a leverage of 1.",
             " after division by the dispersion," if is_scaled else "",
         )
+    if "without_most_influential" in remedies:
+        yield fill(
+            "The most influential has the largest Cook’s *D*; leaving out another could tip a result that is near α."
+        )
     if "without_outliers" in remedies:
         yield fill("An outlier has a residual that is significant at .05 after Bonferroni’s correction.")
     if any(len(model.result.robustness) < len(remedies) for model in models):

@@ -79,18 +79,20 @@ def _only_together(model: Model) -> Iterator[Sentence]:
 def _changed_verdicts(model: Model) -> Iterator[Sentence]:
     changed: dict[bool, list[str]] = {True: [], False: []}
     turned: list[str] = []
-    for name, crude in model.result.crude_effects.items():
+    unadjusted = model.result.crude_effects or model.result.emerging
+    for name, crude in unadjusted.items():
         before, after = sizes.is_directed(model, crude), sizes.is_directed(model, model.result.effects[name])
         if before != after and name in model.outline.focus and name not in model.result.reversals:
             changed[before].append(wording.in_sentence(model.variable(name).label))
-            if after and (crude.estimate or 0) * (model.result.effects[name].estimate or 0) < 0:
+            if (
+                after
+                and model.spec.crude
+                and (crude.estimate or 0) * (model.result.effects[name].estimate or 0) < 0
+            ):
                 turned.append(changed[before][-1])
-    # Without `crude`, there is one such test and no table has it.
-    tests = (
-        []
-        if model.spec.crude
-        else [model.notation.test(each.test) for each in model.result.crude_effects.values()]
-    )
+    # Without `crude`, no table has these tests.
+    is_given = not model.spec.crude and len(unadjusted) == 1
+    tests = [model.notation.test(each.test) for each in unadjusted.values() if is_given]
     outcome = wording.in_sentence(model.outcome.label) if len(model.spec.formulas) > 1 else None
     for before, labels in changed.items():
         if labels:

@@ -10,7 +10,7 @@ from reportgen.analyses.regression.report.text.proportional_odds import proporti
 from reportgen.analyses.regression.report.text.singularity import singularity
 from reportgen.analyses.report.notices import NoticeView, gathered
 from reportgen.apa import group_names, level_names, numbers, wording
-from reportgen.apa.nouns import Noun
+from reportgen.apa.nouns import Noun, is_plural
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.document.inlines import Content, run, series
@@ -102,11 +102,14 @@ def cautions(group: Group) -> Iterator[Sentence]:
     spare = model.result.n - len(model.design.columns) - 1
     if model.spec.trials and model.result.inference == "hc3" and spare < _FEW_DF:
         yield Sentence("cautions.few_df", df=Count(spare))
-    for outcome, found in {each.outcome.label: each.result.pile_up for each in group.described}.items():
+    for name, found in {each.outcome.id: each.result.pile_up for each in group.described}.items():
         if found:
+            outcome = wording.in_sentence(group.context.variable(name).label)
             yield Sentence(
                 "cautions.pile_up",
-                outcome=wording.in_sentence(outcome),
+                outcome=outcome,
+                plural=is_plural(outcome),
+                value=group.context.setting(name, found.value),
                 ceiling=found.is_ceiling,
                 share=numbers.share(found.share),
                 rows=group.context.row.plural,

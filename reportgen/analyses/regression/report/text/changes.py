@@ -29,7 +29,8 @@ _BLURRED = 2  # as a ratio of standard errors
 class Change:
     subject: Literal["step", "effect", "follow-up"]
     name: Inlines  # without an article
-    # Lost, gained or reversed. With the same verdict: stronger, weaker, vanished, flipped or blurred.
+    # Lost, gained or reversed. With the same verdict: stronger, weaker, vanished, flipped or blurred;
+    # of a gap between groups, widened or narrowed.
     kind: str
     p_before: float | None
     p_after: float | None
@@ -125,7 +126,7 @@ def _of_groups(model: Model, term: Term, before: Effect, after: Effect) -> Itera
         yield Change(
             "effect",
             fill("difference between {} and {}", *(comparing.groups(model, name, [key]) for key in pair)),
-            shifts.kind_of_shift(old.estimate, new.estimate, is_significant=False),
+            "widened" if new.estimate > old.estimate else "narrowed" if new.estimate > 0 else "flipped",
             None,
             None,
             shifts.beside_reported(model, term, old, new),

@@ -1,6 +1,7 @@
 """A curve: its shape in words, its slope along a few stretches, and where it turns."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import conditions, sizes
@@ -8,13 +9,14 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import moderation
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, Effect
-from reportgen.apa import group_names, nouns, numbers, wording
+from reportgen.apa import group_names, level_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
 _MOST_GROUPS = 4
+_RARE = 0.02  # a probability
 _SHORT_STEP = 3  # words; a longer one is given once
 _LEAST_BEYOND = 0.05  # of the rows; a turn with fewer beyond it goes unmentioned
 
@@ -62,7 +64,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
                 peak=turn.is_peak,
                 at=_at(model, name, turn.about),
                 upper=upper,
-                share=numbers.share(beyond),
+                share=None if turn.is_lone else numbers.share(beyond),
                 rows=model.context.row.plural,
             )
 
@@ -77,7 +79,9 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
     variable = model.variable(factor)
     # Curves that rise and fall have no one slope to compare.
     is_plain = len(variable.levels) < 3 and len(signs) == 1 and not is_tested
-    is_plain = is_plain and all(part.power == 1 for part in product.parts)
+    is_plain = (
+        is_plain and all(part.power == 1 for part in product.parts) and _is_steeper_throughout(breakdown)
+    )
     powers = (
         key
         for key, term in model.outline.effect_terms.items()
@@ -91,6 +95,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         "curves.differ",
         sign=trend,
         first=_shared_start(model, breakdown),
+        mostly=bool(breakdown.group_turns),
         curvature=model.notation.test(model.result.effects[highest].test) if highest else None,
         term=_term_name(model, model.outline.effect_terms[highest]) if highest else None,
         predictor=wording.in_sentence(model.variable(name).label),
@@ -126,7 +131,50 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         yield voice.say("curves.significant_slopes", exceptions=exceptions, total=len(breakdown.probes))
     if len(points) <= _MOST_GROUPS:
         yield from _group_turns(voice, breakdown)
+    if breakdown.group_crossings:
+        yield voice.say("curves.crossings", at=[_at(model, name, each) for each in breakdown.group_crossings])
     yield from _unconfirmed(voice, breakdown)
+
+
+def _is_steeper_throughout(breakdown: Breakdown) -> bool:
+    """Whether the same one of two groups has the larger slope in every stretch."""
+    slopes = [probe.effect.estimate or 0 for probe in breakdown.probes]
+    half = len(slopes) // 2
+    return len({first > second for first, second in zip(slopes[:half], slopes[half:], strict=False)}) == 1
+
+
+def of_categories(voice: Voice, key: str) -> Iterator[Sentence]:
+    """A curve in a multinomial model. `key` is its highest significant power."""
+    model, term = voice.model, voice.model.outline.effect_terms[key]
+    name = term.variables[0]
+    yield voice.tell(
+        "curves.of_categories",
+        predictor=wording.in_sentence(model.variable(name).label),
+        test=model.notation.test(model.result.curve_tests.get(name)),
+        term=model.power_name(term),
+        curvature=model.notation.test(model.result.effects[key].test),
+    )
+    curves = model.result.category_curves[name]
+    least = min(each.probability for own in curves.values() for each in own)
+    decimals = model.notation.decimals + (least < _RARE)
+    courses = [
+        {
+            "category": level_names.category_name(model.outcome, model.level(model.outcome.id, category)),
+            "start": sizes.probability(own[0].probability, decimals),
+            "moves": [
+                {
+                    "rises": after.probability > before.probability,
+                    "to": sizes.probability(after.probability, decimals),
+                    "at": _at(model, name, after.at) if after is not own[-1] else "",
+                }
+                for before, after in pairwise(own)
+            ],
+        }
+        for category, own in curves.items()
+    ]
+    first, *_, last = next(iter(curves.values()))
+    span = conditions.span(model, name, first.at, last.at, named=True)
+    yield voice.say("curves.courses", span=span, courses=courses)
 
 
 def _group_turns(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:

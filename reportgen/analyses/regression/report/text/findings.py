@@ -127,6 +127,11 @@ def _in_equations(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
     for key in keys:
         effect = model.result.effects[key]
         significant = sizes.is_directed(model, effect)
+        if significant and len(terms[key].parts) == 1 and not terms[key].is_main:
+            yield from curves.of_categories(voice, key)
+            continue
+        if key in model.result.category_curves and _has_significant_power(model, key):
+            continue
         if not terms[key].is_main:
             name, test = model.effect_name(terms[key]), model.notation.test(effect.test)
             yield voice.say(
@@ -147,6 +152,10 @@ def _in_equations(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
             yield voice.tell("findings.joint", where, tests=tests, significant=significant)
         yield from _by_category(voice, key)
         voice.interrupt()
+
+
+def _has_significant_power(model: Model, name: str) -> bool:
+    return any(each.by == (name,) == (each.of,) for each in model.result.breakdowns)
 
 
 def _by_category(voice: Voice, key: str) -> Iterator[Sentence]:

@@ -217,11 +217,8 @@ def _effect_sizes(groups: list[Group], described: list[Model]) -> Iterator[Sente
         adjusted = any(
             not model.variable(name).levels for model in with_d for name in model.design.formula.predictors
         )
-        simple = any(
-            m.result.cell_means and (m.result.breakdowns or any(each.by for each in m.spec.contrasts))
-            for m in with_d
-        )
-        yield Sentence("methods.cohens_d", adjusted=adjusted, simple=simple)
+        crossed = any(model.result.cell_means for model in with_d)
+        yield Sentence("methods.cohens_d", adjusted=adjusted, crossed=crossed)
     if any(model.is_paired and not model.log_outcome for model in described):
         yield Sentence("methods.paired_d")
     if any(model.result.inference == "hc3" for model in with_eta2):

@@ -151,24 +151,24 @@ def _is_zero_near(model: Model, name: str) -> bool:
     return bool(values.min() - reach <= 0 <= values.max() + reach)
 
 
-def intercept(model: Model) -> Sentence | None:
-    """Of a simple linear regression, whose readers expect b₀ beside b₁."""
-    parts, result = model.design.formula.parts, model.result
-    simple = (
-        len(result.coefficients) == 2
-        and result.fit.r2 is not None
-        and not result.perfect
-        and not model.log_outcome
+def gives_intercept(model: Model) -> bool:
+    """Readers of a simple linear regression expect b₀ beside b₁, unless zero is far from the data."""
+    result = model.result
+    if len(result.coefficients) != 2 or result.fit.r2 is None or result.perfect or model.log_outcome:
+        return False
+    part = model.design.formula.parts[0]
+    is_plain = not (part.transform or part.power > 1 or model.variable(part.variable).levels)
+    return (
+        is_plain
+        and not model.context.is_year(part.variable)
+        and (part.centered or _is_zero_near(model, part.variable))
     )
-    if (
-        not simple
-        or parts[0].transform
-        or parts[0].power > 1
-        or model.variable(parts[0].variable).levels
-        or model.context.is_year(parts[0].variable)
-        or not (parts[0].centered or _is_zero_near(model, parts[0].variable))
-    ):
+
+
+def intercept(model: Model) -> Sentence | None:
+    if not gives_intercept(model):
         return None
+    parts, result = model.design.formula.parts, model.result
     text = sizes.printed(model, result.coefficients["intercept"])
     value = equals(fill("*b*~0~"), wording.quantity(text.value, model.outcome.unit))
     return Sentence(

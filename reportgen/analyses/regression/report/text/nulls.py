@@ -74,8 +74,8 @@ def not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterato
             ]
             yield voice.say("findings.no_terms", terms=parts, brief=brief)
     for name, test in model.result.curve_tests.items():
-        own = (key for key, term in model.reported_terms.items() if term.variables == (name,))
-        is_claimed = any(sizes.is_directed(model, model.result.effects[key]) for key in own)
+        keys = (key for key, term in model.reported_terms.items() if term.variables == (name,))
+        is_claimed = any(sizes.is_directed(model, model.result.effects[key]) for key in keys)
         if is_claimed and not model.notation.significant(test):
             label = wording.in_sentence(model.variable(name).label)
             yield voice.say("curves.not_jointly", predictor=label, test=model.notation.test(test))

@@ -25,7 +25,11 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
             for key in rejected
         }
         parts = [joined(", ", [names[key], model.notation.test(test)]) for key, test in rejected.items()]
-        yield Sentence("cautions.proportional_odds", where=where, predictors=parts)
+        columns = {key: len(model.design.columns_of(terms[key])) for key in rejected if key in terms}
+        partly = any(
+            rejected[key].df[0] < size * (len(model.result.thresholds) - 1) for key, size in columns.items()
+        )
+        yield Sentence("cautions.proportional_odds", where=where, predictors=parts, partly=partly)
         hidden = [
             names[key]
             for key in rejected
@@ -37,8 +41,6 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
             yield Sentence("cautions.hidden_by_odds", predictors=hidden)
         ranges = [each for key in rejected if key in terms and (each := _by_threshold(model, terms[key]))]
         if ranges:
-            fitted = (model.result.diagnostics.threshold_slopes or {}).values()
-            partly = any(len(each) < len(model.result.thresholds) for each in fitted)
             yield Sentence("cautions.by_threshold", ranges=ranges, partly=partly)
 
 

@@ -4,6 +4,7 @@ import re
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text.model_fit import gives_intercept
 from reportgen.analyses.regression.report.text.voice import Claim, Voice
 from reportgen.analyses.regression.results import Effect
 from reportgen.apa import wording
@@ -28,11 +29,7 @@ def slope_statistics(
     as_in_table = effect.step == (model.variable(name).per or 1) and not any(
         base.transform for base in model.design.bases(name)
     )
-    symbol = (
-        fill("*b*~1~" if len(model.coefficients) == 2 and model.result.fit.r2 is not None else "*b*")
-        if as_in_table
-        else ()
-    )
+    symbol = fill("*b*~1~" if gives_intercept(model) else "*b*") if as_in_table else ()
     step = sizes.step_words(model, name, effect.step)
     # Of annual hours, "per year" would read as the outcome's own unit.
     if (

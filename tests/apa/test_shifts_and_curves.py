@@ -1,0 +1,95 @@
+"""What the text says of refits that move an estimate, and of curves that fail or are missed."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from small_studies import results_of, tables_of, text_of
+from statsmodels.formula.api import ols
+
+RANDOM = np.random.default_rng
+
+
+def test_a_refitted_slope_has_its_unit_and_step():
+    x = np.append(np.linspace(-2, 2, 40), 12)
+    frame = pd.DataFrame({"x": x, "y": np.append(x[:40] / 2 + np.sin(np.arange(40) * 2.4) / 4, 150)})
+    variables = {"x": {"unit": "years", "per": 10}, "y": {"unit": "cm"}}
+    text = text_of(frame, variables=variables, standard_errors="classical", models={"m": "y ~ x"})
+    before, after = (10 * ols("y ~ x", rows).fit().params["x"] for rows in (frame, frame[:40]))
+    assert f"b = {after:.2f} cm per 10 years (originally {before:.2f})" in text
+
+
+@pytest.mark.parametrize("reference", "abc")
+def test_a_group_that_moves_far_is_named_whatever_the_reference(reference):
+    y = np.repeat([0, 10, 4], [20, 20, 4]) + np.sin(np.arange(44) * 2.4)
+    y[-1] = 64
+    frame = {"g": np.repeat(list("abc"), [20, 20, 4]), "y": y}
+    variables = {"g": {"reference": reference}}
+    text = text_of(frame, variables=variables, standard_errors="classical", models={"m": "y ~ g"})
+    assert "the difference between g c and g " in text
+    assert f"(originally {y[40:].mean() - y[:20].mean():.2f})" in text or (
+        f"(originally {y[40:].mean() - y[20:40].mean():.2f})" in text
+    )
+
+
+def ordered(seed, bend):
+    random = RANDOM(seed)
+    x = random.normal(size=400)
+    return {"x": x, "y": np.digitize(x + bend * x**2 + random.logistic(size=400), [-1, 0.5, 2])}
+
+
+def is_curved(frame, family):
+    found = results_of(frame, models={"m": {"formula": "y ~ x", "family": family}})
+    return any(each.code == "nonlinearity" for each in found.notices)
+
+
+@pytest.mark.parametrize("family", ["ordinal", "multinomial"])
+def test_a_curve_in_an_outcome_of_categories_is_noticed(family):
+    assert is_curved(ordered(0, 0.8), family)
+    assert not any(is_curved(ordered(seed, 0), family) for seed in range(5))
+
+
+def test_a_curve_without_a_significant_term_has_one_test():
+    frame = pd.DataFrame(RANDOM(3).normal(size=(60, 3)), columns=["x", "w", "e"]).assign(
+        y=lambda f: f.w + f.e
+    )
+    theirs = ols("y ~ x + I(x**2) + w", frame).fit().compare_f_test(ols("y ~ w", frame).fit())
+    text = text_of(frame, standard_errors="classical", models={"m": "y ~ x + x^2 + w"})
+    assert f"x (with the terms of its curve tested together), F(2, 56) = {theirs[0]:.2f}" in text
+    assert "quadratic term" not in text
+
+
+def test_curves_that_do_not_differ_have_one_test():
+    x, g = np.tile(np.linspace(-1, 1, 20), 2), np.repeat([0, 1], 20)
+    frame = pd.DataFrame({"x": x, "g": g, "y": 3 * x**2 + np.sin(np.arange(40) * 2.4)})
+    theirs = ols("y ~ (x + I(x**2)) * g", frame).fit().compare_f_test(ols("y ~ x + I(x**2) + g", frame).fit())
+    text = text_of(frame, standard_errors="classical", models={"m": "y ~ (x + x^2) * g"})
+    assert f"interaction was not significant, joint F(2, 34) = {theirs[0]:.2f}" in text
+
+
+def test_each_group_has_its_peak():
+    x, g = np.tile(np.arange(41.0), 2), np.repeat(["a", "b"], 41)
+    frame = {"x": x, "g": g, "y": -((x - np.where(g == "a", 14, 26)) ** 2) + np.sin(np.arange(82) * 2.4)}
+    text = text_of(frame, variables={"x": {"unit": "days"}}, models={"m": "y ~ (x + x^2) * g"})
+    assert "peaked at about 14 days for g a and at about 26 days for g b" in text
+
+
+def test_an_exposure_that_recurs_in_each_row_is_per_row():
+    nest = np.repeat(np.arange(25), 4)
+    frame = {"nest": nest, "brood": 2 + nest % 4, "x": np.arange(100) % 7, "calls": RANDOM(1).poisson(5, 100)}
+    model = {"formula": "calls ~ x", "family": "poisson", "exposure": "brood", "cluster": "nest"}
+    text = text_of(frame, data={"row": "visit"}, variables={"brood": {"unit": "chicks"}}, models={"m": model})
+    assert "per chick per visit" in text
+
+
+def test_strata_of_a_table_of_rates_are_not_described_as_people():
+    sex = np.repeat(["women", "men"], [14, 16])
+    frame = {"sex": sex, "years": np.arange(100, 130), "deaths": RANDOM(1).poisson(9, 30)}
+    model = {"formula": "deaths ~ sex", "family": "poisson", "exposure": "years"}
+    assert "were men" not in text_of(frame, data={"row": "stratum"}, models={"m": model})
+
+
+def test_logged_outcomes_are_tabulated_by_their_geometric_means():
+    frame = pd.DataFrame(RANDOM(2).lognormal(3, 1, (40, 2)), columns=["y", "z"]).assign(g=list("ab") * 20)
+    table = tables_of(frame, models={"m": "ln(y) + ln(z) ~ g"})["Table 2"]
+    assert float(table.iloc[0, 1].split()[0]) == approx(np.exp(np.log(frame.y[::2]).mean()), abs=0.005)
