@@ -50,7 +50,7 @@ def test_reads_cleanly_and_calls_out_every_exhibit(trial, outcome, keys, right):
     assert not [passage for passage in passages(document) if re.search(leaks, passage)]
     assert not re.search(r"(?<!vs)\. [a-z]|\n[a-z]", text)
     text = re.sub(
-        r"was (stronger|weaker)(?=[^.]*?\d[^;]*?\(vs\.)", "moved", text
+        r"was (stronger|weaker)(?=[^.]*?\d[^;]*?\(originally)", "moved", text
     )  # of a refit, whatever its p
     for words, sign, p in re.findall(rf"({YES}|{NO})(?:(?!{YES}|{NO}|\. [A-Z]).)*?\bp ([=<>]) (\.\d+)", text):
         assert bool(re.fullmatch(YES, words)) == (sign != ">" and float(p) < 0.05), (words, p)

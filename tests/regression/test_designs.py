@@ -80,7 +80,7 @@ def test_steps_that_share_a_line_share_its_scale():
     models = {"one": "y ~ x + x^2", "two": "y ~ x + x^2 + z"}
     table = tables_of(frame, models=models, comparisons={"c": {"models": list(models)}})["Table 2"]
     (line,) = (
-        " ".join(row) for row in table.reset_index().astype(str).to_numpy() if "/ 100" in " ".join(row)
+        " ".join(row) for row in table.reset_index().astype(str).to_numpy() if "/ 10)" in " ".join(row)
     )
     for formula in ("y ~ x + I(x**2)", "y ~ x + I(x**2) + z"):
         assert f"{100 * ols(formula, frame.assign(x=x - x.mean())).fit().params.iloc[2]:.2f}" in line

@@ -31,19 +31,26 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
     left_out |= {name for model in models if model.trials for name in model.outcomes}
 
     of_rates = any(model.exposure for model in models)
+    has_large_design = any(
+        len(each.levels) > _FEW_LEVELS and _is_balanced(each) for each in dataset.variables.values()
+    )
 
     def says_little(variable: Variable) -> bool:
         known = variable.values[~np.isnan(variable.values)]
         if variable.id in left_out or (len(known) > 1 and not np.ptp(known)):
             return True
-        is_design = of_rates or (len(variable.levels) > _FEW_LEVELS and variable.id not in outcomes)
-        if is_design and variable.levels and not np.ptp(np.bincount(known.astype(int))):
+        if _is_balanced(variable) and (of_rates or (has_large_design and variable.id not in outcomes)):
             return True  # a table of counts, or a balanced design, has the same rows for each level
         if variable.id in outcomes or (units and once_each(variable.values, units[0]) is not None):
             return False
         return any(_is_set_within(variable, each) for each in units)
 
     return [name for name in _describable(study, dataset) if not says_little(dataset.variables[name])]
+
+
+def _is_balanced(variable: Variable) -> bool:
+    known = variable.values[~np.isnan(variable.values)]
+    return bool(variable.levels) and len(known) > 0 and not np.ptp(np.bincount(known.astype(int)))
 
 
 def has_pooled_rows(study: Study, dataset: Dataset) -> bool:

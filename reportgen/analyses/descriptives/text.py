@@ -63,6 +63,7 @@ def _size(context: Context, table: list[Exhibit], with_groups: bool) -> list[Sen
         Sentence(
             "sample.size",
             rows=rows,
+            period=_period(context),
             units=units,
             nested=nested,
             trials=_trials(context),
@@ -73,6 +74,15 @@ def _size(context: Context, table: list[Exhibit], with_groups: bool) -> list[Sen
     if data.without_id:
         sentences.append(Sentence("sample.without_id", rows=context.row.counted(data.without_id)))
     return sentences
+
+
+def _period(context: Context) -> list[str]:
+    """The first and last year, if the rows are years."""
+    years = [name for name in context.results.descriptives if context.is_year(name)]
+    if context.row.singular != "year" or not years:
+        return []
+    own = context.results.descriptives[years[0]]
+    return [f"{end:.0f}" for end in (own.min, own.max)]
 
 
 def _prevalence(context: Context) -> Sentence | None:

@@ -46,4 +46,5 @@ class MediationResult:
     influential: tuple[int, ...] = ()  # cases with a Cook's D above 1 in some equation
     without_influential: Refitted | None = None
     lost_under_hc3: dict[str, Test] = field(default_factory=dict)  # significant paths, by "X -> M"
+    gained_under_classical: dict[str, Test] = field(default_factory=dict)
     classical_total: Test | None = None  # if the paths have HC3 errors

@@ -121,7 +121,10 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
         curved=tuple(_curved(spec, columns, fits, predictors)),
         influential=tuple(run.dataset.cases[rows[is_influential]].tolist()),
         without_influential=_without(run, name, spec, columns, equations, request, is_influential),
-        lost_under_hc3={} if request.hc3 else dict(_lost_under_hc3(run, spec, fits, equations)),
+        lost_under_hc3={} if request.hc3 else _under_other_errors(run, spec, fits, equations, hc3=True),
+        gained_under_classical=_under_other_errors(run, spec, fits, equations, hc3=False)
+        if request.hc3
+        else {},
         classical_total=classical,
     )
 
@@ -183,14 +186,17 @@ def _changed_paths(
             yield start + ARROW + end, after
 
 
-def _lost_under_hc3(
-    run: Run, spec: MediationSpec, fits: dict[str, Fitted], equations: dict[str, Equation]
-) -> Iterator[tuple[str, Test]]:
+def _under_other_errors(
+    run: Run, spec: MediationSpec, fits: dict[str, Fitted], equations: dict[str, Equation], hc3: bool
+) -> dict[str, Test]:
+    """The paths that are significant with classical errors alone."""
+    found: dict[str, Test] = {}
     for end, equation in equations.items():
         with suppress(IndispensableUnit):
-            robust = _equation(fits[end], list(equation.coefficients), Request(run.level, hc3=True))
-            changed = _changed_paths(spec, end, equation, robust, run.level)
-            yield from ((path, test) for path, test in changed if test.p >= 1 - run.level)
+            other = _equation(fits[end], list(equation.coefficients), Request(run.level, hc3=hc3))
+            changed = _changed_paths(spec, end, equation, other, run.level)
+            found |= {path: test for path, test in changed if (test.p >= 1 - run.level) == hc3}
+    return found
 
 
 def _collinearity(spec: MediationSpec, fit: Fitted) -> Iterator[Notice]:

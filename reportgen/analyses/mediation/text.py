@@ -17,6 +17,7 @@ from reportgen.document.nodes import plain_text
 from reportgen.stats.results import Estimate, Test
 
 _MOST_NARRATED = 2  # mediators, whose paths the text gives as well as the table
+_RESAMPLING_ERROR = 0.08  # of a standard error: twice that of a limit from 5,000 resamples
 _SHORT_UNITS = 3  # words
 _MOST_LISTED = 3  # indirect effects whose intervals include zero
 _MOST_NAMED = 3  # variables that a path is adjusted for
@@ -43,7 +44,7 @@ def paragraphs(entry: Entry, exhibits: list[Exhibit]) -> list[list[Sentence | No
         *(_moderation(entry) if spec.moderator else _indirect(entry)),
         _path(entry, spec.x, spec.y),
         _total(entry),
-        _sensitivity(entry),
+        *_sensitivity(entry),
         *_cautions(entry),
         *(
             Sentence(f"mediations.{each.code.replace('-', '_')}", rows=entry.context.row.counted(result.n))
@@ -103,13 +104,19 @@ def _total(entry: Entry) -> Sentence | None:
     )
 
 
-def _sensitivity(entry: Entry) -> Sentence | None:
-    total, classical, notation = entry.result.total, entry.result.classical_total, entry.context.notation
+def _sensitivity(entry: Entry) -> Iterator[Sentence]:
+    result, notation = entry.result, entry.context.notation
+    if paths := _tested_paths(entry, result.lost_under_hc3 or result.gained_under_classical):
+        yield Sentence("mediations.sensitivity", paths=paths, classical=result.inference == "hc3")
+    total, classical = result.total, result.classical_total
     if total and classical and notation.significant(classical) != notation.significant(total.test):
         p = notation.p_phrase(classical)
-        return Sentence("mediations.classical_total", gained=notation.significant(classical), p=p)
-    paths = _tested_paths(entry, entry.result.lost_under_hc3)
-    return Sentence("mediations.sensitivity", paths=paths) if paths else None
+        yield Sentence("mediations.classical_total", gained=notation.significant(classical), p=p)
+
+
+def _is_on_the_edge(found: Estimate) -> bool:
+    """Whether other resamples could put a limit on the other side of zero."""
+    return found.ci is not None and min(abs(found.ci.low), abs(found.ci.high)) < _RESAMPLING_ERROR * found.se
 
 
 def _tested_paths(entry: Entry, tests: dict[str, Test]) -> list[dict[str, object]]:
@@ -165,6 +172,7 @@ def _indirect(entry: Entry) -> list[Sentence]:
                 x=entry.in_sentence(entry.spec.x),
                 y=entry.in_sentence(entry.spec.y),
                 opposed=opposed,
+                on_the_edge=_is_on_the_edge(result.total_indirect),
                 borderline=excludes_zero(result.total_indirect)
                 and not all(map(excludes_zero, (*result.a.values(), *result.b.values()))),
             )

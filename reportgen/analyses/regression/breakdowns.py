@@ -90,7 +90,7 @@ def _runs_both_ways(model: FittedModel, found: Breakdown, on_average: Effect) ->
 
 def _breakdown(model: FittedModel, key: str, of: str, by: list[str], with_mean: bool) -> Breakdown:
     probes = []
-    for points in product(*(_points(model.design, name, with_mean).items() for name in by)):
+    for points in product(*(_points(model.design, name, with_mean, of).items() for name in by)):
         at = {name: value for name, (_, value) in zip(by, points, strict=True)}
         positions = {name: position for name, (position, _) in zip(by, points, strict=True)}
         values = {name: value for name, value in at.items() if not model.design.variables[name].levels}
@@ -140,10 +140,19 @@ def _crossing(design: Design, found: Breakdown) -> float | None:
     return float(untransformed(base, np.array(on_own_scale))) if is_inside else None
 
 
-def _points(design: Design, name: str, with_mean: bool) -> dict[str, float]:
+def _points(design: Design, name: str, with_mean: bool, of: str) -> dict[str, float]:
     points, variable = probe_points(design, name), design.variables[name]
     if variable.levels:
         return points
     if len(observed := np.unique(variable.values)) == 2:
         return {"low": float(observed[0]), "high": float(observed[1])}
+    groups = [
+        variable.values[design.variables[of].values == i] for i in range(len(design.variables[of].levels))
+    ]
+    # Two groups are compared only where both have data.
+    if len(groups) == 2 and (low := max(map(np.min, groups))) < (high := min(map(np.max, groups))):
+        ends = {position: float(np.clip(points[position], low, high)) for position in ("low", "high")}
+        if ends["low"] < ends["high"]:
+            points |= ends
+            with_mean = with_mean and ends["low"] < points["mean"] < ends["high"]
     return {position: value for position, value in points.items() if with_mean or position != "mean"}

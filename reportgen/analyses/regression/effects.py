@@ -31,16 +31,16 @@ def effects_of(model: FittedModel) -> dict[str, Effect]:
 
 
 def effect(model: FittedModel, term: Term, at: Settings) -> Effect:
-    return _of_rows(model, term, effect_rows(model, term, at), at)
+    return of_rows(model, term, effect_rows(model, term, at), at)
 
 
 def mean_slope(model: FittedModel, name: str, low: float, high: float, at: Settings) -> Effect:
-    return _of_rows(
+    return of_rows(
         model, Term((Part(name),)), {"": mean_row(model.outline, {name: Chord(low, high)}, at)}, at
     )
 
 
-def _of_rows(model: FittedModel, term: Term, rows: dict[str, Floats], at: Settings) -> Effect:
+def of_rows(model: FittedModel, term: Term, rows: dict[str, Floats], at: Settings) -> Effect:
     if not model.categories:
         return _in_equation(model, term, rows, at, 0)
     equations = {

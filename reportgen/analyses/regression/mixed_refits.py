@@ -1,11 +1,14 @@
 """Other forms of a mixed model, against which its conclusions are checked."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from reportgen.analyses.regression.effects import effect_rows, of_rows
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.model_input import ModelInput
+from reportgen.analyses.regression.results import Effect
 from reportgen.data.dataset import Variable
 from reportgen.families.model_data import RandomBlock
 from reportgen.formula.terms import Part, RandomTerm, Term
@@ -104,3 +107,16 @@ def with_means(model: ModelInput, names: list[str], units: Ints) -> ModelInput:
     widened = model.with_formula(replace(design.formula, terms=terms))
     design = replace(widened.design, variables={**design.variables, **added})
     return replace(widened, outline=replace(widened.outline, design=design))
+
+
+def between_units(model: FittedModel, names: list[str]) -> Iterator[tuple[str, Effect]]:
+    """In that model, the effects of plain predictors whose unit means add something."""
+    design = model.design
+    keys, rows = [column.key for column in design.columns], np.eye(len(design.columns) + 1)[1:]
+    for name in names:
+        own = [column for column in design.columns if name in column.term.variables]
+        if len(own) == 1:
+            mean = rows[keys.index(f"mean({own[0].key})")]
+            if model.is_significant(model.estimate(mean).test):
+                within = effect_rows(model, own[0].term, {})
+                yield name, of_rows(model, own[0].term, {key: row + mean for key, row in within.items()}, {})

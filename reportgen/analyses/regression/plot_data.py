@@ -94,6 +94,11 @@ class PlotData:
                 )
         return untransformed(design.formula.outcome, y)
 
+    def bins(self, name: str, count: int) -> Ints:
+        """Each row's group, among at most `count` of similar size."""
+        cuts = np.quantile(self.values(name), np.linspace(0, 1, count + 1)[1:-1])
+        return np.unique(np.searchsorted(cuts, self.values(name)), return_inverse=True)[1]
+
     def binned(self, name: str, count: int) -> tuple[Floats, Floats]:
         """The proportion or rate in groups of rows with similar values, after their mean value.
 
@@ -101,8 +106,7 @@ class PlotData:
         """
         model, x, predicted = self._model, self.values(name), self.predicted
         assert predicted is not None
-        cuts = np.quantile(x, np.linspace(0, 1, count + 1)[1:-1])
-        bins = np.unique(np.searchsorted(cuts, x), return_inverse=True)[1]
+        bins = self.bins(name, count)
         weights = np.ones(len(x)) if model.fit.data.sizes is None else model.fit.data.sizes
         sizes, events, expected = (
             np.bincount(bins, each) for each in (weights, model.outline.outcome.values, predicted)

@@ -234,6 +234,9 @@ class Refit:
     units_removed: dict[str, int] | None = None  # by grouping
     slopes_added: tuple[str, ...] = ()  # the predictors that were given random slopes
     means_added: dict[str, tuple[str, ...]] | None = None  # by grouping, the predictors compared within it
+    between: dict[str, Effect] = field(
+        default_factory=dict
+    )  # their effects between units, where these differ
     gain: Test | None = None  # of those slopes, if they change a conclusion
     follow_ups: tuple[ChangedFollowUp, ...] = ()
     singular: bool = False

@@ -116,7 +116,7 @@ def probing_note(model: Model, names: Iterable[str], rounded: bool = False) -> I
     transformed = [model.variable(name).label for name in numeric if model.design.bases(name)[0].transform]
     scale = fill(" (for {}, on the transformed scale)", series(transformed)) if transformed else ()
     whole = rounded and any(model.result.probed_values[name]["high"] % 1 == 0 for name in numeric)
-    pattern = "Low and high values lie 1 *SD* from the mean{}, or at the end of the observed range if that is nearer{}."
+    pattern = "Low and high values lie 1 *SD* from the mean{}, or at the end of the data if that is nearer{}."
     return (
         fill(pattern, scale, "; those of a short scale or small count are rounded outward" if whole else "")
         if numeric

@@ -13,7 +13,8 @@ _CRITERIA = (FitMeasure("aic", "AIC"), FitMeasure("aicc", "AICc"), FitMeasure("b
 def measure_value(model: Model, measure: FitMeasure) -> str:
     """Empty if the model lacks it."""
     value = getattr(model.result.fit, measure.key)
-    if value is None:
+    is_only_error = model.row_level and len(model.row_level) == len(model.result.random)
+    if value is None or (is_only_error and measure.key in ("icc", "r2_conditional")):
         return ""
     if measure.key == "sigma":
         return model.notation.estimate(value, None).value

@@ -394,6 +394,11 @@ class Model:
         }
 
     @property
+    def row_level(self) -> list[str]:
+        """The groupings with a random effect for each row, which allow for overdispersion."""
+        return [key for key, found in self.result.random.items() if found.n == self.result.n]
+
+    @property
     def is_random_walk(self) -> bool:
         """Whether its errors never return to a level, so that it has no intercept to speak of."""
         return (self.result.fit.ar1 or 0) > _RANDOM_WALK

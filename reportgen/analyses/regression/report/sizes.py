@@ -208,7 +208,9 @@ def stated(
     is_long = len(wording.difference("", model.context.unit(model.outcome.id)).split()) > 2
     notation, size = model.notation, Size(model, found, has_unit=long_unit or not is_long)
     if not model.is_measure:
-        text = printed_ratio(model, found)
+        text = printed_ratio(
+            model, found, numbers.decimals_for(math.exp(min(found.estimate, 0)), notation.decimals, digits=2)
+        )
         estimate = run(qualifier, equals(model.ratio_symbol, text.value))
     elif symbol and not found.ratio:
         text = printed(model, found)

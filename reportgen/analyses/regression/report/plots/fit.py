@@ -17,16 +17,17 @@ from reportgen.apa import wording
 from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import plain_text
-from reportgen.figures.plot import Layer, Panel, Plot, Points
+from reportgen.figures.plot import Curve, Layer, Panel, Plot, Points
 from reportgen.support.arrays import Mask
 
 _MOST_PANELS = 8
 _MOST_PREDICTOR_PANELS = 4
 _MOST_SERIES = 5
-_ENTANGLED = 3  # a variance inflation factor
+_ENTANGLED = 5  # a variance inflation factor
 _FEWEST_DECADES = 1
 _DECADES_APART = 100  # the ends of an outcome
 _LONG_TAILS = 1.4  # the range of a predictor over that of its middle 95%
+_OVERSHOT = 1.5  # times the largest count
 _MOST_CURVES = 6  # categories of an ordinal outcome
 _SQUEEZED = 20  # the largest value over the median, from which most points would hug a plain axis
 
@@ -195,7 +196,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         conditions.averaged_over(model, *(names if len(names) == 1 else []))
         if len(names) == 1
         else "In each panel, estimates are averaged over the rest of the model.",
-        _extrapolation_note(model, names),
+        _extrapolation_note(model, names) or _overshoot_note(model, everything),
         conditions.odds_note(model),
         fill("The curve spans the middle 95% of the values of {}.", series(trimmed)) if trimmed else None,
         None if log else draw.geometric_note([model]),
@@ -222,6 +223,18 @@ def _bulk(model: Model, name: str) -> Mask:
     ):
         return np.asarray((low <= values) & (values <= high))
     return np.ones(len(values), dtype=bool)
+
+
+def _overshoot_note(model: Model, layers: list[Layer]) -> str | None:
+    if model.outline.outcome_kind != "count" or model.spec.exposure:
+        return None
+    largest = model.arrays.values(model.outcome.id).max()
+    if not any(isinstance(layer, Curve) and layer.y.max() > _OVERSHOT * largest for layer in layers):
+        return None
+    return (
+        f"No count exceeded {largest:,.0f}; a curve above that describes combinations of the predictors "
+        "that were not observed."
+    )
 
 
 def _extrapolation_note(model: Model, names: list[str]) -> str | None:

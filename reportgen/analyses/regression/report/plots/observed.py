@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.plots.layers import lift
-from reportgen.apa import figure_parts
+from reportgen.apa import figure_parts, nouns
 from reportgen.data.design import transformed, untransformed
 from reportgen.figures.plot import Layer, Points, Traces
 from reportgen.formula.terms import Part
@@ -15,10 +15,11 @@ from reportgen.support.arrays import Floats, Ints, Mask
 
 _LINE_POINTS = 8
 _BIN, _EVENTS_A_BIN = 20, 8  # the least for a point
-_FEWEST_BINS, _MOST_BINS = 3, 15
+_FEWEST_BINS, _MOST_BINS = 4, 15  # fewer would lie near any curve
 _MOST_TRACES = 60
 _FEW_LINES = 0.05  # of the units; so few would stand for none of the rest
 _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
+_LONGEST_COURSE = 20  # rows of a unit
 _EVEN = 0.8  # of the cells have the same number of rows
 _UNEQUAL = 3  # the ratio of the most trials in a row to the fewest
 _WILD = 10  # the largest rate over the overall one
@@ -49,7 +50,13 @@ def _has_wild_rates(model: Model) -> bool:
 def shows_units(model: Model) -> bool:
     """Where most units have a single row, lines would show only the few others."""
     units = model.arrays.units
-    return units is not None and bool(np.median(np.bincount(units)) > 1)
+    if units is None or (rows_each := np.median(np.bincount(units))) <= 1:
+        return False
+    # Nor is a line through different people, or very many rows, a course that follows a curve.
+    is_course = rows_each <= _LONGEST_COURSE and not nouns.is_person(model.context.row.singular)
+    return bool(is_course) or not any(
+        model.is_curved(name) and _scribbles(model, name) for name in model.outline.focus
+    )
 
 
 def data_layers(
@@ -85,7 +92,13 @@ def _has_bins(model: Model, shown: Sequence[str]) -> bool:
     if len(shown) > 1 or model.variable(shown[0]).levels or has_points(model, shown):
         return False
     is_plain = not (model.spec.by or model.result.random or model.result.overshoot)
-    return is_plain and model.outline.outcome_kind in ("event", "count") and _bin_count(model) >= _FEWEST_BINS
+    if (
+        not is_plain
+        or model.outline.outcome_kind not in ("event", "count")
+        or _bin_count(model) < _FEWEST_BINS
+    ):
+        return False
+    return len(np.unique(model.arrays.bins(shown[0], _bin_count(model)))) >= _FEWEST_BINS
 
 
 def _bin_count(model: Model) -> int:
@@ -94,12 +107,12 @@ def _bin_count(model: Model) -> int:
 
 
 def _has_straight_traces(model: Model, name: str) -> bool:
-    """Through many values, or means of unequal numbers of rows, a unit's data are a scribble.
+    """A straight line would miss a curve."""
+    return not (model.variable(name).levels or model.is_curved(name)) and _scribbles(model, name)
 
-    But a straight line would miss a curve.
-    """
-    if model.variable(name).levels or model.is_curved(name):
-        return False
+
+def _scribbles(model: Model, name: str) -> bool:
+    """A unit's line does, through many values or through means of unequal numbers of rows."""
     values, units = model.arrays.values(name), model.arrays.units
     assert units is not None
     rows_in_cells = np.unique([units, values], axis=1, return_counts=True)[1]

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing
 from reportgen.analyses.regression.report.text.main_effects import main_effect
-from reportgen.analyses.regression.report.text.slopes import slope
+from reportgen.analyses.regression.report.text.slopes import slope, slope_statistics
 from reportgen.analyses.regression.report.text.voice import Voice
+from reportgen.analyses.regression.results import Effect
 from reportgen.apa import nouns, wording
+from reportgen.apa.level_names import directed_label
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import run
 from reportgen.formula.terms import LOGARITHMS
@@ -24,6 +28,7 @@ def adjustment(model: Model) -> list[Sentence]:
         *_only_together(model),
         *_changed_verdicts(model),
         *_reversals(model),
+        *_within_and_between(model),
         *_unequal_slopes(model),
         *overlap,
     ]
@@ -82,7 +87,7 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
     unadjusted = model.result.crude_effects or model.result.emerging
     for name, crude in unadjusted.items():
         before, after = sizes.is_directed(model, crude), sizes.is_directed(model, model.result.effects[name])
-        if before != after and name in model.outline.focus and name not in model.result.reversals:
+        if before != after and name in model.outline.focus and name not in _told_reversals(model):
             changed[before].append(wording.in_sentence(model.variable(name).label))
             if (
                 after
@@ -106,9 +111,17 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
             )
 
 
+def _told_reversals(model: Model) -> dict[str, Effect]:
+    """Beside a table of unadjusted estimates, one that adjustment only removes is told with the others."""
+    found, effects = model.result.reversals.items(), model.result.effects
+    return {
+        name: each for name, each in found if sizes.is_directed(model, effects[name]) or not model.spec.crude
+    }
+
+
 def _reversals(model: Model) -> Iterator[Sentence]:
     """Those of significant effects are given in full, and so are the others if they are few."""
-    reversals, effects = model.result.reversals, model.result.effects
+    reversals, effects = _told_reversals(model), model.result.effects
     in_full = [
         name
         for name in reversals
@@ -156,6 +169,32 @@ def _reversals(model: Model) -> Iterator[Sentence]:
         yield Sentence("findings.reversed_in_brief", predictors=others)
 
 
+def _within_and_between(model: Model) -> Iterator[Sentence]:
+    """The model's own estimate blends the two."""
+    refit = model.result.robustness.get("within_units")
+    if not (refit and refit.effects):
+        return
+    for name, between in refit.between.items():
+        within, across = (
+            slope_statistics(model, name, each, brief=True, signed=True)
+            if each.step
+            else comparing.difference_statistics(
+                model, next(iter((each.differences or {}).values())), brief=True, signed=True
+            )
+            for each in (refit.effects[name], between)
+        )
+        variable = model.variable(name)
+        yield Sentence(
+            "findings.within_and_between",
+            predictor=wording.in_sentence(
+                directed_label(variable, model.design.reference(name) if variable.levels else None)
+            ),
+            units=model.units(next(iter(refit.means_added or ()))).plural,
+            within=within,
+            between=across,
+        )
+
+
 def _unequal_slopes(model: Model) -> Iterator[Sentence]:
     for name, test in model.result.unequal_slopes.items():
         yield Sentence(
@@ -183,6 +222,7 @@ def _extrapolations(model: Model) -> Iterator[Sentence]:
             "findings.poor_overlap",
             factor=model.variable(factor).label,
             several=len(sides) > 1,
+            never=all(_lies_wholly(model, factor, key, name, side) for key, side in sides.items()),
             disjoint=len(names) == 1 and _are_disjoint(model, factor, name),
             logged=model.design.bases(name)[0].transform in LOGARITHMS,
             number=number,
@@ -191,6 +231,13 @@ def _extrapolations(model: Model) -> Iterator[Sentence]:
             below=below,
             others=[wording.in_sentence(model.variable(each).label) for each in names if each != name],
         )
+
+
+def _lies_wholly(model: Model, factor: str, key: str, number: str, side: int) -> bool:
+    """On one side of the number's mean."""
+    index = model.variable(factor).levels.index(model.level(factor, key))
+    values = model.arrays.values(number)[model.arrays.values(factor) == index]
+    return bool(np.all(side * (values - model.arrays.probe_points(number)["mean"]) > 0))
 
 
 def _are_disjoint(model: Model, factor: str, number: str) -> bool:

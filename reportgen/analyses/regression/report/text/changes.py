@@ -88,6 +88,8 @@ def _of_steps(model: Model, remedy: str) -> Iterator[Change]:
 
 def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
     for key, term in model.reported_terms.items() if refit.effects else ():
+        if key in refit.between:
+            continue  # the findings have both its effects
         before, after = model.result.effects[key], (refit.effects or {})[key]
         old, new = (sizes.single(sizes.in_steps(model, term, each)) for each in (before, after))
         name, size = effect_name(model, term), run()

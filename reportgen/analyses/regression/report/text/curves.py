@@ -16,6 +16,7 @@ from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
 _MOST_GROUPS = 4
+_LONG_REACH = 0.2  # of the range
 _RARE = 0.02  # a probability
 _SHORT_STEP = 3  # words; a longer one is given once
 _LEAST_BEYOND = 0.05  # of the rows; a turn with fewer beyond it goes unmentioned
@@ -58,7 +59,12 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         values, upper = model.arrays.values(name), turn.share_below > 0.5
         beyond = float((values > turn.about if upper else values < turn.about).mean())
         ends_there = turn.about in (breakdown.probes[0].values[name], breakdown.probes[-1].until)
-        if beyond and (beyond >= _LEAST_BEYOND or ends_there) and not turn.is_inside:
+        # A figure of a measure runs to the last point, so it shows even a turn that few rows follow.
+        reach = (values.max() - turn.about if upper else turn.about - values.min()) / (
+            values.max() - values.min()
+        )
+        is_seen = model.is_measure and reach > _LONG_REACH
+        if beyond and (beyond >= _LEAST_BEYOND or ends_there or is_seen) and not turn.is_inside:
             yield voice.say(
                 "curves.outer_turn",
                 peak=turn.is_peak,

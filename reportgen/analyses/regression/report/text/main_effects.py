@@ -126,9 +126,8 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
             for each in found
         }
         for each in (each for each in found if each is not first):
-            sign, test = sizes.sign(model, found[each]), found[each].test
-            p = model.notation.p_phrase(test) if test else ()
-            statistics = cast(Inlines, claims[each].parts["statistics"]) if sign else p
+            sign = sizes.sign(model, found[each])
+            statistics = cast(Inlines, claims[each].parts["statistics"])
             alike[sign].append(joined(", ", [_category(each), statistics]))
         sign = sizes.sign(model, found[first])
         yield Sentence(

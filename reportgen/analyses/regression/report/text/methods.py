@@ -12,6 +12,7 @@ from reportgen.apa import model_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import Inlines
+from reportgen.support.arrays import Floats
 
 _MOST_NAMED = 4
 
@@ -117,7 +118,7 @@ def _has_averages(model: Model) -> bool:
 def _probes(described: list[Model]) -> Iterator[Sentence]:
     found = [(model, each) for model in described for each in model.result.breakdowns]
     probed = [
-        (value, model.arrays.values(name))
+        (model, name, probe.positions[name], value)
         for model, each in found
         for probe in each.probes
         for name, value in probe.values.items()
@@ -132,8 +133,17 @@ def _probes(described: list[Model]) -> Iterator[Sentence]:
                 for name in each.by
                 if name != each.of
             ),
-            clipped=any(at in (values.min(), values.max()) for at, values in probed),
+            clipped=any(_is_extreme(at, model.arrays.values(name)) for model, name, _, at in probed),
+            shared=any(
+                at != model.arrays.probe_points(name)[position]
+                and not _is_extreme(at, model.arrays.values(name))
+                for model, name, position, at in probed
+            ),
         )
+
+
+def _is_extreme(value: float, values: Floats) -> bool:
+    return value in (values.min(), values.max())
 
 
 def _stretches(described: list[Model]) -> Iterator[Sentence]:

@@ -8,6 +8,7 @@ from reportgen.apa import group_names, level_names, nouns, numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Count
 from reportgen.document.inlines import fill, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part, Term
@@ -216,6 +217,10 @@ def details(group: Group) -> Iterator[Sentence]:
             rate=numbers.fixed(rate, numbers.decimals_for(rate, model.notation.decimals)),
             unit=model.rate_unit,
         )
+    if model.outline.outcome_kind == "count" and group.tie not in ("outcomes", "levels"):
+        zeros = int((model.arrays.values(model.outcome.id) == 0).sum())
+        if zeros > result.n / 2 and not model.arrays.happens_once:
+            yield Sentence("model.zeros", zeros=Count(zeros, result.n), rows=context.row.counted(result.n))
     sizes = [each.n for key, cells in result.groups.items() if "," in key for each in cells.values()]
     if (
         model.outline.is_experiment
@@ -266,6 +271,8 @@ def random_effects(model: Model, subject: str, with_counts: bool = True) -> Iter
     """Groupings with the same effects are named together."""
     alike: dict[tuple[bool, tuple[Inlines, ...], bool], list[str]] = {}
     for key, found in model.result.random.items():
+        if key in model.row_level:
+            continue
         slopes = tuple(
             run(model.variable(term.variables[0]).label) if term.is_main else model.term_name(term)
             for each in model.design.formula.random
@@ -287,3 +294,7 @@ def random_effects(model: Model, subject: str, with_counts: bool = True) -> Iter
     ]
     if parts:
         yield Sentence("model.random", subject=subject, parts=parts)
+    for key in model.row_level:
+        sd = model.notation.number(model.result.random[key].sd["intercept"])
+        scale = "log-odds" if model.outline.vocabulary.is_probability else "log"
+        yield Sentence("model.row_level", row=model.context.row.singular, sd=sd, scale=scale)

@@ -29,7 +29,13 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
         partly = any(
             rejected[key].df[0] < size * (len(model.result.thresholds) - 1) for key, size in columns.items()
         )
-        yield Sentence("cautions.proportional_odds", where=where, predictors=parts, partly=partly)
+        yield Sentence(
+            "cautions.proportional_odds",
+            where=where,
+            predictors=parts,
+            partly=partly,
+            corrected=len(tests) > 1,
+        )
         hidden = [
             names[key]
             for key in rejected

@@ -58,7 +58,7 @@ class _Checked:
         self.model, self.place, self.checks = model, place, checks_of(model)
         found = {name: changes_under(model, name) for name in self.checks}
         self.steady = [name for name in found if not found[name] and self._is_telling(name)]
-        self.has_changes = any(found.values())
+        self.has_changes = any(found.values()) or any(each.between for each in self.checks.values())
         # Once any change is told, silence about the others would mislead.
         is_news = any(self._is_news(name, each) for name, own in found.items() for each in own)
         self.changes = {name: own for name, own in found.items() if own and is_news}
@@ -86,7 +86,7 @@ class _Checked:
         Nor is it near the threshold, where leaving out some other row would tip the verdict.
         """
         model = self.model
-        if name in ("classical", "without_outliers") or not self.checks[name].effects:
+        if name in ("classical", "without_outliers", "within_units") or not self.checks[name].effects:
             return False
         is_large = (model.result.clusters or model.result.n) >= LARGE_SAMPLE and not model.result.random
         is_bent = any(notice.code == "nonlinearity" for notice in model.notices)
@@ -106,7 +106,12 @@ class _Checked:
         for name, refit in self.checks.items():
             if refit.effects is None:
                 subject = self.model.name if self.place else "the model"
-                yield Sentence("cautions.failed", remedy=self.words(name), model=subject)
+                yield Sentence(
+                    "cautions.failed",
+                    remedy=self.words(name),
+                    model=subject,
+                    fewer_rows=refit.n < self.model.result.n,
+                )
         verdicts: dict[tuple[Inlines, str, int], list[Sentence]] = {}
         for name, found in self.changes.items():
             for each in found:

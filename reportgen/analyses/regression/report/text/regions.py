@@ -78,7 +78,8 @@ def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[
                 != (described.min, described.max),
                 first=level == next(iter(results)),
             )
-        if found.overlap:
+        values = (probe.values[by] for probe in breakdown.probes)
+        if found.overlap and not all(found.overlap[0] <= each <= found.overlap[1] for each in values):
             low, high = (model.context.measured(by, end) for end in found.overlap)
             shared = found.overlap[0] < found.overlap[1]
             yield voice.say(
