@@ -106,15 +106,18 @@ def correlated_in_time(
     return (column, lag) if is_clear else None
 
 
-def correlated_within(run: Run, treatment: Treatment, units: Ints, residuals: Floats) -> float | None:
-    """The lag-1 autocorrelation within units, if it is clear. Taking out a unit's level makes it too low."""
+def correlated_within(
+    run: Run, treatment: Treatment, units: Ints, residuals: Floats
+) -> tuple[str, float] | None:
+    """A time column and the lag-1 autocorrelation within units, if it is clear. A unit's level lowers it."""
     if np.median(np.bincount(units)) < _FEWEST_IN_A_UNIT or not residuals.any():
         return None
-    if (order := order_within(run, treatment.rows, units, next(iter(treatment.variables)))) is None:
+    if not (found := order_within(run, treatment.rows, units, next(iter(treatment.variables)))):
         return None
+    name, order = found
     ordered, follows = residuals[order], np.diff(units[order]) == 0
     lag = float(np.mean((ordered[1:] * ordered[:-1])[follows]) / np.mean(residuals**2))
-    return min(lag, 1.0) if lag > max(_WEAKEST_LAG, _CLEAR / np.sqrt(follows.sum())) else None
+    return (name, min(lag, 1.0)) if lag > max(_WEAKEST_LAG, _CLEAR / np.sqrt(follows.sum())) else None
 
 
 def _lag_one(values: Floats) -> float:

@@ -51,8 +51,8 @@ def time_order(run: Run, rows: Ints, outcome: str | None) -> tuple[str, Ints] | 
     return None
 
 
-def order_within(run: Run, rows: Ints, units: Ints, outcome: str) -> Ints | None:
-    """The rows by unit and then by time, if a column gives each row of a unit its own time."""
+def order_within(run: Run, rows: Ints, units: Ints, outcome: str) -> tuple[str, Ints] | None:
+    """A column that gives each row of a unit its own time, and the rows by unit and then by that time."""
     elapsed = [
         (name, each.values[rows])
         for name, each in run.dataset.variables.items()
@@ -60,10 +60,10 @@ def order_within(run: Run, rows: Ints, units: Ints, outcome: str) -> Ints | None
         and not each.levels
         and (period_of(each.unit or "") is not None or "time" in words_of(each.label))
     ]
-    for _, times in (*_longest_period_first(run, rows, outcome), *elapsed):
+    for name, times in (*_longest_period_first(run, rows, outcome), *elapsed):
         order = np.lexsort((times, units))
         if (np.diff(times[order])[np.diff(units[order]) == 0] > 0).all():
-            return order
+            return name, order
     return None
 
 

@@ -92,7 +92,7 @@ def qualified_noun(variable: Variable) -> str:
 
 
 def level_label(variable: Variable, level: Level) -> str:
-    is_code = len(level.label) == 1 or level.label.casefold() in ("true", "false")
+    is_code = len(level.label) == 1 or level.label.casefold() in ("true", "false", "yes", "no")
     return ("yes" if is_yes(level) else "no") if is_code and is_yes_no(variable) else level.label
 
 

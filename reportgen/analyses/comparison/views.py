@@ -171,7 +171,8 @@ class ComparisonView(View):
             yield Sentence("comparison.conservative")
         if (last := Group("steps", self._models, [self._name]).final_step) is not self._models[-1]:
             yield Sentence("comparison.retained", name=last.name)
-        yield model_fit.final_fit(last)
+        if last is not first or last.result.fit.r2 is not None:  # else the first sentence has it all
+            yield model_fit.final_fit(last)
         yield from model_fit.errors(last)
 
     def _ranking(self) -> Iterator[Sentence]:

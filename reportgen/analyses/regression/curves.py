@@ -133,7 +133,7 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
                 tuple(probes),
                 test=test,
                 group_turns=_turn_of_each(model, name, dict(zip(groups, turns, strict=True))),
-                group_crossings=_crossings(model, name, by, knots),
+                crossing=_crossing(model, name, by, knots),
             )
 
 
@@ -149,17 +149,24 @@ def _turn_of_each(model: FittedModel, name: str, turns: Mapping[str, Sequence[Tu
     )
 
 
-def _crossings(model: FittedModel, name: str, by: Variable, knots: list[float]) -> tuple[float, ...]:
-    """Of the curves of two groups, well within the stretches."""
+def _crossing(model: FittedModel, name: str, by: Variable, knots: list[float]) -> float | None:
+    """Of the curves of two groups, if there is just one, with a significant difference at both ends."""
     if len(by.levels) != 2:
-        return ()
-    margin, coefficients = _END * (knots[-1] - knots[0]), model.fit.equations[0] @ model.fit.coordinates
-    grid = np.linspace(knots[0] + margin, knots[-1] - margin, 2 * _GRID)
-    rows = [
-        row for at in grid.tolist() for row in effect_rows(model, Term((Part(by.id),)), {name: at}).values()
-    ]
-    changes = np.flatnonzero(np.diff(np.array(rows) @ coefficients > 0))
-    return tuple(roughly(model, name, float(grid[index : index + 2].mean())) for index in changes)
+        return None
+    gap, coefficients = Term((Part(by.id),)), model.fit.equations[0] @ model.fit.coordinates
+    grid = np.linspace(knots[0], knots[-1], _GRID)
+    gaps = (
+        np.array([row for at in grid.tolist() for row in effect_rows(model, gap, {name: at}).values()])
+        @ coefficients
+    )
+    changes = np.flatnonzero(np.diff(gaps > 0))
+    if len(changes) != 1 or not all(
+        _sign(model, effect(model, gap, {name: at})) for at in (knots[0], knots[-1])
+    ):
+        return None
+    index = int(changes[0])
+    share = gaps[index] / (gaps[index] - gaps[index + 1])
+    return roughly(model, name, float(grid[index] + share * (grid[1] - grid[0])))
 
 
 def _in_every_group(

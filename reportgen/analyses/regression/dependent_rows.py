@@ -48,13 +48,13 @@ def series_notices(run: Run, model: FittedModel) -> list[Notice]:
     return serial_correlation(run, _treatment(model.input), residuals)
 
 
-def autocorrelation_within(run: Run, model: FittedModel) -> tuple[str | None, float | None]:
-    """The grouping of a mixed model, if any, and the lag-1 correlation. It has no remedy here, so it is no notice."""
+def autocorrelation_within(run: Run, model: FittedModel) -> tuple[str | None, str | None, float | None]:
+    """The grouping of a mixed model, the time column and the lag-1 correlation. Having no remedy, it is no notice."""
     if (residuals := _residuals(model)) is not None and not model.fit.perfect:
         for grouping, units in _series_of(model).items():
-            if lag := correlated_within(run, _treatment(model.input), units, residuals):
-                return grouping, lag
-    return None, None
+            if found := correlated_within(run, _treatment(model.input), units, residuals):
+                return grouping, *found
+    return None, None, None
 
 
 def _series_of(model: FittedModel) -> dict[str | None, Ints]:

@@ -133,7 +133,6 @@ class Breakdown:
     crossing: float | None = None
     test: Test | None = None  # of all the terms by which the curves of groups differ
     group_turns: dict[str, Turn] = field(default_factory=dict)  # if each group’s curve has one
-    group_crossings: tuple[float, ...] = ()  # of two groups’ curves
 
     @property
     def is_curve(self) -> bool:
@@ -286,9 +285,9 @@ class ModelResult:
     emerging: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with no hint of a finding
     autocorrelation: float | None = None  # of the residuals within units or groups, if it is clear
     autocorrelated_within: str | None = None  # the grouping of those units
-    rests_on_changes: tuple[
-        str, ...
-    ] = ()  # in a series, predictors whose slopes are those of short-run changes
+    autocorrelated_along: str | None = None  # the column that orders their rows
+    # In a series, the predictors whose slopes are those of short-run changes.
+    rests_on_changes: tuple[str, ...] = ()
     pile_up: PileUp | None = None
     # The largest fitted count, if the fitted counts far exceed the observed ones.
     overshoot: float | None = None

@@ -182,7 +182,8 @@ def _without(
 ) -> Refit:
     """`removed` are rows or, where influence is by unit or `cluster` is given, units.
 
-    Two outliers side by side hide each other. With `unmask`, rows that become influential are left out too.
+    Two outliers side by side hide each other. With `unmask`, rows that become influential are left out too, unless
+    a conclusion has changed already.
     """
     assert model.fit.influence
     data, grouping = model.fit.data, cluster or model.fit.influence.grouping
@@ -191,10 +192,14 @@ def _without(
     kept = np.flatnonzero(~np.isin(units, removed))
     refit = Refit(len(kept), (), None, ())
     if refitted := on_fewer_rows(run, model, kept):
-        if unmask and not grouping and len(masked := removable(refitted, influential(refitted))):
-            return _without(run, model, np.union1d(removed, kept[masked]), reported)
         with suppress(Inestimable, InputError):
             refit = compared(refitted, reported)
+        if (
+            unmask
+            and not (grouping or refit.changed)
+            and len(masked := removable(refitted, influential(refitted)))
+        ):
+            return _without(run, model, np.union1d(removed, kept[masked]), reported)
     if grouping:
         return replace(refit, units_removed={grouping: len(removed)})
     return replace(refit, cases_removed=tuple(model.input.cases[removed].tolist()))

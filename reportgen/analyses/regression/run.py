@@ -110,7 +110,7 @@ def _has_criteria(model: FittedModel, group: list[ModelInput]) -> bool:
 
 def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) -> ModelResult:
     plan, found = model.input.plan, effects.effects_of(model)
-    series, lag = autocorrelation_within(run, model)
+    series, along, lag = autocorrelation_within(run, model)
     result = replace(
         means.with_means(model, summarise(model)),
         rows_lost=int(usable_rows(run.dataset, plan).sum()) - model.design.n,
@@ -121,6 +121,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         category_curves=dict(category_curves(model)),
         autocorrelation=lag,
         autocorrelated_within=series,
+        autocorrelated_along=along,
         pile_up=pile_up(model),
         overshoot=overshoot(model),
         unequal_slopes=dict(unequal_slopes(run, model)),

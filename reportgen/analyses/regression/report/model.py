@@ -25,6 +25,7 @@ _FOLDS = {1: "10% increase", 2: "doubling", 10: "tenfold increase"}
 _FOLD_BASES = {"doubling": "log2", "tenfold increase": "log10"}
 _RANDOM_WALK = 0.9995  # an autocorrelation
 _TIME = re.compile("year|month|week|day|hour|minute|second|night|time")
+_HIGHEST_POWER = 10
 _READABLE = 0.01  # of a coefficient
 METHOD_NAMES = {
     "wald": "Wald ",
@@ -294,15 +295,17 @@ class Model:
     def divisor(self, term: Term) -> int:
         """Of a power in a table, so that its tiny coefficient does not set the decimals of the others."""
         part = max(term.parts, key=lambda each: each.power)
-        term = Term((part,))  # its products share it, so that their rows can be added
         if part.power == 1 or part.transform or self._step_of(part) != 1:
             return 1
         results = self.context.results.models.values()  # models that share a table share its lines
+        # So do a number's powers, and their products, whose rows readers add.
+        keys = [replace(part, power=power).key for power in range(2, _HIGHEST_POWER)]
         found = [
-            own[term.key]
+            own[key]
             for each in results
             for own in (each.coefficients, *each.equations.values())
-            if term.key in own
+            for key in keys
+            if key in own
         ]
         if all(max(abs(each.estimate), each.se) >= _READABLE for each in found):
             return 1
@@ -326,15 +329,7 @@ class Model:
                 return _replaced(name, f"{squared[0].transform}(", f"{base}(")
             return run(name, f" (step: {' × '.join(dict.fromkeys(steps))})")
         if any(part.power > 1 for part in term.parts):
-            for part in term.parts:
-                own = Term((part,))
-                if (step := self.table_step(own) ** (1 / part.power)) != 1:
-                    name = _replaced(
-                        name,
-                        self.part_name(part)[0],
-                        f"({self._transformed_label(part)} / {numbers.as_typed(round(step, 10))})",
-                    )
-            return name
+            return self.rescaled_name(term, name)
         stepped = [part for part in term.parts if self._step_of(part) != 1]
         first, count = stepped[0].variable, sum(not self.variable(name).levels for name in term.variables)
         of = (
@@ -343,6 +338,18 @@ class Model:
             else f" of {self.variable(first).label}"
         )
         return run(name, f" (per {' × '.join(map(self._step_name, stepped))}{of})")
+
+    def rescaled_name(self, term: Term, name: Inlines) -> Inlines:
+        """A term with a power has each of its numbers divided by its step: (age / 10)²."""
+        has_power = any(part.power > 1 for part in term.parts) and not self.is_told_per_doubling(term)
+        for part in term.parts if has_power else ():
+            if (step := round(self.table_step(Term((part,))) ** (1 / part.power), 10)) != 1:
+                name = _replaced(
+                    name,
+                    self.part_name(part)[0],
+                    f"({self._transformed_label(part)} / {numbers.as_typed(step)})",
+                )
+        return name
 
     def _step_name(self, part: Part) -> str:
         step = self._step_of(part)

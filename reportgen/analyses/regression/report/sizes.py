@@ -82,6 +82,7 @@ def printed_ratio(model: Model, found: Coefficient, least: int | None = None) ->
     ratio = found.ratio
     assert ratio
     limits = None if ratio.low is None or ratio.high is None else (ratio.low, ratio.high)
+    least = max(least or 0, numbers.decimals_for(min(ratio.estimate, 1), model.notation.decimals, digits=2))
     return model.notation.estimate(ratio.estimate, limits, null=1, least=least)
 
 
@@ -208,9 +209,7 @@ def stated(
     is_long = len(wording.difference("", model.context.unit(model.outcome.id)).split()) > 2
     notation, size = model.notation, Size(model, found, has_unit=long_unit or not is_long)
     if not model.is_measure:
-        text = printed_ratio(
-            model, found, numbers.decimals_for(math.exp(min(found.estimate, 0)), notation.decimals, digits=2)
-        )
+        text = printed_ratio(model, found)
         estimate = run(qualifier, equals(model.ratio_symbol, text.value))
     elif symbol and not found.ratio:
         text = printed(model, found)

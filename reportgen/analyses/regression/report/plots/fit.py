@@ -39,10 +39,11 @@ def main_figure(group: Group) -> Illustration | None:
         return None
     if any(model.spec.case_control for model in models):
         drawn = models if group.tie == "levels" else group.described[-1:]
-        is_curved = any(model.is_curved(name) for model in drawn for name in focal)
+        # One estimate for each predictor would hide a curve or an interaction.
+        varies = any(model.is_curved(name) or model.result.breakdowns for model in drawn for name in focal)
         return (
             None
-            if is_curved or group.tie == "outcomes" or len(drawn) > _MOST_SERIES
+            if varies or group.tie == "outcomes" or len(drawn) > _MOST_SERIES
             else estimates_figure(drawn)
         )
     if group.tie == "steps":

@@ -125,7 +125,7 @@ def _term_entries(
     if not is_factor:
         yield (key,), Line(model.tabulated_name(term, model.term_name(term)), whole)
         yield from (
-            ((key, *_levels(column)), Line(model.column_name(column), own, 1))
+            ((key, *_levels(column)), Line(model.rescaled_name(term, model.column_name(column)), own, 1))
             for column, own in cells.items()
         )
         return
@@ -160,7 +160,9 @@ def _count(block: Block, levels: Mapping[str, Level]) -> str:
     """Of the rows that a ratio applies to: for a factor in an interaction, the cell at the other's reference."""
     model = block.model
     crossed = [
-        key for key in model.result.cell_means if set(levels) <= set(key.split(",")) and not block.is_crude
+        key
+        for key in model.result.groups
+        if "," in key and set(levels) <= set(key.split(",")) and not block.is_crude
     ]
     terms = (term for term in model.design.formula.terms if set(levels) <= set(term.variables))
     factors = {name for term in terms for name in term.variables if model.variable(name).levels}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text.changes import changes_under
+from reportgen.analyses.regression.report.text.checks import telling
 from reportgen.analyses.regression.results import Effect
 from reportgen.apa import numbers
 from reportgen.apa.level_names import directed_label
@@ -39,7 +40,7 @@ def _effect_lines(model: Model, decimals: int, indent: int) -> Iterator[Line[_Ce
             return "", "", p
         return numbers.telling(found.estimate, decimals), numbers.telling(found.se, decimals), p
 
-    fits = {"": model.result.effects} | {name: each.effects for name, each in model.result.robustness.items()}
+    fits = {"": model.result.effects} | {name: each.effects for name, each in telling(model).items()}
     for key, term in model.outline.effect_terms.items():
         if term.is_main and key in model.outline.focal_terms and key not in model.reported_terms:
             continue  # the average of a rise and a fall
@@ -57,7 +58,7 @@ def _effect_lines(model: Model, decimals: int, indent: int) -> Iterator[Line[_Ce
 
 def _follow_up_lines(model: Model, indent: int) -> Iterator[Line[_Cells]]:
     lines: dict[Inlines, _Cells] = {}
-    for remedy in model.result.robustness:
+    for remedy in telling(model):
         for each in (each for each in changes_under(model, remedy) if each.subject != "effect"):
             own = lines.setdefault(each.name, {})
             for name, p in (("", each.p_before), (remedy, each.p_after)):
@@ -68,10 +69,10 @@ def _follow_up_lines(model: Model, indent: int) -> Iterator[Line[_Cells]]:
 
 
 def robustness_table(models: list[Model]) -> Table | None:
-    models = [model for model in models if model.result.robustness]
+    models = [model for model in models if telling(model)]
     if not models:
         return None
-    remedies = list(dict.fromkeys(name for model in models for name in model.result.robustness))
+    remedies = list(dict.fromkeys(name for model in models for name in telling(model)))
     singles = [
         (model, one)
         for model in models
@@ -130,11 +131,11 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
         )
     if "without_outliers" in remedies:
         yield fill("An outlier has a residual that is significant at .05 after Bonferroni’s correction.")
-    if any(len(model.result.robustness) < len(remedies) for model in models):
+    if any(len(telling(model)) < len(remedies) for model in models):
         yield "Cells are empty where a check does not apply."
     removals: dict[tuple[str, tuple[int, ...]], list[Model]] = {}
     for model in models:
-        for name, refit in model.result.robustness.items():
+        for name, refit in telling(model).items():
             if refit.cases_removed:
                 removals.setdefault((name, refit.cases_removed), []).append(model)
             if refit.effects is None:

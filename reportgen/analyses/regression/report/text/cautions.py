@@ -119,7 +119,14 @@ def cautions(group: Group) -> Iterator[Sentence]:
         lag = model.notation.bounded(max(each.result.autocorrelation or 0 for each in serial))
         grouping = serial[0].result.autocorrelated_within
         within = serial[0].units(grouping).plural if grouping else _groups_of(serial[0])
-        yield Sentence("cautions.autocorrelation", units=within, lag=lag, several=len(group.described) > 1)
+        along = group.context.dataset.variables.get(serial[0].result.autocorrelated_along or "")
+        yield Sentence(
+            "cautions.autocorrelation",
+            along=along and wording.in_sentence(along.label),
+            units=within,
+            lag=lag,
+            several=len(group.described) > 1,
+        )
     has_few = any(notice.code == "few-clusters" for notice in model.notices)
     if model.spec.cluster and not has_few and (share := model.arrays.largest_cluster) > _DOMINANT:
         unit, rows = model.units(model.spec.cluster).singular, group.context.row.plural

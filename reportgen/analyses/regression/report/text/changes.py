@@ -21,7 +21,7 @@ from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
-_SUGGESTIVE, _SUGGESTIVE_ALONE = 1.65, 0.5  # standard errors
+_SUGGESTIVE = 1.65  # standard errors
 _BLURRED = 2  # as a ratio of standard errors
 
 
@@ -128,7 +128,7 @@ def _of_groups(model: Model, term: Term, before: Effect, after: Effect) -> Itera
         yield Change(
             "effect",
             fill("difference between {} and {}", *(comparing.groups(model, name, [key]) for key in pair)),
-            "widened" if new.estimate > old.estimate else "narrowed" if new.estimate > 0 else "flipped",
+            "widened" if (left := new.estimate / old.estimate) > 1 else "narrowed" if left > 0 else "flipped",
             None,
             None,
             shifts.beside_reported(model, term, old, new),
@@ -156,8 +156,8 @@ def _shift(model: Model, refit: Refit, key: str, old: Coefficient, new: Coeffici
     kind = shifts.kind_of_shift(old.estimate, new.estimate, sizes.is_directed(model, new))
     if not _is_finding(model, key):
         # An estimate that falls short of significance may still look large.
-        errors = _SUGGESTIVE if len(model.reported_terms) > 1 else _SUGGESTIVE_ALONE
-        return kind if abs(old.estimate) > errors * old.se and shifts.shrinks_by(0.5, old, new) else None
+        looks_large = abs(old.estimate) > _SUGGESTIVE * old.se and refit.n < model.result.n
+        return kind if looks_large and shifts.shrinks_by(0.5, old, new) else None
     # Silence would seem to confirm what another check gained.
     is_disputed = not sizes.is_directed(model, old) and shifts.shrinks_by(0.25, old, new)
     if is_disputed or shifts.is_far(old, new):

@@ -7,6 +7,7 @@ from reportgen.analyses.regression.results import Refit
 from reportgen.apa import numbers, wording
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Count
 
 _FEWEST_GROUPS = 20
 _MANY_TRIALS = 0.1
@@ -36,9 +37,7 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
         "cautions.refit",
         remedy=name,
         row=model.context.row.singular,
-        rows=f"the {Noun(f'most influential {model.context.row.singular}').counted(count)}"
-        if (count := len(refit.cases_removed)) > 1
-        else "",
+        masked=Count(len(refit.cases_removed) - 1) if len(refit.cases_removed) > 1 else None,
         slopes=slopes,
         elsewhere=any(
             set(term.variables) <= set(refit.slopes_added)
@@ -57,9 +56,17 @@ def _share_of_trials(model: Model, refit: Refit) -> str:
     return f"{numbers.share(share)} of the {model.trials_noun}" if share > _MANY_TRIALS else ""
 
 
+def telling(model: Model) -> dict[str, Refit]:
+    """That an ordinary row cannot be left out shows only that some cell has one case, which the notices cover."""
+    refits = model.result.robustness.items()
+    return {
+        name: each for name, each in refits if each.effects is not None or name != "without_most_influential"
+    }
+
+
 def checks_of(model: Model) -> dict[str, Refit]:
     """A few rows of trials are too few for HC3 errors, and each is much of the sample."""
-    checks = model.result.robustness
+    checks = telling(model)
     if model.spec.trials and model.result.n < _FEWEST_GROUPS:
         return {
             name: each for name, each in checks.items() if name not in ("without_most_influential", "hc3")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
+from reportgen.analyses.descriptives.labels import noun_for
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice
@@ -57,7 +58,10 @@ def two_groups(
     model, variable = voice.model, voice.model.variable(name)
     first, second = (model.level(name, key) for key in pair)
     directed, places = sizes.is_directed(model, found), group_names.in_groups(variable, first, second)
-    names = group_names.pair_names(variable, first, second, model.context.row.plural)
+    rows = noun_for(
+        model.context, model.context.described[name].per
+    )  # patients have a drug, not their visits
+    names = group_names.pair_names(variable, first, second, rows.plural)
     means = [() if within is None else voice.mean(name, key, within) for key in pair]
     return difference(directed, found, places if directed else names, statistics, means)
 

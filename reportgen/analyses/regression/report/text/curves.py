@@ -1,7 +1,7 @@
 """A curve: its shape in words, its slope along a few stretches, and where it turns."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import conditions, sizes
@@ -15,7 +15,7 @@ from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
-_MOST_GROUPS = 4
+_MOST_GROUPS, _MOST_SLOPES = 4, 6
 _LONG_REACH = 0.2  # of the range
 _RARE = 0.02  # a probability
 _SHORT_STEP = 3  # words; a longer one is given once
@@ -131,14 +131,17 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
             exceptions.append(f"{conditions.stretch(model, probe)} {group}")
     # Percentages of a percentage would be a thicket, which the table keeps apart.
     is_thicket = model.log_outcome and model.variable(name).unit == "%"
-    if 0 < len(points) <= _MOST_GROUPS and not is_thicket:
+    if 0 < len(breakdown.probes) <= _MOST_SLOPES and not is_thicket:
         step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
         yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
         yield voice.say("curves.significant_slopes", exceptions=exceptions, total=len(breakdown.probes))
+    elif len(points) <= _MOST_GROUPS and not breakdown.group_turns:
+        yield _group_shapes(voice, breakdown)
     if len(points) <= _MOST_GROUPS:
         yield from _group_turns(voice, breakdown)
-    if breakdown.group_crossings:
-        yield voice.say("curves.crossings", at=[_at(model, name, each) for each in breakdown.group_crossings])
+    is_misfitted = any(each.code == "nonlinearity" and name in each.variables for each in model.notices)
+    if breakdown.crossing is not None and not is_misfitted:
+        yield voice.say("curves.crossing", at=_at(model, name, breakdown.crossing))
     yield from _unconfirmed(voice, breakdown)
 
 
@@ -181,6 +184,18 @@ def of_categories(voice: Voice, key: str) -> Iterator[Sentence]:
     first, *_, last = next(iter(curves.values()))
     span = conditions.span(model, name, first.at, last.at, named=True)
     yield voice.say("curves.courses", span=span, courses=courses)
+
+
+def _group_shapes(voice: Voice, breakdown: Breakdown) -> Sentence:
+    """The directions of each group's significant stretches. Groups with the same course share a clause."""
+    model, signs, alike = voice.model, dict[str, list[int]](), dict[tuple[int, ...], list[str]]()
+    for probe in breakdown.probes:
+        sign = 0 if probe.unconfirmed else sizes.sign(model, probe.effect)
+        signs.setdefault(conditions.group_of(model, probe), []).append(sign)
+    for group, own in signs.items():
+        alike.setdefault(tuple(sign for sign, _ in groupby(own)), []).append(group)
+    shapes = [{"signs": list(course), "groups": groups} for course, groups in alike.items()]
+    return voice.say("curves.group_shapes", shapes=shapes)
 
 
 def _group_turns(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:

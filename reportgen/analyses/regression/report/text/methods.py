@@ -151,8 +151,12 @@ def _stretches(described: list[Model]) -> Iterator[Sentence]:
     for model in described:
         for found in (each for each in model.result.breakdowns if each.is_curve):
             values = model.arrays.values(found.of)
-            if (found.probes[0].values[found.of], found.probes[-1].until) != (values.min(), values.max()):
-                yield Sentence("methods.stretches")
+            is_trimmed = (found.probes[0].values[found.of], found.probes[-1].until) != (
+                values.min(),
+                values.max(),
+            )
+            if is_trimmed:
+                yield Sentence("methods.stretches", of_groups=found.is_curves_by_group)
                 return
 
 

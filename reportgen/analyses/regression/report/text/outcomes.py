@@ -30,7 +30,7 @@ def overall(group: Group) -> Iterator[Sentence]:
     for model in group.models:
         alike.setdefault(sizes.sign(model, focal_effect(model)), []).append(model)
     for sign, models in sorted(alike.items(), key=lambda entry: not entry[0]):
-        if len(models) == 1 or len(group.models) == 2:
+        if len(models) == 1 or (len(models) == 2 and (sign or len(group.models) == 2)):
             yield from map(_in_full, models)
             continue
         groups = []

@@ -110,7 +110,6 @@ class _Checked:
                     "cautions.failed",
                     remedy=self.words(name),
                     model=subject,
-                    fewer_rows=refit.n < self.model.result.n,
                 )
         verdicts: dict[tuple[Inlines, str, int], list[Sentence]] = {}
         for name, found in self.changes.items():

@@ -42,7 +42,7 @@ _MOST_CATEGORIES = 6  # in a table of probabilities that is not asked for
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
     "contrast_table": ("pairs", "pair_count", "few_pairs", "all_pairs", "probes", "within_levels"),
-    "slope_table": ("term", "dependence", "group_slopes", "group_turns"),
+    "slope_table": ("term", "dependence", "group_slopes", "group_turns", "differ"),
     "means_table": ("term", "omnibus", "claims"),
 }
 

@@ -33,13 +33,16 @@ def shrinks_by(share: float, before: Coefficient, after: Coefficient) -> bool:
 
 
 def moved_pair(model: Model, name: str, before: Effect, after: Effect) -> tuple[str, str] | None:
-    """The higher and the lower of the two groups whose gap moves most, if by half the range of all."""
+    """Two groups that lie far apart and whose gap moves by half the range of all; the later level comes first."""
     old, new = (_levels(model, name, each) for each in (before, after))
     moves = {key: new[key] - old[key] for key in old}
     one, other = (end(moves, key=moves.__getitem__) for end in (max, min))
-    if moves[one] - moves[other] <= _HALF * (max(old.values()) - min(old.values())) or old[one] == old[other]:
+    if min(moves[one] - moves[other], abs(old[one] - old[other])) <= _HALF * (
+        max(old.values()) - min(old.values())
+    ):
         return None
-    return (one, other) if old[one] > old[other] else (other, one)
+    order = [model.design.reference(name).key, *(level.key for level in model.variable(name).levels)]
+    return (one, other) if order.index(one) > order.index(other) else (other, one)
 
 
 def _levels(model: Model, name: str, effect: Effect) -> dict[str, float]:
