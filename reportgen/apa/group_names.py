@@ -293,4 +293,8 @@ def needs_naming(variable: Variable, others: Iterable[Variable]) -> bool:
             return {"years"}
         return {group_name(factor, level) for level in factor.levels}
 
-    return any(not _frame(variable).is_telling or names(variable) & names(other) for other in others)
+    # Of two groups, one with a name of its own is enough.
+    least = 2 if len(variable.levels) == 2 and not level_names.are_years(variable) else 1
+    return any(
+        not _frame(variable).is_telling or len(names(variable) & names(other)) >= least for other in others
+    )

@@ -79,6 +79,11 @@ def share(value: float) -> str:
     return "more than 99.9%" if 0.9995 <= value < 1 else f"{fixed(100 * value, 1)}%"
 
 
+def rate(value: float) -> str:
+    """As `share`, with two digits for a rare event."""
+    return f"{fixed(100 * value, decimals_for(100 * value, 1))}%" if 0 < value < 0.01 else share(value)
+
+
 def decimals_for(size: float, least: int, digits: int = 2) -> int:
     """Enough decimals to show this many significant digits of a quantity."""
     if not size or not math.isfinite(size):

@@ -25,6 +25,7 @@ _MOST_CALIBRATED = 8
 
 class Multinomial(CategoriesFamily):
     name = "multinomial"
+    options = CategoriesFamily.options | {"case_control"}
     separation = "for some values, a category never occurs"
     vocabulary = Vocabulary(
         adjective="multinomial logistic",

@@ -13,6 +13,7 @@ from reportgen.stats.results import Test
 from reportgen.support.arrays import Floats, Ints
 
 SHAPIRO_MOST = 5000
+_LEADING = 3  # candidates for a curve that are tested
 LEAST_SHARE = 0.01  # of the residual variation, for a curve
 
 
@@ -72,29 +73,41 @@ class Curvature:
 def strongest_curvature(
     fit: MeanFit, candidates: Iterable[Floats], clusters: Ints | None
 ) -> Curvature | None:
-    """The added column that would explain most of the residuals.
-
-    Its p value is the larger of the usual and a sandwich one, so that neither unequal spread nor the luck of a few
-    clusters passes for a curve.
-    """
-    df, residuals, columns = fit.residual_df - 1, fit.pearson_residuals, fit.basis.columns
-    if df < 1:
+    """Of the added columns that would explain most of the residuals, the one with the most evidence."""
+    residuals, columns, weights, scores = fit.pearson_residuals, fit.basis.columns, fit.weights, fit.scores
+    if fit.residual_df < 2:
         return None
-    weights = fit.weights
     total, tried = float(residuals @ residuals), 0
-    best_share, best_index, best = 0.0, 0, residuals
-    scores = fit.scores
+    leading: list[tuple[float, int, Floats]] = []
     for index, candidate in enumerate(candidates):
         weighted = candidate * weights
         overlap, length = weighted @ columns, float(weighted @ candidate)
         new = length - overlap @ fit.unscaled_covariance @ overlap
         if new > 1e-9 * length:
             tried += 1
-            if (share := float((candidate @ scores) ** 2 / (new * total))) > best_share:
-                best_share, best_index, best = share, index, candidate
-    if not best_share:
-        return None
-    added = np.sqrt(weights) * (best - columns @ (fit.unscaled_covariance @ ((best * weights) @ columns)))
+            leading.append((float((candidate @ scores) ** 2 / (new * total)), index, candidate))
+            leading = sorted(leading, key=lambda each: -each[0])[:_LEADING]
+    # A high power can owe its share to a row or two, and would then hide a clear curve.
+    found = [
+        Curvature(index, share, min(1.0, tried * _p_of_added(fit, column, clusters)))
+        for share, index, column in leading
+        if share > leading[0][0] / 2
+    ]
+    return min(found, key=lambda each: each.p, default=None)
+
+
+def _p_of_added(fit: MeanFit, column: Floats, clusters: Ints | None) -> float:
+    """The larger of the usual p value and a sandwich one.
+
+    So neither unequal spread nor the luck of a few clusters passes for a curve.
+    """
+    df, residuals, columns, weights = (
+        fit.residual_df - 1,
+        fit.pearson_residuals,
+        fit.basis.columns,
+        fit.weights,
+    )
+    added = np.sqrt(weights) * (column - columns @ (fit.unscaled_covariance @ ((column * weights) @ columns)))
     pull = float(added @ residuals)
     rest = residuals - added * pull / (added @ added)
     variance = max(
@@ -105,7 +118,7 @@ def strongest_curvature(
         kept = np.maximum(1 - np.bincount(clusters, added**2) / (added @ added), 1e-10)
         sums = np.bincount(clusters, added * rest) / kept
         variance, df = max(variance, float(sums @ sums)), min(df, len(np.unique(clusters)) - 1)
-    return Curvature(best_index, best_share, min(1.0, tried * t_test(pull / math.sqrt(variance), df).p))
+    return t_test(pull / math.sqrt(variance), df).p
 
 
 def most_evident(tried: Iterable[Curvature | None]) -> Curvature | None:

@@ -80,7 +80,7 @@ def test_no_pronoun_follows_a_sentence_about_one_category():
 def test_a_difference_that_is_not_significant_is_not_called_reversed():
     jobs = dataset("prestige").dropna()
     text = text_of(jobs, models={"m": {"formula": "prestige ~ income * type + education", "focus": ["type"]}})
-    assert "Without adjustment for the other predictors" in text
+    assert "By contrast, without adjustment" in text
     assert "reversed" not in text
 
 
@@ -160,7 +160,7 @@ def test_residuals_that_carry_over_within_units_get_a_caution(carry_over):
         {"firm": firm, "year": 2000 + year, "x": random.normal(size=300), "y": errors.ravel()}
     )
     text = text_of(frame.sample(frac=1, random_state=1), models={"m": "y ~ x + (1 | firm)"})
-    assert ("Within firms, successive residuals were correlated" in text) == bool(carry_over)
+    assert ("Within firms, the residuals at successive times were correlated" in text) == bool(carry_over)
 
 
 def test_a_mediator_that_nearly_repeats_the_predictor_gets_a_caution():

@@ -26,7 +26,7 @@ def test_a_group_that_moves_far_is_named_whatever_the_reference(reference):
     frame = {"g": np.repeat(list("abc"), [20, 20, 4]), "y": y}
     variables = {"g": {"reference": reference}}
     text = text_of(frame, variables=variables, standard_errors="classical", models={"m": "y ~ g"})
-    assert "narrowed without" in text
+    assert "narrowed, Mdiff" in text
     assert f"{y[40:].mean() - y[:20].mean():.2f}" in text.partition("originally")[2] or (
         f"{y[40:].mean() - y[20:40].mean():.2f}" in text.partition("originally")[2]
     )

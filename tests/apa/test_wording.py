@@ -186,7 +186,8 @@ def test_simple_slopes_without_an_interaction_say_so(trial):
 def test_groups_compared_where_one_has_no_data_say_so(trial):
     apart = trial[(trial.arm == "control") | (trial.age < 36)]
     text = text_of(apart, "score ~ age * arm", simple_slopes=[{"of": "arm", "by": "age"}])
-    assert re.search(r"\b35\b.*extrapolations", text)
+    assert "at high values (35)" in text
+    assert "within the range that both compared groups cover" in text
 
 
 def test_a_factor_within_participants_has_conditions(trial):

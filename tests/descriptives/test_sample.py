@@ -123,7 +123,7 @@ def test_a_difference_on_what_most_of_the_lost_lack_says_how_many_had_it():
     births.loc[:49, "bwt"] = births.loc[177:, "lwt"] = np.nan
     spec = {"models": {"m": "bwt ~ age + lwt"}}
     lost, kept = births.bwt[177:].mean(), births.bwt[50:177].mean()
-    assert f"{lost:,.2f} vs. {kept:,.2f}; known for only 12 of them" in text_of(births, **spec)
+    assert f"{lost:,.2f} vs. {kept:,.2f}; known for 12 of them" in text_of(births, **spec)
     assert f"including incomplete records, age averaged {births.age.mean():.2f}" in text_of(births, **spec)
 
 

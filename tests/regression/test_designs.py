@@ -90,7 +90,7 @@ def test_only_the_group_that_lies_apart_is_said_to_be_extrapolated():
     random, g = np.random.default_rng(6), np.repeat(["ash", "elm", "oak"], [60, 60, 15])
     x = np.where(g == "oak", 1, 5) * random.uniform(1, 9, 135)
     frame = {"g": g, "x": x, "y": x + random.normal(size=135)}
-    assert "In the oak group, x was rarely if ever above the mean of the whole sample, so" in text_of(
+    assert "In the oak group, x was never above the mean of the whole sample, so" in text_of(
         frame, models={"m": "y ~ g + x"}
     )
 

@@ -71,7 +71,7 @@ def test_two_series_in_one_file_get_a_caution():
     steps = np.random.default_rng(4).normal(size=(2, 40))
     frame = {"g": ["a"] * 40 + ["b"] * 40, "year": [*range(1980, 2020)] * 2}
     spec = {"models": {"m": "y ~ year + g"}}
-    assert "successive residuals were correlated" in text_of(frame | {"y": steps.cumsum(1).ravel()}, **spec)
+    assert "the residuals at successive" in text_of(frame | {"y": steps.cumsum(1).ravel()}, **spec)
     assert "successive" not in text_of(frame | {"y": steps.ravel()}, **spec)
 
 
@@ -191,7 +191,7 @@ def test_crossed_years_do_not_hide_autocorrelation_within_firms():
     y = random.normal(size=(15, 20)).cumsum(1).ravel() + random.normal(size=20)[year]
     frame = {"firm": firm, "year": year + 1990, "x": random.normal(size=300), "y": y}
     text = text_of(frame, models={"m": "y ~ x + (1 | year) + (1 | firm)"})
-    assert "Within firms, successive residuals were correlated" in text
+    assert "Within firms, the residuals at successive times were correlated" in text
 
 
 def test_two_trends_are_not_collinear_in_their_changes():

@@ -17,7 +17,7 @@ _CLEAR = 0.05  # of a category's highest probability; a smaller turn is not told
 def category_curves(model: FittedModel) -> Iterator[tuple[str, dict[str, tuple[Waypoint, ...]]]]:
     """The odds of one category against another do not show whether either becomes more common."""
     curved = (part.variable for part in model.design.formula.parts if part.power > 1)
-    for name in dict.fromkeys(curved if model.categories else ()):
+    for name in dict.fromkeys(curved if model.categories and not model.input.plan.spec.case_control else ()):
         grid = np.linspace(*bulk_of(model, name), _GRID)
         along = _probabilities(model, name, grid).T
         categories = enumerate(model.fit.data.categories)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -78,28 +79,29 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
 
 
 def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:
-    """The unadjusted effects that give no hint of a significant adjusted one."""
-    outline, found = model.outline, dict[str, Effect]()
-    if (
-        len(model.design.formula.predictors) < 2
-        or model.categories
-        or outline.is_experiment
-        or model.fit.data.random
-    ):
-        return found
-    for name in (
-        name for name in outline.focus if name in effects and model.is_significant(effects[name].test)
-    ):
-        is_plain = all(term.is_main for term in model.design.formula.terms if name in term.variables)
-        if is_plain and all(abs(_raw_z(model, name, level)) < _HINT for level in effects[name].contrasts):
-            with suppress(InputError):
-                unadjusted = effect(_alone(run, model, name), outline.effect_terms[name], {})
-                if (
-                    not model.is_significant(unadjusted.test)
-                    and _extent(unadjusted) < _extent(effects[name]) / 2
-                ):
-                    found[name] = unadjusted
-    return found
+    """If a finding is absent without adjustment, the unadjusted effects of all plain predictors."""
+    outline, terms = model.outline, model.design.formula.terms
+    if len(terms) < 2 or model.categories or outline.is_experiment or model.fit.data.random:
+        return {}
+    plain = [name for name in outline.focus if all(term.is_main for term in terms if name in term.variables)]
+
+    @cache
+    def unadjusted(name: str) -> Effect:
+        return effect(_alone(run, model, name), outline.effect_terms[name], {})
+
+    def emerges(name: str) -> bool:
+        adjusted = effects[name]
+        if not model.is_significant(adjusted.test) or any(
+            abs(_raw_z(model, name, level)) > _HINT for level in adjusted.contrasts
+        ):
+            return False
+        test, is_small = unadjusted(name).test, _extent(unadjusted(name)) < _extent(adjusted) / 2
+        return is_small and test is not None and test.p > 2 * (1 - model.inference.level)
+
+    try:
+        return {name: unadjusted(name) for name in plain} if any(map(emerges, plain)) else {}
+    except InputError:
+        return {}
 
 
 def _extent(found: Effect) -> float:

@@ -202,6 +202,8 @@ def bulk_of(model: FittedModel, name: str) -> tuple[float, float]:
 def _knots(model: FittedModel, name: str, power: int) -> list[float]:
     """Round or observed values that cut the bulk of the data, or of the trials, into as many stretches as the power."""
     values, trials = model.design.variables[name].values, model.fit.data.trials
+    if trials is not None:  # rare events can lie mostly where trials are few
+        trials = trials / trials.sum() + model.fit.data.y / model.fit.data.y.sum()
     shares = np.linspace(_END, 1 - _END, min(power, 3) + 1)
     knots = np.unique(np.quantile(values, shares, method="inverted_cdf", weights=trials))
     if len(knots) < 3:  # most rows share one value

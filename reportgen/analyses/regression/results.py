@@ -282,7 +282,7 @@ class ModelResult:
     # By predictor, of its slope and powers together; by product, of those of all these with a moderator.
     curve_tests: dict[str, Test] = field(default_factory=dict)
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
-    emerging: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with no hint of a finding
+    emerging: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects, if they lack a finding
     autocorrelation: float | None = None  # of the residuals within units or groups, if it is clear
     autocorrelated_within: str | None = None  # the grouping of those units
     autocorrelated_along: str | None = None  # the column that orders their rows

@@ -36,8 +36,10 @@ def measures(model: Model) -> dict[str, Statistic]:
 
 
 def headline_measures(model: Model) -> dict[str, FitMeasure]:
+    # A share of the variation of single trials is tiny however closely the rows are fitted.
+    is_pooled = model.result.trials and not model.result.random
     return {
         each.key: each
         for each in model.outline.vocabulary.measures
-        if each.headline and measure_value(model, each)
+        if each.headline and measure_value(model, each) and (each.of_errors or not is_pooled)
     }

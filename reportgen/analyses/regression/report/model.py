@@ -324,9 +324,10 @@ class Model:
         if self.is_told_per_doubling(term):
             steps = [self._step_name(part) for part in term.parts if not self.variable(part.variable).levels]
             base = _FOLD_BASES.get(steps[0]) if len(set(steps)) == 1 else None
-            squared = [part for part in term.parts if part.power > 1 and part.transform]
-            if base and squared:  # a squared step is hard to picture
-                return _replaced(name, f"{squared[0].transform}(", f"{base}(")
+            if base:  # the coefficient is that of this logarithm
+                for part in (part for part in term.parts if part.transform):
+                    name = _replaced(name, f"{part.transform}(", f"{base}(")
+                return name
             return run(name, f" (step: {' × '.join(dict.fromkeys(steps))})")
         if any(part.power > 1 for part in term.parts):
             return self.rescaled_name(term, name)

@@ -37,13 +37,19 @@ def main_figure(group: Group) -> Illustration | None:
     focal = {name for model in models for name in model.outline.focus}
     if not models:
         return None
+    if any(model.is_random_walk for model in models):  # its fitted values mean nothing
+        return (
+            estimates_figure(models)
+            if group.tie == "alone" and len(focal) > 1 and not models[0].result.breakdowns
+            else None
+        )
     if any(model.spec.case_control for model in models):
         drawn = models if group.tie == "levels" else group.described[-1:]
         # One estimate for each predictor would hide a curve or an interaction.
         varies = any(model.is_curved(name) or model.result.breakdowns for model in drawn for name in focal)
         return (
             None
-            if varies or group.tie == "outcomes" or len(drawn) > _MOST_SERIES
+            if varies or group.tie == "outcomes" or group.first.result.equations or len(drawn) > _MOST_SERIES
             else estimates_figure(drawn)
         )
     if group.tie == "steps":

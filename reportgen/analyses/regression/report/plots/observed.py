@@ -80,7 +80,7 @@ def data_layers(
         return [make(x, y + lift(model), series, faint or bool(levels) or len(x) > figure_parts.CROWDED)]
     scale = model.design.bases(shown[0])[0] if _has_straight_traces(model, shown[0]) else None
     outcome = model.design.formula.outcome
-    layer = _unit_means(x, transformed(outcome, y), units[rows], series, scale)
+    layer = _unit_means(x, transformed(outcome, y), units[rows], series, scale, _has_gaps(model, shown[0]))
     y = untransformed(outcome, layer.y)
     if model.outline.outcome_kind != "measure":  # a straight line can leave the possible range
         y = np.clip(y, 0, 1 if model.outline.vocabulary.is_probability else None)
@@ -111,6 +111,14 @@ def _has_straight_traces(model: Model, name: str) -> bool:
     return not (model.variable(name).levels or model.is_curved(name)) and _scribbles(model, name)
 
 
+def _has_gaps(model: Model, name: str) -> bool:
+    """Whether units lack so many of a factor's levels that their lines would cross levels that they never had."""
+    levels, units = len(model.variable(name).levels), model.arrays.units
+    assert units is not None
+    cells = np.unique([units, model.arrays.values(name)], axis=1).shape[1]
+    return levels > 2 and bool(cells < _EVEN * levels * len(np.unique(units)))
+
+
 def _scribbles(model: Model, name: str) -> bool:
     """A unit's line does, through many values or through means of unequal numbers of rows."""
     values, units = model.arrays.values(name), model.arrays.units
@@ -120,7 +128,9 @@ def _scribbles(model: Model, name: str) -> bool:
     return len(np.unique(values)) > _MOST_JOINED or not is_even
 
 
-def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, scale: Part | None) -> Points | Traces:
+def _unit_means(
+    x: Floats, y: Floats, units: Ints, series: int | None, scale: Part | None, has_gaps: bool
+) -> Points | Traces:
     """Each unit's means, joined into a line if it has several; with `scale`, each unit's own straight line on it."""
     values, positions = np.unique(x, return_inverse=True)
     cells, members = np.unique(units * len(values) + positions, return_inverse=True)
@@ -130,7 +140,7 @@ def _unit_means(x: Floats, y: Floats, units: Ints, series: int | None, scale: Pa
         values[cells % len(values)],
     )
     distinct = np.flatnonzero(np.bincount(owners) > 1)  # only these have a line
-    if len(distinct) <= _FEW_LINES * owners.max():
+    if has_gaps or len(distinct) <= _FEW_LINES * owners.max():
         return figure_parts.points(at, means, series, faint=True)
     # Chosen by their mean, so that the choice does not depend on ids or on the order of the rows.
     order = np.argsort(np.bincount(owners, means)[distinct] / np.bincount(owners)[distinct], kind="stable")

@@ -149,11 +149,11 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
     unstepped = (term for term in model.design.formula.terms if not model.is_told_per_doubling(term))
     for part in (part for term in unstepped for part in term.parts if part.transform in LOGARITHMS):
         if model.is_elasticity(part) and not model.is_curved(part.variable):
-            is_shifted = any(each.transform and each.shift for each in model.design.formula.parts)
+            logged = (each for each in model.design.formula.parts if each.transform in LOGARITHMS)
             which = (
-                fill("For {},", model.part_name(part.base))
-                if is_shifted
-                else "Where predictor and outcome are both logged,"
+                "Where predictor and outcome are both logged,"
+                if all(map(model.is_elasticity, logged))
+                else fill("For {},", model.part_name(part.base))
             )
             yield fill("{} *b* is an elasticity.", which)
         elif not model.is_curved(part.variable):

@@ -128,7 +128,7 @@ def _count_field(model: Model) -> Field[Cells]:
     header = (
         (run(wording.sentence_text(model.context.row.plural)) if model.result.random else fill("*n*"))
         if model.result.events is None
-        else run("Events/", "trials" if model.result.trials else fill("*n*"))
+        else run("Events/", model.trials_noun if model.result.trials else fill("*n*"))
     )
     return Field(
         Column(header, "decimal" if model.result.events is None else "center"), lambda cells: cells.count

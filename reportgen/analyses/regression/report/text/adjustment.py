@@ -88,19 +88,23 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
     for name, crude in unadjusted.items():
         before, after = sizes.is_directed(model, crude), sizes.is_directed(model, model.result.effects[name])
         if before != after and name in model.outline.focus and name not in _told_reversals(model):
-            changed[before].append(wording.in_sentence(model.variable(name).label))
+            changed[before].append(name)
             if (
                 after
                 and model.spec.crude
                 and (crude.estimate or 0) * (model.result.effects[name].estimate or 0) < 0
             ):
-                turned.append(changed[before][-1])
+                turned.append(wording.in_sentence(model.variable(name).label))
     # Without `crude`, no table has these tests.
-    is_given = not model.spec.crude and len(unadjusted) == 1
-    tests = [model.notation.test(each.test) for each in unadjusted.values() if is_given]
+    names = [name for own in changed.values() for name in own]
+    tests = [
+        model.notation.test(unadjusted[name].test)
+        for name in names
+        if len(names) == 1 and not model.spec.crude
+    ]
     outcome = wording.in_sentence(model.outcome.label) if len(model.spec.formulas) > 1 else None
-    for before, labels in changed.items():
-        if labels:
+    for before, own in changed.items():
+        if labels := [wording.in_sentence(model.variable(name).label) for name in own]:
             yield Sentence(
                 "findings.unadjusted",
                 outcome=outcome,

@@ -78,7 +78,12 @@ def cautions(group: Group) -> Iterator[Sentence]:
         if notice.code == "nonlinearity":
             yield _nonlinearity(group, notice)
         elif notice.code == "few-events":
-            yield Sentence("cautions.few_events", notice=notice, ordered=bool(model.result.thresholds))
+            yield Sentence(
+                "cautions.few_events",
+                notice=notice,
+                ordered=bool(model.result.thresholds),
+                several=bool(model.result.equations),
+            )
         elif notice.code not in _SAID_ELSEWHERE and not harmless:
             yield Sentence(
                 f"cautions.{notice.code.replace('-', '_')}",

@@ -185,6 +185,7 @@ def against_reference(
     model, variable = voice.model, voice.model.variable(name)
     reference = group_names.group_name(variable, model.design.reference(name))
     directed = {key: each for key, each in differences.items() if sizes.is_directed(model, each)}
+    is_adjusted = any(each.p_adjusted is not None for each in differences.values())
     if not directed:
         return extremes(voice, name)
     if len(directed) < MOST_SPELLED_OUT:
@@ -209,6 +210,7 @@ def against_reference(
             levels=voice.clauses(significant),
             rest=rest,
             others=are_many,
+            adjusted=is_adjusted,
         )
     higher, lower = (
         in_groups(model, name, [key for key, each in directed.items() if sizes.sign(model, each) == sign])
@@ -225,7 +227,13 @@ def against_reference(
         "groups.span", ratio=_ratio_name(model, directed[outermost[0]]), low=amounts[0], high=amounts[1]
     )
     return voice.tell(
-        "groups.many_levels", again=True, reference=reference, higher=higher, lower=lower, span=sizes_given
+        "groups.many_levels",
+        again=True,
+        reference=reference,
+        higher=higher,
+        lower=lower,
+        span=sizes_given,
+        adjusted=is_adjusted,
     )
 
 

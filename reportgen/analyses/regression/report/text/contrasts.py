@@ -6,6 +6,7 @@ from dataclasses import replace
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.comparing import (
+    against_reference,
     difference,
     difference_statistics,
     extremes,
@@ -58,6 +59,15 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
         if described.compare == "weights":
             planned = "in planned contrasts" if len(found) > 1 else "in a planned contrast"
             where = ", ".join(filter(None, [planned, where]))
+        elif (
+            described.compare == "reference"
+            and are_many(model, sets)
+            and not within
+            and any(sizes.is_directed(model, each) for each in found.values())
+        ):
+            by_level = {sides(described.weights[name])[0][0]: each for name, each in found.items()}
+            yield against_reference(voice, described.of, by_level)
+            continue
         elif are_many(model, sets):
             has_means = model.outline.is_experiment and not within and len(sets) == 1
             # Steps that are each too small can add up.

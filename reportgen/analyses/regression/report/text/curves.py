@@ -15,7 +15,7 @@ from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
-_MOST_GROUPS, _MOST_SLOPES = 4, 6
+_MOST_GROUPS, _MOST_SLOPES = 4, 8
 _LONG_REACH = 0.2  # of the range
 _RARE = 0.02  # a probability
 _SHORT_STEP = 3  # words; a longer one is given once
@@ -163,7 +163,8 @@ def of_categories(voice: Voice, key: str) -> Iterator[Sentence]:
         term=model.power_name(term),
         curvature=model.notation.test(model.result.effects[key].test),
     )
-    curves = model.result.category_curves[name]
+    if not (curves := model.result.category_curves.get(name)):
+        return
     least = min(each.probability for own in curves.values() for each in own)
     decimals = model.notation.decimals + (least < _RARE)
     courses = [

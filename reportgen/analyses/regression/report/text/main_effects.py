@@ -112,35 +112,35 @@ def presences(voice: Voice, names: list[str]) -> Iterator[Sentence]:
 
 
 def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
-    """A sentence for a slope, or for each level's difference, over the equations of a multinomial model."""
+    """Over the equations of a multinomial model: one sentence, or for a larger factor one for each equation."""
     model, effect = voice.model, voice.model.result.effects[name]
-    effect_levels = model.equations[0].own(effect).contrasts
-    for level in effect_levels:
-        found = {each: each.own(effect).contrasts[level] for each in model.equations}
-        alike: dict[int, list[Inlines]] = {1: [], -1: [], 0: []}
-        first = next((each for each in found if sizes.is_directed(model, found[each])), None)
-        if first is None:
-            continue
-        claims = {
-            each: _single(Voice(each), name, each.own(effect), _averaging(each, name)[0], level)
-            for each in found
-        }
-        for each in (each for each in found if each is not first):
-            sign = sizes.sign(model, found[each])
-            statistics = cast(Inlines, claims[each].parts["statistics"])
-            alike[sign].append(joined(", ", [_category(each), statistics]))
-        sign = sizes.sign(model, found[first])
-        yield Sentence(
-            "findings.in_categories",
-            category=_category(first),
-            reference=level_names.category_name(model.outcome, model.outcome.levels[0]),
-            claim=Sentence(claims[first].macro, plural=True, repeated=False, **claims[first].parts),
-            of_groups=bool(level),
-            sign=sign,
-            alike=alike[sign],
-            opposite=alike[-sign],
-            unclear=alike[0] if len(alike[0]) < 3 and len(effect_levels) < 3 else [],
+    found = {each: each.own(effect) for each in model.equations}
+    if any(len(each.contrasts) > 1 for each in found.values()):
+        for equation, own in found.items():
+            if any(sizes.is_directed(model, each) for each in own.contrasts.values()):
+                yield comparing.against_reference(
+                    Voice(equation), name, own.differences or {}, _averaging(equation, name)[0]
+                )
+        return
+    signs = {each: sizes.sign(model, own) for each, own in found.items()}
+    if not (first := next((each for each in found if signs[each]), None)):
+        return
+    claims = {each: _single(Voice(each), name, own, _averaging(each, name)[0]) for each, own in found.items()}
+    alike: dict[int, list[Inlines]] = {1: [], -1: [], 0: []}
+    for each in (each for each in found if each is not first):
+        alike[signs[each]].append(
+            joined(", ", [_category(each), cast(Inlines, claims[each].parts["statistics"])])
         )
+    yield Sentence(
+        "findings.in_categories",
+        category=_category(first),
+        reference=level_names.category_name(model.outcome, model.outcome.levels[0]),
+        claim=Sentence(claims[first].macro, plural=True, repeated=False, **claims[first].parts),
+        of_groups=bool(found[first].differences),
+        alike=alike[signs[first]],
+        opposite=alike[-signs[first]],
+        unclear=alike[0] if len(alike[0]) < 3 else [],
+    )
 
 
 def _category(equation: Model) -> str:
@@ -197,12 +197,11 @@ def widest_gap(voice: Voice, name: str) -> Iterator[Sentence]:
     )
 
 
-def _single(voice: Voice, name: str, effect: Effect, qualifier: str, level: str = "") -> Claim:
-    """Of a factor with several differences, that of `level`."""
+def _single(voice: Voice, name: str, effect: Effect, qualifier: str) -> Claim:
     model = voice.model
     if not effect.differences:
         return slope(voice, name, effect, qualifier)
-    level = level or next(iter(effect.differences))
+    level = next(iter(effect.differences))
     found, pair = effect.differences[level], (level, model.design.reference(name).key)
     statistics = comparing.difference_statistics(model, found, effect, qualifier)
     claim = comparing.two_groups(voice, name, pair, found, statistics, {})

@@ -29,14 +29,14 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
     statistics = [
         known[key if brief else f"{key}_ci" if f"{key}_ci" in known else key]._content()
         for key, measure in headline_measures(model).items()
-        if not measure.of_errors and not (result.trials and not result.random)  # of single trials, it is tiny
+        if not measure.of_errors
     ]
     statistics = statistics[:1] if brief else statistics
     # A null test that is mostly of covariates would seem to contradict the focal finding.
     is_diluted = is_alone and model.outline.covariates and not notation.significant(result.test)
     if (
         result.random
-        or (result.fit.r2 is None and (len(result.effects) == 1 or _is_one_null_curve(model)))
+        or (result.fit.r2 is None and not brief and (len(result.effects) == 1 or _is_one_null_curve(model)))
         or result.test is None
         or is_diluted
     ):

@@ -253,7 +253,7 @@ def details(group: Group) -> Iterator[Sentence]:
                 level=None if yes_no else model.outcome.levels[1].label,
                 events=f"{result.events:,}",
                 total=f"{total:,} {noun}",
-                share=numbers.share(result.events / total),
+                share=numbers.rate(result.events / total),
             )
         )
     ends = [level.label.casefold() for level in model.outcome.levels[:1] + model.outcome.levels[-1:]]

@@ -41,7 +41,16 @@ _MOST_COEFFICIENTS = 6  # of a factorial mixed model; with more, its table has t
 _MOST_CATEGORIES = 6  # in a table of probabilities that is not asked for
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
-    "contrast_table": ("pairs", "pair_count", "few_pairs", "all_pairs", "probes", "within_levels"),
+    "contrast_table": (
+        "pairs",
+        "pair_count",
+        "few_pairs",
+        "all_pairs",
+        "probes",
+        "within_levels",
+        "levels",
+        "many_levels",
+    ),
     "slope_table": ("term", "dependence", "group_slopes", "group_turns", "differ"),
     "means_table": ("term", "omnibus", "claims"),
 }

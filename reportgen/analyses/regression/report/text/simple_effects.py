@@ -152,6 +152,8 @@ def _joint_tests(
             comparing.in_groups(model, name, [key]) for key in comparing.ends(model, name, significant[0])
         )
         yield voice.tell("groups.alike_omnibus", factor=factor, places=alike, highest=highest, lowest=lowest)
+        if not others:
+            yield from _strongest_and_weakest(voice, breakdown)
     if others:
         yield voice.tell("groups.no_omnibus", factor=factor, places=others)
 
