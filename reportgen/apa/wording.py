@@ -98,7 +98,7 @@ def title_case(content: Content) -> Inlines:
 
 
 def axis_label(variable: Variable) -> str:
-    is_said = not variable.unit or counted_thing(variable.label) == variable.unit
+    is_said = not variable.unit or variable.unit in (variable.label, counted_thing(variable.label))
     return sentence_text(variable.label) + ("" if is_said else f" ({variable.unit})")
 
 

@@ -1,10 +1,13 @@
 """What the text says of refits that move an estimate, and of curves that fail or are missed."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 from small_studies import results_of, tables_of, text_of
+from statsmodels.api import MNLogit
 from statsmodels.formula.api import ols
 
 RANDOM = np.random.default_rng
@@ -93,3 +96,53 @@ def test_logged_outcomes_are_tabulated_by_their_geometric_means():
     frame = pd.DataFrame(RANDOM(2).lognormal(3, 1, (40, 2)), columns=["y", "z"]).assign(g=list("ab") * 20)
     table = tables_of(frame, models={"m": "ln(y) + ln(z) ~ g"})["Table 2"]
     assert float(table.iloc[0, 1].split()[0]) == approx(np.exp(np.log(frame.y[::2]).mean()), abs=0.005)
+
+
+def test_a_wild_row_does_not_hide_a_step_between_none_and_some():
+    random = RANDOM(4)
+    x = np.append(random.poisson(1.3, 900), 20)
+    y = np.append(random.random(900) < np.where(x[:900] > 0, 0.55, 0.06), False)
+    assert is_curved({"x": x, "y": y.astype(int)}, "logistic")
+
+
+def test_a_multinomial_curve_gives_the_course_of_every_category():
+    random = RANDOM(5)
+    x = random.uniform(-2, 2, 600)
+    y = np.argmax(np.column_stack([0 * x, 1 - x**2, x]) + random.gumbel(size=(600, 3)), axis=1)
+    frame = {"x": x, "y": np.array(["a", "b", "c"])[y]}
+    found = results_of(frame, models={"m": {"formula": "y ~ x + x^2", "family": "multinomial"}}).models["m"]
+    theirs = MNLogit(y, np.vander(x, 3)).fit(disp=False)
+    for index, course in enumerate(found.category_curves["x"].values()):
+        expected = theirs.predict(np.vander([each.at for each in course], 3))[:, index]
+        assert [each.probability for each in course] == approx(expected, abs=1e-6)
+    assert len(found.category_curves["x"]["b"]) == 3
+    text = text_of(frame, models={"m": {"formula": "y ~ x + x^2", "family": "multinomial"}})
+    assert re.search(r"that of “b” rose from \S+ to \S+ where x was about \S+ and then fell", text)
+
+
+def test_a_finding_that_only_adjustment_brings_out_is_marked():
+    shared, own, error = RANDOM(6).normal(size=(3, 80))
+    frame = pd.DataFrame({"x": shared + own / 5, "w": shared - own / 5, "y": own + error / 2})
+    assert ols("y ~ x", frame).fit().pvalues["x"] > 0.1 or ols("y ~ w", frame).fit().pvalues["w"] > 0.1
+    assert "significant only after adjustment" in text_of(frame, models={"m": "y ~ x + w"})
+
+
+def test_every_d_of_a_factorial_design_has_the_same_sd():
+    a, b = np.repeat(list("pqr"), 18), np.tile(list("uvw"), 18)
+    frame = pd.DataFrame({"a": a, "b": b, "y": 5 * (a == "q") + (b == "v") + RANDOM(7).normal(size=54)})
+    model = {"formula": "y ~ a * b", "contrasts": [{"of": "a"}, {"of": "b"}]}
+    found = results_of(frame, models={"m": model}).models["m"].contrasts
+    sd = ols("y ~ a * b", frame).fit().mse_resid ** 0.5
+    assert all(each.d == approx(each.estimate / sd) for own in found.values() for each in own.values())
+
+
+def test_the_slope_between_units_is_that_of_their_means():
+    random, unit = RANDOM(8), np.repeat(np.arange(40), 6)
+    level, own = random.normal(size=40)[unit], random.normal(size=240)
+    y = 2 * level + random.normal(size=40)[unit] + random.normal(size=240)
+    frame = pd.DataFrame({"id": unit, "x": level + own, "y": y})
+    refit = results_of(frame, models={"m": "y ~ x + (1 | id)"}).models["m"].robustness["within_units"]
+    theirs = ols("y ~ x", frame.groupby("id").mean()).fit()
+    assert (refit.between["x"].estimate, refit.between["x"].se) == approx(
+        (theirs.params["x"], theirs.bse["x"]), rel=1e-4
+    )

@@ -248,7 +248,7 @@ def test_few_cases_of_an_ordinal_outcome_are_counted_as_they_are_named():
     x, z = np.random.default_rng(19).normal(size=(2, 32))
     frame = {"x": x, "z": z, "y": [1] * 23 + [2] * 7 + [3] * 2}
     text = text_of(frame, models={"m": {"formula": "y ~ x + z", "family": "ordinal"}})
-    assert "Only nine cases fell outside the largest category" in text
+    assert "Categories other than the most frequent occurred only nine times" in text
 
 
 def test_a_trend_is_not_said_to_rest_on_short_run_changes():

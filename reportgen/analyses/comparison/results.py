@@ -40,6 +40,9 @@ class ComparisonResult:
     models: dict[str, ComparedModel]
     steps: dict[str, Step]
     without_influential: Reranking | None = None
+    first_changed: dict[str, Test] = field(
+        default_factory=dict
+    )  # as in a step, for the first model as a whole
 
     @property
     def most_accurate(self) -> str | None:

@@ -23,7 +23,7 @@ def run_comparisons(run: Run) -> dict[str, ComparisonResult]:
                 models = {key: fitted[key] for key in spec.models}
                 found = results[name] = _compare(models, run.results["models"])
                 if found.nested:
-                    results[name] = replace(found, steps=_retested(run, models, found.steps))
+                    results[name] = _retested(run, models, found)
                 elif found.best:
                     results[name] = replace(found, without_influential=_reranking(run, models))
     return results
@@ -46,18 +46,29 @@ def _reranking(run: Run, models: dict[str, FittedModel]) -> Reranking | None:
     return Reranking(tuple(first.input.cases[removed].tolist()), deltas)
 
 
-def _retested(run: Run, models: dict[str, FittedModel], steps: dict[str, Step]) -> dict[str, Step]:
-    changed: dict[str, dict[str, Test]] = {name: {} for name in steps}
-    for remedy, refit in run.results["models"][list(models)[-1]].robustness.items():
-        refitted = {name: _under(run, model, remedy, refit) for name, model in models.items()}
-        for (_, smaller), (name, larger) in pairwise(refitted.items()):
-            with suppress(Inestimable):
-                test = smaller and larger and larger.fit.step_test(smaller.fit, larger.inference)
-                if test and models[name].is_significant(test) != models[name].is_significant(
-                    steps[name].test
-                ):
-                    changed[name][remedy] = test
-    return {name: replace(step, changed=changed[name]) for name, step in steps.items()}
+def _retested(run: Run, models: dict[str, FittedModel], found: ComparisonResult) -> ComparisonResult:
+    first, *_, last = models
+    reported = {first: run.results["models"][first].test} | {
+        name: step.test for name, step in found.steps.items()
+    }
+    changed: dict[str, dict[str, Test]] = {name: {} for name in models}
+    for remedy, refit in run.results["models"][last].robustness.items():
+        refitted = [_under(run, model, remedy, refit) for model in models.values()]
+        for index, (name, model) in enumerate(zip(models, refitted, strict=True)):
+            test = _test_of(model, refitted[index - 1] if index else model) if model else None
+            if test and models[name].is_significant(test) != models[name].is_significant(reported[name]):
+                changed[name][remedy] = test
+    steps = {name: replace(step, changed=changed[name]) for name, step in found.steps.items()}
+    return replace(found, steps=steps, first_changed=changed[first])
+
+
+def _test_of(model: FittedModel, before: FittedModel | None) -> Test | None:
+    """The first step has only itself before it, and is tested as a whole."""
+    with suppress(Inestimable):
+        if before is model:
+            return model.fit.overall_test(model.inference)
+        return model.fit.step_test(before.fit, model.inference) if before else None
+    return None
 
 
 def _under(run: Run, model: FittedModel, remedy: str, refit: Refit) -> FittedModel | None:

@@ -139,7 +139,9 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         gaps=gaps,
         partly=any(name in lost.missing for name in named),
         others=[
-            wording.in_sentence(context.variable(name).label) for name, _ in notable if name not in named
+            {"label": context.variable(name).label, "sign": 0 if found.level else found.standardized}
+            for name, found in notable
+            if name not in named
         ],
         compared=labels if len(labels) <= _MOST_NAMED else [],
         uncompared=uncompared,

@@ -28,6 +28,7 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
     models, units = study.spec.models.values(), repeating_units(study, dataset)
     outcomes = {name for model in models for name in model.outcomes}
     left_out = {name for model in models for name in (model.time, model.trials)}
+    left_out |= {name for name, each in dataset.variables.items() if each.label == study.spec.data.row}
     left_out |= {name for model in models if model.trials for name in model.outcomes}
 
     of_rates = any(model.exposure for model in models)

@@ -1,16 +1,16 @@
-"""Other forms of a mixed model, against which its conclusions are checked."""
+"""Other forms of a model of grouped rows, against which its conclusions are checked."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from reportgen.analyses.regression.effect_sizes import is_additive
 from reportgen.analyses.regression.effects import effect_rows, of_rows
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import Effect
 from reportgen.data.dataset import Variable
-from reportgen.families.model_data import RandomBlock
 from reportgen.formula.terms import Part, RandomTerm, Term
 from reportgen.support.arrays import Floats, Ints
 
@@ -73,22 +73,26 @@ def _can_vary(model: FittedModel, term: Term, units: Ints) -> bool:
     return bool(np.mean(np.bincount(units, values != one_each[units]) > 0) > 0.5)
 
 
-def blended(model: FittedModel) -> tuple[RandomBlock, list[str]] | None:
-    """The first grouping with focal predictors that vary both within and between its units, and those predictors."""
+def blended(model: FittedModel) -> tuple[str, Ints, list[str]] | None:
+    """The first grouping with focal predictors that vary within and between its units, with units and predictors."""
     design = model.design
     terms = [
         term
         for term in model.outline.focal_terms.values()
         if term.is_main and len(design.columns_of(term)) == 1
     ]
-    for block in model.fit.data.random:
+    data, cluster = model.fit.data, model.input.plan.spec.cluster
+    groupings = [(block.grouping, block.units) for block in data.random]
+    if cluster and data.clusters is not None and is_additive(design) and not model.categories:
+        groupings.append((cluster, data.clusters))
+    for grouping, units in groupings:
         names = []
-        for term in (term for term in terms if _can_vary(model, term, block.units)):
+        for term in (term for term in terms if _can_vary(model, term, units)):
             values = design.base_values(term.parts[0])
-            if _unit_means(values, block.units).var() >= _LEAST_BETWEEN * values.var():
+            if _unit_means(values, units).var() >= _LEAST_BETWEEN * values.var():
                 names.append(term.variables[0])
         if names:
-            return block, names
+            return grouping, units, names
     return None
 
 

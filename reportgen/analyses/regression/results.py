@@ -239,7 +239,6 @@ class Refit:
     gain: Test | None = None  # of those slopes, if they change a conclusion
     follow_ups: tuple[ChangedFollowUp, ...] = ()
     singular: bool = False
-    test: Test | None = None  # of the whole model, under classical errors
 
 
 @dataclass(frozen=True)

@@ -42,10 +42,6 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
         return {}
     others = dict(_other_models(run, model, switched))
     refits = {name: compared(other, reported) for name, other in others.items()}
-    if classical := others.get("classical"):
-        refits["classical"] = replace(
-            refits["classical"], test=classical.fit.overall_test(classical.inference)
-        )
     if widened := others.get("random_slopes"):
         refit = refits["random_slopes"]
         gain = (
@@ -102,11 +98,11 @@ def _without_some(
 
 
 def _within_units(run: Run, model: FittedModel, reported: Reported) -> Refit | None:
-    """A mixed model blends the slopes within and between units, which matters only if they differ."""
+    """A model of grouped rows blends the slopes within and between units, which matters only if they differ."""
     if not (found := mixed_refits.blended(model)):
         return None
-    block, names = found
-    other = mixed_refits.with_means(model.input, names, block.units)
+    grouping, units, names = found
+    other = mixed_refits.with_means(model.input, names, units)
     with suppress(Inestimable, InputError):
         refitted = with_inference(run, other, other.family.fit(other.data()), hc3=False)
         if refitted.is_significant(
@@ -114,7 +110,7 @@ def _within_units(run: Run, model: FittedModel, reported: Reported) -> Refit | N
         ):
             return replace(
                 compared(refitted, reported),
-                means_added={block.grouping: tuple(names)},
+                means_added={grouping: tuple(names)},
                 between=dict(mixed_refits.between_units(refitted, names)),
             )
     return None
@@ -151,7 +147,10 @@ def _doubts_variance(model: FittedModel) -> bool:
     """Least squares does if HC3 can tell; counts do if their dispersion is off, short of making them switch."""
     if model.fit.least_squares:
         return not has_thin_cells(model.fit.data.basis)
-    dispersion = None if model.fit.data.random else model.fit.statistics(model.inference).dispersion
+    statistics = model.fit.statistics(model.inference)
+    if statistics.theta is not None:  # its variance function is an assumption too
+        return True
+    dispersion = None if model.fit.data.random else statistics.dispersion
     most = np.inf if model.fit.data.happens_once else OVERDISPERSED
     return dispersion is not None and not _UNDERDISPERSED <= dispersion <= most
 

@@ -13,6 +13,7 @@ from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import LOGARITHMS, Part, Term
 
 _POSITIONS = {"low": "low", "mean": "average", "high": "high"}
+_LONG_TAIL = 0.5  # the SD of a random effect on the log scale
 _LONGEST_SETTING = 12  # characters
 
 
@@ -91,7 +92,8 @@ def averaged_over(model: Model, *varied: str) -> Inlines:
     """A note on what is done with the other predictors."""
     others = [model.variable(name) for name in model.design.formula.predictors if name not in varied]
     over_units = bool(model.result.random) and not model.is_measure
-    if not others and over_units and model.outline.outcome_kind == "count":
+    is_spread = any(sd > _LONG_TAIL for each in model.result.random.values() for sd in each.sd.values())
+    if not others and is_spread and model.outline.outcome_kind == "count":
         return fill(
             "Estimates are averaged over the random effects, whose long tail can put them above the observed means."
         )

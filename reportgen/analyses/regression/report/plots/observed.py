@@ -196,7 +196,12 @@ def data_note(
     if not traces:
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
-    sample = f"; {drawn:,} of the {random.n:,} are drawn" if drawn < random.n else ""
+    which = " that have more than one value" if drawn < _MOST_TRACES else ""
+    sample = (
+        f"; {'the ' if which else ''}{drawn:,} of the {random.n:,}{which} are drawn"
+        if drawn < random.n
+        else ""
+    )
     if len(across) > 1:
         sample = "; each panel shows a sample of them" if random.n > _MOST_TRACES else ""
     is_straight = {_has_straight_traces(model, name) for name in across or shown[:1] if _varies(model, name)}

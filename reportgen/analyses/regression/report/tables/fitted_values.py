@@ -10,6 +10,7 @@ from reportgen.analyses.regression.results import FittedValue, ObservedGroup, Pr
 from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.notation import Printed, limits_of
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
+from reportgen.data.dataset import Level, Variable
 from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines, Table
 
@@ -56,12 +57,15 @@ def _group_lines(model: Model, by_cell: bool) -> Iterator[Line[_Group]]:
             indent, last = int(len(focal) > 1), factors[-1]
             if len(factors) > 1 and levels[-1] == last.levels[0]:
                 heads = zip(factors[:-1], levels, strict=False)
-                label = "; ".join(
-                    f"{each.label}: {level_names.level_label(each, level)}" for each, level in heads
-                )
+                label = "; ".join(_heading(each, level) for each, level in heads)
                 yield Line(label, indent=indent)
             item = model.result.groups[key][cell], mean
             yield Line(level_names.level_label(last, levels[-1]), item, indent + (len(factors) > 1))
+
+
+def _heading(factor: Variable, level: Level) -> str:
+    label = level_names.level_label(factor, level)
+    return label if factor.label.casefold() in label.casefold() else f"{factor.label}: {label}"
 
 
 def means_table(model: Model) -> Table | None:

@@ -9,7 +9,7 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text.proportional_odds import proportional_odds
 from reportgen.analyses.regression.report.text.singularity import singularity
 from reportgen.analyses.report.notices import NoticeView, gathered
-from reportgen.apa import group_names, level_names, numbers, wording
+from reportgen.apa import group_names, numbers, wording
 from reportgen.apa.nouns import Noun, is_plural
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
@@ -32,6 +32,7 @@ _DOMINANT = 0.25  # of the rows, in one cluster
 _CLOSE_FIT = 0.95  # an R²
 _GROSS_MISFIT = 0.25  # of the residual variation
 _GROSS_SKEW = 2
+_FEWEST_EVENTS = 2
 _SMALL_GROUP = 5  # rows
 _EXTREME_LEVERAGE = 0.8
 
@@ -168,27 +169,32 @@ def _small_groups(model: Model) -> Iterator[Sentence]:
         if counts.min() < min(_SMALL_GROUP, counts.mean() / 4):
             yield Sentence(
                 "cautions.small_group",
-                level=level_names.level_label(variable, variable.levels[int(counts.argmin())]),
-                factor=wording.in_sentence(variable.label),
+                place=group_names.in_group(variable, variable.levels[int(counts.argmin())]),
+                several=counts.min() > 1,
                 rows=noun.counted(int(counts.min())),
             )
 
 
 def _separated(model: Model) -> Iterator[Sentence]:
-    """A group with no events, or nothing else, has an odds ratio that the data bound on one side only."""
+    """A group with hardly any events, or hardly anything else, has an odds ratio that the data barely bound."""
+    noun = Noun(model.trials_noun) if model.spec.trials else model.context.row
     for name in model.outline.focus:
         groups, found = model.result.groups.get(name, {}), model.result.effects.get(name)
         if model.outline.outcome_kind != "event" or not (found and sizes.is_directed(model, found)):
             continue
-        pure = {key: each for key, each in groups.items() if each.events in (0, each.trials or each.n)}
-        noun = Noun(model.trials_noun) if model.spec.trials else model.context.row
-        counts = [
-            f"{'all' if each.events else 'none of the'} {noun.counted(each.trials or each.n)} "
-            + group_names.in_group(model.variable(name), model.level(name, key))
-            for key, each in pure.items()
+        sparse = [
+            {
+                "events": Count(events),
+                "missed": Count(size - events),
+                "rows": noun.counted(size),
+                "place": group_names.in_group(model.variable(name), model.level(name, key)),
+            }
+            for key, each in groups.items()
+            if min(events := each.events or 0, (size := each.trials or each.n) - events) <= _FEWEST_EVENTS
         ]
-        if counts:
-            yield Sentence("cautions.separated", groups=counts, several=len(groups) > 2)
+        if sparse:
+            is_separated = any(each.events in (0, each.trials or each.n) for each in groups.values())
+            yield Sentence("cautions.sparse", groups=sparse, several=len(groups) > 2, separated=is_separated)
 
 
 def _rests_on_one_row(model: Model) -> bool:

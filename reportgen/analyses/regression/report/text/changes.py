@@ -74,13 +74,17 @@ def effect_name(model: Model, term: Term) -> Inlines:
 
 def _of_steps(model: Model, remedy: str) -> Iterator[Change]:
     for comparison in model.context.results.comparisons.values():
-        for key, step in comparison.steps.items() if list(comparison.models)[-1] == model.id else ():
-            if test := step.changed.get(remedy):
+        first, *_, last = comparison.models
+        tests = {first: (model.context.results.models[first].test, comparison.first_changed)}
+        tests |= {key: (step.test, step.changed) for key, step in comparison.steps.items()}
+        for key, (reported, changed) in tests.items() if last == model.id else ():
+            if test := changed.get(remedy):
+                name = model.context.views["models"]._get(key)._model.name
                 yield Change(
                     "step",
-                    fill("improvement in {}", model.context.views["models"]._get(key)._model.name),
+                    fill("overall test of {}" if key == first else "improvement in {}", name),
                     "gained" if model.notation.significant(test) else "lost",
-                    step.test.p if step.test else None,
+                    reported.p if reported else None,
                     test.p,
                     model.notation.p_phrase(test),
                 )
@@ -99,7 +103,8 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
             kind = shift
             name = name if _is_finding(model, key) else run("nonsignificant ", name)
         else:
-            yield from _of_groups(model, term, before, after)
+            if refit.n < model.result.n and all(each.of != key for each in refit.follow_ups):
+                yield from _of_groups(model, term, before, after)
             continue
         is_moved = refit.cases_removed or refit.units_removed or refit.slopes_added or refit.means_added
         if old and new and kind == "blurred":

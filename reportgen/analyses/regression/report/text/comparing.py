@@ -10,7 +10,7 @@ from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Cl
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, Probe
 from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import Content, fill, joined, run
+from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines
 
 
@@ -77,6 +77,19 @@ def difference(
     if directed:
         return Claim("findings.difference", None, parts | {"higher": found.estimate > 0})
     return Claim("findings.no_difference", None, parts)
+
+
+def depends_on_scale(model: Model, name: str, effect: Effect, within: Mapping[str, str]) -> bool:
+    """Whether a ratio, averaged on the log scale, runs against the two groups' average probabilities or counts."""
+    if (
+        model.is_measure
+        or effect.estimate is None
+        or not (effect.differences and sizes.is_directed(model, effect))
+    ):
+        return False
+    pair = next(iter(effect.differences)), model.design.reference(name).key
+    first, second = (Voice(model).fitted_mean({name: level, **within}) for level in pair)
+    return bool(first and second and (first[0].estimate - second[0].estimate) * effect.estimate < 0)
 
 
 def needs_naming(model: Model, name: str) -> bool:
@@ -296,5 +309,7 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence:
         probability=model.fitted_name if model.outline.vocabulary.is_probability else None,
         exposure=model.rate_unit if model.spec.exposure else None,
         values=values,
-        over_units=model.units(next(iter(model.result.random))).plural if model.result.random else None,
+        over_units=series(
+            model.units(key).plural for key in model.result.random if key not in model.row_level
+        ),
     )

@@ -7,6 +7,7 @@ from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import moderation
+from reportgen.analyses.regression.report.text.slopes import slope_statistics
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, Effect
 from reportgen.apa import group_names, level_names, nouns, numbers, wording
@@ -214,20 +215,15 @@ def _group_turns(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
 
 def _unconfirmed(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     model = voice.model
-    stretches = [
-        joined(
-            " ",
-            [
-                "the rise" if (probe.effect.estimate or 0) > 0 else "the decline",
-                conditions.stretch(model, probe),
-                conditions.group_of(model, probe),
-            ],
+    for probe in (probe for probe in breakdown.probes if probe.unconfirmed):
+        assert probe.unconfirmed
+        yield voice.say(
+            "curves.unconfirmed",
+            rise=(probe.effect.estimate or 0) > 0,
+            adjusted=len(model.design.formula.predictors) > 1,
+            stretch=joined(" ", [conditions.stretch(model, probe), conditions.group_of(model, probe)]),
+            statistics=slope_statistics(model, breakdown.of, probe.unconfirmed, brief=True, signed=True),
         )
-        for probe in breakdown.probes
-        if probe.unconfirmed
-    ]
-    if stretches:
-        yield voice.say("curves.unconfirmed", stretches=stretches, rows=model.context.row.plural)
 
 
 def _term_name(model: Model, term: Term) -> str:
@@ -281,7 +277,8 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
     average = model.own(model.result.effects[name]) if name in model.reported_terms else None
     step = sizes.step_words(model, name, slopes[0].step or 1)
     ratio, changes = _changes(model, [*slopes, *filter(None, [average])])
-    is_named = not model.variable(name).unit or step.startswith(("doubling", "10%", "tenfold"))
+    is_named = not model.variable(name).unit or model.design.bases(name)[0].transform is not None
+    is_named = is_named or sum(each.is_curve for each in model.result.breakdowns) > 1
     points = [
         Sentence(
             "curves.point",

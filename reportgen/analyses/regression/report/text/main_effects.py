@@ -26,7 +26,15 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
     if _was_probed_at_mean(model, name, effect):
         return
     sets = contrasts.sets_of(model, name, None)
-    if sizes.single(effect) and not any(each.compare == "weights" for each in sets.values()):
+    if comparing.depends_on_scale(model, name, effect, {}):
+        (ratio,) = (effect.differences or {}).values()
+        yield voice.say(
+            "findings.depends_on_scale",
+            predictor=level_names.directed_label(model.variable(name), model.design.reference(name)),
+            statistics=comparing.difference_statistics(model, ratio, qualifier="average "),
+            fitted=comparing.fitted_by_level(voice, name),
+        )
+    elif sizes.single(effect) and not any(each.compare == "weights" for each in sets.values()):
         yield voice.claim([_single(voice, name, effect, qualifier)], where)
     else:
         is_ranked = sizes.is_directed(model, effect) and model.outline.is_experiment
@@ -63,7 +71,10 @@ def is_plain(model: Model, name: str) -> bool:
     ):
         return False
     has_more = (
-        _averaging(model, name)[1] or contrasts.sets_of(model, name, None) or _gives_fitted(model, name)
+        _averaging(model, name)[1]
+        or contrasts.sets_of(model, name, None)
+        or _gives_fitted(model, name)
+        or comparing.depends_on_scale(model, name, effect, {})
     )
     return sizes.is_directed(model, effect) and not (has_more or _was_probed_at_mean(model, name, effect))
 

@@ -50,14 +50,7 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
         test = notation.test(result.test)
     if (result.fit.r2 or 0) > R2_LABELS[1] and result.inference in METHOD_NAMES and not significant:
         # This tests the slopes, and may disagree with a large R².
-        classical = result.robustness["classical"].test if "classical" in result.robustness else None
-        return Sentence(
-            "model.robust_fit",
-            subject=subject,
-            statistics=joined(", ", statistics),
-            test=test,
-            classical=classical and notation.significant(classical) and notation.p_phrase(classical),
-        )
+        return Sentence("model.robust_fit", subject=subject, statistics=joined(", ", statistics), test=test)
     if result.fit.r2 is None:
         return Sentence(
             "model.fit",

@@ -119,7 +119,7 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     for breakdown in (probed := [each for each in parts if not has_contrasts_within(model, each)]):
         yield from simple_effects(voice, breakdown)
         if others := conditions.moderators(model, breakdown.of, *breakdown.by):
-            yield voice.say("interactions.averaged_over", moderators=others)
+            yield voice.say("interactions.averaged_over", moderators=others, logged=not model.is_measure)
         found = list(regions.regions(voice, breakdown, significant))
         if significant and breakdown.crossing is not None and not found:
             found = [_crossing(voice, breakdown, breakdown.crossing)]

@@ -9,13 +9,13 @@ from reportgen.apa.notation import equals
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
-from reportgen.document.inlines import fill, run
+from reportgen.document.inlines import fill, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part, Term
 
 _POWERS = {2: "quadratic", 3: "cubic"}
 _MOST_NAMED = 8  # predictors
-_MOST_GROUPS = 4
+_MOST_GROUPS = _MOST_PRODUCTS = 4
 _SMALL_CELL = 5  # rows
 _KINDS = ("state", "country", "region", "site", "school", "species", "group", "year", "study")
 
@@ -97,9 +97,11 @@ def _predictors(model: Model, analysis: str) -> dict[str, object]:
     if products and whole:
         if " × " not in analysis:  # a factorial design has them by name
             extras.append(run("their interactions" if len(products) > 1 else "their interaction"))
-    elif len(products) < 3:
-        extras += map(model.effect_name, products)
-    else:
+    elif len(products) == 1:
+        extras.append(model.effect_name(products[0]))
+    elif 0 < len(products) <= _MOST_PRODUCTS:
+        extras.append(fill("the {} interactions", series(map(model.term_name, products))))
+    elif products:
         extras.append(run(f"{numbers.count_in_words(len(products))} interactions"))
 
     def named(names: list[str], noun: str) -> list[Inlines]:

@@ -104,7 +104,13 @@ class _Checked:
     def told_changes(self) -> Iterator[Sentence]:
         """One sentence for each change or for each check, whichever makes fewer."""
         for name, refit in self.checks.items():
-            if refit.effects is None:
+            if (
+                refit.effects is None
+                and refit.cases_removed
+                and self.model.result.diagnostics.max_leverage == 1
+            ):
+                yield Sentence("cautions.lone_row", row=self.model.context.row.singular)
+            elif refit.effects is None:
                 subject = self.model.name if self.place else "the model"
                 yield Sentence(
                     "cautions.failed",

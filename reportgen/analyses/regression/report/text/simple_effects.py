@@ -48,6 +48,12 @@ def simple_effects(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
         if len(levels) < 3:
             yield _without_verdicts(voice, breakdown.of, probes)
             return
+    if any(
+        comparing.depends_on_scale(model, breakdown.of, model.own(each.effect), each.positions)
+        for each in probes
+    ):
+        yield _without_verdicts(voice, breakdown.of, probes)
+        return
     if len(levels) == 2:
         probes.sort(key=lambda probe: -abs(model.own(probe.effect).estimate or 0))
     probes.sort(key=lambda probe: not sizes.is_directed(model, model.own(probe.effect)))

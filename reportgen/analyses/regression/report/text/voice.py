@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.results import FittedValue, ObservedGroup
 from reportgen.apa import nouns, numbers, wording
@@ -101,9 +101,11 @@ class Voice:
     def means(self, name: str, pair: tuple[str, str], within: Mapping[str, str]) -> Inlines:
         """Of two groups: M = 4.10 vs. 3.20 cm, or the probabilities or counts behind a ratio."""
         model = self.model
-        found = [self._fitted_mean({name: level, **within}) for level in pair]
+        found = [self.fitted_mean({name: level, **within}) for level in pair]
         if not (found[0] and found[1]) or (model.is_measure and not model.outline.is_experiment):
             return ()
+        if not model.is_measure and conditions.moderators(model, name, *within):
+            return ()  # an average of ratios is not the ratio of these averages
         (first, _), (second, _), cell = found[0], found[1], {name, *within}
         value = sizes.printed_fitted(model, first.estimate, first.ci).value
         values = wording.versus(
@@ -127,7 +129,7 @@ class Voice:
     def mean(self, name: str, level: str, within: Mapping[str, str], always: bool = False) -> Inlines:
         """In an experiment, a group's mean at its first mention."""
         model, cell = self.model, {name: level, **within}
-        found, key = self._fitted_mean(cell), tuple(sorted(map(str, cell.items())))
+        found, key = self.fitted_mean(cell), tuple(sorted(map(str, cell.items())))
         is_wanted = model.outline.is_experiment or always
         if not found or not is_wanted or key in self._given_means:
             return ()
@@ -159,7 +161,7 @@ class Voice:
             if set(key.split(",")) == set(factors):
                 yield key, means, result.groups[key]
 
-    def _fitted_mean(self, cell: Mapping[str, str]) -> tuple[FittedValue, ObservedGroup] | None:
+    def fitted_mean(self, cell: Mapping[str, str]) -> tuple[FittedValue, ObservedGroup] | None:
         if self.model.design.formula.outcome.shift:
             return None  # these lack the constant, so their ratio is not the one beside them
         for key, means, observed in self._means_of(cell):
