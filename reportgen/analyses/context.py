@@ -122,7 +122,9 @@ class Context:
         is_declared = name in self.dataset.clusters or name in self.spec.variables
         declared = self.spec.variables.get(name)
         label = declared.label if declared else None
-        noun = nouns.unit_noun(label or name, bool(label)) if is_declared or not self.spec.data.row else None
+        noun = nouns.unit_noun(label or name, bool(label))
+        if self.spec.data.row and not is_declared and nouns.is_person(noun):
+            return ""  # the author has said what a row is
         return noun if noun and noun != self.row.singular and name.casefold() not in ("id", "code") else ""
 
     def _unit_noun(self, column: Grouping) -> str | None:

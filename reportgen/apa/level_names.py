@@ -21,6 +21,7 @@ _OCCASION = re.compile(
     r"(?i)(pre|post)[- ]?\w*|baseline|follow-?up|(time|wave|visit|session|week|month|day) \d+"
     r"|\d+ (minute|hour|day|week|month|year)s?"
 )
+_DEAD = re.compile("(?i)dead|died|deceased|non-?survivors?")
 _STEM = 5  # letters
 _VAGUE = re.compile("other|none|yes|no|unknown|both|neither|never|always|before|after|any|all")
 DESIGN_FACTOR = re.compile(r"\b(group|condition|arm)$", re.I)
@@ -142,7 +143,7 @@ def event_name(variable: Variable) -> str:
     stem = event.label.casefold()[:_STEM]  # poor in poor outcome, malignant in malignancy
     if len(stem) > 3 and variable.levels[0].label.casefold().startswith(stem) and not is_yes_no(variable):
         return event.label  # Class 2 rather than Class 1
-    stem = "death" if event.label.casefold() in ("dead", "died", "deceased") else stem
+    stem = "death" if _DEAD.fullmatch(event.label) else stem
     if is_yes(event) or (
         len(stem) > 3 and any(word.startswith(stem) for word in variable.label.casefold().split())
     ):

@@ -24,12 +24,12 @@ def test_a_refitted_slope_has_its_unit_and_step():
 
 @pytest.mark.parametrize("reference", "abc")
 def test_a_group_that_moves_far_is_named_whatever_the_reference(reference):
-    y = np.repeat([0, 10, 4], [20, 20, 4]) + np.sin(np.arange(44) * 2.4)
-    y[-1] = 64
+    y = np.repeat([0, 10, 30], [20, 20, 4]) + np.sin(np.arange(44) * 2.4)
+    y[-1] = 160
     frame = {"g": np.repeat(list("abc"), [20, 20, 4]), "y": y}
     variables = {"g": {"reference": reference}}
     text = text_of(frame, variables=variables, standard_errors="classical", models={"m": "y ~ g"})
-    assert "narrowed, Mdiff" in text
+    assert "narrowed" in text
     assert f"{y[40:].mean() - y[:20].mean():.2f}" in text.partition("originally")[2] or (
         f"{y[40:].mean() - y[20:40].mean():.2f}" in text.partition("originally")[2]
     )
@@ -146,3 +146,15 @@ def test_the_slope_between_units_is_that_of_their_means():
     assert (refit.between["x"].estimate, refit.between["x"].se) == approx(
         (theirs.params["x"], theirs.bse["x"]), rel=1e-4
     )
+
+
+def test_a_crude_count_model_gets_robust_errors_when_it_alone_is_overdispersed():
+    random = RANDOM(9)
+    frame = pd.DataFrame(random.normal(size=(80, 2)), columns=["x", "w"])
+    frame["y"] = random.poisson(np.exp(2 + frame.w))
+    found = results_of(
+        frame, models={"m": {"formula": "y ~ x + w", "family": "poisson", "crude": True}}
+    ).models["m"]
+    alone = results_of(frame, models={"m": {"formula": "y ~ x", "family": "poisson"}}).models["m"]
+    assert (found.inference, alone.inference) == ("profile", "hc3")
+    assert found.crude["x"].se == approx(alone.coefficients["x"].se)

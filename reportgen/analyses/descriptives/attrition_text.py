@@ -94,7 +94,10 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         is_second = len(variable.levels) == 2 and variable.levels[1].key == found.level
         is_event = variable.kind == "binary" or level_names.is_yes_no(variable)
         plain = is_second and is_event and level_names.event_name(variable) == variable.label
-        is_place = (variable.phrase or "").startswith(("in ", "at ", "on ", "from ", "during "))
+        phrase = variable.phrase or ""
+        is_place = (
+            phrase.startswith(("in ", "at ", "on ", "from ", "during ")) and context.row.plural not in phrase
+        )
         return Sentence(
             "sample.share_gap",
             label=variable.label,

@@ -84,9 +84,9 @@ def _path(entry: Entry, start: str, end: str) -> Sentence:
     )
 
 
-def _effect(entry: Entry, found: Estimate) -> EffectView:
+def _effect(entry: Entry, found: Estimate, symbol: str = "") -> EffectView:
     """One of x on y."""
-    return EffectView(entry, found, units=entry.units(entry.spec.x, entry.spec.y))
+    return EffectView(entry, found, symbol, entry.units(entry.spec.x, entry.spec.y))
 
 
 def _total(entry: Entry) -> Sentence | None:
@@ -226,7 +226,10 @@ def _conditional(entry: Entry, mediator: str) -> Sentence:
     reverses = ends[0][1].estimate * ends[1][1].estimate < 0
     if not reverses:
         ends.sort(key=lambda end: -abs(end[1].estimate))
-    first, second = ({"at": entry.setting(key), "effect": _effect(entry, own)} for key, own in ends)
+    first, second = (
+        {"at": entry.setting(key), "effect": _effect(entry, own, "" if reverses else "estimate")}
+        for key, own in ends
+    )
     return Sentence("mediations.conditional", first=first, second=second, reverses=reverses)
 
 

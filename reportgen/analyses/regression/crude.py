@@ -9,12 +9,13 @@ import numpy as np
 
 from reportgen.analyses.kind import Run
 from reportgen.analyses.regression.effects import effect, effects_of
-from reportgen.analyses.regression.fitting import FittedModel, with_formula
+from reportgen.analyses.regression.fitting import FittedModel, is_automatic, with_formula, with_inference
 from reportgen.analyses.regression.recentering import at_means
 from reportgen.analyses.regression.results import Effect, ModelResult
 from reportgen.analyses.regression.summary import coefficients_of
 from reportgen.errors import InputError
 from reportgen.formula.terms import Term
+from reportgen.stats.results import IndispensableUnit
 
 _SIGNLESS = 0.5  # an adjusted effect with a larger p has vanished rather than turned
 _SUGGESTIVE = 0.2  # a p value
@@ -29,7 +30,12 @@ def _alone(run: Run, model: FittedModel, name: str) -> FittedModel:
     formula = model.design.formula
     random = (replace(each, terms=own(each.terms)) for each in formula.random)
     kept = tuple(each for each in random if each.intercept or each.terms)
-    return with_formula(run, model, replace(formula, terms=own(formula.terms), random=kept))
+    alone = with_formula(run, model, replace(formula, terms=own(formula.terms), random=kept))
+    # What the other predictors explain is overdispersion once they are left out.
+    if not alone.fit.least_squares and is_automatic(run, alone.input) and alone.fit.reason_for_hc3():
+        with suppress(IndispensableUnit):
+            return with_inference(run, alone.input, alone.fit, hc3=True)
+    return alone
 
 
 def with_crude(run: Run, model: FittedModel, result: ModelResult) -> ModelResult:

@@ -88,6 +88,13 @@ def with_inference(
     return FittedModel(model, fit, fit.inference(request))
 
 
+def is_automatic(run: Run, model: ModelInput) -> bool:
+    """Whether the data decide between classical and HC3 errors."""
+    spec = model.plan.spec
+    asked = spec.standard_errors or run.study.spec.standard_errors
+    return asked == "auto" and "hc3" in model.family.options and not (spec.cluster or spec.bootstrap)
+
+
 def without_resampling(run: Run, model: ModelInput, fit: Fitted, hc3: bool) -> FittedModel:
     """For a check, which would otherwise repeat the bootstrap."""
     return FittedModel(

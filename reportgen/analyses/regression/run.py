@@ -12,7 +12,12 @@ from reportgen.analyses.regression.dependent_rows import (
     rests_on_changes,
     unit_notices,
 )
-from reportgen.analyses.regression.fitting import FittedModel, failures_explained, with_inference
+from reportgen.analyses.regression.fitting import (
+    FittedModel,
+    failures_explained,
+    is_automatic,
+    with_inference,
+)
 from reportgen.analyses.regression.misfit import overshoot, pile_up
 from reportgen.analyses.regression.model_input import ModelInput, model_input
 from reportgen.analyses.regression.notices import model_notices
@@ -46,7 +51,7 @@ def run_models(run: Run) -> dict[str, ModelResult]:
     bases: _Bases = {}
     for group in prepared.groups:
         fits = _fit_group(run, group, bases)
-        automatic = [model for model in fits if _is_automatic(run, model)]
+        automatic = [model for model in fits if is_automatic(run, model)]
         reason = _reason_for_hc3([fits[model] for model in automatic])
         for model, fit in fits.items():
             with run.problems.collect(_place(run, model.plan, "formula")), failures_explained(model):
@@ -82,12 +87,6 @@ def _fit_group(run: Run, group: PlannedGroup, bases: _Bases) -> dict[ModelInput,
                 data = model.data(bases.get(key))
                 bases[key], fits[model] = data.basis, model.family.fit(data)
     return fits
-
-
-def _is_automatic(run: Run, model: ModelInput) -> bool:
-    spec = model.plan.spec
-    asked = spec.standard_errors or run.study.spec.standard_errors
-    return asked == "auto" and "hc3" in model.family.options and not (spec.cluster or spec.bootstrap)
 
 
 def _reason_for_hc3(fits: list[Fitted]) -> Concern | None:

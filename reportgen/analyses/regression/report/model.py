@@ -174,8 +174,12 @@ class Model:
         step, unit, exposure = self.outline.rate_step, self.exposure_unit, self.spec.exposure or ""
         size = unit if step == 1 else wording.total(step, self.variable(exposure).unit or Noun(unit).plural)
         # The same brood, or population, is counted again in each row of its unit.
-        is_recounted = self.context.described[exposure].per and not _TIME.search(unit)
+        is_recounted = self.context.described[exposure].per and not self.is_exposure_time
         return f"{size} per {self.context.row.singular}" if is_recounted else size
+
+    @property
+    def is_exposure_time(self) -> bool:
+        return bool(_TIME.search(self.exposure_unit))
 
     @property
     def exposure_unit(self) -> str:

@@ -164,7 +164,11 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
     has_zeros = log and not model.log_outcome and observed.has_zeros(model, names)
     log = log and not (has_zeros and model.spec.exposure)
     axes = [
-        *([model.shifted_label(model.design.formula.outcome)] if log else []),
+        *(
+            ["the rate" if model.spec.exposure else model.shifted_label(model.design.formula.outcome)]
+            if log
+            else []
+        ),
         *(model.variable(name).label for name in logged),
     ]
     bulk = {name: _bulk(model, name) for name in names}

@@ -70,7 +70,9 @@ def cells_of(model: Model, found: Coefficient, digits: Digits) -> Cells:
             if found.ratio.low is None or found.ratio.high is None
             else (found.ratio.low, found.ratio.high)
         )
-        ratio = _in_column(found.ratio.estimate, limits, digits.ratio, 1)
+        ratio = _in_column(
+            found.ratio.estimate, limits, numbers.decimals_for(min(found.ratio.estimate, 1), digits.ratio), 1
+        )
     if not model.is_measure:
         lead = ratio or Printed("", None, 0)
     starred = p if model.context.style.stars == "all" else None

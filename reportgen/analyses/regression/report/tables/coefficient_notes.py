@@ -35,6 +35,9 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     yield key_note(models)
     if first.spec.crude:
         yield "An unadjusted estimate is from a model with that predictor alone; an adjusted one, with all of them."
+        methods = {each.ci.method for each in first.result.crude.values() if each.ci}
+        if "hc3" in methods and first.result.inference != "hc3":
+            yield "Unadjusted models that were overdispersed have robust (HC3) intervals and tests."
     if "β" in headers:
         yield "β = standardized coefficient of a numeric predictor."
     if "sr2" in headers:

@@ -194,7 +194,13 @@ def _separated(model: Model) -> Iterator[Sentence]:
         ]
         if sparse:
             is_separated = any(each.events in (0, each.trials or each.n) for each in groups.values())
-            yield Sentence("cautions.sparse", groups=sparse, several=len(groups) > 2, separated=is_separated)
+            yield Sentence(
+                "cautions.sparse",
+                event=model.event if " being " not in model.event else None,
+                groups=sparse,
+                several=len(groups) > 2,
+                separated=is_separated,
+            )
 
 
 def _rests_on_one_row(model: Model) -> bool:

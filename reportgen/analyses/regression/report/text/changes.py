@@ -21,16 +21,13 @@ from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
-_SUGGESTIVE = 1.65  # standard errors
-_BLURRED = 2  # as a ratio of standard errors
-
 
 @dataclass(frozen=True)
 class Change:
     subject: Literal["step", "effect", "follow-up"]
     name: Inlines  # without an article
-    # Lost, gained or reversed. With the same verdict: stronger, weaker, vanished, flipped or blurred;
-    # of a gap between groups, widened or narrowed.
+    # Lost, gained or reversed. With the same verdict: stronger, weaker or blurred;
+    # of a gap between groups, widened, narrowed or flipped.
     kind: str
     p_before: float | None
     p_after: float | None
@@ -50,8 +47,8 @@ def changes_under(model: Model, remedy: str) -> list[Change]:
 
 
 def _can_gain(model: Model, remedy: str) -> bool:
-    """Classical errors of overdispersed counts are known to be too small, so what they gain is no news."""
-    return model.is_measure or remedy != "classical"
+    """Of counts, classical errors are known to be too small, and robust ones change the test as well."""
+    return model.is_measure or remedy not in ("classical", "hc3")
 
 
 def _is_among(step: Change, effects: list[Change]) -> bool:
@@ -99,9 +96,8 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
         name, size = effect_name(model, term), run()
         if key in refit.changed:
             kind = kind_of_change(model, refit, key)
-        elif old and new and (shift := _shift(model, refit, key, old, new)):
+        elif old and new and (shift := _shift(model, refit, old, new)):
             kind = shift
-            name = name if _is_finding(model, key) else run("nonsignificant ", name)
         else:
             if refit.n < model.result.n and all(each.of != key for each in refit.follow_ups):
                 yield from _of_groups(model, term, before, after)
@@ -146,28 +142,13 @@ def kind_of_change(model: Model, refit: Refit, key: str) -> str:
     return "reversed" if sizes.is_directed(model, model.result.effects[key]) else "gained"
 
 
-def _is_finding(model: Model, key: str) -> bool:
-    """Whether it is significant as reported, or the text says that a check made it so."""
-    checks = model.result.robustness.items()
-    return sizes.is_directed(model, model.result.effects[key]) or any(
-        key in refit.changed for name, refit in checks if _can_gain(model, name)
-    )
-
-
-def _shift(model: Model, refit: Refit, key: str, old: Coefficient, new: Coefficient) -> str | None:
-    """How a refit moves an estimate that a reader would take for a finding, if it moves it far."""
-    if not (old.estimate and old.se and new.se):
+def _shift(model: Model, refit: Refit, old: Coefficient, new: Coefficient) -> str | None:
+    """How a refit moves a significant estimate, if it moves it far. Unit means change what is estimated."""
+    if not sizes.is_directed(model, old) or refit.means_added:
         return None
-    kind = shifts.kind_of_shift(old.estimate, new.estimate, sizes.is_directed(model, new))
-    if not _is_finding(model, key):
-        # An estimate that falls short of significance may still look large.
-        looks_large = abs(old.estimate) > _SUGGESTIVE * old.se and refit.n < model.result.n
-        return kind if looks_large and shifts.shrinks_by(0.5, old, new) else None
-    # Silence would seem to confirm what another check gained.
-    is_disputed = not sizes.is_directed(model, old) and shifts.shrinks_by(0.25, old, new)
-    if is_disputed or shifts.is_far(old, new):
-        return kind
-    return "blurred" if refit.slopes_added and new.se > _BLURRED * old.se else None
+    if shifts.is_far(old, new):
+        return "stronger" if new.estimate / old.estimate > 1 else "weaker"
+    return "blurred" if refit.slopes_added and shifts.is_blurred(old, new) else None
 
 
 def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:

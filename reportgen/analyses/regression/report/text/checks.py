@@ -25,7 +25,7 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
     if refit.means_added:
         ((grouping, names),) = refit.means_added.items()
         labels = [wording.in_sentence(model.variable(each).label) for each in names]
-        return Sentence("cautions.within_units", predictors=labels, unit=model.units(grouping).singular)
+        return Sentence("cautions.within_units", predictors=labels, units=model.units(grouping).plural)
     if name == "without_outliers":
         rows = Noun("outlier").counted(len(refit.cases_removed))
         return Sentence("cautions.without", observations=rows, aside="by a Bonferroni test of the residuals")

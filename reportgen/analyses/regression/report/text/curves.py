@@ -28,7 +28,9 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
     effect = model.own(model.result.effects[breakdown.effect])
     slopes = [model.own(probe.effect) for probe in breakdown.probes]
     turns = [
-        Sentence("curves.turn", peak=turn.is_peak, at=_at(model, name, turn.about))
+        Sentence(
+            "curves.turn", peak=turn.is_peak, local=len(breakdown.turns) > 1, at=_at(model, name, turn.about)
+        )
         for turn in breakdown.inner_turns
     ]
     signs, is_transformed = (
@@ -58,7 +60,8 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
     yield from _unconfirmed(voice, breakdown)
     for turn in breakdown.turns:
         values, upper = model.arrays.values(name), turn.share_below > 0.5
-        beyond = float((values > turn.about if upper else values < turn.about).mean())
+        is_beyond = values > turn.about if upper else values < turn.about
+        beyond = float(is_beyond.mean())
         ends_there = turn.about in (breakdown.probes[0].values[name], breakdown.probes[-1].until)
         # A figure of a measure runs to the last point, so it shows even a turn that few rows follow.
         reach = (values.max() - turn.about if upper else turn.about - values.min()) / (
@@ -71,7 +74,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
                 peak=turn.is_peak,
                 at=_at(model, name, turn.about),
                 upper=upper,
-                share=None if turn.is_lone else numbers.share(beyond),
+                share=numbers.share(beyond) if len(set(values[is_beyond].tolist())) > 1 else None,
                 rows=model.context.row.plural,
             )
 

@@ -218,6 +218,9 @@ def details(group: Group) -> Iterator[Sentence]:
             events=f"{result.total.events:,} {counted or 'events'}",
             rate=numbers.fixed(rate, numbers.decimals_for(rate, model.notation.decimals)),
             unit=model.rate_unit,
+            exposure=wording.total(result.total.exposure, Noun(model.exposure_unit).plural)
+            if model.is_exposure_time
+            else None,
         )
     if model.outline.outcome_kind == "count" and group.tie not in ("outcomes", "levels"):
         zeros = int((model.arrays.values(model.outcome.id) == 0).sum())

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reportgen.analyses.notices import LARGE_SAMPLE
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
+from reportgen.analyses.regression.report.text import shifts
 from reportgen.analyses.regression.report.text.changes import Change, changes_under
 from reportgen.analyses.regression.report.text.checks import checks_of, remedy_words
 from reportgen.analyses.regression.results import deciding_p
@@ -83,10 +84,17 @@ class _Checked:
     def _is_telling(self, name: str) -> bool:
         """That one row changes nothing is no news in a large sample, and no comfort if several bend the fit.
 
-        Nor is it near the threshold, where leaving out some other row would tip the verdict.
+        Nor is it near the threshold, where leaving out some other row would tip the verdict. And a refit
+        that is far less precise confirms nothing.
         """
         model = self.model
         if name in ("classical", "without_outliers", "within_units") or not self.checks[name].effects:
+            return False
+        refitted = self.checks[name].effects or {}
+        if any(
+            key in self.checks[name].changed or shifts.is_blurred(model.result.effects[key], refitted[key])
+            for key in model.reported_terms
+        ):
             return False
         is_large = (model.result.clusters or model.result.n) >= LARGE_SAMPLE and not model.result.random
         is_bent = any(notice.code == "nonlinearity" for notice in model.notices)

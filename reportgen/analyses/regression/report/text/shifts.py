@@ -10,17 +10,10 @@ from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 from reportgen.stats.results import Estimate
 
-_FAR = ((0.5, 0), (0.25, 1), (0.1, 4))  # each is a share of the estimate, and a number of standard errors
+_FAR = ((0.4, 0), (0.25, 1), (0.1, 4))  # each is a share of the estimate, and a number of standard errors
 _HALF = 0.5
-_VANISHED = 0.1  # of the estimate
 _SAME = 0.1
-
-
-def kind_of_shift(before: float, after: float, is_significant: bool) -> str:
-    left = after / before
-    if left < _VANISHED and not is_significant:
-        return "vanished" if left > -_VANISHED else "flipped"
-    return "stronger" if left > 1 else "weaker"
+_BLURRED = 2  # as a ratio of standard errors
 
 
 def is_far(before: Coefficient, after: Coefficient) -> bool:
@@ -28,8 +21,8 @@ def is_far(before: Coefficient, after: Coefficient) -> bool:
     return any(moved > share * abs(before.estimate) and moved > errors * before.se for share, errors in _FAR)
 
 
-def shrinks_by(share: float, before: Coefficient, after: Coefficient) -> bool:
-    return bool(before.estimate) and after.estimate / before.estimate < 1 - share
+def is_blurred(before: Coefficient | Effect, after: Coefficient | Effect) -> bool:
+    return bool(before.se and after.se and after.se > _BLURRED * before.se)
 
 
 def moved_pair(model: Model, name: str, before: Effect, after: Effect) -> tuple[str, str] | None:
