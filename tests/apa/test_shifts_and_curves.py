@@ -24,8 +24,8 @@ def test_a_refitted_slope_has_its_unit_and_step():
 
 @pytest.mark.parametrize("reference", "abc")
 def test_a_group_that_moves_far_is_named_whatever_the_reference(reference):
-    y = np.repeat([0, 10, 30], [20, 20, 4]) + np.sin(np.arange(44) * 2.4)
-    y[-1] = 160
+    y = np.repeat([0, 30, 45], [20, 20, 4]) + np.sin(np.arange(44) * 2.4)
+    y[-1] = 260
     frame = {"g": np.repeat(list("abc"), [20, 20, 4]), "y": y}
     variables = {"g": {"reference": reference}}
     text = text_of(frame, variables=variables, standard_errors="classical", models={"m": "y ~ g"})

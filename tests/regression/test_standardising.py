@@ -31,6 +31,7 @@ def test_rates_count_by_their_exposure():
     theirs = poisson("died ~ smokes + old", frame).fit(disp=False)
     assert ours["no"].estimate == approx(theirs.predict(frame.assign(smokes=0)).mean())
     spec = {"models": {"m": model}, "variables": {"size": {"unit": "person-years"}}}
-    assert f"{frame.died.sum()} events, or {frame.died.sum() / 900:.2f} per person-year" in text_of(
-        pooled(frame), **spec
+    assert (
+        f"{frame.died.sum()} events in 900 person-years, or {frame.died.sum() / 900:.2f} per person-year"
+        in text_of(pooled(frame), **spec)
     )

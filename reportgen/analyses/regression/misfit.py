@@ -10,7 +10,7 @@ from reportgen.analyses.regression.results import PileUp
 from reportgen.stats.residuals import LEAST_SHARE, skewness_and_kurtosis
 from reportgen.stats.results import Test
 from reportgen.stats.spread import bartlett, has_thin_cells
-from reportgen.support.arrays import Floats, Mask
+from reportgen.support.arrays import Floats, Ints, Mask
 
 _MOST_CURVED = 3
 _LONG_TAIL = 0.75  # a skewness
@@ -28,12 +28,15 @@ def _least_share(model: FittedModel, overall: Test | None) -> float:
     return min(LEAST_SHARE / 2, explained / 4)
 
 
-def curvature(model: FittedModel, overall: Test | None) -> Iterator[Notice]:
-    """The predictor that curves most, then any other that does so too. `overall` tests the whole model."""
+def curvature(model: FittedModel, overall: Test | None, kept: Ints | slice = slice(None)) -> Iterator[Notice]:
+    """The predictor that curves most, then any other that does so too. `overall` tests the whole model.
+
+    A model that was fitted to only some rows has them in `kept`.
+    """
     curved, shares = list[str](), list[float]()
     while len(curved) < _MOST_CURVED:
         names: list[str | None] = []
-        found = model.fit.curvature(_noting(_candidates(model, curved), names))
+        found = model.fit.curvature(_noting(_candidates(model, curved, kept), names))
         if not found:
             break
         name = names[found.candidate]
@@ -59,7 +62,9 @@ def _noting(candidates: Iterator[tuple[str | None, Floats]], names: list[str | N
         yield column
 
 
-def _candidates(model: FittedModel, skipped: list[str]) -> Iterator[tuple[str | None, Floats]]:
+def _candidates(
+    model: FittedModel, skipped: list[str], kept: Ints | slice
+) -> Iterator[tuple[str | None, Floats]]:
     """The columns that a curve would need, each after its predictor. They are made one at a time, to save memory."""
     design = model.design
     highest = {
@@ -69,7 +74,7 @@ def _candidates(model: FittedModel, skipped: list[str]) -> Iterator[tuple[str | 
     }
     for base, power in highest.items():
         mean, sd = design.moments[base]
-        standard = (design.base_values(base) - mean) / sd
+        standard = (design.base_values(base)[kept] - mean) / sd
         columns = [next_power := standard ** (power + 1), next_power * standard]
         if skewness_and_kurtosis(standard)[0] > _LONG_TAIL:  # powers would then see only the tail
             columns.append(np.sqrt(standard - standard.min()))
@@ -77,7 +82,7 @@ def _candidates(model: FittedModel, skipped: list[str]) -> Iterator[tuple[str | 
         if np.mean(at_floor := standard == standard.min()) >= _PILED:
             columns.append(at_floor.astype(float))
         yield from ((base.variable, column) for column in columns)
-        yield from ((base.variable, next_power * rows) for rows in _own_curves(model, base.variable))
+        yield from ((base.variable, next_power * rows[kept]) for rows in _own_curves(model, base.variable))
     if highest and len(design.formula.predictors) > 1 and not (model.categories or skipped):
         basis = model.fit.data.basis
         slopes = model.fit.equations[0][1:] @ model.fit.coordinates

@@ -15,6 +15,7 @@ from reportgen.formula.terms import Part, RandomTerm, Term
 from reportgen.support.arrays import Floats, Ints
 
 _MOST_ADDED_SLOPES = 4
+_LARGE_UNIT = 10  # rows
 _LEAST_BETWEEN = 0.2  # of a predictor's variance
 
 
@@ -86,6 +87,8 @@ def blended(model: FittedModel) -> tuple[str, Ints, list[str]] | None:
     if cluster and data.clusters is not None and is_additive(design) and not model.categories:
         groupings.append((cluster, data.clusters))
     for grouping, units in groupings:
+        if not _has_sound_means(model, units):
+            continue
         names = []
         for term in (term for term in terms if _can_vary(model, term, units)):
             values = design.base_values(term.parts[0])
@@ -94,6 +97,12 @@ def blended(model: FittedModel) -> tuple[str, Ints, list[str]] | None:
         if names:
             return grouping, units, names
     return None
+
+
+def _has_sound_means(model: FittedModel, units: Ints) -> bool:
+    """In small units, their means bias a ratio: in matched pairs, the odds ratio comes out squared."""
+    is_large = np.median(np.bincount(units)) >= _LARGE_UNIT and not model.input.plan.spec.case_control
+    return model.outline.outcome_kind == "measure" or bool(is_large)
 
 
 def _unit_means(values: Floats, units: Ints) -> Floats:

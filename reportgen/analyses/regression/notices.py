@@ -11,7 +11,7 @@ from reportgen.analyses.regression.dependent_rows import series_notices
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.misfit import curvature, unequal_cells
 from reportgen.analyses.regression.results import ModelResult
-from reportgen.analyses.regression.robustness import influential
+from reportgen.analyses.regression.robustness import influential, on_fewer_rows, removable
 from reportgen.stats.basis import Basis, factorise, variance_inflation
 from reportgen.stats.results import Aliased
 
@@ -35,7 +35,7 @@ def model_notices(run: Run, model: FittedModel, result: ModelResult) -> list[Not
         )
         notices.append(Notice("perfect-fit", message))
     else:
-        notices += [*_influence(model, result), *curvature(model, result.test), *series_notices(run, model)]
+        notices += [*_influence(model, result), *_curvature(run, model, result), *series_notices(run, model)]
         concerns = model.fit.concerns(model.inference)
         if all(each.code != "heteroscedasticity" for each in concerns):
             notices += unequal_cells(model)
@@ -43,6 +43,21 @@ def model_notices(run: Run, model: FittedModel, result: ModelResult) -> list[Not
             Notice(each.code, each.message, variables=each.variables, value=each.value) for each in concerns
         ]
     return [replace(notice, model=model.input.plan.id) for notice in notices]
+
+
+def _curvature(run: Run, model: FittedModel, result: ModelResult) -> list[Notice]:
+    """A curve that goes with the influential rows is theirs, and another power would only fit them."""
+    found, influence = list(curvature(model, result.test)), model.fit.influence
+    if (
+        found
+        and influence
+        and not influence.grouping
+        and len(flagged := removable(model, influential(model)))
+    ):
+        kept = np.setdiff1d(np.arange(model.design.n), flagged)
+        if (rest := on_fewer_rows(run, model, kept)) and not any(curvature(rest, result.test, kept)):
+            return []
+    return found
 
 
 def _size(model: FittedModel, result: ModelResult) -> Iterator[Notice]:

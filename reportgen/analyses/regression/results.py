@@ -231,6 +231,7 @@ class Refit:
     changed: tuple[str, ...]
     effects: dict[str, Effect] | None = None
     units_removed: dict[str, int] | None = None  # by grouping
+    unit_cases: tuple[int, ...] = ()  # the first case of each
     slopes_added: tuple[str, ...] = ()  # the predictors that were given random slopes
     means_added: dict[str, tuple[str, ...]] | None = None  # by grouping, the predictors compared within it
     between: dict[str, Effect] = field(

@@ -200,5 +200,6 @@ def _without(
         ):
             return _without(run, model, np.union1d(removed, kept[masked]), reported)
     if grouping:
-        return replace(refit, units_removed={grouping: len(removed)})
+        first = (int(model.input.cases[units == each].min()) for each in removed)
+        return replace(refit, units_removed={grouping: len(removed)}, unit_cases=tuple(sorted(first)))
     return replace(refit, cases_removed=tuple(model.input.cases[removed].tolist()))

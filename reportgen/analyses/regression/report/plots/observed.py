@@ -16,7 +16,7 @@ from reportgen.support.arrays import Floats, Ints, Mask
 _LINE_POINTS = 8
 _BIN, _EVENTS_A_BIN = 20, 8  # the least for a point
 _FEWEST_BINS, _MOST_BINS = 4, 15  # fewer would lie near any curve
-_MOST_TRACES = 60
+_ALL_TRACES, _MOST_TRACES = 100, 60  # all of up to so many are drawn, and so many of more
 _FEW_LINES = 0.05  # of the units; so few would stand for none of the rest
 _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
 _LONGEST_COURSE = 20  # rows of a unit
@@ -144,7 +144,8 @@ def _unit_means(
         return figure_parts.points(at, means, series, faint=True)
     # Chosen by their mean, so that the choice does not depend on ids or on the order of the rows.
     order = np.argsort(np.bincount(owners, means)[distinct] / np.bincount(owners)[distinct], kind="stable")
-    drawn = distinct[order[np.unique(np.linspace(0, len(order) - 1, _MOST_TRACES).round().astype(int))]]
+    count = len(order) if len(order) <= _ALL_TRACES else _MOST_TRACES
+    drawn = distinct[order[np.linspace(0, len(order) - 1, count).round().astype(int)]]
     kept = np.isin(owners, drawn)
     if scale is None:
         return Traces(at[kept], means[kept], owners[kept], series)
@@ -196,14 +197,15 @@ def data_note(
     if not traces:
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
-    which = " that have more than one value" if drawn < _MOST_TRACES else ""
     sample = (
-        f"; {'the ' if which else ''}{drawn:,} of the {random.n:,}{which} are drawn"
-        if drawn < random.n
-        else ""
+        ""
+        if drawn == random.n
+        else f"; {drawn:,} of the {random.n:,} are drawn, evenly spaced by their mean"
+        if drawn == _MOST_TRACES and random.n > _ALL_TRACES
+        else f"; the {drawn:,} of the {random.n:,} that have more than one value are drawn"
     )
     if len(across) > 1:
-        sample = "; each panel shows a sample of them" if random.n > _MOST_TRACES else ""
+        sample = "; each panel shows a sample of them" if random.n > _ALL_TRACES else ""
     is_straight = {_has_straight_traces(model, name) for name in across or shown[:1] if _varies(model, name)}
     if len(is_straight) > 1 or any(isinstance(layer, Points) for layer in layers):
         lines = "their means or straight lines fitted to them" if True in is_straight else "their means"

@@ -9,9 +9,9 @@ from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.measures import headline_measures
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.cells import key_note
-from reportgen.apa.wording import measured_in, sentence_case
+from reportgen.apa.wording import clauses, measured_in, sentence_case
 from reportgen.document.inlines import Content, fill, run, series
-from reportgen.document.nodes import Inlines
+from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import LOGARITHMS, Part
 
 _EQUATION_COEFFICIENTS = 3
@@ -142,8 +142,20 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
                     yield f"Models with a power or product of {label} have it centered at {at}."
     elif centered_names := [model.variable(p.variable).label for p in parts if model.is_centered_in_table(p)]:
         yield fill("Centering of {} was within each group.", series(dict.fromkeys(centered_names)))
-    lower = (term for term in model.design.formula.terms if model.design.conditions(term))
-    if any(not (is_labelled and conditions.row_setting(model, term)) for term in lower):
+    lower = [term for term in model.design.formula.terms if model.design.conditions(term)]
+    settings = [conditions.row_setting(model, term) for term in lower]
+    if lower and all(settings) and not is_labelled:
+        named = [
+            fill(
+                "{} of {} applies{}",
+                "that" if index else "the coefficient",
+                model.variable(term.variables[0]).label,
+                plain_text(setting)[1:],
+            )
+            for index, (term, setting) in enumerate(zip(lower, settings, strict=True))
+        ]
+        yield sentence_case(fill("in {}, {}.", model.name, clauses(named)))
+    elif not all(settings):
         yield _lower_order(model)
         if any(len(term.parts) > 1 for term in model.design.formula.terms) and any(
             p.power > 1 for p in parts

@@ -6,13 +6,14 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text.changes import changes_under
 from reportgen.analyses.regression.report.text.checks import telling
-from reportgen.analyses.regression.results import Effect
+from reportgen.analyses.regression.results import Effect, Refit
 from reportgen.apa import numbers
 from reportgen.apa.level_names import directed_label
 from reportgen.apa.table_parts import Field, Line, column, table_of
 from reportgen.document.inlines import Content, fill, run, series
 from reportgen.document.nodes import Inlines, Table
 
+_MOST_NAMED = 5  # units
 _REMEDIES = {
     "classical": "Classical errors",
     "hc3": "HC3 errors",
@@ -138,6 +139,8 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
         for name, refit in telling(model).items():
             if refit.cases_removed:
                 removals.setdefault((name, refit.cases_removed), []).append(model)
+            if 0 < len(refit.unit_cases) <= _MOST_NAMED:
+                yield _units_left_out(model, refit)
             if refit.effects is None:
                 yield "A dash marks a refit that could not be estimated."
     for (name, cases), own in removals.items():
@@ -145,3 +148,15 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
         yield fill(
             "The {} refit of {} leaves out {}.", kind, names_of(own), own[0].context.observations(cases)
         )
+
+
+def _units_left_out(model: Model, refit: Refit) -> Inlines:
+    """By their place in the data, since an id must not reach a report."""
+    noun, several = model.units(next(iter(refit.units_removed or ()))), len(refit.unit_cases) > 1
+    return fill(
+        "The influence refit of {} leaves out the {} of data {} {}.",
+        model.name,
+        noun.plural if several else noun.singular,
+        "rows" if several else "row",
+        series(f"{case:,}" for case in refit.unit_cases),
+    )

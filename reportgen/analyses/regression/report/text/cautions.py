@@ -1,5 +1,6 @@
 """The cautions that change how to read a model's findings."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from reportgen.analyses.notices import LARGE_SAMPLE, Notice
@@ -9,7 +10,7 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text.proportional_odds import proportional_odds
 from reportgen.analyses.regression.report.text.singularity import singularity
 from reportgen.analyses.report.notices import NoticeView, gathered
-from reportgen.apa import group_names, numbers, wording
+from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.nouns import Noun, is_plural
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
@@ -83,7 +84,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
                 "cautions.few_events",
                 notice=notice,
                 ordered=bool(model.result.thresholds),
-                several=bool(model.result.equations),
+                rarest=_rarest(model),
             )
         elif notice.code not in _SAID_ELSEWHERE and not harmless:
             yield Sentence(
@@ -129,6 +130,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
         yield Sentence(
             "cautions.autocorrelation",
             along=along and wording.in_sentence(along.label),
+            is_cautioned=any(each.code == "heteroscedasticity" for each in serial[0].notices),
             units=within,
             lag=lag,
             several=len(group.described) > 1,
@@ -146,6 +148,16 @@ def cautions(group: Group) -> Iterator[Sentence]:
             )
         yield from _separated(each)
         yield from proportional_odds(each, len(group.described) > 1)
+
+
+def _rarest(model: Model) -> str | None:
+    """Of a multinomial outcome's categories."""
+    if not model.result.equations:
+        return None
+    totals = Counter(model.arrays.values(model.outcome.id).tolist())
+    return level_names.category_name(
+        model.outcome, model.outcome.levels[int(min(totals, key=totals.__getitem__))]
+    )
 
 
 def _bears_skew(model: Model) -> bool:
@@ -223,8 +235,12 @@ def _nonlinearity(group: Group, view: NoticeView) -> Sentence:
         if notice.code == view.code
         for name in notice.variables
     ]
+    shares = [
+        notice.value or 0 for model in group.described for notice in model.notices if notice.code == view.code
+    ]
     return Sentence(
         "cautions.nonlinearity",
+        share=numbers.share(max(shares)),
         where=view.models,
         variables=view.variables,
         gross=any(

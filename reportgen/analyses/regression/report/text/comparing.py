@@ -193,10 +193,11 @@ def span(model: Model, differences: Iterable[Contrast]) -> Sentence | None:
 
 
 def against_reference(
-    voice: Voice, name: str, differences: Mapping[str, Contrast], qualifier: str = ""
+    voice: Voice, name: str, differences: Mapping[str, Contrast], qualifier: str = "", continued: bool = False
 ) -> Sentence:
+    """If `continued`, the sentence before has named the reference."""
     model, variable = voice.model, voice.model.variable(name)
-    reference = group_names.group_name(variable, model.design.reference(name))
+    reference = None if continued else group_names.group_name(variable, model.design.reference(name))
     directed = {key: each for key, each in differences.items() if sizes.is_directed(model, each)}
     is_adjusted = any(each.p_adjusted is not None for each in differences.values())
     if not directed:
@@ -205,7 +206,7 @@ def against_reference(
         significant, rest = [], []
         # Of many levels, only the significant ones are spelled out; a table has the rest.
         are_many = len(differences) > MOST_SPELLED_OUT
-        for key, each in (directed if are_many else differences).items():
+        for key, each in (directed if are_many or model.equation else differences).items():
             statistics = difference_statistics(model, each, qualifier=qualifier, brief=True)
             group = group_names.in_group(variable, model.level(name, key))
             if sign := sizes.sign(model, each):
@@ -222,7 +223,7 @@ def against_reference(
             reference=reference,
             levels=voice.clauses(significant),
             rest=rest,
-            others=are_many,
+            others=are_many and not model.equation,
             adjusted=is_adjusted,
         )
     higher, lower = (

@@ -247,14 +247,13 @@ def _pairs_in_brief(
         return voice.say(
             "groups.all_pairs", where, order=[level_names.level_name(variable, each) for each in order]
         )
-    if sum(len(plain_text(each)) for each in clauses) > _LONGEST_LIST:
+    if len(clauses) > _MOST_CLAUSES or sum(len(plain_text(each)) for each in clauses) > _LONGEST_LIST:
         return voice.say("groups.pair_count", where, count=Count(len(directed)), total=Count(len(found)))
     return voice.tell(
         "groups.pairs",
         where,
         True,
-        clauses=clauses[:_MOST_CLAUSES],
-        more=len(clauses) > _MOST_CLAUSES,
+        clauses=clauses,
         others=len(directed) < len(found),
         span=span(model, directed.values()) if with_span else None,
         factor=model.variable(described.of).label,

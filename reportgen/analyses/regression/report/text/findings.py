@@ -66,7 +66,7 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
 
 def _is_adjusted(model: Model) -> bool:
     """Whether its findings could be taken for what the data show on their own."""
-    is_additive = all(len(term.parts) == 1 for term in model.design.formula.terms)
+    is_additive = all(term.is_main for term in model.design.formula.terms)
     is_multiple = len(model.design.formula.predictors) > 1 and not model.outline.is_experiment
     return bool(model.result.crude_effects) or (is_additive and is_multiple)
 

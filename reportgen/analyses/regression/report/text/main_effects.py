@@ -127,11 +127,18 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
     model, effect = voice.model, voice.model.result.effects[name]
     found = {each: each.own(effect) for each in model.equations}
     if any(len(each.contrasts) > 1 for each in found.values()):
-        for equation, own in found.items():
-            if any(sizes.is_directed(model, each) for each in own.contrasts.values()):
-                yield comparing.against_reference(
-                    Voice(equation), name, own.differences or {}, _averaging(equation, name)[0]
-                )
+        told = [
+            each
+            for each, own in found.items()
+            if any(sizes.is_directed(model, one) for one in own.contrasts.values())
+        ]
+        for each in told:
+            differences, qualifier = found[each].differences or {}, _averaging(each, name)[0]
+            yield comparing.against_reference(
+                Voice(each), name, differences, qualifier, continued=each is not told[0]
+            )
+        if told and significant_ratios(model, name) < sum(len(each.contrasts) for each in found.values()):
+            yield Sentence("findings.no_other_ratio", factor=wording.in_sentence(model.variable(name).label))
         return
     signs = {each: sizes.sign(model, own) for each, own in found.items()}
     if not (first := next((each for each in found if signs[each]), None)):

@@ -17,8 +17,8 @@ _BLURRED = 2  # as a ratio of standard errors
 
 
 def is_far(before: Coefficient, after: Coefficient) -> bool:
-    moved = abs(after.estimate - before.estimate)
-    return any(moved > share * abs(before.estimate) and moved > errors * before.se for share, errors in _FAR)
+    moved, se = abs(after.estimate - before.estimate), min(before.se, after.se)  # a wild row inflates its own
+    return any(moved > share * abs(before.estimate) and moved > errors * se for share, errors in _FAR)
 
 
 def is_blurred(before: Coefficient | Effect, after: Coefficient | Effect) -> bool:
