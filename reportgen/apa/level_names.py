@@ -22,6 +22,7 @@ _OCCASION = re.compile(
     r"|\d+ (minute|hour|day|week|month|year)s?"
 )
 _DEAD = re.compile("(?i)dead|died|deceased|non-?survivors?")
+_CONDITION = re.compile("sick|ill|alive|pregnant|obese|(un)?employed|married|infected|diseased")
 _STEM = 5  # letters
 _VAGUE = re.compile("other|none|yes|no|unknown|both|neither|never|always|before|after|any|all")
 DESIGN_FACTOR = re.compile(r"\b(group|condition|arm)$", re.I)
@@ -154,4 +155,8 @@ def event_name(variable: Variable) -> str:
         return level_name(variable, event)
     if len(event.label.split()) > 1 and event.label.split()[-1] in variable.label.split():
         return event.label  # laryngeal cancer, of cancer type
-    return f"{variable.label} being {event.label}"
+    return (
+        f"being {event.label}"
+        if _CONDITION.fullmatch(event.label)
+        else f"{variable.label} being {event.label}"
+    )

@@ -158,3 +158,18 @@ def test_a_crude_count_model_gets_robust_errors_when_it_alone_is_overdispersed()
     alone = results_of(frame, models={"m": {"formula": "y ~ x", "family": "poisson"}}).models["m"]
     assert (found.inference, alone.inference) == ("profile", "hc3")
     assert found.crude["x"].se == approx(alone.coefficients["x"].se)
+
+
+def test_matched_pairs_get_no_refit_with_their_means():
+    pair, case = np.repeat(np.arange(60), 2), np.tile([1, 0], 60)
+    frame = {"pair": pair, "y": case, "x": RANDOM(10).normal(size=120) + case + pair / 20}
+    model = {"formula": "y ~ x", "family": "logistic", "cluster": "pair"}
+    assert "within_units" not in results_of(frame, models={"m": model}).models["m"].robustness
+
+
+def test_one_far_row_is_influential_and_no_curve():
+    x = np.append(np.linspace(0, 1, 40), 2.5)
+    y = np.append(x[:40] + np.sin(np.arange(40) * 2.4) / 10, 6)
+    codes = {each.code for each in results_of({"x": x, "y": y}, models={"m": "y ~ x"}).notices}
+    assert "influential" in codes
+    assert "nonlinearity" not in codes

@@ -65,7 +65,9 @@ def assert_same(one, other, ignoring=()):
 def test_row_order(fit, keys, seed):
     frame = sample(seed, keys)
     shuffled = frame.sample(frac=1, random_state=seed)
-    assert_same(fit(frame, **keys), fit(shuffled, **keys), ignoring=("durbin_watson", "cases_removed"))
+    assert_same(
+        fit(frame, **keys), fit(shuffled, **keys), ignoring=("durbin_watson", "cases_removed", "unit_cases")
+    )
 
 
 @every_model

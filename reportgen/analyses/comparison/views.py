@@ -63,7 +63,7 @@ class StepView(View):
         self.model, self._robust = view, sizes.robust_label(after)
         self.added = Phrase(series(added)) if added and set(old) <= set(new) else None
         self.adds_variance = before.design.formula.random != after.design.formula.random
-        self.test = view_of_test(after.notation, step.test, after.result.n)
+        self.test = view_of_test(after.notation, step.test, None if after.result.trials else after.result.n)
         self.delta_r2 = (
             None
             if step.delta_r2 is None
@@ -170,7 +170,7 @@ class ComparisonView(View):
         if any(step.adds_variance for step in self.steps):
             yield Sentence("comparison.conservative")
         if (last := Group("steps", self._models, [self._name]).final_step) is not self._models[-1]:
-            yield Sentence("comparison.retained", name=last.name)
+            yield Sentence("comparison.retained", name=last.name, several=last is not self._models[-2])
         if last is not first or last.result.fit.r2 is not None:  # else the first sentence has it all
             yield model_fit.final_fit(last)
         yield from model_fit.errors(last)

@@ -31,7 +31,7 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
     left_out |= {name for name, each in dataset.variables.items() if each.label == study.spec.data.row}
     left_out |= {name for model in models if model.trials for name in model.outcomes}
 
-    of_rates = any(model.exposure for model in models)
+    of_rates = any(model.exposure for model in models) and not study.spec.data.row  # its rows may be strata
     has_large_design = any(
         len(each.levels) > _FEW_LEVELS and _is_balanced(each) for each in dataset.variables.values()
     )

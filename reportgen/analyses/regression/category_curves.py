@@ -11,7 +11,7 @@ from reportgen.analyses.regression.results import Waypoint
 from reportgen.support.arrays import Floats
 
 _GRID = 41
-_CLEAR = 0.05  # of a category's highest probability; a smaller turn is not told
+_CLEAR = 0.025  # in probability; a smaller turn is not told
 
 
 def category_curves(model: FittedModel) -> Iterator[tuple[str, dict[str, tuple[Waypoint, ...]]]]:
@@ -33,8 +33,8 @@ def _waypoints(
     model: FittedModel, name: str, category: int, grid: Floats, along: Floats
 ) -> tuple[Waypoint, ...]:
     """Both ends, and between them a highest or lowest point that stands out from both."""
-    ends, margin = along[[0, -1]], _CLEAR * along.max()
-    turns = [grid[along.argmax()]] if along.max() > ends.max() + margin else []
-    turns += [grid[along.argmin()]] if along.min() < ends.min() - margin else []
+    ends = along[[0, -1]]
+    turns = [grid[along.argmax()]] if along.max() > ends.max() + _CLEAR else []
+    turns += [grid[along.argmin()]] if along.min() < ends.min() - _CLEAR else []
     at = np.unique([grid[0], *(roughly(model, name, each) for each in turns), grid[-1]])
     return tuple(map(Waypoint, at.tolist(), _probabilities(model, name, at)[:, category].tolist()))

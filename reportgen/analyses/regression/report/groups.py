@@ -83,6 +83,11 @@ class Group:
         )
 
     @property
+    def has_one_coding(self) -> bool:
+        """Whether a row of its table applies at the same setting in every model."""
+        return (len(self.models) == 1 or self.tie == "outcomes") and not self.first.spec.crude
+
+    @property
     def is_paired_test(self) -> bool:
         return self.tie == "alone" and self.first.is_paired
 

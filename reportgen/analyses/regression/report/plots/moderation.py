@@ -147,7 +147,8 @@ def _regions(model: Model, of: str, by: str) -> tuple[Panel, str] | None:
         return None  # a boundary would suggest the interaction that was not found
     if others or not (limits := found.johnson_neyman):
         return None
-    grid = draw.grid_of(np.array([limits.low, limits.high]))
+    log = draw.is_logged(model, by)
+    grid = draw.grid_of(np.array([limits.low, limits.high]), log)
     step = model.result.effects[of].step or 1
     estimate, low, high = (step * each for each in model.arrays.slope_along(of, level, by, grid))
     layers: tuple[Layer, ...] = (
@@ -169,6 +170,9 @@ def _regions(model: Model, of: str, by: str) -> tuple[Panel, str] | None:
     scale = "" if model.outline.vocabulary.ratio is None else f", in {model.scale_name}"
     ending = "; vertical lines mark where it changes significance." if limits.limits else "."
     panel = Panel(
-        draw.x_axis(model, by), Axis(wording.sentence_text(label)), layers, lettered(1, "Johnson–Neyman plot")
+        draw.x_axis(model, by, log),
+        Axis(wording.sentence_text(label)),
+        layers,
+        lettered(1, "Johnson–Neyman plot"),
     )
     return panel, f"Panel B shows the {subject}{scale}{ending}"

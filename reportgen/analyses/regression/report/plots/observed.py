@@ -28,13 +28,20 @@ _WILD = 10  # the largest rate over the overall one
 def has_points(model: Model, shown: Sequence[str]) -> bool:
     """Whether rows can stand beside the fit. Measures can be adjusted for other predictors; counts cannot."""
     kind, complete = model.outline.outcome_kind, set(model.design.formula.predictors) <= set(shown)
-    is_count = kind == "count" and not _has_wild_rates(model)
+    is_count = kind == "count" and not (_has_wild_rates(model) or _are_means_dwarfed(model))
     return kind == "measure" or (complete and (is_count or model.spec.trials is not None))
 
 
 def has_zeros(model: Model, names: Sequence[str]) -> bool:
     """Among the points of a panel for each of these predictors."""
     return has_points(model, names[:1]) and not model.arrays.values(model.outcome.id).all()
+
+
+def _are_means_dwarfed(model: Model) -> bool:
+    """Beside the largest of many counts that are mostly zero, the means of groups would look alike."""
+    counts = model.arrays.values(model.outcome.id)
+    of_groups = all(model.variable(name).levels for name in model.design.formula.predictors)
+    return of_groups and bool(counts.max() > _WILD * counts.mean())
 
 
 def _has_wild_rates(model: Model) -> bool:

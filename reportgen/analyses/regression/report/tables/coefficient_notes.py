@@ -74,7 +74,7 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
             "A threshold is the log odds of the categories below it when all predictors are zero or at "
             f"their reference{', after centering' if first.result.recentered else ''}."
         )
-    is_labelled = len(models) == 1 and not (first.spec.crude or first.result.equations)
+    is_labelled = group.has_one_coding
     for model in models:
         yield from _coding(model, models, is_labelled)
     if (

@@ -78,7 +78,7 @@ def _blocks(group: Group) -> Iterator[Block]:
             if model.spec.crude:
                 yield Block(part, "Unadjusted" if alone else f"{heading}, unadjusted", is_crude=True)
                 heading = "Adjusted" if alone else f"{heading}, adjusted"
-            yield Block(part, heading, owns_lines=alone and not model.spec.crude)
+            yield Block(part, heading, owns_lines=group.has_one_coding)
 
 
 def _fits_side_by_side(group: Group, blocks: list[Block]) -> bool:

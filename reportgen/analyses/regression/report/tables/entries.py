@@ -305,11 +305,8 @@ def _random_intercept(model: Model, grouping: str) -> Inlines:
     """It stays at zero when the table centres a number that has a random slope."""
     moved = model.result.recentered.at if model.result.recentered else {}
     terms = (term for each in model.design.formula.random if each.key == grouping for term in each.terms)
-    parts = dict.fromkeys(
-        p.base for term in terms for p in term.parts if p.variable in moved and not p.centered
-    )
-    zeros = [fill("{} = 0, uncentered", model.part_name(part)) for part in parts]
-    return fill("intercept (at {})", series(zeros)) if zeros else run("intercept")
+    is_at_zero = any(p.variable in moved and not p.centered for term in terms for p in term.parts)
+    return run("uncentered intercept" if is_at_zero else "intercept")
 
 
 def _random_columns(model: Model) -> Iterator[DesignColumn]:

@@ -98,7 +98,7 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
     # Without `crude`, no table has these tests.
     names = [name for own in changed.values() for name in own]
     tests = [
-        model.notation.test(unadjusted[name].test)
+        run(sizes.robust_label(model), model.notation.test(unadjusted[name].test))
         for name in names
         if len(names) == 1 and not model.spec.crude
     ]

@@ -34,6 +34,7 @@ _CLOSE_FIT = 0.95  # an R²
 _GROSS_MISFIT = 0.25  # of the residual variation
 _GROSS_SKEW = 2
 _FEWEST_EVENTS = 2
+_MUCH_WIDER = 1.5  # a ratio of standard errors
 _SMALL_GROUP = 5  # rows
 _EXTREME_LEVERAGE = 0.8
 
@@ -146,6 +147,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
             yield Sentence(
                 "cautions.overshoot", model=each.name if len(group.described) > 1 else "", largest=largest
             )
+        yield from _too_narrow(each, len(group.described) > 1)
         yield from _separated(each)
         yield from proportional_odds(each, len(group.described) > 1)
 
@@ -187,6 +189,24 @@ def _small_groups(model: Model) -> Iterator[Sentence]:
             )
 
 
+def _too_narrow(model: Model, several: bool) -> Iterator[Sentence]:
+    """Counts can vary more than even a negative binomial model allows."""
+    refit = model.result.robustness.get("hc3")
+    is_levered = (model.result.diagnostics.max_leverage or 0) > _EXTREME_LEVERAGE / 2  # then HC3 overstates
+    if model.result.fit.theta is None or is_levered or not (refit and refit.effects):
+        return
+    ratios = [
+        (refit.effects[key].contrasts[level].se or 0) / each.se
+        for key in model.reported_terms
+        for level, each in model.result.effects[key].contrasts.items()
+        if each.se
+    ]
+    if max(ratios, default=0) > _MUCH_WIDER:
+        yield Sentence(
+            "cautions.too_narrow", model=model.name if several else "", ratio=numbers.fixed(max(ratios), 1)
+        )
+
+
 def _separated(model: Model) -> Iterator[Sentence]:
     """A group with hardly any events, or hardly anything else, has an odds ratio that the data barely bound."""
     noun = Noun(model.trials_noun) if model.spec.trials else model.context.row
@@ -208,7 +228,7 @@ def _separated(model: Model) -> Iterator[Sentence]:
             is_separated = any(each.events in (0, each.trials or each.n) for each in groups.values())
             yield Sentence(
                 "cautions.sparse",
-                event=model.event if " being " not in model.event else None,
+                event=model.event if "being " not in model.event else None,
                 groups=sparse,
                 several=len(groups) > 2,
                 separated=is_separated,

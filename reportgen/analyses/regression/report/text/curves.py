@@ -1,6 +1,6 @@
 """A curve: its shape in words, its slope along a few stretches, and where it turns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from reportgen.analyses.regression.outline import effect_key
@@ -9,7 +9,7 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import moderation
 from reportgen.analyses.regression.report.text.slopes import slope_statistics
 from reportgen.analyses.regression.report.text.voice import Voice
-from reportgen.analyses.regression.results import Breakdown, Effect
+from reportgen.analyses.regression.results import Breakdown, Effect, Waypoint
 from reportgen.apa import group_names, level_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import Content, joined, run
@@ -18,7 +18,6 @@ from reportgen.formula.terms import Term
 
 _MOST_GROUPS, _MOST_SLOPES = 4, 8
 _LONG_REACH = 0.2  # of the range
-_RARE = 0.02  # a probability
 _SHORT_STEP = 3  # words; a longer one is given once
 _LEAST_BEYOND = 0.05  # of the rows; a turn with fewer beyond it goes unmentioned
 
@@ -169,8 +168,9 @@ def of_categories(voice: Voice, key: str) -> Iterator[Sentence]:
     )
     if not (curves := model.result.category_curves.get(name)):
         return
-    least = min(each.probability for own in curves.values() for each in own)
-    decimals = model.notation.decimals + (least < _RARE)
+    decimals = model.notation.decimals
+    if len(model.result.category_curves) > 1:  # the figure has the rest
+        curves = dict([max(curves.items(), key=lambda each: _reach(each[1]))])
     courses = [
         {
             "category": level_names.category_name(model.outcome, model.level(model.outcome.id, category)),
@@ -189,6 +189,10 @@ def of_categories(voice: Voice, key: str) -> Iterator[Sentence]:
     first, *_, last = next(iter(curves.values()))
     span = conditions.span(model, name, first.at, last.at, named=True)
     yield voice.say("curves.courses", span=span, courses=courses)
+
+
+def _reach(course: Sequence[Waypoint]) -> float:
+    return max(each.probability for each in course) - min(each.probability for each in course)
 
 
 def _group_shapes(voice: Voice, breakdown: Breakdown) -> Sentence:
@@ -248,7 +252,7 @@ def _at(model: Model, name: str, value: float) -> str:
     setting, variable = model.context.setting(name, value), model.variable(name)
     if model.context.is_year(name):
         return f"around {setting}"
-    if variable.unit:
+    if variable.unit and variable.unit != model.outcome.unit:
         return f"at about {setting}"
     if things := nouns.counted_thing(variable.label):
         return f"at about {wording.quantity(setting, things)}"
@@ -300,5 +304,9 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
         statistics=changes[-1]["statistics"],
     )
     return voice.say(
-        "curves.slopes_along", ratio=ratio, points=points, average=on_average if average else None
+        "curves.slopes_along",
+        ratio=ratio,
+        relative=model.log_outcome and model.outcome.unit == "%",
+        points=points,
+        average=on_average if average else None,
     )

@@ -223,9 +223,10 @@ def _single(voice: Voice, name: str, effect: Effect, qualifier: str) -> Claim:
     found, pair = effect.differences[level], (level, model.design.reference(name).key)
     statistics = comparing.difference_statistics(model, found, effect, qualifier)
     claim = comparing.two_groups(voice, name, pair, found, statistics, {})
-    if claim.macro == "findings.difference" and comparing.needs_naming(model, name):
+    if comparing.needs_naming(model, name):
         factor = wording.in_sentence(model.variable(name).label)
-        return Claim("findings.named_difference", name, {**claim.parts, "factor": factor})
+        macro = "named_difference" if claim.macro == "findings.difference" else "named_no_difference"
+        return Claim(f"findings.{macro}", name, {**claim.parts, "factor": factor})
     return claim
 
 

@@ -49,7 +49,14 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
     numbers = [name for name in term.variables if not model.variable(name).levels]
     of_one_slope = len(term.parts) == 2 and len(numbers) == 1 and all(part.power == 1 for part in term.parts)
     if not (of_one_slope or _has_plain_size(model, term)):
-        return notation.test(effect.test)
+        tabulated = sizes.single(sizes.in_steps(model, term, effect))
+        if not (tabulated and model.is_measure and len(term.parts) > 1) or model.is_averaged(term):
+            return notation.test(effect.test)
+        text = sizes.printed(model, tabulated)  # its steps are in the table
+        return joined(
+            ", ",
+            [run(kind, equals(fill("*b*"), text.value)), notation.ci(text), sizes.tested(model, tabulated)],
+        )
     slope = (
         model.equations[0].own(model.result.effects[numbers[0]])
         if of_one_slope and numbers[0] in model.result.effects

@@ -1,5 +1,6 @@
 """What was asked of a model or a group of them, and what a reader needs before the findings."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
@@ -97,6 +98,8 @@ def _predictors(model: Model, analysis: str) -> dict[str, object]:
     if products and whole:
         if " × " not in analysis:  # a factorial design has them by name
             extras.append(run("their interactions" if len(products) > 1 else "their interaction"))
+    elif len(products) == math.comb(len(focal), 2) > 2 and all(len(term.parts) == 2 for term in products):
+        extras.append(run("their two-way interactions"))
     elif len(products) == 1:
         extras.append(model.effect_name(products[0]))
     elif 0 < len(products) <= _MOST_PRODUCTS:

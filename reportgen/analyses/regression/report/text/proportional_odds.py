@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import level_names, wording
+from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined, run
 from reportgen.formula.terms import Term
+
+_CLEAR = 0.25  # a log odds ratio
 
 
 def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
@@ -25,6 +27,7 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
             for key in rejected
         }
         parts = [joined(", ", [names[key], model.notation.test(test)]) for key, test in rejected.items()]
+        alpha = model.notation.alpha / len(tests)
         columns = {key: len(model.design.columns_of(terms[key])) for key in rejected if key in terms}
         partly = any(
             rejected[key].df[0] < size * (len(model.result.thresholds) - 1) for key, size in columns.items()
@@ -34,7 +37,7 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
             where=where,
             predictors=parts,
             partly=partly,
-            corrected=len(tests) > 1,
+            corrected=len(tests) > 1 and numbers.bounded(alpha, numbers.decimals_for(alpha, 3)),
         )
         hidden = [
             names[key]
@@ -47,10 +50,15 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
             yield Sentence("cautions.hidden_by_odds", predictors=hidden)
         ranges = [each for key in rejected if key in terms and (each := _by_threshold(model, terms[key]))]
         if ranges:
-            yield Sentence("cautions.by_threshold", ranges=ranges, partly=partly)
+            yield Sentence(
+                "cautions.by_threshold",
+                ranges=ranges,
+                partly=partly,
+                reversed=[each["name"] for each in ranges if each["reverses"]],
+            )
 
 
-def _by_threshold(model: Model, term: Term) -> dict[str, str] | None:
+def _by_threshold(model: Model, term: Term) -> dict[str, object] | None:
     """The lowest and highest odds ratio of a focal predictor, for the step that the text gives."""
     name, slopes = term.variables[0], (model.result.diagnostics.threshold_slopes or {}).get(term.key)
     if not slopes or name not in model.outline.focus:
@@ -63,4 +71,9 @@ def _by_threshold(model: Model, term: Term) -> dict[str, str] | None:
     )
     variable = model.variable(name)
     label = level_names.directed_label(variable, model.design.reference(name) if variable.levels else None)
-    return {"name": wording.in_sentence(label), "low": low, "high": high}
+    return {
+        "name": wording.in_sentence(label),
+        "low": low,
+        "high": high,
+        "reverses": min(-min(slopes.values()), max(slopes.values())) * step > _CLEAR,
+    }

@@ -201,7 +201,7 @@ class Section:
             if len(parts) > 1 or (len(parts[-1]) > _LONG_PARAGRAPH and len(last) > 1)
             else [*parts[:-1], [*parts[-1], *last]]
         )
-        return [Passage(part, repeats=True) for part in parts if part]
+        return [Passage(part, repeats=part is not last) for part in parts if part]
 
     def _outcomes(self) -> Iterator[Sentence]:
         group = self._group
