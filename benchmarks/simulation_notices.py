@@ -87,8 +87,8 @@ _SOUND = [
     ("Trials", "trials", _SHAPE, (0, 200, 50, 0)),
     ("Poisson", "poisson", _SHAPE, (100, 200, 50, 0)),
     ("Negative binomial", "negative_binomial", _SHAPE, (0, 200, 50, 0)),
-    ("Ordinal", "ordinal", ("proportional-odds", "few-events"), (0, 300, 100, 0)),
-    ("Multinomial", "multinomial", ("influential", "few-events"), (0, 200, 50, 0)),
+    ("Ordinal", "ordinal", ("nonlinearity", "proportional-odds", "few-events"), (0, 300, 100, 0)),
+    ("Multinomial", "multinomial", ("influential", "nonlinearity", "few-events"), (0, 200, 50, 0)),
     ("Correlation", "correlation", (), (100, 300, 100, 20)),
     ("Mediation", "mediation", (), (0, 200, 50, 0)),
 ]

@@ -145,8 +145,10 @@ def event_name(variable: Variable) -> str:
     if len(stem) > 3 and variable.levels[0].label.casefold().startswith(stem) and not is_yes_no(variable):
         return event.label  # Class 2 rather than Class 1
     stem = "death" if _DEAD.fullmatch(event.label) else stem
-    if is_yes(event) or (
-        len(stem) > 3 and any(word.startswith(stem) for word in variable.label.casefold().split())
+    if (
+        is_yes(event)
+        or event.label.casefold() == "event"
+        or (len(stem) > 3 and any(word.startswith(stem) for word in variable.label.casefold().split()))
     ):
         return variable.label
     if re.search("[<>≤≥]", event.label) and event.label.split()[0] in variable.label.split()[1:]:

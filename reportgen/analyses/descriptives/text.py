@@ -118,7 +118,12 @@ def _group_sizes(context: Context) -> Sentence | None:
     if len(by) > 1 or len(sizes) > _MOST_NAMED or sizes[0] == sizes[-1]:
         labels = [factor.label for factor in factors]
         return Sentence(
-            "sample.group_range", least=Count(sizes[0]), most=Count(sizes[-1]), noun=noun, by=labels
+            "sample.group_range",
+            least=Count(sizes[0]),
+            most=Count(sizes[-1]),
+            noun=noun,
+            by=labels,
+            names_groups=bool(level_names.DESIGN_FACTOR.search(labels[0])),
         )
     factor = as_factor(factors[0])
     named = [

@@ -53,6 +53,10 @@ def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
             # The outer stretches take in the tails too.
             low = probe.values[name] if probe is not along[0] else -np.inf
             high = probe.until if probe is not along[-1] and probe.until is not None else np.inf
+            exact = {
+                turn.about: turn.at for turn in found.turns
+            }  # rows at a round number can lie on either side
+            low, high = exact.get(low, low), exact.get(high, high)
             at = {by: probe_points(model.design, by)[probe.positions[by]] for by in found.by[:-1]}
             with suppress(Inestimable, InputError):
                 rows = np.flatnonzero((low <= values) & (values <= high))

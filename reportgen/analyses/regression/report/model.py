@@ -153,15 +153,22 @@ class Model:
             return self.outcome.label
         label = self.shifted_label(self.design.formula.outcome)
         label = wording.as_count(self.outcome) if self.outline.outcome_kind == "count" else label
-        if self.spec.exposure and not (label.startswith("number of") or "rate" in label or "count" in label):
-            label = f"the rate of {label}"
+        label = f"the rate of {label}" if self._lacks_amount(label) else label
         words = self._in_words(self.outline.vocabulary.response, label)
         return self._per_exposure(words)
 
     @property
     def fitted_name(self) -> str:
         """What a fitted value is."""
-        return self._per_exposure(self._in_words(self.outline.vocabulary.fitted, self.outcome.label))
+        label = self.outcome.label
+        label = f"rate of {label}" if self._lacks_amount(wording.as_count(self.outcome)) else label
+        return self._per_exposure(self._in_words(self.outline.vocabulary.fitted, label))
+
+    def _lacks_amount(self, label: str) -> bool:
+        """Whether a rate's label names only the event, as death does."""
+        return bool(self.spec.exposure) and not (
+            label.startswith("number of") or "rate" in label or "count" in label
+        )
 
     def _per_exposure(self, words: str, unit: str = "") -> str:
         if not self.spec.exposure:

@@ -294,7 +294,12 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
         log_x = log or (is_squeezed and draw.is_logged(model, name))
         panels.append(Panel(draw.x_axis(model, name, log_x), y, tuple(own), lettered(index, model.heading)))
     subjects, label = series(dict.fromkeys(model.fitted_name for model in models)), first.variable(name).label
-    subjects = group.outcomes if group.tie == "outcomes" and first.is_measure else subjects
+    if group.tie == "outcomes" and first.is_measure:
+        subjects = group.outcomes
+    elif group.tie == "outcomes" and all(model.event == model.outcome.label for model in models):
+        subjects = (
+            fill("probability of {}", group.outcomes) if first.outline.outcome_kind == "event" else subjects
+        )
     return illustration(
         fill("{} by {}{}", subjects, label, "" if group.tie == "outcomes" else " in each model"),
         Plot(

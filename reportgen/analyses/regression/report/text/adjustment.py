@@ -8,17 +8,20 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing
 from reportgen.analyses.regression.report.text.main_effects import main_effect
-from reportgen.analyses.regression.report.text.slopes import slope, slope_statistics
+from reportgen.analyses.regression.report.text.simple_effects import brief_statistics
+from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Effect
 from reportgen.apa import nouns, wording
 from reportgen.apa.level_names import directed_label
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import run
+from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import LOGARITHMS
 from reportgen.stats.results import Test
 
 _MOST_IN_FULL = 2
+_AS_LARGE = 0.9  # of the unadjusted estimate
 
 
 def adjustment(model: Model) -> list[Sentence]:
@@ -82,37 +85,39 @@ def _only_together(model: Model) -> Iterator[Sentence]:
 
 
 def _changed_verdicts(model: Model) -> Iterator[Sentence]:
-    changed: dict[bool, list[str]] = {True: [], False: []}
-    turned: list[str] = []
-    unadjusted = model.result.crude_effects or model.result.emerging
+    """A verdict can change with the estimate, or with its precision alone."""
+    unadjusted, effects = model.result.crude_effects or model.result.emerging, model.result.effects
+    alike: dict[tuple[bool, bool], list[str]] = {}
     for name, crude in unadjusted.items():
-        before, after = sizes.is_directed(model, crude), sizes.is_directed(model, model.result.effects[name])
+        before, after = sizes.is_directed(model, crude), sizes.is_directed(model, effects[name])
         if before != after and name in model.outline.focus and name not in _told_reversals(model):
-            changed[before].append(name)
-            if (
-                after
-                and model.spec.crude
-                and (crude.estimate or 0) * (model.result.effects[name].estimate or 0) < 0
-            ):
-                turned.append(wording.in_sentence(model.variable(name).label))
-    # Without `crude`, no table has these tests.
-    names = [name for own in changed.values() for name in own]
-    tests = [
-        run(sizes.robust_label(model), model.notation.test(unadjusted[name].test))
-        for name in names
-        if len(names) == 1 and not model.spec.crude
-    ]
-    outcome = wording.in_sentence(model.outcome.label) if len(model.spec.formulas) > 1 else None
-    for before, own in changed.items():
-        if labels := [wording.in_sentence(model.variable(name).label) for name in own]:
-            yield Sentence(
-                "findings.unadjusted",
-                outcome=outcome,
-                predictors=labels,
-                before=before,
-                tests=tests,
-                turned=[] if before else turned,
-            )
+            left = (effects[name].estimate or 0) / crude.estimate if crude.estimate else 0
+            alike.setdefault((before, before and left > _AS_LARGE), []).append(name)
+    for (before, as_large), names in sorted(alike.items(), reverse=True):
+        labels = {name: wording.in_sentence(model.variable(name).label) for name in names}
+        is_turned = model.spec.crude and not before
+        yield Sentence(
+            "findings.unadjusted",
+            outcome=wording.in_sentence(model.outcome.label) if len(model.spec.formulas) > 1 else None,
+            predictors=list(labels.values()),
+            before=before,
+            as_large=as_large,
+            # With `crude`, a table has them.
+            estimates=[]
+            if model.spec.crude
+            else [_in_brief(model, name, unadjusted[name]) for name in names],
+            turned=[
+                labels[name]
+                for name in names
+                if is_turned and (unadjusted[name].estimate or 0) * (effects[name].estimate or 0) < 0
+            ],
+        )
+
+
+def _in_brief(model: Model, name: str, found: Effect) -> Inlines:
+    if found.estimate is None or model.outline.is_experiment:
+        return run(sizes.robust_label(model), model.notation.test(found.test))
+    return brief_statistics(model, name, found)
 
 
 def _told_reversals(model: Model) -> dict[str, Effect]:
@@ -179,14 +184,7 @@ def _within_and_between(model: Model) -> Iterator[Sentence]:
     if not (refit and refit.effects):
         return
     for name, between in refit.between.items():
-        within, across = (
-            slope_statistics(model, name, each, brief=True, signed=True)
-            if each.step
-            else comparing.difference_statistics(
-                model, next(iter((each.differences or {}).values())), brief=True, signed=True
-            )
-            for each in (refit.effects[name], between)
-        )
+        within, across = (brief_statistics(model, name, each) for each in (refit.effects[name], between))
         variable = model.variable(name)
         yield Sentence(
             "findings.within_and_between",

@@ -24,7 +24,7 @@ from reportgen.formula.terms import Term
 
 @dataclass(frozen=True)
 class Change:
-    subject: Literal["step", "effect", "follow-up"]
+    subject: Literal["step", "effect", "follow-up", "stretch"]
     name: Inlines  # without an article
     # Lost, gained or reversed. With the same verdict: stronger, weaker or blurred;
     # of a gap between groups, widened, narrowed or flipped.
@@ -163,7 +163,7 @@ def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:
             continue
         adjusted, notation = each.p_adjusted, model.notation
         yield Change(
-            "follow-up",
+            "follow-up" if each.until is None else "stretch",
             _follow_up_name(model, each),
             each.change,
             each.p_before,

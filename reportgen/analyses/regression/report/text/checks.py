@@ -7,7 +7,6 @@ from reportgen.analyses.regression.results import Refit
 from reportgen.apa import numbers, wording
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
-from reportgen.apa.views import Count
 
 _FEWEST_GROUPS = 20
 _MANY_TRIALS = 0.1
@@ -37,7 +36,9 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
         "cautions.refit",
         remedy=name,
         row=model.context.row.singular,
-        masked=Count(len(refit.cases_removed) - 1) if len(refit.cases_removed) > 1 else None,
+        rows=Noun(f"influential {model.context.row.singular}").counted(count)
+        if (count := len(refit.cases_removed)) > 1
+        else "",
         slopes=slopes,
         elsewhere=any(
             set(term.variables) <= set(refit.slopes_added)

@@ -94,7 +94,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
     powers = (
         key
         for key, term in model.outline.effect_terms.items()
-        if term.variables == (name,) and not term.is_main
+        if term.variables == (name,) and not term.is_main and not model.design.relatives(term)
     )
     highest = max(
         (key for key in powers if sizes.is_directed(model, model.result.effects[key])), default=None
@@ -106,7 +106,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         first=_shared_start(model, breakdown),
         mostly=bool(breakdown.group_turns),
         curvature=model.notation.test(model.result.effects[highest].test) if highest else None,
-        term=_term_name(model, model.outline.effect_terms[highest]) if highest else None,
+        term=model.power_name(model.outline.effect_terms[highest]) if highest else None,
         predictor=wording.in_sentence(model.variable(name).label),
         factor=wording.in_sentence(variable.label),
         test=None if (is_plain or is_tested) and len(products) == 1 else model.notation.test(breakdown.test),
@@ -134,7 +134,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
             exceptions.append(f"{conditions.stretch(model, probe)} {group}")
     # Percentages of a percentage would be a thicket, which the table keeps apart.
     is_thicket = model.log_outcome and model.variable(name).unit == "%"
-    if 0 < len(breakdown.probes) <= _MOST_SLOPES and not is_thicket:
+    if 0 < len(breakdown.probes) <= _MOST_SLOPES and not (is_thicket or breakdown.group_turns):
         step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
         yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
         yield voice.say("curves.significant_slopes", exceptions=exceptions, total=len(breakdown.probes))
@@ -231,10 +231,6 @@ def _unconfirmed(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
             stretch=joined(" ", [conditions.stretch(model, probe), conditions.group_of(model, probe)]),
             statistics=slope_statistics(model, breakdown.of, probe.unconfirmed, brief=True, signed=True),
         )
-
-
-def _term_name(model: Model, term: Term) -> str:
-    return f"{'average ' if model.design.relatives(term) else ''}{model.power_name(term)}"
 
 
 def _shared_start(model: Model, breakdown: Breakdown) -> int:

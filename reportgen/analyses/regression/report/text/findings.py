@@ -102,12 +102,13 @@ def _effect(voice: Voice, key: str) -> list[Sentence]:
     own = [each for each in model.result.breakdowns if each.effect == key]
     if by_group := [each for each in own if each.is_curves_by_group]:
         is_probed = len(by_group) < len(own)
+        asked = list(moderation.interaction(voice, key)) if is_probed else []
         sentences = [
             sentence
             for index, each in enumerate(by_group)
             for sentence in curves.curves_by_group(voice, each, is_tested=is_probed or index > 0)
         ]
-        return [*sentences, *(moderation.interaction(voice, key) if is_probed else ())]
+        return [*asked, *sentences]
     curve = next((each for each in own if each.is_curve), None)
     if curve and sizes.is_directed(model, effect):
         return list(curves.curve(voice, term, curve))

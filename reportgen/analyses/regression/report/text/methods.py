@@ -156,7 +156,7 @@ def _stretches(described: list[Model]) -> Iterator[Sentence]:
                 values.max(),
             )
             if is_trimmed:
-                yield Sentence("methods.stretches", of_groups=bool(model.variable(found.by[0]).levels))
+                yield Sentence("methods.stretches", of_groups=found.is_curves_by_group)
                 return
 
 

@@ -205,6 +205,8 @@ def details(group: Group) -> Iterator[Sentence]:
         final = group.described[-1]
         subject = {"alone": "it", "steps": "the final model"}.get(group.tie, "each model")
         yield from random_effects(final, subject, with_counts=group.tie in ("alone", "steps"))
+    if (outcome := model.design.formula.outcome).shift and not context.results.comparisons:
+        yield Sentence("model.shifted", constant=model.shift(outcome), added=outcome.shift > 0)
     if model.spec.exposure:
         exposure_name = wording.as_count(model.variable(model.spec.exposure))
         yield Sentence(

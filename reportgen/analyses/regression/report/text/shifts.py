@@ -26,16 +26,25 @@ def is_blurred(before: Coefficient | Effect, after: Coefficient | Effect) -> boo
 
 
 def moved_pair(model: Model, name: str, before: Effect, after: Effect) -> tuple[str, str] | None:
-    """Two groups that lie far apart and whose gap moves by half the range of all; the later level comes first."""
+    """Of the pairs that the report compares, one that lies far apart and moves by half the range of all groups."""
     old, new = (_levels(model, name, each) for each in (before, after))
-    moves = {key: new[key] - old[key] for key in old}
-    one, other = (end(moves, key=moves.__getitem__) for end in (max, min))
-    if min(moves[one] - moves[other], abs(old[one] - old[other])) <= _HALF * (
-        max(old.values()) - min(old.values())
-    ):
-        return None
-    order = [model.design.reference(name).key, *(level.key for level in model.variable(name).levels)]
-    return (one, other) if order.index(one) > order.index(other) else (other, one)
+    least = _HALF * (max(old.values()) - min(old.values()))
+    moves = {
+        (one, other): abs(new[one] - new[other] - old[one] + old[other])
+        for one, other in _compared_pairs(model, name)
+        if abs(old[one] - old[other]) > least
+    }
+    return next((pair for pair in sorted(moves, key=lambda pair: -moves[pair]) if moves[pair] > least), None)
+
+
+def _compared_pairs(model: Model, name: str) -> list[tuple[str, str]]:
+    sets = [each for each in model.result.contrast_sets.values() if each.of == name and not each.by]
+    weights = [own for each in sets for own in each.weights.values() if len(own) == 2]
+    if sets:
+        return [(max(own, key=own.__getitem__), min(own, key=own.__getitem__)) for own in weights]
+    return [
+        (level, model.design.reference(name).key) for level in model.result.effects[name].differences or ()
+    ]
 
 
 def _levels(model: Model, name: str, effect: Effect) -> dict[str, float]:

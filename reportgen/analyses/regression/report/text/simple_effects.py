@@ -70,7 +70,7 @@ def _without_verdicts(voice: Voice, name: str, probes: list[Probe]) -> Sentence:
     """Set side by side, "increased" and "not significant" would suggest the difference that was not found."""
     model, variable, estimates = voice.model, voice.model.variable(name), []
     for index, probe in enumerate(probes):
-        statistics = _brief_statistics(model, name, model.own(probe.effect))
+        statistics = brief_statistics(model, name, model.own(probe.effect))
         place = conditions.where(model, probe, named=not index)
         estimates.append(joined(", ", [place, statistics]))
     label = level_names.directed_label(variable, model.design.reference(name) if variable.levels else None)
@@ -172,7 +172,7 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
     places: dict[int, list[Inlines]] = {1: [], -1: [], 0: []}
     for probe, effect in zip(breakdown.probes, effects, strict=True):
         place = conditions.where(model, probe, among_groups=bool(variable.levels))
-        statistics = _brief_statistics(model, breakdown.of, effect) if are_few else ()
+        statistics = brief_statistics(model, breakdown.of, effect) if are_few else ()
         places[sizes.sign(model, effect)].append(joined(", ", [place, statistics]))
     moderators = series(wording.in_sentence(model.variable(each).label) for each in breakdown.by)
     for sign in (sign for sign in (1, -1) if len(places[sign]) == len(effects)):
@@ -218,7 +218,7 @@ def _strongest_and_weakest(voice: Voice, breakdown: Breakdown) -> Iterator[Sente
     )
 
 
-def _brief_statistics(model: Model, name: str, effect: Effect) -> Inlines:
+def brief_statistics(model: Model, name: str, effect: Effect) -> Inlines:
     if effect.estimate is None:
         return sizes.with_eta2(model, effect)
     if effect.differences:

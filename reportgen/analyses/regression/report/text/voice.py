@@ -79,7 +79,10 @@ class Voice:
 
     @property
     def response(self) -> str:
-        return wording.in_sentence(self.model.response)
+        # The opening says that a constant was added, which would read here as part of the name.
+        model = self.model
+        is_explained = model.design.formula.outcome.shift and not model.context.results.comparisons
+        return wording.in_sentence(model.outcome.label if is_explained else model.response)
 
     @property
     def plural(self) -> bool:
