@@ -12,6 +12,7 @@ from reportgen.analyses.regression.averaging import probe_points
 from reportgen.analyses.regression.crude import signs
 from reportgen.analyses.regression.effects import effect
 from reportgen.analyses.regression.fitting import FittedModel
+from reportgen.analyses.regression.group_curves import curves_by_group
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe
 from reportgen.data.design import Design, transformed, untransformed
 from reportgen.formula.terms import Part, Term
@@ -23,7 +24,7 @@ _EDGE = 0.05  # a crossing is well inside the data if it has this share of the r
 def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
     """Of each interaction that the spec probes, and of the focal interactions and curves that are significant."""
     outline = model.outline
-    by_group = list(curves.curves_by_group(model, effects))
+    by_group = list(curves_by_group(model, effects))
     yield from by_group
     for key, term in outline.focal_terms.items():
         plain = all(part.power == 1 for part in term.parts)

@@ -8,34 +8,31 @@ from itertools import pairwise
 import numpy as np
 
 from reportgen.analyses.kind import Run
-from reportgen.analyses.regression.averaging import Derivative, Settings, mean_row, nearest_rows, probe_points
+from reportgen.analyses.regression.averaging import Derivative, Settings, mean_row, probe_points
 from reportgen.analyses.regression.effects import effect, effect_rows, mean_slope
 from reportgen.analyses.regression.fitting import FittedModel, for_check
-from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe, Turn
-from reportgen.data.dataset import Variable
 from reportgen.data.design import transformed
 from reportgen.errors import InputError
 from reportgen.formula.terms import Part, Term
 from reportgen.stats.results import Inestimable, Test
 
-_END = 0.05  # of the rows lie beyond each end of the stretches
+END = 0.05  # of the rows lie beyond each end of the stretches
 _TURN_EDGE = 0.1  # a turn is well inside the data if it has this share of the rows on each side
 _TAIL = 0.2  # of the rows; a stretch ends at a turn with fewer beyond it that is not well inside
 FEWEST_ON_A_SIDE = 5
-_SLIVER = 0.15  # of the range
+SLIVER = 0.15  # of the range
 _NEAR = 0.15  # of half the range
 _AS_STEEP = 0.75
 _FEW_VALUES = 12
-_MOST_GROUPS = 12
-_GRID = 50
+GRID = 50
 
 
 def curve(model: FittedModel, key: str, term: Term) -> Breakdown:
     name = term.variables[0]
-    turns = tuple(_turns(model, name, {}))
-    knots = _cut_at_turns(model, name, _knots(model, name, term.parts[0].power), [turns])
-    return Breakdown(key, name, (name,), _stretches(model, name, knots, {}), turns)
+    turns = tuple(turns_of(model, name, {}))
+    knots = cut_at_turns(model, name, knots_of(model, name, term.parts[0].power), [turns])
+    return Breakdown(key, name, (name,), stretches(model, name, knots, {}), turns)
 
 
 def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
@@ -46,7 +43,7 @@ def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
     straight = [term for term in formula.terms if all(p.power == 1 or p.variable != name for p in term.parts)]
     values, line = model.design.variables[name].values, Term((Part(name),))
     for probe in found.probes:
-        sign, own = _sign(model, probe.effect), None
+        sign, own = significant_sign(model, probe.effect), None
         others = (each.effect.estimate or 0 for each in found.probes if each.positions == probe.positions)
         if sign and any(sign * other < 0 for other in others):
             along = [each for each in found.probes if each.positions == probe.positions]
@@ -70,17 +67,17 @@ def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
 def _falls_short(model: FittedModel, own: Effect, fitted: Effect) -> bool:
     """A slope as steep as the curve's is no evidence against it, however few rows it has."""
     is_flatter = (own.estimate or 0) / (fitted.estimate or 1) < _AS_STEEP
-    return is_flatter and _sign(model, own) != _sign(model, fitted)
+    return is_flatter and significant_sign(model, own) != significant_sign(model, fitted)
 
 
-def _sign(model: FittedModel, found: Effect) -> int:
+def significant_sign(model: FittedModel, found: Effect) -> int:
     return int(np.sign(found.estimate or 0)) if model.is_significant(found.test) else 0
 
 
 def curve_tests(model: FittedModel) -> Iterator[tuple[str, Test]]:
     terms = [term for term in model.outline.effect_terms.values() if len(term.parts) == 1]
     for name in dict.fromkeys(term.variables[0] for term in terms if not term.is_main):
-        if test := _joint_test(model, [term for term in terms if term.variables == (name,)]):
+        if test := joint_test(model, [term for term in terms if term.variables == (name,)]):
             yield name, test
 
 
@@ -90,125 +87,26 @@ def product_tests(model: FittedModel) -> Iterator[tuple[str, Test]]:
     for key, plain in terms.items():
         own = [term for term in terms.values() if set(term.variables) == set(plain.variables)]
         is_plain = len(plain.parts) == 2 and all(part.power == 1 for part in plain.parts)
-        if is_plain and len(own) > 1 and (test := _joint_test(model, own)):
+        if is_plain and len(own) > 1 and (test := joint_test(model, own)):
             yield key, test
 
 
-def _joint_test(model: FittedModel, terms: list[Term]) -> Test | None:
+def joint_test(model: FittedModel, terms: list[Term]) -> Test | None:
     rows = [row for term in terms for row in effect_rows(model, term, {}).values()]
     return model.inference.joint_test(model.in_all_equations(np.array(rows)))
 
 
-def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
-    """Where a curve differs between groups or along a moderator, the average curve is that of none of them."""
-    design, terms = model.design, model.outline.effect_terms.values()
-    focal = model.outline.focal_terms.items()
-    significant = [term for key, term in focal if model.is_significant(effects[key].test)]
-    # Products that are only significant together still make the curves differ.
-    crossed = [term for _, term in focal if len(term.parts) > 1]
-    ordered = (sorted(_parts(own), key=lambda part: part.power) for own in (crossed, significant))
-    powers = {part.variable: part.power for parts in ordered for part in parts if part.power > 1}
-    for name in () if model.categories else powers:
-        products = [term for term in terms if name in term.variables and len(term.parts) > 1]
-        moderators = {part.variable for part in _parts(products)} - {name}
-        leading = [term for term in products if term in significant] or [
-            term for term in products if term in crossed
-        ]
-        if len(moderators) != 1 or not leading:
-            continue
-        by = design.variables[moderators.pop()]
-        if len(by.levels) > _MOST_GROUPS:
-            continue
-        test = _joint_test(model, products)
-        if not model.is_significant(test):
-            continue
-        groups = {
-            key: {by.id: at} for key, at in probe_points(design, by.id).items() if by.levels or key != "mean"
-        }
-        turns = [tuple(_turns(model, name, at)) for at in groups.values()]
-        knots = _cut_at_turns(model, name, _knots(model, name, powers[name]), turns)
-        knots = _in_every_group(model, name, by, [at[by.id] for at in groups.values()], knots)
-        probes = [probe for key in groups for probe in _stretches(model, name, knots, {by.id: key})]
-        if probes:
-            yield Breakdown(
-                effect_key(leading[-1]),
-                name,
-                (by.id, name),
-                tuple(probes),
-                test=test,
-                group_turns=_turn_of_each(model, name, dict(zip(groups, turns, strict=True))),
-                crossing=_crossing(model, name, by, knots),
-            )
-
-
-def _turn_of_each(model: FittedModel, name: str, turns: Mapping[str, Sequence[Turn]]) -> dict[str, Turn]:
-    """To name the turns of only some groups would suggest that the others have none."""
-    low, high = np.quantile(model.design.variables[name].values, [_END, 1 - _END])
-    within = {
-        key: [each for each in own if low < each.at <= high and not each.is_lone]
-        for key, own in turns.items()
-    }
-    return (
-        {key: own[0] for key, own in within.items()} if all(len(own) == 1 for own in within.values()) else {}
-    )
-
-
-def _crossing(model: FittedModel, name: str, by: Variable, knots: list[float]) -> float | None:
-    """Of the curves of two groups, if there is just one, with a significant difference at both ends."""
-    if len(by.levels) != 2:
-        return None
-    gap, coefficients = Term((Part(by.id),)), model.fit.equations[0] @ model.fit.coordinates
-    grid = np.linspace(knots[0], knots[-1], _GRID)
-    gaps = (
-        np.array([row for at in grid.tolist() for row in effect_rows(model, gap, {name: at}).values()])
-        @ coefficients
-    )
-    changes = np.flatnonzero(np.diff(gaps > 0))
-    if len(changes) != 1 or not all(
-        _sign(model, effect(model, gap, {name: at})) for at in (knots[0], knots[-1])
-    ):
-        return None
-    index = int(changes[0])
-    share = gaps[index] / (gaps[index] - gaps[index + 1])
-    return roughly(model, name, float(grid[index] + share * (grid[1] - grid[0])))
-
-
-def _in_every_group(
-    model: FittedModel, name: str, by: Variable, at: list[float], knots: list[float]
-) -> list[float]:
-    """Groups are compared over the same stretches, where all have data. A number's are the rows nearest to it."""
-    values = model.design.variables[name].values
-    groups = [values[by.values == each if by.levels else nearest_rows(by.values, each)] for each in at]
-    ends = np.array(
-        [np.quantile(own, [0, 1] if by.levels else [_END, 1 - _END], method="nearest") for own in groups]
-    )
-    low, high = max(knots[0], float(ends[:, 0].max())), min(knots[-1], float(ends[:, 1].min()))
-    if low >= high:
-        return []
-    start, *inner, end = transformed(model.design.bases(name)[0], np.array([low, *knots[1:-1], high]))
-    margin = _SLIVER * (end - start) if (low, high) != (knots[0], knots[-1]) else 0
-    return [
-        low,
-        *(knot for knot, at in zip(knots[1:-1], inner, strict=True) if start + margin < at < end - margin),
-        high,
-    ]
-
-
-def _parts(terms: list[Term]) -> list[Part]:
-    return [part for term in terms for part in term.parts]
-
-
 def bulk_of(model: FittedModel, name: str) -> tuple[float, float]:
-    first, *_, last = _knots(model, name, 2)
+    first, *_, last = knots_of(model, name, 2)
     return first, last
 
 
-def _knots(model: FittedModel, name: str, power: int) -> list[float]:
+def knots_of(model: FittedModel, name: str, power: int) -> list[float]:
     """Round or observed values that cut the bulk of the data, or of the trials, into as many stretches as the power."""
     values, trials = model.design.variables[name].values, model.fit.data.trials
     if trials is not None:  # rare events can lie mostly where trials are few
         trials = trials / trials.sum() + model.fit.data.y / model.fit.data.y.sum()
-    shares = np.linspace(_END, 1 - _END, min(power, 3) + 1)
+    shares = np.linspace(END, 1 - END, min(power, 3) + 1)
     knots = np.unique(np.quantile(values, shares, method="inverted_cdf", weights=trials))
     if len(knots) < 3:  # most rows share one value
         knots = np.quantile(np.unique(values), [0, 0.5, 1], method="inverted_cdf")
@@ -218,7 +116,7 @@ def _knots(model: FittedModel, name: str, power: int) -> list[float]:
     return [float(each) for each in np.unique(knots)]
 
 
-def _cut_at_turns(
+def cut_at_turns(
     model: FittedModel, name: str, knots: list[float], by_group: Sequence[Sequence[Turn]]
 ) -> list[float]:
     """No stretch runs through a turn, where its slope would be the mean of a rise and a fall."""
@@ -231,7 +129,7 @@ def _cut_at_turns(
     for at in sorted(turn.at for turn in turns if first < turn.at < last and (turn.is_inside or in_tails)):
         # Groups that turn together share a cut, and none gives the others a sliver at an end.
         neighbours = cuts if len(by_group) == 1 else [first, *cuts, last]
-        if all(abs(at - other) > _SLIVER * (last - first) for other in neighbours):
+        if all(abs(at - other) > SLIVER * (last - first) for other in neighbours):
             cuts.append(at)
     between = (
         cuts or [each for each in _before_a_lone_value(model, name) if first < each < last] or knots[1:-1]
@@ -255,7 +153,7 @@ def _before_a_lone_value(model: FittedModel, name: str) -> list[float]:
     return cuts
 
 
-def _stretches(
+def stretches(
     model: FittedModel, name: str, knots: list[float], group: Mapping[str, str]
 ) -> tuple[Probe, ...]:
     at = {by: probe_points(model.design, by)[position] for by, position in group.items()}
@@ -268,7 +166,7 @@ def _stretches(
     )
 
 
-def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]:
+def turns_of(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]:
     from scipy.optimize import brentq  # slow to import
 
     if model.categories:
@@ -280,7 +178,7 @@ def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]
 
     values = design.variables[name].values
     distinct, cases = np.unique(values), design.cases
-    for low, high in pairwise(np.linspace(values.min(), values.max(), _GRID).tolist()):
+    for low, high in pairwise(np.linspace(values.min(), values.max(), GRID).tolist()):
         if (slope(low) > 0) != (slope(high) > 0):
             at = float(brentq(slope, low, high, xtol=1e-12 * (high - low)))
             below = design.mean((values < at).astype(float))
@@ -306,7 +204,7 @@ def _turns(model: FittedModel, name: str, moderator: Settings) -> Iterator[Turn]
 def _is_at_an_end(model: FittedModel, name: str, at: float) -> bool:
     """Rows can crowd into a sliver of the range, which has no slope to tell."""
     base = model.design.bases(name)[0]
-    low, high = np.quantile(model.design.base_values(base), [_END, 1 - _END])
+    low, high = np.quantile(model.design.base_values(base), [END, 1 - END])
     return (
         not low + _TURN_EDGE * (high - low)
         < transformed(base, np.array(at))
@@ -317,7 +215,7 @@ def _is_at_an_end(model: FittedModel, name: str, at: float) -> bool:
 def roughly(model: FittedModel, name: str, at: float, whole: bool = True) -> float:
     """A turn is poorly determined, and a count has no value between two whole ones. But it must not move far."""
     values, is_logged = model.design.variables[name].values, model.design.bases(name)[0].transform
-    spread = float(np.ptp(np.quantile(values, [_END, 1 - _END])) or np.ptp(values))
+    spread = float(np.ptp(np.quantile(values, [END, 1 - END])) or np.ptp(values))
     scale = min(abs(at), spread / 2) if is_logged and at else spread / 2
     decimals = -int(np.floor(np.log10(scale / 10)))
     rounded = float(round(at, min(decimals, 0)))

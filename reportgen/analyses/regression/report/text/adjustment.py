@@ -2,22 +2,20 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing
 from reportgen.analyses.regression.report.text.main_effects import main_effect
+from reportgen.analyses.regression.report.text.overlap import extrapolations
 from reportgen.analyses.regression.report.text.simple_effects import brief_statistics
 from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Effect
-from reportgen.apa import nouns, wording
+from reportgen.apa import wording
 from reportgen.apa.level_names import directed_label
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import run
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import LOGARITHMS
 from reportgen.stats.results import Test
 
 _MOST_IN_FULL = 2
@@ -26,7 +24,7 @@ _AS_LARGE = 0.9  # of the unadjusted estimate
 
 def adjustment(model: Model) -> list[Sentence]:
     is_first = model.outcome.id == model.spec.outcomes[0]  # the overlap is the same for each outcome
-    overlap = _extrapolations(model) if is_first else ()
+    overlap = extrapolations(model) if is_first else ()
     return [
         *_only_together(model),
         *_changed_verdicts(model),
@@ -206,43 +204,3 @@ def _unequal_slopes(model: Model) -> Iterator[Sentence]:
             factor=wording.in_sentence(model.variable(model.outline.focus[0]).label),
             statistics=run("" if model.result.inference == "t" else "robust ", model.notation.test(test)),
         )
-
-
-def _extrapolations(model: Model) -> Iterator[Sentence]:
-    probed = {(each.of, each.by) for each in model.spec.simple_slopes}
-    for factor, names in model.result.poor_overlap.items():
-        if not (names := tuple(name for name in names if (factor, name) not in probed)):
-            continue
-        name = max(names, key=lambda name: len(model.result.groups_apart[f"{factor},{name}"]))
-        sides = model.result.groups_apart[f"{factor},{name}"]
-        above, below = (
-            comparing.in_groups(model, factor, [key for key in sides if sides[key] == side])
-            for side in (1, -1)
-        )
-        number = wording.in_sentence(model.variable(name).label)
-        yield Sentence(
-            "findings.poor_overlap",
-            factor=model.variable(factor).label,
-            several=len(sides) > 1,
-            never=all(_lies_wholly(model, factor, key, name, side) for key, side in sides.items()),
-            disjoint=len(names) == 1 and _are_disjoint(model, factor, name),
-            logged=model.design.bases(name)[0].transform in LOGARITHMS,
-            number=number,
-            plural=nouns.is_plural(number),
-            above=above,
-            below=below,
-            others=[wording.in_sentence(model.variable(each).label) for each in names if each != name],
-        )
-
-
-def _lies_wholly(model: Model, factor: str, key: str, number: str, side: int) -> bool:
-    """On one side of the number's mean."""
-    index = model.variable(factor).levels.index(model.level(factor, key))
-    values = model.arrays.values(number)[model.arrays.values(factor) == index]
-    return bool(np.all(side * (values - model.arrays.probe_points(number)["mean"]) > 0))
-
-
-def _are_disjoint(model: Model, factor: str, number: str) -> bool:
-    codes, values = model.arrays.values(factor), model.arrays.values(number)
-    groups = [values[codes == index] for index in range(len(model.variable(factor).levels))]
-    return len(groups) == 2 and max(own.min() for own in groups) > min(own.max() for own in groups)

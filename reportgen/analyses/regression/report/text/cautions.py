@@ -4,14 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reportgen.analyses.notices import LARGE_SAMPLE, Notice
-from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
+from reportgen.analyses.regression.report.text.fragility import (
+    rests_on_one_row,
+    small_groups,
+    sparse_groups,
+    too_narrow,
+)
 from reportgen.analyses.regression.report.text.proportional_odds import proportional_odds
 from reportgen.analyses.regression.report.text.singularity import singularity
 from reportgen.analyses.report.notices import NoticeView, gathered
-from reportgen.apa import group_names, level_names, numbers, wording
-from reportgen.apa.nouns import Noun, is_plural
+from reportgen.apa import level_names, numbers, wording
+from reportgen.apa.nouns import is_plural
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.document.inlines import Content, run, series
@@ -33,10 +38,6 @@ _DOMINANT = 0.25  # of the rows, in one cluster
 _CLOSE_FIT = 0.95  # an R²
 _GROSS_MISFIT = 0.25  # of the residual variation
 _GROSS_SKEW = 2
-_FEWEST_EVENTS = 2
-_MUCH_WIDER = 1.5  # a ratio of standard errors
-_SMALL_GROUP = 5  # rows
-_EXTREME_LEVERAGE = 0.8
 
 
 def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
@@ -102,7 +103,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
         labels = [wording.in_sentence(group.context.variable(name).label) for name in names]
         named = labels if set(names) != set(model.outline.focus) else []
         yield Sentence("cautions.persistent", row=group.context.row.singular, predictors=named)
-    levered = [each for each in group.models if _rests_on_one_row(each)]
+    levered = [each for each in group.models if rests_on_one_row(each)]
     if levered:
         where = names_of(levered) if len(group.models) > 1 else ()
         leverage = model.notation.bounded(max(each.result.diagnostics.max_leverage or 0 for each in levered))
@@ -140,15 +141,15 @@ def cautions(group: Group) -> Iterator[Sentence]:
     if model.spec.cluster and not has_few and (share := model.arrays.largest_cluster) > _DOMINANT:
         unit, rows = model.units(model.spec.cluster).singular, group.context.row.plural
         yield Sentence("cautions.dominant_cluster", unit=unit, share=numbers.share(share), rows=rows)
-    yield from _small_groups(model)
+    yield from small_groups(model)
     for each in group.described:
         if each.result.overshoot:
             largest = numbers.fixed(each.result.overshoot, 0)
             yield Sentence(
                 "cautions.overshoot", model=each.name if len(group.described) > 1 else "", largest=largest
             )
-        yield from _too_narrow(each, len(group.described) > 1)
-        yield from _separated(each)
+        yield from too_narrow(each, len(group.described) > 1)
+        yield from sparse_groups(each)
         yield from proportional_odds(each, len(group.described) > 1)
 
 
@@ -169,76 +170,6 @@ def _bears_skew(model: Model) -> bool:
         model.result.n >= LARGE_SAMPLE
         and not model.result.predictions
         and max(skews, default=0) <= _GROSS_SKEW
-    )
-
-
-def _small_groups(model: Model) -> Iterator[Sentence]:
-    """An experiment has its group sizes beside its means, though not their clusters."""
-    cluster = model.spec.cluster
-    if not cluster and (model.outline.is_experiment or model.spec.trials or model.spec.exposure):
-        return
-    noun = model.units(cluster) if cluster else model.context.row
-    for variable in (each for each in map(model.variable, model.outline.focus) if each.levels):
-        counts = model.arrays.units_by_level(variable.id)
-        if counts.min() < min(_SMALL_GROUP, counts.mean() / 4):
-            yield Sentence(
-                "cautions.small_group",
-                place=group_names.in_group(variable, variable.levels[int(counts.argmin())]),
-                several=counts.min() > 1,
-                rows=noun.counted(int(counts.min())),
-            )
-
-
-def _too_narrow(model: Model, several: bool) -> Iterator[Sentence]:
-    """Counts can vary more than even a negative binomial model allows."""
-    refit = model.result.robustness.get("hc3")
-    is_levered = (model.result.diagnostics.max_leverage or 0) > _EXTREME_LEVERAGE / 2  # then HC3 overstates
-    if model.result.fit.theta is None or is_levered or not (refit and refit.effects):
-        return
-    ratios = [
-        (refit.effects[key].contrasts[level].se or 0) / each.se
-        for key in model.reported_terms
-        for level, each in model.result.effects[key].contrasts.items()
-        if each.se
-    ]
-    if max(ratios, default=0) > _MUCH_WIDER:
-        yield Sentence(
-            "cautions.too_narrow", model=model.name if several else "", ratio=numbers.fixed(max(ratios), 1)
-        )
-
-
-def _separated(model: Model) -> Iterator[Sentence]:
-    """A group with hardly any events, or hardly anything else, has an odds ratio that the data barely bound."""
-    noun = Noun(model.trials_noun) if model.spec.trials else model.context.row
-    for name in model.outline.focus:
-        groups, found = model.result.groups.get(name, {}), model.result.effects.get(name)
-        if model.outline.outcome_kind != "event" or not (found and sizes.is_directed(model, found)):
-            continue
-        sparse = [
-            {
-                "events": Count(events),
-                "missed": Count(size - events),
-                "rows": noun.counted(size),
-                "place": group_names.in_group(model.variable(name), model.level(name, key)),
-            }
-            for key, each in groups.items()
-            if min(events := each.events or 0, (size := each.trials or each.n) - events) <= _FEWEST_EVENTS
-        ]
-        if sparse:
-            is_separated = any(each.events in (0, each.trials or each.n) for each in groups.values())
-            yield Sentence(
-                "cautions.sparse",
-                event=model.event if "being " not in model.event else None,
-                groups=sparse,
-                several=len(groups) > 2,
-                separated=is_separated,
-            )
-
-
-def _rests_on_one_row(model: Model) -> bool:
-    """HC3 errors grow without bound as a row's leverage nears 1."""
-    return (
-        model.result.inference == "hc3" and (model.result.diagnostics.max_leverage or 0) > _EXTREME_LEVERAGE
     )
 
 

@@ -7,6 +7,8 @@ from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import curves, moderation
 from reportgen.analyses.regression.report.text.adjustment import adjustment
+from reportgen.analyses.regression.report.text.category_curves import of_categories
+from reportgen.analyses.regression.report.text.group_curves import curves_by_group
 from reportgen.analyses.regression.report.text.main_effects import (
     between_categories,
     in_categories,
@@ -106,7 +108,7 @@ def _effect(voice: Voice, key: str) -> list[Sentence]:
         sentences = [
             sentence
             for index, each in enumerate(by_group)
-            for sentence in curves.curves_by_group(voice, each, is_tested=is_probed or index > 0)
+            for sentence in curves_by_group(voice, each, is_tested=is_probed or index > 0)
         ]
         return [*asked, *sentences]
     curve = next((each for each in own if each.is_curve), None)
@@ -129,7 +131,7 @@ def _in_equations(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
         effect = model.result.effects[key]
         significant = sizes.is_directed(model, effect)
         if significant and len(terms[key].parts) == 1 and not terms[key].is_main:
-            yield from curves.of_categories(voice, key)
+            yield from of_categories(voice, key)
             continue
         if key in model.result.category_curves and _has_significant_power(model, key):
             continue

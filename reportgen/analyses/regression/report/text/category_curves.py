@@ -1,0 +1,51 @@
+"""A curve in a multinomial model, told by the probabilities of its categories."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from reportgen.analyses.regression.report import conditions, sizes
+from reportgen.analyses.regression.report.text.curves import at_value
+from reportgen.analyses.regression.report.text.voice import Voice
+from reportgen.analyses.regression.results import Waypoint
+from reportgen.apa import level_names, wording
+from reportgen.apa.sentences import Sentence
+
+
+def of_categories(voice: Voice, key: str) -> Iterator[Sentence]:
+    """A curve in a multinomial model. `key` is its highest significant power."""
+    model, term = voice.model, voice.model.outline.effect_terms[key]
+    name = term.variables[0]
+    yield voice.tell(
+        "curves.of_categories",
+        predictor=wording.in_sentence(model.variable(name).label),
+        test=model.notation.test(model.result.curve_tests.get(name)),
+        term=model.power_name(term),
+        curvature=model.notation.test(model.result.effects[key].test),
+    )
+    if not (curves := model.result.category_curves.get(name)):
+        return
+    decimals = model.notation.decimals
+    if len(model.result.category_curves) > 1:  # the figure has the rest
+        curves = dict([max(curves.items(), key=lambda each: _reach(each[1]))])
+    courses = [
+        {
+            "category": level_names.category_name(model.outcome, model.level(model.outcome.id, category)),
+            "start": sizes.probability(own[0].probability, decimals),
+            "moves": [
+                {
+                    "rises": after.probability > before.probability,
+                    "to": sizes.probability(after.probability, decimals),
+                    "at": at_value(model, name, after.at) if after is not own[-1] else "",
+                }
+                for before, after in pairwise(own)
+            ],
+        }
+        for category, own in curves.items()
+    ]
+    first, *_, last = next(iter(curves.values()))
+    span = conditions.span(model, name, first.at, last.at, named=True)
+    yield voice.say("curves.courses", span=span, courses=courses)
+
+
+def _reach(course: Sequence[Waypoint]) -> float:
+    return max(each.probability for each in course) - min(each.probability for each in course)

@@ -1,0 +1,85 @@
+"""Estimates that rest on few cases, or whose intervals are in doubt."""
+
+from collections.abc import Iterator
+
+from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report.model import Model
+from reportgen.apa import group_names, numbers
+from reportgen.apa.nouns import Noun
+from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Count
+
+_FEWEST_EVENTS = 2
+_MUCH_WIDER = 1.5  # a ratio of standard errors
+_SMALL_GROUP = 5  # rows
+_EXTREME_LEVERAGE = 0.8
+
+
+def small_groups(model: Model) -> Iterator[Sentence]:
+    """An experiment has its group sizes beside its means, though not their clusters."""
+    cluster = model.spec.cluster
+    if not cluster and (model.outline.is_experiment or model.spec.trials or model.spec.exposure):
+        return
+    noun = model.units(cluster) if cluster else model.context.row
+    for variable in (each for each in map(model.variable, model.outline.focus) if each.levels):
+        counts = model.arrays.units_by_level(variable.id)
+        if counts.min() < min(_SMALL_GROUP, counts.mean() / 4):
+            yield Sentence(
+                "cautions.small_group",
+                place=group_names.in_group(variable, variable.levels[int(counts.argmin())]),
+                several=counts.min() > 1,
+                rows=noun.counted(int(counts.min())),
+            )
+
+
+def too_narrow(model: Model, several: bool) -> Iterator[Sentence]:
+    """Counts can vary more than even a negative binomial model allows."""
+    refit = model.result.robustness.get("hc3")
+    is_levered = (model.result.diagnostics.max_leverage or 0) > _EXTREME_LEVERAGE / 2  # then HC3 overstates
+    if model.result.fit.theta is None or is_levered or not (refit and refit.effects):
+        return
+    ratios = [
+        (refit.effects[key].contrasts[level].se or 0) / each.se
+        for key in model.reported_terms
+        for level, each in model.result.effects[key].contrasts.items()
+        if each.se
+    ]
+    if max(ratios, default=0) > _MUCH_WIDER:
+        yield Sentence(
+            "cautions.too_narrow", model=model.name if several else "", ratio=numbers.fixed(max(ratios), 1)
+        )
+
+
+def sparse_groups(model: Model) -> Iterator[Sentence]:
+    """A group with hardly any events, or hardly anything else, has an odds ratio that the data barely bound."""
+    noun = Noun(model.trials_noun) if model.spec.trials else model.context.row
+    for name in model.outline.focus:
+        groups, found = model.result.groups.get(name, {}), model.result.effects.get(name)
+        if model.outline.outcome_kind != "event" or not (found and sizes.is_directed(model, found)):
+            continue
+        sparse = [
+            {
+                "events": Count(events),
+                "missed": Count(size - events),
+                "rows": noun.counted(size),
+                "place": group_names.in_group(model.variable(name), model.level(name, key)),
+            }
+            for key, each in groups.items()
+            if min(events := each.events or 0, (size := each.trials or each.n) - events) <= _FEWEST_EVENTS
+        ]
+        if sparse:
+            is_separated = any(each.events in (0, each.trials or each.n) for each in groups.values())
+            yield Sentence(
+                "cautions.sparse",
+                event=model.event if "being " not in model.event else None,
+                groups=sparse,
+                several=len(groups) > 2,
+                separated=is_separated,
+            )
+
+
+def rests_on_one_row(model: Model) -> bool:
+    """HC3 errors grow without bound as a row's leverage nears 1."""
+    return (
+        model.result.inference == "hc3" and (model.result.diagnostics.max_leverage or 0) > _EXTREME_LEVERAGE
+    )
