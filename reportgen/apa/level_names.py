@@ -22,7 +22,9 @@ _OCCASION = re.compile(
     r"|\d+ (minute|hour|day|week|month|year)s?"
 )
 _DEAD = re.compile("(?i)dead|died|deceased|non-?survivors?")
-_CONDITION = re.compile("sick|ill|alive|pregnant|obese|(un)?employed|married|infected|diseased")
+_CONDITION = re.compile(
+    "sick|ill|alive|pregnant|obese|(un)?employed|married|infected|diseased|malignant|benign|[a-z]+(ous|[ai]ble)"
+)
 _STEM = 5  # letters
 _VAGUE = re.compile("other|none|yes|no|unknown|both|neither|never|always|before|after|any|all")
 DESIGN_FACTOR = re.compile(r"\b(group|condition|arm)$", re.I)

@@ -98,7 +98,7 @@ def trials_noun(label: str, unit: str | None) -> str:
 def names_a_category(label: str) -> bool:
     """Whether "category of" would say it twice: each job category, a higher level of employment."""
     return head_of(label)[0].endswith(
-        ("category", "class", "grade", "level", "rank", "rating", "stage", "type")
+        ("number", "category", "class", "grade", "level", "rank", "rating", "stage", "type")
     )
 
 

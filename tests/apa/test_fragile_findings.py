@@ -28,7 +28,7 @@ def test_a_level_without_events_is_called_separated():
 
 def test_a_level_of_two_rows_is_named():
     frame = {"g": ["a"] * 2 + ["b", "c"] * 24, "x": np.arange(50), "y": np.arange(50) / 10 + noise(50)}
-    assert "There were only two observations for g a" in text_of(frame, models={"m": "y ~ g + x"})
+    assert "The estimate for g a rests on only two observations" in text_of(frame, models={"m": "y ~ g + x"})
 
 
 def test_pairs_that_correlate_negatively_still_get_the_paired_test():

@@ -117,8 +117,8 @@ def unequal_cells(model: FittedModel) -> Iterator[Notice]:
         ratio, test = bartlett(*(np.bincount(groups, each).astype(float) for each in (squares, sizes - 1)))
         if ratio > _CELL_RATIO and test.p < _CELL_P:
             message = (
-                f"The SD of one group is {ratio:.1f} times that of another, but the model pools them. If the spread "
-                "grows with the mean, model ln of the outcome"
+                f"The SD of one group is {ratio:.1f} times that of another, but the model pools them. If the outcome "
+                "is positive and its spread grows with the mean, model its ln"
                 + ("; or else put 'cluster' in place of the random effects." if data.random else ".")
             )
             yield Notice("heteroscedasticity", message, value=ratio)

@@ -77,8 +77,9 @@ class PlotData:
         return 0.0 if clusters is None else float(np.bincount(clusters).max() / len(clusters))
 
     def units_by_level(self, factor: str) -> Ints:
-        """How many clusters, or else rows, have each level."""
+        """How many clusters or units, or else rows, have each level."""
         codes, clusters = self.values(factor).astype(np.intp), self._model.fit.data.clusters
+        clusters = self.units if clusters is None else clusters
         return np.bincount(codes if clusters is None else np.unique([codes, clusters], axis=1)[0])
 
     def adjusted(self, shown: Sequence[str]) -> Floats:

@@ -108,10 +108,9 @@ def _within_units(run: Run, model: FittedModel, reported: Reported) -> Refit | N
         if refitted.is_significant(
             refitted.inference.joint_test(refitted.fit.equations[0][model.fit.data.basis.size :])
         ):
+            refit = replace(compared(refitted, reported), means_added={grouping: tuple(names)})
             return replace(
-                compared(refitted, reported),
-                means_added={grouping: tuple(names)},
-                between=dict(mixed_refits.between_units(refitted, names)),
+                refit, between={} if refit.singular else dict(mixed_refits.between_units(refitted, names))
             )
     return None
 

@@ -49,7 +49,11 @@ def main_figure(group: Group) -> Illustration | None:
         varies = any(model.is_curved(name) or model.result.breakdowns for model in drawn for name in focal)
         return (
             None
-            if varies or group.tie == "outcomes" or group.first.result.equations or len(drawn) > _MOST_SERIES
+            if varies
+            or len(drawn) * len(drawn[0].design.columns) == 1
+            or group.tie == "outcomes"
+            or group.first.result.equations
+            or len(drawn) > _MOST_SERIES
             else estimates_figure(drawn)
         )
     if group.tie == "steps":

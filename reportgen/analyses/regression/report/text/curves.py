@@ -54,6 +54,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         term=model.power_name(term),
         test=model.notation.test(effect.test),
     )
+    yield from not_jointly(voice, name)
     yield _slopes_along(voice, breakdown, slopes)
     yield from unconfirmed(voice, breakdown)
     for turn in breakdown.turns:
@@ -75,6 +76,14 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
                 share=numbers.share(beyond) if len(set(values[is_beyond].tolist())) > 1 else None,
                 rows=model.context.row.plural,
             )
+
+
+def not_jointly(voice: Voice, name: str) -> Iterator[Sentence]:
+    """After a claim about one of a curve's terms."""
+    model, test = voice.model, voice.model.result.curve_tests.get(name)
+    if test and not model.notation.significant(test):
+        label = wording.in_sentence(model.variable(name).label)
+        yield voice.say("curves.not_jointly", predictor=label, test=model.notation.test(test))
 
 
 def unconfirmed(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:

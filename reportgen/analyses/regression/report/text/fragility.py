@@ -17,7 +17,7 @@ _EXTREME_LEVERAGE = 0.8
 
 def small_groups(model: Model) -> Iterator[Sentence]:
     """An experiment has its group sizes beside its means, though not their clusters."""
-    cluster = model.spec.cluster
+    cluster = model.spec.cluster or next(iter(model.result.random), None)
     if not cluster and (model.outline.is_experiment or model.spec.trials or model.spec.exposure):
         return
     noun = model.units(cluster) if cluster else model.context.row
@@ -26,8 +26,7 @@ def small_groups(model: Model) -> Iterator[Sentence]:
         if counts.min() < min(_SMALL_GROUP, counts.mean() / 4):
             yield Sentence(
                 "cautions.small_group",
-                place=group_names.in_group(variable, variable.levels[int(counts.argmin())]),
-                several=counts.min() > 1,
+                group=group_names.group_name(variable, variable.levels[int(counts.argmin())]),
                 rows=noun.counted(int(counts.min())),
             )
 

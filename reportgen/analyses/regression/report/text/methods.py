@@ -127,6 +127,9 @@ def _probes(described: list[Model]) -> Iterator[Sentence]:
     if probed:
         yield Sentence(
             "methods.probes",
+            # The table of the sample counts such a moderator once for each unit.
+            over_rows=any(model.context.described[name].per for model, name, _, _ in probed)
+            and described[0].context.row.plural,
             logged=any(
                 model.design.bases(name)[0].transform
                 for model, each in found

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text import comparing, moderation
+from reportgen.analyses.regression.report.text import comparing, curves, moderation
 from reportgen.analyses.regression.report.text.slopes import slope_statistics
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
 from reportgen.apa import level_names, wording
@@ -73,12 +73,11 @@ def not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterato
                 for term, each in zip(terms, statistics, strict=True)
             ]
             yield voice.say("findings.no_terms", terms=parts, brief=brief)
-    for name, test in model.result.curve_tests.items():
+    described = {each.of for each in model.result.breakdowns if each.by == (each.of,)}
+    for name in (name for name in model.result.curve_tests if name not in described):
         keys = (key for key, term in model.reported_terms.items() if term.variables == (name,))
-        is_claimed = any(sizes.is_directed(model, model.result.effects[key]) for key in keys)
-        if is_claimed and not model.notation.significant(test):
-            label = wording.in_sentence(model.variable(name).label)
-            yield voice.say("curves.not_jointly", predictor=label, test=model.notation.test(test))
+        if any(sizes.is_directed(model, model.result.effects[key]) for key in keys):
+            yield from curves.not_jointly(voice, name)
     if untested:
         yield Sentence(
             "findings.untested",

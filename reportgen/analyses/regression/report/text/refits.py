@@ -98,7 +98,10 @@ class _Checked:
             return False
         is_large = (model.result.clusters or model.result.n) >= LARGE_SAMPLE and not model.result.random
         is_bent = any(notice.code == "nonlinearity" for notice in model.notices)
-        return name != "without_most_influential" or not (is_large or self._is_borderline() or is_bent)
+        is_partial = len(model.result.random) - len(model.row_level) > 1  # only one grouping loses a unit
+        return name != "without_most_influential" or not (
+            is_large or self._is_borderline() or is_bent or is_partial
+        )
 
     def flagged(self, name: str) -> tuple[int, ...]:
         return self.checks[name].cases_removed if name == "without_influential" else ()
