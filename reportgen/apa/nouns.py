@@ -42,7 +42,9 @@ _IRREGULAR = {
 _UNCHANGING = {"fish", "trout", "salmon", "cod", "sheep", "deer", "moose", "elk", "bison"}
 _UNCHANGING |= {"species", "series", "offspring", "aircraft"}
 _NOT_PLURAL = re.compile(r".*(ss|us|is|ics|ias)|diabetes|herpes|measles|species|series|news|gas|lens|.{0,3}")
-_AFTER_HEAD = re.compile(r" (?:of|per|in|for|to|at|on|from|with|by|during|after|before|since) | \(|, ")
+_AFTER_HEAD = re.compile(
+    r" (?:of|per|in|for|to|at|on|from|with|by|during|after|before|since|among|between|within|across|against) | \(|, "
+)
 _PERSON_NAMES = re.compile("^(p?id|pp|ppt|code|part.?id|sub)$|particip|subj|respon|person|prolific", re.I)
 _UNIT_NAMES = re.compile(
     "(patient|student|pupil|child|teacher|worker|mother|family|household|school|class|classroom|clinic|hospital|site"

@@ -40,7 +40,7 @@ class Ordinal(CategoriesFamily):
         fitted="probability of each category of {outcome}",
         is_probability=True,
         in_outcome_units=False,
-        remark="The model assumes proportional odds: each odds ratio is the same at every threshold.",
+        remark="The ordinal model assumes proportional odds: each odds ratio is the same at every threshold.",
         measures=MEASURES,
     )
 

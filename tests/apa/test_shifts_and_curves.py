@@ -173,3 +173,25 @@ def test_one_far_row_is_influential_and_no_curve():
     codes = {each.code for each in results_of({"x": x, "y": y}, models={"m": "y ~ x"}).notices}
     assert "influential" in codes
     assert "nonlinearity" not in codes
+
+
+def test_a_curve_is_not_called_significant_only_before_adjustment():
+    random = RANDOM(11)
+    x = random.uniform(-2, 2, 200)
+    w = x + random.normal(size=200)
+    frame = {"x": x, "w": w, "y": w - (x - x.mean()) ** 2 + random.normal(size=200)}
+    text = text_of(frame, models={"m": {"formula": "y ~ x + x^2 + w", "crude": True}})
+    assert "quadratic term was significant" in text
+    assert "only before adjustment" not in text
+
+
+def test_a_clustered_correlation_is_never_said_to_treat_rows_as_independent():
+    x, y = RANDOM(12).normal(size=(2, 120))
+    frame = {"site": np.arange(120) // 4, "id": np.arange(120) % 8, "x": x, "y": y}
+    text = text_of(
+        frame,
+        correlations={"c": {"variables": ["x", "y"], "cluster": "site"}},
+        acknowledge=[{"notice": "repeated-ids", "reason": "the numbers restart at each site"}],
+    )
+    assert "jackknife" in text
+    assert "as independent" not in text

@@ -190,6 +190,7 @@ def _caution(entry: Entry, key: str, notice: Notice) -> Sentence | None:
     if notice.code == "repeated-ids":
         return Sentence(
             "correlations.dependent",
+            units=entry.units and entry.units.plural,
             rows=context.row.plural,
             unit=context.unit_of_column(notice.variables[0]),
         )

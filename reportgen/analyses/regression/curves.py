@@ -39,29 +39,37 @@ def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
     """A parabola through data that level off must turn, so each side needs a line of its own (Simonsohn, 2018)."""
     if not found.is_curve or model.categories:
         return found
-    name, formula, probes = found.of, model.design.formula, []
-    straight = [term for term in formula.terms if all(p.power == 1 or p.variable != name for p in term.parts)]
-    values, line = model.design.variables[name].values, Term((Part(name),))
+    exact, probes = {turn.about: turn.at for turn in found.turns}, []
     for probe in found.probes:
+        along = [each for each in found.probes if each.positions == probe.positions]
         sign, own = significant_sign(model, probe.effect), None
-        others = (each.effect.estimate or 0 for each in found.probes if each.positions == probe.positions)
-        if sign and any(sign * other < 0 for other in others):
-            along = [each for each in found.probes if each.positions == probe.positions]
+        if sign and any(sign * (each.effect.estimate or 0) < 0 for each in along):
             # The outer stretches take in the tails too.
-            low = probe.values[name] if probe is not along[0] else -np.inf
+            low = probe.values[found.of] if probe is not along[0] else -np.inf
             high = probe.until if probe is not along[-1] and probe.until is not None else np.inf
-            exact = {
-                turn.about: turn.at for turn in found.turns
-            }  # rows at a round number can lie on either side
-            low, high = exact.get(low, low), exact.get(high, high)
-            at = {by: probe_points(model.design, by)[probe.positions[by]] for by in found.by[:-1]}
-            with suppress(Inestimable, InputError):
-                rows = np.flatnonzero((low <= values) & (values <= high))
-                own = effect(for_check(run, model, replace(formula, terms=tuple(straight)), rows), line, at)
-        probes.append(
-            replace(probe, unconfirmed=own if own and _falls_short(model, own, probe.effect) else None)
-        )
+            # Rows at a round number can lie on either side of the turn, so doubt needs both cuts to fail.
+            cuts = dict.fromkeys([(low, high), (exact.get(low, low), exact.get(high, high))])
+            lines = [_own_line(run, model, found, probe, *ends) for ends in cuts]
+            own = (
+                lines[0] if all(each and _falls_short(model, each, probe.effect) for each in lines) else None
+            )
+        probes.append(replace(probe, unconfirmed=own))
     return replace(found, probes=tuple(probes))
+
+
+def _own_line(
+    run: Run, model: FittedModel, found: Breakdown, probe: Probe, low: float, high: float
+) -> Effect | None:
+    name, formula = found.of, model.design.formula
+    straight = [term for term in formula.terms if all(p.power == 1 or p.variable != name for p in term.parts)]
+    at = {by: probe_points(model.design, by)[probe.positions[by]] for by in found.by[:-1]}
+    values = model.design.variables[name].values
+    rows = np.flatnonzero((low <= values) & (values <= high))
+    with suppress(Inestimable, InputError):
+        return effect(
+            for_check(run, model, replace(formula, terms=tuple(straight)), rows), Term((Part(name),)), at
+        )
+    return None
 
 
 def _falls_short(model: FittedModel, own: Effect, fitted: Effect) -> bool:

@@ -88,7 +88,9 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
     alike: dict[tuple[bool, bool], list[str]] = {}
     for name, crude in unadjusted.items():
         before, after = sizes.is_directed(model, crude), sizes.is_directed(model, effects[name])
-        if before != after and name in model.outline.focus and name not in _told_reversals(model):
+        # A curve's average slope can be null although the curve is not.
+        is_told = name in model.outline.focus and not model.is_curved(name)
+        if before != after and is_told and name not in _told_reversals(model):
             left = (effects[name].estimate or 0) / crude.estimate if crude.estimate else 0
             alike.setdefault((before, before and left > _AS_LARGE), []).append(name)
     for (before, as_large), names in sorted(alike.items(), reverse=True):

@@ -137,8 +137,9 @@ def cautions(group: Group) -> Iterator[Sentence]:
             lag=lag,
             several=len(group.described) > 1,
         )
-    has_few = any(notice.code == "few-clusters" for notice in model.notices)
-    if model.spec.cluster and not has_few and (share := model.arrays.largest_cluster) > _DOMINANT:
+    if model.spec.cluster and (share := model.arrays.largest_cluster) > max(
+        _DOMINANT, 2 / (model.result.clusters or 1)
+    ):
         unit, rows = model.units(model.spec.cluster).singular, group.context.row.plural
         yield Sentence("cautions.dominant_cluster", unit=unit, share=numbers.share(share), rows=rows)
     yield from small_groups(model)

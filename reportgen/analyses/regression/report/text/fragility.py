@@ -1,6 +1,7 @@
 """Estimates that rest on few cases, or whose intervals are in doubt."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
@@ -52,19 +53,23 @@ def too_narrow(model: Model, several: bool) -> Iterator[Sentence]:
 def sparse_groups(model: Model) -> Iterator[Sentence]:
     """A group with hardly any events, or hardly anything else, has an odds ratio that the data barely bound."""
     noun = Noun(model.trials_noun) if model.spec.trials else model.context.row
-    for name in model.outline.focus:
-        groups, found = model.result.groups.get(name, {}), model.result.effects.get(name)
-        if model.outline.outcome_kind != "event" or not (found and sizes.is_directed(model, found)):
+    for key, groups in model.result.groups.items() if model.outline.outcome_kind == "event" else ():
+        factors = [model.variable(name) for name in key.split(",")]
+        found = (model.result.effects.get(each.id) for each in factors if each.id in model.outline.focus)
+        if not any(each and sizes.is_directed(model, each) for each in found):
             continue
+        most = _FEWEST_EVENTS if len(factors) == 1 else 0  # many cells are small
         sparse = [
             {
                 "events": Count(events),
                 "missed": Count(size - events),
                 "rows": noun.counted(size),
-                "place": group_names.in_group(model.variable(name), model.level(name, key)),
+                "place": " and ".join(map(group_names.in_group, factors, levels)),
             }
-            for key, each in groups.items()
-            if min(events := each.events or 0, (size := each.trials or each.n) - events) <= _FEWEST_EVENTS
+            for levels, each in zip(
+                product(*(factor.levels for factor in factors)), groups.values(), strict=True
+            )
+            if min(events := each.events or 0, (size := each.trials or each.n) - events) <= most
         ]
         if sparse:
             is_separated = any(each.events in (0, each.trials or each.n) for each in groups.values())

@@ -239,7 +239,7 @@ def _effect_sizes(groups: list[Group], described: list[Model]) -> Iterator[Sente
     if any(model.is_paired and not model.log_outcome for model in described):
         yield Sentence("methods.paired_d")
     if any(model.result.inference == "hc3" for model in with_eta2):
-        yield Sentence("methods.eta_squared")
+        yield Sentence("methods.eta_squared", with_d=any(model in with_d for model in with_eta2))
 
 
 def _reason(model: Model) -> str | None:
