@@ -6,9 +6,8 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from reportgen.stats.distributions import f_test
 from reportgen.stats.fit import MeanFit
-from reportgen.stats.inference import Inference, orthonormal
+from reportgen.stats.inference import Inference, hotelling_test, orthonormal
 from reportgen.stats.results import Test
 from reportgen.support.arrays import Floats, Ints
 
@@ -37,9 +36,8 @@ class Splits:
         test = self.joint.joint_test(np.asarray(np.kron(steps, contrasts), dtype=float))
         if test is None or self.joint.df is None:
             return test
-        # As Hotelling's T², since a covariance from few clusters inflates a test of many contrasts.
-        count, df = int(test.df[0]), self.joint.df
-        return f_test(test.value * (df - count + 1) / df, count, df - count + 1)
+        count = int(test.df[0])  # a covariance from few clusters inflates a test of many contrasts
+        return hotelling_test(test.value * count, count, self.joint.df)
 
     def widest_gap(self, contrasts: Floats) -> float:
         """Between two thresholds, in the log odds ratio for two SDs of what the contrasts add to the model."""

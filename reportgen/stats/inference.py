@@ -87,10 +87,16 @@ class Inference:
         reference = np.linalg.eigvalsh(rows @ self.reference_covariance @ rows.T)[0]
         return bool(np.linalg.eigvalsh(rows @ self.covariance @ rows.T)[0] > 1e-11 * reference)
 
-    def _wald_test(self, hypothesis: Floats) -> Test:
+    def _wald_test(self, hypothesis: Floats) -> Test | None:
         statistic = quadratic_form(hypothesis, self.coordinates, self.covariance)
         count, df = len(hypothesis), self.joint_df(hypothesis)
         return chi2_test(statistic, count) if df is None else f_test(statistic / count, count, df)
+
+
+def hotelling_test(statistic: float, count: int, df: float) -> Test | None:
+    """Of a Wald statistic for `count` contrasts, whose covariance was estimated on `df` degrees of freedom."""
+    left = df - count + 1
+    return f_test(statistic * left / (df * count), count, left) if left >= 1 else None
 
 
 def orthonormal(contrasts: Floats) -> Floats:

@@ -28,8 +28,17 @@ gaps <- function(m, data, name, row = mean_row) {
   l <- levels(data[[name]])
   t(sapply(l[-1], function(to) row(m, set(data, name, to)) - row(m, set(data, name, l[1]))))
 }
-effect <- function(m, l, v = vcov(m), df = df.residual(m)) {
+effective_clusters <- function(m, l, cluster) {
+  x <- model.matrix(m); pulls <- x %*% solve(crossprod(x), t(l))
+  shares <- lapply(split(as.data.frame(pulls), cluster), function(own) solve(crossprod(pulls), crossprod(as.matrix(own))))
+  spread <- sum(sapply(shares, function(p) sum(diag(p %*% p)) + sum(diag(p))^2))
+  min(nrow(l) * (nrow(l) + 1) / spread, length(shares) - 1)
+}
+effect <- function(m, l, v = vcov(m), df = df.residual(m), cluster = NULL) {
   l <- rbind(l); b <- drop(l %*% coef(m)); s <- l %*% v %*% t(l); f <- drop(b %*% solve(s, b)) / nrow(l)
+  if (!is.null(cluster) && nrow(l) > 1) {
+    eta <- effective_clusters(m, l, cluster); df <- eta - nrow(l) + 1; f <- f * df / eta
+  }
   ss <- drop(b %*% solve(l %*% vcov(m) %*% t(l), b))
   list(b = I(unname(b)), se = I(unname(sqrt(diag(s)))), p = pf(f, nrow(l), df, lower.tail = FALSE),
        eta2 = ss / (ss + df.residual(m)))
@@ -43,7 +52,8 @@ stopifnot(all.equal(effect(m, slope(m, duncan, "income"))$b[[1]],
 out$effects$classical <- of_mixed(m, duncan, "income", "type")
 out$effects$hc3 <- of_mixed(m, duncan, "income", "type", v = vcovHC(m))
 m <- lm(weight ~ Time * Diet, chicks)
-out$effects$cluster <- of_mixed(m, chicks, "Time", "Diet", v = vcovJK(m, ~Chick, center = "estimate"), df = 49)
+out$effects$cluster <- of_mixed(m, chicks, "Time", "Diet", v = vcovJK(m, ~Chick, center = "estimate"), df = 49,
+                                cluster = chicks$Chick)
 m <- glm(low ~ lwt * race + smoke, binomial, births, control = tight)
 out$effects$logistic <- of_mixed(m, births, "lwt", "race", df = Inf)
 m <- glm(Days ~ Eth * Age, poisson, quine, control = tight)

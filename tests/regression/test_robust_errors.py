@@ -34,7 +34,7 @@ def test_cluster_jackknife(fit, table, dataset):
     found = table(model.coefficients)
     assert list(found.se) == approx(se)
     assert list(found.high - found.b) == approx(se * stats.t.ppf(0.975, 49))
-    assert (model.clusters, model.test.df, model.terms["Diet"].test.df) == (50, (4, 49), (3, 49))
+    assert (model.clusters, model.test.df[0], model.terms["Diet"].test.df[0]) == (50, 4, 3)
 
 
 @pytest.mark.parametrize(

@@ -45,3 +45,14 @@ def test_the_jackknife_shortcut_for_large_files_stays_close_to_refitting(monkeyp
 
     shifts = np.array([refit(clusters != left_out) for left_out in range(100)]) - refit(clusters >= 0)
     assert ours == approx(np.sqrt(0.99 * (shifts**2).sum(axis=0)), rel=1e-3)
+
+
+@pytest.mark.parametrize("sizes", [[10] * 10, [90] + [8] * 14], ids=["few", "dominant"])
+def test_joint_tests_of_clusters_keep_their_level(sizes):
+    rng, clusters, rejected = np.random.default_rng(5), np.repeat(np.arange(len(sizes)), sizes), 0
+    for _ in range(400):
+        values = rng.normal(size=(len(clusters), 5)) + rng.normal(size=(len(sizes), 5))[clusters] / 2
+        fit = family_data.fit("linear", values[:, 1:], values[:, 0]).fit
+        test = jackknife.cluster_jackknife(fit, clusters, 0.95).joint_test(fit.basis.to_coefficients[1:])
+        rejected += test is not None and test.p < 0.05
+    assert rejected / 400 < 0.075

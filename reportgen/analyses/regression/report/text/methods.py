@@ -269,7 +269,13 @@ def _resampling(model: Model, named: Inlines, models: list[Model]) -> Sentence:
     units = model.units(spec.cluster) if spec.cluster else model.context.row
     if not result.resamples or not spec.bootstrap:
         return Sentence(
-            "methods.jackknife", models=named, units=units.counted(result.clusters or 0), unit=units.singular
+            "methods.jackknife",
+            models=named,
+            units=units.counted(result.clusters or 0),
+            unit=units.singular,
+            joint=any(
+                each.spec.cluster and len(each.design.columns) * len(each.equations) > 1 for each in models
+            ),
         )
     fitted = {each.result.resamples or 0 for each in models if each.spec.bootstrap == spec.bootstrap}
     floor, failed = 2 / (min(fitted) + 1), spec.bootstrap - min(fitted)
