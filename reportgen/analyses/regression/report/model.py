@@ -1,6 +1,5 @@
 """A model's results together with the words for its parts."""
 
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -18,15 +17,11 @@ from reportgen.data.dataset import Level, Variable
 from reportgen.data.design import Design, DesignColumn
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines, Span
-from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS, Part, Term
+from reportgen.formula.terms import Part, Term
 from reportgen.stats.results import Test
 
-_FOLDS = {1: "10% increase", 2: "doubling", 10: "tenfold increase"}
-_FOLD_BASES = {"doubling": "log2", "tenfold increase": "log10"}
 _RANDOM_WALK = 0.9995  # an autocorrelation
 _TIME = re.compile("year|month|week|day|hour|minute|second|night|time")
-_HIGHEST_POWER = 10
-_READABLE = 0.01  # of a coefficient
 METHOD_NAMES = {
     "wald": "Wald ",
     "profile": "profile-likelihood ",
@@ -206,7 +201,7 @@ class Model:
     def scale_name(self) -> str:
         """What the linear predictor is."""
         if self.log_outcome:
-            return self._transformed_label(self.design.formula.outcome)
+            return self.transformed_label(self.design.formula.outcome)
         words = self._in_words(self.outline.vocabulary.scale, self.outcome.label)
         return self._per_exposure(words, self.exposure_unit) if self.spec.exposure else words
 
@@ -224,14 +219,14 @@ class Model:
             return label
         return f"{label} {'plus' if part.shift > 0 else 'minus'} {self.shift(part)}"
 
-    def _transformed_label(self, part: Part) -> str:
+    def transformed_label(self, part: Part) -> str:
         label = self.variable(part.variable).label
         if part.shift:
             label += f" {'+' if part.shift > 0 else numbers.MINUS} {self.shift(part)}"
         return f"{part.transform.replace('sqrt', '√')}({label})" if part.transform else label
 
     def part_name(self, part: Part) -> Inlines:
-        name = self._transformed_label(part)
+        name = self.transformed_label(part)
         if part.power == 1:
             return run(name)
         return run(
@@ -279,95 +274,6 @@ class Model:
     def power_name(self, term: Term) -> str:
         power = term.parts[0].power
         return {2: "quadratic term", 3: "cubic term"}.get(power, f"term of power {power}")
-
-    def step(self, term: Term) -> float:
-        """What a coefficient is multiplied by, so that it is for the `per` of each of its numbers."""
-        return math.prod(self._step_of(part) ** part.power for part in term.parts)
-
-    def _step_of(self, part: Part) -> float:
-        """A table of ratios has the steps of the text."""
-        effect, is_single = self.result.effects.get(part.variable), len(self.design.bases(part.variable)) == 1
-        if effect and is_single and not self.is_measure:
-            return self.equations[0].own(effect).step or 1
-        return 1 if part.transform else self.variable(part.variable).per or 1
-
-    def is_elasticity(self, part: Part) -> bool:
-        outcome = self.design.formula.outcome
-        return part.is_unshifted_log and outcome.is_unshifted_log and part.transform == outcome.transform
-
-    def is_told_per_doubling(self, term: Term) -> bool:
-        """Whether a table of ratios gives a logarithm the step of the text."""
-        logged = (part for part in term.parts if part.transform in LOGARITHMS)
-        return not self.is_measure and any(
-            len(self.design.bases(part.variable)) == 1 and part.variable in self.result.effects
-            for part in logged
-        )
-
-    def divisor(self, term: Term) -> int:
-        """Of a power in a table, so that its tiny coefficient does not set the decimals of the others."""
-        part = max(term.parts, key=lambda each: each.power)
-        if part.power == 1 or part.transform or self._step_of(part) != 1:
-            return 1
-        results = self.context.results.models.values()  # models that share a table share its lines
-        # So do a number's powers, and their products, whose rows readers add.
-        keys = [replace(part, power=power).key for power in range(2, _HIGHEST_POWER)]
-        found = [
-            own[key]
-            for each in results
-            for own in (each.coefficients, *each.equations.values())
-            for key in keys
-            if key in own
-        ]
-        if all(max(abs(each.estimate), each.se) >= _READABLE for each in found):
-            return 1
-        sd = self.context.results.descriptives[part.variable].sd or 1
-        return int(10 ** (part.power * max(0, round(math.log10(sd)))))
-
-    def table_step(self, term: Term) -> float:
-        """What its coefficient is per in a table."""
-        return self.step(term) * self.divisor(term)
-
-    def tabulated_name(self, term: Term, name: Inlines) -> Inlines:
-        """A power or product with what its coefficient is per."""
-        scale = self.table_step(term)
-        if scale == 1:
-            return name
-        if self.is_told_per_doubling(term):
-            steps = [self._step_name(part) for part in term.parts if not self.variable(part.variable).levels]
-            base = _FOLD_BASES.get(steps[0]) if len(set(steps)) == 1 else None
-            if base:  # the coefficient is that of this logarithm
-                for part in (part for part in term.parts if part.transform):
-                    name = _replaced(name, f"{part.transform}(", f"{base}(")
-                return name
-            return run(name, f" (step: {' × '.join(dict.fromkeys(steps))})")
-        if any(part.power > 1 for part in term.parts):
-            return self.rescaled_name(term, name)
-        stepped = [part for part in term.parts if self._step_of(part) != 1]
-        first, count = stepped[0].variable, sum(not self.variable(name).levels for name in term.variables)
-        of = (
-            ""
-            if len(stepped) == count or self.context.is_year(first)
-            else f" of {self.variable(first).label}"
-        )
-        return run(name, f" (per {' × '.join(map(self._step_name, stepped))}{of})")
-
-    def rescaled_name(self, term: Term, name: Inlines) -> Inlines:
-        """A term with a power has each of its numbers divided by its step: (age / 10)²."""
-        has_power = any(part.power > 1 for part in term.parts) and not self.is_told_per_doubling(term)
-        for part in term.parts if has_power else ():
-            if (step := round(self.table_step(Term((part,))) ** (1 / part.power), 10)) != 1:
-                name = _replaced(
-                    name,
-                    self.part_name(part)[0],
-                    f"({self._transformed_label(part)} / {numbers.as_typed(step)})",
-                )
-        return name
-
-    def _step_name(self, part: Part) -> str:
-        step = self._step_of(part)
-        if part.transform in LOGARITHMS:
-            return fold_name(part, step)
-        return wording.step_name(step, None if part.transform else self.context.step_unit(part.variable))
 
     @property
     def reported_terms(self) -> dict[str, Term]:
@@ -446,15 +352,6 @@ class Model:
     def band_method(self) -> str:
         """Fitted values have no test to agree with, so a profile model gives them Wald limits."""
         return METHOD_NAMES["wald"] if self.result.inference == "profile" else self.interval_method
-
-
-def _replaced(name: Inlines, old: object, new: str) -> Inlines:
-    return tuple(each.replace(str(old), new, 1) if isinstance(each, str) else each for each in name)
-
-
-def fold_name(part: Part, step: float) -> str:
-    """Of a step in a logarithm."""
-    return _FOLDS[round(2 ** (step / LOG_OF_TWO[str(part.transform)]))]
 
 
 def names_of(models: list[Model]) -> Inlines:

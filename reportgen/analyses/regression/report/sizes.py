@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.analyses.regression.report.model import Model, fold_name
+from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.steps import fold_name, table_step
 from reportgen.analyses.regression.results import (
     Coefficient,
     Contrast,
@@ -102,7 +103,7 @@ def in_steps(model: Model, term: Term, effect: Effect) -> Effect:
     found = single(effect)
     if found is None or term.is_main:
         return effect
-    return replace(effect, differences=None, per_step=rescaled(found, model.table_step(term)))
+    return replace(effect, differences=None, per_step=rescaled(found, table_step(model, term)))
 
 
 def step_words(model: Model, name: str, step: float) -> str:

@@ -8,6 +8,7 @@ from reportgen.analyses.regression.report.equation import equation
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.measures import headline_measures
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.steps import is_elasticity, is_told_per_doubling, term_step
 from reportgen.analyses.regression.report.tables.cells import key_note
 from reportgen.apa.wording import clauses, measured_in, sentence_case
 from reportgen.document.inlines import Content, fill, run, series
@@ -83,7 +84,7 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         and 1 < len(first.coefficients) <= _EQUATION_COEFFICIENTS
         and not (first.outline.is_experiment or first.result.recentered)
     ):
-        stepped = any(first.step(term) != 1 for term in first.design.formula.terms)
+        stepped = any(term_step(first, term) != 1 for term in first.design.formula.terms)
         yield fill("Fitted equation{}: {}.", ", per unit" if stepped else "", equation(first))
 
 
@@ -161,13 +162,13 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
             p.power > 1 for p in parts
         ):
             yield "A curve’s linear term is its slope at that point."
-    unstepped = (term for term in model.design.formula.terms if not model.is_told_per_doubling(term))
+    unstepped = (term for term in model.design.formula.terms if not is_told_per_doubling(model, term))
     for part in (part for term in unstepped for part in term.parts if part.transform in LOGARITHMS):
-        if model.is_elasticity(part) and not model.is_curved(part.variable):
+        if is_elasticity(model, part) and not model.is_curved(part.variable):
             logged = (each for each in model.design.formula.parts if each.transform in LOGARITHMS)
             which = (
                 "Where predictor and outcome are both logged,"
-                if all(map(model.is_elasticity, logged))
+                if all(is_elasticity(model, each) for each in logged)
                 else fill("For {},", model.part_name(part.base))
             )
             yield fill("{} *b* is an elasticity.", which)

@@ -7,6 +7,14 @@ from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.measures import headline_measures, measure_value
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.steps import (
+    is_elasticity,
+    is_told_per_doubling,
+    rescaled_name,
+    table_step,
+    tabulated_name,
+    term_step,
+)
 from reportgen.analyses.regression.report.tables.cells import Cells, Digits, cells_of
 from reportgen.analyses.regression.results import Coefficient, rescaled
 from reportgen.apa import level_names, numbers
@@ -33,7 +41,7 @@ class Block:
     def coefficients(self) -> dict[str, Coefficient]:
         """A predictor with `per` has its coefficient for that step."""
         model = self.model
-        steps = {column.key: model.table_step(column.term) for column in model.design.columns}
+        steps = {column.key: table_step(model, column.term) for column in model.design.columns}
         found = (model.result.recentered or model.result).crude if self.is_crude else model.tabulated
         # The intercept has no ratio to show, and must not set the decimals of the others.
         return {
@@ -92,8 +100,8 @@ def _term_entries(
     block: Block, term: Term, cells: Mapping[DesignColumn, Cells], alone: bool, digits: Digits
 ) -> Iterator[Entry]:
     model, key = block.model, ":".join(sorted(replace(part, centered=False).key for part in term.parts))
-    if not model.is_measure and model.step(term) != 1:  # it cannot share a line with another step
-        key += f" per {model.step(term)}"
+    if not model.is_measure and term_step(model, term) != 1:  # it cannot share a line with another step
+        key += f" per {term_step(model, term)}"
     variable, sr2 = model.variable(term.variables[0]), model.result.terms[term.key].sr2
     with_sr2 = (
         alone
@@ -123,9 +131,9 @@ def _term_entries(
     ):
         whole = replace(whole, p=model.notation.p(test))
     if not is_factor:
-        yield (key,), Line(model.tabulated_name(term, model.term_name(term)), whole)
+        yield (key,), Line(tabulated_name(model, term, model.term_name(term)), whole)
         yield from (
-            ((key, *_levels(column)), Line(model.rescaled_name(term, model.column_name(column)), own, 1))
+            ((key, *_levels(column)), Line(rescaled_name(model, term, model.column_name(column)), own, 1))
             for column, own in cells.items()
         )
         return
@@ -180,10 +188,10 @@ def _count(block: Block, levels: Mapping[str, Level]) -> str:
 
 def _name(model: Model, column: DesignColumn) -> Inlines:
     name, part = model.column_name(column), column.term.parts[0]
-    variable, step = model.variable(part.variable), model.step(column.term)
+    variable, step = model.variable(part.variable), term_step(model, column.term)
     if len(column.levels) > 1 or part.power > 1:
-        return model.tabulated_name(column.term, name)
-    if model.is_told_per_doubling(column.term):
+        return tabulated_name(model, column.term, name)
+    if is_told_per_doubling(model, column.term):
         return run(sizes.row_name(model, variable.id, step))
     if part.transform or variable.levels:
         return name
@@ -214,7 +222,7 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
             )
             label = f"{variable.label} ({' vs. '.join(pair)})"
             lines.append((("average", name, level), Line(label, cells_of(model, found, digits), 1)))
-        if effect.per_step and effect.step and model.is_elasticity(term.parts[0]):
+        if effect.per_step and effect.step and is_elasticity(model, term.parts[0]):
             elasticity = cells_of(model, rescaled(effect.per_step, 1 / effect.step), digits)
             lines.append(
                 (
@@ -234,7 +242,7 @@ def _average_power(model: Model, key: str, digits: Digits) -> Iterator[Entry]:
     found = sizes.single(sizes.in_steps(model, term, model.own(model.result.effects[key])))
     if found and any(part.variable != term.variables[0] for part in model.design.conditions(term)):
         cells = replace(cells_of(model, found, digits), ratio="")
-        yield ("average", key), Line(model.tabulated_name(term, model.term_name(term)), cells, 1)
+        yield ("average", key), Line(tabulated_name(model, term, model.term_name(term)), cells, 1)
 
 
 def _value(text: str) -> Cells:
@@ -253,10 +261,10 @@ def threshold_entries(model: Model, digits: Digits) -> Iterator[Entry]:
 
 def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
     names = {
-        column.key: fill("slope of {}", model.tabulated_name(column.term, model.column_name(column)))
+        column.key: fill("slope of {}", tabulated_name(model, column.term, model.column_name(column)))
         for column in _random_columns(model)
     }
-    steps = {column.key: model.table_step(column.term) for column in _random_columns(model)}
+    steps = {column.key: table_step(model, column.term) for column in _random_columns(model)}
     moved = model.result.recentered.random if model.result.recentered else {}
     for key, found in (model.result.random | moved).items():
         names["intercept"] = run("intercept") if key in moved else _random_intercept(model, key)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model, names_of
+from reportgen.analyses.regression.report.steps import tabulated_name
 from reportgen.analyses.regression.report.text.changes import changes_under
 from reportgen.analyses.regression.report.text.checks import telling
 from reportgen.analyses.regression.results import Effect, Refit
@@ -50,7 +51,7 @@ def _effect_lines(model: Model, decimals: int, indent: int) -> Iterator[Line[_Ce
         if effect.step and (effect.step != 1 or term.parts[0].transform):
             label = sizes.row_name(model, name, effect.step)
         elif key not in model.design.variables:
-            label = model.tabulated_name(term, model.term_name(term))
+            label = tabulated_name(model, term, model.term_name(term))
         elif len(term.parts) == 1 and effect.differences:
             label = directed_label(model.variable(name), model.design.reference(name))
         label = run(label, ", on average" if model.is_averaged(term) else "")

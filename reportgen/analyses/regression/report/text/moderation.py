@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.steps import divisor, is_elasticity, table_step, term_step
 from reportgen.analyses.regression.report.text import comparing, contrasts, regions
 from reportgen.analyses.regression.report.text.simple_effects import has_contrasts_within, simple_effects
 from reportgen.analyses.regression.report.text.voice import Voice
@@ -24,9 +25,11 @@ from reportgen.formula.terms import Part, Term
 def _has_plain_size(model: Model, term: Term) -> bool:
     """Whether its coefficient in the table is for the steps that the slopes around it have."""
     steps = {name: effect.step for name in term.variables if (effect := model.result.effects.get(name))}
-    is_plain = not any(part.transform for part in term.parts) and model.divisor(term) == 1
-    is_plain = is_plain and not (len(term.parts) == 1 and model.step(term) != 1)
-    return is_plain and all(step in (None, model.step(Term((Part(name),)))) for name, step in steps.items())
+    is_plain = not any(part.transform for part in term.parts) and divisor(model, term) == 1
+    is_plain = is_plain and not (len(term.parts) == 1 and term_step(model, term) != 1)
+    return is_plain and all(
+        step in (None, term_step(model, Term((Part(name),)))) for name, step in steps.items()
+    )
 
 
 def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") -> Inlines:
@@ -62,8 +65,8 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
         if of_one_slope and numbers[0] in model.result.effects
         else None
     )
-    step = (slope.step or 1) if slope else model.step(term)
-    if of_one_slope and model.is_elasticity(model.design.bases(numbers[0])[0]):
+    step = (slope.step or 1) if slope else term_step(model, term)
+    if of_one_slope and is_elasticity(model, model.design.bases(numbers[0])[0]):
         text = sizes.printed(model, found)
         estimate = equals("difference in elasticities", text.value)
         return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])
@@ -75,7 +78,7 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
     scale = ""
     if found.ratio and symbol == fill("*b*"):
         scale = " in log odds" if model.scale_name.startswith("log odds") else " on the log scale"
-    if symbol == fill("*b*") and not math.isclose(step, model.table_step(term)):  # no table has this number
+    if symbol == fill("*b*") and not math.isclose(step, table_step(model, term)):  # no table has this number
         symbol, kind = run("difference in slopes"), ""
     per = sizes.step_words(model, numbers[0], step) if of_one_slope else "unit"
     value = text.value if found.ratio or per == "unit" else sizes.Size(model, found).with_unit(text.value)
@@ -87,7 +90,7 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
     )
     if len(numbers) == 2 and step != 1:
         steps = [
-            wording.difference(f"{model.step(Term((Part(each),))):,g}", model.context.step_unit(each))
+            wording.difference(f"{term_step(model, Term((Part(each),))):,g}", model.context.step_unit(each))
             for each in numbers
         ]
         named = series(

@@ -2,6 +2,7 @@
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.steps import term_step
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, ratio_of
 from reportgen.apa import numbers, wording
 from reportgen.apa.notation import equals
@@ -85,7 +86,7 @@ def beside_reported(model: Model, term: Term, old: Coefficient, new: Coefficient
 
 def _symbol(model: Model, term: Term, step: float | None) -> Inlines:
     """It is b only if a table has the same number."""
-    if step and (step != model.step(term) or term.parts[0].transform):
+    if step and (step != term_step(model, term) or term.parts[0].transform):
         return run("change")
     if step or not model.outline.is_experiment:
         return fill("*b*")
