@@ -1,6 +1,7 @@
 """What views, tables and plots are made from: the results, the author's labels, and the house style."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +20,7 @@ from reportgen.spec.schema import Spec
 from reportgen.spec.study import Study
 from reportgen.spec.style import Style
 
+_CALENDAR = re.compile(r"(?i)((calendar|survey|study|census|election) )?(year|yr|date|time|season)")
 _WHOLE_FROM = 1000  # an SD
 _MOST_NAMED = 5  # observations
 
@@ -93,6 +95,10 @@ class Context:
             for word in ("year", "yr", "cohort", "season", "time", "date")
         )
 
+    def is_calendar(self, name: str) -> bool:
+        """Whether its years are those of observation, unlike a year of birth, and so need no label."""
+        return self.is_year(name) and bool(_CALENDAR.fullmatch(self.variable(name).label))
+
     def measured(self, name: str, value: float) -> str:
         if self.is_year(name) and self.variable(name).unit in (None, "year", "years"):
             return f"{value:.0f}"
@@ -130,6 +136,8 @@ class Context:
     def _unit_noun(self, column: Grouping) -> str | None:
         ids, row = self.dataset.participants, self.spec.data.row
         noun = nouns.unit_noun(column.label, column.has_label)
+        if row and nouns.is_person(row) and noun == "participant" and not column.has_label:
+            return row  # whose id repeats
         if not ids or ids.column != column.column:
             return noun
         is_vague = noun in (None, "participant")

@@ -10,9 +10,10 @@ from reportgen.data.dataset import Dataset
 from reportgen.support.arrays import Floats, Ints
 
 # From the longest period to the shortest, which is the order in which they sort rows.
-_PERIODS = ("years?|yr", "quarter|qtr", "months?", "weeks?|wk", "days?", "date|datetime|timestamp")
+_PERIODS = ("years?|yr", "quarter|qtr", "months?", "weeks?|wk", "days?|doy", "date|datetime|timestamp")
 _COUNTERS = {"t", "time", "trend", "period"}
 _REGULAR_STEPS = 0.7  # working days are regular, with one step in five over a weekend
+_MOST_TIES = 0.02  # of the steps
 _MOST_COLUMNS, _MOST_CELLS = 60, 500_000
 _MOST_DAYS = 40_000  # more rows than this can only be ordered by a date with its time
 
@@ -40,8 +41,11 @@ def time_order(run: Run, rows: Ints, outcome: str | None) -> tuple[str, Ints] | 
     for name, values in columns:
         steps = np.diff(np.sort(values))
         # Years of schooling, or days since an injury, come in uneven steps.
-        if steps.all() and np.isclose(steps, np.median(steps), rtol=0.15).mean() >= _REGULAR_STEPS:
-            return name, np.argsort(values)
+        if (
+            np.mean(steps == 0) < _MOST_TIES
+            and np.isclose(steps, np.median(steps), rtol=0.15).mean() >= _REGULAR_STEPS
+        ):
+            return name, np.argsort(values, kind="stable")
     if len(columns) > 1:
         times = np.array([values for _, values in columns])
         order = np.lexsort(times[::-1])

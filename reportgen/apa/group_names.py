@@ -26,7 +26,6 @@ _WITH_THE = re.compile(
 )
 # Labels of a yes/no variable that are adjectives, so that "with" cannot precede them.
 _STATE = re.compile(r"(?i)(fe)?male|urban|rural|pregnant|obese|foreign|white|black|hispanic|\w{3,}(?<!e)ed")
-_DOING = re.compile(r"(being|having) |\w+ing (an?|the|in|at|to|for|with|from|on|alone)\b")
 _AS_CLAUSES = {"being": ("who were", "who were not"), "having": ("with", "without")}
 
 # What the last word of a factor's label says about its levels.
@@ -69,7 +68,7 @@ def _frame(variable: Variable) -> Frame:
         before, _, after = rest.partition("LEVEL")
         return Frame(preposition, before, after)
     if level_names.is_yes_no(variable):
-        return Frame("for" if _DOING.match(variable.label) else "in")
+        return Frame("for" if level_names.DOING.match(variable.label) else "in")
     return _of_amounts(variable) or _of_names(variable) or _of_groups(variable)
 
 
@@ -185,7 +184,7 @@ def _word(variable: Variable, level: Level) -> str:
 
 def takes_with(variable: Variable) -> bool:
     return level_names.is_yes_no(variable) and not (
-        _STATE.fullmatch(variable.label) or _DOING.match(variable.label) or variable.phrase
+        _STATE.fullmatch(variable.label) or level_names.DOING.match(variable.label) or variable.phrase
     )
 
 
@@ -199,12 +198,21 @@ def group_name(variable: Variable, level: Level) -> str:
         )
     if level_names.is_yes_no(variable) and not variable.phrase:
         label = variable.label
-        if _DOING.match(label):
+        if level_names.DOING.match(label):
             verb, _, rest = label.partition(" ")
             yes, no = _AS_CLAUSES.get(verb, (verb, f"not {verb}"))
             return f"those {yes if level_names.is_yes(level) else no} {rest}"
         return f"the {label} group" if level_names.is_yes(level) else f"the group that was not {label}"
+    if _is_none_group(variable, level):
+        return f"the{_frame(variable).after} with no {variable.label.removesuffix(' type').removeprefix('type of ')}"
     return _frame(variable).around(_word(variable, level))
+
+
+def _is_none_group(variable: Variable, level: Level) -> bool:
+    is_plain = not (variable.phrase or level_names.DESIGN_FACTOR.search(variable.label))
+    return (
+        is_plain and level.label.casefold() == "none" and _frame(variable).after in (" group", " condition")
+    )
 
 
 def in_group(variable: Variable, level: Level) -> str:
@@ -265,6 +273,7 @@ def groups_name(variable: Variable, levels: Iterable[Level], conjunction: str = 
         len(levels) == 1
         or level_names.is_yes_no(variable)
         or "no" in words
+        or any(_is_none_group(variable, level) for level in levels)
         or frame.after[:1] not in ("", " ")
     ):
         return series(names, conjunction)

@@ -27,6 +27,10 @@ _CONDITION = re.compile(
 )
 _STEM = 5  # letters
 _VAGUE = re.compile("other|none|yes|no|unknown|both|neither|never|always|before|after|any|all")
+DOING = re.compile(
+    r"(being|having|eating(?! disorder)|using|owning|taking|receiving|attending|wearing|playing|watching) "
+    r"|\w+ing (an?|the|in|at|to|for|with|from|on|alone)\b"
+)
 DESIGN_FACTOR = re.compile(r"\b(group|condition|arm)$", re.I)
 
 
@@ -85,7 +89,9 @@ def are_adjectives(variable: Variable) -> bool:
     """Whether the levels read well before the label."""
     labels = {level.label.casefold() for level in variable.levels} - {"none", "other"}
     degrees = sum(bool(_DEGREE.fullmatch(label)) for label in labels)
-    return 2 * degrees > len(labels) or all(_QUALITY.fullmatch(level.label) for level in variable.levels)
+    return 2 * degrees > len(labels) or bool(
+        labels and all(map(_QUALITY.fullmatch, labels)) and variable.levels[-1].label.islower()
+    )
 
 
 def qualified_noun(variable: Variable) -> str:
@@ -100,11 +106,15 @@ def level_label(variable: Variable, level: Level) -> str:
     return ("yes" if is_yes(level) else "no") if is_code and is_yes_no(variable) else level.label
 
 
+def _negated(label: str) -> str:
+    return f"not {label}" if DOING.match(label) else f"no {label}"
+
+
 def level_name(variable: Variable, level: Level) -> str:
     """A level so that it can stand alone: spray C, high authoritarianism, no autonomy, orange juice."""
     folded, is_design = level.label.casefold(), DESIGN_FACTOR.search(variable.label)
     if is_yes_no(variable):
-        return variable.label if is_yes(level) else f"no {variable.label}"
+        return variable.label if is_yes(level) else _negated(variable.label)
     if folded == "none" and not is_design:
         return f"no {variable.label}"
     if are_adjectives(variable) and folded != "other" and not is_design:
@@ -142,7 +152,7 @@ def event_name(variable: Variable) -> str:
     """What a logistic model gives the odds of."""
     event = variable.levels[1]
     if is_yes_no(variable) and not is_yes(event):
-        return f"no {variable.label}"
+        return _negated(variable.label)
     stem = event.label.casefold()[:_STEM]  # poor in poor outcome, malignant in malignancy
     if len(stem) > 3 and variable.levels[0].label.casefold().startswith(stem) and not is_yes_no(variable):
         return event.label  # Class 2 rather than Class 1

@@ -45,6 +45,9 @@ _NOT_PLURAL = re.compile(r".*(ss|us|is|ics|ias)|diabetes|herpes|measles|species|
 _AFTER_HEAD = re.compile(
     r" (?:of|per|in|for|to|at|on|from|with|by|during|after|before|since|among|between|within|across|against) | \(|, "
 )
+PARTICIPLE = (
+    r"\w{2,}[^e ]ed|absent|lost|spent|sold|made|used|cast|born|sown|taken|given|flown|driven|laid|seen"
+)
 _PERSON_NAMES = re.compile("^(p?id|pp|ppt|code|part.?id|sub)$|particip|subj|respon|person|prolific", re.I)
 _UNIT_NAMES = re.compile(
     "(patient|student|pupil|child|teacher|worker|mother|family|household|school|class|classroom|clinic|hospital|site"
@@ -143,14 +146,7 @@ def head_of(label: str) -> tuple[str, str]:
 def is_plural(label: str) -> bool:
     """Whether a label takes 'were': the odds of relapse, warp breaks, days absent."""
     words = head_of(label)[0].lower().split() or [""]
-    word = (
-        words[-2]
-        if len(words) > 1
-        and re.fullmatch(
-            r"\w{2,}[^e]ed|absent|lost|spent|sold|made|used|cast|born|sown|taken|given", words[-1]
-        )
-        else words[-1]
-    )
+    word = words[-2] if len(words) > 1 and re.fullmatch(PARTICIPLE, words[-1]) else words[-1]
     return word in _IRREGULAR.values() or (word.endswith("s") and not _NOT_PLURAL.fullmatch(word))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from reportgen.apa import numbers
-from reportgen.apa.nouns import counted_thing, head_of, is_plural
+from reportgen.apa.nouns import PARTICIPLE, counted_thing, head_of, is_plural
 from reportgen.data.dataset import Variable
 from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines, plain_text
@@ -19,6 +19,7 @@ _PLURALS = {
     "men": "man",
     "women": "woman",
 }
+_AFTER_NOUN = rf"$|/| (?:per|of|from|with|at|for|after|before|since|above|below) | [A-Z(]| (?:{PARTICIPLE})$"
 _COUNTED = re.compile("year|month|week|day|hour|minute|second|point|dollar|euro|item|unit")
 # A single letter stays as typed: g may be gravity, and m months.
 _SPELLED_OUT = {
@@ -39,6 +40,12 @@ _NEEDS_THE = re.compile(r"(number|amount|proportion|percentage|share|frequency) 
 def in_sentence(label: str) -> str:
     """A label as a subject or object: the number of seizures."""
     return f"the {label}" if _NEEDS_THE.match(label) else label
+
+
+def every_level(labels: Content) -> Inlines:
+    """At every level of dose, at every nitrogen level, for every species."""
+    last = plain_text(run(labels)).split()[-1]
+    return run({"level": "at every ", "species": "for every "}.get(last, "at every level of "), labels)
 
 
 def as_present(label: str) -> str:
@@ -87,7 +94,7 @@ def sentence_text(text: str) -> str:
 
 def title_case(content: Content) -> Inlines:
     def word(found: re.Match[str]) -> str:
-        is_symbol = len(found[0]) < 3 and found.string[: found.start()].endswith("per ")
+        is_symbol = len(found[0]) < 3 and re.search(r"(per|\d) $", found.string[: found.start()])
         before, after = found.string[: found.start()][-1:], found.string[found.end() :][:1]
         opens_compound = after == "-" and before != "-"  # On-Base, but Out-of-Pocket
         is_minor = _MINOR_WORDS.fullmatch(found[0]) and not opens_compound
@@ -171,4 +178,4 @@ def singular(unit: str) -> str:
 
     if re.match(r"(hundred|thousand|[mb]illion|[\d,]+) ", unit):
         return unit
-    return re.sub(r"\b[a-z]+(?=$|/| (?:per|of|from|with|at|for) | [A-Z(])", one, unit, count=1)
+    return re.sub(rf"\b[a-z]+(?={_AFTER_NOUN})", one, unit, count=1)

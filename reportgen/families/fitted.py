@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reportgen.families.model_data import ModelData
-from reportgen.families.results import Concern, Diagnostics, FitStatistics, RandomEffects
+from reportgen.families.results import Concern, Diagnostics, FitStatistics, RandomEffects, ThresholdSlopes
 from reportgen.figures.plot import Plot
 from reportgen.stats.bootstrap import Resampling
 from reportgen.stats.inference import Inference
@@ -120,6 +120,9 @@ class Fitted(ABC):
     @abstractmethod
     def diagnostics(self) -> Diagnostics:
         """With `vif` empty, since that belongs to the design."""
+
+    def threshold_slopes(self, level: float) -> ThresholdSlopes | None:
+        return None
 
     @abstractmethod
     def diagnostic_plot(self, words: PlotWords) -> DiagnosticPlot: ...

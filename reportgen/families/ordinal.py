@@ -15,7 +15,7 @@ from reportgen.families.logistic import ODDS_RATIO
 from reportgen.families.model_data import ModelData
 from reportgen.families.proportional_odds import ProportionalOdds
 from reportgen.families.residual_plots import MOST_POINTS, distance_panel, percent, quantile_panel
-from reportgen.families.results import Concern, Diagnostics
+from reportgen.families.results import Concern, Diagnostics, ThresholdSlopes
 from reportgen.families.vocabulary import Vocabulary
 from reportgen.figures.plot import Plot
 from reportgen.formula.expression_values import key_number
@@ -115,9 +115,10 @@ class FittedOrdinal(FittedCategories):
         return ProportionalOdds(self.data)
 
     def diagnostics(self) -> Diagnostics:
-        return replace(
-            super().diagnostics(), proportional_odds=self._check.tests, threshold_slopes=self._check.slopes()
-        )
+        return replace(super().diagnostics(), proportional_odds=self._check.tests)
+
+    def threshold_slopes(self, level: float) -> ThresholdSlopes:
+        return self._check.slopes(level)
 
     def concerns(self, inference: Inference) -> list[Concern]:
         # Slopes are shared by all thresholds, so a rare category does no harm unless one category holds nearly all.

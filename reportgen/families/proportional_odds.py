@@ -12,11 +12,11 @@ from reportgen.families.fitted import PlotWords
 from reportgen.families.logistic import Logit
 from reportgen.families.model_data import ModelData
 from reportgen.families.residual_plots import lettered, percent
-from reportgen.families.results import Concern
+from reportgen.families.results import Concern, ThresholdSlopes
 from reportgen.figures.plot import Axis, Estimates, Panel, Rule
 from reportgen.stats.brant import Splits
 from reportgen.stats.glm import GlmLikelihood, fit_glm
-from reportgen.stats.results import NotConverged, Test
+from reportgen.stats.results import Estimate, NotConverged, Test
 from reportgen.support.arrays import Floats
 
 _FEWEST_ON_A_SIDE = 5  # rows; a split with fewer says nothing of its slopes
@@ -44,15 +44,22 @@ class ProportionalOdds:
     def _contrasts(self, predictor: str) -> Floats:
         return self.data.basis.to_coefficients[1:][self.data.predictors[predictor]]
 
-    def slopes(self) -> dict[str, dict[str, float]]:
-        fits = dict(zip(self.cuts, self.splits.fits, strict=True)) if self.splits else {}
-        return {
-            key: {
-                self.data.categories[cut]: float(self._contrasts(key)[0] @ fit.coordinates)
-                for cut, fit in fits.items()
+    def slopes(self, level: float) -> ThresholdSlopes:
+        if self.splits is None:
+            return {}
+        joint, contrasts = replace(self.splits.joint, level=level), self.data.basis.to_coefficients[1:]
+
+        def of_column(column: int) -> dict[str, Estimate]:
+            rows = np.kron(np.eye(len(self.cuts)), contrasts[column])
+            return {
+                self.data.categories[cut]: joint.estimate(row)
+                for cut, row in zip(self.cuts, rows, strict=True)
             }
+
+        return {
+            key: tuple(map(of_column, columns))
             for key, columns in self.data.predictors.items()
-            if len(columns) == 1
+            if list(columns) == list(self.data.terms.get(key, ()))
         }
 
     def concerns(self) -> list[Concern]:

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-from reportgen.stats.results import Interval, Test
+from reportgen.stats.results import Estimate, Interval, Test
+
+# By predictor without powers or products, for each of its columns, and by the category below the threshold.
+ThresholdSlopes = dict[str, tuple[dict[str, Estimate], ...]]
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,7 @@ class Diagnostics:
     breusch_pagan: Test | None = None
     durbin_watson: float | None = None
     proportional_odds: dict[str, Test | None] | None = None  # Brant's test, by predictor
-    # Of its fits, by predictor of one column, and by the category below the threshold.
-    threshold_slopes: dict[str, dict[str, float]] | None = None
+    threshold_slopes: ThresholdSlopes | None = None  # of its fits
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,7 @@ def test_an_acknowledged_unit_beside_a_modelled_one_keeps_its_caution():
 def test_a_ceiling_is_named():
     x, noise = np.random.default_rng(1).normal(size=(2, 200))
     y = np.minimum(x + noise, 0.5)
-    said = f"was at a ceiling of 0.5 for {100 * np.mean(y == 0.5):.1f}%"
+    said = f"was at its highest observed value (0.5) for {100 * np.mean(y == 0.5):.1f}%"
     assert said in text_of({"x": x, "y": y}, models={"m": "y ~ x"})
     assert "shared by" not in text_of({"x": x, "y": x + noise}, models={"m": "y ~ x"})
 

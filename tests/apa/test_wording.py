@@ -242,7 +242,9 @@ def test_a_difference_that_changes_sign_says_where():
     frame["pain"] = (frame.arm == "drug") * (frame.age - 72) + random.normal(0, 5, 300)
     b = ols("pain ~ arm * age", frame).fit().params
     crossing = -b["arm[T.placebo]"] / b["arm[T.placebo]:age"]
-    assert f"changed sign where age was {crossing:.2f}" in text_of(frame, "pain ~ arm * age", focus=["arm"])
+    assert f"changed sign where age was about {crossing:.0f}" in text_of(
+        frame, "pain ~ arm * age", focus=["arm"]
+    )
 
 
 def test_several_outcomes_by_one_factor_share_a_table_of_means():

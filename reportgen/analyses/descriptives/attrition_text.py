@@ -3,13 +3,12 @@
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.labels import (
     as_factor,
-    grouping_named,
     level_of,
     noun_for,
     values_text,
     with_unit,
 )
-from reportgen.analyses.descriptives.results import Attrition, Difference
+from reportgen.analyses.descriptives.results import FEWEST_COMPARED, Attrition, Difference
 from reportgen.apa import group_names, level_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
@@ -46,7 +45,7 @@ def incomplete(context: Context) -> list[Sentence | None]:
     labels = [
         context.variable(name).label
         if name in context.dataset.variables
-        else grouping_named(context, name).label
+        else f"the {noun_for(context, name).singular} identifier"
         for name in ranked
     ]
     whole_units = None
@@ -115,7 +114,10 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     if not lost.differences:
         return None
     ranked = sorted(lost.differences.items(), key=lambda entry: -abs(entry[1].standardized))
-    is_similar = all(abs(found.standardized) < _NOTABLE_DIFFERENCE for _, found in ranked)
+    is_similar = all(
+        abs(found.standardized) < _NOTABLE_DIFFERENCE and found.known >= FEWEST_COMPARED
+        for _, found in ranked
+    )
     notable = [
         (name, found)
         for name, found in ranked

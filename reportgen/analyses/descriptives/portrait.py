@@ -14,6 +14,7 @@ from reportgen.analyses.descriptives.labels import (
     with_unit,
 )
 from reportgen.analyses.descriptives.selection import has_pooled_rows, informative
+from reportgen.analyses.descriptives.tables import needed_rows
 from reportgen.apa import group_names, level_names, nouns
 from reportgen.apa.nouns import is_person
 from reportgen.apa.sentences import Sentence
@@ -66,7 +67,16 @@ def portrayed(context: Context) -> tuple[list[str], list[str], list[str]]:
     ages = [n for n in measures if _AGE.fullmatch(context.variable(n).label) and _is_trait(context, n)][:1]
     sexes = [name for name in names if is_sex(context, name) and _counts_beings(context, name)][:1]
     outcomes = [name for name in _outcomes(context) if name in measures and name not in ages]
-    return ages, sexes, [] if context.results.data.groups or len(_outcomes(context)) > 1 else outcomes
+    outcomes = [] if context.results.data.groups or len(_outcomes(context)) > 1 else outcomes
+    rows = needed_rows(context)
+    if (
+        len(rows) == 1
+        and rows[0] in measures
+        and rows[0] not in ages + outcomes
+        and not context.results.data.groups
+    ):
+        outcomes = [*rows, *outcomes]  # in place of a table of one row
+    return ages, sexes, outcomes
 
 
 def portrait(context: Context) -> list[Sentence]:
@@ -168,6 +178,10 @@ def group_differences(context: Context) -> list[Sentence]:
         return [
             Sentence("sample.associations", factor=factor.label, higher=higher, lower=lower, others=others)
         ]
+    # After "the rate of", any other label would seem to be a rate too.
+    higher, lower = (
+        sorted(own, key=lambda label: label.startswith("the rate of ")) for own in (higher, lower)
+    )
     if directed := higher or lower:
         return [
             Sentence(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from reportgen.data.dataset import Exclusion
 from reportgen.stats.results import Test
 
+FEWEST_COMPARED = 10  # incomplete rows, and complete ones
 SKEWED = 1  # from this skewness on, a median says more than a mean
 
 

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reportgen.analyses.descriptives.results import SKEWED, Attrition, DataSummary, Difference, Groups, Units
+from reportgen.analyses.descriptives.results import (
+    FEWEST_COMPARED,
+    SKEWED,
+    Attrition,
+    DataSummary,
+    Difference,
+    Groups,
+    Units,
+)
 from reportgen.analyses.descriptives.units import cells, counted_by, once_each, repeating_units
 from reportgen.analyses.independence import is_nested
 from reportgen.analyses.kind import Run
@@ -14,7 +22,7 @@ from reportgen.stats.correlation import ranks
 from reportgen.stats.residuals import skewness_and_kurtosis
 from reportgen.support.arrays import Mask
 
-_FEWEST_COMPARED = 10  # rows on each side
+_FEWEST_FOR_AN_OUTCOME = 5  # rows on each side, if all have it
 
 
 def summarise_sample(run: Run) -> DataSummary:
@@ -66,7 +74,15 @@ def _attrition(run: Run, unit: Grouping | None) -> Attrition | None:
         return None
     missing = {name: int(np.isnan(dataset.variables[name].values).sum()) for name in names}
     missing |= {name: int(np.count_nonzero(dataset.clusters[name].codes < 0)) for name in columns}
-    differences = {name: _difference(dataset.variables[name], kept) for name in names}
+    outcomes = {
+        name for model in run.study.spec.models.values() for name in model.outcomes if not missing[name]
+    }
+    differences = {
+        name: _difference(
+            dataset.variables[name], kept, _FEWEST_FOR_AN_OUTCOME if name in outcomes else FEWEST_COMPARED
+        )
+        for name in names
+    }
     return Attrition(
         rows=int(np.count_nonzero(~kept)),
         units=count_distinct(unit) - count_distinct(unit, np.flatnonzero(kept)) if unit else None,
@@ -76,12 +92,12 @@ def _attrition(run: Run, unit: Grouping | None) -> Attrition | None:
     )
 
 
-def _difference(variable: Variable, kept: Mask) -> Difference | None:
+def _difference(variable: Variable, kept: Mask, fewest: int) -> Difference | None:
     """For a factor, that of the level whose share differs most."""
     known = ~np.isnan(variable.values)
     values, kept = variable.values[known], kept[known]
     count = int(np.count_nonzero(~kept))
-    if min(len(values) - count, count) < _FEWEST_COMPARED or not np.ptp(values):
+    if min(len(values) - count, count) < fewest or not np.ptp(values):
         return None
     keys = [level.key for level in variable.levels] or (["0", "1"] if is_zero_one(values) else [])
     if not keys and abs(skewness_and_kurtosis(values)[0]) > SKEWED:

@@ -6,8 +6,10 @@ import numpy as np
 
 from reportgen.analyses.descriptives.units import once_each, repeating_units
 from reportgen.analyses.rows import is_zero_one
+from reportgen.apa.nouns import is_person
 from reportgen.data.dataset import Dataset, Grouping, Variable
 from reportgen.data.participants import is_named_like_id
+from reportgen.formula.expression import parse_expression
 from reportgen.spec.study import Study
 
 _FEW_LEVELS, _MOST_LEVELS = 4, 30
@@ -30,6 +32,7 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
     left_out = {name for model in models for name in (model.time, model.trials)}
     left_out |= {name for name, each in dataset.variables.items() if each.label == study.spec.data.row}
     left_out |= {name for model in models if model.trials for name in model.outcomes}
+    left_out |= _only_computed_from(study)
 
     of_rates = any(model.exposure for model in models) and not study.spec.data.row  # its rows may be strata
     has_large_design = any(
@@ -54,13 +57,37 @@ def _is_balanced(variable: Variable) -> bool:
     return bool(variable.levels) and len(known) > 0 and not np.ptp(np.bincount(known.astype(int)))
 
 
+def _only_computed_from(study: Study) -> set[str]:
+    """Raw columns, such as a date with a code for never. Those with a unit are measures in their own right."""
+    declared = study.spec.variables
+    sources = {
+        name for each in declared.values() if each.compute for name in parse_expression(each.compute).names
+    }
+    analysed = {name for name, _ in study.analysed_variables()}
+    return {
+        name
+        for name in sources - analysed
+        if name in declared and not (declared[name].unit or declared[name].levels)
+    }
+
+
 def has_pooled_rows(study: Study, dataset: Dataset) -> bool:
     """Whether a row may stand for many people, so that a summary of rows would mislead."""
-    is_stratum = _STRATUM.search(study.spec.data.row or "")
+    row = study.spec.data.row
+    is_stratum = _STRATUM.search(row or "") or (
+        not is_person(row) and any(map(_is_age_grid, dataset.variables.values()))
+    )
     models = study.spec.models.values()
     return dataset.participants is None and any(
         each.trials or (each.exposure and is_stratum) for each in models
     )
+
+
+def _is_age_grid(variable: Variable) -> bool:
+    if variable.label.casefold() != "age":
+        return False
+    counts = np.unique(variable.values, return_counts=True)[1]
+    return bool(len(counts) > 2 and 1 < counts.min() == counts.max())
 
 
 def _describable(study: Study, dataset: Dataset) -> list[str]:

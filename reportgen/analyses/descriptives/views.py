@@ -1,5 +1,7 @@
 """The account of the sample, and its variables, as templates see them."""
 
+from itertools import chain
+
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.portrait import portrayed
 from reportgen.analyses.descriptives.results import Descriptives
@@ -112,16 +114,11 @@ class SampleView(View):
         """False if the table would add nothing to the text and the correlation matrices."""
         context = self._context
         names, spec = needed_rows(context), context.spec.descriptives
-        _, sexes, outcomes = portrayed(context)
-        outcomes += [
-            name
-            for model in context.spec.models.values()
-            for name in model.outcomes
-            if context.variable(name).kind == "binary"
-        ]
+        outcomes = (name for model in context.spec.models.values() for name in model.outcomes)
+        events = [name for name in outcomes if context.variable(name).kind == "binary"]
         is_told = (
             len(names) == 1
-            and names[0] in (*sexes, *outcomes)
+            and names[0] in chain(*portrayed(context), events)
             and len(context.variable(names[0]).levels) <= 2
         )
         return bool(names) and (bool(spec.by or spec.variables) or not is_told)

@@ -245,6 +245,7 @@ def methods(context: Context) -> list[Sentence]:
             "mediations.method",
             resamples=[Count(count) for count in counts],
             failed=Count(failed),
+            classical=not robust and any(each.inference == "hc3" for each in context.results.models.values()),
             moderated=any(entry.spec.moderator for entry in entries),
         )
     ]

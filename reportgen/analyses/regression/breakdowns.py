@@ -115,7 +115,8 @@ def _with_crossing(model: FittedModel, found: Breakdown) -> Breakdown:
     along = found
     if len(by.levels) == 2 and not of.levels:
         along = _breakdown(model, found.effect, by.id, [of.id], with_mean=False)
-    return replace(found, crossing=_crossing(model.design, along))
+    at = _crossing(model.design, along)
+    return replace(found, crossing=None if at is None else curves.roughly(model, along.by[0], at))
 
 
 def _crossing(design: Design, found: Breakdown) -> float | None:

@@ -20,6 +20,7 @@ from reportgen.stats.results import IndispensableUnit
 _SIGNLESS = 0.5  # an adjusted effect with a larger p has vanished rather than turned
 _SUGGESTIVE = 0.2  # a p value
 _LEAST_RAW_Z = 1.2
+OVERLAPPING = 2.5  # a variance inflation factor
 _HINT = 3  # a raw z, from which no fit is needed to know that the association shows
 
 
@@ -84,8 +85,10 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
     return {name: found[name] for name in effects if name in found}
 
 
-def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:
-    """If a finding is absent without adjustment, the unadjusted effects of all plain predictors."""
+def emerging(
+    run: Run, model: FittedModel, effects: Mapping[str, Effect], vif: Mapping[str, float]
+) -> dict[str, Effect]:
+    """If adjustment brings out a finding or hides a clear one, the unadjusted effects of all plain predictors."""
     outline, terms = model.outline, model.design.formula.terms
     if len(terms) < 2 or model.categories or outline.is_experiment or model.fit.data.random:
         return {}
@@ -97,9 +100,14 @@ def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dic
 
     def emerges(name: str) -> bool:
         adjusted = effects[name]
-        if not model.is_significant(adjusted.test) or any(
-            abs(_raw_z(model, name, level)) > _HINT for level in adjusted.contrasts
-        ):
+        shows = any(abs(_raw_z(model, name, level)) > _HINT for level in adjusted.contrasts)
+        if not model.is_significant(adjusted.test):
+            return (
+                shows
+                and adjusted.estimate is not None
+                and vif.get(outline.effect_terms[name].key, 1) > OVERLAPPING
+            )
+        if shows:
             return False
         test, is_small = unadjusted(name).test, _extent(unadjusted(name)) < _extent(adjusted) / 2
         return is_small and test is not None and test.p > 2 * (1 - model.inference.level)

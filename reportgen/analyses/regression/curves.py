@@ -117,7 +117,12 @@ def knots_of(model: FittedModel, name: str, power: int) -> list[float]:
     shares = np.linspace(END, 1 - END, min(power, 3) + 1)
     knots = np.unique(np.quantile(values, shares, method="inverted_cdf", weights=trials))
     if len(knots) < 3:  # most rows share one value
-        knots = np.quantile(np.unique(values), [0, 0.5, 1], method="inverted_cdf")
+        inside = values[(knots[0] < values) & (values < knots[-1])]
+        knots = (
+            np.insert(knots, 1, np.quantile(inside, 0.5, method="inverted_cdf"))
+            if len(inside)
+            else np.quantile(np.unique(values), [0, 0.5, 1], method="inverted_cdf")
+        )
     distinct = np.unique(values)
     if len(distinct) > _FEW_VALUES:
         knots = np.clip([roughly(model, name, at) for at in knots], distinct[0], distinct[-1])
@@ -133,6 +138,8 @@ def cut_at_turns(
     in_tails = [turn for turn in turns if not turn.is_inside and len(by_group) == 1]
     first = max([knots[0], *(turn.at for turn in in_tails if turn.share_below < _TAIL)])
     last = min([knots[-1], *(turn.at for turn in in_tails if turn.share_below > 1 - _TAIL)])
+    if not (model.design.variables[name].values % 1).any() and np.floor(last) - np.ceil(first) > 1:
+        first, last = float(np.ceil(first)), float(np.floor(last))  # a count has nothing in between
     cuts: list[float] = []
     for at in sorted(turn.at for turn in turns if first < turn.at < last and (turn.is_inside or in_tails)):
         # Groups that turn together share a cut, and none gives the others a sliver at an end.

@@ -20,7 +20,7 @@ from reportgen.analyses.regression.curves import (
 from reportgen.analyses.regression.effects import effect, effect_rows
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.outline import effect_key
-from reportgen.analyses.regression.results import Breakdown, Effect, Turn
+from reportgen.analyses.regression.results import Breakdown, Effect, Probe, Turn
 from reportgen.data.dataset import Variable
 from reportgen.data.design import transformed
 from reportgen.formula.terms import Part, Term
@@ -67,6 +67,12 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
                 test=test,
                 group_turns=_turn_of_each(model, name, dict(zip(groups, turns, strict=True))),
                 crossing=_crossing(model, name, by, knots),
+                gaps=tuple(
+                    Probe({name: "stretch"}, {name: at}, effect(model, Term((Part(by.id),)), {name: at}))
+                    for at in (
+                        (knots[0], knots[-1]) if len(by.levels) == 2 and by.id in model.outline.focus else ()
+                    )
+                ),
             )
 
 

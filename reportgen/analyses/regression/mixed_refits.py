@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analyses.regression.effect_sizes import is_additive
 from reportgen.analyses.regression.effects import effect_rows, of_rows
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.model_input import ModelInput
@@ -84,7 +83,8 @@ def blended(model: FittedModel) -> tuple[str, Ints, list[str]] | None:
     ]
     data, cluster = model.fit.data, model.input.plan.spec.cluster
     groupings = [(block.grouping, block.units) for block in data.random]
-    if cluster and data.clusters is not None and is_additive(design) and not model.categories:
+    has_products = any(len(term.parts) > 1 for term in design.formula.terms)
+    if cluster and data.clusters is not None and not has_products and not model.categories:
         groupings.append((cluster, data.clusters))
     for grouping, units in groupings:
         if not _has_sound_means(model, units):

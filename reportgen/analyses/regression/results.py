@@ -131,8 +131,9 @@ class Breakdown:
     turns: tuple[Turn, ...] = ()
     # Where the effect changes sign or two groups' lines cross, if well within the data.
     crossing: float | None = None
-    test: Test | None = None  # of all the terms by which the curves of groups differ
+    test: Test | None = None  # of the terms by which the curves of groups differ, or of an added square
     group_turns: dict[str, Turn] = field(default_factory=dict)  # if each group’s curve has one
+    gaps: tuple[Probe, ...] = ()  # between the curves of two groups, where their stretches start and end
 
     @property
     def is_curve(self) -> bool:
@@ -237,7 +238,7 @@ class Refit:
     between: dict[str, Effect] = field(
         default_factory=dict
     )  # their effects between units, where these differ
-    gain: Test | None = None  # of those slopes, if they change a conclusion
+    gain: Test | None = None  # of those slopes, if they change a conclusion or widen an interval much
     follow_ups: tuple[ChangedFollowUp, ...] = ()
     singular: bool = False
 
@@ -281,8 +282,10 @@ class ModelResult:
     breakdowns: tuple[Breakdown, ...] = ()
     # By predictor, of its slope and powers together; by product, of those of all these with a moderator.
     curve_tests: dict[str, Test] = field(default_factory=dict)
+    # By predictor with the notice `nonlinearity`, its curve if a square is added.
+    unmodeled_curves: dict[str, Breakdown] = field(default_factory=dict)
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
-    emerging: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects, if they lack a finding
+    emerging: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects, if a verdict differs
     autocorrelation: float | None = None  # of the residuals within units or groups, if it is clear
     autocorrelated_within: str | None = None  # the grouping of those units
     autocorrelated_along: str | None = None  # the column that orders their rows

@@ -12,7 +12,7 @@ from reportgen.analyses.regression import mixed_refits
 from reportgen.analyses.regression.effects import effects_of
 from reportgen.analyses.regression.fitting import FittedModel, with_inference, without_resampling
 from reportgen.analyses.regression.results import Refit
-from reportgen.analyses.regression.verdicts import Reported, compared
+from reportgen.analyses.regression.verdicts import MUCH_WIDER, Reported, compared, widening
 from reportgen.errors import InputError
 from reportgen.families.concerns import OVERDISPERSED
 from reportgen.stats.distributions import critical_value
@@ -44,9 +44,8 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
     refits = {name: compared(other, reported) for name, other in others.items()}
     if widened := others.get("random_slopes"):
         refit = refits["random_slopes"]
-        gain = (
-            widened.fit.step_test(model.fit, widened.inference) if refit.changed or refit.follow_ups else None
-        )
+        matters = refit.changed or refit.follow_ups or widening(reported.result.effects, refit) > MUCH_WIDER
+        gain = widened.fit.step_test(model.fit, widened.inference) if matters else None
         pairs = zip(model.design.formula.random, widened.design.formula.random, strict=True)
         added = (term.variables[0] for old, new in pairs for term in new.terms if term not in old.terms)
         refits["random_slopes"] = replace(refit, slopes_added=tuple(dict.fromkeys(added)), gain=gain)
@@ -63,13 +62,13 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
 def _outliers(model: FittedModel) -> Ints:
     """By Bonferroni’s test at .05. They can hide an effect without being influential."""
     fit, n = model.fit.least_squares, model.design.n
-    if fit is None or model.fit.data.clusters is not None or _is_large(model):
+    if fit is None or model.fit.data.clusters is not None or is_large(model):
         return np.zeros(0, dtype=np.intp)
     sd = np.sqrt(fit.residual_sum / (n - model.fit.data.basis.size))
     return np.flatnonzero(np.abs(fit.residuals) > critical_value(1 - 0.05 / n) * sd)
 
 
-def _is_large(model: FittedModel) -> bool:
+def is_large(model: FittedModel) -> bool:
     return model.design.n > _ALWAYS_REFIT_ROWS or len(model.design.columns) > _ALWAYS_REFIT_COLUMNS
 
 
@@ -84,7 +83,7 @@ def _without_some(
         defined = removable(model, flagged)
         yield "without_influential", _without(run, model, defined if len(defined) else flagged, reported)
         return
-    if _is_large(model):
+    if is_large(model):
         return
     try:
         of_clusters = model.fit.cluster_distances()

@@ -30,6 +30,7 @@ from reportgen.analyses.regression.results import ModelResult
 from reportgen.analyses.regression.robustness import robustness
 from reportgen.analyses.regression.slopes import simple_slopes
 from reportgen.analyses.regression.summary import summarise
+from reportgen.analyses.regression.unmodeled_curves import unmodeled_curves
 from reportgen.analyses.regression.verdicts import Reported
 from reportgen.errors import Place
 from reportgen.families.fitted import Fitted
@@ -62,8 +63,10 @@ def run_models(run: Run) -> dict[str, ModelResult]:
                 result = _results_of(run, fitted, because)
                 if not _has_criteria(fitted, list(fits)):
                     result = replace(result, fit=replace(result.fit, aic=None, aicc=None, bic=None))
+                notices = model_notices(run, fitted, result)
+                result = replace(result, unmodeled_curves=dict(unmodeled_curves(run, fitted, notices)))
                 prepared.models[model.plan.id], results[model.plan.id] = fitted, result
-                run.notices.extend(model_notices(run, fitted, result))
+                run.notices.extend(notices)
     written = list(run.study.spec.models)
     return dict(
         sorted(
@@ -110,8 +113,9 @@ def _has_criteria(model: FittedModel, group: list[ModelInput]) -> bool:
 def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) -> ModelResult:
     plan, found = model.input.plan, effects.effects_of(model)
     series, along, lag = autocorrelation_within(run, model)
+    summary = summarise(model)
     result = replace(
-        means.with_means(model, summarise(model)),
+        means.with_means(model, summary),
         rows_lost=int(usable_rows(run.dataset, plan).sum()) - model.design.n,
         robust_because=robust_because,
         effects=found,
@@ -127,7 +131,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         groups_apart=(apart := overlap.groups_apart(model)),
         poor_overlap=overlap.poor_overlap(apart),
         reversals=crude.reversals(run, model, found),
-        emerging=crude.emerging(run, model, found),
+        emerging=crude.emerging(run, model, found, summary.diagnostics.vif),
         simple_slopes=simple_slopes(model),
     )
     result = replace(

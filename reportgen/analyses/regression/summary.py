@@ -29,7 +29,11 @@ def summarise(model: FittedModel) -> ModelResult:
         test=fit.overall_test(inference),
         coefficients=coefficients,
         terms=_terms(model),
-        diagnostics=replace(fit.diagnostics(), vif=_variance_inflation(model)),
+        diagnostics=replace(
+            fit.diagnostics(),
+            vif=_variance_inflation(model),
+            threshold_slopes=fit.threshold_slopes(inference.level),
+        ),
         perfect=fit.perfect,
         trials=None if data.trials is None else int(data.trials.sum()),
         centers={

@@ -22,6 +22,8 @@ from reportgen.analyses.regression.results import (
 from reportgen.analyses.regression.summary import coefficients_of
 from reportgen.formula.terms import Part, Term
 
+MUCH_WIDER = 1.5  # a ratio of standard errors
+
 
 @dataclass(frozen=True)
 class Reported:
@@ -77,6 +79,17 @@ def compared(refitted: FittedModel, reported: Reported) -> Refit:
         follow_ups=tuple(follow_ups),
         singular=singular,
     )
+
+
+def widening(effects: Mapping[str, Effect], refit: Refit) -> float:
+    """The largest ratio of a refit's standard error to that of one of these effects."""
+    ratios = (
+        (refit.effects[key].contrasts[level].se or 0) / each.se
+        for key, found in effects.items()
+        for level, each in found.contrasts.items()
+        if each.se and refit.effects
+    )
+    return max(ratios, default=0)
 
 
 def _follow_ups(

@@ -149,7 +149,7 @@ def on_average(model: Model, name: str, or_else: str = "on average") -> str:
 
 def _at_value(model: Model, name: str, position: str, value: float, named: bool) -> str:
     label, measured = wording.in_sentence(model.variable(name).label), model.context.setting(name, value)
-    if model.context.is_year(name):
+    if model.context.is_calendar(name):
         return f"around {measured}"
     # On a transformed scale the centre is not the mean of the sample's table.
     words = "middle" if position == "mean" and model.design.bases(name)[0].transform else _POSITIONS[position]
@@ -197,7 +197,7 @@ def span(model: Model, name: str, start: float, end: float, named: bool) -> str:
     variable = model.variable(name)
     if variable.unit and high.endswith(f" {variable.unit}"):
         low = low.partition(" ")[0]
-    is_named = named and not model.context.is_year(name)
+    is_named = named and not model.context.is_calendar(name)
     return f"{f'as {wording.in_sentence(variable.label)} went ' if is_named else ''}from {low} to {high}"
 
 
@@ -212,7 +212,7 @@ def probe_name(model: Model, probe: Probe) -> str:
             measured = model.context.measured(name, probe.values[name])
             names.append(
                 measured
-                if model.context.is_year(name)
+                if model.context.is_calendar(name)
                 else f"{_POSITIONS[position]} {variable.label} ({measured})"
             )
         else:

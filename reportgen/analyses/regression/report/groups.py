@@ -17,7 +17,7 @@ from reportgen.document.nodes import Inlines
 _WORD = re.compile(r"(?=.*[aeiouy])[a-z]{3,}|ln|by|of|no")
 _MOST_DESCRIBED = {"outcomes": 5, "levels": 3}
 _MOST_UNRANKED = 3
-_OUTCLASSED = 10  # AICc units
+_BEATEN, _OUTCLASSED = 4, 10  # AICc units
 _LONGEST_TITLE = 15  # words
 _EMPTY_IDS = ("m", "mod", "model", "fit", "main", "reg", "regression")
 
@@ -55,14 +55,16 @@ class Group:
 
     @property
     def final_step(self) -> Model:
-        """The last, unless it only tries a higher power and finds none."""
+        """The last, unless it only tries powers or products, and finds none."""
         steps = self.context.results.comparisons[self.comparisons[0]].steps
         for before, model in reversed(list(pairwise(self.models))):
             known = {term.signature for term in before.design.formula.terms}
             added = [term for term in model.design.formula.terms if term.signature not in known]
-            are_powers = added and all(any(part.power > 1 for part in term.parts) for term in added)
+            is_hypothesis = model.spec.focus and any(len(term.parts) > 1 for term in added)
+            is_trial = added and not any(term.is_main for term in added)
+            is_trial = is_trial and not (model.spec.simple_slopes or model.spec.contrasts or is_hypothesis)
             test = steps[model.id].test
-            if not (are_powers and test and before.design.columns) or model.notation.significant(test):
+            if not (is_trial and test and before.design.columns) or model.notation.significant(test):
                 return model
         return self.models[0]
 
@@ -107,7 +109,8 @@ class Group:
         first = candidates[0]
         # The first model is the one that was set out, unless the best only changes its distribution or outclasses it.
         gap = results[0].models[first.id].delta_aicc if first.id in results[0].models else None
-        is_outclassed = best and (gap is None or gap > _OUTCLASSED)
+        is_simple = len(first.design.columns) == 1  # readers want its line even so
+        is_outclassed = best and (gap is None or gap > (_OUTCLASSED if is_simple else _BEATEN))
         if is_outclassed or any(model.result.formula == first.result.formula for model in best):
             return best
         return [*best, first]

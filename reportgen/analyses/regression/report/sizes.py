@@ -30,11 +30,13 @@ _LARGEST_PERCENT_RATIO = 1000
 
 
 def _siblings(model: Model, found: Coefficient) -> list[Coefficient]:
-    """The simple effects and the average that it is one of, or else itself."""
+    """The estimates that it is read beside, such as simple effects and their average, or else itself."""
     effects = model.result.effects
-    groups = (
+    groups = [
         [*(probe.effect for probe in each.probes), effects.get(each.of)] for each in model.result.breakdowns
-    )
+    ]
+    if (refit := model.result.robustness.get("within_units")) and refit.effects:
+        groups += ([refit.effects[name], between] for name, between in refit.between.items())
     alike = ([single(model.own(each)) for each in own if each] for own in groups)
     return next((list(filter(None, own)) for own in alike if any(each is found for each in own)), [found])
 

@@ -1,5 +1,6 @@
 """The one figure that shows what a model, or a group of models, found."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -88,6 +89,9 @@ def main_figure(group: Group) -> Illustration | None:
         return _panel_for_each_model(group, models, focal.pop())
     if group.tie == "compared":
         return _model_figure(group.described[0]) if group.described[0].design.columns else None
+    moderated = [model for model in models if any(not each.is_curve for each in model.result.breakdowns)]
+    if group.tie == "outcomes" and len(moderated) == 1:
+        return _model_figure(moderated[0])
     return estimates_figure(models) if group.tie == "levels" and len(models) <= _MOST_SERIES else None
 
 
@@ -144,8 +148,9 @@ def interaction_to_show(model: Model) -> list[str]:
         names = sorted(
             names, key=lambda n: (bool(known[n].levels), not known[n].within, -len(known[n].levels))
         )
-        if all(len(model.variable(name).levels) <= _MOST_SERIES + 1 for name in names[1:]):
-            return names
+        for order in (names, sorted(names, key=lambda n: -(len(known[n].levels) or math.inf))):
+            if all(len(known[name].levels) <= _MOST_SERIES + 1 for name in order[1:]):
+                return order
     return []
 
 

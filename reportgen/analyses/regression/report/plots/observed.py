@@ -21,7 +21,7 @@ _FEW_LINES = 0.05  # of the units; so few would stand for none of the rest
 _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
 _LONGEST_COURSE = 20  # rows of a unit
 _EVEN = 0.8  # of the cells have the same number of rows
-_UNEQUAL = 3  # the ratio of the most trials in a row to the fewest
+_UNEQUAL = 3  # a ratio of the numbers of trials in rows, or of rows in units
 _WILD = 10  # the largest rate over the overall one
 
 
@@ -61,6 +61,7 @@ def shows_units(model: Model) -> bool:
         return False
     # Nor is a line through different people, or very many rows, a course that follows a curve.
     is_course = rows_each <= _LONGEST_COURSE and not nouns.is_person(model.context.row.singular)
+    is_course = is_course and np.bincount(units).max() <= _UNEQUAL * rows_each
     return bool(is_course) or not any(
         model.is_curved(name) and _scribbles(model, name) for name in model.outline.focus
     )
@@ -200,16 +201,17 @@ def data_note(
         for name in shown[1:]
         if model.variable(name).levels and _varies(model, name)
     ]
-    adjusted = (f", separately for each level of {' and '.join(split)}" if split else "") + adjusted
+    adjusted = (f", separately by {' and '.join(split)}" if split else "") + adjusted
     if not traces:
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
+    is_sampled = random.n > _ALL_TRACES and any(len(np.unique(each.unit)) == _MOST_TRACES for each in traces)
     sample = (
         ""
         if drawn == random.n
         else f"; {drawn:,} of the {random.n:,} are drawn, evenly spaced by their mean"
-        if drawn == _MOST_TRACES and random.n > _ALL_TRACES
-        else f"; the {drawn:,} of the {random.n:,} that have more than one value are drawn"
+        if is_sampled
+        else f"; the {drawn:,} of the {random.n:,} that have enough values for a line are drawn"
     )
     if len(across) > 1:
         sample = "; each panel shows a sample of them" if random.n > _ALL_TRACES else ""

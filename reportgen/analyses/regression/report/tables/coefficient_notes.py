@@ -39,6 +39,12 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         methods = {each.ci.method for each in first.result.crude.values() if each.ci}
         if "hc3" in methods and first.result.inference != "hc3":
             yield "Unadjusted models that were overdispersed have robust (HC3) intervals and tests."
+    if any(model.result.cell_means and not model.is_measure for model in models) and any(
+        "/" in each for each in headers
+    ):
+        yield "A product’s ratio is a ratio of ratios; any counts beside it are those of the cell that it names."
+    if any(map(_moves_a_factor, models)) and any("/" in each or each == "n" for each in headers):
+        yield "The counts for a level cover all values of the numeric predictors."
     if "β" in headers:
         yield "β = standardized coefficient of a numeric predictor."
     if "sr2" in headers:
@@ -86,6 +92,14 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     ):
         stepped = any(term_step(first, term) != 1 for term in first.design.formula.terms)
         yield fill("Fitted equation{}: {}.", ", per unit" if stepped else "", equation(first))
+
+
+def _moves_a_factor(model: Model) -> bool:
+    """Whether some factor's ratios apply at one value of a number."""
+    kinds = (
+        {bool(model.variable(name).levels) for name in term.variables} for term in model.design.formula.terms
+    )
+    return not model.is_measure and any(len(each) > 1 for each in kinds)
 
 
 def units_notes(models: list[Model]) -> Iterator[Inlines]:

@@ -171,7 +171,7 @@ def _side_by_side(
     cells = [{key: line.item for key, line in each} for each in own]
     lines = [
         Line(line.label, [each.get(key) or Cells() for each in cells] if line.item else None, line.indent)
-        for key, line in _merged(own)
+        for key, line in _in_order_of_entry(blocks, _merged(own))
     ]
     model = group.first
     main = Field[Cells](column(lead_symbol(model)), lambda cells: cells.main)
@@ -238,6 +238,17 @@ def _column_entries(group: Group, block: Block, steps: Mapping[str, Step]) -> It
                 ),
             ),
         )
+
+
+def _in_order_of_entry(blocks: list[Block], merged: list[Entry]) -> list[Entry]:
+    """The intercepts, then the terms as the models add them, then the rest."""
+    terms = (
+        entries.term_key(block.model, term) for block in blocks for term in block.model.design.formula.terms
+    )
+    rank = {
+        key: index for index, key in enumerate(dict.fromkeys(["intercept", "intercept (centered)", *terms]))
+    }
+    return sorted(merged, key=lambda entry: rank.get(entry[0][0], len(rank)))
 
 
 def _merged(columns: list[list[Entry]]) -> list[Entry]:

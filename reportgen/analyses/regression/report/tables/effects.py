@@ -49,22 +49,15 @@ def _as_joint(test: Test | None) -> Test | None:
     return test
 
 
-def term_table(*models: Model) -> Table | None:
-    """Of one model, or of one for each of several outcomes."""
-    first, notation = models[0], models[0].notation
-    lines: list[Line[Effect]] = []
-    for model in models:
-        lines += [Line(model.outcome.label)] if len(models) > 1 else []
-        for key, term in model.outline.effect_terms.items():
-            name = model.term_name(Term(tuple(Part(part.variable, power=part.power) for part in term.parts)))
-            effect = model.result.effects[key]
-            lines.append(Line(name, replace(effect, test=_as_joint(effect.test)), int(len(models) > 1)))
+def _test_fields(model: Model, lines: list[Line[Effect]]) -> list[Field[Effect]]:
+    """Empty if nothing could be tested."""
+    notation = model.notation
     effects = [line.item for line in lines if line.item]
     kind = next((effect.test.name for effect in effects if effect.test), None)
     if kind is None:
-        return None
-    with_eta2 = not first.result.clusters and any(effect.partial_eta2 is not None for effect in effects)
-    fields = [
+        return []
+    with_eta2 = bool(_eta2_note(model, lines))
+    return [
         Field[Effect](
             column(TEST_SYMBOLS.get(kind, "Wald χ^2^")),
             lambda each: notation.number(each.test.value if each.test else None),
@@ -78,9 +71,36 @@ def term_table(*models: Model) -> Table | None:
             lambda each: notation.explained(each.partial_eta2) if with_eta2 else "",
         ),
     ]
+
+
+def _method_note(model: Model) -> str | None:
     method = {"profile": "likelihood-ratio ", "bca": "bootstrap "}.get(
-        first.result.inference, first.interval_method
+        model.result.inference, model.interval_method
     )
+    return f"These are {method}tests." if method else None
+
+
+def _eta2_note(model: Model, lines: list[Line[Effect]]) -> Inlines:
+    has_eta2 = any(line.item and line.item.partial_eta2 is not None for line in lines)
+    return (
+        fill("{} = partial eta squared.", sizes.PARTIAL_ETA2)
+        if has_eta2 and not model.result.clusters
+        else ()
+    )
+
+
+def term_table(*models: Model) -> Table | None:
+    """Of one model, or of one for each of several outcomes."""
+    first = models[0]
+    lines: list[Line[Effect]] = []
+    for model in models:
+        lines += [Line(model.outcome.label)] if len(models) > 1 else []
+        for key, term in model.outline.effect_terms.items():
+            name = model.term_name(Term(tuple(Part(part.variable, power=part.power) for part in term.parts)))
+            effect = model.result.effects[key]
+            lines.append(Line(name, replace(effect, test=_as_joint(effect.test)), int(len(models) > 1)))
+    if not (fields := _test_fields(first, lines)):
+        return None
     weights = (
         "with equal weights for the levels of each factor, as in Type III tests"
         if first.spec.averaging == "equal"
@@ -93,11 +113,11 @@ def term_table(*models: Model) -> Table | None:
         fields,
         lines,
         fill("*N* = {}.", " to ".join(f"{count:,}" for count in dict.fromkeys([counts[0], counts[-1]]))),
-        f"These are {method}tests." if method else None,
+        _method_note(first),
         f"Each effect is averaged over the other predictors, {weights}."
         if any(map(first.is_averaged, first.design.formula.terms))
         else None,
-        fill("{} = partial eta squared.", sizes.PARTIAL_ETA2) if with_eta2 else None,
+        _eta2_note(first, lines),
         random_note(first) if len(models) == 1 else None,
     )
 
@@ -157,10 +177,39 @@ def _estimate_table(
     )
 
 
+def _simple_tests_table(model: Model) -> Table | None:
+    """In an experiment, no level is a natural reference for the others."""
+    lines: list[Line[Effect]] = []
+    for breakdown in model.result.breakdowns:
+        lines.append(Line(model.variable(breakdown.of).label))
+        lines += (Line(conditions.where(model, probe), probe.effect, 1) for probe in breakdown.probes)
+    fields = _test_fields(model, lines)
+    return (
+        table_of(
+            f"simple effects for {model.outcome.label}{in_model(model)}",
+            "Effect",
+            fields,
+            lines,
+            _method_note(model),
+            "Nothing is adjusted for the number of tests.",
+            _eta2_note(model, lines),
+        )
+        if fields
+        else None
+    )
+
+
 def slope_table(model: Model) -> Table | None:
     breakdowns = model.result.breakdowns
     if not breakdowns:
         return None
+    are_of_factors = all(len(model.variable(each.of).levels) > 2 for each in breakdowns)
+    if (
+        are_of_factors
+        and model.outline.is_experiment
+        and not (model.spec.simple_slopes or model.result.equations)
+    ):
+        return _simple_tests_table(model)
     lines = [
         line for part in model.equations for breakdown in breakdowns for line in _slope_lines(part, breakdown)
     ]

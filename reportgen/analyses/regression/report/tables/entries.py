@@ -8,7 +8,6 @@ from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.measures import headline_measures, measure_value
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.steps import (
-    is_elasticity,
     is_told_per_doubling,
     rescaled_name,
     table_step,
@@ -96,12 +95,19 @@ def _cells(
     return replace(cells, ratio="") if has_no_step and model.is_measure else cells
 
 
+def term_key(model: Model, term: Term) -> str:
+    """Ratios for different steps cannot share a line."""
+    key, step = (
+        ":".join(sorted(replace(part, centered=False).key for part in term.parts)),
+        term_step(model, term),
+    )
+    return key if model.is_measure or step == 1 else f"{key} per {step}"
+
+
 def _term_entries(
     block: Block, term: Term, cells: Mapping[DesignColumn, Cells], alone: bool, digits: Digits
 ) -> Iterator[Entry]:
-    model, key = block.model, ":".join(sorted(replace(part, centered=False).key for part in term.parts))
-    if not model.is_measure and term_step(model, term) != 1:  # it cannot share a line with another step
-        key += f" per {term_step(model, term)}"
+    model, key = block.model, term_key(block.model, term)
     variable, sr2 = model.variable(term.variables[0]), model.result.terms[term.key].sr2
     with_sr2 = (
         alone
@@ -222,12 +228,15 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
             )
             label = f"{variable.label} ({' vs. '.join(pair)})"
             lines.append((("average", name, level), Line(label, cells_of(model, found, digits), 1)))
-        if effect.per_step and effect.step and is_elasticity(model, term.parts[0]):
-            elasticity = cells_of(model, rescaled(effect.per_step, 1 / effect.step), digits)
+        is_per_log = (
+            term.parts[0].transform in LOGARITHMS and len(model.design.bases(name)) == 1 and model.is_measure
+        )
+        if effect.per_step and effect.step and is_per_log:  # as the coefficients above it are
+            per_log = cells_of(model, rescaled(effect.per_step, 1 / effect.step), digits)
             lines.append(
                 (
-                    ("average", name, "elasticity"),
-                    Line(model.term_name(term), replace(elasticity, ratio=""), 1),
+                    ("average", name, "log"),
+                    Line(model.term_name(term), replace(per_log, ratio=""), 1),
                 )
             )
         elif effect.per_step and effect.step:

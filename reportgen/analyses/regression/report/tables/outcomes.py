@@ -1,6 +1,7 @@
 """Several outcomes that are compared across the groups of one factor."""
 
 from functools import partial
+from itertools import product
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.groups import Group
@@ -95,6 +96,37 @@ def outcomes_table(group: Group) -> Table:
         if adjusted and not (has_adjusted_means or are_geometric)
         else None,
         *notes,
+    )
+
+
+def outcome_cells_table(group: Group) -> Table | None:
+    """If all outcomes have the same rows, and the design has only factors."""
+    first = group.first
+    names = first.design.formula.predictors
+    key = next((key for key in first.result.groups if set(key.split(",")) == set(names)), None)
+    if not key or len(group.models) > _MOST_LEVELS or len({model.result.n for model in group.models}) > 1:
+        return None
+    factors = [first.variable(name) for name in key.split(",")]
+
+    def mean_and_sd(model: Model, cell: str) -> str:
+        found, decimals = model.result.groups[key][cell], group.context.decimals(model.outcome.id)
+        sd = numbers.DASH if found.sd is None else numbers.fixed(found.sd, decimals)
+        return f"{numbers.fixed(found.mean or 0, decimals)} ({sd})"
+
+    cells = zip(product(*(each.levels for each in factors)), first.result.groups[key], strict=True)
+    labels = series(each.label for each in factors)
+    return table_of(
+        fill("means and standard deviations by {}", labels),
+        "Group",
+        [
+            Field[str](column("*n*"), lambda cell: f"{first.result.groups[key][cell].n:,}"),
+            *(
+                Field(interval_column(wording.axis_label(each.outcome)), partial(mean_and_sd, each))
+                for each in group.models
+            ),
+        ],
+        [Line(", ".join(map(level_names.level_name, factors, levels)), cell) for levels, cell in cells],
+        fill("Values are observed *M* (*SD*)."),
     )
 
 

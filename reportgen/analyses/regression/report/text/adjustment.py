@@ -1,7 +1,10 @@
 """What adjusting for the other predictors changed, and where it goes beyond the data."""
 
+import math
 from collections.abc import Iterator
 
+from reportgen.analyses.notices import HIGH_VIF
+from reportgen.analyses.regression.crude import OVERLAPPING
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing
@@ -11,7 +14,7 @@ from reportgen.analyses.regression.report.text.simple_effects import brief_stati
 from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Effect
-from reportgen.apa import wording
+from reportgen.apa import numbers, wording
 from reportgen.apa.level_names import directed_label
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import run
@@ -20,6 +23,7 @@ from reportgen.stats.results import Test
 
 _MOST_IN_FULL = 2
 _AS_LARGE = 0.9  # of the unadjusted estimate
+_WIDER = 1.15  # a ratio of standard errors
 
 
 def adjustment(model: Model) -> list[Sentence]:
@@ -27,8 +31,8 @@ def adjustment(model: Model) -> list[Sentence]:
     overlap = extrapolations(model) if is_first else ()
     return [
         *_only_together(model),
-        *_changed_verdicts(model),
         *_reversals(model),
+        *_changed_verdicts(model),
         *_within_and_between(model),
         *_unequal_slopes(model),
         *overlap,
@@ -92,7 +96,8 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
         is_told = name in model.outline.focus and not model.is_curved(name)
         if before != after and is_told and name not in _told_reversals(model):
             left = (effects[name].estimate or 0) / crude.estimate if crude.estimate else 0
-            alike.setdefault((before, before and left > _AS_LARGE), []).append(name)
+            is_wider = (effects[name].se or 0) > _WIDER * (crude.se or 0)
+            alike.setdefault((before, before and left > _AS_LARGE and is_wider), []).append(name)
     for (before, as_large), names in sorted(alike.items(), reverse=True):
         labels = {name: wording.in_sentence(model.variable(name).label) for name in names}
         is_turned = model.spec.crude and not before
@@ -102,9 +107,10 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
             predictors=list(labels.values()),
             before=before,
             as_large=as_large,
-            # With `crude`, a table has them.
+            vif=before and _inflation(model, names),
+            # With `crude`, a table has them all.
             estimates=[]
-            if model.spec.crude
+            if len(names) > (1 if model.spec.crude else _MOST_IN_FULL if before else math.inf)
             else [_in_brief(model, name, unadjusted[name]) for name in names],
             turned=[
                 labels[name]
@@ -112,6 +118,13 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
                 if is_turned and (unadjusted[name].estimate or 0) * (effects[name].estimate or 0) < 0
             ],
         )
+
+
+def _inflation(model: Model, names: list[str]) -> str | None:
+    """The largest, if it explains the loss and no caution gives it."""
+    terms = (model.outline.effect_terms[name] for name in names if model.result.effects[name].estimate)
+    largest = max((model.result.diagnostics.vif.get(term.key, 1) for term in terms), default=1)
+    return numbers.fixed(largest, 1) if OVERLAPPING < largest <= HIGH_VIF else None
 
 
 def _in_brief(model: Model, name: str, found: Effect) -> Inlines:

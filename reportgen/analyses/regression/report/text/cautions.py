@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from reportgen.analyses.notices import LARGE_SAMPLE, Notice
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
+from reportgen.analyses.regression.report.text.curves import unmodeled
 from reportgen.analyses.regression.report.text.fragility import (
     rests_on_one_row,
     small_groups,
@@ -81,6 +82,8 @@ def cautions(group: Group) -> Iterator[Sentence]:
         harmless = notice.code == "nonnormality" and all(map(_bears_skew, group.described))
         if notice.code == "nonlinearity":
             yield _nonlinearity(group, notice)
+            for each in group.described:
+                yield from unmodeled(each, len(group.described) > 1)
         elif notice.code == "few-events":
             yield Sentence(
                 "cautions.few_events",
@@ -192,7 +195,7 @@ def _nonlinearity(group: Group, view: NoticeView) -> Sentence:
     ]
     return Sentence(
         "cautions.nonlinearity",
-        share=numbers.share(max(shares)),
+        share=numbers.share(max(shares)) if group.first.is_measure else None,
         where=view.models,
         variables=view.variables,
         gross=any(

@@ -24,7 +24,7 @@ from reportgen.formula.terms import Term
 
 @dataclass(frozen=True)
 class Change:
-    subject: Literal["step", "effect", "follow-up", "stretch"]
+    subject: Literal["step", "effect", "contrast", "simple effect"]
     name: Inlines  # without an article
     # Lost, gained or reversed. With the same verdict: stronger, weaker or blurred;
     # of a gap between groups, widened, narrowed or flipped.
@@ -40,7 +40,7 @@ def changes_under(model: Model, remedy: str) -> list[Change]:
     effects = list(_of_effects(model, refit))
     # A step that adds one term has that term's test.
     steps = [each for each in _of_steps(model, remedy) if not _is_among(each, effects)]
-    follow_ups = _of_follow_ups(model, refit) if remedy != "classical" else ()
+    follow_ups = _of_follow_ups(model, refit)
     return [
         each for each in (*steps, *effects, *follow_ups) if each.kind != "gained" or _can_gain(model, remedy)
     ]
@@ -96,7 +96,7 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
         name, size = effect_name(model, term), run()
         if key in refit.changed:
             kind = kind_of_change(model, refit, key)
-        elif old and new and (shift := _shift(model, refit, old, new)):
+        elif old and new and (shift := _shift(model, refit, old, new, model.is_curved(term.variables[0]))):
             kind = shift
         else:
             if refit.n < model.result.n and all(each.of != key for each in refit.follow_ups):
@@ -142,9 +142,9 @@ def kind_of_change(model: Model, refit: Refit, key: str) -> str:
     return "reversed" if sizes.is_directed(model, model.result.effects[key]) else "gained"
 
 
-def _shift(model: Model, refit: Refit, old: Coefficient, new: Coefficient) -> str | None:
-    """How a refit moves a significant estimate, if it moves it far. Unit means change what is estimated."""
-    if not sizes.is_directed(model, old) or refit.means_added:
+def _shift(model: Model, refit: Refit, old: Coefficient, new: Coefficient, is_curved: bool) -> str | None:
+    """How a refit moves a significant estimate, if it moves it far. The findings have a line's slope within units."""
+    if not sizes.is_directed(model, old) or (refit.means_added and not is_curved):
         return None
     if shifts.is_far(old, new):
         return "stronger" if new.estimate / old.estimate > 1 else "weaker"
@@ -159,25 +159,17 @@ def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:
         is_implied = {each.of, *each.positions} in changed or (
             {each.of} in changed and "mean" in each.positions.values()
         )
-        if is_implied or _has_no_verdict(model, each):
+        if is_implied:
             continue
         adjusted, notation = each.p_adjusted, model.notation
         yield Change(
-            "follow-up" if each.until is None else "stretch",
+            "contrast" if each.weights else "simple effect",
             _follow_up_name(model, each),
             each.change,
             each.p_before,
             each.test.p if adjusted is None else adjusted,
             notation.p_phrase(each.test) if adjusted is None else notation.adjusted_p(adjusted),
         )
-
-
-def _has_no_verdict(model: Model, found: ChangedFollowUp) -> bool:
-    """The simple effects of an interaction that is not significant are only listed."""
-    own = (each for each in model.result.breakdowns if (each.of, *each.by) == (found.of, *found.positions))
-    return not found.weights and any(
-        not sizes.is_directed(model, model.result.effects[each.effect]) for each in own
-    )
 
 
 def _follow_up_name(model: Model, found: ChangedFollowUp) -> Inlines:

@@ -209,6 +209,8 @@ def against_reference(
         for key, each in (directed if are_many or model.equation else differences).items():
             statistics = difference_statistics(model, each, qualifier=qualifier, brief=True)
             group = group_names.in_group(variable, model.level(name, key))
+            if len(directed) == 1 and reference:
+                group += f" than {group_names.in_other_group(variable, model.design.reference(name))}"
             if sign := sizes.sign(model, each):
                 significant.append(
                     Claim("groups.level", sign, {"sign": sign, "group": group, "statistics": statistics})
@@ -221,6 +223,7 @@ def against_reference(
             "groups.levels",
             again=True,
             reference=reference,
+            is_one_pair=len(directed) == 1 and not continued,
             levels=voice.clauses(significant),
             rest=rest,
             others=are_many and not model.equation,

@@ -18,7 +18,7 @@ from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Cl
 from reportgen.analyses.regression.results import Contrast, ContrastSet
 from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.apa.views import Count
+from reportgen.apa.views import Count, Phrase
 from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines, plain_text
 
@@ -221,6 +221,22 @@ def exceeding(model: Model, described: ContrastSet, found: Mapping[str, Contrast
     ]
 
 
+def _set_apart(
+    model: Model, described: ContrastSet, found: Mapping[str, Contrast]
+) -> tuple[str, bool] | None:
+    """A level that is significantly higher, or lower, than each of the others."""
+    levels = model.variable(described.of).levels
+    for key in (level.key for level in levels):
+        signs = [
+            sizes.sign(model, each) * described.weights[name][key]
+            for name, each in found.items()
+            if key in described.weights[name]
+        ]
+        if abs(sum(signs)) == len(levels) - 1:
+            return key, signs[0] > 0
+    return None
+
+
 def _pairs_in_brief(
     voice: Voice, described: ContrastSet, found: Mapping[str, Contrast], where: str, with_span: bool
 ) -> Sentence:
@@ -247,6 +263,15 @@ def _pairs_in_brief(
         return voice.say(
             "groups.all_pairs", where, order=[level_names.level_name(variable, each) for each in order]
         )
+    apart = None
+    if len(clauses) > 1 and (outlying := _set_apart(model, described, found)):
+        key, is_higher = outlying
+        apart = {"higher": is_higher, "place": Phrase(in_groups(model, described.of, [key]))}
+        clauses = exceeding(
+            model,
+            described,
+            {name: each for name, each in found.items() if key not in described.weights[name]},
+        )
     if len(clauses) > _MOST_CLAUSES or sum(len(plain_text(each)) for each in clauses) > _LONGEST_LIST:
         return voice.say("groups.pair_count", where, count=Count(len(directed)), total=Count(len(found)))
     return voice.tell(
@@ -254,6 +279,7 @@ def _pairs_in_brief(
         where,
         True,
         clauses=clauses,
+        apart=apart,
         others=len(directed) < len(found),
         span=span(model, directed.values()) if with_span else None,
         factor=model.variable(described.of).label,

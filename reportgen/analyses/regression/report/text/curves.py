@@ -1,5 +1,6 @@
 """A curve: its shape in words, its slope along a few stretches, and where it turns."""
 
+import math
 from collections.abc import Iterator
 
 from reportgen.analyses.regression.report import conditions, sizes
@@ -50,7 +51,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         signs=signs,
         steeper=abs(slopes[-1].estimate or 0) > abs(slopes[0].estimate or 0),
         turns=turns,
-        years=model.context.is_year(name),
+        years=model.context.is_calendar(name),
         term=model.power_name(term),
         test=model.notation.test(effect.test),
     )
@@ -78,6 +79,25 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
             )
 
 
+def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
+    """What the one slope of a straight line hides."""
+    for name, found in model.result.unmodeled_curves.items():
+        signs = [0 if each.unconfirmed else sizes.sign(model, each.effect) for each in found.probes]
+        if len(signs) != 2 or not any(signs):
+            continue
+        low, high = (abs(each.effect.estimate or 0) for each in found.probes)
+        yield Sentence(
+            "curves.unmodeled",
+            where=f"in {model.name}" if several else "",
+            predictor=wording.in_sentence(model.variable(name).label),
+            signs=signs,
+            stretches=[conditions.stretch(model, each) for each in found.probes],
+            steeper=high > low,
+            test=model.notation.p_phrase(found.test) if found.test else None,
+            relative=bool(model.outline.vocabulary.ratio) and not model.scale_name.startswith("log odds"),
+        )
+
+
 def not_jointly(voice: Voice, name: str) -> Iterator[Sentence]:
     """After a claim about one of a curve's terms."""
     model, test = voice.model, voice.model.result.curve_tests.get(name)
@@ -99,17 +119,21 @@ def unconfirmed(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
         )
 
 
-def at_value(model: Model, name: str, value: float) -> str:
+def at_value(model: Model, name: str, value: float, named: bool = False) -> str:
     """A bare number does not say what it is a value of."""
     setting, variable = model.context.setting(name, value), model.variable(name)
-    if model.context.is_year(name):
+    if model.context.is_calendar(name) or (model.context.is_year(name) and not named):
         return f"around {setting}"
-    if variable.unit and variable.unit != model.outcome.unit:
-        return f"at about {setting}"
+    at, about = "at ", "about"
+    if value % 1 and not (model.arrays.values(name) % 1).any():
+        at, about = "", f"between {numbers.fixed(math.floor(value), 0)} and"
+        setting = model.context.setting(name, math.ceil(value))
+    if variable.unit and variable.unit != model.outcome.unit and not named:
+        return f"{at}{about} {setting}"
     if things := nouns.counted_thing(variable.label):
-        return f"at about {wording.quantity(setting, things)}"
+        return f"{at}{about} {wording.quantity(setting, things)}"
     label = wording.in_sentence(variable.label)
-    return f"where {label} {'were' if nouns.is_plural(label) else 'was'} about {setting}"
+    return f"where {label} {'were' if nouns.is_plural(label) else 'was'} {about} {setting}"
 
 
 def changes_along(model: Model, slopes: list[Effect]) -> tuple[Inlines | None, list[dict[str, Content]]]:
@@ -134,6 +158,9 @@ def changes_along(model: Model, slopes: list[Effect]) -> tuple[Inlines | None, l
 def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> Sentence:
     model, name = voice.model, breakdown.of
     average = model.own(model.result.effects[name]) if name in model.reported_terms else None
+    estimates = [each.estimate or 0 for each in slopes]
+    if average and not min(estimates) <= (average.estimate or 0) <= max(estimates):
+        average = None  # most rows sit at one end, and it would look like a slip
     step = sizes.step_words(model, name, slopes[0].step or 1)
     ratio, changes = changes_along(model, [*slopes, *filter(None, [average])])
     is_named = not model.variable(name).unit or model.design.bases(name)[0].transform is not None

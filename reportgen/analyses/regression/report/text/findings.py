@@ -36,7 +36,7 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
     """Predictors of the `background`, such as those of a first step, come after the others."""
     if model.result.perfect:
         return []
-    voice = Voice(model, opening or ("after adjustment" if _is_adjusted(model) else ""))
+    voice = Voice(model, opening or ("after adjustment" if is_adjusted(model) else ""))
     effects = model.result.effects
     terms = {key: term for key, term in model.reported_terms.items() if not is_superseded(model, term)}
     higher = sorted(
@@ -66,7 +66,7 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
     return [*sentences, *adjustment(model)]
 
 
-def _is_adjusted(model: Model) -> bool:
+def is_adjusted(model: Model) -> bool:
     """Whether its findings could be taken for what the data show on their own."""
     is_additive = all(term.is_main for term in model.design.formula.terms)
     is_multiple = len(model.design.formula.predictors) > 1 and not model.outline.is_experiment

@@ -5,13 +5,14 @@ from itertools import product
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.results import Refit
+from reportgen.analyses.regression.verdicts import MUCH_WIDER, widening
 from reportgen.apa import group_names, numbers
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 
 _FEWEST_EVENTS = 2
-_MUCH_WIDER = 1.5  # a ratio of standard errors
 _SMALL_GROUP = 5  # rows
 _EXTREME_LEVERAGE = 0.8
 
@@ -38,16 +39,14 @@ def too_narrow(model: Model, several: bool) -> Iterator[Sentence]:
     is_levered = (model.result.diagnostics.max_leverage or 0) > _EXTREME_LEVERAGE / 2  # then HC3 overstates
     if model.result.fit.theta is None or is_levered or not (refit and refit.effects):
         return
-    ratios = [
-        (refit.effects[key].contrasts[level].se or 0) / each.se
-        for key in model.reported_terms
-        for level, each in model.result.effects[key].contrasts.items()
-        if each.se
-    ]
-    if max(ratios, default=0) > _MUCH_WIDER:
+    if (ratio := focal_widening(model, refit)) > MUCH_WIDER:
         yield Sentence(
-            "cautions.too_narrow", model=model.name if several else "", ratio=numbers.fixed(max(ratios), 1)
+            "cautions.too_narrow", model=model.name if several else "", ratio=numbers.fixed(ratio, 1)
         )
+
+
+def focal_widening(model: Model, refit: Refit) -> float:
+    return widening({key: model.result.effects[key] for key in model.reported_terms}, refit)
 
 
 def sparse_groups(model: Model) -> Iterator[Sentence]:
@@ -64,7 +63,7 @@ def sparse_groups(model: Model) -> Iterator[Sentence]:
                 "events": Count(events),
                 "missed": Count(size - events),
                 "rows": noun.counted(size),
-                "place": " and ".join(map(group_names.in_group, factors, levels)),
+                "place": " and ".join(map(group_names.in_group, factors, levels)).removeprefix("for those "),
             }
             for levels, each in zip(
                 product(*(factor.levels for factor in factors)), groups.values(), strict=True

@@ -8,12 +8,14 @@ from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import moderation
 from reportgen.analyses.regression.report.text.curves import at_value, changes_along, unconfirmed
+from reportgen.analyses.regression.report.text.simple_effects import brief_statistics
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown
-from reportgen.apa import group_names, wording
+from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.document.inlines import joined
 
-_MOST_GROUPS, _MOST_SLOPES = 4, 8
+_MOST_GROUPS, _MOST_SLOPES, _MOST_EXCEPTIONS = 4, 8, 2
 
 
 def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iterator[Sentence]:
@@ -80,10 +82,34 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         yield _group_shapes(voice, breakdown)
     if len(points) <= _MOST_GROUPS:
         yield from _group_turns(voice, breakdown)
+    if breakdown.group_turns and 0 < len(exceptions) <= _MOST_EXCEPTIONS:
+        yield voice.say("curves.flat_stretches", exceptions=exceptions)
+    if len({sizes.sign(model, each.effect) for each in breakdown.gaps}) > 1:
+        yield _gaps(voice, breakdown)
     is_misfitted = any(each.code == "nonlinearity" and name in each.variables for each in model.notices)
     if breakdown.crossing is not None and not is_misfitted:
         yield voice.say("curves.crossing", at=at_value(model, name, breakdown.crossing))
     yield from unconfirmed(voice, breakdown)
+
+
+def _gaps(voice: Voice, breakdown: Breakdown) -> Sentence:
+    """The average difference between the groups would hide that it holds over only part of the range."""
+    model, (factor, name) = voice.model, breakdown.by
+    return voice.say(
+        "curves.gaps",
+        factor=level_names.directed_label(model.variable(factor), model.design.reference(factor)),
+        predictor=wording.in_sentence(model.variable(name).label),
+        gaps=[
+            joined(
+                ", ",
+                [
+                    f"at {model.context.setting(name, each.values[name])}",
+                    brief_statistics(model, factor, each.effect),
+                ],
+            )
+            for each in breakdown.gaps
+        ],
+    )
 
 
 def _is_steeper_throughout(breakdown: Breakdown) -> bool:
@@ -110,7 +136,9 @@ def _group_turns(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     groups = {probe.positions[factor]: conditions.group_of(model, probe) for probe in breakdown.probes}
     for is_peak in (True, False):
         turns = [
-            f"{at_value(model, name, turn.about)} {groups[key]}"
+            f"{groups[key]} {at_value(model, name, turn.about, named=True)}"
+            if model.variable(name).unit == "%"  # else it would read as the height of the peak
+            else f"{at_value(model, name, turn.about)} {groups[key]}"
             for key, turn in breakdown.group_turns.items()
             if turn.is_peak == is_peak
         ]

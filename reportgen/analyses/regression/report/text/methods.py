@@ -92,6 +92,8 @@ def methods(context: Context) -> Iterator[Sentence]:
         )
     if repeated := dict.fromkeys(label for model in described for label in _assumed_spherical(model)):
         yield Sentence("methods.compound_symmetry", factors=list(repeated))
+    if any(model.log_outcome for model in described):
+        yield Sentence("methods.geometric")
     yield from _probes(described)
     yield from _stretches(described)
     yield from _adjustments(described)

@@ -7,6 +7,7 @@ from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.steps import divisor, is_elasticity, table_step, term_step
 from reportgen.analyses.regression.report.text import comparing, contrasts, regions
+from reportgen.analyses.regression.report.text.curves import at_value
 from reportgen.analyses.regression.report.text.simple_effects import has_contrasts_within, simple_effects
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import (
@@ -151,13 +152,9 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
 def _crossing(voice: Voice, breakdown: Breakdown, at: float) -> Sentence:
     model = voice.model
     of, by = model.variable(breakdown.of), model.variable(breakdown.by[0])
-    number = of if by.levels else by
-    return voice.say(
-        "interactions.crossing",
-        kind="lines" if by.levels else "difference" if of.levels else "slope",
-        number=wording.in_sentence(number.label),
-        at=model.context.measured(number.id, at),
-    )
+    number, factor = (of, by) if by.levels else (by, of)
+    label = wording.in_sentence(factor.label) if factor.levels else None
+    return voice.say("interactions.crossing", factor=label, at=at_value(model, number.id, at, named=True))
 
 
 def _ends(model: Model, breakdown: Breakdown) -> list[list[str]]:
@@ -188,7 +185,7 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
         if not by.levels:
             moderator = wording.in_sentence(by.label)
             comparison = (
-                "in later years" if model.context.is_year(by.id) else f"at higher values of {moderator}"
+                "in later years" if model.context.is_calendar(by.id) else f"at higher values of {moderator}"
             )
         elif len(by.levels) == 2:
             comparison = " than ".join(group_names.in_groups(by, *by.levels[::-1]))

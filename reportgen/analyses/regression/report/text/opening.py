@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
 from reportgen.apa import group_names, level_names, nouns, numbers, wording
@@ -274,6 +276,15 @@ def details(group: Group) -> Iterator[Sentence]:
             outcome=model.outcome.label,
             lowest=model.outcome.levels[0].label,
             highest=model.outcome.levels[-1].label,
+        )
+    if result.thresholds and not context.described[model.outcome.id].counts:
+        counts = np.bincount(model.arrays.values(model.outcome.id).astype(int)).tolist()
+        yield Sentence(
+            "model.categories",
+            lowest=model.outcome.levels[0].label,
+            highest=model.outcome.levels[-1].label,
+            counts=[Count(each) for each in counts],
+            rows=context.row.plural,
         )
 
 

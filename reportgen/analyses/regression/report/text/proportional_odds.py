@@ -1,12 +1,15 @@
 """What is said when an ordinal model's odds are not proportional."""
 
-import math
 from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
 
 from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.apa import level_names, numbers, wording
+from reportgen.analyses.regression.report.tables.thresholds import by_threshold, threshold_table
+from reportgen.apa import numbers
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined, run
 from reportgen.formula.terms import Term
@@ -17,6 +20,8 @@ _CLEAR = 0.25  # a log odds ratio
 def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
     """Every rejection is told, since a reader can find it in the appendix. The notice needs a large one."""
     tests, where = model.result.diagnostics.proportional_odds or {}, f"in {model.name}" if several else ""
+    alpha = model.notation.alpha / max(len(tests), 1)
+    corrected = len(tests) > 1 and numbers.bounded(alpha, numbers.decimals_for(alpha, 3))
     if tests and not any(tests.values()):
         units = model.units(model.spec.cluster).plural if model.spec.cluster else ""
         yield Sentence("cautions.unchecked_odds", where=where, units=units)
@@ -27,7 +32,6 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
             for key in rejected
         }
         parts = [joined(", ", [names[key], model.notation.test(test)]) for key, test in rejected.items()]
-        alpha = model.notation.alpha / len(tests)
         columns = {key: len(model.design.columns_of(terms[key])) for key in rejected if key in terms}
         partly = any(
             rejected[key].df[0] < size * (len(model.result.thresholds) - 1) for key, size in columns.items()
@@ -37,7 +41,7 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
             where=where,
             predictors=parts,
             partly=partly,
-            corrected=len(tests) > 1 and numbers.bounded(alpha, numbers.decimals_for(alpha, 3)),
+            corrected=corrected,
         )
         hidden = [
             names[key]
@@ -50,30 +54,36 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
             yield Sentence("cautions.hidden_by_odds", predictors=hidden)
         ranges = [each for key in rejected if key in terms and (each := _by_threshold(model, terms[key]))]
         if ranges:
+            make = partial(threshold_table, model)
+            table = model.context.exhibits.table((model.id, "thresholds"), make, supplementary=True)
             yield Sentence(
                 "cautions.by_threshold",
                 ranges=ranges,
                 partly=partly,
                 reversed=[each["name"] for each in ranges if each["reverses"]],
-            )
+            ).pointing_to(model.context.exhibits.present(table))
+    elif tests and all(tests.values()):
+        least = min((test for test in tests.values() if test), key=lambda test: test.p)
+        yield Sentence(
+            "cautions.odds_held",
+            where=where,
+            test=model.notation.p_phrase(least),
+            several=len(tests) > 1,
+            corrected=model.notation.significant(least) and corrected,
+        )
 
 
 def _by_threshold(model: Model, term: Term) -> dict[str, object] | None:
-    """The lowest and highest odds ratio of a focal predictor, for the step that the text gives."""
-    name, slopes = term.variables[0], (model.result.diagnostics.threshold_slopes or {}).get(term.key)
-    if not slopes or name not in model.outline.focus:
+    """The lowest and highest odds ratio of a focal predictor's most variable contrast."""
+    found = dict(by_threshold(model, term))
+    if not found or term.variables[0] not in model.outline.focus:
         return None
-    step = model.result.effects[name].step or 1
-    low, high = (
-        f"{model.notation.estimate(math.exp(slopes[key] * step), None, null=1).value} "
-        f"(above “{model.level(model.outcome.id, key).label}”)"
-        for key in (end(slopes, key=slopes.__getitem__) for end in (min, max))
-    )
-    variable = model.variable(name)
-    label = level_names.directed_label(variable, model.design.reference(name) if variable.levels else None)
+    name = max(found, key=lambda name: float(np.ptp([each.estimate for each in found[name].values()])))
+    ends = [end(found[name].items(), key=lambda entry: entry[1].estimate) for end in (min, max)]
+    low, high = (f"{sizes.printed_ratio(model, each).value} (above “{label}”)" for label, each in ends)
     return {
-        "name": wording.in_sentence(label),
+        "name": name,
         "low": low,
         "high": high,
-        "reverses": min(-min(slopes.values()), max(slopes.values())) * step > _CLEAR,
+        "reverses": min(-ends[0][1].estimate, ends[1][1].estimate) > _CLEAR,
     }

@@ -8,8 +8,10 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text import shifts
 from reportgen.analyses.regression.report.text.changes import Change, changes_under
 from reportgen.analyses.regression.report.text.checks import checks_of, remedy_words
+from reportgen.analyses.regression.report.text.fragility import focal_widening
 from reportgen.analyses.regression.results import deciding_p
-from reportgen.apa import wording
+from reportgen.analyses.regression.verdicts import MUCH_WIDER
+from reportgen.apa import numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.document.inlines import run
@@ -60,6 +62,9 @@ class _Checked:
         found = {name: changes_under(model, name) for name in self.checks}
         self.steady = [name for name in found if not found[name] and self._is_telling(name)]
         self.has_changes = any(found.values()) or any(each.between for each in self.checks.values())
+        # The changes under a refit that the data do not support are only counted.
+        is_overfitted = "random_slopes" in found and self._is_overfitted("random_slopes")
+        self.overfitted = found.pop("random_slopes") if is_overfitted else []
         # Once any change is told, silence about the others would mislead.
         is_news = any(self._is_news(name, each) for name, own in found.items() for each in own)
         self.changes = {name: own for name, own in found.items() if own and is_news}
@@ -74,11 +79,13 @@ class _Checked:
 
     def _is_news(self, name: str, change: Change) -> bool:
         """Among many comparisons, leaving out an ordinary row tips some. The table has them all."""
-        is_tipped = change.kind == "gained" or (change.kind == "lost" and self._is_close(change.p_after))
-        return not (
-            name in ("without_most_influential", "without_outliers")
-            and change.subject == "follow-up"
-            and is_tipped
+        if name not in ("without_most_influential", "without_outliers") or change.subject in (
+            "step",
+            "effect",
+        ):
+            return True
+        return change.kind != "gained" and not (
+            change.subject == "contrast" and self._is_close(change.p_after)
         )
 
     def _is_telling(self, name: str) -> bool:
@@ -147,14 +154,26 @@ class _Checked:
         if is_sound and (singular := [name for name in self.changes if self.checks[name].singular]):
             named = list(map(self.words, singular)) if len(self.changes) > 1 else []
             yield Sentence("cautions.singular_refit", remedies=named)
-        slopes, notation = self.checks.get("random_slopes"), self.model.notation
-        if (
-            "random_slopes" in self.changes
-            and slopes
-            and slopes.gain
-            and not notation.significant(slopes.gain)
-        ):
-            yield Sentence("cautions.unneeded_slopes", test=notation.test(slopes.gain))
+        yield from self._random_slopes()
+
+    def _is_overfitted(self, name: str) -> bool:
+        refit = self.checks[name]
+        return refit.singular and refit.gain is not None and not self.model.notation.significant(refit.gain)
+
+    def _random_slopes(self) -> Iterator[Sentence]:
+        """Whether the data call for them."""
+        refit, notation = self.checks.get("random_slopes"), self.model.notation
+        if not (refit and refit.gain):
+            return
+        test, ratio = notation.test(refit.gain), focal_widening(self.model, refit)
+        if self.overfitted:
+            yield Sentence(
+                "cautions.overfitted", where=self.place, count=Count(len(self.overfitted)), test=test
+            )
+        elif "random_slopes" in self.changes and not notation.significant(refit.gain):
+            yield Sentence("cautions.unneeded_slopes", test=test)
+        elif "random_slopes" in self.changes and ratio > MUCH_WIDER:
+            yield Sentence("cautions.needed_slopes", test=test, ratio=numbers.fixed(ratio, 1))
 
     def _start(self, index: int) -> dict[str, object]:
         return {"where": "" if index else self.place, "first": not index}
@@ -162,10 +181,11 @@ class _Checked:
 
 def _clauses(changes: list[Change]) -> list[Sentence]:
     """Like changes share a clause, and many follow-ups are only counted."""
-    are_many = sum(each.subject == "follow-up" for each in changes) > _MOST_NAMED
+    follow_ups = [each for each in changes if each.subject in ("contrast", "simple effect")]
+    are_many = len(follow_ups) > _MOST_NAMED
     alike: dict[tuple[bool, str, int], list[Change]] = {}
     for each in changes:
-        alike.setdefault((are_many and each.subject == "follow-up", each.kind, each.sign), []).append(each)
+        alike.setdefault((are_many and each in follow_ups, each.kind, each.sign), []).append(each)
     return [
         Sentence("cautions.several", count=Count(len(own)), kind=kind)
         if is_counted and len(own) > 1

@@ -10,6 +10,7 @@ from reportgen.analyses.regression.report.plots.fit import interaction_to_show
 from reportgen.analyses.regression.report.tables.effects import MOST_CONTRASTS, term_table
 from reportgen.analyses.regression.report.tables.outcomes import (
     compares_outcomes,
+    outcome_cells_table,
     outcome_contrasts_table,
     outcomes_table,
 )
@@ -123,8 +124,21 @@ class Section:
             return []
         if compares_outcomes(group):
             return [group.context.exhibits.table((*group.key, "means"), partial(outcomes_table, group))]
-        if group.is_of_experiments:
-            return [group.context.exhibits.table((*group.key, "terms"), partial(term_table, *group.models))]
+        if group.tie == "outcomes" and all(
+            each.outline.is_experiment and each.is_measure for each in group.models
+        ):
+            make = partial(term_table, *group.models)
+            tests = (
+                [group.context.exhibits.table((*group.key, "terms"), make)]
+                if group.is_of_experiments
+                else self._view.tables
+            )
+            if self._has_described_means(model):
+                return tests
+            return [
+                group.context.exhibits.table((*group.key, "cells"), partial(outcome_cells_table, group)),
+                *tests,
+            ]
         if self._is_factorial_mixed(model):
             return [self._own(model, "term_table")]
         if (
@@ -242,7 +256,7 @@ class Section:
             else:  # the first finding has to name the model, so it comes before the details
                 start = f"in {model.name}"
         elif tie == "steps":
-            start = f"in {model.name}"
+            start = f"in {model.name}{', after adjustment' if findings.is_adjusted(model) else ''}"
         elif tie == "levels":
             start = self._place(model)
         if model.result.perfect and tie in ("outcomes", "levels"):

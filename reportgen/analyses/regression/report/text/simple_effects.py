@@ -179,7 +179,7 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         weakest = max((each.test for each in effects if each.test), key=lambda test: test.p)
         bound = "all" if weakest.p < 0.001 else "largest"
         places[sign] = [
-            fill("at every level of {} ({} {})", moderators, bound, model.notation.p_phrase(weakest))
+            fill("{} ({} {})", wording.every_level(moderators), bound, model.notation.p_phrase(weakest))
         ]
     reference = model.design.reference(variable.id) if variable.levels else None
     other = next((level for level in variable.levels if level != reference), None)

@@ -165,7 +165,7 @@ class Voice:
                 yield key, means, result.groups[key]
 
     def fitted_mean(self, cell: Mapping[str, str]) -> tuple[FittedValue, ObservedGroup] | None:
-        if self.model.design.formula.outcome.shift:
+        if self.model.design.formula.outcome.shift and len(self.model.design.columns) > 1:
             return None  # these lack the constant, so their ratio is not the one beside them
         for key, means, observed in self._means_of(cell):
             levels = ",".join(cell[each] for each in key.split(","))
