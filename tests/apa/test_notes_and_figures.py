@@ -51,7 +51,7 @@ def test_lines_are_drawn_for_the_units_that_have_one():
     frame = {"id": unit, "g": moved, "y": random.normal(size=300)[unit] + random.normal(size=600)}
     (panel,), note = main_figure(frame, "y ~ g + (1 | id)")
     assert len(np.unique(layers_of(panel, Traces)[0].unit)) == 20
-    assert "the 20 of the 300 that have more than one value are drawn" in note
+    assert "the 20 of the 300 that have enough values for a line are drawn" in note
 
 
 def test_rows_are_drawn_where_most_units_have_only_one():

@@ -55,7 +55,8 @@ def test_a_matrix_with_every_mean_is_the_only_table():
 
 def test_a_column_that_names_rows_is_not_tabulated():
     cars = dataset("mtcars").assign(model=[f"car {index}" for index in range(32)])
-    assert list(tables_of(cars, variables={"model": {}, "hp": {}})["Table 1"]["Variable"]) == ["hp"]
+    table = tables_of(cars, variables={"model": {}, "hp": {}, "wt": {}})["Table 1"]
+    assert list(table["Variable"]) == ["hp", "wt"]
 
 
 def test_an_item_that_runs_against_its_scale():
@@ -114,8 +115,14 @@ def test_constants_and_factors_of_the_design_are_not_tabulated():
 
 
 def test_the_table_does_not_repeat_a_matrix():
-    spec = {"variables": {"hp": {}}, "correlations": {"c": {"variables": ["mpg", "wt", "qsec"]}}}
-    assert list(tables_of(dataset("mtcars"), **spec)["Table 1"]["Variable"]) == ["hp"]
+    spec = {"variables": {"hp": {}, "gear": {}}, "correlations": {"c": {"variables": ["mpg", "wt", "qsec"]}}}
+    assert list(tables_of(dataset("mtcars"), **spec)["Table 1"]["Variable"]) == ["hp", "Gear"]
+
+
+def test_one_measure_is_told_in_place_of_a_table():
+    cars, spec = dataset("mtcars"), {"variables": {"qsec": {}}}
+    assert not tables_of(cars, **spec)
+    assert f"Qsec averaged {cars.qsec.mean():.2f}" in text_of(cars, **spec)
 
 
 def test_a_difference_on_what_most_of_the_lost_lack_says_how_many_had_it():

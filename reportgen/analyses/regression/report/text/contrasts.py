@@ -266,7 +266,11 @@ def _pairs_in_brief(
     apart = None
     if len(clauses) > 1 and (outlying := _set_apart(model, described, found)):
         key, is_higher = outlying
-        apart = {"higher": is_higher, "place": Phrase(in_groups(model, described.of, [key]))}
+        apart = {
+            "of_occasions": variable.within,
+            "higher": is_higher,
+            "place": Phrase(in_groups(model, described.of, [key])),
+        }
         clauses = exceeding(
             model,
             described,

@@ -1,0 +1,65 @@
+"""What a model's one estimate, or its one test, would hide."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from small_studies import results_of, tables_of, text_of
+from statsmodels.formula.api import logit, ols
+
+
+def test_a_line_through_a_peak_says_that_the_direction_changes():
+    random = np.random.default_rng(1)
+    x = random.uniform(0, 10, 200)
+    text = text_of({"x": x, "y": random.normal(0, 3, 200) - (x - 6) ** 2}, models={"m": "y ~ x"})
+    assert "y increased with x" in text.lower()
+    assert "was positive at lower values" in text
+    assert "but negative at higher values" in text
+
+
+def test_a_clear_association_that_overlap_hides_is_named():
+    shared, one, other, noise = np.random.default_rng(2).normal(size=(4, 60))
+    frame = pd.DataFrame({"a": shared + one / 3, "b": shared + other / 3})
+    frame["y"] = 2 * frame.a + noise
+    alone = ols("y ~ b", frame).fit()
+    assert alone.pvalues.b < 0.001 < 0.05 < ols("y ~ a + b", frame).fit().pvalues.b
+    text = text_of(frame, models={"m": "y ~ a + b"}, standard_errors="classical")
+    assert f"significant only before adjustment; unadjusted, b = {alone.params.b:.2f}" in text
+    assert f"variance inflation factor = {1 / (1 - frame.a.corr(frame.b) ** 2):.1f}" in text
+
+
+def test_each_threshold_has_the_odds_ratios_of_its_own_logistic_model():
+    random = np.random.default_rng(3)
+    frame = pd.DataFrame({"g": random.choice(["a", "b", "c"], 900)})
+    frame["y"] = np.digitize(random.logistic(size=900) * np.where(frame.g == "c", 3, 1), [-1, 1])
+    spec = {"models": {"m": {"formula": "y ~ g", "family": "ordinal"}}}
+    slopes = results_of(frame, **spec).models["m"].diagnostics.threshold_slopes["g"]
+    for cut in (0, 1):
+        theirs = logit("above ~ g", frame.assign(above=(frame.y > cut).astype(int))).fit(disp=False)
+        found = slopes[1][str(cut)]
+        assert (found.estimate, found.se) == approx((theirs.params["g[T.c]"], theirs.bse["g[T.c]"]), rel=1e-5)
+        assert f"{np.exp(found.estimate):.2f} (above “{cut}”" in text_of(frame, **spec)
+
+
+@pytest.mark.parametrize(("label", "is_time"), [("year", True), ("year of construction", False)])
+def test_only_years_of_observation_are_time(label, is_time):
+    random = np.random.default_rng(4)
+    year = random.integers(1920, 2000, 300)
+    frame = {"x": year, "y": (year - 1950) ** 2 / 100 + random.normal(size=300)}
+    text = text_of(frame, variables={"x": {"label": label}}, models={"m": "y ~ x + x^2"})
+    assert ("over time" in text) == is_time
+
+
+def test_a_group_that_differs_from_all_others_is_set_apart():
+    means = np.repeat([0, 10, 10, 11, 12], 20)
+    frame = {"g": np.repeat(["ash", "elm", "fir", "oak", "yew"], 20), "y": means + np.tile([-1.5, 1.5], 50)}
+    assert "lower in the ash group than in every other group" in text_of(frame, models={"m": "y ~ g"})
+
+
+def test_several_outcomes_of_a_factorial_design_have_their_cell_means():
+    random = np.random.default_rng(5)
+    frame = pd.DataFrame(random.normal(10, 2, (40, 2)), columns=["y", "z"])
+    frame = frame.assign(a=["ash", "elm"] * 20, b=np.repeat(["wet", "dry"], 20))
+    cell = frame.query("a == 'elm' and b == 'wet'").z
+    tables = tables_of(frame, models={"m": "y + z ~ a * b"}).values()
+    assert any(f"{cell.mean():.2f} ({cell.std():.2f})" in table.to_string() for table in tables)
