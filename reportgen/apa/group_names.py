@@ -138,7 +138,7 @@ def _of_groups(variable: Variable) -> Frame:
     is_said = any(re.search(rf"\b{re.escape(last)}\b", each) for each in labels)
     is_of_body = last == "site" and label not in ("site", "study site", "field site")
     is_vague = _are_vague(variable) or (len(labels) == 2 and "other" in map(str.casefold, labels))
-    quoted = is_vague or any(_PHRASE.search(each) or _PREPOSITION.match(each) for each in labels)
+    quoted = _are_vague(variable) or any(_PHRASE.search(each) or _PREPOSITION.match(each) for each in labels)
     if last in _NOUNS and not (is_said or is_of_body or any(map(_PHRASE.search, labels))):
         return Frame(_NOUNS[last], "the ", f" {last}", quoted)
     if all(level_names.DESIGN_FACTOR.search(each) for each in labels):
@@ -147,7 +147,7 @@ def _of_groups(variable: Variable) -> Frame:
         return Frame("in", "the ", f" {label}")
     is_amount = level_names.are_ranges(variable) or level_names.are_adjectives(variable)
     noun = "condition" if variable.within or last == "condition" else "group"
-    return Frame("in", "the ", f" {noun}", quoted, is_telling=not (is_amount or is_vague))
+    return Frame("in", "the ", f" {noun}", quoted, is_telling=not (is_amount or is_vague or quoted))
 
 
 def _are_sexes(variable: Variable) -> bool:

@@ -88,6 +88,8 @@ def are_codes(variable: Variable) -> bool:
 def are_adjectives(variable: Variable) -> bool:
     """Whether the levels read well before the label."""
     labels = {level.label.casefold() for level in variable.levels} - {"none", "other"}
+    if any(label[:_STEM] == variable.label[:_STEM] for label in labels if _QUALITY.fullmatch(label)):
+        return False  # plausible plausibility
     degrees = sum(bool(_DEGREE.fullmatch(label)) for label in labels)
     return 2 * degrees > len(labels) or bool(
         labels and all(map(_QUALITY.fullmatch, labels)) and variable.levels[-1].label.islower()

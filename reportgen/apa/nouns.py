@@ -69,6 +69,8 @@ class Noun:
     @property
     def plural(self) -> str:
         head, rest = (self.singular, "") if " × " in self.singular else head_of(self.singular)
+        if counted := re.fullmatch(f"(.+)( (?:{PARTICIPLE}))", head):  # ballots cast
+            head, rest = counted[1], counted[2] + rest
         start, _, word = head.rpartition(" ")
         if word in _IRREGULAR or word in _UNCHANGING or word in _IRREGULAR.values():
             word = _IRREGULAR.get(word, word)

@@ -20,6 +20,7 @@ _SYMBOLS = {
     "se": "SE",
     "mean": "M",
     "sd": "SD",
+    "geometric_sd": "SD",
     "median": "Mdn",
     "p_adjusted": "adjusted p",
 }

@@ -36,6 +36,7 @@ NoticeCode = Literal[
     "short-series",
     "proportional-odds",
     "few-values",
+    "missing-slopes",
 ]
 
 # With all their entries commented out, these have no value, and count as absent.

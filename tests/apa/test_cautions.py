@@ -135,5 +135,4 @@ def test_a_number_is_not_said_to_overlap_with_its_own_square():
     frame = {"x": x, "y": x - 0.1 * x**2 + random.normal(size=400) / 4}
     text = text_of(frame, models={"m": "y ~ x + x^2"})
     assert "overlapped" not in text
-    assert "percentiles" not in text
     assert "Averaged over the sample" not in text

@@ -74,7 +74,7 @@ def test_each_group_has_its_result_and_all_share_a_table():
             group.prestige.corr(group.income)
         )
     assert list(tables_of(duncan, **spec)["Table 2"]["n"]) == ["21", "18", "6"]
-    assert text_of(duncan, **spec).count("do not show whether the groups differ") == 1
+    assert text_of(duncan, **spec).count("correlations was not tested") == 1
 
 
 @pytest.mark.parametrize(

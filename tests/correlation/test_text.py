@@ -64,6 +64,6 @@ def test_groups_that_agree_share_their_verdict_and_a_models_caution():
     text = text_of(dataset("mtcars"), **spec)
     assert "was negative without manual gears" in text
     assert ", and with manual gears" in text
-    assert text.count("These separate") == 1
+    assert text.count("correlations was not tested") == 1
     modelled = text_of(dataset("mtcars"), **spec, models={"m": {"formula": "mpg ~ wt", "by": "am"}})
     assert modelled.count("These separate") == 1

@@ -104,7 +104,10 @@ def test_rows_of_trials_are_not_described_as_people():
     girls = dataset("menarche")
     spec = {"models": {"m": {"formula": "Menarche ~ Age", "family": "logistic", "trials": "Total"}}}
     text = text_of(girls, **spec)
-    assert f"The sample comprised 25 observations with {girls.Total.sum():,} trials in all.\n" in text
+    assert (
+        f"The sample comprised 25 observations with {girls.Total.sum():,} trials in all. Age ranged from 9.21 to"
+        in text
+    )
     assert all("Min" not in table.columns for table in tables_of(girls, **spec).values())
 
 

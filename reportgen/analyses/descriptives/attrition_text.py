@@ -17,6 +17,7 @@ _NOTABLE_LOSS = 0.05  # of the rows
 _COMPARED_LOSS = 0.02
 _NOTABLE_DIFFERENCE = 0.2  # standard deviations
 _STANDARD_ERRORS = 1.5  # among a few rows, a smaller difference is noise
+_CLEAR = 3  # standard errors
 _MOST_NAMED = 3
 _MOST_GAPS = 4
 _FEW_KNOWN = 30
@@ -71,6 +72,13 @@ def incomplete(context: Context) -> list[Sentence | None]:
     ]
 
 
+def _is_notable(found: Difference, rows: int) -> bool:
+    """Among many lost rows, a clear difference of half the usual size is enough to bias a result."""
+    size, error = abs(found.standardized), (1 / found.known + 1 / max(rows - found.known, 1)) ** 0.5
+    is_clear = size >= max(_NOTABLE_DIFFERENCE / 2, _CLEAR * error)
+    return is_clear or size >= max(_NOTABLE_DIFFERENCE, _STANDARD_ERRORS / found.known**0.5)
+
+
 def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     def compared(name: str, found: Difference) -> Sentence:
         is_few = found.known < min(lost.rows, max(lost.rows / 2, _FEW_KNOWN))
@@ -114,15 +122,13 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     if not lost.differences:
         return None
     ranked = sorted(lost.differences.items(), key=lambda entry: -abs(entry[1].standardized))
-    is_similar = all(
+    notable = [
+        (name, found) for name, found in ranked if _is_notable(found, context.results.data.rows_analysed)
+    ]
+    is_similar = not notable and all(
         abs(found.standardized) < _NOTABLE_DIFFERENCE and found.known >= FEWEST_COMPARED
         for _, found in ranked
     )
-    notable = [
-        (name, found)
-        for name, found in ranked
-        if abs(found.standardized) >= max(_NOTABLE_DIFFERENCE, _STANDARD_ERRORS / found.known**0.5)
-    ]
     # Tied values can leave the medians equal, or in the other order than the ranks.
     clear = [name for name, found in notable if (found.lost - found.kept) * found.standardized > 0]
     outcomes = {name for model in context.spec.models.values() for name in model.outcomes}

@@ -81,7 +81,7 @@ def portrayed(context: Context) -> tuple[list[str], list[str], list[str]]:
 
 def portrait(context: Context) -> list[Sentence]:
     if has_pooled_rows(context.study, context.dataset):
-        return []
+        return _ranges(context)
     (ages, sexes, outcomes), described = portrayed(context), context.described
     sentences, has_said_whole = list[Sentence](), False
     for own in (ages + sexes, outcomes):
@@ -95,6 +95,22 @@ def portrait(context: Context) -> list[Sentence]:
             Sentence("sample.portrait", clauses=clauses, whole=whole, opens_with_number=own[0] in sexes)
         )
     return sentences
+
+
+def _ranges(context: Context) -> list[Sentence]:
+    """A mean of rows that stand for many people would mislead, but a range cannot."""
+    formulas = (formula for model in context.spec.models.values() for formula in model.formulas)
+    names = dict.fromkeys(name for formula in formulas for name in formula.predictors)
+    ranges = [
+        {
+            "label": in_sentence(context.variable(name).label),
+            "low": context.setting(name, own.min).removesuffix(f" {context.variable(name).unit}"),
+            "high": context.setting(name, own.max),
+        }
+        for name in names
+        if not (own := context.described[name]).counts and own.min is not None and own.max is not None
+    ]
+    return [Sentence("sample.ranges", ranges=ranges)] if 0 < len(ranges) <= _MOST_NAMED else []
 
 
 def _outcomes(context: Context) -> list[str]:

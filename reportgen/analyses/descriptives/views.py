@@ -115,7 +115,7 @@ class SampleView(View):
         context = self._context
         names, spec = needed_rows(context), context.spec.descriptives
         outcomes = (name for model in context.spec.models.values() for name in model.outcomes)
-        events = [name for name in outcomes if context.variable(name).kind == "binary"]
+        events = [name for name in outcomes if len(context.described[name].counts or ()) == 2]
         is_told = (
             len(names) == 1
             and names[0] in chain(*portrayed(context), events)

@@ -17,7 +17,7 @@ from reportgen.document.nodes import plain_text
 from reportgen.stats.results import Estimate, Test
 
 _MOST_NARRATED = 2  # mediators, whose paths the text gives as well as the table
-_RESAMPLING_ERROR = 0.08  # of a standard error: twice that of a limit from 5,000 resamples
+_NEAR_ZERO = 0.08  # of a standard error: twice that of a limit from 5,000 resamples
 _SHORT_UNITS = 3  # words
 _MOST_LISTED = 3  # indirect effects whose intervals include zero
 _MOST_NAMED = 3  # variables that a path is adjusted for
@@ -115,8 +115,8 @@ def _sensitivity(entry: Entry) -> Iterator[Sentence]:
 
 
 def _is_on_the_edge(found: Estimate) -> bool:
-    """Whether other resamples could put a limit on the other side of zero."""
-    return found.ci is not None and min(abs(found.ci.low), abs(found.ci.high)) < _RESAMPLING_ERROR * found.se
+    """Whether a limit lies very near zero."""
+    return found.ci is not None and min(abs(found.ci.low), abs(found.ci.high)) < _NEAR_ZERO * found.se
 
 
 def _tested_paths(entry: Entry, tests: dict[str, Test]) -> list[dict[str, object]]:

@@ -68,7 +68,7 @@ def _other_way_round(
 ) -> Iterator[Breakdown]:
     """The moderator's own effects, if either predictor's run both ways, so that an average would mislead.
 
-    Two groups' lines are said to cross instead, and an experiment has its cell means.
+    An experiment has its cell means instead.
     """
     names, outline = (first.of, *first.by), model.outline
     sizes = [len(model.design.variables[name].levels) for name in names]
@@ -76,6 +76,10 @@ def _other_way_round(
     if are_focal and sizes in ([0, 0], [2, 2], [2, 0]) and not outline.is_experiment:
         second = _breakdown(model, first.effect, first.by[0], [first.of], with_mean=False)
         if any(_runs_both_ways(model, each, effects[each.of]) for each in (first, second)):
+            yield second
+    elif are_focal and sizes == [0, 2] and not model.categories:
+        second = _breakdown(model, first.effect, first.by[0], [first.of], with_mean=False)
+        if _runs_both_ways(model, second, effects[second.of]):
             yield second
 
 
@@ -116,7 +120,17 @@ def _with_crossing(model: FittedModel, found: Breakdown) -> Breakdown:
     if len(by.levels) == 2 and not of.levels:
         along = _breakdown(model, found.effect, by.id, [of.id], with_mean=False)
     at = _crossing(model.design, along)
-    return replace(found, crossing=None if at is None else curves.roughly(model, along.by[0], at))
+    if at is None:
+        return found
+    # A difference that only fades away has not reversed.
+    name = along.by[0]
+    ends = np.quantile(model.design.variables[name].values, [_EDGE / 2, 1 - _EDGE / 2], method="nearest")
+    tests = (effect(model, Term((Part(along.of),)), {name: end}).test for end in ends.tolist())
+    return (
+        replace(found, crossing=curves.roughly(model, name, at))
+        if all(map(model.is_significant, tests))
+        else found
+    )
 
 
 def _crossing(design: Design, found: Breakdown) -> float | None:

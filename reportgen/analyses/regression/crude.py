@@ -1,5 +1,6 @@
 """Each predictor on its own, on the model's rows and with its method of inference."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -90,7 +91,13 @@ def emerging(
 ) -> dict[str, Effect]:
     """If adjustment brings out a finding or hides a clear one, the unadjusted effects of all plain predictors."""
     outline, terms = model.outline, model.design.formula.terms
-    if len(terms) < 2 or model.categories or outline.is_experiment or model.fit.data.random:
+    is_survey = all(term.is_main for term in terms) and not outline.covariates  # if its cells are unequal
+    if (
+        len(terms) < 2
+        or model.categories
+        or (outline.is_experiment and not is_survey)
+        or model.fit.data.random
+    ):
         return {}
     plain = [name for name in outline.focus if all(term.is_main for term in terms if name in term.variables)]
 
@@ -102,12 +109,11 @@ def emerging(
         adjusted = effects[name]
         shows = any(abs(_raw_z(model, name, level)) > _HINT for level in adjusted.contrasts)
         if not model.is_significant(adjusted.test):
-            return (
-                shows
-                and adjusted.estimate is not None
-                and vif.get(outline.effect_terms[name].key, 1) > OVERLAPPING
+            overlaps = (
+                adjusted.estimate is not None and vif.get(outline.effect_terms[name].key, 1) > OVERLAPPING
             )
-        if shows:
+            return shows and (overlaps or outline.is_experiment)
+        if shows or outline.is_experiment:
             return False
         test, is_small = unadjusted(name).test, _extent(unadjusted(name)) < _extent(adjusted) / 2
         return is_small and test is not None and test.p > 2 * (1 - model.inference.level)
@@ -147,4 +153,5 @@ def _raw_z(model: FittedModel, name: str, level: str) -> float:
         x, y = (variable.values[compared] == keys.index(level)).astype(float), y[compared]
     else:
         x = model.design.base_values(model.design.bases(name)[0])
-    return float(np.corrcoef(x, y)[0, 1] * len(y) ** 0.5) if np.ptp(y) else 0.0
+    r = float(np.corrcoef(x, y)[0, 1]) if np.ptp(y) else 0.0
+    return r * math.sqrt(len(y) / max(1 - r**2, 1e-12))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -39,21 +39,21 @@ def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
     """A parabola through data that level off must turn, so each side needs a line of its own (Simonsohn, 2018)."""
     if not found.is_curve or model.categories:
         return found
-    exact, probes = {turn.about: turn.at for turn in found.turns}, []
-    for probe in found.probes:
-        along = [each for each in found.probes if each.positions == probe.positions]
-        sign, own = significant_sign(model, probe.effect), None
-        if sign and any(sign * (each.effect.estimate or 0) < 0 for each in along):
-            # The outer stretches take in the tails too.
-            low = probe.values[found.of] if probe is not along[0] else -np.inf
-            high = probe.until if probe is not along[-1] and probe.until is not None else np.inf
+    exact, probes = {turn.about: turn.at for turn in found.turns}, list[Probe]()
+    for _, group in groupby(found.probes, lambda probe: probe.positions):
+        # Another group's turn can cut one side of this curve into several stretches.
+        sides = [list(own) for _, own in groupby(group, lambda probe: (probe.effect.estimate or 0) > 0)]
+        for side in sides:
+            # The outer sides take in the tails too.
+            low = side[0].values[found.of] if side is not sides[0] else -np.inf
+            high = side[-1].until if side is not sides[-1] and side[-1].until is not None else np.inf
             # Rows at a round number can lie on either side of the turn, so doubt needs both cuts to fail.
             cuts = dict.fromkeys([(low, high), (exact.get(low, low), exact.get(high, high))])
-            lines = [_own_line(run, model, found, probe, *ends) for ends in cuts]
-            own = (
-                lines[0] if all(each and _falls_short(model, each, probe.effect) for each in lines) else None
-            )
-        probes.append(replace(probe, unconfirmed=own))
+            is_claimed = len(sides) > 1 and any(significant_sign(model, each.effect) for each in side)
+            lines = [_own_line(run, model, found, side[0], *ends) for ends in cuts if is_claimed]
+            for probe in side:
+                fails = lines and all(each and _falls_short(model, each, probe.effect) for each in lines)
+                probes.append(replace(probe, unconfirmed=lines[0] if fails else None))
     return replace(found, probes=tuple(probes))
 
 
@@ -75,7 +75,7 @@ def _own_line(
 def _falls_short(model: FittedModel, own: Effect, fitted: Effect) -> bool:
     """A slope as steep as the curve's is no evidence against it, however few rows it has."""
     is_flatter = (own.estimate or 0) / (fitted.estimate or 1) < _AS_STEEP
-    return is_flatter and significant_sign(model, own) != significant_sign(model, fitted)
+    return is_flatter and significant_sign(model, fitted) not in (0, significant_sign(model, own))
 
 
 def significant_sign(model: FittedModel, found: Effect) -> int:

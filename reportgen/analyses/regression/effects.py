@@ -121,7 +121,9 @@ def step_of(model: FittedModel, name: str) -> float:
     sd, bulk = float(known.std(ddof=1)), float(np.clip(known, *np.quantile(known, [0.02, 0.98])).std(ddof=1))
     sd = bulk if 0 < _SWOLLEN * bulk < sd else sd
     spans_a_unit = np.ptp(known) > 1 or (np.ptp(known) == 1 and variable.unit)
-    return 1.0 if spans_a_unit and sd < _LARGE_SD else 10.0 ** math.floor(math.log10(sd))
+    if spans_a_unit and sd < _LARGE_SD:
+        return 1.0
+    return float(10.0 ** math.floor(math.log10(sd if spans_a_unit else min(2 * sd, 0.5))))
 
 
 def _fold(model: FittedModel) -> float:

@@ -67,13 +67,23 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
                 test=test,
                 group_turns=_turn_of_each(model, name, dict(zip(groups, turns, strict=True))),
                 crossing=_crossing(model, name, by, knots),
-                gaps=tuple(
-                    Probe({name: "stretch"}, {name: at}, effect(model, Term((Part(by.id),)), {name: at}))
-                    for at in (
-                        (knots[0], knots[-1]) if len(by.levels) == 2 and by.id in model.outline.focus else ()
-                    )
-                ),
+                gaps=_gaps(model, name, by, knots),
             )
+
+
+def _gaps(model: FittedModel, name: str, by: Variable, knots: list[float]) -> tuple[Probe, ...]:
+    """The least and the greatest difference between two groups, among some observed values."""
+    values = model.design.variables[name].values
+    values = values[(knots[0] <= values) & (values <= knots[-1])]
+    if len(by.levels) != 2 or by.id not in model.outline.focus or not len(values):
+        return ()
+    points = np.unique([knots[0], *np.quantile(values, [0.2, 0.4, 0.6, 0.8], method="nearest"), knots[-1]])
+    gaps = [
+        Probe({name: "stretch"}, {name: at}, effect(model, Term((Part(by.id),)), {name: at}))
+        for at in points.tolist()
+    ]
+    ends = [end(gaps, key=lambda gap: gap.effect.estimate or 0) for end in (min, max)]
+    return tuple(gap for gap in gaps if any(gap is each for each in ends))
 
 
 def _turn_of_each(model: FittedModel, name: str, turns: Mapping[str, Sequence[Turn]]) -> dict[str, Turn]:

@@ -107,7 +107,9 @@ def _observed_groups(model: FittedModel, factors: Sequence[str]) -> dict[str, Ob
             groups[key] = ObservedGroup(len(y), float(y.mean()), float(y.std(ddof=1)) if len(y) > 1 else None)
         if model.fit.data.logged:
             mean = untransformed(model.design.formula.outcome, np.array(model.fit.data.y[rows].mean()))
-            groups[key] = replace(groups[key], geometric_mean=float(mean))
+            is_plain = len(y) > 1 and model.design.formula.outcome.is_unshifted_log
+            sd = float(np.exp(np.log(y).std(ddof=1))) if is_plain else None
+            groups[key] = replace(groups[key], geometric_mean=float(mean), geometric_sd=sd)
         if kind == "count" and (exposure := model.fit.data.sizes) is not None:
             groups[key] = replace(groups[key], events=int(y.sum()), exposure=float(exposure[rows].sum()))
     return groups

@@ -12,6 +12,8 @@ from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.misfit import curvature, unequal_cells
 from reportgen.analyses.regression.results import ModelResult
 from reportgen.analyses.regression.robustness import influential, on_fewer_rows, removable
+from reportgen.analyses.regression.verdicts import MUCH_WIDER, widening
+from reportgen.families.bases import EVIDENCE
 from reportgen.stats.basis import Basis, factorise, variance_inflation
 from reportgen.stats.results import Aliased
 
@@ -36,6 +38,7 @@ def model_notices(run: Run, model: FittedModel, result: ModelResult) -> list[Not
         notices.append(Notice("perfect-fit", message))
     else:
         notices += [*_influence(model, result), *_curvature(run, model, result), *series_notices(run, model)]
+        notices += _missing_slopes(model, result)
         concerns = model.fit.concerns(model.inference)
         if all(each.code != "heteroscedasticity" for each in concerns):
             notices += unequal_cells(model)
@@ -58,6 +61,20 @@ def _curvature(run: Run, model: FittedModel, result: ModelResult) -> list[Notice
         if (rest := on_fewer_rows(run, model, kept)) and not any(curvature(rest, result.test, kept)):
             return []
     return found
+
+
+def _missing_slopes(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
+    refit = result.robustness.get("random_slopes")
+    if not (refit and refit.gain and refit.gain.p < EVIDENCE):
+        return
+    if (
+        ratio := widening({key: result.effects[key] for key in model.outline.focal_terms}, refit)
+    ) > MUCH_WIDER:
+        message = (
+            f"The effect of {' and '.join(refit.slopes_added)} varies between units, and allowing for that makes "
+            f"intervals up to {ratio:.1f} times as wide. Add it to the random effects."
+        )
+        yield Notice("missing-slopes", message, variables=refit.slopes_added, value=ratio)
 
 
 def _size(model: FittedModel, result: ModelResult) -> Iterator[Notice]:

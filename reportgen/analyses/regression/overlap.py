@@ -11,7 +11,7 @@ from reportgen.support.arrays import Floats, Mask
 _COVERED = 0.8  # of a group's rows
 _FEWEST_IN_GROUP = 10
 _STRAYS = 0.02  # of a group's rows at each end, which do not extend its range
-_LEAST_OVERLAP, _LEAST_OF_TWO_LINES = 1 / 3, 0.6  # of all rows
+_LEAST_OVERLAP, _LEAST_OF_TWO_GROUPS, _LEAST_OF_TWO_LINES = 1 / 3, 0.5, 0.6  # of all rows
 
 
 def poor_overlap(apart: Mapping[str, object]) -> dict[str, tuple[str, ...]]:
@@ -51,6 +51,13 @@ def _apart(model: FittedModel, factor: str, number: str) -> dict[str, int] | Non
     is_covered = all(_is_covered(values, rows[key]) for key in apart)
     if is_covered and not (interacts or model.outline.is_experiment):
         return None
+    if (
+        model.outline.is_experiment
+        and len(ranges) == 2
+        and not interacts
+        and shared.mean() < _LEAST_OF_TWO_GROUPS
+    ):
+        return apart if shared.any() else {}
     least = _LEAST_OF_TWO_LINES if interacts and len(ranges) == 2 else _LEAST_OVERLAP
     if not ((apart and interacts) or ((apart or interacts) and shared.mean() < least)):
         return None

@@ -133,7 +133,7 @@ class Breakdown:
     crossing: float | None = None
     test: Test | None = None  # of the terms by which the curves of groups differ, or of an added square
     group_turns: dict[str, Turn] = field(default_factory=dict)  # if each group’s curve has one
-    gaps: tuple[Probe, ...] = ()  # between the curves of two groups, where their stretches start and end
+    gaps: tuple[Probe, ...] = ()  # the least and the greatest, between the curves of two groups
 
     @property
     def is_curve(self) -> bool:
@@ -196,6 +196,7 @@ class ObservedGroup:
     trials: int | None = None
     exposure: float | None = None
     geometric_mean: float | None = None  # of an ln outcome
+    geometric_sd: float | None = None
 
 
 @dataclass(frozen=True)
@@ -241,6 +242,7 @@ class Refit:
     gain: Test | None = None  # of those slopes, if they change a conclusion or widen an interval much
     follow_ups: tuple[ChangedFollowUp, ...] = ()
     singular: bool = False
+    curve_tests: dict[str, Test] = field(default_factory=dict)  # by predictor
 
 
 @dataclass(frozen=True)

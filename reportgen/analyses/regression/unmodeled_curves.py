@@ -18,17 +18,18 @@ from reportgen.stats.results import Inestimable
 
 
 def unmodeled_curves(run: Run, model: FittedModel, notices: list[Notice]) -> Iterator[tuple[str, Breakdown]]:
-    """By focal predictor, the curve that a significant square would give it."""
-    formula = model.design.formula
-    bent = (name for each in notices if each.code == "nonlinearity" for name in each.variables)
-    for name in () if model.categories or is_large(model) else bent:
+    """By focal predictor, the curve that a significant square would give it. Squares are tried together."""
+    formula, squares = model.design.formula, {}
+    for name in (name for each in notices if each.code == "nonlinearity" for name in each.variables):
         first, *others = (term for term in formula.terms if name in term.variables)
-        if others or name not in model.outline.focus:
-            continue
-        square = Term((replace(first.parts[0], power=2),))
-        with suppress(Inestimable, InputError):
-            refit = for_check(run, model, replace(formula, terms=(*formula.terms, square)))
-            key = effect_key(square)
-            test = effect(refit, refit.outline.effect_terms[key], {}).test
-            if refit.is_significant(test):
-                yield name, replace(with_own_lines(run, refit, curve(refit, key, square)), test=test)
+        if not others:
+            squares[name] = Term((replace(first.parts[0], power=2),))
+    if model.categories or is_large(model) or not squares.keys() & set(model.outline.focus):
+        return
+    with suppress(Inestimable, InputError):
+        refit = for_check(run, model, replace(formula, terms=(*formula.terms, *squares.values())))
+        for name, square in squares.items():
+            test = effect(refit, refit.outline.effect_terms[effect_key(square)], {}).test
+            if name in model.outline.focus and refit.is_significant(test):
+                found = with_own_lines(run, refit, curve(refit, effect_key(square), square))
+                yield name, replace(found, test=test)

@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.analyses.regression.averaging import probe_points
 from reportgen.analyses.regression.contrasts import contrast_sets
+from reportgen.analyses.regression.curves import curve_tests
 from reportgen.analyses.regression.effects import effect, mean_slope
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.keys import ContrastSpec
@@ -78,6 +79,7 @@ def compared(refitted: FittedModel, reported: Reported) -> Refit:
         effects,
         follow_ups=tuple(follow_ups),
         singular=singular,
+        curve_tests=dict(curve_tests(refitted)) if reported.result.curve_tests else {},
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from reportgen.analyses.regression.report.model import Model
 from reportgen.apa import numbers, wording
+from reportgen.apa.nouns import counted_thing
 from reportgen.document.inlines import run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import LOG_OF_TWO, LOGARITHMS, Part, Term
@@ -21,9 +22,9 @@ def term_step(model: Model, term: Term) -> float:
 
 
 def _step_of(model: Model, part: Part) -> float:
-    """A table of ratios has the steps of the text."""
+    """A table has the steps of the text, except that a measure keeps the coefficient of a logarithm."""
     effect, is_single = model.result.effects.get(part.variable), len(model.design.bases(part.variable)) == 1
-    if effect and is_single and not model.is_measure:
+    if effect and is_single and not (model.is_measure and part.transform):
         return model.equations[0].own(effect).step or 1
     return 1 if part.transform else model.variable(part.variable).per or 1
 
@@ -85,7 +86,8 @@ def tabulated_name(model: Model, term: Term, name: Inlines) -> Inlines:
         return rescaled_name(model, term, name)
     stepped = [part for part in term.parts if _step_of(model, part) != 1]
     first, count = stepped[0].variable, sum(not model.variable(name).levels for name in term.variables)
-    of = "" if len(stepped) == count or model.context.is_year(first) else f" of {model.variable(first).label}"
+    is_evident = model.context.is_year(first) or counted_thing(model.variable(first).label)
+    of = "" if len(stepped) == count or is_evident else f" of {model.variable(first).label}"
     return run(name, f" (per {' × '.join(_step_name(model, part) for part in stepped)}{of})")
 
 

@@ -12,7 +12,6 @@ from reportgen.apa import level_names, wording
 from reportgen.apa.figure_parts import Illustration, illustration
 from reportgen.apa.notation import limits_of
 from reportgen.document.inlines import fill
-from reportgen.document.nodes import plain_text
 from reportgen.figures.plot import Axis, Estimates, Layer, Panel, Plot, Rule
 
 _MOST_ROWS = 40
@@ -35,9 +34,10 @@ def _rows(model: Model) -> Iterator[tuple[str, Coefficient, float]]:
                 found,
                 1,
             )
-        if effect.per_step and effect.step and model.is_measure and not model.spec.by:
+        is_in_units = not (variable.levels or model.design.bases(name)[0].transform)
+        if effect.per_step and effect.step and model.is_measure and is_in_units and not model.spec.by:
             yield (
-                f"{plain_text(model.part_name(model.design.bases(name)[0]))} (per SD)",
+                f"{variable.label} (per SD)",
                 effect.per_step,
                 model.arrays.spread(name) / effect.step,
             )

@@ -19,7 +19,6 @@ from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, i
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import plain_text
 from reportgen.figures.plot import Curve, Layer, Panel, Plot, Points
-from reportgen.support.arrays import Mask
 
 _MOST_PANELS = 8
 _MOST_PREDICTOR_PANELS = 4
@@ -27,8 +26,8 @@ _MOST_SERIES = 5
 _ENTANGLED = 5  # a variance inflation factor
 _FEWEST_DECADES = 1
 _DECADES_APART = 100  # the ends of an outcome
-_LONG_TAILS = 1.4  # the range of a predictor over that of its middle 95%
 _OVERSHOT = 1.5  # times the largest count
+_BELOW = 0.1  # of the highest fitted value
 _MOST_CURVES = 6  # categories of an ordinal outcome
 _SQUEEZED = 20  # the largest value over the median, from which most points would hug a plain axis
 
@@ -180,7 +179,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         ),
         *(model.variable(name).label for name in logged),
     ]
-    bulk = {name: _bulk(model, name) for name in names}
+    bulk = {name: observed.bulk(model, name) for name in names}
     layers = {
         name: [*observed.data_layers(model, [name]), *draw.fitted_layers(model, name, {}, rows=bulk[name])]
         for name in names
@@ -231,21 +230,12 @@ def _spans_decades(model: Model) -> bool:
     return bool(0 < _DECADES_APART * values.min() < values.max())
 
 
-def _bulk(model: Model, name: str) -> Mask:
-    """Without points, nothing would show that much of a curve rests on a few rows."""
-    values = model.arrays.values(name)
-    low, high = np.quantile(values, [0.025, 0.975], method="nearest")
-    has_long_tails = model.is_curved(name) or np.ptp(values) > _LONG_TAILS * (high - low)
-    if (
-        low < high
-        and has_long_tails
-        and not (model.variable(name).levels or observed.has_points(model, [name]))
-    ):
-        return np.asarray((low <= values) & (values <= high))
-    return np.ones(len(values), dtype=bool)
-
-
 def _overshoot_note(model: Model, layers: list[Layer]) -> str | None:
+    is_positive = model.is_measure and model.arrays.values(model.outcome.id).min() >= 0
+    if is_positive and any(
+        isinstance(each, Curve) and each.y.min() < -_BELOW * each.y.max() for each in layers
+    ):
+        return "The fit becomes negative, which no observed value was, so the model does not hold there."
     if model.outline.outcome_kind != "count" or model.spec.exposure:
         return None
     largest = model.arrays.values(model.outcome.id).max()
@@ -286,7 +276,7 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
         [*observed.data_layers(model, [name]), *draw.fitted_layers(model, name, {})] for model in models
     ]
     everything, first = [layer for own in layers for layer in own], models[0]
-    panels = []
+    panels, are_probabilities = [], first.outline.vocabulary.is_probability
     log = (
         group.tie != "outcomes" and group.described[0] in models and draw.is_log_log(group.described[0], name)
     )
@@ -297,7 +287,7 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
         draw.is_logged(each, name) for each in models
     )
     for index, (model, own) in enumerate(zip(models, layers, strict=True)):
-        y = draw.y_axis(model, own if group.tie == "outcomes" else everything, log)
+        y = draw.y_axis(model, own if group.tie == "outcomes" and not are_probabilities else everything, log)
         if group.tie != "outcomes" and not y.limits:
             y = replace(y, limits=draw.shared_limits(everything, log, observed.has_points(model, [name])))
         log_x = log or (is_squeezed and draw.is_logged(model, name))

@@ -40,6 +40,14 @@ def _rows(model: Model, at: dict[str, float]) -> Mask:
     return rows
 
 
+def _drawn(model: Model, shown: list[str]) -> Mask:
+    return (
+        np.ones(model.result.n, dtype=bool)
+        if observed.has_points(model, shown)
+        else observed.bulk(model, shown[0])
+    )
+
+
 def _layers(model: Model, shown: list[str], lines: dict[str, float], panel: dict[str, float]) -> list[Layer]:
     x, by = shown[:2]
     data, fitted = list[Layer](), list[Layer]()
@@ -54,6 +62,7 @@ def _layers(model: Model, shown: list[str], lines: dict[str, float], panel: dict
         rows = (
             _rows(model, at) if by_group else _rows(model, at) & nearest_rows(model.arrays.values(by), value)
         )
+        rows = rows & _drawn(model, shown)
         has_range = len(np.unique(model.arrays.values(x)[rows])) > 1
         fitted += draw.fitted_layers(
             model, x, at, index, rows if has_range else _rows(model, at), joined=True
@@ -106,6 +115,9 @@ def interaction_figure(model: Model, x: str, by: str, across: str | None = None)
         observed.data_note(model, shown, everything) if has_data else None,
         draw.band_note([model], everything),
         conditions.averaged_over(model, *shown),
+        None
+        if _drawn(model, shown).all()
+        else fill("The curves keep to the middle 95% of the values of {}.", wording.in_sentence(labels[0])),
         None if log else draw.geometric_note([model]),
         fill("The scale is logarithmic for {}.", series(axes)) if axes else None,
         regions[1] if regions else None,

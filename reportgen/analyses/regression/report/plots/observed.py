@@ -22,6 +22,8 @@ _MOST_JOINED = 20  # values of a predictor that a unit's line runs through
 _LONGEST_COURSE = 20  # rows of a unit
 _EVEN = 0.8  # of the cells have the same number of rows
 _UNEQUAL = 3  # a ratio of the numbers of trials in rows, or of rows in units
+_LONG_TAILS = 1.4  # the range of a predictor over that of its middle 95%
+_FEW_EVENTS = 5
 _WILD = 10  # the largest rate over the overall one
 
 
@@ -30,6 +32,16 @@ def has_points(model: Model, shown: Sequence[str]) -> bool:
     kind, complete = model.outline.outcome_kind, set(model.design.formula.predictors) <= set(shown)
     is_count = kind == "count" and not (_has_wild_rates(model) or _are_means_dwarfed(model))
     return kind == "measure" or (complete and (is_count or model.spec.trials is not None))
+
+
+def bulk(model: Model, name: str) -> Mask:
+    """Without points, nothing would show that much of a curve rests on a few rows."""
+    values = model.arrays.values(name)
+    low, high = np.quantile(values, [0.025, 0.975], method="nearest")
+    has_long_tails = model.is_curved(name) or np.ptp(values) > _LONG_TAILS * (high - low)
+    if low < high and has_long_tails and not (model.variable(name).levels or has_points(model, [name])):
+        return np.asarray((low <= values) & (values <= high))
+    return np.ones(len(values), dtype=bool)
 
 
 def has_zeros(model: Model, names: Sequence[str]) -> bool:
@@ -49,9 +61,8 @@ def _has_wild_rates(model: Model) -> bool:
     if not model.spec.exposure:
         return False
     counts, exposure = map(model.arrays.values, (model.outcome.id, model.spec.exposure))
-    return model.arrays.happens_once or bool(
-        (counts / exposure).max() > _WILD * counts.sum() / exposure.sum()
-    )
+    is_wild = (counts / exposure > _WILD * counts.sum() / exposure.sum()) & (counts < _FEW_EVENTS)
+    return model.arrays.happens_once or bool(is_wild.any())
 
 
 def shows_units(model: Model) -> bool:

@@ -187,7 +187,9 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
             )
             yield fill("{} *b* is an elasticity.", which)
         elif not model.is_curved(part.variable):
-            step = _UNIT_STEPS[str(part.transform)] + _told_step(model, part)
+            step = _UNIT_STEPS[str(part.transform)] + max(
+                _told_step(each, part) for each in models if part in each.design.formula.parts
+            )
             yield f"The coefficient of a predictor on the {part.transform} scale is per {step}."
 
 

@@ -184,12 +184,18 @@ def _side_by_side(
     if len(blocks) > 2 and group.tie != "steps":
         beta = []
     parts = [main, interval, *beta, Field[Cells](column("*p*"), lambda cells: cells.p)]
-    if len(parts) * len(blocks) > _MOST_COLUMNS:
+    is_counted = (
+        group.tie == "outcomes"
+        and len(blocks) <= 3
+        and any(each and each.count for own in cells for each in own.values())
+    )
+    if (len(parts) + is_counted) * len(blocks) > _MOST_COLUMNS:
         parts.remove(interval)
         parts[0] = replace(
             main, column=Column(run(lead_symbol(model), f" [{model.notation.ci_heading}]"), "center")
         )
         lines = [each for line in lines for each in _with_interval_below(line)]
+    parts = [_count_field(model), *parts] if is_counted else parts
     fields: list[Field[list[Cells]]] = []
     if group.tie not in ("outcomes", "levels"):
         fields.append(

@@ -6,6 +6,7 @@ from itertools import product
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.effects import in_model
+from reportgen.analyses.regression.report.tables.entries import random_note
 from reportgen.analyses.regression.results import FittedValue, ObservedGroup, Prediction
 from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.notation import Printed, limits_of
@@ -126,6 +127,7 @@ def means_table(model: Model) -> Table | None:
         None if as_observed else averaging,
         f"CI = {model.band_method}confidence interval, from the model.",
         *_covariate_notes(model),
+        random_note(model) if len(model.design.formula.terms) == 1 and model.is_measure else None,
     )
 
 

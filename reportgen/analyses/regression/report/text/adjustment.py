@@ -1,9 +1,8 @@
 """What adjusting for the other predictors changed, and where it goes beyond the data."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from reportgen.analyses.notices import HIGH_VIF
 from reportgen.analyses.regression.crude import OVERLAPPING
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
@@ -26,13 +25,13 @@ _AS_LARGE = 0.9  # of the unadjusted estimate
 _WIDER = 1.15  # a ratio of standard errors
 
 
-def adjustment(model: Model) -> list[Sentence]:
+def adjustment(model: Model, background: Collection[str] = ()) -> list[Sentence]:
     is_first = model.outcome.id == model.spec.outcomes[0]  # the overlap is the same for each outcome
     overlap = extrapolations(model) if is_first else ()
     return [
         *_only_together(model),
         *_reversals(model),
-        *_changed_verdicts(model),
+        *_changed_verdicts(model, background),
         *_within_and_between(model),
         *_unequal_slopes(model),
         *overlap,
@@ -86,7 +85,7 @@ def _only_together(model: Model) -> Iterator[Sentence]:
         yield Sentence("findings.only_together", step=None)
 
 
-def _changed_verdicts(model: Model) -> Iterator[Sentence]:
+def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sentence]:
     """A verdict can change with the estimate, or with its precision alone."""
     unadjusted, effects = model.result.crude_effects or model.result.emerging, model.result.effects
     alike: dict[tuple[bool, bool], list[str]] = {}
@@ -94,20 +93,20 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
         before, after = sizes.is_directed(model, crude), sizes.is_directed(model, effects[name])
         # A curve's average slope can be null although the curve is not.
         is_told = name in model.outline.focus and not model.is_curved(name)
+        is_told = is_told and (name not in background or name in model.spec.focus)
         if before != after and is_told and name not in _told_reversals(model):
             left = (effects[name].estimate or 0) / crude.estimate if crude.estimate else 0
             is_wider = (effects[name].se or 0) > _WIDER * (crude.se or 0)
             alike.setdefault((before, before and left > _AS_LARGE and is_wider), []).append(name)
     for (before, as_large), names in sorted(alike.items(), reverse=True):
         labels = {name: wording.in_sentence(model.variable(name).label) for name in names}
-        is_turned = model.spec.crude and not before
         yield Sentence(
             "findings.unadjusted",
             outcome=wording.in_sentence(model.outcome.label) if len(model.spec.formulas) > 1 else None,
             predictors=list(labels.values()),
             before=before,
             as_large=as_large,
-            vif=before and _inflation(model, names),
+            mutual=bool(model.outline.covariates) and len(model.outline.focus) > 1,
             # With `crude`, a table has them all.
             estimates=[]
             if len(names) > (1 if model.spec.crude else _MOST_IN_FULL if before else math.inf)
@@ -115,16 +114,24 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
             turned=[
                 labels[name]
                 for name in names
-                if is_turned and (unadjusted[name].estimate or 0) * (effects[name].estimate or 0) < 0
+                if (name in model.result.reversals if before else model.spec.crude)
+                and (unadjusted[name].estimate or 0) * (effects[name].estimate or 0) < 0
             ],
         )
+        yield from _overlapping(model, names) if before else ()
 
 
-def _inflation(model: Model, names: list[str]) -> str | None:
-    """The largest, if it explains the loss and no caution gives it."""
-    terms = (model.outline.effect_terms[name] for name in names if model.result.effects[name].estimate)
-    largest = max((model.result.diagnostics.vif.get(term.key, 1) for term in terms), default=1)
-    return numbers.fixed(largest, 1) if OVERLAPPING < largest <= HIGH_VIF else None
+def _overlapping(model: Model, names: list[str]) -> Iterator[Sentence]:
+    """Those whose overlap with the other predictors explains the loss, unless a caution says so."""
+    vif, terms = model.result.diagnostics.vif, model.outline.effect_terms
+    found = {name: vif.get(terms[name].key, 1) for name in names if model.result.effects[name].estimate}
+    found = {name: each for name, each in found.items() if each > OVERLAPPING}
+    if found and all(each.code != "collinearity" for each in model.notices):
+        yield Sentence(
+            "findings.overlapping",
+            predictors=[wording.in_sentence(model.variable(name).label) for name in found],
+            factors=[numbers.fixed(each, 1) for each in found.values()],
+        )
 
 
 def _in_brief(model: Model, name: str, found: Effect) -> Inlines:
@@ -183,6 +190,7 @@ def _reversals(model: Model) -> Iterator[Sentence]:
             predictor=label,
             unadjusted=voice.claim([claim]),
             significant=significant,
+            is_mixed=any(each.terms for each in model.design.formula.random),
             partly=len(unadjusted.differences or ()) > 1,
         )
     if others := [

@@ -31,6 +31,7 @@ _SAID_ELSEWHERE = (
     "influential",
     "looks-categorical",
     "singular",
+    "missing-slopes",
     "proportional-odds",
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")

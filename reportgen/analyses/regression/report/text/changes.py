@@ -24,7 +24,7 @@ from reportgen.formula.terms import Term
 
 @dataclass(frozen=True)
 class Change:
-    subject: Literal["step", "effect", "contrast", "simple effect"]
+    subject: Literal["step", "effect", "curve", "contrast", "simple effect"]
     name: Inlines  # without an article
     # Lost, gained or reversed. With the same verdict: stronger, weaker or blurred;
     # of a gap between groups, widened, narrowed or flipped.
@@ -91,6 +91,9 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
     for key, term in model.reported_terms.items() if refit.effects else ():
         if key in refit.between:
             continue  # the findings have both its effects
+        if len(term.parts) == 1 and _is_null_curve(model, term.variables[0]):
+            yield from _of_whole_curve(model, refit, key) if term.is_main else ()
+            continue
         before, after = model.result.effects[key], (refit.effects or {})[key]
         old, new = (sizes.single(sizes.in_steps(model, term, each)) for each in (before, after))
         name, size = effect_name(model, term), run()
@@ -102,11 +105,10 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
             if refit.n < model.result.n and all(each.of != key for each in refit.follow_ups):
                 yield from _of_groups(model, term, before, after)
             continue
-        is_moved = refit.cases_removed or refit.units_removed or refit.slopes_added or refit.means_added
         if old and new and kind == "blurred":
             size = fill("with an *SE* {} times as large", numbers.fixed(new.se / old.se, 1))
-        elif old and new and (is_moved or kind == "lost"):
-            size = shifts.beside_reported(model, term, old, new)
+        elif old and new:
+            size = shifts.beside_reported(model, term, old, new, is_needed=kind == "gained" and term.is_main)
         is_new_slope = kind == "gained" and after.estimate and not after.differences and model.is_measure
         yield Change(
             "effect",
@@ -116,6 +118,24 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
             deciding_p(after),
             joined(", ", [size, model.notation.p_phrase(after.test) if after.test else "which left no test"]),
             sizes.sign(model, after) if is_new_slope else 0,
+        )
+
+
+def _is_null_curve(model: Model, name: str) -> bool:
+    """Then the text has only the joint test of its terms."""
+    test = model.result.curve_tests.get(name)
+    own = (key for key, term in model.outline.effect_terms.items() if term.variables == (name,))
+    return bool(test) and not (
+        model.notation.significant(test)
+        or any(sizes.is_directed(model, model.result.effects[key]) for key in own)
+    )
+
+
+def _of_whole_curve(model: Model, refit: Refit, name: str) -> Iterator[Change]:
+    if (test := refit.curve_tests.get(name)) and model.notation.significant(test):
+        words = fill("joint test of the curve of {}", wording.in_sentence(model.variable(name).label))
+        yield Change(
+            "curve", words, "gained", model.result.curve_tests[name].p, test.p, model.notation.test(test)
         )
 
 

@@ -78,9 +78,11 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
                 and not model.equation
                 and sizes.is_directed(model, model.result.effects[described.of])
             )
-            if adds_up or (has_means and sum(sizes.is_directed(model, each) for each in found.values()) > 1):
+            count = sum(sizes.is_directed(model, each) for each in found.values())
+            is_unplaced = not count and sizes.is_directed(model, model.result.effects[described.of])
+            if adds_up or (has_means and (count > 1 or is_unplaced)):
                 yield extremes(voice, described.of)
-                where = SCOPES["pairwise"]
+                where = SCOPES["pairwise"] if count else ""
             scope = "" if described.compare == "pairwise" else SCOPES[described.compare]
             where = ", ".join(filter(None, [scope, _place(model, within)])) or where
             yield _pairs_in_brief(
@@ -248,9 +250,11 @@ def _pairs_in_brief(
         claims = []
         for name, each in directed.items():
             places = [in_groups(model, described.of, side) for side in sides(described.weights[name])]
-            claims.append(
-                difference(True, each, places, difference_statistics(model, each, is_contrast=True))
-            )
+            within = {described.by: described.level} if described.by and described.level else {}
+            pair = sides(described.weights[name])
+            means = [voice.mean(described.of, side[0], within) if len(directed) == 1 else () for side in pair]
+            statistics = difference_statistics(model, each, is_contrast=True)
+            claims.append(difference(True, each, places, statistics, means))
         pairwise = described.compare == "pairwise"
         return voice.tell("groups.few_pairs", where, True, claims=voice.clauses(claims), pairwise=pairwise)
     clauses, variable = exceeding(model, described, found), model.variable(described.of)

@@ -82,19 +82,26 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
 def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
     """What the one slope of a straight line hides."""
     for name, found in model.result.unmodeled_curves.items():
-        signs = [0 if each.unconfirmed else sizes.sign(model, each.effect) for each in found.probes]
-        if len(signs) != 2 or not any(signs):
+        if len(found.probes) != 2 or any(each.unconfirmed for each in found.probes):
             continue
-        low, high = (abs(each.effect.estimate or 0) for each in found.probes)
+        slopes = [each.effect for each in found.probes]
+        ratio, changes = changes_along(model, slopes)
         yield Sentence(
             "curves.unmodeled",
             where=f"in {model.name}" if several else "",
-            predictor=wording.in_sentence(model.variable(name).label),
-            signs=signs,
-            stretches=[conditions.stretch(model, each) for each in found.probes],
-            steeper=high > low,
             test=model.notation.p_phrase(found.test) if found.test else None,
-            relative=bool(model.outline.vocabulary.ratio) and not model.scale_name.startswith("log odds"),
+            ratio=ratio,
+            response=wording.in_sentence(model.response),
+            statistics=[each["statistics"] for each in changes],
+            sizes=[
+                wording.with_step(
+                    run(changes[0]["size"]), sizes.step_words(model, name, slopes[0].step or 1)
+                ),
+                changes[1]["size"],
+            ],
+            stretches=[
+                conditions.stretch(model, each, named=each is found.probes[0]) for each in found.probes
+            ],
         )
 
 
@@ -113,6 +120,7 @@ def unconfirmed(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
         yield voice.say(
             "curves.unconfirmed",
             rise=(probe.effect.estimate or 0) > 0,
+            is_opposed=sizes.sign(model, probe.unconfirmed) * (probe.effect.estimate or 0) < 0,
             adjusted=len(model.design.formula.predictors) > 1,
             stretch=joined(" ", [conditions.stretch(model, probe), conditions.group_of(model, probe)]),
             statistics=slope_statistics(model, breakdown.of, probe.unconfirmed, brief=True, signed=True),
@@ -178,6 +186,7 @@ def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> S
     ]
     on_average = Sentence(
         "curves.average_change",
+        predictor=wording.in_sentence(model.variable(name).label) if len(model.outline.focus) > 1 else None,
         ratio=ratio,
         size=wording.with_step(run(changes[-1]["size"]), step),
         statistics=changes[-1]["statistics"],

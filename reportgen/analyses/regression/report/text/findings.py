@@ -22,11 +22,12 @@ from reportgen.analyses.regression.report.text.main_effects import (
 )
 from reportgen.analyses.regression.report.text.nulls import not_significant
 from reportgen.analyses.regression.report.text.selection import is_superseded, is_told, varies
-from reportgen.analyses.regression.report.text.voice import Voice
+from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
 from reportgen.analyses.regression.results import deciding_p
 from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined
+from reportgen.document.nodes import Inlines
 
 _MOST_RATIOS = 7  # significant ones of one factor in a multinomial model
 _MOST_SLOPES = 5  # of more significant slopes than this, the table carries the numbers
@@ -46,7 +47,18 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
     leading = [key for key in higher if sizes.is_directed(model, effects[key])]
     main = [key for key in terms if terms[key].is_main]
     main.sort(key=lambda key: (not sizes.is_directed(model, effects[key]), key in background))
-    told = [key for key in dict.fromkeys((*leading, *main, *higher)) if is_told(model, key)]
+    # An interaction's average effects follow it, before any curve.
+    crossed = [key for key in leading if len(terms[key].parts) > 1]
+    averages = [
+        key
+        for key in main
+        if any(key in terms[each].variables for each in crossed) and not model.is_curved(key)
+    ]
+    is_mixed = 0 < len(crossed) < len(leading)
+    first = (
+        (*crossed, *(key for key in averages if sizes.is_directed(model, effects[key]))) if is_mixed else ()
+    )
+    told = [key for key in dict.fromkeys((*first, *leading, *main, *higher)) if is_told(model, key)]
     slopes = [
         key for key in main if key in told and effects[key].per_step and not model.is_averaged(terms[key])
     ]
@@ -63,14 +75,16 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
         voice, [key for key in main if key not in told], [key for key in higher if key not in told]
     )
     sentences += _effects(voice, [key for key in told if key not in (*early, *listed)])
-    return [*sentences, *adjustment(model)]
+    return [*sentences, *adjustment(model, background)]
 
 
 def is_adjusted(model: Model) -> bool:
     """Whether its findings could be taken for what the data show on their own."""
     is_additive = all(term.is_main for term in model.design.formula.terms)
     is_multiple = len(model.design.formula.predictors) > 1 and not model.outline.is_experiment
-    return bool(model.result.crude_effects) or (is_additive and is_multiple)
+    return bool(model.result.crude_effects or (model.result.emerging and is_additive)) or (
+        is_additive and is_multiple
+    )
 
 
 def _rank(model: Model, key: str) -> float:
@@ -140,6 +154,7 @@ def _in_equations(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
             yield voice.say(
                 "interactions.term", name=name, significant=significant, statistics=test, response=None
             )
+            yield from _joint_simple_effects(voice, key) if significant else ()
         elif key not in plain[1:]:
             tests = [
                 joined(
@@ -155,6 +170,22 @@ def _in_equations(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
             yield voice.tell("findings.joint", where, tests=tests, significant=significant)
         yield from _by_category(voice, key)
         voice.interrupt()
+
+
+def _joint_simple_effects(voice: Voice, key: str) -> Iterator[Sentence]:
+    """Over all equations, at each value of the moderator."""
+    model = voice.model
+    for found in (each for each in model.result.breakdowns if each.effect == key):
+        if len(found.probes) > MOST_SPELLED_OUT:
+            continue
+        places: dict[bool, list[Inlines]] = {True: [], False: []}
+        for probe in found.probes:
+            words = [conditions.where(model, probe), model.notation.test(probe.effect.test)]
+            places[sizes.is_directed(model, probe.effect)].append(joined(", ", words))
+        predictor = wording.in_sentence(model.variable(found.of).label)
+        yield voice.say(
+            "interactions.joint", predictor=predictor, significant=places[True], others=places[False]
+        )
 
 
 def _has_significant_power(model: Model, name: str) -> bool:

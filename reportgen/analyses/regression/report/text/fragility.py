@@ -7,7 +7,7 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.results import Refit
 from reportgen.analyses.regression.verdicts import MUCH_WIDER, widening
-from reportgen.apa import group_names, numbers
+from reportgen.apa import group_names, level_names, numbers
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
@@ -62,8 +62,7 @@ def sparse_groups(model: Model) -> Iterator[Sentence]:
             {
                 "events": Count(events),
                 "missed": Count(size - events),
-                "rows": noun.counted(size),
-                "place": " and ".join(map(group_names.in_group, factors, levels)).removeprefix("for those "),
+                **_whose(noun, size, " and ".join(map(group_names.in_group, factors, levels))),
             }
             for levels, each in zip(
                 product(*(factor.levels for factor in factors)), groups.values(), strict=True
@@ -79,6 +78,14 @@ def sparse_groups(model: Model) -> Iterator[Sentence]:
                 several=len(groups) > 2,
                 separated=is_separated,
             )
+
+
+def _whose(noun: Noun, count: int, place: str) -> dict[str, str]:
+    """17 patients in the control group, 17 women, 17 children not eating fish."""
+    name = place.removeprefix("for ")
+    if name != place and level_names.are_kinds(name) and " and " not in name:
+        return {"rows": f"{numbers.count_in_words(count)} {name}", "place": ""}
+    return {"rows": noun.counted(count), "place": place.removeprefix("for those ")}
 
 
 def rests_on_one_row(model: Model) -> bool:

@@ -77,7 +77,8 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
     if 0 < len(breakdown.probes) <= _MOST_SLOPES and not (is_thicket or breakdown.group_turns):
         step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
         yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
-        yield voice.say("curves.significant_slopes", exceptions=exceptions, total=len(breakdown.probes))
+        if not any(probe.unconfirmed for probe in breakdown.probes):
+            yield voice.say("curves.significant_slopes", exceptions=exceptions, total=len(breakdown.probes))
     elif len(points) <= _MOST_GROUPS and not breakdown.group_turns:
         yield _group_shapes(voice, breakdown)
     if len(points) <= _MOST_GROUPS:
@@ -95,6 +96,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
 def _gaps(voice: Voice, breakdown: Breakdown) -> Sentence:
     """The average difference between the groups would hide that it holds over only part of the range."""
     model, (factor, name) = voice.model, breakdown.by
+    at = "at" if model.variable(name).unit else "at a value of"
     return voice.say(
         "curves.gaps",
         factor=level_names.directed_label(model.variable(factor), model.design.reference(factor)),
@@ -103,7 +105,7 @@ def _gaps(voice: Voice, breakdown: Breakdown) -> Sentence:
             joined(
                 ", ",
                 [
-                    f"at {model.context.setting(name, each.values[name])}",
+                    f"{at} {model.context.setting(name, each.values[name])}",
                     brief_statistics(model, factor, each.effect),
                 ],
             )

@@ -138,7 +138,11 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
                 Voice(each), name, differences, qualifier, continued=each is not told[0]
             )
         if told and significant_ratios(model, name) < sum(len(each.contrasts) for each in found.values()):
-            yield Sentence("findings.no_other_ratio", factor=wording.in_sentence(model.variable(name).label))
+            yield Sentence(
+                "findings.no_other_ratio",
+                factor=wording.in_sentence(model.variable(name).label),
+                averaged=model.is_averaged(model.outline.effect_terms[name]),
+            )
         return
     signs = {each: sizes.sign(model, own) for each, own in found.items()}
     if not (first := next((each for each in found if signs[each]), None)):

@@ -17,6 +17,7 @@ from reportgen.analyses.regression.results import (
 )
 from reportgen.apa import group_names, wording
 from reportgen.apa.notation import equals
+from reportgen.apa.nouns import counted_thing
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines
@@ -95,7 +96,8 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
             for each in numbers
         ]
         named = series(
-            f"{step} in {model.variable(each).label}" for step, each in zip(steps, numbers, strict=True)
+            step if counted_thing(model.variable(each).label) else f"{step} in {model.variable(each).label}"
+            for step, each in zip(steps, numbers, strict=True)
         )
         estimate = fill(
             "{} for steps of {}", estimate, f"{steps[0]} in each" if len(set(steps)) == 1 else named

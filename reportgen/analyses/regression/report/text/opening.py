@@ -143,11 +143,12 @@ def question(group: Group) -> Sentence:
     }
     if group.tie in ("steps", "compared"):
         count, rows = numbers.count_in_words(len(group.models)), context.row.counted(model.result.n)
+        outcome = outcomes[0] if len(set(outcomes)) == 1 else wording.in_sentence(model.outcome.label)
         return Sentence(
             f"model.{group.tie}",
             count=count,
-            outcome=outcomes[0] if len(set(outcomes)) == 1 else wording.in_sentence(model.outcome.label),
-            plural=nouns.is_plural(wording.in_sentence(model.outcome.label)),
+            outcome=outcome,
+            plural=nouns.is_plural(outcome),
             rows=rows,
             size=common["size"],
         )
@@ -217,7 +218,6 @@ def details(group: Group) -> Iterator[Sentence]:
             unit=model.rate_unit,
         )
     if result.total and result.total.exposure and group.tie not in ("outcomes", "levels"):
-        # A total of the exposure would count a population again in every year.
         counted = wording.as_count(model.outcome).partition("number of ")[2]
         rate = (result.total.events or 0) / result.total.exposure * model.outline.rate_step
         yield Sentence(
@@ -226,7 +226,7 @@ def details(group: Group) -> Iterator[Sentence]:
             rate=numbers.fixed(rate, numbers.decimals_for(rate, model.notation.decimals)),
             unit=model.rate_unit,
             exposure=wording.total(result.total.exposure, Noun(model.exposure_unit).plural)
-            if model.is_exposure_time
+            if model.is_exposure_time or _is_summable(model)
             else None,
         )
     if model.outline.outcome_kind == "count" and group.tie not in ("outcomes", "levels"):
@@ -286,6 +286,13 @@ def details(group: Group) -> Iterator[Sentence]:
             counts=[Count(each) for each in counts],
             rows=context.row.plural,
         )
+
+
+def _is_summable(model: Model) -> bool:
+    """A total of the exposure would count a population again in every year."""
+    unit = model.exposure_unit
+    is_population = nouns.is_person(unit) or unit in ("inhabitant", "household") or unit.startswith("unit of")
+    return not (is_population or model.context.results.data.units)
 
 
 def random_effects(model: Model, subject: str, with_counts: bool = True) -> Iterator[Sentence]:

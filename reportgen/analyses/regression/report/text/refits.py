@@ -79,13 +79,12 @@ class _Checked:
 
     def _is_news(self, name: str, change: Change) -> bool:
         """Among many comparisons, leaving out an ordinary row tips some. The table has them all."""
-        if name not in ("without_most_influential", "without_outliers") or change.subject in (
-            "step",
-            "effect",
-        ):
+        if name not in ("without_most_influential", "without_outliers"):
             return True
-        return change.kind != "gained" and not (
-            change.subject == "contrast" and self._is_close(change.p_after)
+        if change.subject == "contrast":
+            return change.kind != "gained" and not self._is_close(change.p_after)
+        return not (
+            change.subject == "simple effect" and change.kind == "gained" and self._is_close(change.p_after)
         )
 
     def _is_telling(self, name: str) -> bool:
@@ -168,12 +167,21 @@ class _Checked:
         test, ratio = notation.test(refit.gain), focal_widening(self.model, refit)
         if self.overfitted:
             yield Sentence(
-                "cautions.overfitted", where=self.place, count=Count(len(self.overfitted)), test=test
+                "cautions.overfitted",
+                where=self.place,
+                changes=_clauses(self.overfitted) if len(self.overfitted) <= _MOST_NAMED else [],
+                count=Count(len(self.overfitted)),
+                test=test,
             )
         elif "random_slopes" in self.changes and not notation.significant(refit.gain):
             yield Sentence("cautions.unneeded_slopes", test=test)
-        elif "random_slopes" in self.changes and ratio > MUCH_WIDER:
-            yield Sentence("cautions.needed_slopes", test=test, ratio=numbers.fixed(ratio, 1))
+        elif notation.significant(refit.gain) and ratio > MUCH_WIDER:
+            yield Sentence(
+                "cautions.needed_slopes",
+                is_first="random_slopes" not in self.changes,
+                test=test,
+                ratio=numbers.fixed(ratio, 1),
+            )
 
     def _start(self, index: int) -> dict[str, object]:
         return {"where": "" if index else self.place, "first": not index}

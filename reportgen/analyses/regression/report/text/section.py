@@ -141,6 +141,8 @@ class Section:
             ]
         if self._is_factorial_mixed(model):
             return [self._own(model, "term_table")]
+        if self._is_one_way_mixed(model):
+            return [self._own(model, "means_table")]
         if (
             group.tie != "alone"
             or not model.outline.is_experiment
@@ -164,6 +166,13 @@ class Section:
         is_experiment = self._group.tie == "alone" and model.outline.is_experiment and model.is_measure
         is_large = len(model.design.columns) > _MOST_COEFFICIENTS
         return is_experiment and bool(model.result.random) and is_crossed and is_large
+
+    def _is_one_way_mixed(self, model: Model) -> bool:
+        """Its coefficients would only repeat some of its contrasts, without their adjustment."""
+        is_one_way = model.outline.is_experiment and len(model.design.formula.terms) == 1
+        is_plain = not any(each.terms for each in model.design.formula.random)
+        is_alone = self._group.tie == "alone" and model.is_measure
+        return is_alone and is_one_way and is_plain and bool(model.result.random and model.result.contrasts)
 
     def _has_described_means(self, model: Model) -> bool:
         """Whether the table of the sample has the means that the model compares."""

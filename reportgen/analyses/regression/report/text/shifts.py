@@ -61,9 +61,12 @@ def gap(model: Model, name: str, effect: Effect, pair: tuple[str, str]) -> Contr
     return Contrast(found.estimate, 0.0, None, None, ratio=ratio)
 
 
-def beside_reported(model: Model, term: Term, old: Coefficient, new: Coefficient) -> Inlines:
-    """Such as b = 0.25 cm per year (originally 0.68). Empty if the estimate is as good as the same."""
-    if abs(new.estimate - old.estimate) <= _SAME * abs(old.estimate):
+def beside_reported(
+    model: Model, term: Term, old: Coefficient, new: Coefficient, is_needed: bool = False
+) -> Inlines:
+    """Such as b = 0.25 cm per year (originally 0.68). Empty if it is as good as the same, and not needed."""
+    is_same = abs(new.estimate - old.estimate) <= _SAME * abs(old.estimate)
+    if is_same and not is_needed:
         return ()
     step = model.result.effects[term.variables[0]].step if term.is_main else None
     kind = "change" if step else "difference"
@@ -81,7 +84,7 @@ def beside_reported(model: Model, term: Term, old: Coefficient, new: Coefficient
         symbol = run(kind)
         value, reported = (sizes.Size(model, each).printed(signed=True).value for each in (new, old))
     per = sizes.step_words(model, term.variables[0], step) if step else ""
-    return run(wording.with_step(equals(symbol, value), per), f" (originally {reported})")
+    return run(wording.with_step(equals(symbol, value), per), "" if is_same else f" (originally {reported})")
 
 
 def _symbol(model: Model, term: Term, step: float | None) -> Inlines:

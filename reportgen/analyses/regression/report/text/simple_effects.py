@@ -210,6 +210,16 @@ def _strongest_and_weakest(voice: Voice, breakdown: Breakdown) -> Iterator[Sente
         differences = [0.0, *(each.estimate for each in (model.own(probe.effect).differences or {}).values())]
         return max(differences) - min(differences)
 
+    tops, bottoms = zip(
+        *(comparing.ends(model, breakdown.of, each) for each in breakdown.probes), strict=True
+    )
+    if len(breakdown.probes) > MOST_SPELLED_OUT and len(model.variable(breakdown.of).levels) > 2:
+        highest, lowest = (
+            comparing.in_groups(model, breakdown.of, set(own)) if len(set(own)) == 1 else ()
+            for own in (tops, bottoms)
+        )
+        if highest or lowest:
+            yield voice.say("interactions.same_ends", highest=highest, lowest=lowest)
     most, least = (
         conditions.where(model, end(breakdown.probes, key=spread), among_groups=True) for end in (max, min)
     )

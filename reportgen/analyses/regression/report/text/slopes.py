@@ -26,9 +26,7 @@ def slope_statistics(
 ) -> Inlines:
     found = sizes.single(effect)
     assert found and effect.step
-    as_in_table = effect.step == (model.variable(name).per or 1) and not any(
-        base.transform for base in model.design.bases(name)
-    )
+    as_in_table = not any(base.transform for base in model.design.bases(name))
     symbol = fill("*b*~1~" if gives_intercept(model) else "*b*") if as_in_table else ()
     step = sizes.step_words(model, name, effect.step)
     # Of annual hours, "per year" would read as the outcome's own unit.

@@ -141,7 +141,15 @@ class Voice:
         if not model.is_measure:
             return run(f"{self._kind_of_value(len(cell))} {sizes.fitted_words(model, mean)}")
         value = equals(fill("*M*"), sizes.fitted_words(model, mean))
-        if kind := self._kind_of_mean(cell):
+        kind = self._kind_of_mean(cell)
+        if kind and observed.geometric_sd and len(model.design.columns) == 1 and not model.result.random:
+            return run(
+                kind,
+                value,
+                ", geometric ",
+                equals(fill("*SD*"), model.notation.number(observed.geometric_sd)),
+            )
+        if kind:
             return run(kind, value)
         if observed.sd is None or (model.result.random and len(cell) < len(model.design.formula.predictors)):
             return value  # the SD of these rows would pool a unit's occasions
