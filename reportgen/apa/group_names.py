@@ -18,7 +18,7 @@ _DOSE = re.compile(r"\d[\d.,]* ?([µμmnk]?(g|l|L|M|m|s|Hz)|dL|ppm|IU|°[CF]|dB|
 _SEX = re.compile(r"(?i)((participant|patient|biological|reported)(['’]s)? )?(sex|gender)( at birth)?")
 _PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on|near|far from|inside|outside) ")
 # A name with one of these cannot stand before "group" without quotes.
-_PHRASE = re.compile(r"^(no|not|very|too|much|about|mostly|still|neither|both) | (than|or|to|of) ")
+_PHRASE = re.compile(r"^(no|not|very|too|much|about|mostly|still|neither|both) | (than|or|and|to|of) ")
 _ADJECTIVE = re.compile(r"(?i)non-?\w+|\w+(ern|ish|ese|ican|pean|sian)|central|urban|rural|coastal|inland")
 _WITH_THE = re.compile(
     r"(United|Netherlands|Philippines|Czech Republic|European Union|USA?|UK|EU|rest of)\b"

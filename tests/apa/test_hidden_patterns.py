@@ -15,7 +15,7 @@ def test_a_line_through_a_peak_says_that_the_direction_changes():
     x = random.uniform(0, 10, 200)
     text = text_of({"x": x, "y": random.normal(0, 3, 200) - (x - 6) ** 2}, models={"m": "y ~ x"})
     assert "y increased with x" in text.lower()
-    assert re.search(r"the mean change in y was \+[\d.]+ per unit as x went from .* and −[\d.]+ from 6", text)
+    assert re.search(r"the mean change in y for each unit was \+[\d.]+ from .* and −[\d.]+ from 6", text)
 
 
 def test_a_clear_association_that_overlap_hides_is_named():
@@ -64,3 +64,32 @@ def test_several_outcomes_of_a_factorial_design_have_their_cell_means():
     cell = frame.query("a == 'elm' and b == 'wet'").z
     tables = tables_of(frame, models={"m": "y + z ~ a * b"}).values()
     assert any(f"{cell.mean():.2f} ({cell.std():.2f})" in table.to_string() for table in tables)
+
+
+def test_a_finding_that_an_unmodeled_curve_makes_is_named():
+    random = np.random.default_rng(6)
+    frame = pd.DataFrame({"x": random.uniform(0, 10, 200)})
+    frame["z"] = (frame.x - 5) ** 2 + random.normal(0, 12, 200)
+    frame["y"] = frame.x + (frame.x - 5) ** 2 / 4 + random.normal(size=200)
+    curved = ols("y ~ x + I(x**2) + z", frame).fit().pvalues.z
+    assert ols("y ~ x + z", frame).fit().pvalues.z < 0.05 < curved
+    text = text_of(frame, models={"m": "y ~ x + z"}, standard_errors="classical")
+    assert "the association with z lost significance with a quadratic term for x added" in text
+    assert f"p = {curved:.3f}".replace("0.", ".") in text
+
+
+@pytest.mark.parametrize("spread", [0, 2])
+def test_slopes_that_vary_between_units_raise_a_notice(spread):
+    random, (unit, x) = np.random.default_rng(7), np.divmod(np.arange(200), 10)
+    intercepts, slopes = random.normal(size=(2, 20))
+    y = 3 * intercepts[unit] + (1 + spread * slopes[unit]) * x + random.normal(size=200)
+    notices = results_of({"id": unit, "x": x, "y": y}, models={"m": "y ~ x + (1 | id)"}).notices
+    assert ("missing-slopes" in [notice.code for notice in notices]) == bool(spread)
+
+
+def test_a_turn_of_one_group_casts_no_doubt_on_the_rise_of_another():
+    x, group = np.tile(np.repeat([1, 3, 5, 7, 9, 11], 4), 2), np.repeat(["covered", "open"], 24)
+    y = -((x - np.where(group == "open", 7.5, 4)) ** 2) + np.random.default_rng(8).normal(0, 4, 48)
+    text = text_of({"x": x, "g": group, "y": y}, models={"m": "y ~ (x + x^2) * g"})
+    assert "form of the curve" not in text
+    assert re.search(r"varied with x: at a value of 1, b = −.* and at a value of 11, b = \d", text)

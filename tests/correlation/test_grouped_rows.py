@@ -104,3 +104,12 @@ def test_a_group_that_is_too_small_is_named():
 def test_words_in_no_chosen_order_are_not_ranked():
     keys = {"variables": ["type", "income"], "method": "spearman"}
     assert "list them in 'levels'" in refusal_of(dataset("duncan"), correlations={"c": keys})
+
+
+def test_traits_of_clusters_are_not_weighted_by_their_rows():
+    x, y = np.random.default_rng(1).normal(size=(2, 30))
+    family = np.repeat(np.arange(30), 1 + np.arange(30) % 4)
+    pair = only_pair(
+        {"family": family, "x": x[family], "y": y[family]}, variables=["x", "y"], cluster="family"
+    )
+    assert (pair.n, pair.estimate) == (30, approx(pearsonr(x, y).statistic))

@@ -75,6 +75,12 @@ def pair_data(dataset: Dataset, spec: CorrelationSpec, names: Sequence[str], row
         deviations = unit_deviations(values, units)
         varies = np.ptp(deviations, axis=0) > 1e-12 * np.abs(values).max(axis=0)
         values = deviations * varies
+    elif units is not None and np.ptp(np.bincount(units)):
+        first = np.unique(units, return_index=True)[1]
+        if (
+            values == values[first][units]
+        ).all():  # a trait of the clusters, which must not be weighted by their rows
+            return PairData(rows[first], values[first], units[first], controls)
     return PairData(rows, values, units, controls)
 
 

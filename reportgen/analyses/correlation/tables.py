@@ -103,10 +103,12 @@ def _matrix(entry: Entry) -> Table:
         ]
         rows += _starred_rows(entry, lead, [pairs[other, name] for other in spec.variables[:index]])
     sample = fill("*N* = {} {}.", _sizes(entry.all_pairs), context.row.plural)
+    is_of_clusters = spec.cluster and any(pair.n == pair.units for pair in entry.all_pairs)
     if len(sizes) > 1:
         sample = fill(
-            "Each correlation uses the {} with data on both variables (*n* = {}).",
+            "Each correlation uses the {} with data on both variables{} (*n* = {}).",
             context.row.plural,
+            f", or each {entry.units.singular} once if neither varies within it" if is_of_clusters else "",
             _sizes(entry.all_pairs),
         )
     per_unit: list[Inlines] = [

@@ -156,5 +156,6 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         ],
         compared=labels if len(labels) <= _MOST_NAMED else [],
         uncompared=uncompared,
+        of_ranks=any(found.skewed for _, found in ranked),
         bound=numbers.as_typed(_NOTABLE_DIFFERENCE),
     )

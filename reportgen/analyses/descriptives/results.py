@@ -59,6 +59,8 @@ class Units:
 
     column: str
     n: int
+    fewest_rows: int
+    most_rows: int
 
 
 @dataclass(frozen=True)

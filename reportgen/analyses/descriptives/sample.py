@@ -17,6 +17,7 @@ from reportgen.analyses.descriptives.units import cells, counted_by, once_each, 
 from reportgen.analyses.independence import is_nested
 from reportgen.analyses.kind import Run
 from reportgen.analyses.rows import complete, count_distinct, is_zero_one
+from reportgen.apa.level_names import is_yes_no
 from reportgen.data.dataset import Dataset, Grouping, Variable
 from reportgen.stats.correlation import ranks
 from reportgen.stats.residuals import skewness_and_kurtosis
@@ -37,11 +38,16 @@ def summarise_sample(run: Run) -> DataSummary:
         reading=dict(dataset.reading),
         participants_read=dataset.participants_read,
         without_id=int(np.count_nonzero(ids.codes < 0)) if ids else 0,
-        units=Units(units[0].column, count_distinct(units[0])) if units else None,
-        other_units=tuple(Units(each.column, count_distinct(each)) for each in _other_units(dataset, units)),
+        units=_units(units[0]) if units else None,
+        other_units=tuple(map(_units, _other_units(dataset, units))),
         groups=_groups(run, units) if run.study.spec.descriptives.by else None,
         attrition=_attrition(run, units[0] if units else None),
     )
+
+
+def _units(grouping: Grouping) -> Units:
+    rows_each = np.unique(grouping.codes[grouping.codes >= 0], return_counts=True)[1]
+    return Units(grouping.column, len(rows_each), int(rows_each.min()), int(rows_each.max()))
 
 
 def _other_units(dataset: Dataset, units: list[Grouping]) -> Iterator[Grouping]:
@@ -114,5 +120,6 @@ def _difference(variable: Variable, kept: Mask, fewest: int) -> Difference | Non
         for part in (values[~kept], values[kept], values)
     )
     gaps = (of_lost - of_rest) / np.sqrt(np.where(overall > 0, overall * (1 - overall), 1))
-    index = 1 if len(keys) == 2 else int(np.argmax(np.abs(gaps)))
+    is_event = len(keys) == 2 and (variable.kind == "binary" or not variable.levels or is_yes_no(variable))
+    index = 1 if is_event else int(np.argmax(gaps if len(keys) == 2 else np.abs(gaps)))
     return Difference(keys[index], float(of_lost[index]), float(of_rest[index]), float(gaps[index]), count)

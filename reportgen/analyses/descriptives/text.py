@@ -66,6 +66,7 @@ def _size(context: Context, table: list[Exhibit], with_groups: bool) -> list[Sen
             period=_period(context),
             units=units,
             nested=nested,
+            rows_each=_rows_each(context),
             trials=_trials(context),
             final=bool(excluded or aggregate),
             groups=_group_sizes(context) if with_groups else None,
@@ -74,6 +75,18 @@ def _size(context: Context, table: list[Exhibit], with_groups: bool) -> list[Sen
     if data.without_id:
         sentences.append(Sentence("sample.without_id", rows=context.row.counted(data.without_id)))
     return sentences
+
+
+def _rows_each(context: Context) -> dict[str, object] | None:
+    """If they differ, as they do after dropout."""
+    data = context.results.data
+    if not data.units or data.other_units or data.units.fewest_rows == data.units.most_rows:
+        return None
+    return {
+        "least": Count(data.units.fewest_rows),
+        "most": Count(data.units.most_rows),
+        "unit": noun_for(context, data.units.column).singular,
+    }
 
 
 def _period(context: Context) -> list[str]:

@@ -131,7 +131,7 @@ class Breakdown:
     turns: tuple[Turn, ...] = ()
     # Where the effect changes sign or two groups' lines cross, if well within the data.
     crossing: float | None = None
-    test: Test | None = None  # of the terms by which the curves of groups differ, or of an added square
+    test: Test | None = None  # of the terms by which the curves of groups differ, or of an added power
     group_turns: dict[str, Turn] = field(default_factory=dict)  # if each group’s curve has one
     gaps: tuple[Probe, ...] = ()  # the least and the greatest, between the curves of two groups
 
@@ -235,6 +235,7 @@ class Refit:
     units_removed: dict[str, int] | None = None  # by grouping
     unit_cases: tuple[int, ...] = ()  # the first case of each
     slopes_added: tuple[str, ...] = ()  # the predictors that were given random slopes
+    powers_added: dict[str, int] = field(default_factory=dict)  # by predictor
     means_added: dict[str, tuple[str, ...]] | None = None  # by grouping, the predictors compared within it
     between: dict[str, Effect] = field(
         default_factory=dict
@@ -284,7 +285,7 @@ class ModelResult:
     breakdowns: tuple[Breakdown, ...] = ()
     # By predictor, of its slope and powers together; by product, of those of all these with a moderator.
     curve_tests: dict[str, Test] = field(default_factory=dict)
-    # By predictor with the notice `nonlinearity`, its curve if a square is added.
+    # By predictor with the notice `nonlinearity`, its curve if the next power is added.
     unmodeled_curves: dict[str, Breakdown] = field(default_factory=dict)
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
     emerging: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects, if a verdict differs

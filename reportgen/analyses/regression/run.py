@@ -30,7 +30,7 @@ from reportgen.analyses.regression.results import ModelResult
 from reportgen.analyses.regression.robustness import robustness
 from reportgen.analyses.regression.slopes import simple_slopes
 from reportgen.analyses.regression.summary import summarise
-from reportgen.analyses.regression.unmodeled_curves import unmodeled_curves
+from reportgen.analyses.regression.unmodeled_curves import with_higher_powers
 from reportgen.analyses.regression.verdicts import Reported
 from reportgen.errors import Place
 from reportgen.families.fitted import Fitted
@@ -64,7 +64,7 @@ def run_models(run: Run) -> dict[str, ModelResult]:
                 if not _has_criteria(fitted, list(fits)):
                     result = replace(result, fit=replace(result.fit, aic=None, aicc=None, bic=None))
                 notices = model_notices(run, fitted, result)
-                result = replace(result, unmodeled_curves=dict(unmodeled_curves(run, fitted, notices)))
+                result = with_higher_powers(run, fitted, result, notices)
                 prepared.models[model.plan.id], results[model.plan.id] = fitted, result
                 run.notices.extend(notices)
     written = list(run.study.spec.models)

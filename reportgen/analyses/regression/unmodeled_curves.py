@@ -1,4 +1,4 @@
-"""The shape of an association that a model draws straight, although its residuals curve."""
+"""What a model misses if its residuals curve: the shape of that association, and its bearing on the others."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,30 +6,71 @@ from dataclasses import replace
 
 from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import Notice
-from reportgen.analyses.regression.curves import curve, with_own_lines
+from reportgen.analyses.regression.curves import curve, significant_sign, with_own_lines
 from reportgen.analyses.regression.effects import effect
 from reportgen.analyses.regression.fitting import FittedModel, for_check
 from reportgen.analyses.regression.outline import effect_key
-from reportgen.analyses.regression.results import Breakdown
+from reportgen.analyses.regression.results import Breakdown, ModelResult
 from reportgen.analyses.regression.robustness import is_large
+from reportgen.analyses.regression.verdicts import Reported, compared
 from reportgen.errors import InputError
 from reportgen.formula.terms import Term
 from reportgen.stats.results import Inestimable
 
+_HIGHEST_POWER = 3
 
-def unmodeled_curves(run: Run, model: FittedModel, notices: list[Notice]) -> Iterator[tuple[str, Breakdown]]:
-    """By focal predictor, the curve that a significant square would give it. Squares are tried together."""
-    formula, squares = model.design.formula, {}
-    for name in (name for each in notices if each.code == "nonlinearity" for name in each.variables):
-        first, *others = (term for term in formula.terms if name in term.variables)
-        if not others:
-            squares[name] = Term((replace(first.parts[0], power=2),))
-    if model.categories or is_large(model) or not squares.keys() & set(model.outline.focus):
-        return
+
+def with_higher_powers(
+    run: Run, model: FittedModel, result: ModelResult, notices: list[Notice]
+) -> ModelResult:
+    """Refits it with the next power of each predictor that curves, all together."""
+    formula, powers = model.design.formula, dict(_next_powers(model, notices))
+    if not powers or is_large(model):
+        return result
     with suppress(Inestimable, InputError):
-        refit = for_check(run, model, replace(formula, terms=(*formula.terms, *squares.values())))
-        for name, square in squares.items():
-            test = effect(refit, refit.outline.effect_terms[effect_key(square)], {}).test
-            if name in model.outline.focus and refit.is_significant(test):
-                found = with_own_lines(run, refit, curve(refit, effect_key(square), square))
-                yield name, replace(found, test=test)
+        refitted = for_check(run, model, replace(formula, terms=(*formula.terms, *powers.values())))
+        tests = {
+            name: effect(refitted, refitted.outline.effect_terms[effect_key(term)], {}).test
+            for name, term in powers.items()
+        }
+        curves = {
+            name: replace(
+                with_own_lines(run, refitted, curve(refitted, effect_key(term), term)), test=tests[name]
+            )
+            for name, term in powers.items()
+            if name in model.outline.focus and refitted.is_significant(tests[name])
+        }
+        curves = {name: each for name, each in curves.items() if _is_news(model, result, each)}
+        refit = compared(refitted, Reported(replace(result, breakdowns=()), ()))
+        # Their own effects are no longer the same quantities.
+        others = (
+            key for key in refit.changed if not powers.keys() & set(model.outline.effect_terms[key].variables)
+        )
+        refit = replace(
+            refit,
+            changed=tuple(others),
+            follow_ups=(),
+            powers_added={name: term.parts[0].power for name, term in powers.items()},
+        )
+        result = replace(
+            result, unmodeled_curves=curves, robustness={**result.robustness, "higher_powers": refit}
+        )
+    return result
+
+
+def _is_news(model: FittedModel, result: ModelResult, found: Breakdown) -> bool:
+    """Beside a curve that the text has described, only another direction is."""
+
+    def directions(each: Breakdown) -> set[int]:
+        return {significant_sign(model, probe.effect) for probe in each.probes} - {0}
+
+    return all(directions(each) != directions(found) for each in result.breakdowns if each.of == found.of)
+
+
+def _next_powers(model: FittedModel, notices: list[Notice]) -> Iterator[tuple[str, Term]]:
+    for name in (name for each in notices if each.code == "nonlinearity" for name in each.variables):
+        terms = [term for term in model.design.formula.terms if name in term.variables]
+        highest = max((term.parts[0] for term in terms), key=lambda part: part.power)
+        is_plain = all(len(term.parts) == 1 for term in terms) and len(model.design.bases(name)) == 1
+        if is_plain and highest.power < _HIGHEST_POWER:
+            yield name, Term((replace(highest, power=highest.power + 1),))

@@ -3,12 +3,17 @@
 import math
 from collections.abc import Collection, Iterator
 
-from reportgen.analyses.regression.report import conditions, sizes
+from reportgen.analyses.regression.report import conditions
 from reportgen.analyses.regression.report.equation import equation
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.measures import headline_measures
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.steps import is_elasticity, is_told_per_doubling, term_step
+from reportgen.analyses.regression.report.steps import (
+    fold_name,
+    is_elasticity,
+    is_told_per_doubling,
+    term_step,
+)
 from reportgen.analyses.regression.report.tables.cells import key_note
 from reportgen.apa.wording import clauses, measured_in, sentence_case
 from reportgen.document.inlines import Content, fill, run, series
@@ -198,7 +203,7 @@ def _told_step(model: Model, part: Part) -> str:
     step = model.equations[0].own(effect).step if effect and part.variable in model.outline.focus else None
     if not step or math.isclose(step, 1) or len(model.design.bases(part.variable)) > 1:
         return ""
-    return f"; times {step:.3f}, it is the change per {sizes.step_words(model, part.variable, step)}"
+    return f"; times {step:.3f}, it is the change per {fold_name(part, step)}"
 
 
 def _center(model: Model, name: str, value: float) -> str:

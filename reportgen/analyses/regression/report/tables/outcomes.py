@@ -100,33 +100,46 @@ def outcomes_table(group: Group) -> Table:
 
 
 def outcome_cells_table(group: Group) -> Table | None:
-    """If all outcomes have the same rows, and the design has only factors."""
+    """Of the cells, or else of each factor's levels, if all outcomes have the same rows."""
     first = group.first
-    names = first.design.formula.predictors
-    key = next((key for key in first.result.groups if set(key.split(",")) == set(names)), None)
-    if not key or len(group.models) > _MOST_LEVELS or len({model.result.n for model in group.models}) > 1:
+    focus = set(first.outline.focus)
+    keys = [key for key in first.result.groups if set(key.split(",")) == focus] or first.outline.focus
+    if len(group.models) > _MOST_LEVELS or len({model.result.n for model in group.models}) > 1:
         return None
-    factors = [first.variable(name) for name in key.split(",")]
+    lines = list[Line[tuple[str, str]]]()
+    for key in keys:
+        factors = [first.variable(name) for name in key.split(",")]
+        lines += [Line(factors[0].label)] if len(keys) > 1 else []
+        cells = zip(product(*(each.levels for each in factors)), first.result.groups[key], strict=True)
+        lines += (
+            Line(", ".join(map(level_names.level_name, factors, levels)), (key, cell), int(len(keys) > 1))
+            for levels, cell in cells
+        )
 
-    def mean_and_sd(model: Model, cell: str) -> str:
-        found, decimals = model.result.groups[key][cell], group.context.decimals(model.outcome.id)
+    def mean_and_sd(model: Model, place: tuple[str, str]) -> str:
+        found, decimals = model.result.groups[place[0]][place[1]], group.context.decimals(model.outcome.id)
         sd = numbers.DASH if found.sd is None else numbers.fixed(found.sd, decimals)
         return f"{numbers.fixed(found.mean or 0, decimals)} ({sd})"
 
-    cells = zip(product(*(each.levels for each in factors)), first.result.groups[key], strict=True)
-    labels = series(each.label for each in factors)
+    count = Field[tuple[str, str]](
+        column("*n*"), lambda place: f"{first.result.groups[place[0]][place[1]].n:,}"
+    )
+    means = (
+        Field(interval_column(wording.axis_label(each.outcome)), partial(mean_and_sd, each))
+        for each in group.models
+    )
     return table_of(
-        fill("means and standard deviations by {}", labels),
+        fill(
+            "means and standard deviations by {}",
+            series(first.variable(name).label for name in first.outline.focus),
+        ),
         "Group",
-        [
-            Field[str](column("*n*"), lambda cell: f"{first.result.groups[key][cell].n:,}"),
-            *(
-                Field(interval_column(wording.axis_label(each.outcome)), partial(mean_and_sd, each))
-                for each in group.models
-            ),
-        ],
-        [Line(", ".join(map(level_names.level_name, factors, levels)), cell) for levels, cell in cells],
-        fill("Values are observed *M* (*SD*)."),
+        [count, *means],
+        lines,
+        fill(
+            "Values are observed *M* (*SD*){}.",
+            ", before transformation" if any(each.log_outcome for each in group.models) else "",
+        ),
     )
 
 

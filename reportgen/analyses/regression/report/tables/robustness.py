@@ -21,6 +21,7 @@ _REMEDIES = {
     "negative_binomial": "Negative binomial",
     "random_slopes": "Added random slopes",
     "within_units": "Added unit means",
+    "higher_powers": "Added powers",
     "without_influential": "Influential cases left out",
     "without_outliers": "Outliers left out",
     "without_most_influential": "Most influential left out",
@@ -118,6 +119,8 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
         yield "HC3 = heteroscedasticity-consistent standard errors."
     if "within_units" in remedies:
         yield "With a predictor’s mean in each unit added, its effect rests on differences within units alone."
+    if "higher_powers" in remedies:
+        yield "With the next power of a predictor added, its own effects are averages along that curve."
     if "without_influential" in remedies:
         is_scaled = any(
             each.result.fit.dispersion and each.result.inference in ("hc3", "cluster jackknife", "bca")

@@ -16,7 +16,7 @@ from reportgen.analyses.regression.results import (
     Refit,
     deciding_p,
 )
-from reportgen.apa import numbers, wording
+from reportgen.apa import wording
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
@@ -26,7 +26,7 @@ from reportgen.formula.terms import Term
 class Change:
     subject: Literal["step", "effect", "curve", "contrast", "simple effect"]
     name: Inlines  # without an article
-    # Lost, gained or reversed. With the same verdict: stronger, weaker or blurred;
+    # Lost, gained or reversed. With the same verdict: stronger or weaker;
     # of a gap between groups, widened, narrowed or flipped.
     kind: str
     p_before: float | None
@@ -89,8 +89,8 @@ def _of_steps(model: Model, remedy: str) -> Iterator[Change]:
 
 def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
     for key, term in model.reported_terms.items() if refit.effects else ():
-        if key in refit.between:
-            continue  # the findings have both its effects
+        if key in refit.between or refit.powers_added.keys() & set(term.variables):
+            continue  # other sentences tell of these
         if len(term.parts) == 1 and _is_null_curve(model, term.variables[0]):
             yield from _of_whole_curve(model, refit, key) if term.is_main else ()
             continue
@@ -105,9 +105,7 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
             if refit.n < model.result.n and all(each.of != key for each in refit.follow_ups):
                 yield from _of_groups(model, term, before, after)
             continue
-        if old and new and kind == "blurred":
-            size = fill("with an *SE* {} times as large", numbers.fixed(new.se / old.se, 1))
-        elif old and new:
+        if old and new:
             size = shifts.beside_reported(model, term, old, new, is_needed=kind == "gained" and term.is_main)
         is_new_slope = kind == "gained" and after.estimate and not after.differences and model.is_measure
         yield Change(
@@ -168,7 +166,7 @@ def _shift(model: Model, refit: Refit, old: Coefficient, new: Coefficient, is_cu
         return None
     if shifts.is_far(old, new):
         return "stronger" if new.estimate / old.estimate > 1 else "weaker"
-    return "blurred" if refit.slopes_added and shifts.is_blurred(old, new) else None
+    return None
 
 
 def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:

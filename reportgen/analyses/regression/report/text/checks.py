@@ -7,6 +7,7 @@ from reportgen.analyses.regression.results import Refit
 from reportgen.apa import numbers, wording
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
+from reportgen.formula.terms import Part, Term
 
 _FEWEST_GROUPS = 20
 _MANY_TRIALS = 0.1
@@ -25,6 +26,9 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
         ((grouping, names),) = refit.means_added.items()
         labels = [wording.in_sentence(model.variable(each).label) for each in names]
         return Sentence("cautions.within_units", predictors=labels, units=model.units(grouping).plural)
+    if refit.powers_added:
+        terms = [added_power(model, each, power) for each, power in refit.powers_added.items()]
+        return Sentence("cautions.higher_powers", terms=terms)
     if name == "without_outliers":
         rows = Noun("outlier").counted(len(refit.cases_removed))
         return Sentence("cautions.without", observations=rows, aside="by a Bonferroni test of the residuals")
@@ -46,6 +50,11 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
             for term in each.terms
         ),
     )
+
+
+def added_power(model: Model, name: str, power: int) -> str:
+    term = model.power_name(Term((Part(name, power=power),)))
+    return f"a {term} for {wording.in_sentence(model.variable(name).label)}"
 
 
 def _share_of_trials(model: Model, refit: Refit) -> str:

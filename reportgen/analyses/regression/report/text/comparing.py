@@ -280,6 +280,12 @@ def ends_of(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
     highest, lowest = (group_names.in_group(variable, model.level(name, key)) for key in (top, bottom))
     within = probe.positions if probe else {}
     high, low = (voice.mean(name, key, within, always=True) for key in (top, bottom))
+    between = sorted(ranked.keys() - {top, bottom}, key=lambda key: -ranked[key])
+    middle = [
+        fill("{} ({})", group_names.in_group(variable, model.level(name, key)), mean)
+        for key in (between if len(between) == 1 else ())
+        if (mean := voice.mean(name, key, within, always=True))
+    ]
     gap = None
     if probe and probe.values and not model.outline.vocabulary.ratio:  # no means are stored at such a probe
         gap = _in_outcome_units(model, model.notation.estimate(ranked[top] - ranked[bottom], None).value)
@@ -289,6 +295,7 @@ def ends_of(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
         lowest=lowest,
         highest_mean=high,
         lowest_mean=low,
+        middle=middle,
         gap=gap,
     )
 

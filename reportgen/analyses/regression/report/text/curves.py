@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text.checks import added_power
 from reportgen.analyses.regression.report.text.slopes import slope_statistics
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, Effect
@@ -40,6 +41,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         model.design.bases(name)[0].transform,
     )
     has_plain_shape = len(slopes) == 2 and bool(turns or (any(signs) and not is_transformed))
+    has_plain_shape = has_plain_shape and (bool(turns) or name not in model.result.unmodeled_curves)
     is_log_odds = model.scale_name.startswith("log odds") and not turns
     yield voice.tell(
         "curves.shape" if has_plain_shape else "curves.curved",
@@ -80,27 +82,25 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
 
 
 def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
-    """What the one slope of a straight line hides."""
+    """The slopes of the curve that the next power would give."""
     for name, found in model.result.unmodeled_curves.items():
-        if len(found.probes) != 2 or any(each.unconfirmed for each in found.probes):
+        term = added_power(model, name, model.result.robustness["higher_powers"].powers_added[name])
+        where, slopes = f"in {model.name}" if several else "", [each.effect for each in found.probes]
+        if model.result.equations or len(slopes) < 2 or any(each.unconfirmed for each in found.probes):
+            yield Sentence("curves.added_power", where=where, term=term, test=model.notation.test(found.test))
             continue
-        slopes = [each.effect for each in found.probes]
         ratio, changes = changes_along(model, slopes)
         yield Sentence(
             "curves.unmodeled",
-            where=f"in {model.name}" if several else "",
+            where=where,
+            term=term,
             test=model.notation.p_phrase(found.test) if found.test else None,
             ratio=ratio,
+            step=sizes.step_words(model, name, slopes[0].step or 1),
             response=wording.in_sentence(model.response),
-            statistics=[each["statistics"] for each in changes],
-            sizes=[
-                wording.with_step(
-                    run(changes[0]["size"]), sizes.step_words(model, name, slopes[0].step or 1)
-                ),
-                changes[1]["size"],
-            ],
-            stretches=[
-                conditions.stretch(model, each, named=each is found.probes[0]) for each in found.probes
+            points=[
+                Sentence("curves.point", at=conditions.stretch(model, probe), **change)
+                for probe, change in zip(found.probes, changes, strict=True)
             ],
         )
 

@@ -80,7 +80,7 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
 
 def is_adjusted(model: Model) -> bool:
     """Whether its findings could be taken for what the data show on their own."""
-    is_additive = all(term.is_main for term in model.design.formula.terms)
+    is_additive = all(len(term.parts) == 1 for term in model.design.formula.terms)
     is_multiple = len(model.design.formula.predictors) > 1 and not model.outline.is_experiment
     return bool(model.result.crude_effects or (model.result.emerging and is_additive)) or (
         is_additive and is_multiple
@@ -180,8 +180,8 @@ def _joint_simple_effects(voice: Voice, key: str) -> Iterator[Sentence]:
             continue
         places: dict[bool, list[Inlines]] = {True: [], False: []}
         for probe in found.probes:
-            words = [conditions.where(model, probe), model.notation.test(probe.effect.test)]
-            places[sizes.is_directed(model, probe.effect)].append(joined(", ", words))
+            words = joined(", ", [conditions.where(model, probe), model.notation.test(probe.effect.test)])
+            places[sizes.is_directed(model, probe.effect)].append(words)
         predictor = wording.in_sentence(model.variable(found.of).label)
         yield voice.say(
             "interactions.joint", predictor=predictor, significant=places[True], others=places[False]

@@ -46,7 +46,7 @@ def too_narrow(model: Model, several: bool) -> Iterator[Sentence]:
 
 
 def focal_widening(model: Model, refit: Refit) -> float:
-    return widening({key: model.result.effects[key] for key in model.reported_terms}, refit)
+    return widening({key: model.result.effects[key] for key in model.outline.focal_terms}, refit)
 
 
 def sparse_groups(model: Model) -> Iterator[Sentence]:

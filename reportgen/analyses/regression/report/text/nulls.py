@@ -100,12 +100,13 @@ def _as_a_curve(model: Model, name: str) -> Inlines:
 def _with_statistics(model: Model, name: str, brief: bool) -> Inlines:
     effect, variable = model.result.effects[name], model.variable(name)
     found = sizes.single(effect)
+    trend = " as a linear trend" if name in model.result.unmodeled_curves else ""
     if found is None:
-        return run(variable.label, ", ", model.notation.test(effect.test))
+        return run(variable.label, trend, ", ", sizes.with_eta2(model, effect))
     qualifier = "average " if model.is_averaged(model.outline.effect_terms[name]) else ""
     if not effect.differences:
         statistics = slope_statistics(model, name, effect, qualifier, brief)
-        return run(wording.in_sentence(variable.label), ", ", statistics)
+        return run(wording.in_sentence(variable.label), trend, ", ", statistics)
     label = level_names.directed_label(variable, model.design.reference(name))
     return fill(
         "{}, {}", label, comparing.difference_statistics(model, found, qualifier=qualifier, brief=brief)

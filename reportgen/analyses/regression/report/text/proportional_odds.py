@@ -47,6 +47,7 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
             names[key]
             for key in rejected
             if key in terms
+            and effect_key(terms[key]) not in model.result.unmodeled_curves
             and (found := model.result.effects.get(effect_key(terms[key])))
             and not sizes.is_directed(model, found)
         ]

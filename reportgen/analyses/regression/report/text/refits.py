@@ -29,6 +29,7 @@ def robustness(group: Group) -> list[Sentence]:
         or any(
             not (name in ("hc3", "classical") or refit.cases_removed)
             for name, refit in checks_of(group.models[-1]).items()
+            if not refit.powers_added
         )
     )
     is_placed = is_partial or len(group.described) > 1
@@ -94,7 +95,10 @@ class _Checked:
         that is far less precise confirms nothing.
         """
         model = self.model
-        if name in ("classical", "without_outliers", "within_units") or not self.checks[name].effects:
+        if (
+            name in ("classical", "without_outliers", "within_units", "higher_powers")
+            or not self.checks[name].effects
+        ):
             return False
         refitted = self.checks[name].effects or {}
         if any(

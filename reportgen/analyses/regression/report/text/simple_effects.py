@@ -1,5 +1,6 @@
 """The effects of one predictor at set values of its moderators."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,8 +14,6 @@ from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, series
 from reportgen.document.nodes import Inlines
-
-_SIMILAR = 0.9  # of the largest difference
 
 
 def needs_table(model: Model, breakdown: Breakdown) -> bool:
@@ -96,7 +95,7 @@ def _slopes(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> 
 
 def _differences(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> Iterator[Sentence]:
     """The largest significant one is given in full, and the others by how they compare with it."""
-    model, leading_sign, largest = voice.model, 0, 0.0
+    model, leading_sign, largest, leading_se = voice.model, 0, 0.0, 0.0
     alike: dict[str, list[Inlines]] = {kind: [] for kind in ("similar", "smaller", "reversed", "null")}
     for index, (probe, place) in enumerate(zip(probes, places, strict=True)):
         ((level, found),) = (model.own(probe.effect).differences or {}).items()
@@ -106,10 +105,11 @@ def _differences(voice: Voice, name: str, probes: list[Probe], places: list[str]
         means = voice.means(name, pair, probe.positions)
         if index:
             own = joined(", ", [joined(" ", [place, means and fill("({})", means)]), statistics])
-            same = "similar" if abs(found.estimate) > _SIMILAR * largest else "smaller"
+            is_tied = largest - abs(found.estimate) < math.hypot(found.se, leading_se)
+            same = "similar" if is_tied else "smaller"
             alike[{1: same, -1: "reversed", 0: "null"}[sizes.sign(model, found) * leading_sign]].append(own)
             continue
-        leading_sign, largest = sizes.sign(model, found), abs(found.estimate)
+        leading_sign, largest, leading_se = sizes.sign(model, found), abs(found.estimate), found.se
         claim = comparing.two_groups(voice, name, pair, found, statistics, probe.positions)
         if not model.is_measure:
             claim = replace(claim, parts={**claim.parts, "means": [(), means]})
@@ -123,7 +123,7 @@ def _differences(voice: Voice, name: str, probes: list[Probe], places: list[str]
             "interactions.other_differences",
             again=index > 0,
             kind=kind,
-            of_ratios=not model.is_measure,
+            ratios_for=not model.is_measure and wording.in_sentence(model.variable(name).label),
             relative=model.log_outcome,
             places=alike[kind],
         )
