@@ -18,7 +18,9 @@ _DOSE = re.compile(r"\d[\d.,]* ?([µμmnk]?(g|l|L|M|m|s|Hz)|dL|ppm|IU|°[CF]|dB|
 _SEX = re.compile(r"(?i)((participant|patient|biological|reported)(['’]s)? )?(sex|gender)( at birth)?")
 _PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on|near|far from|inside|outside) ")
 # A name with one of these cannot stand before "group" without quotes.
-_PHRASE = re.compile(r"^(no|not|very|too|much|about|mostly|still|neither|both) | (than|or|and|to|of) ")
+_PHRASE = re.compile(
+    r"^\d+(st|nd|rd|th)$|^(no|not|very|too|much|about|mostly|still|neither|both) | (than|or|and|to|of) "
+)
 _ADJECTIVE = re.compile(r"(?i)non-?\w+|\w+(ern|ish|ese|ican|pean|sian)|central|urban|rural|coastal|inland")
 _WITH_THE = re.compile(
     r"(United|Netherlands|Philippines|Czech Republic|European Union|USA?|UK|EU|rest of)\b"
@@ -40,6 +42,7 @@ _NOUNS = {
     **dict.fromkeys(["period", "phase", "session", "task", "program", "sector", "category", "track"], "in"),
     **dict.fromkeys(["filter", "method", "device"], "with"),
     **dict.fromkeys(["site", "stage"], "at"),
+    **dict.fromkeys(["eye", "ear", "hand", "leg", "side"], "for"),
     "diet": "on",
 }
 
@@ -86,11 +89,14 @@ def _of_amounts(variable: Variable) -> Frame | None:
     noun = level_names.qualified_noun(variable)
     is_short = len(noun.split()) < _LONG_LABEL
     if (measure := _MEASURES.search(noun)) and "none" not in labels:
-        return Frame("at", "the ", f" {noun if is_short else measure[0]}", is_telling=is_short)
+        article = "the " if measure[0] in ("level", "dose", "rate") else ""
+        return Frame("at", article, f" {noun if is_short else measure[0]}", is_telling=is_short)
     if all(map(_ORDINAL.match, labels)):
         return Frame("in", "" if noun.endswith(("class", "grade")) else "the ", f" {noun}")
     if not is_short or "other" in labels:
         return None
+    if noun.endswith(" type") and "none" not in labels:
+        return Frame("for", "", f" {Noun(noun.removesuffix(' type')).plural}")
     return Frame("in", "the ", f" {noun}") if _SETTINGS.search(noun) else Frame("with", "", f" {noun}")
 
 
@@ -106,6 +112,10 @@ def _of_names(variable: Variable) -> Frame | None:
         return Frame("for", "", f" {Noun(whose[1]).plural}") if whose else None
     if level_names.are_years(variable):
         return Frame("in")
+    if all(re.fullmatch(r"\d\d?\+?", each) for each in labels) and not level_names.DESIGN_FACTOR.search(
+        label
+    ):
+        return Frame("in" if _SETTINGS.search(head) else "for", f"{label} ")
     if level_names.are_ranges(variable) or _are_vague(variable) or any(map(_PREPOSITION.match, labels)):
         return None
     preposition = "in" if _PLACES.search(head) or _SETTINGS.search(head) else "for"
@@ -205,7 +215,9 @@ def group_name(variable: Variable, level: Level) -> str:
         return f"the {label} group" if level_names.is_yes(level) else f"the group that was not {label}"
     if _is_none_group(variable, level):
         return f"the{_frame(variable).after} with no {variable.label.removesuffix(' type').removeprefix('type of ')}"
-    return _frame(variable).around(_word(variable, level))
+    frame = _frame(variable)
+    name = frame.around(_word(variable, level))
+    return as_present(name) if frame.preposition == "with" and not (frame.before or variable.phrase) else name
 
 
 def _is_none_group(variable: Variable, level: Level) -> bool:
@@ -233,7 +245,7 @@ def in_other_group(variable: Variable, level: Level) -> str:
         return "with it" if level_names.is_yes(level) else "without"
     frame = _frame(variable)
     if frame.preposition == "at" and not variable.phrase and (measure := _MEASURES.search(frame.after)):
-        return f"at the {_word(variable, level)} {measure[0]}"
+        return f"at {frame.before}{_word(variable, level)} {measure[0]}"
     return in_group(variable, level)
 
 
@@ -259,6 +271,8 @@ def pair_names(variable: Variable, first: Level, second: Level, rows: str) -> li
 def within_group(variable: Variable, level: Level) -> str:
     """For a moderator's level, in a sentence that compares other groups."""
     place = in_group(variable, level)
+    if takes_with(variable):
+        return f"among those {place}"
     return (
         f"with{place}" if place.startswith("in the ") and place.endswith((" group", " condition")) else place
     )

@@ -11,7 +11,7 @@ _PEOPLE = re.compile(
 _DEGREE = re.compile(
     r"(very )?(low|lower|medium|mid|middle|intermediate|moderate|average|normal|high|higher|some|small|large|frequent"
     r"|occasional|regular|rare|daily|heavy|light|dark|mild|severe|weak|strong|poor|fair|good|excellent|short|long|slow"
-    r"|fast|early|late|thin|thick|first|second|third|fourth|fifth|\d+(st|nd|rd|th))"
+    r"|fast|early|late|thin|thick|minor|major|first|second|third|fourth|fifth|\d+(st|nd|rd|th))"
 )
 _QUALITY = re.compile(r"[a-z]{3,}(able|ible|ive|ical|atic|ual)")  # as in favorable histology
 _CODE = re.compile(r".{,2}|[IVX]+|[A-Za-z]{1,4}-?\d[\d.]*|[^A-Za-z]+")

@@ -16,10 +16,10 @@ def t_test(value: float, df: float | None) -> Test:
     return Test("t", float(value), (_whole(df),), float(2 * special.stdtr(df, -abs(value))))
 
 
-def f_test(value: float, numerator: int, denominator: float) -> Test:
+def f_test(value: float, numerator: float, denominator: float) -> Test:
     value = max(float(value), 0.0)
     p = float(special.fdtrc(numerator, denominator, value))
-    return Test("F", value, (numerator, _whole(denominator)), p)
+    return Test("F", value, (_whole(numerator), _whole(denominator)), p)
 
 
 def chi2_test(value: float, df: int) -> Test:

@@ -15,7 +15,7 @@ GROWTH = {"c": {"variables": ["weight", "Time"], "cluster": "Chick"}}
 
 def test_the_sample_is_named_in_its_own_nouns():
     text = text_of(dataset("chicks"), data={"id": "Chick", "row": "weighing"}, correlations=GROWTH)
-    assert "The sample comprised 578 weighings from 50 chicks (Table 1)." in text
+    assert "The sample comprised 578 weighings from 50 chicks (2 to 12 per chick; Table 1)." in text
 
 
 def test_exclusions_and_age():

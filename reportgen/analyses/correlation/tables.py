@@ -108,7 +108,9 @@ def _matrix(entry: Entry) -> Table:
         sample = fill(
             "Each correlation uses the {} with data on both variables{} (*n* = {}).",
             context.row.plural,
-            f", or each {entry.units.singular} once if neither varies within it" if is_of_clusters else "",
+            f", or each {entry.units.singular} once if neither varies within it"
+            if entry.units and is_of_clusters
+            else "",
             _sizes(entry.all_pairs),
         )
     per_unit: list[Inlines] = [

@@ -42,7 +42,7 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
         if is_told or not model.is_significant(effects[key].test):
             continue
         if len(term.parts) == 1 and not plain:
-            if term.parts[0].power == _highest_significant_power(model, term.variables[0], effects):
+            if term.parts[0].power == _power_to_describe(model, term.variables[0], effects):
                 yield curves.curve(model, key, term)
         elif len(term.parts) > 1 and plain:
             # The slope of a number is the easiest to describe, and then a difference between two groups.
@@ -103,12 +103,12 @@ def _breakdown(model: FittedModel, key: str, of: str, by: list[str], with_mean: 
     return Breakdown(key, of, tuple(by), tuple(probes))
 
 
-def _highest_significant_power(model: FittedModel, name: str, effects: Mapping[str, Effect]) -> int:
-    return max(
-        term.parts[0].power
-        for key, term in model.outline.effect_terms.items()
-        if term.variables == (name,) and model.is_significant(effects[key].test)
-    )
+def _power_to_describe(model: FittedModel, name: str, effects: Mapping[str, Effect]) -> int | None:
+    """The highest significant one. A lower one alone is no curve, unless all are significant together."""
+    terms = {key: term for key, term in model.outline.effect_terms.items() if term.variables == (name,)}
+    power = max(term.parts[0].power for key, term in terms.items() if model.is_significant(effects[key].test))
+    is_highest = power == max(term.parts[0].power for term in terms.values())
+    return power if is_highest or model.is_significant(curves.joint_test(model, [*terms.values()])) else None
 
 
 def _with_crossing(model: FittedModel, found: Breakdown) -> Breakdown:

@@ -103,7 +103,8 @@ def _crossing(model: FittedModel, name: str, by: Variable, knots: list[float]) -
     if len(by.levels) != 2:
         return None
     gap, coefficients = Term((Part(by.id),)), model.fit.equations[0] @ model.fit.coordinates
-    grid = np.linspace(knots[0], knots[-1], GRID)
+    values = model.design.variables[name].values
+    grid = np.linspace(values.min(), values.max(), GRID)
     gaps = (
         np.array([row for at in grid.tolist() for row in effect_rows(model, gap, {name: at}).values()])
         @ coefficients

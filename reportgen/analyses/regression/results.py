@@ -256,6 +256,13 @@ class PileUp:
 
 
 @dataclass(frozen=True)
+class Sphericity:
+    test: Test  # Mauchly's
+    epsilon: float  # Greenhouse and Geisser's
+    corrected: dict[str, Test]  # by effect
+
+
+@dataclass(frozen=True)
 class ModelResult:
     formula: str
     family: str
@@ -297,6 +304,8 @@ class ModelResult:
     pile_up: PileUp | None = None
     # The largest fitted count, if the fitted counts far exceed the observed ones.
     overshoot: float | None = None
+    sphericity: dict[str, Sphericity] = field(default_factory=dict)  # by repeated factor
+    welch_test: Test | None = None
     unequal_slopes: dict[str, Test] = field(default_factory=dict)  # by covariate, its product with the factor
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
     groups_apart: dict[str, dict[str, int]] = field(default_factory=dict)  # by "factor,number", the levels

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from reportgen.analyses.kind import Run
-from reportgen.analyses.regression import contrasts, crude, effects, means, overlap
+from reportgen.analyses.regression import contrasts, crude, design_tests, effects, means, overlap
 from reportgen.analyses.regression.breakdowns import breakdowns
 from reportgen.analyses.regression.category_curves import category_curves
 from reportgen.analyses.regression.curves import curve_tests, product_tests, with_own_lines
@@ -127,6 +127,8 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         autocorrelated_along=along,
         pile_up=pile_up(model),
         overshoot=overshoot(model),
+        sphericity=dict(design_tests.sphericity(model, found)),
+        welch_test=design_tests.welch(model),
         unequal_slopes=dict(unequal_slopes(run, model)),
         groups_apart=(apart := overlap.groups_apart(model)),
         poor_overlap=overlap.poor_overlap(apart),

@@ -277,6 +277,7 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
     ]
     everything, first = [layer for own in layers for layer in own], models[0]
     panels, are_probabilities = [], first.outline.vocabulary.is_probability
+    log_y = group.tie == "outcomes" and all(map(draw.is_plain_log, models))
     log = (
         group.tie != "outcomes" and group.described[0] in models and draw.is_log_log(group.described[0], name)
     )
@@ -287,7 +288,9 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
         draw.is_logged(each, name) for each in models
     )
     for index, (model, own) in enumerate(zip(models, layers, strict=True)):
-        y = draw.y_axis(model, own if group.tie == "outcomes" and not are_probabilities else everything, log)
+        y = draw.y_axis(
+            model, own if group.tie == "outcomes" and not are_probabilities else everything, log or log_y
+        )
         if group.tie != "outcomes" and not y.limits:
             y = replace(y, limits=draw.shared_limits(everything, log, observed.has_points(model, [name])))
         log_x = log or (is_squeezed and draw.is_logged(model, name))
@@ -309,7 +312,11 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
         observed.data_note(first, [name], everything),
         draw.band_note(models, everything),
         conditions.averaged_over(first, name) if group.tie != "compared" else None,
-        "Both axes are logarithmic." if log else draw.geometric_note(models),
+        "Both axes are logarithmic."
+        if log
+        else "The vertical axes are logarithmic."
+        if log_y
+        else draw.geometric_note(models),
         f"Where a model has the logarithm of {label}, so does its axis." if is_squeezed and not log else None,
         thinned=_is_thinned(first, everything),
     )

@@ -7,6 +7,7 @@ from reportgen.analyses.notices import LARGE_SAMPLE, Notice
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text.curves import unmodeled
+from reportgen.analyses.regression.report.text.design_tests import corrected_tests
 from reportgen.analyses.regression.report.text.fragility import (
     rests_on_one_row,
     small_groups,
@@ -153,6 +154,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
             yield Sentence(
                 "cautions.overshoot", model=each.name if len(group.described) > 1 else "", largest=largest
             )
+        yield from corrected_tests(each, len(group.described) > 1)
         yield from too_narrow(each, len(group.described) > 1)
         yield from sparse_groups(each)
         yield from proportional_odds(each, len(group.described) > 1)

@@ -8,6 +8,7 @@ from typing import Literal
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing, contrasts, shifts
+from reportgen.analyses.regression.report.text.selection import is_null_curve
 from reportgen.analyses.regression.results import (
     ChangedFollowUp,
     Coefficient,
@@ -91,7 +92,7 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
     for key, term in model.reported_terms.items() if refit.effects else ():
         if key in refit.between or refit.powers_added.keys() & set(term.variables):
             continue  # other sentences tell of these
-        if len(term.parts) == 1 and _is_null_curve(model, term.variables[0]):
+        if len(term.parts) == 1 and is_null_curve(model, term.variables[0]):
             yield from _of_whole_curve(model, refit, key) if term.is_main else ()
             continue
         before, after = model.result.effects[key], (refit.effects or {})[key]
@@ -117,16 +118,6 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
             joined(", ", [size, model.notation.p_phrase(after.test) if after.test else "which left no test"]),
             sizes.sign(model, after) if is_new_slope else 0,
         )
-
-
-def _is_null_curve(model: Model, name: str) -> bool:
-    """Then the text has only the joint test of its terms."""
-    test = model.result.curve_tests.get(name)
-    own = (key for key, term in model.outline.effect_terms.items() if term.variables == (name,))
-    return bool(test) and not (
-        model.notation.significant(test)
-        or any(sizes.is_directed(model, model.result.effects[key]) for key in own)
-    )
 
 
 def _of_whole_curve(model: Model, refit: Refit, name: str) -> Iterator[Change]:

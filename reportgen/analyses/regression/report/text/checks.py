@@ -7,6 +7,8 @@ from reportgen.analyses.regression.results import Refit
 from reportgen.apa import numbers, wording
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
+from reportgen.document.inlines import fill, series
+from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part, Term
 
 _FEWEST_GROUPS = 20
@@ -27,7 +29,10 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
         labels = [wording.in_sentence(model.variable(each).label) for each in names]
         return Sentence("cautions.within_units", predictors=labels, units=model.units(grouping).plural)
     if refit.powers_added:
-        terms = [added_power(model, each, power) for each, power in refit.powers_added.items()]
+        alike: dict[int, list[str]] = {}
+        for each, power in refit.powers_added.items():
+            alike.setdefault(power, []).append(each)
+        terms = [added_power(model, names, power) for power, names in alike.items()]
         return Sentence("cautions.higher_powers", terms=terms)
     if name == "without_outliers":
         rows = Noun("outlier").counted(len(refit.cases_removed))
@@ -52,9 +57,10 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
     )
 
 
-def added_power(model: Model, name: str, power: int) -> str:
-    term = model.power_name(Term((Part(name, power=power),)))
-    return f"a {term} for {wording.in_sentence(model.variable(name).label)}"
+def added_power(model: Model, names: list[str], power: int) -> Inlines:
+    term = model.power_name(Term((Part(names[0], power=power),)))
+    labels = series(wording.in_sentence(model.variable(name).label) for name in names)
+    return fill("{} for {}", f"{term}s" if len(names) > 1 else f"a {term}", labels)
 
 
 def _share_of_trials(model: Model, refit: Refit) -> str:

@@ -10,6 +10,7 @@ from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Cl
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, Probe
 from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Phrase
 from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines
 
@@ -216,9 +217,8 @@ def against_reference(
                     Claim("groups.level", sign, {"sign": sign, "group": group, "statistics": statistics})
                 )
             else:
-                rest.append(
-                    joined(", ", [group_names.group_name(variable, model.level(name, key)), statistics])
-                )
+                other = group_names.group_name(variable, model.level(name, key))
+                rest.append({"group": other, "statistics": Phrase(statistics)})
         return voice.tell(
             "groups.levels",
             again=True,

@@ -84,7 +84,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
 def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
     """The slopes of the curve that the next power would give."""
     for name, found in model.result.unmodeled_curves.items():
-        term = added_power(model, name, model.result.robustness["higher_powers"].powers_added[name])
+        term = added_power(model, [name], model.result.robustness["higher_powers"].powers_added[name])
         where, slopes = f"in {model.name}" if several else "", [each.effect for each in found.probes]
         if model.result.equations or len(slopes) < 2 or any(each.unconfirmed for each in found.probes):
             yield Sentence("curves.added_power", where=where, term=term, test=model.notation.test(found.test))

@@ -18,14 +18,15 @@ _EXTREME_LEVERAGE = 0.8
 
 
 def small_groups(model: Model) -> Iterator[Sentence]:
-    """An experiment has its group sizes beside its means, though not their clusters."""
     cluster = model.spec.cluster or next(iter(model.result.random), None)
-    if not cluster and (model.outline.is_experiment or model.spec.trials or model.spec.exposure):
+    if not cluster and (model.spec.trials or model.spec.exposure):
         return
     noun = model.units(cluster) if cluster else model.context.row
     for variable in (each for each in map(model.variable, model.outline.focus) if each.levels):
         counts = model.arrays.units_by_level(variable.id)
-        if counts.min() < min(_SMALL_GROUP, counts.mean() / 4):
+        if counts.min() < min(_SMALL_GROUP, counts.mean() / 4) or (
+            counts.min() == 1 < counts.max() and not cluster
+        ):
             yield Sentence(
                 "cautions.small_group",
                 group=group_names.group_name(variable, variable.levels[int(counts.argmin())]),
@@ -55,9 +56,10 @@ def sparse_groups(model: Model) -> Iterator[Sentence]:
     for key, groups in model.result.groups.items() if model.outline.outcome_kind == "event" else ():
         factors = [model.variable(name) for name in key.split(",")]
         found = (model.result.effects.get(each.id) for each in factors if each.id in model.outline.focus)
-        if not any(each and sizes.is_directed(model, each) for each in found):
+        is_finding = any(each and sizes.is_directed(model, each) for each in found)
+        if not (is_finding or model.spec.estimator == "firth"):
             continue
-        most = _FEWEST_EVENTS if len(factors) == 1 else 0  # many cells are small
+        most = _FEWEST_EVENTS if len(factors) == 1 and is_finding else 0  # many cells are small
         sparse = [
             {
                 "events": Count(events),

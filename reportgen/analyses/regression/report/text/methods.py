@@ -107,7 +107,9 @@ def _assumed_spherical(model: Model) -> list[str]:
     return [
         each.label
         for each in map(model.variable, model.outline.focus)
-        if each.within and len(each.levels) > 2
+        if each.within
+        and len(each.levels) > 2
+        and not ((found := model.result.sphericity.get(each.id)) and model.notation.significant(found.test))
     ]
 
 

@@ -34,6 +34,7 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
     statistics = statistics[:1] if brief else statistics
     # A null test that is mostly of covariates would seem to contradict the focal finding.
     is_diluted = is_alone and model.outline.covariates and not notation.significant(result.test)
+    is_diluted = is_diluted and not ((result.fit.r2 or 0) > R2_LABELS[1] and result.inference in METHOD_NAMES)
     if (
         result.random
         or (result.fit.r2 is None and not brief and (len(result.effects) == 1 or _is_one_null_curve(model)))

@@ -74,7 +74,7 @@ def not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterato
             ]
             yield voice.say("findings.no_terms", terms=parts, brief=brief)
     described = {each.of for each in model.result.breakdowns if each.by == (each.of,)}
-    for name in (name for name in model.result.curve_tests if name not in described):
+    for name in (name for name in model.result.curve_tests if name not in described and name not in wholes):
         keys = (key for key, term in model.reported_terms.items() if term.variables == (name,))
         if any(sizes.is_directed(model, model.result.effects[key]) for key in keys):
             yield from curves.not_jointly(voice, name)

@@ -204,6 +204,7 @@ def details(group: Group) -> Iterator[Sentence]:
     """What a reader needs before the findings."""
     model, context = group.described[0], group.context
     result = model.result
+    yield from _what_differs(group)
     if group.tie != "compared" and not group.is_paired_test:
         final = group.described[-1]
         subject = {"alone": "it", "steps": "the final model"}.get(group.tie, "each model")
@@ -286,6 +287,25 @@ def details(group: Group) -> Iterator[Sentence]:
             counts=[Count(each) for each in counts],
             rows=context.row.plural,
         )
+
+
+def _what_differs(group: Group) -> Iterator[Sentence]:
+    """Between compared models whose names are only numbers."""
+    models = group.models
+    if (
+        group.tie != "compared"
+        or len(models) > _MOST_GROUPS
+        or not all(each.name.startswith("Model ") for each in models)
+    ):
+        return
+    terms = [[each.term_name(term) for term in each.design.formula.terms] for each in models]
+    own = [[name for name in names if not all(name in others for others in terms)] for names in terms]
+    if len({each.scale_name for each in models}) == 1 and 0 < max(map(len, own)) <= _MOST_PRODUCTS:
+        parts = [
+            fill("{} had {}", each.name, series(names) or "no other")
+            for each, names in zip(models, own, strict=True)
+        ]
+        yield Sentence("model.own_terms", models=parts, has_shared=own != terms)
 
 
 def _is_summable(model: Model) -> bool:

@@ -18,6 +18,7 @@ from reportgen.document.inlines import run
 from reportgen.document.nodes import Inlines, plain_text
 
 _CLOSE = 2.5  # as a ratio of p to α
+_OF_ORDINARY_ROWS = ("without_most_influential", "without_outliers")
 _MOST_NAMED = 2  # follow-ups that one check changed
 
 
@@ -68,7 +69,8 @@ class _Checked:
         self.overfitted = found.pop("random_slopes") if is_overfitted else []
         # Once any change is told, silence about the others would mislead.
         is_news = any(self._is_news(name, each) for name, own in found.items() for each in own)
-        self.changes = {name: own for name, own in found.items() if own and is_news}
+        told = {name: [each for each in own if not _is_tipped_in(name, each)] for name, own in found.items()}
+        self.changes = {name: own for name, own in told.items() if own and is_news}
 
     def _is_close(self, p: float | None) -> bool:
         return p is not None and 1 / _CLOSE < p / self.model.notation.alpha < _CLOSE
@@ -80,7 +82,7 @@ class _Checked:
 
     def _is_news(self, name: str, change: Change) -> bool:
         """Among many comparisons, leaving out an ordinary row tips some. The table has them all."""
-        if name not in ("without_most_influential", "without_outliers"):
+        if name not in _OF_ORDINARY_ROWS:
             return True
         if change.subject == "contrast":
             return change.kind != "gained" and not self._is_close(change.p_after)
@@ -125,13 +127,9 @@ class _Checked:
     def told_changes(self) -> Iterator[Sentence]:
         """One sentence for each change or for each check, whichever makes fewer."""
         for name, refit in self.checks.items():
-            if (
-                refit.effects is None
-                and refit.cases_removed
-                and self.model.result.diagnostics.max_leverage == 1
-            ):
-                yield Sentence("cautions.lone_row", row=self.model.context.row.singular)
-            elif refit.effects is None:
+            # Without the only row of a level there is no fit. The cautions name that level, if it is focal.
+            is_lone = refit.cases_removed and self.model.result.diagnostics.max_leverage == 1
+            if refit.effects is None and not is_lone:
                 subject = self.model.name if self.place else "the model"
                 yield Sentence(
                     "cautions.failed",
@@ -173,6 +171,7 @@ class _Checked:
             yield Sentence(
                 "cautions.overfitted",
                 where=self.place,
+                remedy=self.words("random_slopes"),
                 changes=_clauses(self.overfitted) if len(self.overfitted) <= _MOST_NAMED else [],
                 count=Count(len(self.overfitted)),
                 test=test,
@@ -189,6 +188,11 @@ class _Checked:
 
     def _start(self, index: int) -> dict[str, object]:
         return {"where": "" if index else self.place, "first": not index}
+
+
+def _is_tipped_in(name: str, change: Change) -> bool:
+    """A contrast that is significant only without some row is no finding, and stays in the table."""
+    return name in _OF_ORDINARY_ROWS and (change.subject, change.kind) == ("contrast", "gained")
 
 
 def _clauses(changes: list[Change]) -> list[Sentence]:

@@ -12,6 +12,8 @@ def is_told(model: Model, key: str) -> bool:
         {each.of, each.by or each.of} == set(term.variables) for each in result.contrast_sets.values()
     )
     probed = any(each.effect == key for each in result.breakdowns)
+    if len(term.parts) == 1 and is_null_curve(model, term.variables[0]):
+        return False
     is_group_comparison = (
         term.is_main
         and bool(model.variable(key).levels)
@@ -24,6 +26,14 @@ def is_told(model: Model, key: str) -> bool:
     return (
         sizes.is_directed(model, result.effects[key]) or asked or probed or is_group_comparison or is_average
     )
+
+
+def is_null_curve(model: Model, name: str) -> bool:
+    """Then the text has only the joint test of its terms."""
+    result = model.result
+    test, is_described = result.curve_tests.get(name), any(each.of == name for each in result.breakdowns)
+    is_sloped = name in result.effects and sizes.is_directed(model, result.effects[name])
+    return bool(test) and not (model.notation.significant(test) or is_described or is_sloped)
 
 
 def is_superseded(model: Model, term: Term) -> bool:

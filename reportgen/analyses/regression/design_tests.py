@@ -1,0 +1,53 @@
+"""The tests that readers of a classical design expect where its spread is unequal."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from reportgen.analyses.regression.fitting import FittedModel
+from reportgen.analyses.regression.results import Effect, Sphericity
+from reportgen.stats.distributions import f_test
+from reportgen.stats.group_tests import welch_test
+from reportgen.stats.results import Test
+from reportgen.stats.sphericity import mauchly
+
+
+def welch(model: FittedModel) -> Test | None:
+    """Of two independent groups with robust errors, whose df are too many if the variable group is small."""
+    design = model.design
+    if not (model.outline.is_experiment and len(design.columns) == 1 and model.fit.least_squares):
+        return None
+    if model.inference.method != "hc3":
+        return None
+    (name,) = design.formula.predictors
+    variable = design.variables[name]
+    is_reference = variable.values == variable.levels.index(design.reference(name))
+    return welch_test([model.fit.data.y[is_reference], model.fit.data.y[~is_reference]])
+
+
+def sphericity(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tuple[str, Sphericity]]:
+    """Of a factor at each of whose levels a unit has one row, among the units that have them all."""
+    design, data = model.design, model.fit.data
+    is_plain = len(data.random) == 1 and not design.formula.random[0].terms
+    if not (is_plain and model.outline.is_experiment and model.outline.outcome_kind == "measure"):
+        return
+    units = data.random[0].units
+    for name in model.outline.focus:
+        levels, codes = len(design.variables[name].levels), design.variables[name].values.astype(np.intp)
+        if levels < 3 or np.bincount(units * levels + codes).max() > 1:
+            continue
+        rows = np.full((units.max() + 1, levels), -1)
+        rows[units, codes] = np.arange(len(units))
+        rows = rows[(rows >= 0).all(axis=1)]
+        if len(rows) <= levels:
+            continue
+        between = data.basis.columns[rows].mean(axis=1)  # what the model knows of each unit
+        fitted, _, rank, _ = np.linalg.lstsq(between, data.y[rows], rcond=1e-8)
+        if found := mauchly(data.y[rows] - between @ fitted, len(rows) - int(rank)):
+            test, epsilon = found
+            corrected = {
+                key: f_test(own.value, epsilon * own.df[0], epsilon * own.df[1])
+                for key, term in model.outline.focal_terms.items()
+                if name in term.variables and (own := effects[key].test) and own.name == "F"
+            }
+            yield name, Sphericity(test, epsilon, corrected)
