@@ -35,6 +35,7 @@ _PLACES = re.compile(
     r"(?i)\b(country|nation|^state|region|city|town|continent|county|province|month|season)$"
 )
 _SETTINGS = re.compile(r"(?i)\b(class|^(school )?grade|period|year|wave|phase|district|quarter)$")
+_AREAS = re.compile(r"\b(area|neighbou?rhood|location)$")
 _NAMES = re.compile(r"(?i)\b(island|brand|language|make|model|manufacturer|company|seller|store|variety)$")
 _OCCASIONS = re.compile(r"(?i)\b(occasion|follow-?up|time|visit|assessment)$")
 _MEASURES = re.compile(r"\b(level|dose|rate|concentration|temperature|speed|frequency|intensity|density)$")
@@ -95,6 +96,8 @@ def _of_amounts(variable: Variable) -> Frame | None:
         return Frame("in", "" if noun.endswith(("class", "grade")) else "the ", f" {noun}")
     if not is_short or "other" in labels:
         return None
+    if _AREAS.search(noun) and "none" not in labels:
+        return Frame("in", "", f" {Noun(noun).plural}")
     if noun.endswith(" type") and "none" not in labels:
         return Frame("for", "", f" {Noun(noun.removesuffix(' type')).plural}")
     return Frame("in", "the ", f" {noun}") if _SETTINGS.search(noun) else Frame("with", "", f" {noun}")
@@ -161,7 +164,11 @@ def _of_groups(variable: Variable) -> Frame:
 
 
 def _are_sexes(variable: Variable) -> bool:
-    return {level.label.casefold() for level in variable.levels} == {"male", "female"}
+    return {level.label.casefold() for level in variable.levels} in (
+        {"male", "female"},
+        {"boy", "girl"},
+        {"man", "woman"},
+    )
 
 
 def _are_counts(variable: Variable) -> bool:
@@ -182,7 +189,7 @@ def _word(variable: Variable, level: Level) -> str:
     if variable.phrase or frame.quoted:
         return label
     if _are_sexes(variable):
-        return label.lower() + ("" if frame.after else "s")
+        return label.lower() if frame.after else Noun(label.lower()).plural
     if _are_counts(variable) and _COUNT.fullmatch(label):
         things = counted_thing(variable.label) or ""
         amount = quantity(label, singular(things) if label == "one" else things)

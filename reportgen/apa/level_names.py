@@ -11,7 +11,7 @@ _PEOPLE = re.compile(
 _DEGREE = re.compile(
     r"(very )?(low|lower|medium|mid|middle|intermediate|moderate|average|normal|high|higher|some|small|large|frequent"
     r"|occasional|regular|rare|daily|heavy|light|dark|mild|severe|weak|strong|poor|fair|good|excellent|short|long|slow"
-    r"|fast|early|late|thin|thick|minor|major|first|second|third|fourth|fifth|\d+(st|nd|rd|th))"
+    r"|fast|early|late|thin|thick|minor|major|bad|first|second|third|fourth|fifth|\d+(st|nd|rd|th))"
 )
 _QUALITY = re.compile(r"[a-z]{3,}(able|ible|ive|ical|atic|ual)")  # as in favorable histology
 _CODE = re.compile(r".{,2}|[IVX]+|[A-Za-z]{1,4}-?\d[\d.]*|[^A-Za-z]+")
@@ -81,7 +81,10 @@ def are_ranges(variable: Variable) -> bool:
 def are_codes(variable: Variable) -> bool:
     """Such as A and B, which say nothing without the variable's label."""
     labels = [level.label for level in variable.levels]
-    is_named = any(variable.label.casefold() in label.casefold() for label in labels)
+    first = variable.label.partition(" ")[0]
+    is_named = any(variable.label.casefold() in label.casefold() for label in labels) or (
+        len(first) > 1 and first.isupper() and all(label.startswith(first) for label in labels)
+    )
     return all(map(_CODE.fullmatch, labels)) and not (is_named or are_years(variable))
 
 

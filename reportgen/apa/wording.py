@@ -33,7 +33,8 @@ _COUNTABLE = re.compile(
     r"\b(ban|limit|law|degree|diploma|licen[cs]e|certificate|record|history|diagnosis|card|account|loan|incentive"
     r"|scholarship|job|child|partner|plan|garage|basement|driveway|fireplace|computer|reminder|disability"
     r"|offer|contract|zone|tie|drive|sentence|appearance|invitation|grant|promotion|callback|title"
-    r"|address|kitchen|bathroom|balcony|garden|pool|sunroof|elevator|stent|mortgage|pension|pet|vehicle|phone|result)$"
+    r"|address|kitchen|bathroom|balcony|garden|pool|sunroof|elevator|stent|mortgage|pension|pet|vehicle|phone|result"
+    r"|outbreak|lesion|tower|guarantee)$"
 )
 _NEEDS_THE = re.compile(r"(number|amount|proportion|percentage|share|frequency) of ")
 

@@ -93,3 +93,22 @@ def test_a_turn_of_one_group_casts_no_doubt_on_the_rise_of_another():
     text = text_of({"x": x, "g": group, "y": y}, models={"m": "y ~ (x + x^2) * g"})
     assert "form of the curve" not in text
     assert re.search(r"varied with x: at a value of 1, b = −.* and at a value of 11, b = \d", text)
+
+
+def test_a_refit_with_a_higher_power_keeps_the_step():
+    random = np.random.default_rng(9)
+    x = random.uniform(10, 30, 300)
+    frame = {"x": x, "y": np.log(x / 10) ** 2 + random.normal(0, 0.05, 300)}
+    model = results_of(frame, models={"m": "y ~ ln(x)"}).models["m"]
+    assert model.robustness["higher_powers"].effects["x"].step == model.effects["x"].step == approx(np.log(2))
+
+
+def test_no_row_of_a_ratio_per_doubling_is_named_ln():
+    random = np.random.default_rng(10)
+    frame = {"x": random.uniform(1, 20, 300), "g": ["ash", "elm", "oak"] * 100, "y": random.poisson(3, 300)}
+    table = tables_of(frame, models={"m": {"formula": "y ~ ln(x) * g", "family": "poisson"}})["Table 2"]
+    assert [name for name in table["Predictor"] if "×" in name] == [
+        "log2(x) × g",
+        "log2(x) × elm",
+        "log2(x) × oak",
+    ]

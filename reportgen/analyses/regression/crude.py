@@ -21,7 +21,6 @@ from reportgen.stats.results import IndispensableUnit
 _SIGNLESS = 0.5  # an adjusted effect with a larger p has vanished rather than turned
 _SUGGESTIVE = 0.2  # a p value
 _LEAST_RAW_Z = 1.2
-OVERLAPPING = 2.5  # a variance inflation factor
 _HINT = 3  # a raw z, from which no fit is needed to know that the association shows
 
 
@@ -86,9 +85,7 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
     return {name: found[name] for name in effects if name in found}
 
 
-def emerging(
-    run: Run, model: FittedModel, effects: Mapping[str, Effect], vif: Mapping[str, float]
-) -> dict[str, Effect]:
+def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:
     """If adjustment brings out a finding or hides a clear one, the unadjusted effects of all plain predictors."""
     outline, terms = model.outline, model.design.formula.terms
     is_survey = all(term.is_main for term in terms) and not outline.covariates  # if its cells are unequal
@@ -109,10 +106,7 @@ def emerging(
         adjusted = effects[name]
         shows = any(abs(_raw_z(model, name, level)) > _HINT for level in adjusted.contrasts)
         if not model.is_significant(adjusted.test):
-            overlaps = (
-                adjusted.estimate is not None and vif.get(outline.effect_terms[name].key, 1) > OVERLAPPING
-            )
-            return shows and (overlaps or outline.is_experiment)
+            return shows
         if shows or outline.is_experiment:
             return False
         test, is_small = unadjusted(name).test, _extent(unadjusted(name)) < _extent(adjusted) / 2

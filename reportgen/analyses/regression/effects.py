@@ -128,10 +128,9 @@ def step_of(model: FittedModel, name: str) -> float:
 
 def _fold(model: FittedModel) -> float:
     """One step for all logged predictors, so that their percentages can be compared. The data must hold it."""
-    written = (
-        part for formula in model.input.plan.spec.formulas for part in formula.parts
-    )  # also in a crude fit
-    logged = [part for part in (*written, *model.design.formula.parts) if part.transform in LOGARITHMS]
+    # From the spec, so that a crude fit or a refit has the same step.
+    written = (part for formula in model.input.plan.spec.formulas for part in formula.parts)
+    logged = [part for part in written if part.transform in LOGARITHMS]
 
     def holds(part: Part, fold: float) -> bool:
         values = model.input.dataset.variables[part.variable].values + part.shift

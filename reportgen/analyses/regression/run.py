@@ -113,9 +113,8 @@ def _has_criteria(model: FittedModel, group: list[ModelInput]) -> bool:
 def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) -> ModelResult:
     plan, found = model.input.plan, effects.effects_of(model)
     series, along, lag = autocorrelation_within(run, model)
-    summary = summarise(model)
     result = replace(
-        means.with_means(model, summary),
+        means.with_means(model, summarise(model)),
         rows_lost=int(usable_rows(run.dataset, plan).sum()) - model.design.n,
         robust_because=robust_because,
         effects=found,
@@ -133,7 +132,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         groups_apart=(apart := overlap.groups_apart(model)),
         poor_overlap=overlap.poor_overlap(apart),
         reversals=crude.reversals(run, model, found),
-        emerging=crude.emerging(run, model, found, summary.diagnostics.vif),
+        emerging=crude.emerging(run, model, found),
         simple_slopes=simple_slopes(model),
     )
     result = replace(

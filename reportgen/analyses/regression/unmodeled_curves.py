@@ -40,11 +40,10 @@ def with_higher_powers(
             for name, term in powers.items()
             if name in model.outline.focus and refitted.is_significant(tests[name])
         }
-        curves = {name: each for name, each in curves.items() if _is_news(model, result, each)}
         refit = compared(refitted, Reported(replace(result, breakdowns=()), ()))
-        # Their own effects are no longer the same quantities.
+        # The effects of a predictor that does curve are no longer the same quantities.
         others = (
-            key for key in refit.changed if not powers.keys() & set(model.outline.effect_terms[key].variables)
+            key for key in refit.changed if not curves.keys() & set(model.outline.effect_terms[key].variables)
         )
         refit = replace(
             refit,
@@ -53,7 +52,9 @@ def with_higher_powers(
             powers_added={name: term.parts[0].power for name, term in powers.items()},
         )
         result = replace(
-            result, unmodeled_curves=curves, robustness={**result.robustness, "higher_powers": refit}
+            result,
+            unmodeled_curves={name: each for name, each in curves.items() if _is_news(model, result, each)},
+            robustness={**result.robustness, "higher_powers": refit},
         )
     return result
 

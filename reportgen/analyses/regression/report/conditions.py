@@ -140,8 +140,10 @@ def on_average(model: Model, name: str, or_else: str = "on average") -> str:
         return or_else
     # A ratio of mean counts would be another number.
     scale = " on the log scale" if model.outline.outcome_kind == "count" else ""
+    apart = (model.variable(each).label for each in model.result.poor_overlap.get(name, ()))
+    doubt = " (which involves extrapolation)" if set(apart) & set(others) else ""
     return (
-        f"averaged{scale} over {plain_text(series(map(wording.in_sentence, others)))}"
+        f"averaged{scale} over {plain_text(series(map(wording.in_sentence, others)))}{doubt}"
         if len(others) < 3
         else "on average"
     )

@@ -93,7 +93,9 @@ def tabulated_name(model: Model, term: Term, name: Inlines) -> Inlines:
 
 def rescaled_name(model: Model, term: Term, name: Inlines) -> Inlines:
     """A term with a power has each of its numbers divided by its step: (age / 10)²."""
-    has_power = any(part.power > 1 for part in term.parts) and not is_told_per_doubling(model, term)
+    if is_told_per_doubling(model, term):
+        return tabulated_name(model, term, name)
+    has_power = any(part.power > 1 for part in term.parts)
     for part in term.parts if has_power else ():
         if (step := round(table_step(model, Term((part,))) ** (1 / part.power), 10)) != 1:
             name = _replaced(

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Iterator
 
-from reportgen.analyses.regression.crude import OVERLAPPING
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing
@@ -22,6 +21,7 @@ from reportgen.stats.results import Test
 
 _MOST_IN_FULL = 2
 _AS_LARGE = 0.9  # of the unadjusted estimate
+_OVERLAPPING = 2.5  # a variance inflation factor
 _WIDER = 1.15  # a ratio of standard errors
 
 
@@ -48,7 +48,7 @@ def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Senten
         and len(added) > 1
         and all(key in last.outline.focus and not sizes.is_directed(last, effects[key]) for key in added)
     ):
-        yield Sentence("findings.only_together", step=last.name)
+        yield Sentence("findings.only_together", step=last.name, two=len(effects) == 2)
     focus = last.spec.focus if len(last.spec.focus) <= _MOST_IN_FULL else []
     for name in last.outline.focus:
         before, at_first = previous.result.effects.get(name), first.result.effects.get(name)
@@ -82,7 +82,7 @@ def _only_together(model: Model) -> Iterator[Sentence]:
     )
     is_null = not any(sizes.is_directed(model, each) for each in effects.values())
     if is_plain and is_null and model.notation.significant(model.result.test) and not is_step:
-        yield Sentence("findings.only_together", step=None)
+        yield Sentence("findings.only_together", step=None, two=len(effects) == 2)
 
 
 def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sentence]:
@@ -99,7 +99,7 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
             is_wider = (effects[name].se or 0) > _WIDER * (crude.se or 0)
             alike.setdefault((before, before and left > _AS_LARGE and is_wider), []).append(name)
     for (before, as_large), names in sorted(alike.items(), reverse=True):
-        labels = {name: wording.in_sentence(model.variable(name).label) for name in names}
+        labels = {name: _directed(model, name) for name in names}
         yield Sentence(
             "findings.unadjusted",
             outcome=wording.in_sentence(model.outcome.label) if len(model.spec.formulas) > 1 else None,
@@ -121,11 +121,18 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
         yield from _overlapping(model, names) if before else ()
 
 
+def _directed(model: Model, name: str) -> str:
+    variable = model.variable(name)
+    return wording.in_sentence(
+        directed_label(variable, model.design.reference(name) if variable.levels else None)
+    )
+
+
 def _overlapping(model: Model, names: list[str]) -> Iterator[Sentence]:
     """Those whose overlap with the other predictors explains the loss, unless a caution says so."""
     vif, terms = model.result.diagnostics.vif, model.outline.effect_terms
     found = {name: vif.get(terms[name].key, 1) for name in names if model.result.effects[name].estimate}
-    found = {name: each for name, each in found.items() if each > OVERLAPPING}
+    found = {name: each for name, each in found.items() if each > _OVERLAPPING}
     if found and all(each.code != "collinearity" for each in model.notices):
         yield Sentence(
             "findings.overlapping",
@@ -206,12 +213,9 @@ def _within_and_between(model: Model) -> Iterator[Sentence]:
         return
     for name, between in refit.between.items():
         within, across = (brief_statistics(model, name, each) for each in (refit.effects[name], between))
-        variable = model.variable(name)
         yield Sentence(
             "findings.within_and_between",
-            predictor=wording.in_sentence(
-                directed_label(variable, model.design.reference(name) if variable.levels else None)
-            ),
+            predictor=_directed(model, name),
             units=model.units(next(iter(refit.means_added or ()))).plural,
             within=within,
             between=across,

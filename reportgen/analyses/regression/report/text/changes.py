@@ -48,8 +48,8 @@ def changes_under(model: Model, remedy: str) -> list[Change]:
 
 
 def _can_gain(model: Model, remedy: str) -> bool:
-    """Of counts, classical errors are known to be too small, and robust ones change the test as well."""
-    return model.is_measure or remedy not in ("classical", "hc3")
+    """Of counts, classical errors are known to be too small."""
+    return model.is_measure or remedy != "classical"
 
 
 def _is_among(step: Change, effects: list[Change]) -> bool:
@@ -90,7 +90,8 @@ def _of_steps(model: Model, remedy: str) -> Iterator[Change]:
 
 def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
     for key, term in model.reported_terms.items() if refit.effects else ():
-        if key in refit.between or refit.powers_added.keys() & set(term.variables):
+        is_reshaped = refit.powers_added.keys() & set(term.variables) and key not in refit.changed
+        if key in refit.between or is_reshaped:
             continue  # other sentences tell of these
         if len(term.parts) == 1 and is_null_curve(model, term.variables[0]):
             yield from _of_whole_curve(model, refit, key) if term.is_main else ()

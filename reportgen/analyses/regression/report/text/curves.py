@@ -100,6 +100,8 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
             response=wording.in_sentence(model.response),
             points=[
                 Sentence("curves.point", at=conditions.stretch(model, probe), **change)
+                if sizes.is_directed(model, probe.effect)
+                else f"not significant {conditions.stretch(model, probe)}"
                 for probe, change in zip(found.probes, changes, strict=True)
             ],
         )

@@ -315,7 +315,9 @@ class Section:
         is_untold = not (result.breakdowns or result.contrasts) and any(
             len(model.variable(name).levels) > 2 for name in model.outline.focus
         )
-        is_untold = is_untold or self._is_factorial_mixed(model)
+        is_untold = is_untold or (
+            bool(result.cell_means) and model.is_measure and not self._has_described_means(model)
+        )
         if is_untold and result.random and model.outline.is_experiment and self._group.tie == "alone":
             yield self._own(model, "means_table")
         if (

@@ -10,7 +10,7 @@ from reportgen.analyses.regression.report.text import comparing
 from reportgen.analyses.regression.report.text.slopes import slope, slope_statistics
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe
-from reportgen.apa import group_names, level_names, wording
+from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, series
 from reportgen.document.nodes import Inlines
@@ -38,7 +38,7 @@ def simple_effects(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     levels = model.variable(breakdown.of).levels
     if len(probes) > MOST_SPELLED_OUT:
         yield _in_brief(voice, breakdown)
-        if all(sizes.is_directed(model, model.own(probe.effect)) for probe in probes):
+        if {sizes.sign(model, model.own(probe.effect)) for probe in probes} in ({1}, {-1}):
             yield from _strongest_and_weakest(voice, breakdown)
         return
     if not sizes.is_directed(model, model.result.effects[breakdown.effect]):
@@ -181,6 +181,8 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         places[sign] = [
             fill("{} ({} {})", wording.every_level(moderators), bound, model.notation.p_phrase(weakest))
         ]
+    if places[1] and not places[0] and len(places[-1]) >= MOST_SPELLED_OUT:  # they come last
+        places[-1] = [fill("in each of the other {} conditions", numbers.count_in_words(len(places[-1])))]
     reference = model.design.reference(variable.id) if variable.levels else None
     other = next((level for level in variable.levels if level != reference), None)
     return voice.tell(
