@@ -13,7 +13,7 @@ from reportgen.support.arrays import Floats, Ints
 _PERIODS = ("years?|yr", "quarter|qtr", "months?", "weeks?|wk", "days?|doy", "date|datetime|timestamp")
 _COUNTERS = {"t", "time", "trend", "period"}
 _REGULAR_STEPS = 0.7  # working days are regular, with one step in five over a weekend
-_MOST_TIES = 0.02  # of the steps
+_MOST_TIES = 0.1  # of the steps
 _MOST_COLUMNS, _MOST_CELLS = 60, 500_000
 _MOST_DAYS = 40_000  # more rows than this can only be ordered by a date with its time
 
@@ -41,10 +41,11 @@ def time_order(run: Run, rows: Ints, outcome: str | None) -> tuple[str, Ints] | 
     for name, values in columns:
         steps = np.diff(np.sort(values))
         # Years of schooling, or days since an injury, come in uneven steps.
-        if (
-            np.mean(steps == 0) < _MOST_TIES
-            and np.isclose(steps, np.median(steps), rtol=0.15).mean() >= _REGULAR_STEPS
-        ):
+        ties, is_even = (
+            np.mean(steps == 0),
+            np.isclose(steps, np.median(steps), rtol=0.15).mean() >= _REGULAR_STEPS,
+        )
+        if ties < _MOST_TIES and (is_even or "date" in words_of(name)):
             return name, np.argsort(values, kind="stable")
     if len(columns) > 1:
         times = np.array([values for _, values in columns])

@@ -92,6 +92,8 @@ def _of_amounts(variable: Variable) -> Frame | None:
     if (measure := _MEASURES.search(noun)) and "none" not in labels:
         article = "the " if measure[0] in ("level", "dose", "rate") else ""
         return Frame("at", article, f" {noun if is_short else measure[0]}", is_telling=is_short)
+    if _OCCASIONS.search(noun):
+        return Frame("at", "the ", f" {noun}")
     if all(map(_ORDINAL.match, labels)):
         return Frame("in", "" if noun.endswith(("class", "grade")) else "the ", f" {noun}")
     if not is_short or "other" in labels:

@@ -23,7 +23,8 @@ _OCCASION = re.compile(
 )
 _DEAD = re.compile("(?i)dead|died|deceased|non-?survivors?")
 _CONDITION = re.compile(
-    "sick|ill|alive|pregnant|obese|(un)?employed|married|infected|diseased|malignant|benign|[a-z]+(ous|[ai]ble)"
+    "sick|ill|alive|pregnant|obese|(un)?employed|married|infected|diseased|malignant|benign"
+    "|[a-z]{3,}ed (off|out|up)|[a-z]+(ous|[ai]ble)"
 )
 _STEM = 5  # letters
 _VAGUE = re.compile("other|none|yes|no|unknown|both|neither|never|always|before|after|any|all")

@@ -37,6 +37,7 @@ NoticeCode = Literal[
     "proportional-odds",
     "few-values",
     "missing-slopes",
+    "seasonality",
 ]
 
 # With all their entries commented out, these have no value, and count as absent.

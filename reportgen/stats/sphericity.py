@@ -1,6 +1,7 @@
 """Whether the differences between repeated measures vary alike."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +18,14 @@ def mauchly(residuals: Floats, df: int) -> tuple[Test, float] | None:
     if df <= size or spreads.sum() <= 0:
         return None
     log_w = float(np.log(np.maximum(spreads / spreads.mean(), 1e-15)).sum())
-    statistic = -(df - (2 * size**2 + size + 2) / (6 * size)) * log_w
-    epsilon = float(spreads.sum() ** 2 / (size * (spreads**2).sum()))
-    return chi2_test(statistic, math.comb(size + 1, 2) - 1), epsilon
+    scaled_df = df - (2 * size**2 + size + 2) / (6 * size)
+    test = chi2_test(-scaled_df * log_w, math.comb(size + 1, 2) - 1)
+    # Box's second-order term, which R and SPSS add too.
+    weight = (
+        (size**2 - 4)
+        * (size - 1)
+        * (2 * size**3 + 6 * size**2 + 3 * size + 2)
+        / (288 * (size * scaled_df) ** 2)
+    )
+    p = test.p + weight * (chi2_test(test.value, int(test.df[0]) + 4).p - test.p)
+    return replace(test, p=min(p, 1.0)), float(spreads.sum() ** 2 / (size * (spreads**2).sum()))

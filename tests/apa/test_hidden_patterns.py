@@ -112,3 +112,28 @@ def test_no_row_of_a_ratio_per_doubling_is_named_ln():
         "log2(x) × elm",
         "log2(x) × oak",
     ]
+
+
+def test_a_refit_within_units_does_not_depend_on_the_origin_of_time():
+    random, (unit, visit) = np.random.default_rng(11), np.divmod(np.arange(240), 6)
+    start = random.uniform(0, 8, 40)[unit]
+    frame = pd.DataFrame({"id": unit, "x": start + visit, "g": np.where(unit % 2, "drug", "placebo")})
+    frame["y"] = visit - start * (1 + unit % 2) + random.normal(size=40)[unit] + random.normal(size=240)
+    effects = [
+        results_of(each, models={"m": "y ~ x * g + (1 | id)"})
+        .models["m"]
+        .robustness["within_units"]
+        .effects["g"]
+        for each in (frame, frame.assign(x=frame.x - 100))
+    ]
+    assert effects[0].estimate == approx(effects[1].estimate, rel=1e-4)
+
+
+@pytest.mark.parametrize("season", [0, 3])
+def test_a_season_that_a_series_leaves_out_raises_a_notice(season):
+    month = np.arange(180)
+    y = season * (month % 12 == 0) * 2 + np.random.default_rng(12).normal(size=180)
+    notices = results_of(
+        {"month": month, "y": y}, models={"m": {"formula": "y ~ month", "time": "month"}}
+    ).notices
+    assert ("seasonality" in [notice.code for notice in notices]) == bool(season)

@@ -72,7 +72,7 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
         Sentence("correlations.tally", terms=terms, significant=Count(len(significant)), total=total)
     ]
     sides = [[pair for pair in significant if pair.positive == up] for up in (True, False)]
-    if len(significant) > _MOST_NAMED and all(sides):
+    if len(significant) > _MOST_NAMED + 1 and all(sides):
         sentences += (
             Sentence(
                 "correlations.strongest_of",
@@ -87,7 +87,12 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
         more = len(significant) > _MOST_NAMED + 1  # to leave out just one would single it out
         named = significant[:_MOST_NAMED] if more else significant
         sentences.append(
-            Sentence("correlations.named", pairs=named, alike=len(significant) > _MOST_NAMED, more=more)
+            Sentence(
+                "correlations.named",
+                pairs=named,
+                alike=len(significant) > _MOST_NAMED and not all(sides),
+                more=more,
+            )
         )
     if others and len(pairs) <= _MOST_NAMED:
         sentences.append(Sentence("correlations.not_significant", pairs=others))

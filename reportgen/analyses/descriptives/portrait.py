@@ -131,6 +131,10 @@ def _share(context: Context, name: str, whole: bool) -> Sentence:
         n=Count((own.counts or {})[key], own.n),
         noun=None if noun.singular == "observation" else noun.plural,
         level=level,
+        are_people=level not in _SEX_WORDS.values()
+        or is_person(noun.singular)
+        or nouns.is_measurement(noun.singular)
+        or level_names.are_kinds(noun.plural),
         known=variable.label if own.missing else None,
         total=Count(own.n),
         whole=whole and not own.per,

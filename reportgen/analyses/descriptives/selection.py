@@ -39,6 +39,8 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
         len(each.levels) > _FEW_LEVELS and _is_balanced(each) for each in dataset.variables.values()
     )
 
+    is_matched = any(model.case_control for model in models)
+
     def says_little(variable: Variable) -> bool:
         known = variable.values[~np.isnan(variable.values)]
         if variable.id in left_out or (len(known) > 1 and not np.ptp(known)):
@@ -47,7 +49,8 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
             return True  # a table of counts, or a balanced design, has the same rows for each level
         if variable.id in outcomes or (units and once_each(variable.values, units[0]) is not None):
             return False
-        return any(_is_set_within(variable, each) for each in units)
+        # Matched people differ in exposures that nobody set.
+        return not is_matched and any(_is_set_within(variable, each) for each in units)
 
     return [name for name in _describable(study, dataset) if not says_little(dataset.variables[name])]
 

@@ -109,15 +109,26 @@ def _unit_means(values: Floats, units: Ints) -> Floats:
     return np.asarray((np.bincount(units, values) / np.bincount(units))[units])
 
 
+def _is_constant(values: Floats, units: Ints) -> bool:
+    return bool(np.allclose(values, _unit_means(values, units)))
+
+
 def with_means(model: ModelInput, names: list[str], units: Ints) -> ModelInput:
     """Mundlak's (1978) model, in which every term of these predictors rests on differences within units alone."""
-    design, added = model.design, {}
-    for column, values in zip(design.columns, design.matrix().T, strict=True):
-        if set(names) & set(column.term.variables):
-            key = f"mean({column.key.replace(':', '*')})"
-            added[key] = Variable(key, key, "numeric", _unit_means(values, units))
-    terms = (*design.formula.terms, *(Term((Part(key),)) for key in added))
-    widened = model.with_formula(replace(design.formula, terms=terms))
+    design, added, terms = model.design, dict[str, Variable](), list(model.design.formula.terms)
+    matrix = design.matrix()
+    for term in (term for term in design.formula.terms if set(names) & set(term.variables)):
+        # A trait of the units stays a factor of its product, so that its own effect is still averaged over it.
+        traits = tuple(
+            part for part in term.parts if _is_constant(design.variables[part.variable].values, units)
+        )
+        rest = Term(tuple(part for part in term.parts if part not in traits))
+        own = next((each for each in design.formula.terms if each.signature == rest.signature), None)
+        for index in design.columns_of(own or term):
+            key = f"mean({design.columns[index].key.replace(':', '*')})"
+            added[key] = Variable(key, key, "numeric", _unit_means(matrix[:, index], units))
+            terms.append(Term((Part(key), *(traits if own else ()))))
+    widened = model.with_formula(replace(design.formula, terms=tuple(terms)))
     design = replace(widened.design, variables={**design.variables, **added})
     return replace(widened, outline=replace(widened.outline, design=design))
 

@@ -185,9 +185,14 @@ class FittedLinearMixed(FittedMixed, FittedIdentity):
         if not (found := breusch_pagan(fit_least_squares(self.data.basis, self.fit.residuals))):
             return []
         test, ratio = found
+        start = (
+            "Put"
+            if self.data.logged
+            else "If the spread grows with the mean, model ln of the outcome; or else put"
+        )
         message = (
-            "The residuals' spread is very unequal, but the model pools it. If the spread grows with the mean, "
-            "model ln of the outcome; or else put 'cluster' in place of the random effects."
+            "The residuals' spread is very unequal, but the model pools it. "
+            f"{start} 'cluster' in place of the random effects."
         )
         return (
             [Concern("heteroscedasticity", message, ratio, test)]

@@ -19,6 +19,8 @@ from reportgen.stats.series import fit_series
 from reportgen.support.arrays import Floats
 
 _SHORT = 50
+_LONGEST_SEASON = 52  # a lag
+_SEASONAL = 0.3  # an autocorrelation
 _FEW_INDEPENDENT = 20  # observations that would estimate a mean as precisely
 
 
@@ -80,4 +82,17 @@ class FittedSeries(FittedDependent, FittedIdentity):
                     " The errors behave like a random walk, so the intercept and fitted values mean nothing."
                 )
             found.append(Concern("short-series", message, n))
-        return found
+        return found + self._seasonality()
+
+    def _seasonality(self) -> list[Concern]:
+        residuals = self.fit.whitened_residuals[np.argsort(self.time)]
+        lags = range(2, min(_LONGEST_SEASON, len(residuals) // 4) + 1)
+        found = {lag: float(residuals[lag:] @ residuals[:-lag] / (residuals @ residuals)) for lag in lags}
+        lag = max(found, key=found.__getitem__, default=None)
+        if lag is None or found[lag] < max(_SEASONAL, 4 / len(residuals) ** 0.5):
+            return []
+        message = (
+            f"The residuals are still correlated at lag {lag} ({found[lag]:.2f}), which AR(1) errors do not allow "
+            "for. Add the season, such as the month or the weekday, as a factor."
+        )
+        return [Concern("seasonality", message, found[lag])]

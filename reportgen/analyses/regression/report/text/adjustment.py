@@ -92,7 +92,9 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
     for name, crude in unadjusted.items():
         before, after = sizes.is_directed(model, crude), sizes.is_directed(model, effects[name])
         # A curve's average slope can be null although the curve is not.
-        is_told = name in model.outline.focus and not model.is_curved(name)
+        is_told = name in model.outline.focus and not (
+            model.is_curved(name) or name in model.result.unmodeled_curves
+        )
         is_told = is_told and (name not in background or name in model.spec.focus)
         if before != after and is_told and name not in _told_reversals(model):
             left = (effects[name].estimate or 0) / crude.estimate if crude.estimate else 0

@@ -84,11 +84,7 @@ class _Checked:
         """Among many comparisons, leaving out an ordinary row tips some. The table has them all."""
         if name not in _OF_ORDINARY_ROWS:
             return True
-        if change.subject == "contrast":
-            return change.kind != "gained" and not self._is_close(change.p_after)
-        return not (
-            change.subject == "simple effect" and change.kind == "gained" and self._is_close(change.p_after)
-        )
+        return change.subject != "contrast" or not (change.kind == "gained" or self._is_close(change.p_after))
 
     def _is_telling(self, name: str) -> bool:
         """That one row changes nothing is no news in a large sample, and no comfort if several bend the fit.
