@@ -15,7 +15,9 @@ def test_a_line_through_a_peak_says_that_the_direction_changes():
     x = random.uniform(0, 10, 200)
     text = text_of({"x": x, "y": random.normal(0, 3, 200) - (x - 6) ** 2}, models={"m": "y ~ x"})
     assert "y increased with x" in text.lower()
-    assert re.search(r"the mean change in y for each unit was \+[\d.]+ from .* and −[\d.]+ from 6", text)
+    assert re.search(
+        r"the mean change in y for each unit was \+[\d.]+ as x went from .* and −[\d.]+ from 6", text
+    )
 
 
 def test_a_clear_association_that_overlap_hides_is_named():

@@ -108,7 +108,7 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
             predictors=list(labels.values()),
             before=before,
             as_large=as_large,
-            mutual=bool(model.outline.covariates) and len(model.outline.focus) > 1,
+            mutual=before and bool(model.outline.covariates) and len(model.outline.focus) > 1,
             # With `crude`, a table has them all.
             estimates=[]
             if len(names) > (1 if model.spec.crude else _MOST_IN_FULL if before else math.inf)

@@ -98,8 +98,11 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
             ratio=ratio,
             step=sizes.step_words(model, name, slopes[0].step or 1),
             response=wording.in_sentence(model.response),
+            relative=model.log_outcome,
             points=[
-                Sentence("curves.point", at=conditions.stretch(model, probe), **change)
+                Sentence(
+                    "curves.point", at=conditions.stretch(model, probe, probe is found.probes[0]), **change
+                )
                 if sizes.is_directed(model, probe.effect)
                 else f"not significant {conditions.stretch(model, probe)}"
                 for probe, change in zip(found.probes, changes, strict=True)

@@ -239,11 +239,16 @@ def _effect_sizes(groups: list[Group], described: list[Model]) -> Iterator[Sente
             not model.variable(name).levels for model in with_d for name in model.design.formula.predictors
         )
         crossed = any(model.result.cell_means for model in with_d)
-        yield Sentence("methods.cohens_d", adjusted=adjusted, crossed=crossed)
+        partly = any(not set(model.outline.focus) <= _crossed(model) for model in with_d)
+        yield Sentence("methods.cohens_d", adjusted=adjusted, crossed=crossed, partly=partly)
     if any(model.is_paired and not model.log_outcome for model in described):
         yield Sentence("methods.paired_d")
     if any(model.result.inference == "hc3" for model in with_eta2):
         yield Sentence("methods.eta_squared", with_d=any(model in with_d for model in with_eta2))
+
+
+def _crossed(model: Model) -> set[str]:
+    return set(max((key.split(",") for key in model.result.cell_means), key=len, default=()))
 
 
 def _reason(model: Model) -> str | None:
