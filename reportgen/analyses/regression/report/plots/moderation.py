@@ -55,6 +55,7 @@ def _layers(model: Model, shown: list[str], lines: dict[str, float], panel: dict
     with_data = all(model.variable(name).levels for name in panel)
     if with_data and not by_group:
         data += observed.data_layers(model, shown, rows=_rows(model, panel), faint=True)
+    drawn = _drawn(model, shown)
     for index, value in enumerate(lines.values()):
         at = {**panel, by: value}
         if with_data and by_group:
@@ -62,7 +63,7 @@ def _layers(model: Model, shown: list[str], lines: dict[str, float], panel: dict
         rows = (
             _rows(model, at) if by_group else _rows(model, at) & nearest_rows(model.arrays.values(by), value)
         )
-        rows = rows & _drawn(model, shown)
+        rows = rows & drawn
         has_range = len(np.unique(model.arrays.values(x)[rows])) > 1
         fitted += draw.fitted_layers(
             model, x, at, index, rows if has_range else _rows(model, at), joined=True

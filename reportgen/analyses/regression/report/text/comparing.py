@@ -280,7 +280,7 @@ def ends_of(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
     highest, lowest = (group_names.in_group(variable, model.level(name, key)) for key in (top, bottom))
     within = probe.positions if probe else {}
     high, low = (voice.mean(name, key, within, always=True) for key in (top, bottom))
-    between = sorted(ranked.keys() - {top, bottom}, key=lambda key: -ranked[key])
+    between = ranked.keys() - {top, bottom}
     middle = [
         fill("{} ({})", group_names.in_group(variable, model.level(name, key)), mean)
         for key in (between if len(between) == 1 else ())

@@ -249,9 +249,9 @@ def _pairs_in_brief(
     ) < len(found):
         claims = []
         for name, each in directed.items():
-            places = [in_groups(model, described.of, side) for side in sides(described.weights[name])]
-            within = {described.by: described.level} if described.by and described.level else {}
             pair = sides(described.weights[name])
+            places = [in_groups(model, described.of, side) for side in pair]
+            within = {described.by: described.level} if described.by and described.level else {}
             means = [voice.mean(described.of, side[0], within) if len(directed) == 1 else () for side in pair]
             statistics = difference_statistics(model, each, is_contrast=True)
             claims.append(difference(True, each, places, statistics, means))
