@@ -99,6 +99,16 @@ def test_serial_correlation_is_found_in_any_row_order(name, times):
     assert stops(series(name, list(times), 0)) == []
 
 
+def test_rows_that_share_a_time_give_the_same_notice_in_any_order():
+    frame = series("year", sorted([*range(1950, 2010), 1960, 1975, 1990]), 0.8)
+    spec = {"models": {"m": "y ~ x"}, "acknowledge": ACKNOWLEDGED}
+    lags = [
+        next(each.value for each in results_of(rows, **spec).notices if each.code == "serial-correlation")
+        for rows in (frame, frame[::-1])
+    ]
+    assert lags[0] == pytest.approx(lags[1])
+
+
 def test_years_and_months_order_rows_together():
     frame = series("step", range(60), 0.8)
     frame = frame.assign(year=2000 + frame.step // 12, month=frame.step % 12 + 1).drop(columns="step")

@@ -46,7 +46,8 @@ def time_order(run: Run, rows: Ints, outcome: str | None) -> tuple[str, Ints] | 
             np.isclose(steps, np.median(steps), rtol=0.15).mean() >= _REGULAR_STEPS,
         )
         if ties < _MOST_TIES and (is_even or "date" in words_of(name)):
-            return name, np.argsort(values, kind="stable")
+            _, first, counts = np.unique(values, return_index=True, return_counts=True)
+            return name, first[counts == 1]  # rows that share a time have no order
     if len(columns) > 1:
         times = np.array([values for _, values in columns])
         order = np.lexsort(times[::-1])

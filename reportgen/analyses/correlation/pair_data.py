@@ -77,9 +77,8 @@ def pair_data(dataset: Dataset, spec: CorrelationSpec, names: Sequence[str], row
         values = deviations * varies
     elif units is not None and np.ptp(np.bincount(units)):
         first = np.unique(units, return_index=True)[1]
-        if (
-            values == values[first][units]
-        ).all():  # a trait of the clusters, which must not be weighted by their rows
+        # Traits of the clusters must not be weighted by their rows.
+        if (values == values[first][units]).all():
             return PairData(rows[first], values[first], units[first], controls)
     return PairData(rows, values, units, controls)
 

@@ -73,13 +73,13 @@ def _other_way_round(
     names, outline = (first.of, *first.by), model.outline
     sizes = [len(model.design.variables[name].levels) for name in names]
     are_focal = all(name in outline.focus and name in effects for name in names)
-    if are_focal and sizes in ([0, 0], [2, 2], [2, 0]) and not outline.is_experiment:
+    is_even = sizes in ([0, 0], [2, 2], [2, 0]) and not outline.is_experiment
+    if are_focal and (is_even or (sizes == [0, 2] and not model.categories)):
         second = _breakdown(model, first.effect, first.by[0], [first.of], with_mean=False)
-        if any(_runs_both_ways(model, each, effects[each.of]) for each in (first, second)):
-            yield second
-    elif are_focal and sizes == [0, 2] and not model.categories:
-        second = _breakdown(model, first.effect, first.by[0], [first.of], with_mean=False)
-        if _runs_both_ways(model, second, effects[second.of]):
+        if any(
+            _runs_both_ways(model, each, effects[each.of])
+            for each in ((first, second) if is_even else (second,))
+        ):
             yield second
 
 

@@ -10,6 +10,7 @@ from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import Effect
 from reportgen.data.dataset import Variable
+from reportgen.data.design import Design
 from reportgen.formula.terms import Part, RandomTerm, Term
 from reportgen.support.arrays import Floats, Ints
 
@@ -66,11 +67,16 @@ def _is_replicated(model: FittedModel, term: Term, units: Ints) -> bool:
     return not variable.levels or len(np.unique(units * len(variable.levels) + variable.values)) < len(units)
 
 
-def _can_vary(model: FittedModel, term: Term, units: Ints) -> bool:
-    values = model.design.variables[term.variables[0]].values
+def _varying_share(design: Design, name: str, units: Ints) -> float:
+    """Of the units, those in which a predictor takes several values."""
+    values = design.variables[name].values
     one_each = np.empty(units.max() + 1)
     one_each[units] = values
-    return bool(np.mean(np.bincount(units, values != one_each[units]) > 0) > 0.5)
+    return float(np.mean(np.bincount(units, values != one_each[units]) > 0))
+
+
+def _can_vary(model: FittedModel, term: Term, units: Ints) -> bool:
+    return _varying_share(model.design, term.variables[0], units) > 0.5
 
 
 def blended(model: FittedModel) -> tuple[str, Ints, list[str]] | None:
@@ -109,19 +115,13 @@ def _unit_means(values: Floats, units: Ints) -> Floats:
     return np.asarray((np.bincount(units, values) / np.bincount(units))[units])
 
 
-def _is_constant(values: Floats, units: Ints) -> bool:
-    return bool(np.allclose(values, _unit_means(values, units)))
-
-
 def with_means(model: ModelInput, names: list[str], units: Ints) -> ModelInput:
     """Mundlak's (1978) model, in which every term of these predictors rests on differences within units alone."""
     design, added, terms = model.design, dict[str, Variable](), list(model.design.formula.terms)
     matrix = design.matrix()
     for term in (term for term in design.formula.terms if set(names) & set(term.variables)):
         # A trait of the units stays a factor of its product, so that its own effect is still averaged over it.
-        traits = tuple(
-            part for part in term.parts if _is_constant(design.variables[part.variable].values, units)
-        )
+        traits = tuple(part for part in term.parts if not _varying_share(design, part.variable, units))
         rest = Term(tuple(part for part in term.parts if part not in traits))
         own = next((each for each in design.formula.terms if each.signature == rest.signature), None)
         for index in design.columns_of(own or term):

@@ -67,9 +67,7 @@ def _missing_slopes(model: FittedModel, result: ModelResult) -> Iterator[Notice]
     refit = result.robustness.get("random_slopes")
     if not (refit and refit.gain and refit.gain.p < EVIDENCE):
         return
-    if (
-        ratio := widening({key: result.effects[key] for key in model.outline.focal_terms}, refit)
-    ) > MUCH_WIDER:
+    if (ratio := widening(model.outline, result, refit)) > MUCH_WIDER:
         message = (
             f"The effect of {' and '.join(refit.slopes_added)} varies between units, and allowing for that makes "
             f"intervals up to {ratio:.1f} times as wide. Add it to the random effects."

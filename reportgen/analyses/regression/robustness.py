@@ -45,7 +45,9 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
     refits = {name: compared(other, reported) for name, other in others.items()}
     if widened := others.get("random_slopes"):
         refit = refits["random_slopes"]
-        matters = refit.changed or refit.follow_ups or widening(reported.result.effects, refit) > MUCH_WIDER
+        matters = (
+            refit.changed or refit.follow_ups or widening(model.outline, reported.result, refit) > MUCH_WIDER
+        )
         gain = widened.fit.step_test(model.fit, widened.inference) if matters else None
         pairs = zip(model.design.formula.random, widened.design.formula.random, strict=True)
         added = (term.variables[0] for old, new in pairs for term in new.terms if term not in old.terms)

@@ -113,6 +113,7 @@ def _has_criteria(model: FittedModel, group: list[ModelInput]) -> bool:
 def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) -> ModelResult:
     plan, found = model.input.plan, effects.effects_of(model)
     series, along, lag = autocorrelation_within(run, model)
+    unequal = list(unequal_slopes(run, model))
     result = replace(
         means.with_means(model, summarise(model)),
         rows_lost=int(usable_rows(run.dataset, plan).sum()) - model.design.n,
@@ -128,7 +129,8 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         overshoot=overshoot(model),
         sphericity=dict(design_tests.sphericity(model, found)),
         welch_test=design_tests.welch(model),
-        unequal_slopes=dict(unequal_slopes(run, model)),
+        unequal_slopes={name: test for name, test, _ in unequal},
+        group_slopes={name: slopes for name, _, slopes in unequal},
         groups_apart=(apart := overlap.groups_apart(model)),
         poor_overlap=overlap.poor_overlap(apart),
         reversals=crude.reversals(run, model, found),

@@ -11,6 +11,7 @@ from reportgen.analyses.regression.curves import curve_tests
 from reportgen.analyses.regression.effects import effect, mean_slope
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.keys import ContrastSpec
+from reportgen.analyses.regression.outline import Outline
 from reportgen.analyses.regression.results import (
     ChangedFollowUp,
     Coefficient,
@@ -83,12 +84,12 @@ def compared(refitted: FittedModel, reported: Reported) -> Refit:
     )
 
 
-def widening(effects: Mapping[str, Effect], refit: Refit) -> float:
-    """The largest ratio of a refit's standard error to that of one of these effects."""
+def widening(outline: Outline, result: ModelResult, refit: Refit) -> float:
+    """The largest ratio of a refit's standard error to that of a focal effect."""
     ratios = (
         (refit.effects[key].contrasts[level].se or 0) / each.se
-        for key, found in effects.items()
-        for level, each in found.contrasts.items()
+        for key in outline.focal_terms
+        for level, each in result.effects[key].contrasts.items()
         if each.se and refit.effects
     )
     return max(ratios, default=0)

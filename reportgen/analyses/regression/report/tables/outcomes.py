@@ -44,6 +44,13 @@ def focal_effect(model: Model) -> Effect:
     return model.result.effects[model.outline.focus[0]]
 
 
+def _mean_and_sd(model: Model, place: tuple[str, str], adjusted_mean: float | None = None) -> str:
+    found, decimals = model.result.groups[place[0]][place[1]], model.context.decimals(model.outcome.id)
+    mean = (found.mean or 0) if adjusted_mean is None else adjusted_mean
+    sd = numbers.DASH if found.sd is None else numbers.fixed(found.sd, decimals)
+    return f"{numbers.fixed(mean, decimals)} ({sd})"
+
+
 def outcomes_table(group: Group) -> Table:
     first = group.first
     factor = first.variable(first.outline.focus[0])
@@ -51,21 +58,18 @@ def outcomes_table(group: Group) -> Table:
     has_adjusted_means = adjusted and not any(model.log_outcome for model in group.models)
     are_geometric = all(model.design.formula.outcome.is_unshifted_log for model in group.models)
 
-    def mean_and_sd(key: str, model: Model) -> str:
+    def cell(key: str, model: Model) -> str:
         if are_geometric:  # as the tests are
             fitted = model.result.marginal_means[factor.id][key]
             printed = sizes.printed_fitted(model, fitted.estimate, fitted.ci)
             return f"{printed.value} {printed.interval}"
-        found = model.result.groups[factor.id][key]
-        decimals = group.context.decimals(model.outcome.id)
-        sd = numbers.DASH if found.sd is None else numbers.fixed(found.sd, decimals)
-        mean = model.result.marginal_means[factor.id][key].estimate if has_adjusted_means else found.mean or 0
-        return f"{numbers.fixed(mean, decimals)} ({sd})"
+        adjusted_mean = model.result.marginal_means[factor.id][key].estimate if has_adjusted_means else None
+        return _mean_and_sd(model, (factor.id, key), adjusted_mean)
 
     means = [
         Field[Model](
             interval_column(wording.sentence_case(level_names.level_label(factor, level))),
-            partial(mean_and_sd, level.key),
+            partial(cell, level.key),
         )
         for level in factor.levels
     ]
@@ -116,16 +120,11 @@ def outcome_cells_table(group: Group) -> Table | None:
             for levels, cell in cells
         )
 
-    def mean_and_sd(model: Model, place: tuple[str, str]) -> str:
-        found, decimals = model.result.groups[place[0]][place[1]], group.context.decimals(model.outcome.id)
-        sd = numbers.DASH if found.sd is None else numbers.fixed(found.sd, decimals)
-        return f"{numbers.fixed(found.mean or 0, decimals)} ({sd})"
-
     count = Field[tuple[str, str]](
         column("*n*"), lambda place: f"{first.result.groups[place[0]][place[1]].n:,}"
     )
     means = (
-        Field(interval_column(wording.axis_label(each.outcome)), partial(mean_and_sd, each))
+        Field(interval_column(wording.axis_label(each.outcome)), partial(_mean_and_sd, each))
         for each in group.models
     )
     return table_of(

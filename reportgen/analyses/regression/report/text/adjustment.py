@@ -226,10 +226,15 @@ def _within_and_between(model: Model) -> Iterator[Sentence]:
 
 def _unequal_slopes(model: Model) -> Iterator[Sentence]:
     for name, test in model.result.unequal_slopes.items():
+        factor, slopes = model.outline.focus[0], model.result.group_slopes[name]
+        ends = [end(slopes, key=lambda key: slopes[key].estimate or 0) for end in (min, max)]
         yield Sentence(
             "findings.unequal_slopes",
             covariate=wording.in_sentence(model.variable(name).label),
             response=wording.in_sentence(model.response),
-            factor=wording.in_sentence(model.variable(model.outline.focus[0]).label),
+            factor=wording.in_sentence(model.variable(factor).label),
+            groups=[comparing.in_groups(model, factor, [key]) for key in ends],
+            slopes=[brief_statistics(model, name, slopes[key]) for key in ends],
+            of_two=len(slopes) == 2,
             statistics=run("" if model.result.inference == "t" else "robust ", model.notation.test(test)),
         )

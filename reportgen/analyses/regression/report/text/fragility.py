@@ -5,7 +5,6 @@ from itertools import product
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.results import Refit
 from reportgen.analyses.regression.verdicts import MUCH_WIDER, widening
 from reportgen.apa import group_names, level_names, numbers
 from reportgen.apa.nouns import Noun
@@ -40,14 +39,10 @@ def too_narrow(model: Model, several: bool) -> Iterator[Sentence]:
     is_levered = (model.result.diagnostics.max_leverage or 0) > _EXTREME_LEVERAGE / 2  # then HC3 overstates
     if model.result.fit.theta is None or is_levered or not (refit and refit.effects):
         return
-    if (ratio := focal_widening(model, refit)) > MUCH_WIDER:
+    if (ratio := widening(model.outline, model.result, refit)) > MUCH_WIDER:
         yield Sentence(
             "cautions.too_narrow", model=model.name if several else "", ratio=numbers.fixed(ratio, 1)
         )
-
-
-def focal_widening(model: Model, refit: Refit) -> float:
-    return widening({key: model.result.effects[key] for key in model.outline.focal_terms}, refit)
 
 
 def sparse_groups(model: Model) -> Iterator[Sentence]:

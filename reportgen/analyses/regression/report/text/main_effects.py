@@ -38,7 +38,11 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
         yield voice.claim([_single(voice, name, effect, qualifier)], where)
     else:
         is_ranked = sizes.is_directed(model, effect) and model.outline.is_experiment
-        ends = comparing.ends_of(voice, name) if is_ranked and not sets else None
+        ends = (
+            comparing.ends_of(voice, name)
+            if (is_ranked or _hides_an_end(model, name, effect)) and not sets
+            else None
+        )
         # Where an interaction is significant, the order on average may hold in none of its cells.
         unlike = (
             comparing.other_orders(model, name)
@@ -59,6 +63,15 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
             yield comparing.against_reference(voice, name, effect.differences or {}, qualifier)
     if _gives_fitted(model, name):
         yield comparing.fitted_by_level(voice, name)
+
+
+def _hides_an_end(model: Model, name: str, effect: Effect) -> bool:
+    """Whether the comparisons with the reference would leave out the highest level or the lowest."""
+    differences = (effect.differences or {}).items()
+    directed = {key for key, each in differences if sizes.is_directed(model, each)}
+    if not (directed and sizes.is_directed(model, effect)) or model.equation:
+        return False
+    return not set(comparing.ends(model, name)) <= {*directed, model.design.reference(name).key}
 
 
 def is_plain(model: Model, name: str) -> bool:

@@ -8,9 +8,8 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text import shifts
 from reportgen.analyses.regression.report.text.changes import Change, changes_under
 from reportgen.analyses.regression.report.text.checks import checks_of, remedy_words
-from reportgen.analyses.regression.report.text.fragility import focal_widening
 from reportgen.analyses.regression.results import deciding_p
-from reportgen.analyses.regression.verdicts import MUCH_WIDER
+from reportgen.analyses.regression.verdicts import MUCH_WIDER, widening
 from reportgen.apa import numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
@@ -64,7 +63,7 @@ class _Checked:
         found = {name: changes_under(model, name) for name in self.checks}
         self.steady = [name for name in found if not found[name] and self._is_telling(name)]
         self.has_changes = any(found.values()) or any(each.between for each in self.checks.values())
-        # The changes under a refit that the data do not support are only counted.
+        # The changes under a refit that the data do not support are told apart.
         is_overfitted = "random_slopes" in found and self._is_overfitted("random_slopes")
         self.overfitted = found.pop("random_slopes") if is_overfitted else []
         # Once any change is told, silence about the others would mislead.
@@ -162,7 +161,7 @@ class _Checked:
         refit, notation = self.checks.get("random_slopes"), self.model.notation
         if not (refit and refit.gain):
             return
-        test, ratio = notation.test(refit.gain), focal_widening(self.model, refit)
+        test, ratio = notation.test(refit.gain), widening(self.model.outline, self.model.result, refit)
         if self.overfitted:
             yield Sentence(
                 "cautions.overfitted",
