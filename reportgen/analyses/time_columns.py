@@ -62,7 +62,7 @@ def order_within(run: Run, rows: Ints, units: Ints, outcome: str) -> tuple[str, 
     elapsed = [
         (name, each.values[rows])
         for name, each in run.dataset.variables.items()
-        if name != outcome
+        if name not in (outcome, *_exposures(run))
         and not each.levels
         and (period_of(each.unit or "") is not None or "time" in words_of(each.label))
     ]
@@ -75,7 +75,12 @@ def order_within(run: Run, rows: Ints, units: Ints, outcome: str) -> tuple[str, 
 
 def _longest_period_first(run: Run, rows: Ints, outcome: str | None) -> list[tuple[str, Floats]]:
     found = sorted(_time_columns(run, rows, outcome), key=lambda column: column[0])
-    return [(name, values) for _, name, values in found]
+    return [(name, values) for _, name, values in found if name not in _exposures(run)]
+
+
+def _exposures(run: Run) -> set[str | None]:
+    """A length of follow-up is no time axis, and the residuals of events follow it by themselves."""
+    return {model.exposure for model in run.study.spec.models.values()}
 
 
 def _time_columns(run: Run, rows: Ints, outcome: str | None) -> Iterator[tuple[int, str, Floats]]:

@@ -16,6 +16,7 @@ _COUNT = re.compile(r"(none|no|one|two|three|four|five|\d+([-–]\d+)?)\b(\+| or
 _ORDINAL = re.compile(r"(first|second|third|fourth|fifth|\d+(st|nd|rd|th))\b")
 _DOSE = re.compile(r"\d[\d.,]* ?([µμmnk]?(g|l|L|M|m|s|Hz)|dL|ppm|IU|°[CF]|dB|%)(/\w+)?")
 _SEX = re.compile(r"(?i)((participant|patient|biological|reported)(['’]s)? )?(sex|gender)( at birth)?")
+_DAY = re.compile(r"(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|week(day|end)s")
 _PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on|near|far from|inside|outside) ")
 # A name with one of these cannot stand before "group" without quotes.
 _PHRASE = re.compile(
@@ -36,7 +37,10 @@ _PLACES = re.compile(
 )
 _SETTINGS = re.compile(r"(?i)\b(class|^(school )?grade|period|year|wave|phase|district|quarter)$")
 _AREAS = re.compile(r"\b(area|neighbou?rhood|location)$")
-_NAMES = re.compile(r"(?i)\b(island|brand|language|make|model|manufacturer|company|seller|store|variety)$")
+_NAMES = re.compile(
+    r"(?i)\b(island|brand|language|make|model|manufacturer|company|seller|store|variety|platform|product|party"
+    r"|candidate|team|airline|university|species|breed|cultivar)$"
+)
 _OCCASIONS = re.compile(r"(?i)\b(occasion|follow-?up|time|visit|assessment)$")
 _MEASURES = re.compile(r"\b(level|dose|rate|concentration|temperature|speed|frequency|intensity|density)$")
 _NOUNS = {
@@ -85,6 +89,8 @@ def _of_amounts(variable: Variable) -> Frame | None:
         return Frame("at")
     if _are_counts(variable):
         return Frame("for", "those with ")
+    if level_names.is_switch(variable):
+        return Frame("with", f"{label} ")
     if not level_names.are_adjectives(variable) or level_names.DESIGN_FACTOR.search(label):
         return None
     noun = level_names.qualified_noun(variable)
@@ -117,6 +123,8 @@ def _of_names(variable: Variable) -> Frame | None:
         return Frame("for", "", f" {Noun(whose[1]).plural}") if whose else None
     if level_names.are_years(variable):
         return Frame("in")
+    if all(map(_DAY.fullmatch, labels)):
+        return Frame("on")
     if all(re.fullmatch(r"\d\d?\+?", each) for each in labels) and not level_names.DESIGN_FACTOR.search(
         label
     ):
@@ -158,10 +166,10 @@ def _of_groups(variable: Variable) -> Frame:
         return Frame(_NOUNS[last], "the ", f" {last}", quoted)
     if all(level_names.DESIGN_FACTOR.search(each) for each in labels):
         return Frame("in", "the ")
-    if level_names.are_ranges(variable) and label.endswith(" group"):
-        return Frame("in", "the ", f" {label}")
     is_amount = level_names.are_ranges(variable) or level_names.are_adjectives(variable)
-    noun = "condition" if variable.within or last == "condition" else "group"
+    if is_amount and label.endswith(" group") and "none" not in labels:
+        return Frame("in", "the ", f" {label}")
+    noun = "condition" if variable.is_condition or last == "condition" else "group"
     return Frame("in", "the ", f" {noun}", quoted, is_telling=not (is_amount or is_vague or quoted))
 
 

@@ -67,6 +67,10 @@ def is_yes_no(variable: Variable) -> bool:
     return len(labels) == 2 and bool(labels & _YES) and bool(labels & _NO)
 
 
+def is_switch(variable: Variable) -> bool:
+    return {level.label.casefold() for level in variable.levels} == {"on", "off"}
+
+
 def are_years(variable: Variable) -> bool:
     return all(_YEAR.fullmatch(level.label) for level in variable.levels)
 
@@ -125,7 +129,7 @@ def level_name(variable: Variable, level: Level) -> str:
         return f"no {variable.label}"
     if are_adjectives(variable) and folded != "other" and not is_design:
         return f"{folded} {qualified_noun(variable)}"
-    is_bare = are_codes(variable) or are_ranges(variable) or len(folded) == 1
+    is_bare = are_codes(variable) or is_switch(variable) or are_ranges(variable) or len(folded) == 1
     if (
         is_bare
         and variable.label.casefold() not in folded
@@ -159,6 +163,8 @@ def event_name(variable: Variable) -> str:
     event = variable.levels[1]
     if is_yes_no(variable) and not is_yes(event):
         return _negated(variable.label)
+    if event.label.casefold() in ("case", "cases"):
+        return "being a case"
     stem = event.label.casefold()[:_STEM]  # poor in poor outcome, malignant in malignancy
     if len(stem) > 3 and variable.levels[0].label.casefold().startswith(stem) and not is_yes_no(variable):
         return event.label  # Class 2 rather than Class 1

@@ -36,7 +36,7 @@ _COUNTABLE = re.compile(
     r"|address|kitchen|bathroom|balcony|garden|pool|sunroof|elevator|stent|mortgage|pension|pet|vehicle|phone|result"
     r"|outbreak|lesion|tower|guarantee)$"
 )
-_NEEDS_THE = re.compile(r"(number|amount|proportion|percentage|share|frequency) of ")
+_NEEDS_THE = re.compile(r"(number|amount|proportion|percentage|share|frequency) (of|with|in|who|that) ")
 
 
 def in_sentence(label: str) -> str:

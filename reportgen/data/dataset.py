@@ -33,6 +33,7 @@ class Variable:
     reference: int | None = None  # set only if the spec names it
     range: tuple[float | None, float | None] = (None, None)
     within: bool = False  # a factor that varies within a participant
+    is_condition: bool = False  # most participants have all its levels, in like shares
     ordered: bool = False  # the order of the levels was chosen, and is no accident of the alphabet
     per: float | None = None  # the step for effects and ratios
     phrase: str | None = None  # how a level reads in a sentence: with LEVEL

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,6 +20,8 @@ _ID_NAME = re.compile(
 _SCHOOL_SUBJECT = re.compile(
     r"(?i)math.*|english|science|history|reading|writing|biology|physics|chemistry|geography|art|music"
 )
+
+_ALIKE = 0.85  # the overlap of a unit’s shares of the levels with the sample’s
 
 
 def is_named_like_id(name: str) -> bool:
@@ -54,10 +57,31 @@ def repeats(group: Grouping) -> bool:
     return bool(np.bincount(group.codes[group.codes >= 0]).max(initial=0) > 1)
 
 
-def varies_within(variable: Variable, ids: Grouping) -> bool:
+def _varies_within(variable: Variable, ids: Grouping) -> bool:
     if not variable.levels:
         return False
     known = (ids.codes >= 0) & ~np.isnan(variable.values)
     one_each = np.zeros(ids.codes.max() + 1)
     one_each[ids.codes[known]] = variable.values[known]
     return bool((one_each[ids.codes[known]] != variable.values[known]).any())
+
+
+def in_relation_to(variable: Variable, units: Grouping) -> Variable:
+    """With whether it varies within these units, and whether as a condition."""
+    if not _varies_within(variable, units):
+        return variable
+    return replace(
+        variable, within=True, is_condition=variable.is_condition or is_set_within(variable, units)
+    )
+
+
+def is_set_within(variable: Variable, units: Grouping) -> bool:
+    """Whether most units have all its levels in like shares, as with conditions and unlike with marriage or illness."""
+    known, count = (units.codes >= 0) & ~np.isnan(variable.values), len(variable.levels) or 2
+    cells, rows = np.unique(
+        units.codes[known] * count + variable.values[known].astype(np.intp), return_counts=True
+    )
+    unit, level = np.divmod(cells, count)
+    shares, overall = rows / np.bincount(unit, rows)[unit], np.bincount(level, rows) / rows.sum()
+    in_common, levels = np.bincount(unit, np.minimum(shares, overall[level])), np.bincount(unit)
+    return bool(2 * np.count_nonzero((levels == count) & (in_common > _ALIKE)) > np.count_nonzero(levels))

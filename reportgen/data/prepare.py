@@ -12,7 +12,13 @@ from reportgen.data.declarations import declared_kind
 from reportgen.data.files import open_files
 from reportgen.data.identifiers import is_identifier
 from reportgen.data.long_format import lengthen
-from reportgen.data.participants import grouping, holds_ids, is_named_like_id, repeats, varies_within
+from reportgen.data.participants import (
+    grouping,
+    holds_ids,
+    in_relation_to,
+    is_named_like_id,
+    repeats,
+)
 from reportgen.data.scales import reliability
 from reportgen.data.sources import Definitions, Source, read_definitions, trace_sources
 from reportgen.data.table import Table
@@ -202,7 +208,7 @@ def _reduce(dataset: Dataset, workspace: Workspace) -> Dataset:
         dataset = aggregate(dataset, cells, wanted, workspace)
         suspects = [suspect and per_cell(suspect, cells) for suspect in suspects]
     if ids := dataset.participants:
-        variables = {name: replace(v, within=varies_within(v, ids)) for name, v in dataset.variables.items()}
+        variables = {name: in_relation_to(each, ids) for name, each in dataset.variables.items()}
         dataset = replace(dataset, variables=variables)
     return replace(dataset, suspected_ids=next(filter(repeats, filter(None, suspects)), None))
 

@@ -14,6 +14,7 @@ from reportgen.support.arrays import Floats, Ints
 
 SHAPIRO_MOST = 5000
 _LEADING = 3  # candidates for a curve that are tested
+_BEYOND_DOUBT = 1e-6
 LEAST_SHARE = 0.01  # of the residual variation, for a curve
 
 
@@ -66,8 +67,8 @@ class Curvature:
     p: float  # Bonferroni-adjusted
 
     def is_clear(self, least_share: float = LEAST_SHARE, alpha: float = 0.01) -> bool:
-        """Large enough to matter."""
-        return self.p < alpha and self.share > least_share
+        """Large enough to matter. In a large sample, half as much already lies far outside the slope's interval."""
+        return self.p < alpha and self.share > least_share / (2 if self.p < _BEYOND_DOUBT else 1)
 
 
 def strongest_curvature(

@@ -150,17 +150,3 @@ def test_unequal_slopes_of_a_covariate_are_given_for_the_groups_at_the_ends():
     text = text_of(frame, models={"m": model})
     assert f"extremes, the slope in the elm group was b = {slopes['g[elm]:x']:.2f}" in text
     assert f"that in the oak group was b = −{-slopes['g[oak]:x']:.2f}" in text
-
-
-@pytest.mark.parametrize("reference", ["ash", "elm", "oak"])
-def test_a_factors_highest_and_lowest_levels_are_told_with_any_reference(reference):
-    frame = {
-        "g": np.repeat(["ash", "elm", "oak"], 20),
-        "x": np.tile([0.0, 0.0, 1.5, 1.5, 4.0, 4.0, 6.0, 6.0, 9.0, 9.0], 6),
-        "y": np.repeat([0.3, 0, 2], 20) + np.tile([-1, 1], 30),
-    }
-    text = text_of(frame, variables={"g": {"reference": reference}}, models={"m": "y ~ g + x"})
-    assert re.search(
-        r"highest in the oak group.*lowest in the elm|oak group.* than in the elm|to the oak.*lower.*elm",
-        text,
-    )

@@ -123,7 +123,7 @@ def test_effects_that_nearly_tie_are_not_ranked():
     x, noise = np.tile(random.normal(size=(2, 100)), 3)
     frame = {"x": x, "region": g, "y": x * np.repeat([2, 2.02, 0.5], 100) + noise}
     text = text_of(frame, models={"m": "y ~ x * region"})
-    assert "strongest in the north and the south and weakest in the west" in text
+    assert "it was weakest in the west" in text
 
 
 def test_an_adjusted_geometric_mean_stands_beside_the_observed_one():

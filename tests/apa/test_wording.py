@@ -192,7 +192,9 @@ def test_groups_compared_where_one_has_no_data_say_so(trial):
 
 def test_a_factor_within_participants_has_conditions(trial):
     spec = {"data": {"id": "ward"}, "models": {"m": {"formula": "score ~ arm", "cluster": "ward"}}}
-    assert re.search("the drug condition.* than .*the control condition", prose(drafted(spec, trial)))
+    assert "the drug group" in prose(drafted(spec, trial))  # the wards have the arms in any shares
+    crossed = trial.assign(arm=["control"] * 60 + ["drug"] * 60)
+    assert re.search("the drug condition.* the control condition", prose(drafted(spec, crossed)))
 
 
 def test_the_sample_counts_participants_before_and_after_exclusions(trial):

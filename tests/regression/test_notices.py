@@ -94,7 +94,7 @@ def test_the_luck_of_clusters_does_not_pass_for_a_curve(analyse, bend, expected)
 def test_slight_departures_in_a_large_sample_get_no_notice(analyse):
     rng = np.random.default_rng(3)
     big = rng.normal(size=20_000)
-    frame = {"x": big, "y": big + 0.05 * big**2 + np.exp(0.05 * big) * rng.gamma(25, 0.2, 20_000)}
+    frame = {"x": big, "y": big + 0.035 * big**2 + np.exp(0.05 * big) * rng.gamma(25, 0.2, 20_000)}
     found = analyse(frame, models={"m": "y ~ x"})
     assert found.models["m"].diagnostics.breusch_pagan.p < 1e-6
     assert found.notices == ()

@@ -150,6 +150,10 @@ class ComparisonView(View):
         return Sentence(
             "comparison.reranking",
             rows=self._context.observations(found.cases_removed, "influential", by_place=False),
+            flagged_in=[
+                view for view in self.models if "without_influential" in view._model.result.robustness
+            ],
+            total=len(self.models),
             best=best,
             same=best is self.best,
             runner_up=Rival(second, deltas[second._model.id]),

@@ -108,7 +108,10 @@ def _ranges(context: Context) -> list[Sentence]:
             "high": context.setting(name, own.max),
         }
         for name in names
-        if not (own := context.described[name]).counts and own.min is not None and own.max is not None
+        if not (own := context.described[name]).counts
+        and own.min is not None
+        and own.max is not None
+        and not (context.row.singular == "year" and context.is_year(name))  # the sample's size has those
     ]
     return [Sentence("sample.ranges", ranges=ranges)] if 0 < len(ranges) <= _MOST_NAMED else []
 

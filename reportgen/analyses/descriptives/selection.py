@@ -7,8 +7,8 @@ import numpy as np
 from reportgen.analyses.descriptives.units import once_each, repeating_units
 from reportgen.analyses.rows import is_zero_one
 from reportgen.apa.nouns import is_person
-from reportgen.data.dataset import Dataset, Grouping, Variable
-from reportgen.data.participants import is_named_like_id
+from reportgen.data.dataset import Dataset, Variable
+from reportgen.data.participants import is_named_like_id, is_set_within
 from reportgen.formula.expression import parse_expression
 from reportgen.spec.study import Study
 
@@ -50,7 +50,8 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
         if variable.id in outcomes or (units and once_each(variable.values, units[0]) is not None):
             return False
         # Matched people differ in exposures that nobody set.
-        return not is_matched and any(_is_set_within(variable, each) for each in units)
+        is_factor = bool(variable.levels) or is_zero_one(variable.values)
+        return is_factor and not is_matched and any(is_set_within(variable, each) for each in units)
 
     return [name for name in _describable(study, dataset) if not says_little(dataset.variables[name])]
 
@@ -104,15 +105,3 @@ def _describable(study: Study, dataset: Dataset) -> list[str]:
         return many or (coded and name not in analysed)
 
     return [name for name in dataset.variables if name not in spec.by and not only_labels(name)]
-
-
-def _is_set_within(variable: Variable, units: Grouping) -> bool:
-    """Whether it is a factor of the design: most units have the same numbers of rows at two or more levels."""
-    if not (variable.levels or is_zero_one(variable.values)):
-        return False
-    known = (units.codes >= 0) & ~np.isnan(variable.values)
-    counts = np.zeros((units.codes.max() + 1, len(variable.levels) or 2), dtype=np.intp)
-    np.add.at(counts, (units.codes[known], variable.values[known].astype(np.intp)), 1)
-    patterns, frequencies = np.unique(counts[counts.any(axis=1)], axis=0, return_counts=True)
-    usual = patterns[frequencies > frequencies.sum() / 2]
-    return bool(np.count_nonzero(usual) > 1)

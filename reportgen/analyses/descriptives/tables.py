@@ -140,8 +140,10 @@ def _overall(context: Context, names: list[str]) -> Table:
 def _notes(context: Context, names: list[str]) -> list[Content]:
     described, notes = context.described, list[Content]()
     for per in dict.fromkeys(described[name].per for name in names if described[name].per):
-        labels = series(context.variable(name).label for name in names if described[name].per == per)
-        notes.append(fill("Each {} is counted once for {}.", noun_for(context, per).singular, labels))
+        unit = noun_for(context, per).singular
+        labels = [context.variable(name).label for name in names if described[name].per == per]
+        if labels != [unit]:
+            notes.append(fill("Each {} is counted once for {}.", unit, series(labels)))
     if any(described[name].missing and described[name].counts for name in names):
         notes.append("Percentages leave out missing values.")
     return notes

@@ -94,13 +94,21 @@ def _runs_both_ways(model: FittedModel, found: Breakdown, on_average: Effect) ->
 
 
 def _breakdown(model: FittedModel, key: str, of: str, by: list[str], with_mean: bool) -> Breakdown:
+    found = Breakdown(key, of, tuple(by), _probes(model, [of], by, with_mean))
+    if len(by) == 2:
+        outer, inner = sorted(by, key=lambda name: (len(model.design.variables[name].levels) or 2, name))
+        return replace(found, simple_interactions=_probes(model, [of, inner], [outer], with_mean=False))
+    return found
+
+
+def _probes(model: FittedModel, of: list[str], by: list[str], with_mean: bool) -> tuple[Probe, ...]:
     probes = []
-    for points in product(*(_points(model.design, name, with_mean, of).items() for name in by)):
+    for points in product(*(_points(model.design, name, with_mean, of[0]).items() for name in by)):
         at = {name: value for name, (_, value) in zip(by, points, strict=True)}
         positions = {name: position for name, (position, _) in zip(by, points, strict=True)}
         values = {name: value for name, value in at.items() if not model.design.variables[name].levels}
-        probes.append(Probe(positions, values, effect(model, Term((Part(of),)), at)))
-    return Breakdown(key, of, tuple(by), tuple(probes))
+        probes.append(Probe(positions, values, effect(model, Term(tuple(map(Part, of))), at)))
+    return tuple(probes)
 
 
 def _power_to_describe(model: FittedModel, name: str, effects: Mapping[str, Effect]) -> int | None:

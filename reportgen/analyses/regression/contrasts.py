@@ -11,12 +11,14 @@ from scipy import special
 
 from reportgen.analyses.regression.averaging import Weights, difference, mean_row, probe_points
 from reportgen.analyses.regression.effect_sizes import as_contrast
+from reportgen.analyses.regression.effects import effect_rows
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.keys import ContrastSpec
 from reportgen.analyses.regression.results import Contrast, ContrastSet, Effect, ratio_of
 from reportgen.data.categories import level_index
 from reportgen.data.dataset import Level
 from reportgen.errors import refusal
+from reportgen.formula.terms import Part, Term
 from reportgen.stats.correlation import adjust_p
 from reportgen.stats.results import Interval
 from reportgen.support.arrays import Floats
@@ -40,6 +42,26 @@ def follow_ups(model: FittedModel, effects: Mapping[str, Effect]) -> list[Contra
         for name in names
         if outline.is_experiment and 2 < sizes[name] <= _MOST_UNASKED_LEVELS
     ]
+
+
+def third_pair(model: FittedModel, name: str) -> Contrast:
+    earlier, later = effect_rows(model, Term((Part(name),)), {}).values()
+    return as_contrast(model, model.estimate(later - earlier), [])
+
+
+def third_pairs(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tuple[str, Contrast]]:
+    """Of three levels, the reference leaves one pair out. After a significant joint test, none needs adjusting."""
+    outline = model.outline
+    contrasted = {asked.of for asked in outline.plan.spec.contrasts}
+    for name in () if outline.is_experiment else outline.focus:
+        found = effects.get(name)
+        if (
+            found
+            and len(found.differences or ()) == 2
+            and model.is_significant(found.test)
+            and name not in contrasted
+        ):
+            yield name, third_pair(model, name)
 
 
 def contrast_sets(

@@ -89,6 +89,21 @@ def curve_tests(model: FittedModel) -> Iterator[tuple[str, Test]]:
             yield name, test
 
 
+def joint_curves(
+    model: FittedModel, effects: Mapping[str, Effect], tests: Mapping[str, Test]
+) -> Iterator[tuple[str, Breakdown]]:
+    """Those with no significant term, which have a shape to tell all the same."""
+    for name in () if model.categories else model.outline.focus:
+        terms = {key: term for key, term in model.outline.effect_terms.items() if name in term.variables}
+        is_plain = all(
+            len(term.parts) == 1 and not model.is_significant(effects[key].test)
+            for key, term in terms.items()
+        )
+        if is_plain and model.is_significant(tests.get(name)):
+            highest = max(terms, key=lambda key: terms[key].parts[0].power)
+            yield name, curve(model, highest, terms[highest])
+
+
 def product_tests(model: FittedModel) -> Iterator[tuple[str, Test]]:
     """Of all the products of a curve's terms with one moderator, under the key of the plain product."""
     terms = model.outline.effect_terms

@@ -12,7 +12,7 @@ from reportgen.analyses.rows import check_magnitude, is_zero_one, unit_codes
 from reportgen.apa.nouns import is_person, unit_noun
 from reportgen.data.dataset import ZERO_ONE, Dataset, Variable
 from reportgen.data.design import Design, on_rows, transformed
-from reportgen.data.participants import varies_within
+from reportgen.data.participants import in_relation_to
 from reportgen.families.family import Family
 from reportgen.families.model_data import ModelData
 from reportgen.formula.terms import Formula, Part
@@ -96,8 +96,9 @@ def model_input(dataset: Dataset, plan: Plan, rows: Ints) -> ModelInput:
     variables |= {name: _with_groups(variables[name], formula) for name in formula.predictors}
     for units in (dataset.clusters[name] for name in spec.units_of(formula)):
         if is_person(unit_noun(units.label, units.has_label)):
-            within = (name for name in formula.predictors if varies_within(dataset.variables[name], units))
-            variables |= {name: replace(variables[name], within=True) for name in within}
+            for name in formula.predictors:
+                if (whole := in_relation_to(dataset.variables[name], units)).within:
+                    variables[name] = replace(variables[name], within=True, is_condition=whole.is_condition)
     design = Design(formula, variables, len(rows), spec.trials)
     checks.check_lower_order_terms(design)
     checks.check_size(design, plan.id)

@@ -134,6 +134,8 @@ class Breakdown:
     test: Test | None = None  # of the terms by which the curves of groups differ, or of an added power
     group_turns: dict[str, Turn] = field(default_factory=dict)  # if each group’s curve has one
     gaps: tuple[Probe, ...] = ()  # the least and the greatest, between the curves of two groups
+    # Of a three-way interaction: that of `of` and one moderator, at each position of the other.
+    simple_interactions: tuple[Probe, ...] = ()
 
     @property
     def is_curve(self) -> bool:
@@ -294,6 +296,10 @@ class ModelResult:
     curve_tests: dict[str, Test] = field(default_factory=dict)
     # By predictor with the notice `nonlinearity`, its curve if the next power is added.
     unmodeled_curves: dict[str, Breakdown] = field(default_factory=dict)
+    # By predictor whose terms are significant only together.
+    joint_curves: dict[str, Breakdown] = field(default_factory=dict)
+    # By focal factor of three levels: the later of those that are not the reference, minus the earlier.
+    third_pairs: dict[str, Contrast] = field(default_factory=dict)
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign
     emerging: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects, if a verdict differs
     autocorrelation: float | None = None  # of the residuals within units or groups, if it is clear

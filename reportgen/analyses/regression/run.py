@@ -6,7 +6,7 @@ from reportgen.analyses.kind import Run
 from reportgen.analyses.regression import contrasts, crude, design_tests, effects, means, overlap
 from reportgen.analyses.regression.breakdowns import breakdowns
 from reportgen.analyses.regression.category_curves import category_curves
-from reportgen.analyses.regression.curves import curve_tests, product_tests, with_own_lines
+from reportgen.analyses.regression.curves import curve_tests, joint_curves, product_tests, with_own_lines
 from reportgen.analyses.regression.dependent_rows import (
     autocorrelation_within,
     rests_on_changes,
@@ -120,7 +120,8 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         robust_because=robust_because,
         effects=found,
         breakdowns=tuple(with_own_lines(run, model, each) for each in breakdowns(model, found)),
-        curve_tests=dict([*curve_tests(model), *product_tests(model)]),
+        curve_tests=(tests := dict([*curve_tests(model), *product_tests(model)])),
+        joint_curves=dict(joint_curves(model, found, tests)),
         category_curves=dict(category_curves(model)),
         autocorrelation=lag,
         autocorrelated_within=series,
@@ -133,6 +134,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         group_slopes={name: slopes for name, _, slopes in unequal},
         groups_apart=(apart := overlap.groups_apart(model)),
         poor_overlap=overlap.poor_overlap(apart),
+        third_pairs=dict(contrasts.third_pairs(model, found)),
         reversals=crude.reversals(run, model, found),
         emerging=crude.emerging(run, model, found),
         simple_slopes=simple_slopes(model),

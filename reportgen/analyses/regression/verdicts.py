@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.analyses.regression.averaging import probe_points
-from reportgen.analyses.regression.contrasts import contrast_sets
+from reportgen.analyses.regression.contrasts import contrast_sets, third_pair
 from reportgen.analyses.regression.curves import curve_tests
 from reportgen.analyses.regression.effects import effect, mean_slope
 from reportgen.analyses.regression.fitting import FittedModel
@@ -128,6 +128,9 @@ def _follow_ups(
             for level, contrast in (effects[name].differences or {}).items():
                 weights = {level: 1.0, design.reference(name).key: -1.0}
                 yield _FollowUp(name, weights, {}, {}, differences[level], contrast)
+        if name in result.third_pairs:
+            weights = dict(zip(differences, (-1.0, 1.0), strict=True))
+            yield _FollowUp(name, weights, {}, {}, result.third_pairs[name], third_pair(refitted, name))
 
 
 def _verdict(model: FittedModel, found: Coefficient | Effect) -> int:

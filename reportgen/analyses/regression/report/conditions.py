@@ -175,7 +175,13 @@ def where(
         _at_value(model, name, probe.positions[name], value, named) for name, value in probe.values.items()
     ]
     if len(levels) > 1:
-        places.insert(0, " ".join(group_names.in_group(*each) for each in levels))
+        first, *others = (group_names.in_group(*each) for each in levels)
+        has_with = first.startswith("with ")
+        others = [
+            f"and {each.removeprefix('with ')}" if has_with and each.startswith("with ") else each
+            for each in others
+        ]
+        places.insert(0, " ".join([first, *others]))
     elif levels:
         places.insert(0, (group_names.within_group if among_groups else group_names.in_group)(*levels[0]))
     return (" and " if len(probe.values) > 1 else " ").join(places)

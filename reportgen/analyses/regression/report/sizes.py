@@ -142,6 +142,7 @@ def _differences(model: Model) -> Iterator[Contrast]:
         *(probe.effect for each in result.breakdowns for probe in each.probes),
     ):
         yield from (effect.differences or {}).values()
+    yield from result.third_pairs.values()
     for found in result.contrasts.values():
         yield from found.values()
 

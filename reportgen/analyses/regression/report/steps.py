@@ -86,7 +86,8 @@ def tabulated_name(model: Model, term: Term, name: Inlines) -> Inlines:
         return rescaled_name(model, term, name)
     stepped = [part for part in term.parts if _step_of(model, part) != 1]
     first, count = stepped[0].variable, sum(not model.variable(name).levels for name in term.variables)
-    is_evident = model.context.is_year(first) or counted_thing(model.variable(first).label)
+    follows_name = first == term.variables[-1]
+    is_evident = follows_name or model.context.is_year(first) or counted_thing(model.variable(first).label)
     of = "" if len(stepped) == count or is_evident else f" of {model.variable(first).label}"
     return run(name, f" (per {' × '.join(_step_name(model, part) for part in stepped)}{of})")
 

@@ -87,7 +87,8 @@ def _only_together(model: Model) -> Iterator[Sentence]:
 
 def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sentence]:
     """A verdict can change with the estimate, or with its precision alone."""
-    unadjusted, effects = model.result.crude_effects or model.result.emerging, model.result.effects
+    effects = model.result.effects
+    unadjusted = model.result.reversals | (model.result.crude_effects or model.result.emerging)
     alike: dict[tuple[bool, bool], list[str]] = {}
     for name, crude in unadjusted.items():
         before, after = sizes.is_directed(model, crude), sizes.is_directed(model, effects[name])
@@ -114,13 +115,17 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
             if len(names) > (1 if model.spec.crude else _MOST_IN_FULL if before else math.inf)
             else [_in_brief(model, name, unadjusted[name]) for name in names],
             turned=[
-                labels[name]
-                for name in names
-                if (name in model.result.reversals if before else model.spec.crude)
-                and (unadjusted[name].estimate or 0) * (effects[name].estimate or 0) < 0
+                labels[name] for name in names if not before and _has_turned(unadjusted[name], effects[name])
             ],
         )
         yield from _overlapping(model, names) if before else ()
+
+
+def _has_turned(crude: Effect, adjusted: Effect) -> bool:
+    """An estimate within half a standard error of zero had no direction to reverse."""
+    return (crude.estimate or 0) * (adjusted.estimate or 0) < 0 and abs(crude.estimate or 0) > (
+        crude.se or 0
+    ) / 2
 
 
 def _directed(model: Model, name: str) -> str:
@@ -150,28 +155,23 @@ def _in_brief(model: Model, name: str, found: Effect) -> Inlines:
 
 
 def _told_reversals(model: Model) -> dict[str, Effect]:
-    """Beside a table of unadjusted estimates, one that adjustment only removes is told with the others."""
-    found, effects = model.result.reversals.items(), model.result.effects
+    """Those that are significant both ways. The others are told with the verdicts that adjustment changed."""
     return {
-        name: each for name, each in found if sizes.is_directed(model, effects[name]) or not model.spec.crude
+        name: each
+        for name, each in model.result.reversals.items()
+        if sizes.is_directed(model, each) and sizes.is_directed(model, model.result.effects[name])
     }
 
 
 def _reversals(model: Model) -> Iterator[Sentence]:
-    """Those of significant effects are given in full, and so are the others if they are few."""
     reversals, effects = _told_reversals(model), model.result.effects
-    in_full = [
-        name
-        for name in reversals
-        if len(reversals) <= _MOST_IN_FULL or sizes.is_directed(model, effects[name])
-    ]
-    for name in in_full:
+    for name in reversals:
         if any(each.of == name and len(each.weights) > 1 for each in model.result.contrast_sets.values()):
             # The test of one pair would escape the correction that the contrasts have.
             yield Sentence("findings.reordered", factor=wording.in_sentence(model.variable(name).label))
             continue
         voice, unadjusted = Voice(model), reversals[name]
-        significant = sizes.is_directed(model, effects[name])
+        significant = True
         if unadjusted.differences:
             adjusted = effects[name].differences or {}
             turned = {
@@ -185,7 +185,7 @@ def _reversals(model: Model) -> Iterator[Sentence]:
                 turned,
                 key=lambda level: (sizes.is_directed(model, adjusted[level]), abs(turned[level].estimate)),
             )
-            significant = significant and sizes.is_directed(model, adjusted[level])
+            significant = sizes.is_directed(model, adjusted[level])
             pair, statistics = (
                 (level, model.design.reference(name).key),
                 comparing.difference_statistics(model, turned[level]),
@@ -202,10 +202,6 @@ def _reversals(model: Model) -> Iterator[Sentence]:
             is_mixed=any(each.terms for each in model.design.formula.random),
             partly=len(unadjusted.differences or ()) > 1,
         )
-    if others := [
-        wording.in_sentence(model.variable(name).label) for name in reversals if name not in in_full
-    ]:
-        yield Sentence("findings.reversed_in_brief", predictors=others)
 
 
 def _within_and_between(model: Model) -> Iterator[Sentence]:

@@ -90,7 +90,10 @@ def _of_steps(model: Model, remedy: str) -> Iterator[Change]:
 
 def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
     for key, term in model.reported_terms.items() if refit.effects else ():
-        is_reshaped = refit.powers_added.keys() & set(term.variables) and key not in refit.changed
+        # Beside a higher power, a square is another quantity.
+        is_reshaped = refit.powers_added.keys() & set(term.variables) and not (
+            term.is_main and key in refit.changed
+        )
         if key in refit.between or is_reshaped:
             continue  # other sentences tell of these
         if len(term.parts) == 1 and is_null_curve(model, term.variables[0]):
@@ -107,7 +110,8 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
             if refit.n < model.result.n and all(each.of != key for each in refit.follow_ups):
                 yield from _of_groups(model, term, before, after)
             continue
-        if old and new:
+        # The size of a power means nothing to readers, except beside its earlier size.
+        if old and new and (key not in refit.changed or all(part.power == 1 for part in term.parts)):
             size = shifts.beside_reported(model, term, old, new, is_needed=kind == "gained" and term.is_main)
         is_new_slope = kind == "gained" and after.estimate and not after.differences and model.is_measure
         yield Change(

@@ -27,6 +27,7 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
     if refit.means_added:
         ((grouping, names),) = refit.means_added.items()
         labels = [wording.in_sentence(model.variable(each).label) for each in names]
+        labels = [] if set(model.outline.focus) <= set(names) else labels
         return Sentence("cautions.within_units", predictors=labels, units=model.units(grouping).plural)
     if refit.powers_added:
         alike: dict[int, list[str]] = {}

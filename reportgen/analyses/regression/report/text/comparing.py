@@ -1,7 +1,7 @@
 """Sentences that compare the groups of a factor."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from reportgen.analyses.descriptives.labels import noun_for
 from reportgen.analyses.regression.report import sizes
@@ -254,6 +254,21 @@ def against_reference(
     )
 
 
+def three_pairs(voice: Voice, name: str, qualifier: str) -> Iterator[Sentence]:
+    """All of them, so that the reference decides only which way each is worded."""
+    model, differences = voice.model, voice.model.result.effects[name].differences or {}
+    earlier, later = differences
+    pairs = {(key, model.design.reference(name).key): each for key, each in differences.items()}
+    pairs[later, earlier] = model.result.third_pairs[name]
+    claims: dict[bool, list[Claim]] = {True: [], False: []}
+    for pair, found in pairs.items():
+        statistics = difference_statistics(model, found, qualifier=qualifier, brief=True)
+        claims[sizes.is_directed(model, found)].append(two_groups(voice, name, pair, found, statistics, None))
+    yield voice.claim(claims[True], again=True) if claims[True] else extremes(voice, name)
+    if claims[False]:
+        yield voice.say("groups.no_differences", pairs=voice.clauses(claims[False], continued=True))
+
+
 def extremes(voice: Voice, name: str) -> Sentence:
     return voice.tell("groups.extremes", again=True, ends=ends_of(voice, name))
 
@@ -314,10 +329,12 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence:
         f"{sizes.fitted_words(model, means[level.key], means.values())} {place}"
         for level, place in zip(levels, places, strict=True)
     ]
+    # Among several outcomes, the sentence before has named this one.
+    probability = "probability" if len(model.spec.formulas) > 1 else model.fitted_name
     return voice.say(
         "groups.fitted_by_level",
         adjusted=len(model.design.formula.predictors) > 1,
-        probability=model.fitted_name if model.outline.vocabulary.is_probability else None,
+        probability=probability if model.outline.vocabulary.is_probability else None,
         exposure=model.rate_unit if model.spec.exposure else None,
         values=values,
         over_units=series(

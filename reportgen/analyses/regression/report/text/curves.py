@@ -58,7 +58,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         test=model.notation.test(effect.test),
     )
     yield from not_jointly(voice, name)
-    yield _slopes_along(voice, breakdown, slopes)
+    yield slopes_along(voice, breakdown, with_average=name in model.reported_terms)
     yield from unconfirmed(voice, breakdown)
     for turn in breakdown.turns:
         values, upper = model.arrays.values(name), turn.share_below > 0.5
@@ -103,8 +103,6 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
                 Sentence(
                     "curves.point", at=conditions.stretch(model, probe, probe is found.probes[0]), **change
                 )
-                if sizes.is_directed(model, probe.effect)
-                else f"not significant {conditions.stretch(model, probe)}"
                 for probe, change in zip(found.probes, changes, strict=True)
             ],
         )
@@ -168,9 +166,10 @@ def changes_along(model: Model, slopes: list[Effect]) -> tuple[Inlines | None, l
     ) if as_ratios else None, changes
 
 
-def _slopes_along(voice: Voice, breakdown: Breakdown, slopes: list[Effect]) -> Sentence:
+def slopes_along(voice: Voice, breakdown: Breakdown, with_average: bool) -> Sentence:
     model, name = voice.model, breakdown.of
-    average = model.own(model.result.effects[name]) if name in model.reported_terms else None
+    slopes = [model.own(probe.effect) for probe in breakdown.probes]
+    average = model.own(model.result.effects[name]) if with_average else None
     estimates = [each.estimate or 0 for each in slopes]
     if average and not min(estimates) <= (average.estimate or 0) <= max(estimates):
         average = None  # most rows sit at one end, and it would look like a slip

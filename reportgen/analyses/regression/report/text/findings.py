@@ -59,6 +59,8 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
         (*crossed, *(key for key in averages if sizes.is_directed(model, effects[key]))) if is_mixed else ()
     )
     told = [key for key in dict.fromkeys((*first, *leading, *main, *higher)) if is_told(model, key)]
+    if background and not crossed:
+        told.sort(key=lambda key: set(terms[key].variables) <= set(background))
     slopes = [
         key for key in main if key in told and effects[key].per_step and not model.is_averaged(terms[key])
     ]

@@ -21,7 +21,14 @@ _MOST_GROUPS, _MOST_SLOPES, _MOST_EXCEPTIONS = 4, 8, 2
 def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iterator[Sentence]:
     """The table has the intervals. `is_tested` if another sentence gives the test of the interaction."""
     model, (factor, name) = voice.model, breakdown.by
-    signs = {sizes.sign(model, probe.effect) for probe in breakdown.probes} - {0}
+    verdicts = [sizes.sign(model, probe.effect) for probe in breakdown.probes]
+    signs = set(verdicts) - {0}
+    # A direction must hold in most stretches, and the others must not run against it.
+    if (
+        2 * verdicts.count(0) > len(verdicts)
+        or len({(each.effect.estimate or 0) > 0 for each in breakdown.probes}) > 1
+    ):
+        signs = {1, -1}
     products = [term for term in model.design.formula.terms if set(term.variables) == {factor, name}]
     product = min(products, key=lambda term: max(part.power for part in term.parts))
     on_average = model.result.effects[effect_key(product)]
@@ -66,26 +73,25 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         )
     ratio, changes = changes_along(model, [probe.effect for probe in breakdown.probes])
     points: dict[str, list[dict[str, object]]] = {}
-    exceptions = []
+    exceptions, significant = list[str](), list[str]()
     for index, (probe, change) in enumerate(zip(breakdown.probes, changes, strict=True)):
         group, at = conditions.group_of(model, probe), conditions.stretch(model, probe, named=not index)
         points.setdefault(group, []).append({"size": change["size"], "at": at})
-        if not sizes.is_directed(model, probe.effect):
-            exceptions.append(f"{conditions.stretch(model, probe)} {group}")
+        (significant if verdicts[index] else exceptions).append(f"{conditions.stretch(model, probe)} {group}")
     # Percentages of a percentage would be a thicket, which the table keeps apart.
     is_thicket = model.log_outcome and model.variable(name).unit == "%"
     if 0 < len(breakdown.probes) <= _MOST_SLOPES and not (is_thicket or breakdown.group_turns):
         step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
         yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
         if not any(probe.unconfirmed for probe in breakdown.probes):
-            yield voice.say("curves.significant_slopes", exceptions=exceptions, total=len(breakdown.probes))
+            yield voice.say("curves.significant_slopes", exceptions=exceptions, significant=significant)
     elif len(points) <= _MOST_GROUPS and not breakdown.group_turns:
         yield _group_shapes(voice, breakdown)
     if len(points) <= _MOST_GROUPS:
         yield from _group_turns(voice, breakdown)
     if breakdown.group_turns and 0 < len(exceptions) <= _MOST_EXCEPTIONS:
         yield voice.say("curves.flat_stretches", exceptions=exceptions)
-    if len({sizes.sign(model, each.effect) for each in breakdown.gaps}) > 1:
+    if len(breakdown.gaps) > 1:
         yield _gaps(voice, breakdown)
     is_misfitted = any(each.code == "nonlinearity" and name in each.variables for each in model.notices)
     if breakdown.crossing is not None and not is_misfitted:
@@ -96,7 +102,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
 def _gaps(voice: Voice, breakdown: Breakdown) -> Sentence:
     """The average difference between the groups would hide that it holds over only part of the range."""
     model, (factor, name) = voice.model, breakdown.by
-    at = "at" if model.variable(name).unit else "at a value of"
+    at = "in" if model.context.is_calendar(name) else "at" if model.variable(name).unit else "at a value of"
     return voice.say(
         "curves.gaps",
         factor=level_names.directed_label(model.variable(factor), model.design.reference(factor)),

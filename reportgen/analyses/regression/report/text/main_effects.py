@@ -59,6 +59,8 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
                     f"however, {scope}" if scope and not contrasts.are_many(model, sets) else "however"
                 )
             yield from contrasts.contrasts(voice, sets, again=True)
+        elif name in model.result.third_pairs:
+            yield from comparing.three_pairs(voice, name, qualifier)
         elif sizes.is_directed(model, effect) and not is_ranked:
             yield comparing.against_reference(voice, name, effect.differences or {}, qualifier)
     if _gives_fitted(model, name):
@@ -69,7 +71,11 @@ def _hides_an_end(model: Model, name: str, effect: Effect) -> bool:
     """Whether the comparisons with the reference would leave out the highest level or the lowest."""
     differences = (effect.differences or {}).items()
     directed = {key for key, each in differences if sizes.is_directed(model, each)}
-    if not (directed and sizes.is_directed(model, effect)) or model.equation:
+    if (
+        not (directed and sizes.is_directed(model, effect))
+        or model.equation
+        or name in model.result.third_pairs
+    ):
         return False
     return not set(comparing.ends(model, name)) <= {*directed, model.design.reference(name).key}
 
@@ -147,8 +153,10 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
         ]
         for each in told:
             differences, qualifier = found[each].differences or {}, _averaging(each, name)[0]
+            is_unclear = each is told[0] and comparing.needs_naming(model, name)
+            opening = f"for {wording.in_sentence(model.variable(name).label)}" if is_unclear else ""
             yield comparing.against_reference(
-                Voice(each), name, differences, qualifier, continued=each is not told[0]
+                Voice(each, opening), name, differences, qualifier, continued=each is not told[0]
             )
         if told and significant_ratios(model, name) < sum(len(each.contrasts) for each in found.values()):
             yield Sentence(

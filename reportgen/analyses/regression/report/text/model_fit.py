@@ -23,7 +23,7 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
     if result.perfect:
         return Sentence("model.perfect", subject=subject, equation=equation(model))
     is_alone = isinstance(subject, str) and subject == "the model"
-    if model.outline.is_experiment and is_alone and not result.random:
+    if model.outline.is_experiment and is_alone and not (result.random or result.clusters):
         return None
     known = measures(model)
     statistics = [

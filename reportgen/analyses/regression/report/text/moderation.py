@@ -9,7 +9,7 @@ from reportgen.analyses.regression.report.steps import divisor, is_elasticity, t
 from reportgen.analyses.regression.report.text import comparing, contrasts, regions
 from reportgen.analyses.regression.report.text.curves import at_value
 from reportgen.analyses.regression.report.text.simple_effects import has_contrasts_within, simple_effects
-from reportgen.analyses.regression.report.text.voice import Voice
+from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
 from reportgen.analyses.regression.results import (
     Breakdown,
     Effect,
@@ -17,7 +17,6 @@ from reportgen.analyses.regression.results import (
 )
 from reportgen.apa import group_names, wording
 from reportgen.apa.notation import equals
-from reportgen.apa.nouns import counted_thing
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines
@@ -95,13 +94,8 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
             wording.difference(f"{term_step(model, Term((Part(each),))):,g}", model.context.step_unit(each))
             for each in numbers
         ]
-        named = series(
-            step if counted_thing(model.variable(each).label) else f"{step} in {model.variable(each).label}"
-            for step, each in zip(steps, numbers, strict=True)
-        )
-        estimate = fill(
-            "{} for steps of {}", estimate, f"{steps[0]} in each" if len(set(steps)) == 1 else named
-        )
+        named = f"{steps[0]} in each" if len(set(steps)) == 1 else fill("{}, respectively", series(steps))
+        estimate = fill("{} for steps of {}", estimate, named)
     estimate = wording.with_step(estimate, "" if per == "unit" else per)
     return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])
 
@@ -130,6 +124,8 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
             else None,
         )
     for breakdown in (probed := [each for each in parts if not has_contrasts_within(model, each)]):
+        if significant and 0 < len(breakdown.simple_interactions) <= MOST_SPELLED_OUT:
+            yield _simple_interactions(voice, breakdown)
         yield from simple_effects(voice, breakdown)
         if others := conditions.moderators(model, breakdown.of, *breakdown.by):
             yield voice.say("interactions.averaged_over", moderators=others, logged=not model.is_measure)
@@ -149,6 +145,23 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     differ = any(len({sizes.sign(model, each) for each in own}) > 1 for own in verdicts)
     if not significant and (differ or any(within)):
         yield voice.say("interactions.not_moderated")
+
+
+def _simple_interactions(voice: Voice, breakdown: Breakdown) -> Sentence:
+    model, places = voice.model, dict[bool, list[Inlines]]({True: [], False: []})
+    for probe in breakdown.simple_interactions:
+        effect = model.own(probe.effect)
+        test = run(sizes.robust_label(model), model.notation.test(effect.test))
+        places[sizes.is_directed(model, effect)].append(joined(", ", [conditions.where(model, probe), test]))
+    names = (
+        name
+        for name in (breakdown.of, *breakdown.by)
+        if name not in breakdown.simple_interactions[0].positions
+    )
+    name = model.effect_name(Term(tuple(map(Part, names))))
+    return voice.say(
+        "interactions.simple_interactions", name=name, significant=places[True], others=places[False]
+    )
 
 
 def _crossing(voice: Voice, breakdown: Breakdown, at: float) -> Sentence:
@@ -192,7 +205,11 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
         elif len(by.levels) == 2:
             comparison = " than ".join(group_names.in_groups(by, *by.levels[::-1]))
         else:
-            extremes = [comparing.in_groups(model, by.id, keys) for keys in _ends(model, breakdown)]
+            # Most levels cannot all be the strongest.
+            extremes = [
+                comparing.in_groups(model, by.id, keys) if 2 * len(keys) <= len(by.levels) else ()
+                for keys in _ends(model, breakdown)
+            ]
     return voice.say(
         "interactions.dependence",
         # Ratios can differ where the differences in the outcome's units do not.
@@ -204,6 +221,7 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
         moderator=wording.in_sentence(by.label),
         comparison=comparison,
         extremes=extremes,
+        direction=("positive" if slopes[0] > 0 else "negative") if comparison and not of.levels else "",
         stronger=abs(slopes[-1]) > abs(slopes[0]),
         statistics=statistics,
     )

@@ -26,6 +26,8 @@ def not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterato
             test=model.notation.test(model.result.curve_tests[key]),
             average=slope_statistics(model, key, effect) if effect.step else model.notation.test(effect.test),
         )
+        if found := model.result.joint_curves.get(key):
+            yield curves.slopes_along(voice, found, with_average=False)
     wholes = {
         key: own for key in (*main, *higher) if (own := _null_curve_terms(model, key, [*main, *higher]))
     }

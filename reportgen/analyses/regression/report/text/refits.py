@@ -199,7 +199,7 @@ def _clauses(changes: list[Change]) -> list[Sentence]:
         alike.setdefault((are_many and each in follow_ups, each.kind, each.sign), []).append(each)
     return [
         Sentence("cautions.several", count=Count(len(own)), kind=kind)
-        if is_counted and len(own) > 1
+        if is_counted and len(own) > _MOST_NAMED
         else Sentence(
             "cautions.change",
             names=[each.name for each in own],

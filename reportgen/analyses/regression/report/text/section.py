@@ -268,8 +268,9 @@ class Section:
             start = f"in {model.name}{', after adjustment' if findings.is_adjusted(model) else ''}"
         elif tie == "levels":
             start = self._place(model)
-        if model.result.perfect and tie in ("outcomes", "levels"):
-            yield from filter(None, [model_fit.fit(model, model.name)])
+        is_multiple = tie == "outcomes" and len(model.result.effects) > 1 and not model.outline.is_experiment
+        if is_multiple or (model.result.perfect and tie in ("outcomes", "levels")):
+            yield from filter(None, [model_fit.fit(model, model.name, brief=True)])
         found = findings.findings(
             model, start, self._group.first.design.formula.predictors if tie == "steps" else ()
         )

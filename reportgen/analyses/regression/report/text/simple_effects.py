@@ -38,7 +38,10 @@ def simple_effects(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     levels = model.variable(breakdown.of).levels
     if len(probes) > MOST_SPELLED_OUT:
         yield _in_brief(voice, breakdown)
-        if {sizes.sign(model, model.own(probe.effect)) for probe in probes} in ({1}, {-1}):
+        directed = [each for each in probes if sizes.is_directed(model, model.own(each.effect))]
+        if len(levels) < 3 and len(directed) > MOST_SPELLED_OUT:
+            yield _range(voice, breakdown.of, directed)
+        elif len(directed) == len(probes):
             yield from _strongest_and_weakest(voice, breakdown)
         return
     if not sizes.is_directed(model, model.result.effects[breakdown.effect]):
@@ -47,6 +50,11 @@ def simple_effects(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
         if len(levels) < 3:
             yield _without_verdicts(voice, breakdown.of, probes)
             return
+    are_null = not any(sizes.is_directed(model, model.own(each.effect)) for each in probes)
+    if are_null and len(probes) > 2 and len(levels) < 3:
+        yield _without_verdicts(voice, breakdown.of, probes)
+        yield Sentence("interactions.none_alone")
+        return
     if any(
         comparing.depends_on_scale(model, breakdown.of, model.own(each.effect), each.positions)
         for each in probes
@@ -175,14 +183,22 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         statistics = brief_statistics(model, breakdown.of, effect) if are_few else ()
         places[sizes.sign(model, effect)].append(joined(", ", [place, statistics]))
     moderators = series(wording.in_sentence(model.variable(each).label) for each in breakdown.by)
-    for sign in (sign for sign in (1, -1) if len(places[sign]) == len(effects)):
+    counts, (by, *more) = {sign: len(own) for sign, own in places.items()}, breakdown.by
+    for sign in (sign for sign in (1, -1) if counts[sign] > 1 and not (more or are_few)):
+        keys = (
+            probe.positions[by]
+            for probe, each in zip(breakdown.probes, effects, strict=True)
+            if sizes.sign(model, each) == sign
+        )
+        places[sign] = [comparing.in_groups(model, by, keys)]
+    for sign in (sign for sign in (1, -1) if counts[sign] == len(effects)):
         weakest = max((each.test for each in effects if each.test), key=lambda test: test.p)
         bound = "all" if weakest.p < 0.001 else "largest"
         places[sign] = [
             fill("{} ({} {})", wording.every_level(moderators), bound, model.notation.p_phrase(weakest))
         ]
-    if places[1] and not places[0] and len(places[-1]) >= MOST_SPELLED_OUT:  # they come last
-        places[-1] = [fill("in each of the other {} conditions", numbers.count_in_words(len(places[-1])))]
+    if places[1] and not places[0] and counts[-1] >= MOST_SPELLED_OUT:  # they come last
+        places[-1] = [fill("in each of the other {} conditions", numbers.count_in_words(counts[-1]))]
     reference = model.design.reference(variable.id) if variable.levels else None
     other = next((level for level in variable.levels if level != reference), None)
     return voice.tell(
@@ -196,6 +212,21 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         others=moderators if places[0] else None,
         rest=places[0] if len(places[0]) < MOST_SPELLED_OUT else [],
         detailed=are_few,
+    )
+
+
+def _range(voice: Voice, name: str, probes: list[Probe]) -> Sentence:
+    model = voice.model
+    probes = sorted(probes, key=lambda probe: model.own(probe.effect).estimate or 0)
+    ends = sorted((probes[0], probes[-1]), key=lambda probe: -abs(model.own(probe.effect).estimate or 0))
+    estimates = [
+        joined(", ", [conditions.where(model, each), brief_statistics(model, name, model.own(each.effect))])
+        for each in ends
+    ]
+    return voice.say(
+        "interactions.extremes",
+        estimates=estimates,
+        one_way=len({sizes.sign(model, model.own(each.effect)) for each in ends}) == 1,
     )
 
 

@@ -1,0 +1,67 @@
+"""What the text tells after a joint test."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from small_studies import results_of, text_of
+from statsmodels.formula.api import ols
+
+
+def trees(means):
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame({"g": np.repeat(list(means), 20), "x": random.normal(size=20 * len(means))})
+    return frame.assign(y=frame.g.map(means) + frame.x + np.tile([-1, 1], 10 * len(means)))
+
+
+@pytest.mark.parametrize("reference", ["ash", "elm", "oak"])
+def test_each_pair_of_three_levels_is_told_with_any_reference(reference):
+    frame = trees({"ash": 0.2, "elm": 0, "oak": 2})
+    spec = {"variables": {"g": {"reference": reference}}, "models": {"m": "y ~ g + x"}}
+    text = text_of(frame, standard_errors="classical", **spec).replace("−", "")
+    for base, other in (("ash", "elm"), ("ash", "oak"), ("elm", "oak")):
+        fit = ols(f"y ~ C(g, Treatment('{base}')) + x", frame).fit()
+        assert f"b = {abs(fit.params.filter(like=f'T.{other}').iloc[0]):.2f}" in text
+    assert re.search("no significant difference between the (ash|elm) group and the (ash|elm) group", text)
+
+
+def test_an_end_that_the_reference_would_hide_is_named():
+    frame = trees({"ash": 0.2, "elm": 0, "fir": 1, "oak": 2})
+    assert re.search(
+        "highest in the oak group .* lowest in the elm group", text_of(frame, models={"m": "y ~ g + x"})
+    )
+
+
+def test_a_three_way_interaction_has_its_simple_interactions():
+    random = np.random.default_rng(2)
+    frame = pd.DataFrame({"a": random.choice(["ash", "elm"], 200), "b": random.choice(["dry", "wet"], 200)})
+    frame["x"] = random.normal(size=200)
+    frame["y"] = frame.x * (frame.a == "elm") * (frame.b == "wet") + random.normal(size=200)
+    spec = {"models": {"m": "y ~ x * a * b"}, "standard_errors": "classical"}
+    (found,) = results_of(frame, **spec).models["m"].breakdowns
+    for probe in found.simple_interactions:
+        fit = ols(f"y ~ x * C(a, Treatment('{probe.positions['a']}')) * b", frame).fit()
+        assert probe.effect.test.p == approx(fit.pvalues["x:b[T.wet]"])
+    assert re.search(
+        r"x × b interaction was significant in the elm group, .*, but not in the ash", text_of(frame, **spec)
+    )
+
+
+def test_curves_that_mostly_rise_are_not_said_to_fall():
+    x = np.tile(np.linspace(0, 10, 40), 2)
+    frame = pd.DataFrame({"g": np.repeat(["ash", "elm"], 40), "x": x})
+    frame["y"] = np.where(frame.g == "ash", (x - 7.5) ** 2 / 8, x / 50) + np.tile([-1.5, 1.5], 40)
+    assert "y varied with x along a curve that depended on g" in text_of(
+        frame, models={"m": "y ~ (x + x^2) * g"}
+    )
+
+
+def test_follow_up_time_does_not_order_the_rows():
+    random = np.random.default_rng(3)
+    days = random.exponential(100, 80)
+    frame = {"g": np.tile(["ash", "elm"], 40), "days": np.minimum(days, random.uniform(50, 200, 80))}
+    frame["y"] = (days == frame["days"]).astype(int)
+    found = results_of(frame, models={"m": {"formula": "y ~ g", "family": "poisson", "exposure": "days"}})
+    assert found.models["m"].autocorrelation is None
