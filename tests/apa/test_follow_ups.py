@@ -40,7 +40,8 @@ def test_a_three_way_interaction_has_its_simple_interactions():
     frame["x"] = random.normal(size=200)
     frame["y"] = frame.x * (frame.a == "elm") * (frame.b == "wet") + random.normal(size=200)
     spec = {"models": {"m": "y ~ x * a * b"}, "standard_errors": "classical"}
-    (found,) = results_of(frame, **spec).models["m"].breakdowns
+    breakdowns = results_of(frame, **spec).models["m"].breakdowns
+    (found,) = [each for each in breakdowns if each.simple_interactions]
     for probe in found.simple_interactions:
         fit = ols(f"y ~ x * C(a, Treatment('{probe.positions['a']}')) * b", frame).fit()
         assert probe.effect.test.p == approx(fit.pvalues["x:b[T.wet]"])
