@@ -69,6 +69,18 @@ bca:
     pages: 171–185
     doi: 10.1080/01621459.1987.10478410
 
+expanded_bootstrap:
+  # from reference lists in public GitHub repositories
+  - id: hesterberg2015
+    authors: Hesterberg, T. C.
+    year: 2015
+    title: "What teachers should know about the bootstrap: Resampling in the undergraduate statistics curriculum"
+    journal: The American Statistician
+    volume: 69
+    issue: 4
+    pages: 371–386
+    doi: 10.1080/00031305.2015.1089789
+
 firth:
   # Reference lists in public GitHub repositories
   - id: firth1993

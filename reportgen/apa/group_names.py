@@ -45,7 +45,7 @@ _OCCASIONS = re.compile(r"(?i)\b(occasion|follow-?up|time|visit|assessment)$")
 _MEASURES = re.compile(r"\b(level|dose|rate|concentration|temperature|speed|frequency|intensity|density)$")
 _NOUNS = {
     **dict.fromkeys(["period", "phase", "session", "task", "program", "sector", "category", "track"], "in"),
-    **dict.fromkeys(["filter", "method", "device"], "with"),
+    **dict.fromkeys(["filter", "method", "device", "lot", "version", "technique"], "with"),
     **dict.fromkeys(["site", "stage"], "at"),
     **dict.fromkeys(["eye", "ear", "hand", "leg", "side"], "for"),
     "diet": "on",
@@ -106,8 +106,9 @@ def _of_amounts(variable: Variable) -> Frame | None:
         return None
     if _AREAS.search(noun) and "none" not in labels:
         return Frame("in", "", f" {Noun(noun).plural}")
-    if noun.endswith(" type") and "none" not in labels:
-        return Frame("for", "", f" {Noun(noun.removesuffix(' type')).plural}")
+    kind = noun.removesuffix(" type").removesuffix(" size" if {"small", "large"} <= set(labels) else "")
+    if kind != noun and "none" not in labels and not re.fullmatch("body|effect|brain", kind):
+        return Frame("for", "", f" {Noun(kind).plural}")
     return Frame("in", "the ", f" {noun}") if _SETTINGS.search(noun) else Frame("with", "", f" {noun}")
 
 
@@ -133,7 +134,7 @@ def _of_names(variable: Variable) -> Frame | None:
         return None
     preposition = "in" if _PLACES.search(head) or _SETTINGS.search(head) else "for"
     if level_names.are_codes(variable):
-        return Frame("in" if level_names.DESIGN_FACTOR.search(label) else preposition, f"{label} ")
+        return Frame("in" if level_names.DESIGN_FACTOR.search(label) else preposition, f"{_short(label)} ")
     if level_names.DESIGN_FACTOR.search(label) and all(last in each.casefold() for each in labels):
         return Frame("in", "" if labels[0].casefold().startswith(last) else "the ")
     if all(map(_ORDINAL.match, labels)) and last not in ("class", "grade") and labels[0].endswith(last):
@@ -152,6 +153,12 @@ def _of_names(variable: Variable) -> Frame | None:
     if all(map(max, kinds, named)) or all(map(is_plural, labels)):
         return Frame("for" if all(kinds) else preposition)
     return Frame("for") if _NAMES.search(head) and not any(map(str.islower, labels)) else None
+
+
+def _short(label: str) -> str:
+    """Lot B is enough for manufacturing lot B."""
+    last = label.rpartition(" ")[2]
+    return last if last in ("lot", "batch", "site", "machine", "line") and not head_of(label)[1] else label
 
 
 def _of_groups(variable: Variable) -> Frame:

@@ -66,3 +66,38 @@ def test_follow_up_time_does_not_order_the_rows():
     frame["y"] = (days == frame["days"]).astype(int)
     found = results_of(frame, models={"m": {"formula": "y ~ g", "family": "poisson", "exposure": "days"}})
     assert found.models["m"].autocorrelation is None
+
+
+def test_an_interaction_that_an_anova_omits_is_named():
+    frame = pd.DataFrame({"a": np.repeat(["ash", "elm"], 24), "b": np.tile(["dry", "wet"], 24)})
+    noise = np.random.default_rng(4).normal(size=48)
+    frame["y"] = 3 * ((frame.a == "elm") & (frame.b == "wet")) + noise
+    spec = {"models": {"m": "y ~ a + b"}, "standard_errors": "classical"}
+    t = ols("y ~ a * b", frame).fit().tvalues["a[T.elm]:b[T.wet]"]
+    assert f"the a × b interaction, F(1, 44) = {t**2:.2f}" in text_of(frame, **spec)
+    assert "omits" not in text_of(frame.assign(y=noise), **spec)
+
+
+def test_a_difference_that_adjustment_doubles_has_its_unadjusted_size():
+    random = np.random.default_rng(5)
+    frame = pd.DataFrame({"g": np.repeat(["ash", "elm"], 100)})
+    frame["x"] = random.normal(size=200) - 1.5 * (frame.g == "elm")
+    frame["y"] = frame.x + 2.2 * (frame.g == "elm") + random.normal(size=200)
+    gap = frame.y[100:].mean() - frame.y[:100].mean()
+    text = text_of(frame, models={"m": {"formula": "y ~ g + x", "focus": "g"}})
+    assert f"was weaker before adjustment, Mdiff = {gap:.2f}" in text
+
+
+def test_many_associations_that_adjustment_removes_keep_their_directions():
+    x, *noise = np.random.default_rng(6).normal(size=(5, 80))
+    frame = {"x": x, "a": x + noise[0], "b": x + noise[1], "c": noise[2] - x, "y": 3 * x + noise[3]}
+    text = text_of(frame, models={"m": "y ~ x + a + b + c"})
+    assert "The positive associations with a and b and the negative association with c were" in text
+
+
+def test_many_cells_of_a_null_interaction_give_way_to_each_factor():
+    frame = pd.DataFrame({"a": np.repeat(list("ABCDEF"), 18), "b": np.tile(["dry", "damp", "wet"], 36)})
+    frame["y"] = np.repeat(np.arange(6), 18) + np.random.default_rng(7).normal(size=108)
+    text = text_of(frame, models={"m": "y ~ a * b"})
+    assert f"{frame.y[frame.a == 'C'].mean():.2f}" in text
+    assert "a: C" not in text

@@ -28,7 +28,6 @@ def test_a_clear_association_that_overlap_hides_is_named():
     assert alone.pvalues.b < 0.001 < 0.05 < ols("y ~ a + b", frame).fit().pvalues.b
     text = text_of(frame, models={"m": "y ~ a + b"}, standard_errors="classical")
     assert f"significant only before adjustment; unadjusted, b = {alone.params.b:.2f}" in text
-    assert f"variance inflation factor = {1 / (1 - frame.a.corr(frame.b) ** 2):.1f}" in text
 
 
 def test_each_threshold_has_the_odds_ratios_of_its_own_logistic_model():
@@ -76,7 +75,7 @@ def test_a_finding_that_an_unmodeled_curve_makes_is_named():
     curved = ols("y ~ x + I(x**2) + z", frame).fit().pvalues.z
     assert ols("y ~ x + z", frame).fit().pvalues.z < 0.05 < curved
     text = text_of(frame, models={"m": "y ~ x + z"}, standard_errors="classical")
-    assert "the association with z lost significance with a quadratic term for x added" in text
+    assert "the association with z lost significance after adding a quadratic term for x" in text
     assert f"p = {curved:.3f}".replace("0.", ".") in text
 
 

@@ -80,7 +80,7 @@ def test_no_pronoun_follows_a_sentence_about_one_category():
 def test_a_difference_that_is_not_significant_is_not_called_reversed():
     jobs = dataset("prestige").dropna()
     text = text_of(jobs, models={"m": {"formula": "prestige ~ income * type + education", "focus": ["type"]}})
-    assert "In an unadjusted model" in text
+    assert "Adjustment changed the order by type" in text
     assert "reversed" not in text
 
 

@@ -94,7 +94,8 @@ def test_units_of_a_predictor(fit, keys, seed, exponent, origin):
 @given(seed=seeds, reference=st.sampled_from("bc"))
 def test_reference_level(fit, keys, seed, reference):
     frame, spec = sample(seed, keys), {"variables": {"g": {"reference": reference}}}
-    assert_same(fit(frame, **keys), fit(frame, spec=spec, **keys), ignoring=("coefficients", "differences"))
+    of_pairs = ("coefficients", "differences", "third_pairs")
+    assert_same(fit(frame, **keys), fit(frame, spec=spec, **keys), ignoring=of_pairs)
 
 
 @a_few

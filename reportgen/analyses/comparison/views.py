@@ -135,11 +135,12 @@ class ComparisonView(View):
             return Passage([*self._steps(), *introductions(tables)])
         sentences = list(self._ranking())
         sentences[0 if self.best else -1].pointing_to(tables)
-        tests = [model.result.test for model in self._models if model.design.columns]
-        if len(tests) == len(self._models) and all(
-            test and not self._context.notation.significant(test) for test in tests
-        ):
-            return Passage([Sentence("comparison.all_null", two=len(self._models) == 2), *sentences])
+        if Group("compared", self._models, [self._name]).is_null:
+            closest = min(
+                filter(None, (model.result.test for model in self._models)), key=lambda test: test.p
+            )
+            p = self._context.notation.p_phrase(closest)
+            return Passage([Sentence("comparison.all_null", two=len(self._models) == 2, p=p), *sentences])
         return Passage([*sentences, self._reranking()])
 
     def _reranking(self) -> Sentence | None:

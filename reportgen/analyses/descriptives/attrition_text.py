@@ -80,6 +80,8 @@ def _is_notable(found: Difference, rows: int) -> bool:
 
 
 def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
+    outcomes = {name for model in context.spec.models.values() for name in model.outcomes}
+
     def compared(name: str, found: Difference) -> Sentence:
         is_few = found.known < min(lost.rows, max(lost.rows / 2, _FEW_KNOWN))
         variable, known = context.variable(name), Count(found.known) if is_few else None
@@ -101,15 +103,18 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         is_second = len(variable.levels) == 2 and variable.levels[1].key == found.level
         is_event = variable.kind == "binary" or level_names.is_yes_no(variable)
         plain = is_second and is_event and level_names.event_name(variable) == variable.label
-        phrase = variable.phrase or ""
-        is_place = (
-            phrase.startswith(("in ", "at ", "on ", "from ", "during ")) and context.row.plural not in phrase
+        place = group_names.in_group(variable, level_of(variable, found.level))
+        is_place = place.startswith(("in ", "at ", "on ", "from ", "during ")) and (
+            context.row.plural not in place
+            if variable.phrase
+            else not (is_event or name in outcomes or "“" in place)
+            and (variable.label in place or not place.endswith(" group"))
         )
         return Sentence(
             "sample.share_gap",
             label=variable.label,
             level=None if plain else level,
-            place=is_place and group_names.in_group(variable, level_of(variable, found.level)),
+            place=is_place and place,
             plural=nouns.is_plural(variable.label),
             people=not plain and level_names.are_people(level),
             are_rows=not (context.described[name].per and nouns.is_plural(level)),
@@ -131,7 +136,6 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     )
     # Tied values can leave the medians equal, or in the other order than the ranks.
     clear = [name for name, found in notable if (found.lost - found.kept) * found.standardized > 0]
-    outcomes = {name for model in context.spec.models.values() for name in model.outcomes}
     focal = {name for model in context.spec.models.values() for name in model.focus}
     named = sorted(clear, key=lambda name: (name not in outcomes, name not in focal))[:_MOST_GAPS]
     named = clear if len(clear) == _MOST_GAPS + 1 else named  # one more is hardly longer than its name

@@ -211,7 +211,8 @@ def group_differences(context: Context) -> list[Sentence]:
                 "sample.group_directions",
                 higher=higher,
                 lower=lower,
-                was="were" if len(directed) > 1 or nouns.is_plural(directed[0]) else "was",
+                was=_was(directed),
+                lower_was=_was(lower),
                 group=group_names.in_group(factor, levels[1]),
                 other=group_names.in_other_group(factor, levels[0]),
                 others=others,
@@ -223,3 +224,7 @@ def group_differences(context: Context) -> list[Sentence]:
             "sample.group_differences", differing=others, tested=labels if len(labels) <= _MOST_NAMED else []
         )
     ]
+
+
+def _was(labels: list[str]) -> str:
+    return "were" if len(labels) > 1 or any(map(nouns.is_plural, labels)) else "was"

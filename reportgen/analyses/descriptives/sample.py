@@ -24,6 +24,7 @@ from reportgen.stats.residuals import skewness_and_kurtosis
 from reportgen.support.arrays import Mask
 
 _FEWEST_FOR_AN_OUTCOME = 5  # rows on each side, if all have it
+_LEAST_KNOWN = 0.2  # of the incomplete rows; fewer would not stand for them
 
 
 def summarise_sample(run: Run) -> DataSummary:
@@ -100,10 +101,10 @@ def _attrition(run: Run, unit: Grouping | None) -> Attrition | None:
 
 def _difference(variable: Variable, kept: Mask, fewest: int) -> Difference | None:
     """For a factor, that of the level whose share differs most."""
-    known = ~np.isnan(variable.values)
+    known, lost_rows = ~np.isnan(variable.values), np.count_nonzero(~kept)
     values, kept = variable.values[known], kept[known]
     count = int(np.count_nonzero(~kept))
-    if min(len(values) - count, count) < fewest or not np.ptp(values):
+    if min(len(values) - count, count) < fewest or count < _LEAST_KNOWN * lost_rows or not np.ptp(values):
         return None
     keys = [level.key for level in variable.levels] or (["0", "1"] if is_zero_one(values) else [])
     if not keys and abs(skewness_and_kurtosis(values)[0]) > SKEWED:

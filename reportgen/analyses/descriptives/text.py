@@ -38,7 +38,8 @@ def _size(context: Context, table: list[Exhibit], with_groups: bool) -> list[Sen
         read = context.row
     sentences = []
     if data.exclusions:
-        source = context.repeated_units
+        # Where most rows belong to another study or wave, its ids need not be this one's.
+        source = context.repeated_units if 2 * excluded <= data.rows_read else None
         sentences.append(
             Sentence(
                 "sample.excluded",

@@ -53,13 +53,20 @@ def third_pairs(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[t
     """Of three levels, the reference leaves one pair out. After a significant joint test, none needs adjusting."""
     outline = model.outline
     contrasted = {asked.of for asked in outline.plan.spec.contrasts}
+    products = {key: term for key, term in outline.effect_terms.items() if len(term.parts) > 1}
+    varying = {
+        name
+        for key in products
+        if model.is_significant(effects[key].test)
+        for name in products[key].variables
+    }
     for name in () if outline.is_experiment else outline.focus:
         found = effects.get(name)
         if (
             found
             and len(found.differences or ()) == 2
             and model.is_significant(found.test)
-            and name not in contrasted
+            and name not in contrasted | varying
         ):
             yield name, third_pair(model, name)
 

@@ -55,10 +55,10 @@ def with_crude(run: Run, model: FittedModel, result: ModelResult) -> ModelResult
     return replace(result, crude=found, crude_effects=effects)
 
 
-def of_focal_factors(run: Run, model: FittedModel) -> dict[str, Effect]:
-    """Of an analysis of covariance by one factor, whose readers see the observed means too."""
+def of_lone_focus(run: Run, model: FittedModel) -> dict[str, Effect]:
+    """Of one focal predictor among covariates, as in an analysis of covariance."""
     (name, *others), found = model.outline.focal_terms, {}
-    if not others and not model.design.formula.random:
+    if not (others or model.design.formula.random or model.categories):
         with suppress(InputError):
             found[name] = effect(_alone(run, model, name), model.outline.effect_terms[name], {})
     return found
@@ -72,7 +72,11 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
     for name in set(model.outline.focus) & set(effects):
         adjusted = signs(effects[name], _SIGNLESS)
         # A model is fitted only where the raw data already run the other way.
-        if not any(sign * _raw_sign(model, name, level) < 0 for level, sign in adjusted.items()):
+        found_levels = signs(effects[name], alpha) if effects[name].estimate is None else {}
+        if not any(
+            sign * _raw_sign(model, name, level, is_finding=bool(found_levels.get(level))) < 0
+            for level, sign in adjusted.items()
+        ):
             continue
         try:
             unadjusted = effect(_alone(run, model, name), model.outline.effect_terms[name], {})
@@ -80,7 +84,9 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
             continue
         # A finding that the raw data contradict needs less evidence from them.
         bar = _SUGGESTIVE if effects[name].estimate and model.is_significant(effects[name].test) else alpha
-        if any(adjusted[level] * sign < 0 for level, sign in signs(unadjusted, bar).items()):
+        # A level's observed mean can be seen to contradict it, with any p.
+        is_belied = any(found_levels.get(level, 0) * sign < 0 for level, sign in signs(unadjusted, 1).items())
+        if is_belied or any(adjusted[level] * sign < 0 for level, sign in signs(unadjusted, bar).items()):
             found[name] = unadjusted
     return {name: found[name] for name in effects if name in found}
 
@@ -96,7 +102,16 @@ def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dic
         or model.fit.data.random
     ):
         return {}
-    plain = [name for name in outline.focus if all(term.is_main for term in terms if name in term.variables)]
+    qualifying = [
+        term
+        for key, term in outline.effect_terms.items()
+        if not term.is_main and (len(term.parts) == 1 or model.is_significant(effects[key].test))
+    ]
+    plain = [
+        name
+        for name in outline.focus
+        if name in effects and not any(name in term.variables for term in qualifying)
+    ]
 
     @cache
     def unadjusted(name: str) -> Effect:
@@ -130,11 +145,11 @@ def signs(found: Effect, alpha: float) -> dict[str, int]:
     }
 
 
-def _raw_sign(model: FittedModel, name: str, level: str) -> float:
+def _raw_sign(model: FittedModel, name: str, level: str, is_finding: bool) -> float:
     """0 if the raw association is too weak to be worth a fit."""
     z, data = _raw_z(model, name, level), model.fit.data
     # Within units, or with weights, the model's own test can be far stronger than this one.
-    least = 0 if data.random or data.sizes is not None else _LEAST_RAW_Z
+    least = 0 if is_finding or data.random or data.sizes is not None else _LEAST_RAW_Z
     return float(np.sign(z)) if abs(z) > least else 0.0
 
 

@@ -72,10 +72,10 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
 
 
 def _gaps(model: FittedModel, name: str, by: Variable, knots: list[float]) -> tuple[Probe, ...]:
-    """The least and the greatest difference between two groups, among some observed values."""
+    """The least and the greatest difference between two groups, or slope of a moderator, among some observed values."""
     values = model.design.variables[name].values
     values = values[(knots[0] <= values) & (values <= knots[-1])]
-    if len(by.levels) != 2 or by.id not in model.outline.focus or not len(values):
+    if len(by.levels) > 2 or by.id not in model.outline.focus or not len(values):
         return ()
     points = np.unique([knots[0], *np.quantile(values, [0.2, 0.4, 0.6, 0.8], method="nearest"), knots[-1]])
     gaps = [

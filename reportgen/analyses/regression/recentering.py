@@ -46,8 +46,10 @@ def _random_at_means(design: Design, found: RandomEffects) -> RandomEffects | No
 
 
 def _uncentered(design: Design) -> list[Part]:
-    """The numbers at whose zero some coefficient applies."""
+    """The numbers at whose zero some coefficient applies, or the spread of the random intercepts."""
     conditions = {part for term in design.formula.terms for part in design.conditions(term)}
+    slopes = {part for random in design.formula.random for term in random.terms for part in term.parts}
+    conditions |= {part for part in slopes if part.power == 1 and part in design.formula.parts}
     return [part for part in conditions if not design.variables[part.variable].levels and not part.centered]
 
 

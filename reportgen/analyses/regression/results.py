@@ -314,6 +314,7 @@ class ModelResult:
     welch_test: Test | None = None
     unequal_slopes: dict[str, Test] = field(default_factory=dict)  # by covariate, its product with the factor
     group_slopes: dict[str, dict[str, Effect]] = field(default_factory=dict)  # of those covariates, by level
+    omitted_interactions: dict[str, Test] = field(default_factory=dict)  # by pair of factors, as a:b
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
     groups_apart: dict[str, dict[str, int]] = field(default_factory=dict)  # by "factor,number", the levels
     crude: dict[str, Coefficient] = field(default_factory=dict)

@@ -22,7 +22,7 @@ from reportgen.analyses.regression.misfit import overshoot, pile_up
 from reportgen.analyses.regression.model_input import ModelInput, model_input
 from reportgen.analyses.regression.notices import model_notices
 from reportgen.analyses.regression.outline import Plan, PlannedGroup
-from reportgen.analyses.regression.parallel_slopes import unequal_slopes
+from reportgen.analyses.regression.parallel_slopes import omitted_interactions, unequal_slopes
 from reportgen.analyses.regression.plan import planned_groups, rows_of, usable_rows
 from reportgen.analyses.regression.predictions import predict
 from reportgen.analyses.regression.recentering import recentered
@@ -132,6 +132,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         welch_test=design_tests.welch(model),
         unequal_slopes={name: test for name, test, _ in unequal},
         group_slopes={name: slopes for name, _, slopes in unequal},
+        omitted_interactions=dict(omitted_interactions(run, model)),
         groups_apart=(apart := overlap.groups_apart(model)),
         poor_overlap=overlap.poor_overlap(apart),
         third_pairs=dict(contrasts.third_pairs(model, found)),
@@ -144,8 +145,8 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
     )
     if plan.spec.crude:
         result = crude.with_crude(run, model, result)
-    elif model.outline.is_experiment and model.outline.covariates and not model.fit.perfect:
-        result = replace(result, crude_effects=crude.of_focal_factors(run, model))
+    elif model.outline.focus and model.outline.covariates and not model.fit.perfect:
+        result = replace(result, crude_effects=crude.of_lone_focus(run, model))
     made = []
     for index, asked in enumerate([*plan.spec.contrasts, *contrasts.follow_ups(model, found)]):
         with run.problems.collect(_place(run, plan, "contrasts", index)):

@@ -215,7 +215,8 @@ def probe_name(model: Model, probe: Probe) -> str:
     for name, position in probe.positions.items():
         variable = model.variable(name)
         if position == "stretch" and name in probe.values:
-            names.append(stretch(model, probe))
+            is_unclear = len(probe.values) > 1 and not variable.unit  # it could be the moderator's
+            names.append(f"{variable.label} {stretch(model, probe)}" if is_unclear else stretch(model, probe))
         elif name in probe.values:
             measured = model.context.measured(name, probe.values[name])
             names.append(

@@ -98,6 +98,12 @@ class Group:
         """Whether it has too many outcomes or groups for a passage each."""
         return self.tie in _MOST_DESCRIBED and len(self.models) > _MOST_DESCRIBED[self.tie]
 
+    @property
+    def is_null(self) -> bool:
+        """Whether every model was tested as a whole, and none was significant."""
+        tests = [model.result.test if model.design.columns else None for model in self.models]
+        return all(test and not self.context.notation.significant(test) for test in tests)
+
     def _leading_rivals(self) -> list[Model]:
         results = [self.context.results.comparisons[name] for name in self.comparisons]
         candidates = [model for model in self.models if model.design.columns] or self.models
@@ -107,6 +113,8 @@ class Group:
         if not best and len(candidates) <= _MOST_UNRANKED:  # nothing says that the first is the better
             return candidates
         first = candidates[0]
+        if self.is_null and len(first.design.formula.predictors) == 1:  # each would say the same
+            return [first]
         # The first model is the one that was set out, unless the best only changes its distribution or outclasses it.
         gap = results[0].models[first.id].delta_aicc if first.id in results[0].models else None
         is_simple = len(first.design.columns) == 1  # readers want its line even so

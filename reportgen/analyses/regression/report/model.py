@@ -1,7 +1,8 @@
 """A model's results together with the words for its parts."""
 
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from reportgen.analyses.context import Context
@@ -20,8 +21,10 @@ from reportgen.document.nodes import Inlines, Span
 from reportgen.formula.terms import Part, Term
 from reportgen.stats.results import Test
 
+_MOST_IDLE_CELLS = 15
 _RANDOM_WALK = 0.9995  # an autocorrelation
 _TIME = re.compile("year|month|week|day|hour|minute|second|night|time")
+_TIME_SYMBOLS = {"s": "second", "min": "minute", "h": "hour", "hr": "hour", "d": "day", "yr": "year"}
 METHOD_NAMES = {
     "wald": "Wald ",
     "profile": "profile-likelihood ",
@@ -189,7 +192,7 @@ class Model:
         exposure = self.variable(self.spec.exposure or "")
         label = exposure.label.removeprefix("number of ")
         if exposure.unit or label == "population":
-            return wording.singular(exposure.unit or "people")
+            return wording.singular(_TIME_SYMBOLS.get(exposure.unit or "", exposure.unit) or "people")
         return wording.singular(label) if nouns.is_plural(label) else f"unit of {label}"
 
     @property
@@ -294,6 +297,15 @@ class Model:
         slopes = (probe.effect for probe in found.probes if found.by == (found.of,))
         return len({(each.estimate or 0) > 0 for each in slopes if self.notation.significant(each.test)}) > 1
 
+    def is_idle(self, factors: Collection[str]) -> bool:
+        """Whether an interaction has too many cells to show for nothing: it is not significant, nor asked about."""
+        keys = (key for key, term in self.outline.effect_terms.items() if set(factors) <= set(term.variables))
+        is_found = any(self.notation.significant(self.result.effects[key].test) for key in keys)
+        asked = [{each.of, each.by} for each in self.spec.contrasts]
+        is_asked = set(factors) in asked or bool(self.spec.simple_slopes)
+        cells = math.prod(len(self.variable(name).levels) for name in factors)
+        return cells > _MOST_IDLE_CELLS and not (is_found or is_asked)
+
     def is_averaged(self, term: Term) -> bool:
         """Whether a term's effect is an average, and so differs from its coefficient."""
         return bool(self.design.conditions(term)) or any(
@@ -334,6 +346,8 @@ class Model:
 
     def units(self, grouping: str) -> Noun:
         """What one unit of a random grouping or cluster is."""
+        if grouping in self.row_level and self.context.stated_row:
+            return self.context.row
         groupings = self.outline.groupings
         columns = groupings[grouping]
         # In (1 | nation/region) the units are regions; in (1 | id:task), combinations.

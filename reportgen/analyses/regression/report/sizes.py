@@ -114,9 +114,8 @@ def step_words(model: Model, name: str, step: float) -> str:
     if base.transform and not others:
         if base.transform not in LOGARITHMS:
             return f"unit of {plain_text(model.part_name(base))}"
-        fold, sign = fold_name(base, step), "+" if base.shift > 0 else numbers.MINUS
-        shifted = f" {'of' if fold == 'doubling' else 'in'} ({model.variable(name).label} {sign} {model.shift(base)})"
-        return fold + (shifted if base.shift else "")
+        shifted = f" (after {'adding' if base.shift > 0 else 'subtracting'} {model.shift(base)})"
+        return fold_name(base, step) + (shifted if base.shift else "")
     return wording.step_name(step, model.context.step_unit(name))
 
 
@@ -314,7 +313,7 @@ def printed_fitted(model: Model, estimate: float, interval: Interval | None, lea
     if vocabulary.is_probability:
         margin = min(estimate, 1 - estimate)
         decimals = min(
-            numbers.decimals_for(margin, decimals, digits=2 if estimate < 0.01 else 1),
+            numbers.decimals_for(margin, decimals, digits=2 if estimate < 0.1 else 1),
             decimals + (3 if estimate < 0.01 else 1),
         )
         is_blurred = len({numbers.rounded(value, decimals) for value in values}) < len(values)

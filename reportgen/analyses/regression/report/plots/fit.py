@@ -139,7 +139,7 @@ def interaction_to_show(model: Model) -> list[str]:
             )
         ),
         *within,
-        *(names for names in crossed if len(names) <= 3),
+        *(names for names in crossed if len(names) <= 3 and not model.is_idle(names)),
     ]
     for names in candidates:
         # A number makes the best horizontal axis, then a repeated measure, and then the factor with the most levels.

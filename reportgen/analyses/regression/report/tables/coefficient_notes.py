@@ -7,7 +7,7 @@ from reportgen.analyses.regression.report import conditions
 from reportgen.analyses.regression.report.equation import equation
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.measures import headline_measures
-from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.steps import (
     fold_name,
     is_elasticity,
@@ -159,7 +159,7 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
                 elif len({base for each in models for base in each.design.bases(name)}) > 1:
                     yield sentence_case(f"in {model.name}, {label} was centered at {at}.")
                 else:
-                    yield f"Models with a power or product of {label} have it centered at {at}."
+                    yield _centered_in(models, name, label, at)
     elif centered_names := [model.variable(p.variable).label for p in parts if model.is_centered_in_table(p)]:
         yield fill("Centering of {} was within each group.", series(dict.fromkeys(centered_names)))
     lower = [term for term in model.design.formula.terms if model.design.conditions(term)]
@@ -192,10 +192,20 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
             )
             yield fill("{} *b* is an elasticity.", which)
         elif not model.is_curved(part.variable):
-            step = _UNIT_STEPS[str(part.transform)] + max(
-                _told_step(each, part) for each in models if part in each.design.formula.parts
+            alike = (
+                (each, p)
+                for each in models
+                for p in each.design.formula.parts
+                if p.transform == part.transform
             )
+            step = _UNIT_STEPS[str(part.transform)] + max(_told_step(*each) for each in alike)
             yield f"The coefficient of a predictor on the {part.transform} scale is per {step}."
+
+
+def _centered_in(models: list[Model], name: str, label: str, at: str) -> Inlines:
+    own = [each for each in models if each.result.recentered and name in each.result.recentered.at]
+    where = fill("in {}, ", names_of(own)) if len(own) < len(models) else ()
+    return sentence_case(run(where, f"{label} was centered at {at}."))
 
 
 def _told_step(model: Model, part: Part) -> str:

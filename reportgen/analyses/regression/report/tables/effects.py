@@ -294,7 +294,7 @@ def adjustment_notes(model: Model) -> list[Inlines]:
     if model.result.resamples:
         printed = (sizes.printed_p(model, each) for own in found.values() for each in own.values())
         bound = (
-            "; “<” marks the smallest that it can resolve after any adjustment"
+            "; one with “<” is the smallest that this number of resamples allows"
             if any(p[0] == "<" for p in printed)
             else ""
         )

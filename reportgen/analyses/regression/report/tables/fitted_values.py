@@ -39,13 +39,18 @@ def _units_note(model: Model) -> str:
 
 
 def _group_lines(model: Model, by_cell: bool) -> Iterator[Line[_Group]]:
-    """With `by_cell`, crossed factors have their cells alone."""
-    crossed = {name for key in model.result.cell_means for name in key.split(",")}
-    found = {
-        key: each for key, each in model.result.marginal_means.items() if key not in crossed or not by_cell
-    }
-    whole = {key: each for key, each in model.result.cell_means.items() if set(key.split(",")) == crossed}
-    found |= whole if whole and by_cell else model.result.cell_means
+    """With `by_cell`, crossed factors have their cells alone, unless those are many and their interaction is null."""
+    cells = model.result.cell_means
+    if by_cell:
+        telling = {key: each for key, each in cells.items() if not model.is_idle(key.split(","))}
+        cells = {
+            key: each
+            for key, each in telling.items()
+            if not any(set(key.split(",")) < set(other.split(",")) for other in telling)
+        }
+    crossed = {name for key in cells for name in key.split(",")} if by_cell else set()
+    found = cells | {key: each for key, each in model.result.marginal_means.items() if key not in crossed}
+    found = found if by_cell else model.result.marginal_means | cells
     focal = {
         key: means for key, means in found.items() if set(key.split(",")) & set(model.outline.focus)
     } or found
@@ -53,8 +58,8 @@ def _group_lines(model: Model, by_cell: bool) -> Iterator[Line[_Group]]:
         factors = [model.variable(name) for name in key.split(",")]
         if len(focal) > 1:
             yield Line(" × ".join(factor.label for factor in factors))
-        cells = product(*(factor.levels for factor in factors))
-        for levels, (cell, mean) in zip(cells, means.items(), strict=True):
+        combinations = product(*(factor.levels for factor in factors))
+        for levels, (cell, mean) in zip(combinations, means.items(), strict=True):
             indent, last = int(len(focal) > 1), factors[-1]
             if len(factors) > 1 and levels[-1] == last.levels[0]:
                 heads = zip(factors[:-1], levels, strict=False)
@@ -66,7 +71,11 @@ def _group_lines(model: Model, by_cell: bool) -> Iterator[Line[_Group]]:
 
 def _heading(factor: Variable, level: Level) -> str:
     label = level_names.level_label(factor, level)
-    return label if factor.label.casefold() in label.casefold() else f"{factor.label}: {label}"
+    return (
+        label
+        if factor.label.casefold().split()[-1] in label.casefold().split()
+        else f"{factor.label}: {label}"
+    )
 
 
 def means_table(model: Model) -> Table | None:
@@ -90,6 +99,7 @@ def means_table(model: Model) -> Table | None:
     )
     averaging = conditions.averaged_over(model, *factors)
     cells = [key.split(",") for key in model.result.cell_means if set(key.split(",")) == set(factors)]
+    cells = [names for names in cells if not model.is_idle(names)]
     is_one_block = len(factors) == 1 or bool(cells and model.outline.is_experiment)
     if not is_one_block:
         averaging = run("Each estimate is averaged over the other predictors.")

@@ -1,39 +1,43 @@
 """What adjusting for the other predictors changed, and where it goes beyond the data."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing
+from reportgen.analyses.regression.report.text.comparing import directed_name
 from reportgen.analyses.regression.report.text.main_effects import main_effect
 from reportgen.analyses.regression.report.text.overlap import extrapolations
 from reportgen.analyses.regression.report.text.simple_effects import brief_statistics
 from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Effect
-from reportgen.apa import numbers, wording
-from reportgen.apa.level_names import directed_label
+from reportgen.apa import wording
+from reportgen.apa.level_names import level_name
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import run
+from reportgen.document.inlines import joined, run
 from reportgen.document.nodes import Inlines
+from reportgen.formula.terms import Part, Term
 from reportgen.stats.results import Test
 
 _MOST_IN_FULL = 2
 _AS_LARGE = 0.9  # of the unadjusted estimate
-_OVERLAPPING = 2.5  # a variance inflation factor
+_FAR = 2  # a ratio of an estimate to the unadjusted one
 _WIDER = 1.15  # a ratio of standard errors
 
 
-def adjustment(model: Model, background: Collection[str] = ()) -> list[Sentence]:
+def adjustment(model: Model) -> list[Sentence]:
     is_first = model.outcome.id == model.spec.outcomes[0]  # the overlap is the same for each outcome
     overlap = extrapolations(model) if is_first else ()
     return [
         *_only_together(model),
         *_reversals(model),
-        *_changed_verdicts(model, background),
+        *_changed_verdicts(model),
+        *_changed_size(model),
         *_within_and_between(model),
         *_unequal_slopes(model),
+        *_omitted_interactions(model),
         *overlap,
     ]
 
@@ -85,7 +89,7 @@ def _only_together(model: Model) -> Iterator[Sentence]:
         yield Sentence("findings.only_together", step=None, two=len(effects) == 2)
 
 
-def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sentence]:
+def _changed_verdicts(model: Model) -> Iterator[Sentence]:
     """A verdict can change with the estimate, or with its precision alone."""
     effects = model.result.effects
     unadjusted = model.result.reversals | (model.result.crude_effects or model.result.emerging)
@@ -96,29 +100,55 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
         is_told = name in model.outline.focus and not (
             model.is_curved(name) or name in model.result.unmodeled_curves
         )
-        is_told = is_told and (name not in background or name in model.spec.focus)
         if before != after and is_told and name not in _told_reversals(model):
             left = (effects[name].estimate or 0) / crude.estimate if crude.estimate else 0
             is_wider = (effects[name].se or 0) > _WIDER * (crude.se or 0)
             alike.setdefault((before, before and left > _AS_LARGE and is_wider), []).append(name)
     for (before, as_large), names in sorted(alike.items(), reverse=True):
-        labels = {name: _directed(model, name) for name in names}
+        labels = {name: directed_name(model, name) for name in names}
+        # With `crude`, a table has them all.
+        in_full = len(names) <= (1 if model.spec.crude else _MOST_IN_FULL if before else math.inf)
+        by_sign: dict[int, list[str]] = {}
+        for name in names:
+            is_signed = before and not in_full and unadjusted[name].estimate is not None
+            by_sign.setdefault(sizes.sign(model, unadjusted[name]) * is_signed, []).append(labels[name])
         yield Sentence(
             "findings.unadjusted",
             outcome=wording.in_sentence(model.outcome.label) if len(model.spec.formulas) > 1 else None,
             predictors=list(labels.values()),
+            associations=[
+                Sentence("findings.associations", sign=s, predictors=own) for s, own in by_sign.items()
+            ],
             before=before,
             as_large=as_large,
             mutual=before and bool(model.outline.covariates) and len(model.outline.focus) > 1,
-            # With `crude`, a table has them all.
-            estimates=[]
-            if len(names) > (1 if model.spec.crude else _MOST_IN_FULL if before else math.inf)
-            else [_in_brief(model, name, unadjusted[name]) for name in names],
+            estimates=[_in_brief(model, name, unadjusted[name]) for name in names if in_full],
             turned=[
                 labels[name] for name in names if not before and _has_turned(unadjusted[name], effects[name])
             ],
         )
-        yield from _overlapping(model, names) if before else ()
+
+
+def _changed_size(model: Model) -> Iterator[Sentence]:
+    """Of the one focal predictor, where adjustment makes or takes most of a significant effect."""
+    for name, crude in () if model.spec.crude else model.result.crude_effects.items():
+        adjusted = model.result.effects[name]
+        if (
+            crude.estimate
+            and adjusted.estimate
+            and sizes.sign(model, crude) == sizes.sign(model, adjusted) != 0
+        ):
+            ratio = crude.estimate / adjusted.estimate
+            if not 1 / _FAR < ratio < _FAR:
+                yield Sentence(
+                    "findings.unadjusted_size",
+                    outcome=wording.in_sentence(model.outcome.label)
+                    if len(model.spec.formulas) > 1
+                    else None,
+                    predictor=directed_name(model, name),
+                    stronger=ratio > 1,
+                    statistics=brief_statistics(model, name, crude),
+                )
 
 
 def _has_turned(crude: Effect, adjusted: Effect) -> bool:
@@ -128,28 +158,8 @@ def _has_turned(crude: Effect, adjusted: Effect) -> bool:
     ) / 2
 
 
-def _directed(model: Model, name: str) -> str:
-    variable = model.variable(name)
-    return wording.in_sentence(
-        directed_label(variable, model.design.reference(name) if variable.levels else None)
-    )
-
-
-def _overlapping(model: Model, names: list[str]) -> Iterator[Sentence]:
-    """Those whose overlap with the other predictors explains the loss, unless a caution says so."""
-    vif, terms = model.result.diagnostics.vif, model.outline.effect_terms
-    found = {name: vif.get(terms[name].key, 1) for name in names if model.result.effects[name].estimate}
-    found = {name: each for name, each in found.items() if each > _OVERLAPPING}
-    if found and all(each.code != "collinearity" for each in model.notices):
-        yield Sentence(
-            "findings.overlapping",
-            predictors=[wording.in_sentence(model.variable(name).label) for name in found],
-            factors=[numbers.fixed(each, 1) for each in found.values()],
-        )
-
-
 def _in_brief(model: Model, name: str, found: Effect) -> Inlines:
-    if found.estimate is None or model.outline.is_experiment:
+    if found.estimate is None:
         return run(sizes.robust_label(model), model.notation.test(found.test))
     return brief_statistics(model, name, found)
 
@@ -164,44 +174,41 @@ def _told_reversals(model: Model) -> dict[str, Effect]:
 
 
 def _reversals(model: Model) -> Iterator[Sentence]:
-    reversals, effects = _told_reversals(model), model.result.effects
-    for name in reversals:
-        if any(each.of == name and len(each.weights) > 1 for each in model.result.contrast_sets.values()):
-            # The test of one pair would escape the correction that the contrasts have.
-            yield Sentence("findings.reordered", factor=wording.in_sentence(model.variable(name).label))
+    for name, unadjusted in _told_reversals(model).items():
+        voice, label = Voice(model), wording.in_sentence(model.variable(name).label)
+        if unadjusted.estimate is None:
+            yield _reordered(model, name, unadjusted)
             continue
-        voice, unadjusted = Voice(model), reversals[name]
-        significant = True
         if unadjusted.differences:
-            adjusted = effects[name].differences or {}
-            turned = {
-                level: each
-                for level, each in unadjusted.differences.items()
-                if (each.estimate if unadjusted.estimate else sizes.sign(model, each))
-                * adjusted[level].estimate
-                < 0
-            }
-            level = max(
-                turned,
-                key=lambda level: (sizes.is_directed(model, adjusted[level]), abs(turned[level].estimate)),
-            )
-            significant = sizes.is_directed(model, adjusted[level])
+            ((level, found),) = unadjusted.differences.items()
             pair, statistics = (
                 (level, model.design.reference(name).key),
-                comparing.difference_statistics(model, turned[level]),
+                comparing.difference_statistics(model, found),
             )
-            claim = comparing.two_groups(voice, name, pair, turned[level], statistics, None)
+            claim = comparing.two_groups(voice, name, pair, found, statistics, None)
         else:
             claim = slope(voice, name, unadjusted)
-        label = wording.in_sentence(model.variable(name).label)
         yield Sentence(
             "findings.reversed",
             predictor=label,
             unadjusted=voice.claim([claim]),
-            significant=significant,
             is_mixed=any(each.terms for each in model.design.formula.random),
-            partly=len(unadjusted.differences or ()) > 1,
         )
+
+
+def _reordered(model: Model, name: str, unadjusted: Effect) -> Sentence:
+    """The test of one pair would depend on the reference, and escape any correction that the contrasts have."""
+    levels, voice = comparing.levels_of(model, name, unadjusted), Voice(model)
+    order = sorted(levels, key=lambda key: -levels[key])
+    is_evident = (order[0], order[-1]) != comparing.ends(model, name)
+    return Sentence(
+        "findings.reordered",
+        factor=wording.in_sentence(model.variable(name).label),
+        response=voice.response,
+        plural=voice.plural,
+        ends=[comparing.in_groups(model, name, [key]) for key in (order[0], order[-1]) if is_evident],
+        order=[level_name(model.variable(name), model.level(name, key)) for key in order],
+    )
 
 
 def _within_and_between(model: Model) -> Iterator[Sentence]:
@@ -213,7 +220,7 @@ def _within_and_between(model: Model) -> Iterator[Sentence]:
         within, across = (brief_statistics(model, name, each) for each in (refit.effects[name], between))
         yield Sentence(
             "findings.within_and_between",
-            predictor=_directed(model, name),
+            predictor=directed_name(model, name),
             units=model.units(next(iter(refit.means_added or ()))).plural,
             within=within,
             between=across,
@@ -232,5 +239,20 @@ def _unequal_slopes(model: Model) -> Iterator[Sentence]:
             groups=[comparing.in_groups(model, factor, [key]) for key in ends],
             slopes=[brief_statistics(model, name, slopes[key]) for key in ends],
             of_two=len(slopes) == 2,
-            statistics=run("" if model.result.inference == "t" else "robust ", model.notation.test(test)),
+            statistics=_check(model, test),
         )
+
+
+def _omitted_interactions(model: Model) -> Iterator[Sentence]:
+    found = [
+        joined(", ", [model.effect_name(Term(tuple(map(Part, key.split(":"))))), _check(model, test)])
+        for key, test in model.result.omitted_interactions.items()
+    ]
+    if found:
+        outcome = wording.in_sentence(model.outcome.label) if len(model.spec.formulas) > 1 else None
+        yield Sentence("findings.omitted", outcome=outcome, interactions=found)
+
+
+def _check(model: Model, test: Test) -> Inlines:
+    """A bootstrapped model is checked with robust errors too."""
+    return run("" if model.result.inference == "t" else "robust ", model.notation.test(test))

@@ -93,6 +93,13 @@ def depends_on_scale(model: Model, name: str, effect: Effect, within: Mapping[st
     return bool(first and second and (first[0].estimate - second[0].estimate) * effect.estimate < 0)
 
 
+def directed_name(model: Model, name: str) -> str:
+    """A predictor in a sentence, with the direction of its estimate if it has two levels."""
+    variable = model.variable(name)
+    reference = model.design.reference(name) if variable.levels else None
+    return wording.in_sentence(level_names.directed_label(variable, reference))
+
+
 def needs_naming(model: Model, name: str) -> bool:
     others = (model.variable(each) for each in model.design.formula.predictors if each != name)
     return group_names.needs_naming(model.variable(name), others)
@@ -276,8 +283,13 @@ def extremes(voice: Voice, name: str) -> Sentence:
 def _ranked(model: Model, name: str, probe: Probe | None) -> dict[str, float]:
     if not probe and name in model.result.marginal_means:  # as a table or figure would show them
         return {key: each.estimate for key, each in model.result.marginal_means[name].items()}
-    differences = model.own(probe.effect if probe else model.result.effects[name]).differences or {}
-    return {key: each.estimate for key, each in differences.items()} | {model.design.reference(name).key: 0.0}
+    return levels_of(model, name, model.own(probe.effect if probe else model.result.effects[name]))
+
+
+def levels_of(model: Model, name: str, effect: Effect) -> dict[str, float]:
+    """Each level's difference from the reference."""
+    differences = {key: each.estimate for key, each in (effect.differences or {}).items()}
+    return differences | {model.design.reference(name).key: 0.0}
 
 
 def ends(model: Model, name: str, probe: Probe | None = None) -> tuple[str, str]:

@@ -12,19 +12,25 @@ from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 
 _FEWEST_EVENTS = 2
+_FEWEST_CLUSTERS = 3
 _SMALL_GROUP = 5  # rows
 _EXTREME_LEVERAGE = 0.8
 
 
 def small_groups(model: Model) -> Iterator[Sentence]:
     cluster = model.spec.cluster or next(iter(model.result.random), None)
-    if not cluster and (model.spec.trials or model.spec.exposure):
+    # Rows of many trials each are enough, unless the errors rest on how the rows differ.
+    rests_on_rows = cluster or model.result.fit.theta or model.result.inference in ("hc3", "bca")
+    if (model.spec.trials or model.spec.exposure) and not rests_on_rows:
         return
     noun = model.units(cluster) if cluster else model.context.row
     for variable in (each for each in map(model.variable, model.outline.focus) if each.levels):
         counts = model.arrays.units_by_level(variable.id)
-        if counts.min() < min(_SMALL_GROUP, counts.mean() / 4) or (
-            counts.min() == 1 < counts.max() and not cluster
+        is_few = model.spec.cluster and counts.min() <= _FEWEST_CLUSTERS < counts.max()
+        if (
+            is_few
+            or counts.min() < min(_SMALL_GROUP, counts.mean() / 4)
+            or (counts.min() == 1 < counts.max() and not cluster)
         ):
             yield Sentence(
                 "cautions.small_group",

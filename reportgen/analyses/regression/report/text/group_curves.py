@@ -7,11 +7,12 @@ from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import moderation
+from reportgen.analyses.regression.report.text.comparing import directed_name
 from reportgen.analyses.regression.report.text.curves import at_value, changes_along, unconfirmed
 from reportgen.analyses.regression.report.text.simple_effects import brief_statistics
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown
-from reportgen.apa import group_names, level_names, wording
+from reportgen.apa import group_names, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined
 
@@ -105,7 +106,8 @@ def _gaps(voice: Voice, breakdown: Breakdown) -> Sentence:
     at = "in" if model.context.is_calendar(name) else "at" if model.variable(name).unit else "at a value of"
     return voice.say(
         "curves.gaps",
-        factor=level_names.directed_label(model.variable(factor), model.design.reference(factor)),
+        factor=directed_name(model, factor),
+        of_groups=bool(model.variable(factor).levels),
         predictor=wording.in_sentence(model.variable(name).label),
         gaps=[
             joined(

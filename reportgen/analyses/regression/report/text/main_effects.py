@@ -37,18 +37,16 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
     elif sizes.single(effect) and not any(each.compare == "weights" for each in sets.values()):
         yield voice.claim([_single(voice, name, effect, qualifier)], where)
     else:
-        is_ranked = sizes.is_directed(model, effect) and model.outline.is_experiment
+        # Pairs that are averaged over an interaction may describe none of its cells.
+        is_varying = varies(model, model.outline.effect_terms[name]) and not model.equation
+        is_ranked = sizes.is_directed(model, effect) and (model.outline.is_experiment or is_varying)
         ends = (
             comparing.ends_of(voice, name)
             if (is_ranked or _hides_an_end(model, name, effect)) and not sets
             else None
         )
         # Where an interaction is significant, the order on average may hold in none of its cells.
-        unlike = (
-            comparing.other_orders(model, name)
-            if ends and varies(model, model.outline.effect_terms[name])
-            else []
-        )
+        unlike = comparing.other_orders(model, name) if ends and is_varying else []
         yield comparing.omnibus(voice, name, effect, where, ends, unlike)
         if sets:
             found = (each for key in sets for each in model.result.contrasts[key].values())

@@ -40,6 +40,8 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
         or (result.fit.r2 is None and not brief and (len(result.effects) == 1 or _is_one_null_curve(model)))
         or result.test is None
         or is_diluted
+        # Differences within clusters can be clear, yet explain little.
+        or (is_alone and model.outline.is_experiment and result.clusters)
     ):
         return (
             Sentence("model.measures", subject=subject, statistics=joined(", ", statistics))

@@ -204,7 +204,7 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
             )
         elif len(by.levels) == 2:
             comparison = " than ".join(group_names.in_groups(by, *by.levels[::-1]))
-        else:
+        elif not of.levels or len(breakdown.probes) > MOST_SPELLED_OUT:  # else the differences are ranked
             # Most levels cannot all be the strongest.
             extremes = [
                 comparing.in_groups(model, by.id, keys) if 2 * len(keys) <= len(by.levels) else ()

@@ -1,6 +1,7 @@
 """What was asked of a model or a group of them, and what a reader needs before the findings."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -226,7 +227,7 @@ def details(group: Group) -> Iterator[Sentence]:
             events=f"{result.total.events:,} {counted or 'events'}",
             rate=numbers.fixed(rate, numbers.decimals_for(rate, model.notation.decimals)),
             unit=model.rate_unit,
-            exposure=wording.total(result.total.exposure, Noun(model.exposure_unit).plural)
+            exposure=wording.total(result.total.exposure, _in_plural(model.exposure_unit))
             if model.is_exposure_time or _is_summable(model)
             else None,
         )
@@ -290,22 +291,41 @@ def details(group: Group) -> Iterator[Sentence]:
 
 
 def _what_differs(group: Group) -> Iterator[Sentence]:
-    """Between compared models whose names are only numbers."""
-    models = group.models
-    if (
-        group.tie != "compared"
-        or len(models) > _MOST_GROUPS
-        or not all(each.name.startswith("Model ") for each in models)
-    ):
+    """The predictors that compared models share, and the terms that they do not."""
+    models, first = group.models, group.first
+    names = dict.fromkeys(name for each in models for name in each.design.formula.predictors)
+    are_numbered = all(each.name.startswith("Model ") for each in models)
+    if group.tie != "compared" or len(models) > _MOST_GROUPS or not (are_numbered or len(names) > 1):
         return
-    terms = [[each.term_name(term) for term in each.design.formula.terms] for each in models]
-    own = [[name for name in names if not all(name in others for others in terms)] for names in terms]
-    if len({each.scale_name for each in models}) == 1 and 0 < max(map(len, own)) <= _MOST_PRODUCTS:
+
+    def terms_of(model: Model, name: str) -> set[object]:
+        return {term.signature for term in model.design.formula.terms if name in term.variables}
+
+    crossed = {name for term in first.design.formula.terms if len(term.parts) > 1 for name in term.variables}
+    alike = (name for name in names if all(terms_of(each, name) == terms_of(first, name) for each in models))
+    shared = [name for name in alike if name not in crossed]
+    own = [
+        [each.term_name(term) for term in each.design.formula.terms if not set(term.variables) <= set(shared)]
+        for each in models
+    ]
+    common = [name for name in own[0] if all(name in others for others in own)]
+    own = [[name for name in each if name not in common] for each in own]
+    if 0 < len(shared) + len(common) <= _MOST_NAMED:
+        yield Sentence(
+            "model.shared_terms", terms=[*predictor_names(first, shared), *common], two=len(models) == 2
+        )
+    if 0 < max(map(len, own)) <= _MOST_PRODUCTS:
         parts = [
-            fill("{} had {}", each.name, series(names) or "no other")
-            for each, names in zip(models, own, strict=True)
+            fill("{} had {}", each.name, series(terms))
+            for each, terms in zip(models, own, strict=True)
+            if terms
         ]
-        yield Sentence("model.own_terms", models=parts, has_shared=own != terms)
+        yield Sentence("model.own_terms", models=parts, has_shared=bool(shared or common))
+
+
+def _in_plural(unit: str) -> str:
+    """A symbol, such as km or m², has no plural."""
+    return unit if re.fullmatch(r"\w{1,2}[²³]?|.*[/·].*", unit) else Noun(unit).plural
 
 
 def _is_summable(model: Model) -> bool:

@@ -217,9 +217,11 @@ def _held(models: list[Model], remedies: list[Sentence], place: str, is_partial:
         refit.changed for model in models for name, refit in checks_of(model).items() if name != "classical"
     )
     focus = [wording.in_sentence(first.variable(name).label) for name in first.outline.focus]
+    # The test of the whole model, which the text gives, is not repeated.
+    is_narrow = is_partial or (first.outline.covariates and not first.outline.is_experiment)
     return Sentence(
         "cautions.held",
-        about=focus if (covariate_changed and first.spec.focus) or (is_partial and len(focus) < 3) else [],
+        about=focus if (covariate_changed and first.spec.focus) or (is_narrow and len(focus) < 3) else [],
         singly=is_partial,
         remedies=remedies,
         where=place,

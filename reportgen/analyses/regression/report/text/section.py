@@ -39,7 +39,6 @@ if TYPE_CHECKING:
 _MOST_IN_NOTE = 3  # covariates; more need the table of coefficients
 _LONG_PARAGRAPH = 6  # sentences of findings, after which the cautions start a new one
 _MOST_COEFFICIENTS = 6  # of a factorial mixed model; with more, its table has the tests
-_MOST_CATEGORIES = 6  # in a table of probabilities that is not asked for
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
     "contrast_table": (
@@ -320,12 +319,6 @@ class Section:
             bool(result.cell_means) and model.is_measure and not self._has_described_means(model)
         )
         if is_untold and result.random and model.outline.is_experiment and self._group.tie == "alone":
-            yield self._own(model, "means_table")
-        if (
-            0 < len(result.thresholds) < _MOST_CATEGORIES
-            and self._group.tie == "alone"
-            and not (result.breakdowns or result.contrasts)
-        ):
             yield self._own(model, "means_table")
         if result.predictions and (always or not any(predictions(model))):
             yield self._own(model, "prediction_table")

@@ -3,6 +3,7 @@
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.steps import term_step
+from reportgen.analyses.regression.report.text.comparing import levels_of
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, ratio_of
 from reportgen.apa import numbers, wording
 from reportgen.apa.notation import equals
@@ -28,7 +29,7 @@ def is_blurred(before: Coefficient | Effect, after: Coefficient | Effect) -> boo
 
 def moved_pair(model: Model, name: str, before: Effect, after: Effect) -> tuple[str, str] | None:
     """Of the pairs that the report compares, one that lies far apart and moves by half the range of all groups."""
-    old, new = (_levels(model, name, each) for each in (before, after))
+    old, new = (levels_of(model, name, each) for each in (before, after))
     least = _HALF * (max(old.values()) - min(old.values()))
     moves = {
         (one, other): abs(new[one] - new[other] - old[one] + old[other])
@@ -48,14 +49,9 @@ def _compared_pairs(model: Model, name: str) -> list[tuple[str, str]]:
     ]
 
 
-def _levels(model: Model, name: str, effect: Effect) -> dict[str, float]:
-    differences = {key: each.estimate for key, each in (effect.differences or {}).items()}
-    return differences | {model.design.reference(name).key: 0.0}
-
-
 def gap(model: Model, name: str, effect: Effect, pair: tuple[str, str]) -> Contrast:
     """It has no standard error."""
-    levels = _levels(model, name, effect)
+    levels = levels_of(model, name, effect)
     found = Estimate(levels[pair[0]] - levels[pair[1]], 0.0, None, None)
     ratio = ratio_of(found) if model.outline.vocabulary.ratio else None
     return Contrast(found.estimate, 0.0, None, None, ratio=ratio)

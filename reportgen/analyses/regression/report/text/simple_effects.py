@@ -10,7 +10,7 @@ from reportgen.analyses.regression.report.text import comparing
 from reportgen.analyses.regression.report.text.slopes import slope, slope_statistics
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe
-from reportgen.apa import group_names, level_names, numbers, wording
+from reportgen.apa import group_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, series
 from reportgen.document.nodes import Inlines
@@ -75,13 +75,14 @@ def simple_effects(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
 
 def _without_verdicts(voice: Voice, name: str, probes: list[Probe]) -> Sentence:
     """Set side by side, "increased" and "not significant" would suggest the difference that was not found."""
-    model, variable, estimates = voice.model, voice.model.variable(name), []
+    model, estimates = voice.model, []
     for index, probe in enumerate(probes):
         statistics = brief_statistics(model, name, model.own(probe.effect))
         place = conditions.where(model, probe, named=not index)
         estimates.append(joined(", ", [place, statistics]))
-    label = level_names.directed_label(variable, model.design.reference(name) if variable.levels else None)
-    return voice.say("interactions.estimates", predictor=wording.in_sentence(label), estimates=estimates)
+    return voice.say(
+        "interactions.estimates", predictor=comparing.directed_name(model, name), estimates=estimates
+    )
 
 
 def _slopes(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> Iterator[Sentence]:
