@@ -8,12 +8,14 @@ from functools import cached_property
 from typing import Any
 
 from reportgen.analyses.descriptives.results import Descriptives
+from reportgen.analyses.notices import Notice
 from reportgen.analyses.results import Results
 from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.exhibits import Exhibits
 from reportgen.apa.notation import Notation
 from reportgen.apa.nouns import Noun
 from reportgen.data.dataset import Dataset, Grouping, Variable
+from reportgen.data.participants import is_named_like_id
 from reportgen.document.inlines import fill, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.spec.schema import Spec
@@ -132,6 +134,15 @@ class Context:
         if self.spec.data.row and not is_declared and nouns.is_person(noun):
             return ""  # the author has said what a row is
         return noun if noun and noun != self.row.singular and name.casefold() not in ("id", "code") else ""
+
+    def is_explained(self, notice: Notice) -> bool:
+        """Whether it is about ids that only start again, since the author has said that each row is one person."""
+        is_of_people = notice.code == "repeated-ids" and nouns.is_person(self.spec.data.row)
+        return (
+            is_of_people
+            and is_named_like_id(notice.variables[0])
+            and not self.unit_of_column(notice.variables[0])
+        )
 
     def _unit_noun(self, column: Grouping) -> str | None:
         ids, row = self.dataset.participants, self.spec.data.row

@@ -12,7 +12,7 @@ from reportgen.figures.lettering import SMALLEST, Lettering
 from reportgen.figures.plot import Axis
 
 OVERHANG = 6  # points by which a label may pass the end of its axis
-_NARROW_LOG = 6  # a smaller ratio of the limits may not hold three of 1, 2 and 5
+_NARROW_LOG = 10  # a smaller ratio of the limits may not hold three of 1, 2 and 5
 _STEPS = ([1, 2, 5, 10], [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10])  # a very short axis may need the odd ones
 _MOST_DIGITS = 12
 _CATEGORY_GAP = 5

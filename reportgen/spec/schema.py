@@ -37,7 +37,7 @@ NoticeCode = Literal[
     "proportional-odds",
     "few-values",
     "missing-slopes",
-    "seasonality",
+    "remaining-autocorrelation",
 ]
 
 # With all their entries commented out, these have no value, and count as absent.

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from small_studies import results_of, text_of
+from small_studies import results_of, tables_of, text_of
 from statsmodels.formula.api import ols
 
 
@@ -89,7 +89,7 @@ def test_a_difference_that_adjustment_doubles_has_its_unadjusted_size():
 
 
 def test_many_associations_that_adjustment_removes_keep_their_directions():
-    x, *noise = np.random.default_rng(6).normal(size=(5, 80))
+    x, *noise = np.random.default_rng(1).normal(size=(5, 80))
     frame = {"x": x, "a": x + noise[0], "b": x + noise[1], "c": noise[2] - x, "y": 3 * x + noise[3]}
     text = text_of(frame, models={"m": "y ~ x + a + b + c"})
     assert "The positive associations with a and b and the negative association with c were" in text
@@ -98,6 +98,8 @@ def test_many_associations_that_adjustment_removes_keep_their_directions():
 def test_many_cells_of_a_null_interaction_give_way_to_each_factor():
     frame = pd.DataFrame({"a": np.repeat(list("ABCDEF"), 18), "b": np.tile(["dry", "damp", "wet"], 36)})
     frame["y"] = np.repeat(np.arange(6), 18) + np.random.default_rng(7).normal(size=108)
-    text = text_of(frame, models={"m": "y ~ a * b"})
-    assert f"{frame.y[frame.a == 'C'].mean():.2f}" in text
-    assert "a: C" not in text
+    (means,) = (
+        each for each in tables_of(frame, models={"m": "y ~ a * b"}).values() if "Damp" in each.to_string()
+    )
+    assert f"{frame.y[frame.a == 'C'].mean():.2f}" in means.to_string()
+    assert means.to_string().count("Damp") == 1

@@ -137,7 +137,7 @@ def test_a_season_that_a_series_leaves_out_raises_a_notice(season):
     notices = results_of(
         {"month": month, "y": y}, models={"m": {"formula": "y ~ month", "time": "month"}}
     ).notices
-    assert ("seasonality" in [notice.code for notice in notices]) == bool(season)
+    assert ("remaining-autocorrelation" in [notice.code for notice in notices]) == bool(season)
 
 
 def test_unequal_slopes_of_a_covariate_are_given_for_the_groups_at_the_ends():

@@ -22,6 +22,7 @@ from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import Term
 
 _SAME_ERROR = 1.02  # a ratio of prediction errors
+_WILD_ERROR = 100  # one so many times as large comes from an extrapolation, and its digits mean nothing
 
 
 def _added_name(model: Model, term: Term) -> Inlines:
@@ -211,9 +212,12 @@ class ComparisonView(View):
             runner_up = sorted(errors, key=errors.__getitem__)[1]
             other = self.best if self.best and self.best is not self.most_accurate else runner_up
             unit = first.units(first.spec.cluster).singular if first.spec.cluster else None
-            own_error, other_error = (
-                self._context.measured(first.outcome.id, errors[view]) for view in (self.most_accurate, other)
+            worst = max(errors, key=errors.__getitem__)
+            own_error, other_error, worst_error = (
+                self._context.measured(first.outcome.id, errors[view])
+                for view in (self.most_accurate, other, worst)
             )
+            is_wild = errors[other] > _WILD_ERROR * errors[self.most_accurate]
             yield Sentence(
                 "comparison.accuracy",
                 tied=own_error == other_error or errors[other] < _SAME_ERROR * errors[self.most_accurate],
@@ -223,7 +227,11 @@ class ComparisonView(View):
                 however=other is self.best,
                 other=other,
                 two=len(errors) == 2,
-                other_error=other_error,
+                other_error=None if is_wild else other_error,
+                worst=worst
+                if _SAME_ERROR * errors[other] < errors[worst] < _WILD_ERROR * errors[other]
+                else None,
+                worst_error=worst_error,
                 error=self.smallest_error,
                 unit=unit,
             )

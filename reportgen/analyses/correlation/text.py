@@ -192,7 +192,7 @@ def _caution(entry: Entry, key: str, notice: Notice) -> Sentence | None:
         )
     if notice.code == "few-clusters" and entry.units:
         return Sentence("correlations.few_clusters", units=entry.units.counted(int(notice.value or 0)))
-    if notice.code == "repeated-ids":
+    if notice.code == "repeated-ids" and not context.is_explained(notice):
         return Sentence(
             "correlations.dependent",
             units=entry.units and entry.units.plural,

@@ -153,11 +153,8 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         rows=context.row.plural,
         gaps=gaps,
         partly=any(name in lost.missing for name in named),
-        others=[
-            {"label": context.variable(name).label, "sign": 0 if found.level else found.standardized}
-            for name, found in notable
-            if name not in named
-        ],
+        others=[context.variable(name).label for name, _ in notable if name not in named],
+        lacks_outcome=any(context.variable(name).label in uncompared for name in outcomes),
         compared=labels if len(labels) <= _MOST_NAMED else [],
         uncompared=uncompared,
         of_ranks=any(found.skewed for _, found in ranked),

@@ -49,9 +49,10 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
             return True  # a table of counts, or a balanced design, has the same rows for each level
         if variable.id in outcomes or (units and once_each(variable.values, units[0]) is not None):
             return False
-        # Matched people differ in exposures that nobody set.
+        # Matched people, or the pupils of a school, differ in ways that nobody set.
         is_factor = bool(variable.levels) or is_zero_one(variable.values)
-        return is_factor and not is_matched and any(is_set_within(variable, each) for each in units)
+        is_trait = is_matched or (is_person(study.spec.data.row) and not dataset.participants)
+        return is_factor and not is_trait and any(is_set_within(variable, each) for each in units)
 
     return [name for name in _describable(study, dataset) if not says_little(dataset.variables[name])]
 

@@ -49,6 +49,7 @@ def paragraphs(entry: Entry, exhibits: list[Exhibit]) -> list[list[Sentence | No
         *(
             Sentence(f"mediations.{each.code.replace('-', '_')}", rows=entry.context.row.counted(result.n))
             for each in notices
+            if not entry.context.is_explained(each)
         ),
         Sentence("mediations.assumptions") if last else None,
     ]

@@ -48,10 +48,12 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
             # The slope of a number is the easiest to describe, and then a difference between two groups.
             # Two occasions make a change; of more, readers ask how the groups compared at each.
             known = model.design.variables
+            counts = sorted(len(known[name].levels) for name in term.variables)
+            is_of_slopes = len(counts) == 2 and counts[0] == 0 and counts[1] > 2
             of = min(
                 term.variables,
                 key=lambda name: (
-                    name not in outline.focus,
+                    name not in outline.focus and not (is_of_slopes and not known[name].levels),
                     min(len(known[name].levels), 3),
                     known[name].within == (len(known[name].levels) > 2),
                     len(known[name].levels),

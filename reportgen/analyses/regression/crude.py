@@ -1,7 +1,7 @@
 """Each predictor on its own, on the model's rows and with its method of inference."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -13,10 +13,11 @@ from reportgen.analyses.regression.effects import effect, effects_of
 from reportgen.analyses.regression.fitting import FittedModel, is_automatic, with_formula, with_inference
 from reportgen.analyses.regression.recentering import at_means
 from reportgen.analyses.regression.results import Effect, ModelResult
+from reportgen.analyses.regression.robustness import is_large
 from reportgen.analyses.regression.summary import coefficients_of
 from reportgen.errors import InputError
 from reportgen.formula.terms import Term
-from reportgen.stats.results import IndispensableUnit
+from reportgen.stats.results import IndispensableUnit, Inestimable
 
 _SIGNLESS = 0.5  # an adjusted effect with a larger p has vanished rather than turned
 _SUGGESTIVE = 0.2  # a p value
@@ -67,8 +68,10 @@ def of_lone_focus(run: Run, model: FittedModel) -> dict[str, Effect]:
 def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:
     """The clear unadjusted effects whose sign is opposite to that of the adjusted one."""
     design, found, alpha = model.design, {}, 1 - model.inference.level
-    if len(design.formula.predictors) < 2 or model.categories:
+    if len(design.formula.predictors) < 2:
         return {}
+    if model.categories:
+        return dict(_reversals_in_equations(run, model, effects))
     for name in set(model.outline.focus) & set(effects):
         adjusted = signs(effects[name], _SIGNLESS)
         # A model is fitted only where the raw data already run the other way.
@@ -89,6 +92,24 @@ def reversals(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> di
         if is_belied or any(adjusted[level] * sign < 0 for level, sign in signs(unadjusted, bar).items()):
             found[name] = unadjusted
     return {name: found[name] for name in effects if name in found}
+
+
+def _reversals_in_equations(
+    run: Run, model: FittedModel, effects: Mapping[str, Effect]
+) -> Iterator[tuple[str, Effect]]:
+    """Of a single estimate in a multinomial model, where it is significant both ways for some category."""
+    alpha = 1 - model.inference.level
+
+    def verdicts(found: Effect) -> list[int]:
+        return [sign for each in (found.equations or {}).values() for sign in signs(each, alpha).values()]
+
+    for name in (name for name in model.outline.focus if name in effects):
+        adjusted = verdicts(effects[name])
+        if any(adjusted) and len(model.design.variables[name].levels) <= 2 and not is_large(model):
+            with suppress(InputError, Inestimable):
+                unadjusted = effect(_alone(run, model, name), model.outline.effect_terms[name], {})
+                if any(one * other < 0 for one, other in zip(adjusted, verdicts(unadjusted), strict=True)):
+                    yield name, unadjusted
 
 
 def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:

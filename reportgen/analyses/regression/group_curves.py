@@ -77,7 +77,8 @@ def _gaps(model: FittedModel, name: str, by: Variable, knots: list[float]) -> tu
     values = values[(knots[0] <= values) & (values <= knots[-1])]
     if len(by.levels) > 2 or by.id not in model.outline.focus or not len(values):
         return ()
-    points = np.unique([knots[0], *np.quantile(values, [0.2, 0.4, 0.6, 0.8], method="nearest"), knots[-1]])
+    inner = np.quantile(values, [0.2, 0.4, 0.6, 0.8], method="nearest").tolist()
+    points = np.unique([*knots, *(roughly(model, name, at) for at in inner)]).clip(knots[0], knots[-1])
     gaps = [
         Probe({name: "stretch"}, {name: at}, effect(model, Term((Part(by.id),)), {name: at}))
         for at in points.tolist()

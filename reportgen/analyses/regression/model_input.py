@@ -94,9 +94,13 @@ def model_input(dataset: Dataset, plan: Plan, rows: Ints) -> ModelInput:
         checks.check_part(part, variables[part.variable], cases)
     check_magnitude(variables[outcome].values, outcome)
     variables |= {name: _with_groups(variables[name], formula) for name in formula.predictors}
-    for units in (dataset.clusters[name] for name in spec.units_of(formula)):
+    for column in spec.units_of(formula):
+        units = dataset.clusters[column]
+        # In (1 | drug:subject) alone, the numbers of the subjects start again with each drug.
+        uses = [set(each.groups) for each in formula.random if column in each.groups]
+        nesting = set.intersection(*uses) if uses else set()
         if is_person(unit_noun(units.label, units.has_label)):
-            for name in formula.predictors:
+            for name in (name for name in formula.predictors if name not in nesting):
                 if (whole := in_relation_to(dataset.variables[name], units)).within:
                     variables[name] = replace(variables[name], within=True, is_condition=whole.is_condition)
     design = Design(formula, variables, len(rows), spec.trials)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -31,18 +32,24 @@ def recentered(model: FittedModel, result: ModelResult) -> Recentered | None:
 
 
 def _random_at_means(design: Design, found: RandomEffects) -> RandomEffects | None:
-    """Of an intercept and one correlated slope, which is the usual growth model."""
-    part = next((each for each in _uncentered(design) if list(found.sd) == ["intercept", each.key]), None)
-    if part is None or not found.correlations:
+    """Of an intercept and slopes that are all correlated, as in the usual growth model."""
+    names, sds = list(found.sd), np.array(list(found.sd.values()))
+    means = {part.key: design.moments[part.base][0] for part in _uncentered(design) if part.key in names}
+    pairs = {f"{names[a]},{names[b]}": (a, b) for a, b in combinations(range(len(names)), 2)}
+    is_plain = names[0] == "intercept" and not any(":" in name or "^" in name for name in names)
+    if not (means and is_plain) or pairs.keys() != found.correlations.keys():
         return None
-    (at_zero, slope), ((pair, r),), mean = (
-        found.sd.values(),
-        found.correlations.items(),
-        design.moments[part.base][0],
-    )
-    spread = max(at_zero**2 + 2 * mean * r * at_zero * slope + (mean * slope) ** 2, 0) ** 0.5
-    correlations = {pair: float(np.clip((r * at_zero + mean * slope) / spread, -1, 1))} if spread else {}
-    return replace(found, sd={**found.sd, "intercept": spread}, correlations=correlations)
+    covariance = np.diag(sds**2)
+    for key, (a, b) in pairs.items():
+        covariance[a, b] = covariance[b, a] = found.correlations[key] * sds[a] * sds[b]
+    weights = np.array([1.0, *(means.get(name, 0.0) for name in names[1:])])
+    shared, spread = covariance @ weights, max(float(weights @ covariance @ weights), 0) ** 0.5
+    if not spread * sds[1:].prod():
+        return None
+    moved = {
+        key: float(np.clip(shared[b] / (spread * sds[b]), -1, 1)) for key, (a, b) in pairs.items() if not a
+    }
+    return replace(found, sd={**found.sd, "intercept": spread}, correlations=found.correlations | moved)
 
 
 def _uncentered(design: Design) -> list[Part]:

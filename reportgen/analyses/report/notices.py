@@ -24,7 +24,9 @@ class NoticeView(View):
         self.variables = [Phrase(name) for name in variables]
         self.observations = Phrase(context.observations(first.cases)) if first.cases else None
         self.several = len(first.cases) > 1
-        self.value = Phrase(context.notation.number(max(values))) if values else None
+        is_correlation = first.code == "remaining-autocorrelation"
+        printed = context.notation.bounded if is_correlation else context.notation.number
+        self.value = Phrase(printed(max(values))) if values else None
         self.unit = (
             phrase(context.unit_of_column(first.variables[0])) if first.code == "repeated-ids" else None
         )

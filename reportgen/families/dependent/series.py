@@ -82,17 +82,23 @@ class FittedSeries(FittedDependent, FittedIdentity):
                     " The errors behave like a random walk, so the intercept and fitted values mean nothing."
                 )
             found.append(Concern("short-series", message, n))
-        return found + self._seasonality()
+        return found + self._remaining_autocorrelation()
 
-    def _seasonality(self) -> list[Concern]:
+    def _remaining_autocorrelation(self) -> list[Concern]:
         residuals = self.fit.whitened_residuals[np.argsort(self.time)]
-        lags = range(2, min(_LONGEST_SEASON, len(residuals) // 4) + 1)
+        lags = range(1, min(_LONGEST_SEASON, len(residuals) // 4) + 1)
         found = {lag: float(residuals[lag:] @ residuals[:-lag] / (residuals @ residuals)) for lag in lags}
-        lag = max(found, key=found.__getitem__, default=None)
-        if lag is None or found[lag] < max(_SEASONAL, 4 / len(residuals) ** 0.5):
+        # Many seasons are tried, so each needs more evidence than the first lag does.
+        clear = {
+            lag: r
+            for lag, r in found.items()
+            if r > max(_SEASONAL, (4 if lag > 1 else 2.6) / len(residuals) ** 0.5)
+        }
+        if (lag := max(clear, key=clear.__getitem__, default=None)) is None:
             return []
+        remedy = "the season, such as the month or the weekday, as a factor" if lag > 1 else "a curve in time"
         message = (
             f"The residuals are still correlated at lag {lag} ({found[lag]:.2f}), which AR(1) errors do not allow "
-            "for. Add the season, such as the month or the weekday, as a factor."
+            f"for. Add {remedy}."
         )
-        return [Concern("seasonality", message, found[lag])]
+        return [Concern("remaining-autocorrelation", message, found[lag])]

@@ -81,7 +81,11 @@ def tabulated_name(model: Model, term: Term, name: Inlines) -> Inlines:
             for part in (part for part in term.parts if part.transform):
                 name = _replaced(name, f"{part.transform}(", f"{base}(")
             return name
-        return run(name, f" (step: {' × '.join(dict.fromkeys(steps))})")
+        for part in (
+            part for part in term.parts if part.transform and part.power == 1 and len(term.parts) > 1
+        ):
+            name = _replaced(name, model.transformed_label(part), model.shifted_label(part))
+        return run(name, f" (per {' and per '.join(dict.fromkeys(steps))})")
     if any(part.power > 1 for part in term.parts):
         return rescaled_name(model, term, name)
     stepped = [part for part in term.parts if _step_of(model, part) != 1]

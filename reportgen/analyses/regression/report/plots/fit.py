@@ -15,7 +15,7 @@ from reportgen.analyses.regression.report.plots.moderation import category_figur
 from reportgen.analyses.regression.report.tables.effects import in_model
 from reportgen.analyses.regression.results import deciding_p
 from reportgen.apa import wording
-from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered
+from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered, scatter
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import plain_text
 from reportgen.figures.plot import Curve, Layer, Panel, Plot, Points
@@ -38,11 +38,9 @@ def main_figure(group: Group) -> Illustration | None:
     if not models:
         return None
     if any(model.is_random_walk for model in models):  # its fitted values mean nothing
-        return (
-            estimates_figure(models)
-            if group.tie == "alone" and len(focal) > 1 and not models[0].result.breakdowns
-            else None
-        )
+        if group.tie != "alone" or models[0].result.breakdowns:
+            return None
+        return estimates_figure(models) if len(focal) > 1 else _series_figure(models[0])
     if any(model.spec.case_control for model in models):
         drawn = models if group.tie == "levels" else group.described[-1:]
         # One estimate for each predictor would hide a curve or an interaction.
@@ -98,7 +96,7 @@ def _model_figure(model: Model, added: list[str] | None = None) -> Illustration 
     """Of steps, it shows the predictors that were `added` to the first."""
     focus = added or model.outline.focus
     if model.result.rests_on_changes and not model.result.breakdowns:  # lines need not follow the points
-        return estimates_figure([model]) if len(model.outline.focus) > 1 else None
+        return estimates_figure([model]) if len(model.outline.focus) > 1 else _series_figure(model)
     is_unreadable = model.result.overshoot or len(model.result.thresholds) >= _MOST_CURVES
     if is_unreadable and len(focus) > 1 and not model.result.breakdowns:
         return estimates_figure([model])
@@ -119,6 +117,20 @@ def _model_figure(model: Model, added: list[str] | None = None) -> Illustration 
         return predictor_panels(model, curved[:_MOST_PREDICTOR_PANELS])
     return (
         predictor_panels(model, focus[:_MOST_PANELS]) if model.result.equations else estimates_figure([model])
+    )
+
+
+def _series_figure(model: Model) -> Illustration | None:
+    """The data alone, where no fitted line would follow them."""
+    if not (time := model.spec.time) or time not in model.design.variables:
+        return None
+    layers: list[Layer] = [scatter(model.arrays.values(time), model.arrays.observed)]
+    label = model.variable(time).label
+    return illustration(
+        f"{model.outcome.label} by {label}",
+        Plot((Panel(draw.x_axis(model, time), draw.y_axis(model, layers), tuple(layers)),), 1),
+        f"Plot of {model.outcome.label} against {label}.",
+        "Points are the observed values.",
     )
 
 

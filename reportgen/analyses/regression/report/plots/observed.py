@@ -14,7 +14,7 @@ from reportgen.formula.terms import Part
 from reportgen.support.arrays import Floats, Ints, Mask
 
 _LINE_POINTS = 8
-_BIN, _EVENTS_A_BIN = 20, 8  # the least for a point
+_BIN, _COUNTS_A_BIN, _EVENTS_A_BIN = 20, 8, 8  # the least for a point
 _FEWEST_BINS, _MOST_BINS = 4, 15  # fewer would lie near any curve
 _ALL_TRACES, _MOST_TRACES = 100, 60  # all of up to so many are drawn, and so many of more
 _FEW_LINES = 0.05  # of the units; so few would stand for none of the rest
@@ -122,7 +122,8 @@ def _has_bins(model: Model, shown: Sequence[str]) -> bool:
 
 def _bin_count(model: Model) -> int:
     events = float(model.arrays.values(model.outcome.id).sum())
-    return int(min(model.result.n // _BIN, events // _EVENTS_A_BIN, _MOST_BINS))
+    rows = _BIN if model.outline.outcome_kind == "event" else _COUNTS_A_BIN
+    return int(min(model.result.n // rows, events // _EVENTS_A_BIN, _MOST_BINS))
 
 
 def _has_straight_traces(model: Model, name: str) -> bool:
@@ -199,7 +200,7 @@ def data_note(
             else "means"
         )
         rows = model.context.row.plural
-        return f"Points beside a curve are the observed {kind} in groups of {rows} with similar values{adjusted}."
+        return f"Points are the observed {kind} in groups of {rows} with similar values{adjusted}."
     if not has_points(model, shown):
         return None
     if not shows_units(model):

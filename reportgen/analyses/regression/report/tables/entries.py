@@ -300,11 +300,11 @@ def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
 def random_note(model: Model) -> Inlines:
     """For a table without coefficients."""
     names = {"intercept": run("intercepts")} | {
-        key: fill("slopes of {}", name) for key, name in random_names(model).items()
+        column.key: _random_slopes(model, column) for column in _random_columns(model)
     }
     spreads = [
         fill(
-            "{} for the {} of {}",
+            "{} for the {} of {}" if name == "intercept" else "{} for the {} across {}",
             model.notation.estimate(sd, None).value,
             names[name],
             model.units(key).plural,
@@ -316,6 +316,16 @@ def random_note(model: Model) -> Inlines:
         spreads.append(fill("{} for the residuals", model.notation.estimate(sigma, None).value))
     scale = " on the log scale" if model.log_outcome else ""
     return fill("The *SD*{} was {}.", scale, series(spreads)) if spreads else ()
+
+
+def _random_slopes(model: Model, column: DesignColumn) -> Inlines:
+    (name, *others), level = column.term.variables, column.levels[0]
+    if others or not level or level == model.design.reference(name):
+        return fill("slopes of {}", model.column_name(column))
+    pair = (
+        level_names.level_label(model.variable(name), each) for each in (level, model.design.reference(name))
+    )
+    return fill("differences ({} vs. {})", *pair)
 
 
 def _random_intercept(model: Model, grouping: str) -> Inlines:

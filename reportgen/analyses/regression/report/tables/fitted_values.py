@@ -137,7 +137,7 @@ def means_table(model: Model) -> Table | None:
         None if as_observed else averaging,
         f"CI = {model.band_method}confidence interval, from the model.",
         *_covariate_notes(model),
-        random_note(model) if len(model.design.formula.terms) == 1 and model.is_measure else None,
+        random_note(model) if model.outline.is_experiment else None,
     )
 
 

@@ -175,10 +175,16 @@ def _told_reversals(model: Model) -> dict[str, Effect]:
 
 def _reversals(model: Model) -> Iterator[Sentence]:
     for name, unadjusted in _told_reversals(model).items():
-        voice, label = Voice(model), wording.in_sentence(model.variable(name).label)
-        if unadjusted.estimate is None:
+        if unadjusted.estimate is None and not unadjusted.equations:
             yield _reordered(model, name, unadjusted)
             continue
+        adjusted, label = model.result.effects[name], wording.in_sentence(model.variable(name).label)
+        turned = next(
+            each
+            for each in model.equations
+            if sizes.sign(model, each.own(unadjusted)) == -sizes.sign(model, each.own(adjusted)) != 0
+        )
+        voice, unadjusted = Voice(turned), turned.own(unadjusted)
         if unadjusted.differences:
             ((level, found),) = unadjusted.differences.items()
             pair, statistics = (
@@ -191,6 +197,7 @@ def _reversals(model: Model) -> Iterator[Sentence]:
         yield Sentence(
             "findings.reversed",
             predictor=label,
+            partly=bool(turned.equation),
             unadjusted=voice.claim([claim]),
             is_mixed=any(each.terms for each in model.design.formula.random),
         )

@@ -73,7 +73,9 @@ def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
             else ("both models" if len(own) == 2 else "each model",)
         )
 
-    notices = (notice for notice in context.results.notices if notice.model in by_id)
+    notices = (
+        each for each in context.results.notices if each.model in by_id and not context.is_explained(each)
+    )
     return gathered(context, notices, lambda key: names.get(key, key), models_of)
 
 
@@ -93,6 +95,10 @@ def cautions(group: Group) -> Iterator[Sentence]:
                 ordered=bool(model.result.thresholds),
                 rarest=_rarest(model),
             )
+        elif notice.code == "short-series" and any(
+            each.code == "remaining-autocorrelation" for each in model.notices
+        ):
+            continue
         elif notice.code not in _SAID_ELSEWHERE and not harmless:
             yield Sentence(
                 f"cautions.{notice.code.replace('-', '_')}",

@@ -22,6 +22,8 @@ from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
+_FAR_ERRORS = 1.5  # standard errors
+
 
 @dataclass(frozen=True)
 class Change:
@@ -48,8 +50,10 @@ def changes_under(model: Model, remedy: str) -> list[Change]:
 
 
 def _can_gain(model: Model, remedy: str) -> bool:
-    """Of counts, classical errors are known to be too small."""
-    return model.is_measure or remedy != "classical"
+    """Classical errors are known to be too small for counts, and beside an influential row."""
+    return remedy != "classical" or (
+        model.is_measure and "without_influential" not in model.result.robustness
+    )
 
 
 def _is_among(step: Change, effects: list[Change]) -> bool:
@@ -157,7 +161,14 @@ def kind_of_change(model: Model, refit: Refit, key: str) -> str:
 
 
 def _shift(model: Model, refit: Refit, old: Coefficient, new: Coefficient, is_curved: bool) -> str | None:
-    """How a refit moves a significant estimate, if it moves it far. The findings have a line's slope within units."""
+    """How a refit moves an estimate, if it moves it far. The findings have a line's slope within units.
+
+    One that is not significant matters only if influential rows made it.
+    """
+    if refit is model.result.robustness.get("without_influential") and not sizes.is_directed(model, old):
+        left = new.estimate / old.estimate if old.estimate else math.inf
+        is_far = abs(new.estimate - old.estimate) > _FAR_ERRORS * min(old.se, new.se)
+        return ("flipped" if left < 0 else "stronger" if left > 1 else "weaker") if is_far else None
     if not sizes.is_directed(model, old) or (refit.means_added and not is_curved):
         return None
     if shifts.is_far(old, new):

@@ -11,8 +11,8 @@ from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, Effect
 from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import Content, joined, run
-from reportgen.document.nodes import Inlines
+from reportgen.document.inlines import Content, joined, run, series
+from reportgen.document.nodes import Inlines, plain_text
 from reportgen.formula.terms import Term
 
 _LONG_REACH = 0.2  # of the range
@@ -51,6 +51,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         relative=bool(model.outline.vocabulary.ratio) and not (is_log_odds or turns),
         predictor=wording.in_sentence(model.variable(name).label),
         signs=signs,
+        steepest=_steepest(model, breakdown),
         steeper=abs(slopes[-1].estimate or 0) > abs(slopes[0].estimate or 0),
         turns=turns,
         years=model.context.is_calendar(name),
@@ -60,6 +61,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
     yield from not_jointly(voice, name)
     yield slopes_along(voice, breakdown, with_average=name in model.reported_terms)
     yield from unconfirmed(voice, breakdown)
+    outer = []
     for turn in breakdown.turns:
         values, upper = model.arrays.values(name), turn.share_below > 0.5
         is_beyond = values > turn.about if upper else values < turn.about
@@ -71,14 +73,26 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         )
         is_seen = model.is_measure and reach > _LONG_REACH
         if beyond and (beyond >= _LEAST_BEYOND or ends_there or is_seen) and not turn.is_inside:
-            yield voice.say(
-                "curves.outer_turn",
-                peak=turn.is_peak,
-                at=at_value(model, name, turn.about),
-                upper=upper,
-                share=numbers.share(beyond) if len(set(values[is_beyond].tolist())) > 1 else None,
-                rows=model.context.row.plural,
+            is_one_value = len(set(values[is_beyond].tolist())) == 1
+            outer.append(
+                {
+                    "peak": turn.is_peak,
+                    "at": at_value(model, name, turn.about),
+                    "upper": upper,
+                    "share": None if is_one_value else numbers.share(beyond),
+                }
             )
+    if outer:
+        yield voice.say("curves.outer_turns", turns=outer, rows=model.context.row.plural)
+
+
+def _steepest(model: Model, breakdown: Breakdown) -> str:
+    """The stretch with the largest slope, if the model's scale is the outcome's."""
+    if model.outline.vocabulary.ratio or model.design.bases(breakdown.of)[0].transform:
+        return ""
+    return conditions.stretch(
+        model, max(breakdown.probes, key=lambda each: abs(model.own(each.effect).estimate or 0))
+    )
 
 
 def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
@@ -86,6 +100,10 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
     for name, found in model.result.unmodeled_curves.items():
         term = added_power(model, [name], model.result.robustness["higher_powers"].powers_added[name])
         where, slopes = f"in {model.name}" if several else "", [each.effect for each in found.probes]
+        others = [key for key in model.result.robustness["higher_powers"].powers_added if key != name]
+        if others:
+            labels = plain_text(series(wording.in_sentence(model.variable(key).label) for key in others))
+            where = f"{where} along with {'those' if len(others) > 1 else 'one'} for {labels}".strip()
         if model.result.equations or len(slopes) < 2 or any(each.unconfirmed for each in found.probes):
             yield Sentence("curves.added_power", where=where, term=term, test=model.notation.test(found.test))
             continue

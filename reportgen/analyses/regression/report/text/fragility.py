@@ -26,6 +26,15 @@ def small_groups(model: Model) -> Iterator[Sentence]:
     noun = model.units(cluster) if cluster else model.context.row
     for variable in (each for each in map(model.variable, model.outline.focus) if each.levels):
         counts = model.arrays.units_by_level(variable.id)
+        is_between = cluster and counts.sum() == (model.result.clusters or model.result.random[cluster].n)
+        if is_between and (most := int(counts.max())) <= _FEWEST_CLUSTERS:
+            yield Sentence(
+                "cautions.few_units",
+                factor=variable.label,
+                units=noun.counted(most),
+                even=counts.min() == most,
+            )
+            continue
         is_few = model.spec.cluster and counts.min() <= _FEWEST_CLUSTERS < counts.max()
         if (
             is_few

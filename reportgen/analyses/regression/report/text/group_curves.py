@@ -12,7 +12,7 @@ from reportgen.analyses.regression.report.text.curves import at_value, changes_a
 from reportgen.analyses.regression.report.text.simple_effects import brief_statistics
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown
-from reportgen.apa import group_names, wording
+from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined
 
@@ -103,10 +103,12 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
 def _gaps(voice: Voice, breakdown: Breakdown) -> Sentence:
     """The average difference between the groups would hide that it holds over only part of the range."""
     model, (factor, name) = voice.model, breakdown.by
+    variable = model.variable(factor)
+    is_present = group_names.takes_with(variable) and not level_names.is_yes(model.design.reference(factor))
     at = "in" if model.context.is_calendar(name) else "at" if model.variable(name).unit else "at a value of"
     return voice.say(
         "curves.gaps",
-        factor=directed_name(model, factor),
+        factor=directed_name(model, factor) + (" (with vs. without)" if is_present else ""),
         of_groups=bool(model.variable(factor).levels),
         predictor=wording.in_sentence(model.variable(name).label),
         gaps=[

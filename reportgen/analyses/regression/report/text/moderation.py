@@ -94,7 +94,14 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
             wording.difference(f"{term_step(model, Term((Part(each),))):,g}", model.context.step_unit(each))
             for each in numbers
         ]
-        named = f"{steps[0]} in each" if len(set(steps)) == 1 else fill("{}, respectively", series(steps))
+        labels = [wording.in_sentence(model.variable(each).label) for each in numbers]
+        if not sizes.is_directed(model, effect):  # the table has its size, with room for both steps
+            return notation.test(effect.test)
+        named = (
+            f"{steps[0]} in each"
+            if len(set(steps)) == 1
+            else series(f"{each} in {label}" for each, label in zip(steps, labels, strict=True))
+        )
         estimate = fill("{} for steps of {}", estimate, named)
     estimate = wording.with_step(estimate, "" if per == "unit" else per)
     return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])
@@ -196,7 +203,9 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
     slopes = [model.own(probe.effect).estimate or 0 for probe in breakdown.probes]
     comparison, extremes = None, []
     changes_sign = breakdown.crossing is not None and not by.levels
-    if (min(slopes) > 0 or max(slopes) < 0) and not (changes_sign or model.is_curved(of.id)):
+    found = (model.own(probe.effect) for probe in breakdown.probes)
+    is_flat = any(abs(each.estimate or 0) < (each.se or 0) for each in found)  # it has no direction to share
+    if (min(slopes) > 0 or max(slopes) < 0) and not (changes_sign or is_flat or model.is_curved(of.id)):
         if not by.levels:
             moderator = wording.in_sentence(by.label)
             comparison = (

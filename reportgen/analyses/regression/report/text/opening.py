@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
-from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.apa import group_names, level_names, nouns, numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
-from reportgen.apa.views import Count
+from reportgen.apa.views import Count, Phrase
 from reportgen.document.inlines import fill, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part, Term
@@ -294,8 +294,11 @@ def _what_differs(group: Group) -> Iterator[Sentence]:
     """The predictors that compared models share, and the terms that they do not."""
     models, first = group.models, group.first
     names = dict.fromkeys(name for each in models for name in each.design.formula.predictors)
-    are_numbered = all(each.name.startswith("Model ") for each in models)
-    if group.tie != "compared" or len(models) > _MOST_GROUPS or not (are_numbered or len(names) > 1):
+    if group.tie != "compared" or len(models) > _MOST_GROUPS:
+        return
+    forms = {(each.design.formula.outcome, each.design.formula.terms) for each in models}
+    if len(names) == 1 and len(forms) == len(models) and all(each.design.columns for each in models):
+        yield Sentence("model.forms", models=[_form(each) for each in models])
         return
 
     def terms_of(model: Model, name: str) -> set[object]:
@@ -321,6 +324,17 @@ def _what_differs(group: Group) -> Iterator[Sentence]:
             if terms
         ]
         yield Sentence("model.own_terms", models=parts, has_shared=bool(shared or common))
+    if 0 < len(logged := [each for each in models if each.log_outcome]) < len(models):
+        yield Sentence("model.logged_in", models=names_of(logged))
+
+
+def _form(model: Model) -> dict[str, object]:
+    terms = model.design.formula.terms
+    return {
+        "name": model.name,
+        "outcome": model.transformed_label(model.design.formula.outcome),
+        "terms": [Phrase(model.term_name(term)) for term in terms],
+    }
 
 
 def _in_plural(unit: str) -> str:

@@ -136,7 +136,11 @@ class _Checked:
             for each in found:
                 under = Sentence("cautions.under", remedy=self.words(name), p=each.statistics)
                 verdicts.setdefault((each.name, each.kind, each.sign), []).append(under)
-        if len(verdicts) <= len(self.changes):
+        # A check with a long name is not named twice.
+        is_repeated = any(
+            len(own) > 1 and self.checks[name].cases_removed for name, own in self.changes.items()
+        )
+        if len(verdicts) <= len(self.changes) and not is_repeated:
             for index, ((subject_name, kind, sign), remedies) in enumerate(verdicts.items()):
                 verdict = Sentence("cautions.change", names=[subject_name], kind=kind, sign=sign, ps=[])
                 yield Sentence("cautions.changed", **self._start(index), change=verdict, remedies=remedies)

@@ -37,7 +37,8 @@ if TYPE_CHECKING:
     from reportgen.analyses.regression.report.views.groups import GroupView
 
 _MOST_IN_NOTE = 3  # covariates; more need the table of coefficients
-_LONG_PARAGRAPH = 6  # sentences of findings, after which the cautions start a new one
+_LONG_PARAGRAPH = 7  # sentences; with more, the cautions start a new one
+_MOST_TESTS = 3  # that the text gives in full, so that a table of them would only repeat it
 _MOST_COEFFICIENTS = 6  # of a factorial mixed model; with more, its table has the tests
 # The sentences that point to a table, since they sum it up.
 _SUMMARIES = {
@@ -139,7 +140,9 @@ class Section:
                 *tests,
             ]
         if self._is_factorial_mixed(model):
-            return [self._own(model, "term_table")]
+            has_means = self._has_described_means(model) and not model.result.contrasts
+            is_told_whole = len(model.result.effects) <= _MOST_TESTS and not has_means
+            return [self._own(model, "means_table" if is_told_whole else "term_table")]
         if self._is_one_way_mixed(model):
             return [self._own(model, "means_table")]
         if (
@@ -220,7 +223,7 @@ class Section:
         # What applies to all outcomes or models must not seem to be about the last.
         parts = (
             [*parts, last]
-            if len(parts) > 1 or (len(parts[-1]) > _LONG_PARAGRAPH and len(last) > 1)
+            if len(parts) > 1 or (len(parts[-1]) + len(last) > _LONG_PARAGRAPH and len(last) > 1)
             else [*parts[:-1], [*parts[-1], *last]]
         )
         return [Passage(part, repeats=part is not last) for part in parts if part]

@@ -47,6 +47,7 @@ def slope(voice: Voice, name: str, effect: Effect, qualifier: str = "", place: s
     parts = {
         "sign": sign,
         "predictor": predictor,
+        "years": model.context.is_calendar(name) and bool(sign),
         "statistics": slope_statistics(model, name, effect, qualifier, long_unit=voice.takes_unit()),
     }
     return (

@@ -136,6 +136,8 @@ class Voice:
         is_wanted = model.outline.is_experiment or always
         if not found or not is_wanted or key in self._given_means:
             return ()
+        if model.outline.outcome_kind == "count" and conditions.moderators(model, name, *within):
+            return ()  # its sentence averages on the log scale, and these rates do not
         self._given_means.add(key)
         mean, observed = found
         if not model.is_measure:
