@@ -244,7 +244,9 @@ def _unequal_slopes(model: Model) -> Iterator[Sentence]:
             response=wording.in_sentence(model.response),
             factor=wording.in_sentence(model.variable(factor).label),
             groups=[comparing.in_groups(model, factor, [key]) for key in ends],
-            slopes=[brief_statistics(model, name, slopes[key]) for key in ends],
+            slopes=[
+                brief_statistics(model, name, slopes[key]) for key in ends if len(model.spec.formulas) == 1
+            ],
             of_two=len(slopes) == 2,
             statistics=_check(model, test),
         )

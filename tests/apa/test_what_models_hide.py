@@ -1,0 +1,69 @@
+"""What a reader could not tell from the findings alone."""
+
+import numpy as np
+import pandas as pd
+from pytest import approx
+from small_studies import dataset, results_of, text_of
+from statsmodels.formula.api import mnlogit, ols
+
+
+def test_sphericity_is_not_claimed_of_a_factor_that_units_are_nested_in():
+    frame = pd.DataFrame(
+        [(drug, subject, time) for drug in "ABC" for subject in range(8) for time in "XYZ"],
+        columns=["drug", "subject", "time"],
+    )
+    random = np.random.default_rng(1)
+    frame["y"] = np.repeat(random.normal(size=24), 3) + random.normal(size=72)
+    assert "sphericity for time." in text_of(frame, models={"m": "y ~ drug * time + (1 | drug:subject)"})
+
+
+def test_random_effects_at_the_means_are_those_of_the_centred_model():
+    random, unit = np.random.default_rng(2), np.repeat(np.arange(40), 12)
+    frame = pd.DataFrame({"school": unit, "x": random.normal(5, 1, 480), "z": random.normal(-4, 1, 480)})
+    own = random.normal(size=(3, 40))[:, unit]
+    frame["y"] = 2 * own[0] + own[1] * (frame.x - 5) + own[2] * (frame.z + 4) + random.normal(size=480)
+    centred = frame.assign(x=frame.x - frame.x.mean(), z=frame.z - frame.z.mean())
+    raw, moved = (
+        results_of(each, models={"m": "y ~ x + z + (x + z | school)"}).models["m"]
+        for each in (frame, centred)
+    )
+    assert raw.recentered.random["school"].sd == approx(moved.random["school"].sd, rel=1e-3)
+    assert raw.recentered.random["school"].correlations == approx(
+        moved.random["school"].correlations, abs=1e-3
+    )
+
+
+def test_a_reversal_in_one_equation_of_a_multinomial_model_is_told():
+    random = np.random.default_rng(3)
+    frame = pd.DataFrame({"z": random.normal(size=600)})
+    frame["x"] = frame.z + random.normal(size=600) / 2
+    scores = np.column_stack([np.zeros(600), frame.x - 3 * frame.z, np.zeros(600)])
+    frame["code"] = (scores + random.gumbel(size=(600, 3))).argmax(axis=1)
+    frame["y"] = frame.code.map(dict(enumerate(["ash", "elm", "oak"])))
+    alone = np.exp(mnlogit("code ~ x", frame).fit(disp=False).params.loc["x", 0])
+    text = text_of(frame, models={"m": {"formula": "y ~ x + z", "family": "multinomial"}})
+    assert f"rather than “ash” decreased with x, OR = {alone:.2f}" in text
+
+
+def test_a_slope_that_one_row_makes_is_told_although_it_is_not_significant():
+    random = np.random.default_rng(4)
+    frame = pd.DataFrame({"x": [*random.normal(size=39), 7], "y": [*random.normal(size=39), 12]})
+    without = ols("y ~ x", frame[:39]).fit().params.x
+    text = text_of(frame, models={"m": "y ~ x"}).replace("−", "-")
+    assert f"without the one influential observation, b = {without:.2f}" in text
+    assert "became significant" not in text
+
+
+def test_compared_models_are_told_apart_by_their_terms():
+    cars, comparisons = dataset("mtcars"), {"c": {"models": ["linear", "power"]}}
+    text = text_of(cars, models={"linear": "mpg ~ hp", "power": "ln(mpg) ~ ln(hp)"}, comparisons=comparisons)
+    assert "The linear model regressed mpg on hp, and the power model regressed ln(mpg) on ln(hp)." in text
+    models = {"linear": "mpg ~ wt + hp", "power": "mpg ~ wt + ln(hp)"}
+    assert "Both included wt." in text_of(cars, models=models, comparisons=comparisons)
+
+
+def test_changes_that_follow_each_other_are_beyond_first_order_errors():
+    noise = np.random.default_rng(5).normal(size=60)
+    changes = np.convolve(noise, np.ones(5), mode="valid")
+    frame = {"year": np.arange(1950, 2006), "y": np.cumsum(changes)}
+    assert "remained autocorrelated" in text_of(frame, models={"m": {"formula": "y ~ year", "time": "year"}})
