@@ -35,7 +35,13 @@ _AS_CLAUSES = {"being": ("who were", "who were not"), "having": ("with", "withou
 _PLACES = re.compile(
     r"(?i)\b(country|nation|^state|region|city|town|continent|county|province|month|season)$"
 )
-_PLACE_NAME = re.compile(r"[A-Z].* (County|City|Province|District|Valley|Region|Bay)")
+_PLACE_NAME = re.compile(
+    r"[A-Z].* (County|City|Province|District|Valley|Bay|America|States)|Europe|Asia|Africa"
+)
+_LOCALITIES = re.compile(r"\b(district|municipality|village|borough|canton|neighbou?rhood)$")
+_FATE = re.compile(
+    r"did not \w+|died|survived|lived|recovered|relapsed|improved|passed|failed|stayed|quit|dropped out"
+)
 _SETTINGS = re.compile(r"(?i)\b(class|^(school )?grade|period|year|wave|phase|district|quarter)$")
 _AREAS = re.compile(r"\b(area|neighbou?rhood|location)$")
 _NAMES = re.compile(
@@ -140,8 +146,11 @@ def _of_names(variable: Variable) -> Frame | None:
         return Frame("in", "" if labels[0].casefold().startswith(last) else "the ")
     if all(map(_ORDINAL.match, labels)) and last not in ("class", "grade") and labels[0].endswith(last):
         return Frame(preposition, "the ")
-    if all(map(_PLACE_NAME.fullmatch, labels)):
-        return Frame("in")
+    if all(map(_FATE.fullmatch, labels)):
+        return Frame("among", "those who ")
+    is_located = any(map(_PLACE_NAME.fullmatch, labels)) or _LOCALITIES.search(head)
+    if is_located and all(each[0].isupper() and not _ADJECTIVE.fullmatch(each) for each in labels):
+        return Frame("for" if last == "origin" else "in")
     if kind := _PLACES.search(head):
         if kind[0] == "state" and all(each.isalpha() and each.islower() for each in labels):
             return Frame("in", "the ", " state")  # treated, asleep

@@ -148,6 +148,12 @@ def category_name(variable: Variable, level: Level) -> str:
     return level.label if all(is_name(each.label) for each in variable.levels) else f"“{level.label}”"
 
 
+def category_event(variable: Variable, level: Level) -> str:
+    """After "the odds of": being Black."""
+    is_of_people = any(are_people(each.label) and not are_kinds(each.label) for each in variable.levels)
+    return f"{'being ' if is_of_people else ''}{category_name(variable, level)}"
+
+
 def directed_label(variable: Variable, reference: Level | None = None) -> str:
     """With the level that counts as higher, since that sets the sign of an association."""
     if len(variable.levels) != 2:

@@ -34,7 +34,7 @@ _COUNTABLE = re.compile(
     r"|scholarship|job|child|partner|plan|garage|basement|driveway|fireplace|computer|reminder|disability"
     r"|offer|contract|zone|tie|drive|sentence|appearance|invitation|grant|promotion|callback|title"
     r"|address|kitchen|bathroom|balcony|garden|pool|sunroof|elevator|stent|mortgage|pension|pet|vehicle|phone|result"
-    r"|outbreak|lesion|tower|guarantee|patio|dam|porch|deck|attic|mentor|sibling|pacemaker|catheter)$"
+    r"|outbreak|positive test|lesion|tower|guarantee|patio|dam|porch|deck|attic|mentor|sibling|pacemaker|catheter)$"
 )
 _NEEDS_THE = re.compile(r"(number|amount|proportion|percentage|share|frequency) (of|with|in|who|that) ")
 

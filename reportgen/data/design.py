@@ -64,6 +64,7 @@ class Design:
     variables: Mapping[str, Variable]  # on the model's rows, with only the levels that occur there
     n: int
     trials: str | None = None  # the variable that says how many cases each row stands for
+    averaged: Ints | None = None  # the rows that effects are averaged over, if not all
 
     @cached_property
     def columns(self) -> tuple[DesignColumn, ...]:
@@ -118,6 +119,13 @@ class Design:
         """Over the cases, so that it does not depend on how they were grouped into rows."""
         weights = self.variables[self.trials].values if self.trials and len(values) > 1 else None
         return float(np.average(values, weights=weights))
+
+    def average(self, values: Floats) -> float:
+        """As `mean`, but over the `averaged` rows. Centres stay those of all rows."""
+        if self.averaged is None or len(values) == 1:
+            return self.mean(values)
+        weights = self.variables[self.trials].values[self.averaged] if self.trials else None
+        return float(np.average(values[self.averaged], weights=weights))
 
     @cached_property
     def known_means(self) -> dict[object, float]:

@@ -6,6 +6,8 @@ from pytest import approx
 from small_studies import dataset, results_of, text_of
 from statsmodels.formula.api import mnlogit, ols
 
+from reportgen.cli import run
+
 
 def test_sphericity_is_not_claimed_of_a_factor_that_units_are_nested_in():
     frame = pd.DataFrame(
@@ -67,3 +69,29 @@ def test_changes_that_follow_each_other_are_beyond_first_order_errors():
     changes = np.convolve(noise, np.ones(5), mode="valid")
     frame = {"year": np.arange(1950, 2006), "y": np.cumsum(changes)}
     assert "remained autocorrelated" in text_of(frame, models={"m": {"formula": "y ~ year", "time": "year"}})
+
+
+def test_a_refit_averages_over_the_rows_that_it_keeps():
+    random = np.random.default_rng(6)
+    frame = pd.DataFrame({"x": [*random.normal(size=39), 6]})
+    frame["y"] = frame.x**2 + random.normal(size=40) - 60 * (frame.x == 6)
+    refit = results_of(frame, models={"m": "y ~ x + x^2"}).models["m"].robustness["without_influential"]
+    kept = frame.drop(index=[case - 1 for case in refit.cases_removed])
+    _, b, square = ols("y ~ x + I(x**2)", kept).fit().params
+    assert refit.effects["x"].estimate == approx(b + 2 * square * kept.x.mean())
+
+
+def test_the_loss_of_each_arm_is_given():
+    frame = pd.DataFrame({"arm": np.repeat(["drug", "placebo"], 100)})
+    frame["y"] = np.random.default_rng(7).normal(size=200)
+    frame.loc[:39, "y"] = frame.loc[190:, "y"] = np.nan
+    text = text_of(frame, models={"m": {"formula": "y ~ arm", "focus": "arm"}})
+    assert "the loss was 40.0% in the drug group against 10.0% in the placebo group" in text
+
+
+def test_rows_of_commas_among_the_data_are_reported(tmp_path, capsys):
+    rows = [f"{x},{x % 7}" for x in range(30)]
+    (tmp_path / "d.csv").write_text("\n".join([",", "x,y", *rows[:9], ",", ",", *rows[9:], ",", ","]))
+    (tmp_path / "s.yaml").write_text("data: d.csv\nmodels: {m: y ~ x}")
+    run(["build", str(tmp_path / "s.yaml"), "--format", "md", "--out", str(tmp_path / "out")])
+    assert "Skipped 2 rows of d.csv with no value" in "".join(capsys.readouterr())

@@ -12,6 +12,7 @@ from reportgen.analyses.descriptives.results import FEWEST_COMPARED, Attrition, 
 from reportgen.apa import group_names, level_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
+from reportgen.data.dataset import Variable
 
 _NOTABLE_LOSS = 0.05  # of the rows
 _COMPARED_LOSS = 0.02
@@ -81,6 +82,7 @@ def _is_notable(found: Difference, rows: int) -> bool:
 
 def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     outcomes = {name for model in context.spec.models.values() for name in model.outcomes}
+    focal = {name for model in context.spec.models.values() for name in model.focus}
 
     def compared(name: str, found: Difference) -> Sentence:
         is_few = found.known < min(lost.rows, max(lost.rows / 2, _FEW_KNOWN))
@@ -100,6 +102,8 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             )
         variable = as_factor(variable)
         level = level_names.level_label(variable, level_of(variable, found.level))
+        if len(variable.levels) == 2 and name in focal and name not in lost.missing:
+            return _loss_by_group(context, variable, found)
         is_second = len(variable.levels) == 2 and variable.levels[1].key == found.level
         is_event = variable.kind == "binary" or level_names.is_yes_no(variable)
         plain = is_second and is_event and level_names.event_name(variable) == variable.label
@@ -136,7 +140,6 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     )
     # Tied values can leave the medians equal, or in the other order than the ranks.
     clear = [name for name, found in notable if (found.lost - found.kept) * found.standardized > 0]
-    focal = {name for model in context.spec.models.values() for name in model.focus}
     named = sorted(clear, key=lambda name: (name not in outcomes, name not in focal))[:_MOST_GAPS]
     named = clear if len(clear) == _MOST_GAPS + 1 else named  # one more is hardly longer than its name
     gaps = [compared(name, lost.differences[name]) for name in named]
@@ -159,4 +162,17 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         uncompared=uncompared,
         of_ranks=any(found.skewed for _, found in ranked),
         bound=numbers.as_typed(_NOTABLE_DIFFERENCE),
+    )
+
+
+def _loss_by_group(context: Context, factor: Variable, found: Difference) -> Sentence:
+    """Readers of a trial ask how many each arm lost."""
+    kept = context.results.data.rows_analysed - found.known
+    own = level_of(factor, found.level or "")
+    other = next(level for level in factor.levels if level != own)
+    shares = ((found.lost, found.kept), (1 - found.lost, 1 - found.kept))
+    return Sentence(
+        "sample.loss_by_group",
+        groups=group_names.in_groups(factor, own, other),
+        shares=[numbers.share(a * found.known / (a * found.known + b * kept)) for a, b in shares],
     )

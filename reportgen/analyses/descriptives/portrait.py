@@ -183,6 +183,7 @@ def group_differences(context: Context) -> list[Sentence]:
     if not tested:
         return []
     factor = as_factor(context.variable(context.spec.descriptives.by[0]))
+    is_of_exposure = group_names.takes_with(factor) and not is_person(context.row.singular)
     levels = [level_of(factor, key) for key in next(iter(tested.values())).by or {}]
     higher, lower, others = list[str](), list[str](), list[str]()
     for name, own in tested.items():
@@ -192,10 +193,10 @@ def group_differences(context: Context) -> list[Sentence]:
             if is_rate := bool(own.counts) and level_names.is_yes_no(variable) and len(groups) == 2:
                 yes = next(filter(level_names.is_yes, variable.levels)).key
                 means = [(each.counts or {}).get(yes, 0) / each.n for each in groups]
-                label = label if group_names.takes_with(factor) else f"the rate of {label}"
+                label = label if is_of_exposure else f"the rate of {label}"
             is_directed = is_rate or (not own.counts and len(means) == 2)
             (others if not is_directed else higher if means[1] > means[0] else lower).append(label)
-    if group_names.takes_with(factor) and (higher or lower or others):
+    if is_of_exposure and (higher or lower or others):
         if not level_names.is_yes(levels[1]):
             higher, lower = lower, higher
         return [
@@ -205,6 +206,7 @@ def group_differences(context: Context) -> list[Sentence]:
     higher, lower = (
         sorted(own, key=lambda label: label.startswith("the rate of ")) for own in (higher, lower)
     )
+    among = "among those " if group_names.takes_with(factor) else ""
     if directed := higher or lower:
         return [
             Sentence(
@@ -213,8 +215,8 @@ def group_differences(context: Context) -> list[Sentence]:
                 lower=lower,
                 was=_was(directed),
                 lower_was=_was(lower),
-                group=group_names.in_group(factor, levels[1]),
-                other=group_names.in_other_group(factor, levels[0]),
+                group=among + group_names.in_group(factor, levels[1]),
+                other=among + group_names.in_other_group(factor, levels[0]),
                 others=others,
             )
         ]

@@ -12,6 +12,7 @@ from reportgen.data.participants import is_named_like_id, is_set_within
 from reportgen.formula.expression import parse_expression
 from reportgen.spec.study import Study
 
+_NEARLY_EVEN = 1.2
 _FEW_LEVELS, _MOST_LEVELS = 4, 30
 _STRATUM = re.compile(r"\b(stratum|cell|combination|category|(age|risk) (group|band))$")
 
@@ -52,14 +53,19 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
         # Matched people, or the pupils of a school, differ in ways that nobody set.
         is_factor = bool(variable.levels) or is_zero_one(variable.values)
         is_trait = is_matched or (is_person(study.spec.data.row) and not dataset.participants)
+        is_trait = is_trait or not (variable.is_condition or _is_balanced(variable, _NEARLY_EVEN))
         return is_factor and not is_trait and any(is_set_within(variable, each) for each in units)
 
     return [name for name in _describable(study, dataset) if not says_little(dataset.variables[name])]
 
 
-def _is_balanced(variable: Variable) -> bool:
+def _is_balanced(variable: Variable, ratio: float = 1) -> bool:
+    """Whether no level has more than `ratio` times the rows of another."""
     known = variable.values[~np.isnan(variable.values)]
-    return bool(variable.levels) and len(known) > 0 and not np.ptp(np.bincount(known.astype(int)))
+    if not (len(known) and (variable.levels or (ratio > 1 and is_zero_one(known)))):
+        return False
+    counts = np.bincount(known.astype(int))
+    return bool(counts.max() <= ratio * counts.min())
 
 
 def _only_computed_from(study: Study) -> set[str]:

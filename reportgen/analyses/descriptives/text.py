@@ -91,9 +91,9 @@ def _rows_each(context: Context) -> dict[str, object] | None:
 
 
 def _period(context: Context) -> list[str]:
-    """The first and last year, if the rows are years."""
-    years = [name for name in context.results.descriptives if context.is_year(name)]
-    if context.row.singular != "year" or not years:
+    """The first and last year of observation."""
+    is_dated = context.is_year if context.row.singular == "year" else context.is_calendar
+    if not (years := list(filter(is_dated, context.results.descriptives))):
         return []
     own = context.results.descriptives[years[0]]
     return [f"{end:.0f}" for end in (own.min, own.max)]

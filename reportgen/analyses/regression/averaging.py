@@ -99,7 +99,7 @@ def _mean_product(design: Design, factors: tuple[tuple[Part, Level | None, int],
             _coded(design, part, level, design.variables[part.variable].values, order)
             for part, level, order in factors
         )
-        design.known_means[factors] = design.mean(np.atleast_1d(math.prod(arrays)))
+        design.known_means[factors] = design.average(np.atleast_1d(math.prod(arrays)))
     return design.known_means[factors]
 
 

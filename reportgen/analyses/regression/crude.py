@@ -120,7 +120,7 @@ def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dic
         len(terms) < 2
         or model.categories
         or (outline.is_experiment and not is_survey)
-        or model.fit.data.random
+        or (model.fit.data.random and (outline.is_experiment or is_large(model)))
     ):
         return {}
     qualifying = [
@@ -143,7 +143,7 @@ def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dic
         shows = any(abs(_raw_z(model, name, level)) > _HINT for level in adjusted.contrasts)
         if not model.is_significant(adjusted.test):
             return shows
-        if shows or outline.is_experiment:
+        if shows or outline.is_experiment or model.fit.data.random:
             return False
         test, is_small = unadjusted(name).test, _extent(unadjusted(name)) < _extent(adjusted) / 2
         return is_small and test is not None and test.p > 2 * (1 - model.inference.level)

@@ -44,6 +44,10 @@ class ModelInput:
         design, plan = replace(self.design, formula=formula), replace(self.plan, formula=formula)
         return replace(self, outline=replace(self.outline, design=design, plan=plan))
 
+    def averaged_over(self, kept: Ints) -> "ModelInput":
+        """An average over a row that a refit leaves out would be an extrapolation."""
+        return replace(self, outline=replace(self.outline, design=replace(self.design, averaged=kept)))
+
     def data(self, basis: Basis | None = None, kept: Ints | slice = slice(None)) -> ModelData:
         """With some rows left out the design keeps its centres, so that each coefficient keeps its meaning."""
         design, spec, outline, rows = self.design, self.plan.spec, self.outline, self.rows[kept]

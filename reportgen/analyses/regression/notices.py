@@ -69,8 +69,8 @@ def _missing_slopes(model: FittedModel, result: ModelResult) -> Iterator[Notice]
         return
     if (ratio := widening(model.outline, result, refit)) > MUCH_WIDER:
         message = (
-            f"The effect of {' and '.join(refit.slopes_added)} varies between units, and allowing for that makes "
-            f"intervals up to {ratio:.1f} times as wide. Add it to the random effects."
+            f"Random slopes for {' and '.join(refit.slopes_added)} fit better, and make intervals up to "
+            f"{ratio:.1f} times as wide. Add them to the random effects."
         )
         yield Notice("missing-slopes", message, variables=refit.slopes_added, value=ratio)
 

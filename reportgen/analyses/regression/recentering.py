@@ -9,10 +9,12 @@ import numpy as np
 from reportgen.analyses.regression.averaging import Change, Derivative, difference, mean_row
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import Coefficient, ModelResult, Recentered
+from reportgen.analyses.time_columns import period_of
 from reportgen.data.design import Design, untransformed
 from reportgen.families.results import RandomEffects
 from reportgen.formula.terms import Part
 
+_FIRST_YEAR = 1000
 _STRAYS = 0.02  # of the rows at each end, which do not bring zero into the data
 
 
@@ -57,7 +59,14 @@ def _uncentered(design: Design) -> list[Part]:
     conditions = {part for term in design.formula.terms for part in design.conditions(term)}
     slopes = {part for random in design.formula.random for term in random.terms for part in term.parts}
     conditions |= {part for part in slopes if part.power == 1 and part in design.formula.parts}
+    conditions |= {part for part in design.formula.parts if _is_year(design, part)}
     return [part for part in conditions if not design.variables[part.variable].levels and not part.centered]
+
+
+def _is_year(design: Design, part: Part) -> bool:
+    variable = design.variables[part.variable]
+    is_plain = part.power == 1 and not (part.transform or variable.levels)
+    return is_plain and period_of(variable.label) == 0 and bool(variable.values.min() > _FIRST_YEAR)
 
 
 def at_means(model: FittedModel, as_written: Mapping[str, Coefficient], equation: int = 0) -> Recentered:

@@ -174,7 +174,9 @@ def on_fewer_rows(run: Run, model: FittedModel, kept: Ints) -> FittedModel | Non
     if len(kept) > data.basis.size and np.ptp(data.y[kept]):
         with suppress(Inestimable, InputError):
             fit = original.family.fit(original.data(kept=kept))
-            return with_inference(run, original, fit, model.inference.method == "hc3", kept)
+            return with_inference(
+                run, original.averaged_over(kept), fit, model.inference.method == "hc3", kept
+            )
     return None
 
 

@@ -15,7 +15,7 @@ from reportgen.analyses.regression.robustness import is_large
 from reportgen.analyses.regression.verdicts import Reported, compared
 from reportgen.errors import InputError
 from reportgen.formula.terms import Term
-from reportgen.stats.results import Inestimable
+from reportgen.stats.results import Inestimable, Test
 
 _HIGHEST_POWER = 3
 
@@ -23,16 +23,16 @@ _HIGHEST_POWER = 3
 def with_higher_powers(
     run: Run, model: FittedModel, result: ModelResult, notices: list[Notice]
 ) -> ModelResult:
-    """Refits it with the next power of each predictor that curves, all together."""
-    formula, powers = model.design.formula, dict(_next_powers(model, notices))
+    """Refits it with the next power of each predictor that curves, all together, less those that the others explain."""
+    powers = dict(_next_powers(model, notices))
     if not powers or is_large(model):
         return result
     with suppress(Inestimable, InputError):
-        refitted = for_check(run, model, replace(formula, terms=(*formula.terms, *powers.values())))
-        tests = {
-            name: effect(refitted, refitted.outline.effect_terms[effect_key(term)], {}).test
-            for name, term in powers.items()
-        }
+        refitted, tests = _with_powers(run, model, powers)
+        needed = {name: term for name, term in powers.items() if refitted.is_significant(tests[name])}
+        if 0 < len(needed) < len(powers):  # one predictor's curve can show in the residuals along another
+            powers = needed
+            refitted, tests = _with_powers(run, model, powers)
         curves = {
             name: replace(
                 with_own_lines(run, refitted, curve(refitted, effect_key(term), term)), test=tests[name]
@@ -57,6 +57,17 @@ def with_higher_powers(
             robustness={**result.robustness, "higher_powers": refit},
         )
     return result
+
+
+def _with_powers(
+    run: Run, model: FittedModel, powers: dict[str, Term]
+) -> tuple[FittedModel, dict[str, Test | None]]:
+    formula = model.design.formula
+    refitted = for_check(run, model, replace(formula, terms=(*formula.terms, *powers.values())))
+    terms = refitted.outline.effect_terms
+    return refitted, {
+        name: effect(refitted, terms[effect_key(term)], {}).test for name, term in powers.items()
+    }
 
 
 def _is_news(model: FittedModel, result: ModelResult, found: Breakdown) -> bool:

@@ -53,7 +53,16 @@ def read_table(request: Request) -> Table:
         "delimiter": delimiter,
         "decimal": marks.stated or likely,
     }
-    return sheet_table(request, head, header, read, marks, reading)
+    return sheet_table(request, head, header, read, marks, reading, _empty_rows(data, delimiter, header.line))
+
+
+def _empty_rows(data: bytes, delimiter: str, header_line: int) -> int:
+    """Among the data, a row of delimiters alone may be a case without any value. At the end it is padding."""
+    mark, start = delimiter.encode(), 0
+    for _ in range(header_line - 1):
+        start = data.find(b"\n", start) + 1
+    empty = re.compile(rb"\n%b%b*(?=\r?\n)" % (re.escape(mark), re.escape(mark)))
+    return len(empty.findall(data.rstrip(mark + b"\r\n "), start))
 
 
 def _content(request: Request) -> bytes:

@@ -24,6 +24,7 @@ def sheet_table(
     read: Callable[[], Body],
     marks: Marks,
     reading: Reading,
+    empty_rows: int = 0,
 ) -> Table:
     """`read` is called once, when cells are first needed."""
     file = str(request.path)
@@ -56,19 +57,26 @@ def sheet_table(
             lambda row: Origin(file, row, int(lines[row])),
             request.sha256,
             {**reading, **layout},
-            tuple(_remarks(request.path.name, extra_headers, body.lines[sorted(skipped)].tolist())),
+            tuple(
+                _remarks(request.path.name, extra_headers, body.lines[sorted(skipped)].tolist(), empty_rows)
+            ),
             encoding_is_assumed=not request.spec.encoding and reading.get("encoding") == ASSUMED_ENCODING,
         )
 
     return Table(file, tuple(header.names), load, marks, header.looks_like_data)
 
 
-def _remarks(file: str, extra_headers: list[int], skipped: list[int]) -> Iterator[str]:
+def _remarks(file: str, extra_headers: list[int], skipped: list[int], empty_rows: int) -> Iterator[str]:
     if extra_headers:
         rows = "the row" if len(extra_headers) == 1 else f"the {len(extra_headers)} rows"
         yield f"Took {rows} below the column names in {file} for part of the header, not for data."
     if skipped:
         yield f"Skipped {_rows(skipped)} of {file} (summaries, notes or a repeated header)."
+    if empty_rows:
+        yield (
+            f"Skipped {empty_rows:,} {'row' if empty_rows == 1 else 'rows'} of {file} with no value in any cell. "
+            "To count one as a case with missing data, write NA in one of its cells."
+        )
 
 
 def _rows(lines: Sequence[int]) -> str:

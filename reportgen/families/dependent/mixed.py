@@ -122,8 +122,8 @@ class FittedMixed(FittedDependent):
             return []
         message = (
             f"The fit is singular: among the random effects of {' and '.join(map(repr, singular))}, a variance is 0 "
-            "or a correlation is ±1. Keep the model if the design calls for it; if it has random slopes, you may "
-            "drop their correlations with '||'."
+            "or one follows from the others. Keep the model if the design calls for it; if it has random "
+            "slopes, you may drop their correlations with '||'."
         )
         return [Concern("singular", message, variables=singular)]
 

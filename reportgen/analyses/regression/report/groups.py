@@ -91,7 +91,8 @@ class Group:
 
     @property
     def is_paired_test(self) -> bool:
-        return self.tie == "alone" and self.first.is_paired
+        is_told = self.tie in ("alone", "outcomes") and not self.is_summed_up
+        return is_told and all(model.is_paired for model in self.models)
 
     @property
     def is_summed_up(self) -> bool:

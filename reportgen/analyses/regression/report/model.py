@@ -138,7 +138,7 @@ class Model:
             outcome=outcome,
             event=wording.as_present(self.event),
             exposure=self.variable(size).label if size else "",
-            category=level_names.category_name(self.outcome, self.level(self.outcome.id, self.equation))
+            category=level_names.category_event(self.outcome, self.level(self.outcome.id, self.equation))
             if self.equation
             else "each category",
             reference=level_names.category_name(self.outcome, levels[0]) if levels else "",

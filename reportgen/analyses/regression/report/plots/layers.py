@@ -76,8 +76,8 @@ def shared_limits(layers: list[Layer], log: bool = False, of_rows: bool = True) 
         [end for layer in layers if isinstance(layer, Band | Estimates) for end in (layer.low, layer.high)]
     )
     data = np.concatenate([layer.y for layer in layers if isinstance(layer, Points | Traces)] or [bands])
-    low = max(min(bands.min(), data.min()), data.min() - np.ptp(data))
-    high = min(max(bands.max(), data.max()), data.max() + np.ptp(data))
+    low = max(min(bands.min(), data.min()), data.min() - np.ptp(data) / 2)
+    high = min(max(bands.max(), data.max()), data.max() + np.ptp(data) / 2)
     if not (of_rows and any(isinstance(layer, Points | Traces) for layer in layers)):
         data = np.concatenate([bands, data])
         low, high = data.min(), data.max()

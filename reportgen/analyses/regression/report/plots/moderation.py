@@ -92,7 +92,7 @@ def interaction_figure(model: Model, x: str, by: str, across: str | None = None)
         *([model.variable(x).label] if log_x else []),
     ]
     y = draw.near_the_data(draw.y_axis(model, everything, log), everything, shared=bool(across))
-    regions = _regions(model, asked[0].of, asked[0].by) if asked and not across else None
+    regions = _regions(model, asked[0].of, asked[0].by, len(lines)) if asked and not across else None
     panels = [
         Panel(
             draw.x_axis(model, x, log_x),
@@ -153,7 +153,8 @@ def category_figure(model: Model, x: str, by: str) -> Illustration:
     )
 
 
-def _regions(model: Model, of: str, by: str) -> tuple[Panel, str] | None:
+def _regions(model: Model, of: str, by: str, series: int) -> tuple[Panel, str] | None:
+    """`series` is one that the legend does not have."""
     (level, found), *others = slope_results(model, of, by).items()
     probed = (each.effect for each in model.result.breakdowns if (each.of, each.by) == (of, (by,)))
     if not any(sizes.is_directed(model, model.result.effects[key]) for key in probed):
@@ -167,8 +168,8 @@ def _regions(model: Model, of: str, by: str) -> tuple[Panel, str] | None:
     layers: tuple[Layer, ...] = (
         Rule(y=0),
         *(Rule(x=limit) for limit in limits.limits),
-        Band(grid, low, high),
-        Curve(grid, estimate),
+        Band(grid, low, high, series),
+        Curve(grid, estimate, series),
     )
     variable = model.variable(of)
     label = "difference" if level else "slope"

@@ -27,7 +27,8 @@ _FAR_ERRORS = 1.5  # standard errors
 
 @dataclass(frozen=True)
 class Change:
-    subject: Literal["step", "effect", "curve", "contrast", "simple effect"]
+    # A pair is one of three, which the text gives in full; a contrast is one of many.
+    subject: Literal["step", "effect", "curve", "pair", "contrast", "simple effect"]
     name: Inlines  # without an article
     # Lost, gained or reversed. With the same verdict: stronger or weaker;
     # of a gap between groups, widened, narrowed or flipped.
@@ -42,14 +43,14 @@ def changes_under(model: Model, remedy: str) -> list[Change]:
     refit = model.result.robustness[remedy]
     effects = list(_of_effects(model, refit))
     # A step that adds one term has that term's test.
-    steps = [each for each in _of_steps(model, remedy) if not _is_among(each, effects)]
+    steps = [each for each in step_changes(model, remedy) if not _is_among(each, effects)]
     follow_ups = _of_follow_ups(model, refit)
     return [
-        each for each in (*steps, *effects, *follow_ups) if each.kind != "gained" or _can_gain(model, remedy)
+        each for each in (*steps, *effects, *follow_ups) if each.kind != "gained" or can_gain(model, remedy)
     ]
 
 
-def _can_gain(model: Model, remedy: str) -> bool:
+def can_gain(model: Model, remedy: str) -> bool:
     """Classical errors are known to be too small for counts, and beside an influential row."""
     return remedy != "classical" or (
         model.is_measure and "without_influential" not in model.result.robustness
@@ -74,7 +75,7 @@ def effect_name(model: Model, term: Term) -> Inlines:
     return run(str(first).removeprefix("the "), tuple(rest))
 
 
-def _of_steps(model: Model, remedy: str) -> Iterator[Change]:
+def step_changes(model: Model, remedy: str) -> Iterator[Change]:
     for comparison in model.context.results.comparisons.values():
         first, *_, last = comparison.models
         tests = {first: (model.context.results.models[first].test, comparison.first_changed)}
@@ -188,7 +189,9 @@ def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:
             continue
         adjusted, notation = each.p_adjusted, model.notation
         yield Change(
-            "contrast" if each.weights else "simple effect",
+            ("pair" if len(model.variable(each.of).levels) == 3 and not each.positions else "contrast")
+            if each.weights
+            else "simple effect",
             _follow_up_name(model, each),
             each.change,
             each.p_before,
@@ -209,7 +212,9 @@ def _follow_up_name(model: Model, found: ChangedFollowUp) -> Inlines:
     if not found.weights:
         return joined(" ", [f"{'difference by' if variable.levels else 'association with'} {label}", place])
     sides = (comparing.groups(model, found.of, side) for side in contrasts.sides(found.weights))
-    is_unclear = comparing.needs_naming(model, found.of) and not variable.phrase
+    is_unclear = (
+        comparing.needs_naming(model, found.of) and not variable.phrase and len(model.outline.focus) > 1
+    )
     return joined(
         " ",
         [fill("difference between {} and {}", *sides), f"({variable.label})" if is_unclear else "", place],

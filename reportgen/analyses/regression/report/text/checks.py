@@ -12,7 +12,7 @@ from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part, Term
 
 _FEWEST_GROUPS = 20
-_MANY_TRIALS = 0.1
+_MANY_TRIALS, _MANY_ROWS = 0.1, 0.25
 
 
 def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
@@ -23,6 +23,8 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
             "cautions.without_units",
             count=numbers.count_in_words(count) if name == "without_influential" else "most",
             units=noun.plural if count > 1 else noun.singular,
+            share=numbers.share(lost) if (lost := 1 - refit.n / model.result.n) > _MANY_ROWS else None,
+            rows=model.context.row.plural,
         )
     if refit.means_added:
         ((grouping, names),) = refit.means_added.items()

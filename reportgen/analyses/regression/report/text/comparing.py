@@ -201,11 +201,10 @@ def span(model: Model, differences: Iterable[Contrast]) -> Sentence | None:
 
 
 def against_reference(
-    voice: Voice, name: str, differences: Mapping[str, Contrast], qualifier: str = "", continued: bool = False
+    voice: Voice, name: str, differences: Mapping[str, Contrast], qualifier: str = ""
 ) -> Sentence:
-    """If `continued`, the sentence before has named the reference."""
     model, variable = voice.model, voice.model.variable(name)
-    reference = None if continued else group_names.group_name(variable, model.design.reference(name))
+    reference = group_names.group_name(variable, model.design.reference(name))
     directed = {key: each for key, each in differences.items() if sizes.is_directed(model, each)}
     is_adjusted = any(each.p_adjusted is not None for each in differences.values())
     if not directed:
@@ -217,7 +216,7 @@ def against_reference(
         for key, each in (directed if are_many or model.equation else differences).items():
             statistics = difference_statistics(model, each, qualifier=qualifier, brief=True)
             group = group_names.in_group(variable, model.level(name, key))
-            if len(directed) == 1 and reference:
+            if len(directed) == 1:
                 group += f" than {group_names.in_other_group(variable, model.design.reference(name))}"
             if sign := sizes.sign(model, each):
                 significant.append(
@@ -230,7 +229,7 @@ def against_reference(
             "groups.levels",
             again=True,
             reference=reference,
-            is_one_pair=len(directed) == 1 and not continued,
+            is_one_pair=len(directed) == 1,
             levels=voice.clauses(significant),
             rest=rest,
             others=are_many and not model.equation,

@@ -1,5 +1,6 @@
 """Sentences about the contrasts between a factor's levels."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -239,6 +240,24 @@ def _set_apart(
     return None
 
 
+def _pair_count(voice: Voice, described: ContrastSet, found: Mapping[str, Contrast], where: str) -> Sentence:
+    """With the level that exceeds the most others, and the one that the most others exceed."""
+    model, higher, lower = voice.model, Counter[str](), Counter[str]()
+    for name, each in found.items():
+        if sizes.is_directed(model, each):
+            weights = described.weights[name]
+            low, high = sorted(weights, key=lambda key: weights[key] * each.estimate)
+            higher[high], lower[low] = higher[high] + 1, lower[low] + 1
+    ends = []
+    for counts in (higher, lower):
+        most = max(counts.values())
+        place = in_groups(model, described.of, [key for key in counts if counts[key] == most])
+        ends.append({"place": Phrase(place), "count": Count(most)})
+    return voice.tell(
+        "groups.pair_count", where, count=Count(higher.total()), total=Count(len(found)), ends=ends
+    )
+
+
 def _pairs_in_brief(
     voice: Voice, described: ContrastSet, found: Mapping[str, Contrast], where: str, with_span: bool
 ) -> Sentence:
@@ -281,7 +300,7 @@ def _pairs_in_brief(
             {name: each for name, each in found.items() if key not in described.weights[name]},
         )
     if len(clauses) > _MOST_CLAUSES or sum(len(plain_text(each)) for each in clauses) > _LONGEST_LIST:
-        return voice.say("groups.pair_count", where, count=Count(len(directed)), total=Count(len(found)))
+        return _pair_count(voice, described, found, where)
     return voice.tell(
         "groups.pairs",
         where,

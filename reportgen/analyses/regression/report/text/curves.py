@@ -11,8 +11,8 @@ from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, Effect
 from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import Content, joined, run, series
-from reportgen.document.nodes import Inlines, plain_text
+from reportgen.document.inlines import Content, joined, run
+from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
 _LONG_REACH = 0.2  # of the range
@@ -100,10 +100,6 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
     for name, found in model.result.unmodeled_curves.items():
         term = added_power(model, [name], model.result.robustness["higher_powers"].powers_added[name])
         where, slopes = f"in {model.name}" if several else "", [each.effect for each in found.probes]
-        others = [key for key in model.result.robustness["higher_powers"].powers_added if key != name]
-        if others:
-            labels = plain_text(series(wording.in_sentence(model.variable(key).label) for key in others))
-            where = f"{where} along with {'those' if len(others) > 1 else 'one'} for {labels}".strip()
         if model.result.equations or len(slopes) < 2 or any(each.unconfirmed for each in found.probes):
             yield Sentence("curves.added_power", where=where, term=term, test=model.notation.test(found.test))
             continue
@@ -111,6 +107,7 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
         yield Sentence(
             "curves.unmodeled",
             where=where,
+            with_others=len(model.result.robustness["higher_powers"].powers_added) > 1,
             term=term,
             test=model.notation.p_phrase(found.test) if found.test else None,
             ratio=ratio,

@@ -153,13 +153,11 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
             differences, qualifier = found[each].differences or {}, _averaging(each, name)[0]
             is_unclear = each is told[0] and comparing.needs_naming(model, name)
             opening = f"for {wording.in_sentence(model.variable(name).label)}" if is_unclear else ""
-            yield comparing.against_reference(
-                Voice(each, opening), name, differences, qualifier, continued=each is not told[0]
-            )
+            yield comparing.against_reference(Voice(each, opening), name, differences, qualifier)
         if told and significant_ratios(model, name) < sum(len(each.contrasts) for each in found.values()):
             yield Sentence(
                 "findings.no_other_ratio",
-                factor=wording.in_sentence(model.variable(name).label),
+                reference=group_names.group_name(model.variable(name), model.design.reference(name)),
                 averaged=model.is_averaged(model.outline.effect_terms[name]),
             )
         return
@@ -185,7 +183,7 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
 
 
 def _category(equation: Model) -> str:
-    return level_names.category_name(
+    return level_names.category_event(
         equation.outcome, equation.level(equation.outcome.id, equation.equation or "")
     )
 

@@ -20,7 +20,7 @@ _MOST_NAMED = 4
 def methods(context: Context) -> Iterator[Sentence]:
     groups: list[Group] = [view._group for view in context.views["groups"]]
     models = [model for group in groups for model in group.models if not model.result.perfect]
-    paired = [group.first for group in groups if group.is_paired_test]
+    paired = [model for group in groups if group.is_paired_test for model in group.models]
 
     def alike(key: Callable[[Model], Hashable]) -> Iterator[tuple[Model, Inlines]]:
         """One model for each true value of the key, with the name of all that share it."""
@@ -273,6 +273,13 @@ def _evidence(model: Model, models: list[Model]) -> dict[str, object]:
     }
 
 
+def _has_joint_tests(model: Model) -> bool:
+    """An experiment has no test of the whole model."""
+    if model.outline.is_experiment:
+        return any(each.estimate is None for each in model.result.effects.values())
+    return len(model.design.columns) * len(model.equations) > 1
+
+
 def _resampling(model: Model, named: Inlines, models: list[Model]) -> Sentence:
     result, spec = model.result, model.spec
     units = model.units(spec.cluster) if spec.cluster else model.context.row
@@ -282,9 +289,7 @@ def _resampling(model: Model, named: Inlines, models: list[Model]) -> Sentence:
             models=named,
             units=units.counted(result.clusters or 0),
             unit=units.singular,
-            joint=any(
-                each.spec.cluster and len(each.design.columns) * len(each.equations) > 1 for each in models
-            ),
+            joint=any(each.spec.cluster and _has_joint_tests(each) for each in models),
         )
     fitted = {each.result.resamples or 0 for each in models if each.spec.bootstrap == spec.bootstrap}
     floor, failed = 2 / (min(fitted) + 1), spec.bootstrap - min(fitted)

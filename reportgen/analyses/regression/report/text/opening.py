@@ -21,6 +21,7 @@ _POWERS = {2: "quadratic", 3: "cubic"}
 _MOST_NAMED = 8  # predictors
 _MOST_GROUPS = _MOST_PRODUCTS = 4
 _SMALL_CELL = 5  # rows
+_MANY_ZEROS = 0.3  # of the counts
 _KINDS = ("state", "country", "region", "site", "school", "species", "group", "year", "study")
 
 
@@ -132,7 +133,7 @@ def _terms_of_covariates(model: Model) -> list[Inlines]:
 def question(group: Group) -> Sentence:
     model, context = group.first, group.context
     # Other models that are reported together have a table of coefficients, and are named for it.
-    has_means = group.tie == "alone" or group.is_of_experiments
+    has_means = group.tie == "alone" or group.is_of_experiments or group.is_paired_test
     name = analysis_name(model) if has_means else model.outline.vocabulary.model
     name = f"bootstrapped {name}" if model.result.resamples and "analysis" in name else name  # it has no F
     outcomes = [part_in_words(each, each.design.formula.outcome) for each in group.models]
@@ -233,7 +234,7 @@ def details(group: Group) -> Iterator[Sentence]:
         )
     if model.outline.outcome_kind == "count" and group.tie not in ("outcomes", "levels"):
         zeros = int((model.arrays.values(model.outcome.id) == 0).sum())
-        if zeros > result.n / 2 and not model.arrays.happens_once:
+        if zeros > _MANY_ZEROS * result.n and not model.arrays.happens_once:
             yield Sentence("model.zeros", zeros=Count(zeros, result.n), rows=context.row.counted(result.n))
     sizes = [each.n for key, cells in result.groups.items() if "," in key for each in cells.values()]
     if (

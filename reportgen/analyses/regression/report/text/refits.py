@@ -6,7 +6,7 @@ from reportgen.analyses.notices import LARGE_SAMPLE
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text import shifts
-from reportgen.analyses.regression.report.text.changes import Change, changes_under
+from reportgen.analyses.regression.report.text.changes import Change, can_gain, changes_under, step_changes
 from reportgen.analyses.regression.report.text.checks import checks_of, remedy_words
 from reportgen.analyses.regression.results import deciding_p
 from reportgen.analyses.regression.verdicts import MUCH_WIDER, widening
@@ -35,6 +35,8 @@ def robustness(group: Group) -> list[Sentence]:
     is_placed = is_partial or len(group.described) > 1
     checked = [_Checked(model, _place(group, model) if is_placed else "") for model in group.described]
     changed = [sentence for each in checked for sentence in each.told_changes()]
+    if group.tie == "steps" and (last := group.models[-1]) not in group.described:
+        changed += _of_dropped_steps(last)
     steady = {tuple((name, each.flagged(name)) for name in each.steady) for each in checked}
     if changed or len(steady) > 1 or any(each.has_changes for each in checked):
         # The reassurance comes first, so that it cannot be taken for a result of another check.
@@ -47,6 +49,16 @@ def robustness(group: Group) -> list[Sentence]:
         if first.steady
         else []
     )
+
+
+def _of_dropped_steps(last: Model) -> Iterator[Sentence]:
+    """The text has given their tests, although it describes an earlier step."""
+    for name, refit in checks_of(last).items():
+        if found := [
+            each for each in step_changes(last, name) if each.kind == "gained" and can_gain(last, name)
+        ]:
+            remedy = remedy_words(last, name, refit)
+            yield Sentence("cautions.changes", where="", first=True, remedy=remedy, changes=_clauses(found))
 
 
 def _place(group: Group, model: Model) -> str:
@@ -89,12 +101,13 @@ class _Checked:
         """That one row changes nothing is no news in a large sample, and no comfort if several bend the fit.
 
         Nor is it near the threshold, where leaving out some other row would tip the verdict. And a refit
-        that is far less precise confirms nothing.
+        that is singular, or far less precise, confirms nothing.
         """
         model = self.model
         if (
             name in ("classical", "without_outliers", "within_units", "higher_powers")
             or not self.checks[name].effects
+            or (name == "random_slopes" and self.checks[name].singular)
         ):
             return False
         refitted = self.checks[name].effects or {}
@@ -178,9 +191,10 @@ class _Checked:
         elif "random_slopes" in self.changes and not notation.significant(refit.gain):
             yield Sentence("cautions.unneeded_slopes", test=test)
         elif notation.significant(refit.gain) and ratio > MUCH_WIDER:
+            is_named = "random_slopes" in self.changes
             yield Sentence(
                 "cautions.needed_slopes",
-                is_first="random_slopes" not in self.changes,
+                slopes=[] if is_named else [self.model.variable(name).label for name in refit.slopes_added],
                 test=test,
                 ratio=numbers.fixed(ratio, 1),
             )
@@ -196,7 +210,7 @@ def _is_tipped_in(name: str, change: Change) -> bool:
 
 def _clauses(changes: list[Change]) -> list[Sentence]:
     """Like changes share a clause, and many follow-ups are only counted."""
-    follow_ups = [each for each in changes if each.subject in ("contrast", "simple effect")]
+    follow_ups = [each for each in changes if each.subject in ("pair", "contrast", "simple effect")]
     are_many = len(follow_ups) > _MOST_NAMED
     alike: dict[tuple[bool, str, int], list[Change]] = {}
     for each in changes:

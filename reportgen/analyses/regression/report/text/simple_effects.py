@@ -10,7 +10,7 @@ from reportgen.analyses.regression.report.text import comparing
 from reportgen.analyses.regression.report.text.slopes import slope, slope_statistics
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Voice
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe
-from reportgen.apa import group_names, numbers, wording
+from reportgen.apa import group_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, series
 from reportgen.document.nodes import Inlines
@@ -88,8 +88,10 @@ def _without_verdicts(voice: Voice, name: str, probes: list[Probe]) -> Sentence:
 def _slopes(voice: Voice, name: str, probes: list[Probe], places: list[str]) -> Iterator[Sentence]:
     model = voice.model
     if places[0].startswith(("with ", "without ")):  # "with age with smoking" would be two predictors
+        is_of_people = nouns.is_person(model.context.row.singular)
         for probe, place in zip(probes, places, strict=True):
-            yield voice.claim([slope(voice, name, model.own(probe.effect))], place)
+            where = f"among those {place}" if is_of_people else place
+            yield voice.claim([slope(voice, name, model.own(probe.effect))], where)
         return
     claims = [
         slope(voice, name, model.own(probe.effect), place=place)

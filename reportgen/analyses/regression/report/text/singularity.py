@@ -8,16 +8,13 @@ from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined
 from reportgen.document.nodes import Inlines
 
-_ZERO_SD = 1e-3  # of a random effect, relative to the residual SD
-
 
 def singularity(model: Model, several: bool) -> Sentence:
     zero: list[str] = []
     perfect: list[str] = []
     for key in next(each.variables for each in model.notices if each.code == "singular"):
-        spreads = model.result.random[key].sd.values()
-        scale = model.result.fit.sigma or 1
-        (zero if min(spreads) < _ZERO_SD * scale else perfect).append(model.units(key).plural)
+        # The SD of a slope is small wherever its predictor has large units, but only a boundary makes it zero.
+        (zero if min(model.result.random[key].sd.values()) == 0 else perfect).append(model.units(key).plural)
     is_pooled = (
         zero
         and model.outline.is_experiment
