@@ -162,6 +162,8 @@ def _of_names(variable: Variable) -> Frame | None:
         level_names.are_kinds(each) or (is_plural(each) and each.split()[-1].islower()) for each in labels
     ]
     named = [bool(re.fullmatch(rf"(?i){re.escape(last)} \S+|.+ {re.escape(last)}", each)) for each in labels]
+    if last in ("area", "zone", "site") and all(each.islower() and each.endswith(last) for each in labels):
+        return Frame("at" if last == "site" else "in", "the ")
     if all(map(max, kinds, named)) or all(map(is_plural, labels)):
         return Frame("for" if all(kinds) else preposition)
     return Frame("for") if _NAMES.search(head) and not any(map(str.islower, labels)) else None

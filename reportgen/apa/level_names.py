@@ -4,7 +4,7 @@ import re
 
 from reportgen.data.dataset import Level, Variable
 
-_YES, _NO = {"1", "yes", "y", "true", "present"}, {"0", "no", "n", "false", "absent"}
+_YES, _NO = {"1", "yes", "y", "true", "present"}, {"0", "no", "n", "false", "absent", "not present"}
 _PEOPLE = re.compile(
     r"\b((wo)?men|boys|girls|(fe)?males|children|people|adults|controls|\w+(ers|ants|ents|ists|ians))\b"
 )
@@ -108,7 +108,10 @@ def qualified_noun(variable: Variable) -> str:
     """What such levels precede. Of "high income", with the levels low and high, it is income."""
     first, _, rest = variable.label.partition(" ")
     is_level = first.casefold() in (level.label.casefold() for level in variable.levels)
-    return rest if rest and is_level else variable.label
+    noun = rest if rest and is_level else variable.label
+    # Thin solder, not thin solder thickness.
+    is_said = {"thin", "thick"} & {level.label for level in variable.levels}
+    return noun.removesuffix(" thickness") if is_said else noun
 
 
 def level_label(variable: Variable, level: Level) -> str:

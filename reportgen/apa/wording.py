@@ -36,7 +36,9 @@ _COUNTABLE = re.compile(
     r"|address|kitchen|bathroom|balcony|garden|pool|sunroof|elevator|stent|mortgage|pension|pet|vehicle|phone|result"
     r"|outbreak|positive test|lesion|tower|guarantee|patio|dam|porch|deck|attic|mentor|sibling|pacemaker|catheter)$"
 )
-_NEEDS_THE = re.compile(r"(number|amount|proportion|percentage|share|frequency) (of|with|in|who|that) ")
+_NEEDS_THE = re.compile(
+    r"(number|amount|proportion|percentage|share|frequency) (of|with|in|who|that) |[a-z]+ of (the|an?) "
+)
 
 
 def in_sentence(label: str) -> str:
@@ -52,6 +54,7 @@ def every_level(labels: Content) -> Inlines:
 
 def as_present(label: str) -> str:
     """What a yes/no variable says is there: smoking, but a speed limit."""
+    label = label.removeprefix("presence of ")
     is_bare = not re.search(r"\b(an?|the|any|no|being) |['’]s ", head_of(label)[0])
     return with_article(label) if is_bare and _COUNTABLE.search(head_of(label)[0]) else label
 

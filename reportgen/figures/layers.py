@@ -1,7 +1,6 @@
 """A panel's layers, drawn on Axes whose size and limits are settled."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -47,7 +46,7 @@ class Layers:
         self.crowding = count / self.size.prod() * 100**2
         self.step, self.shifts = self._side_by_side()
 
-    def draw(self) -> None:
+    def draw(self, small_markers: bool) -> None:
         axes = self.axes
         for layer in self.panel.layers:
             series = getattr(layer, "series", None)
@@ -64,7 +63,7 @@ class Layers:
                 case Band():
                     self._band(layer, look)
                 case Estimates():
-                    self._estimates(layer, look, shift)
+                    self._estimates(layer, look, shift, small_markers)
                 case Stacks(position, shares):
                     bottoms = shares.cumsum(axis=1) - shares
                     for index, (share, bottom) in enumerate(zip(shares.T, bottoms.T, strict=True)):
@@ -150,7 +149,7 @@ class Layers:
             layer.x[rows], low, high, color=look.color, alpha=BAND_OPACITY, lw=0, zorder=_BACK
         )
 
-    def _estimates(self, layer: Estimates, look: Look, shift: Transform) -> None:
+    def _estimates(self, layer: Estimates, look: Look, shift: Transform, small_markers: bool) -> None:
         def plot(position: Floats, value: Floats, **style: Any) -> None:
             pair = (value, position) if layer.horizontal else (position, value)
             self.axes.plot(*pair, transform=shift, zorder=_ESTIMATES, **style)
@@ -159,7 +158,7 @@ class Layers:
         ends = self._within_reach(ends.ravel(), along=0 if layer.horizontal else 1)
         cap = "|" if layer.horizontal else "_"
         size, cap_size = 6 if len(layer.position) <= 30 else 4.5, 4.4
-        if self._has_short_bar:
+        if small_markers:
             size, cap_size = (
                 3.2,
                 7 if self.step else 11,
@@ -169,8 +168,8 @@ class Layers:
             plot(layer.position, layer.estimate, color=look.color, lw=1.1, dashes=look.dashes)
         plot(layer.position, layer.estimate, **marker_style(look, size))
 
-    @cached_property
-    def _has_short_bar(self) -> bool:
+    @property
+    def has_short_bar(self) -> bool:
         for layer in self.panel.layers:
             if isinstance(layer, Estimates):
                 low, high = (in_points(self.axes, end, end) for end in (layer.low, layer.high))

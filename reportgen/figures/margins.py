@@ -124,7 +124,7 @@ class _Grid:
 
     def _least_width(self, panel: Panel) -> float:
         if not panel.x.categories:
-            return 2 * _SHORTEST_AXIS
+            return 3 * _SHORTEST_AXIS
         series = len({layer.series for layer in panel.layers if isinstance(layer, Estimates)})
         markers = len(panel.x.categories) * series * _MARKER_ROOM
         return max(level_length(panel.x, SMALLEST, self.lettering), markers, _SHORTEST_AXIS)

@@ -38,12 +38,16 @@ def plot_figure(plot: Plot, theme: Theme, lettering: Lettering) -> Figure:
     layers = [layer for panel in plot.panels if panel for layer in panel.layers]
     points = sum(len(layer.x) for layer in layers if isinstance(layer, Points | Traces))
     rasterized = points > (_MOST_VECTOR_POINTS if len(grid.frames) == 1 else _MOST_IN_PANELS)
+    panels = []
     for frame in grid.frames:
         left, bottom = (indent + frame.left) / width, 1 - (frame.top + frame.height) / height
         axes = figure.add_axes((left, bottom, frame.width / width, frame.height / height))
         _label(axes, frame, grid.label_size)
-        Layers(axes, frame.panel, theme, rasterized).draw()
-        add_callouts(axes, frame.panel, lettering)
+        panels.append(Layers(axes, frame.panel, theme, rasterized))
+    small_markers = any(each.has_short_bar for each in panels)
+    for each in panels:
+        each.draw(small_markers)
+        add_callouts(each.axes, each.panel, lettering)
     if legend:
         centre = indent + (grid.frames[0].left + max(frame.left + frame.width for frame in grid.frames)) / 2
         legend.add_to(figure, plot, theme, min(centre, width - key_width / 2) / width)

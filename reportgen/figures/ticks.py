@@ -14,6 +14,7 @@ from reportgen.figures.plot import Axis
 OVERHANG = 6  # points by which a label may pass the end of its axis
 _NARROW_LOG = 10  # a smaller ratio of the limits may not hold three of 1, 2 and 5
 _STEPS = ([1, 2, 5, 10], [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10])  # a very short axis may need the odd ones
+_FINE_DIGITS = [(1, 1.5, 2, 3, 4, 5, 7), (1, 1.5, 2, 3, 5, 7), (1, 2, 3, 5, 7), (1, 2, 3, 5)]
 _MOST_DIGITS = 12
 _CATEGORY_GAP = 5
 _MOST_LINES = 5  # of a category's label below the axis; a longer one is turned
@@ -83,6 +84,8 @@ def number_ticks(axis: Axis, length: float, size: float, lettering: Lettering, s
 def _locators(axis: Axis, most: int) -> Iterator[Locator]:
     assert axis.limits
     low, high = axis.limits
+    if axis.log and _NARROW_LOG / 4 < high / low < _NARROW_LOG * 1.4:  # even steps would crowd at the top
+        yield from (LogLocator(subs=digits, numticks=99) for digits in _FINE_DIGITS)
     if not axis.log or high < _NARROW_LOG * low:
         for steps, bins in product(_STEPS, range(most, 0, -1)):
             yield MaxNLocator(bins, steps=steps, integer=axis.whole, min_n_ticks=1)

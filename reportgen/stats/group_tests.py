@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import special
 
+from reportgen.stats.correlation import ranks
 from reportgen.stats.distributions import chi2_test, f_test, t_test
 from reportgen.stats.results import Test
 from reportgen.support.arrays import Floats, Ints
@@ -85,3 +86,13 @@ def _all_tables(rows: Ints, columns: Ints) -> Floats | None:
             )
             left[:, row] -= cell
     return np.asarray(weights - _log_factorial(left).sum(axis=1))
+
+
+def kruskal_wallis(samples: list[Floats]) -> Test | None:
+    values = np.concatenate(samples)
+    if min(map(len, samples)) < 2 or not np.ptp(values):
+        return None
+    ranked = ranks(values, np.ones((1, len(values))))[0]
+    groups = np.split(ranked - ranked.mean(), np.cumsum([len(each) for each in samples])[:-1])
+    between = sum(len(each) * each.mean() ** 2 for each in groups)
+    return chi2_test(float(between / ranked.var(ddof=1)), len(samples) - 1)

@@ -60,4 +60,4 @@ def test_a_phrase_needs_a_preposition_and_one_level(phrase):
 def test_groups_that_do_not_say_what_they_are_of_have_their_factor_named():
     variables = {"am": {"label": "age of the car", "levels": {"0": "0–4", "1": "5+"}}}
     text = text_of(dataset("mtcars"), variables=variables, models={"m": "mpg ~ am + wt + qsec"})
-    assert "differed by age of the car, being higher in the 5+ group than in the 0–4 group" in text
+    assert "differed by the age of the car, being higher in the 5+ group than in the 0–4 group" in text

@@ -1,8 +1,11 @@
 """What a reader could not tell from the findings alone."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from pytest import approx
+from scipy.stats import kruskal
 from small_studies import dataset, results_of, text_of
 from statsmodels.formula.api import mnlogit, ols
 
@@ -95,3 +98,31 @@ def test_rows_of_commas_among_the_data_are_reported(tmp_path, capsys):
     (tmp_path / "s.yaml").write_text("data: d.csv\nmodels: {m: y ~ x}")
     run(["build", str(tmp_path / "s.yaml"), "--format", "md", "--out", str(tmp_path / "out")])
     assert "Skipped 2 rows of d.csv with no value" in "".join(capsys.readouterr())
+
+
+def test_an_interaction_that_stands_in_for_a_curve_is_lost_in_the_refit():
+    x, other, noise = np.random.default_rng(8).normal(size=(3, 300))
+    frame = pd.DataFrame({"x": x, "z": x + other, "y": x**2 + noise})
+    assert ols("y ~ x * z + I(x**2)", frame).fit().pvalues["x:z"] > 0.05
+    text = text_of(frame, models={"m": "y ~ x * z"})
+    assert re.search("x × z interaction lost significance after adding a quadratic term for x", text)
+
+
+def test_ranks_are_tested_where_a_long_tail_hides_a_difference():
+    random = np.random.default_rng(9)
+    frame = pd.DataFrame({"g": np.repeat(["ash", "elm"], 40), "y": np.round(random.lognormal(size=80), 1)})
+    frame.loc[40:, "y"] += 1
+    frame.loc[0, "y"] = 90
+    spec = {"variables": {"g": {}, "y": {}}, "descriptives": {"by": "g", "tests": True}}
+    assert results_of(frame, **spec).descriptives["y"].rank_test.p == approx(
+        kruskal(frame.y[:40], frame.y[40:]).pvalue
+    )
+    assert "it was significant for y" in text_of(frame, **spec)
+
+
+def test_a_first_step_that_the_later_ones_explain_is_told():
+    z, other, noise = np.random.default_rng(10).normal(size=(3, 80))
+    models = {"one": "y ~ x", "two": "y ~ x + z"}
+    frame = {"x": z + other, "z": z, "y": 2 * z + noise}
+    text = text_of(frame, models=models, comparisons={"c": {"models": list(models)}})
+    assert "The association with x was significant in Step 1, but no longer in Step 2." in text

@@ -18,7 +18,7 @@ from reportgen.analyses.descriptives.tables import needed_rows
 from reportgen.apa import group_names, level_names, nouns
 from reportgen.apa.nouns import is_person
 from reportgen.apa.sentences import Sentence
-from reportgen.apa.views import Count
+from reportgen.apa.views import Count, Phrase
 from reportgen.apa.wording import as_count, in_sentence
 
 _MOST_NAMED = 4
@@ -226,6 +226,21 @@ def group_differences(context: Context) -> list[Sentence]:
             "sample.group_differences", differing=others, tested=labels if len(labels) <= _MOST_NAMED else []
         )
     ]
+
+
+def rank_differences(context: Context) -> Sentence | None:
+    """Where a long tail hides a difference from the test of means, or makes one."""
+    significant = context.notation.significant
+    found = [
+        {
+            "label": in_sentence(context.variable(name).label),
+            "significant": significant(own.rank_test),
+            "p": Phrase(context.notation.p_phrase(own.rank_test)),
+        }
+        for name, own in context.described.items()
+        if own.rank_test and significant(own.rank_test) != significant(own.test)
+    ]
+    return Sentence("sample.by_ranks", variables=found) if found else None
 
 
 def _was(labels: list[str]) -> str:

@@ -26,6 +26,7 @@ class Descriptives:
     per: str | None = None  # the column whose units it was counted by, if not by rows
     by: dict[str, "Descriptives"] | None = None
     test: Test | None = None
+    rank_test: Test | None = None  # Kruskal–Wallis, of a skewed number
     # For the report: counted once for each cluster or group, where that is not `data.id`.
     per_unit: "Descriptives | None" = None
 
@@ -61,6 +62,7 @@ class Units:
     n: int
     fewest_rows: int
     most_rows: int
+    with_most: int = 0  # units that have `most_rows`
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analyses.descriptives.results import Descriptives
+from reportgen.analyses.descriptives.results import SKEWED, Descriptives
 from reportgen.analyses.descriptives.selection import tabulated
 from reportgen.analyses.descriptives.units import cells, counted_by, once_each, repeating_units
 from reportgen.analyses.independence import Treatment, is_nested, repeated_rows
@@ -13,7 +13,7 @@ from reportgen.analyses.notices import Notice
 from reportgen.analyses.rows import check_magnitude, complete, is_zero_one
 from reportgen.data.dataset import Dataset, Grouping, Variable
 from reportgen.errors import refusal
-from reportgen.stats.group_tests import association_test, welch_test
+from reportgen.stats.group_tests import association_test, kruskal_wallis, welch_test
 from reportgen.stats.results import Test
 from reportgen.support.arrays import Floats, Mask
 
@@ -80,7 +80,9 @@ def _by_group(run: Run, described: dict[str, Descriptives], units: list[Grouping
         by = {key: _describe(variable, values) for key, values in zip(keys, samples, strict=True)}
         testable = name in tested and _independent(unit, units, places)
         test = _test(by, samples, run.study.spec.seed) if testable else None
-        grouped[name] = replace(described[name], by=by, test=test)
+        is_skewed = test and abs(described[name].skewness or 0) > SKEWED and not described[name].counts
+        by_ranks = kruskal_wallis([each[~np.isnan(each)] for each in samples]) if is_skewed else None
+        grouped[name] = replace(described[name], by=by, test=test, rank_test=by_ranks)
     if spec.tests and not units:
         remedy = "Set 'data.id: {id}', so that each unit is counted once."
         for name in tested:

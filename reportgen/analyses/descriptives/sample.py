@@ -48,7 +48,8 @@ def summarise_sample(run: Run) -> DataSummary:
 
 def _units(grouping: Grouping) -> Units:
     rows_each = np.unique(grouping.codes[grouping.codes >= 0], return_counts=True)[1]
-    return Units(grouping.column, len(rows_each), int(rows_each.min()), int(rows_each.max()))
+    most = int(rows_each.max())
+    return Units(grouping.column, len(rows_each), int(rows_each.min()), most, int(np.sum(rows_each == most)))
 
 
 def _other_units(dataset: Dataset, units: list[Grouping]) -> Iterator[Grouping]:

@@ -3,13 +3,14 @@
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.attrition_text import incomplete
 from reportgen.analyses.descriptives.labels import as_factor, level_of, noun_for
-from reportgen.analyses.descriptives.portrait import group_differences, portrait
+from reportgen.analyses.descriptives.portrait import group_differences, portrait, rank_differences
 from reportgen.apa import group_names, level_names, nouns
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count
 
 _MOST_NAMED = 3
+_MOST_OCCASIONS = 12
 
 
 def opening(context: Context, table: list[Exhibit]) -> Passage:
@@ -21,6 +22,7 @@ def opening(context: Context, table: list[Exhibit]) -> Passage:
             *portrait(context),
             prevalence,
             *group_differences(context),
+            rank_differences(context),
             *incomplete(context),
             Sentence("sample.unweighted") if weighted else None,
         ]
@@ -81,11 +83,15 @@ def _size(context: Context, table: list[Exhibit], with_groups: bool) -> list[Sen
 def _rows_each(context: Context) -> dict[str, object] | None:
     """If they differ, as they do after dropout."""
     data = context.results.data
-    if not data.units or data.other_units or data.units.fewest_rows == data.units.most_rows:
+    if not data.units or data.units.fewest_rows == data.units.most_rows:
+        return None
+    is_series = data.units.most_rows <= _MOST_OCCASIONS and nouns.is_measurement(context.row.singular)
+    if data.other_units and not is_series:
         return None
     return {
         "least": Count(data.units.fewest_rows),
         "most": Count(data.units.most_rows),
+        "complete": Count(data.units.with_most, data.units.n) if is_series else None,
         "unit": noun_for(context, data.units.column).singular,
     }
 

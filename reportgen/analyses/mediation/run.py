@@ -32,6 +32,8 @@ Slopes = dict[tuple[str, str], Floats]  # by predictor and outcome: the estimate
 _SMALL_SAMPLE = 50  # below it, percentile limits of a product are too narrow
 _REMEDY = "Mediation needs one row for each '{id}': reduce the data with 'data.aggregate', or keep one with 'exclude'."
 
+_NOTABLE_DISTANCE = 0.5  # Cook's D; a mediation has no refit without its most influential row
+
 
 def run_mediations(run: Run) -> dict[str, MediationResult]:
     results = {}
@@ -141,7 +143,7 @@ def _curved(
 
 def _is_influential(fits: list[Fitted]) -> Mask:
     distances = [fit.influence.cooks_distance for fit in fits if fit.influence]
-    return np.asarray(np.any(np.nan_to_num(distances) > 1, axis=0))
+    return np.asarray(np.any(np.nan_to_num(distances) > _NOTABLE_DISTANCE, axis=0))
 
 
 def _without(

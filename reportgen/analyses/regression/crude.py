@@ -22,6 +22,7 @@ from reportgen.stats.results import IndispensableUnit, Inestimable
 _SIGNLESS = 0.5  # an adjusted effect with a larger p has vanished rather than turned
 _SUGGESTIVE = 0.2  # a p value
 _LEAST_RAW_Z = 1.2
+_CLEAR = 0.003  # a p value
 _HINT = 3  # a raw z, from which no fit is needed to know that the association shows
 
 
@@ -118,7 +119,7 @@ def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dic
     is_survey = all(term.is_main for term in terms) and not outline.covariates  # if its cells are unequal
     if (
         len(terms) < 2
-        or model.categories
+        or (model.categories and is_large(model))
         or (outline.is_experiment and not is_survey)
         or (model.fit.data.random and (outline.is_experiment or is_large(model)))
     ):
@@ -140,6 +141,11 @@ def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dic
 
     def emerges(name: str) -> bool:
         adjusted = effects[name]
+        if model.categories or (model.fit.data.sizes is not None and not is_large(model)):
+            # The raw data say little of categories, or of rows with unequal exposures.
+            test = None if model.is_significant(adjusted.test) else unadjusted(name).test
+            if test or model.categories:
+                return test is not None and test.p < _CLEAR
         shows = any(abs(_raw_z(model, name, level)) > _HINT for level in adjusted.contrasts)
         if not model.is_significant(adjusted.test):
             return shows
@@ -150,7 +156,7 @@ def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dic
 
     try:
         return {name: unadjusted(name) for name in plain} if any(map(emerges, plain)) else {}
-    except InputError:
+    except (InputError, Inestimable):
         return {}
 
 

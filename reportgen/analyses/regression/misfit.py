@@ -36,7 +36,7 @@ def curvature(model: FittedModel, overall: Test | None, kept: Ints | slice = sli
     curved, shares = list[str](), list[float]()
     while len(curved) < _MOST_CURVED:
         names: list[str | None] = []
-        found = model.fit.curvature(_noting(_candidates(model, curved, kept), names))
+        found = model.fit.curvature(_noting(_candidates(model, curved, kept, with_fitted=not shares), names))
         if not found:
             break
         name = names[found.candidate]
@@ -44,12 +44,13 @@ def curvature(model: FittedModel, overall: Test | None, kept: Ints | slice = sli
         is_curve = any(part.variable == name and part.power > 1 for part in model.design.formula.parts)
         if not found.is_clear(_least_share(model, overall), alpha=0.05 if is_curve else 0.01):
             break
-        shares.append(found.share)
-        if not name:
-            break
-        curved.append(name)
+        # A curve along the fitted values is told only if no predictor has one of its own.
+        shares = [found.share, *shares] if name and not curved else [*shares, found.share]
+        curved += [name] if name else []
     if curved:
-        message = f"The residuals curve along {' and '.join(curved)}. Add the next power, or transform the predictor."
+        message = (
+            f"The residuals curve along {', '.join(curved)}. Add the next power, or transform the predictor."
+        )
         yield Notice("nonlinearity", message, variables=tuple(curved), value=shares[0])
     elif shares:
         message = "The residuals curve along the fitted values. Add a power or an interaction."
@@ -63,7 +64,7 @@ def _noting(candidates: Iterator[tuple[str | None, Floats]], names: list[str | N
 
 
 def _candidates(
-    model: FittedModel, skipped: list[str], kept: Ints | slice
+    model: FittedModel, skipped: list[str], kept: Ints | slice, with_fitted: bool
 ) -> Iterator[tuple[str | None, Floats]]:
     """The columns that a curve would need, each after its predictor. They are made one at a time, to save memory."""
     design = model.design
@@ -83,7 +84,7 @@ def _candidates(
             columns.append(at_floor.astype(float))
         yield from ((base.variable, column) for column in columns)
         yield from ((base.variable, next_power * rows[kept]) for rows in _own_curves(model, base.variable))
-    if highest and len(design.formula.predictors) > 1 and not (model.categories or skipped):
+    if highest and len(design.formula.predictors) > 1 and with_fitted and not model.categories:
         basis = model.fit.data.basis
         slopes = model.fit.equations[0][1:] @ model.fit.coordinates
         yield None, np.square(basis.columns[:, 1:] @ (basis.centered_design @ slopes))

@@ -223,6 +223,7 @@ class ChangedFollowUp:
     p_adjusted: float | None
     p_before: float | None = None
     until: float | None = None  # of the stretch of a curve
+    contrasts: tuple[Contrast, ...] = ()  # before and after, of a contrast
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from reportgen.analyses.regression import mixed_refits
 from reportgen.analyses.regression.effects import effects_of
 from reportgen.analyses.regression.fitting import FittedModel, with_inference, without_resampling
 from reportgen.analyses.regression.results import Refit
-from reportgen.analyses.regression.verdicts import MUCH_WIDER, Reported, compared, widening
+from reportgen.analyses.regression.verdicts import MUCH_WIDER, Reported, compared, is_borderline, widening
 from reportgen.errors import InputError
 from reportgen.families.concerns import OVERDISPERSED
 from reportgen.stats.distributions import critical_value
@@ -25,7 +25,6 @@ from reportgen.support.arrays import Ints
 _ALWAYS_REFIT_ROWS, _ALWAYS_REFIT_COLUMNS = 10_000, 30
 _NOTABLE_DISTANCE = 0.5
 _UNDERDISPERSED = 0.5
-_NEAR = 1.5  # as a ratio of p to α
 
 
 def influential(model: FittedModel) -> Ints:
@@ -54,18 +53,15 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
         refits["random_slopes"] = replace(refit, slopes_added=tuple(dict.fromkeys(added)), gain=gain)
     if within := _within_units(run, model, reported):
         refits["within_units"] = within
-    is_checked = bool(set(refits) - {"classical"}) and not _is_borderline(model, reported)
+    is_checked = bool(set(refits) - {"classical"}) and not is_borderline(
+        (reported.result.effects[key] for key in model.outline.focal_terms), 1 - model.inference.level
+    )
     refits |= dict(_without_some(run, model, reported, is_checked))
     outliers = _outliers(model)
     cases = set(model.input.cases[outliers].tolist())
     if cases and not any(cases <= set(each.cases_removed) for each in refits.values()):
         refits["without_outliers"] = _without(run, model, outliers, reported)
     return refits
-
-
-def _is_borderline(model: FittedModel, reported: Reported) -> bool:
-    tests = (reported.result.effects[key].test for key in model.outline.focal_terms)
-    return any(test and 1 / _NEAR < test.p / (1 - model.inference.level) < _NEAR for test in tests)
 
 
 def _outliers(model: FittedModel) -> Ints:

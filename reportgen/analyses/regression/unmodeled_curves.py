@@ -33,15 +33,19 @@ def with_higher_powers(
         if 0 < len(needed) < len(powers):  # one predictor's curve can show in the residuals along another
             powers = needed
             refitted, tests = _with_powers(run, model, powers)
+        crossed = {
+            name for term in model.design.formula.terms if len(term.parts) > 1 for name in term.variables
+        }
         curves = {
             name: replace(
                 with_own_lines(run, refitted, curve(refitted, effect_key(term), term)), test=tests[name]
             )
             for name, term in powers.items()
-            if name in model.outline.focus and refitted.is_significant(tests[name])
+            if name in model.outline.focus and refitted.is_significant(tests[name]) and name not in crossed
         }
         refit = compared(refitted, Reported(replace(result, breakdowns=()), ()))
-        # The effects of a predictor that does curve are no longer the same quantities.
+        # The effects of a predictor that does curve are no longer the same quantities. An interaction may have
+        # stood in for the curve.
         others = (
             key for key in refit.changed if not curves.keys() & set(model.outline.effect_terms[key].variables)
         )
@@ -81,8 +85,7 @@ def _is_news(model: FittedModel, result: ModelResult, found: Breakdown) -> bool:
 
 def _next_powers(model: FittedModel, notices: list[Notice]) -> Iterator[tuple[str, Term]]:
     for name in (name for each in notices if each.code == "nonlinearity" for name in each.variables):
-        terms = [term for term in model.design.formula.terms if name in term.variables]
-        highest = max((term.parts[0] for term in terms), key=lambda part: part.power)
-        is_plain = all(len(term.parts) == 1 for term in terms) and len(model.design.bases(name)) == 1
-        if is_plain and highest.power < _HIGHEST_POWER:
+        own = [term.parts[0] for term in model.design.formula.terms if term.variables == (name,)]
+        highest = max(own, key=lambda part: part.power, default=None)
+        if highest and len(model.design.bases(name)) == 1 and highest.power < _HIGHEST_POWER:
             yield name, Term((replace(highest, power=highest.power + 1),))

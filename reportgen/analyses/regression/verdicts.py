@@ -1,6 +1,6 @@
 """Which of a model's conclusions a refit changes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +25,7 @@ from reportgen.analyses.regression.summary import coefficients_of
 from reportgen.formula.terms import Part, Term
 
 MUCH_WIDER = 1.5  # a ratio of standard errors
+_CLOSE = 2.5  # as a ratio of p to α
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ def compared(refitted: FittedModel, reported: Reported) -> Refit:
                     adjusted,
                     deciding_p(each.before),
                     each.until,
+                    tuple(one for one in (each.before, each.after) if isinstance(one, Contrast)),
                 )
             )
     concerns = refitted.fit.concerns(refitted.inference) if refitted.fit.data.random else []
@@ -82,6 +84,15 @@ def compared(refitted: FittedModel, reported: Reported) -> Refit:
         singular=singular,
         curve_tests=dict(curve_tests(refitted)) if reported.result.curve_tests else {},
     )
+
+
+def is_close(p: float | None, alpha: float) -> bool:
+    return p is not None and 1 / _CLOSE < p / alpha < _CLOSE
+
+
+def is_borderline(effects: Iterable[Effect], alpha: float) -> bool:
+    """Whether leaving out some row could tip a verdict."""
+    return any(is_close(deciding_p(each), alpha) for each in effects)
 
 
 def widening(outline: Outline, result: ModelResult, refit: Refit) -> float:

@@ -109,7 +109,7 @@ def averaged_over(model: Model, *varied: str) -> Inlines:
 def odds_note(model: Model) -> str | None:
     if not model.rejected_odds:
         return None
-    return "These probabilities assume proportional odds, which a test rejected, so they can miss the data."
+    return "These probabilities assume proportional odds, which a test rejected, so they are approximate."
 
 
 def probing_note(model: Model, names: Iterable[str], rounded: bool = False) -> Inlines:

@@ -199,8 +199,8 @@ def data_note(
             if model.spec.exposure
             else "means"
         )
-        rows = model.context.row.plural
-        return f"Points are the observed {kind} in groups of {rows} with similar values{adjusted}."
+        rows, marks = model.context.row.plural, "Points along a curve" if len(across) > 1 else "Points"
+        return f"{marks} are the observed {kind} in groups of {rows} with similar values{adjusted}."
     if not has_points(model, shown):
         return None
     if not shows_units(model):

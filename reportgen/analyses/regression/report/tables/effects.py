@@ -18,7 +18,7 @@ from reportgen.analyses.regression.results import Breakdown, Coefficient, Contra
 from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.notation import TEST_SYMBOLS, degrees_of_freedom
 from reportgen.apa.table_parts import Field, Line, column, interval_column, table_of
-from reportgen.document.inlines import Content, fill
+from reportgen.document.inlines import Content, fill, series
 from reportgen.document.nodes import Inlines, Table
 from reportgen.formula.terms import Part, Term
 from reportgen.stats.results import Test
@@ -214,6 +214,8 @@ def slope_table(model: Model) -> Table | None:
         line for part in model.equations for breakdown in breakdowns for line in _slope_lines(part, breakdown)
     ]
     curved = any(each.is_curve for each in breakdowns)
+    shown = {name for each in breakdowns for name in (each.of, *each.by)}
+    others = [model.variable(name).label for name in model.design.formula.predictors if name not in shown]
     return _estimate_table(
         model,
         f"simple effects for {model.outcome.label}",
@@ -222,7 +224,10 @@ def slope_table(model: Model) -> Table | None:
         "*b*",
         conditions.probing_note(model, (name for each in breakdowns for name in each.by if name != each.of)),
         "The estimate for a stretch of a curve is its mean slope." if curved else None,
-        "Nothing is adjusted for the number of estimates.",
+        fill("Estimates are adjusted for {}.", series(others) if len(others) < 4 else "the other predictors")
+        if others
+        else None,
+        "No correction was made for the number of estimates.",
     )
 
 

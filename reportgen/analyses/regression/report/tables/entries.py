@@ -24,6 +24,7 @@ from reportgen.document.inlines import fill, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import LOGARITHMS, Term
 
+_MOST_CORRELATIONS = 3  # of random effects; more would swamp the table
 Entry = tuple[tuple[str, ...], Line[Cells]]  # the key tells which lines of several models belong together
 
 
@@ -277,6 +278,7 @@ def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
     moved = model.result.recentered.random if model.result.recentered else {}
     for key, found in (model.result.random | moved).items():
         names["intercept"] = run("intercept") if key in moved else _random_intercept(model, key)
+        plain = names | {each: fill("slope of {}", name) for each, name in random_names(model).items()}
         yield (
             ("random", key),
             Line(fill("Random effects: {} (*n* = {})", model.units(key).plural, f"{found.n:,}")),
@@ -284,8 +286,13 @@ def random_entries(model: Model, digits: Digits) -> Iterator[Entry]:
         for name, sd in found.sd.items():
             in_steps = numbers.telling(sd * steps.get(name, 1), digits.b)  # as its fixed slope is
             yield ("random", key, name), Line(fill("*SD* of {}", names[name]), _value(in_steps), 1)
+        if len(found.correlations) > _MOST_CORRELATIONS:
+            for word, end in (("lowest", min), ("highest", max)):
+                text = model.notation.bounded(end(found.correlations.values()))
+                yield ("random", key, word), Line(f"{word} of their correlations", _value(text), 1)
+            continue
         for pair, r in found.correlations.items():
-            one, other = next((names[a], names[b]) for a in found.sd for b in found.sd if pair == f"{a},{b}")
+            one, other = next((plain[a], plain[b]) for a in found.sd for b in found.sd if pair == f"{a},{b}")
             yield (
                 ("random", key, pair),
                 Line(fill("Correlation of {} and {}", one, other), _value(model.notation.bounded(r)), 1),

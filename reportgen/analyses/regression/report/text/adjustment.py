@@ -1,7 +1,7 @@
 """What adjusting for the other predictors changed, and where it goes beyond the data."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
@@ -27,13 +27,13 @@ _FAR = 2  # a ratio of an estimate to the unadjusted one
 _WIDER = 1.15  # a ratio of standard errors
 
 
-def adjustment(model: Model) -> list[Sentence]:
+def adjustment(model: Model, background: Collection[str] = ()) -> list[Sentence]:
     is_first = model.outcome.id == model.spec.outcomes[0]  # the overlap is the same for each outcome
     overlap = extrapolations(model) if is_first else ()
     return [
         *_only_together(model),
         *_reversals(model),
-        *_changed_verdicts(model),
+        *_changed_verdicts(model, background),
         *_changed_size(model),
         *_within_and_between(model),
         *_unequal_slopes(model),
@@ -53,6 +53,16 @@ def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Senten
         and all(key in last.outline.focus and not sizes.is_directed(last, effects[key]) for key in added)
     ):
         yield Sentence("findings.only_together", step=last.name, two=len(effects) == 2)
+    lost = [
+        directed_name(last, name)
+        for name in last.outline.focus
+        if name in first.result.effects.keys() & effects.keys()
+        and not last.is_averaged(last.outline.effect_terms[name])
+        and sizes.is_directed(last, first.result.effects[name])
+        and not sizes.is_directed(last, effects[name])
+    ]
+    if lost and (improved or len(steps) > 2):
+        yield Sentence("findings.lost_in_steps", predictors=lost, first=first.name, last=last.name)
     focus = last.spec.focus if len(last.spec.focus) <= _MOST_IN_FULL else []
     for name in last.outline.focus:
         before, at_first = previous.result.effects.get(name), first.result.effects.get(name)
@@ -89,7 +99,7 @@ def _only_together(model: Model) -> Iterator[Sentence]:
         yield Sentence("findings.only_together", step=None, two=len(effects) == 2)
 
 
-def _changed_verdicts(model: Model) -> Iterator[Sentence]:
+def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sentence]:
     """A verdict can change with the estimate, or with its precision alone."""
     effects = model.result.effects
     unadjusted = model.result.reversals | (model.result.crude_effects or model.result.emerging)
@@ -100,6 +110,7 @@ def _changed_verdicts(model: Model) -> Iterator[Sentence]:
         is_told = name in model.outline.focus and not (
             model.is_curved(name) or name in model.result.unmodeled_curves
         )
+        is_told = is_told and not (before and name in background)  # the first step has its test
         if before != after and is_told and name not in _told_reversals(model):
             left = (effects[name].estimate or 0) / crude.estimate if crude.estimate else 0
             is_wider = (effects[name].se or 0) > _WIDER * (crude.se or 0)
@@ -204,8 +215,23 @@ def _reversals(model: Model) -> Iterator[Sentence]:
 
 
 def _reordered(model: Model, name: str, unadjusted: Effect) -> Sentence:
-    """The test of one pair would depend on the reference, and escape any correction that the contrasts have."""
+    """One pair if it is significant both ways, unless its test would escape the correction of the contrasts."""
     levels, voice = comparing.levels_of(model, name, unadjusted), Voice(model)
+    adjusted, crude = model.result.effects[name].differences or {}, unadjusted.differences or {}
+    turned = [key for key in crude if sizes.sign(model, adjusted[key]) * sizes.sign(model, crude[key]) < 0]
+    if len(turned) == 1 and all(each.of != name for each in model.result.contrast_sets.values()):
+        found, pair = crude[turned[0]], (turned[0], model.design.reference(name).key)
+        claim = comparing.two_groups(
+            voice, name, pair, found, comparing.difference_statistics(model, found), None
+        )
+        label = wording.in_sentence(model.variable(name).label)
+        return Sentence(
+            "findings.reversed",
+            predictor=label,
+            partly=True,
+            unadjusted=voice.claim([claim]),
+            is_mixed=False,
+        )
     order = sorted(levels, key=lambda key: -levels[key])
     is_evident = (order[0], order[-1]) != comparing.ends(model, name)
     return Sentence(

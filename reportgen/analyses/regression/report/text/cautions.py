@@ -203,11 +203,11 @@ def _nonlinearity(group: Group, view: NoticeView) -> Sentence:
         notice.value or 0 for model in group.described for notice in model.notices if notice.code == view.code
     ]
     refit = group.described[0].result.robustness.get("higher_powers")
-    # A refit has no power of a predictor that is in a product, nor of one that another's curve explains.
+    # A refit has no power of a predictor that another's curve explains.
     named = [
         wording.in_sentence(model.variable(name).label)
         for model, name in bent
-        if refit and (name in refit.powers_added or not _is_alone(model, name))
+        if refit and (name in refit.powers_added or model.is_curved(name))
     ]
     return Sentence(
         "cautions.nonlinearity",
@@ -223,10 +223,6 @@ def _nonlinearity(group: Group, view: NoticeView) -> Sentence:
         beyond=all(model.is_curved(name) for model, name in bent),
         of_covariate=all(name in model.outline.covariates for model, name in bent),
     )
-
-
-def _is_alone(model: Model, name: str) -> bool:
-    return sum(name in term.variables for term in model.design.formula.terms) == 1
 
 
 def _outcomes_with(group: Group, code: str) -> list[str]:

@@ -97,7 +97,7 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
     for key, term in model.reported_terms.items() if refit.effects else ():
         # Beside a higher power, a square is another quantity.
         is_reshaped = refit.powers_added.keys() & set(term.variables) and not (
-            term.is_main and key in refit.changed
+            key in refit.changed and all(part.power == 1 for part in term.parts)
         )
         if key in refit.between or is_reshaped:
             continue  # other sentences tell of these
@@ -188,6 +188,7 @@ def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:
         if is_implied:
             continue
         adjusted, notation = each.p_adjusted, model.notation
+        p = notation.p_phrase(each.test) if adjusted is None else notation.adjusted_p(adjusted)
         yield Change(
             ("pair" if len(model.variable(each.of).levels) == 3 and not each.positions else "contrast")
             if each.weights
@@ -196,8 +197,16 @@ def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:
             each.change,
             each.p_before,
             each.test.p if adjusted is None else adjusted,
-            notation.p_phrase(each.test) if adjusted is None else notation.adjusted_p(adjusted),
+            joined(", ", [_size_of_pair(model, each), p]),
         )
+
+
+def _size_of_pair(model: Model, found: ChangedFollowUp) -> Inlines:
+    """Of one that was not significant, and so has been given no direction."""
+    if found.change != "gained" or len(found.weights) != 2 or not found.contrasts:
+        return ()
+    old, new = found.contrasts
+    return shifts.beside_reported(model, model.outline.effect_terms[found.of], old, new, is_needed=True)
 
 
 def _follow_up_name(model: Model, found: ChangedFollowUp) -> Inlines:

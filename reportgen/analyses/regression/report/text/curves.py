@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.text.checks import added_power
+from reportgen.analyses.regression.report.text.checks import added_power, remedy_words
 from reportgen.analyses.regression.report.text.slopes import slope_statistics
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, Effect
@@ -97,19 +97,25 @@ def _steepest(model: Model, breakdown: Breakdown) -> str:
 
 def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
     """The slopes of the curve that the next power would give."""
-    for name, found in model.result.unmodeled_curves.items():
-        term = added_power(model, [name], model.result.robustness["higher_powers"].powers_added[name])
+    for index, (name, found) in enumerate(model.result.unmodeled_curves.items()):
+        refit, label = (
+            model.result.robustness["higher_powers"],
+            wording.in_sentence(model.variable(name).label),
+        )
+        term = added_power(model, [name], refit.powers_added[name])
         where, slopes = f"in {model.name}" if several else "", [each.effect for each in found.probes]
         if model.result.equations or len(slopes) < 2 or any(each.unconfirmed for each in found.probes):
-            yield Sentence("curves.added_power", where=where, term=term, test=model.notation.test(found.test))
+            own = (key for key, each in model.reported_terms.items() if each.variables == (name,))
+            was_null = not any(sizes.is_directed(model, model.result.effects[key]) for key in own)
+            test = model.notation.test(found.test)
+            yield Sentence("curves.added_power", where=where, term=term, test=test, null=was_null and label)
             continue
         ratio, changes = changes_along(model, slopes)
         yield Sentence(
             "curves.unmodeled",
             where=where,
-            with_others=len(model.result.robustness["higher_powers"].powers_added) > 1,
-            term=term,
-            test=model.notation.p_phrase(found.test) if found.test else None,
+            refit=None if index else remedy_words(model, "higher_powers", refit),
+            test=model.notation.p_phrase(found.test) if found.test and len(refit.powers_added) == 1 else None,
             ratio=ratio,
             step=sizes.step_words(model, name, slopes[0].step or 1),
             response=wording.in_sentence(model.response),

@@ -77,14 +77,15 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
         voice, [key for key in main if key not in told], [key for key in higher if key not in told]
     )
     sentences += _effects(voice, [key for key in told if key not in (*early, *listed)])
-    return [*sentences, *adjustment(model)]
+    return [*sentences, *adjustment(model, background)]
 
 
 def is_adjusted(model: Model) -> bool:
     """Whether its findings could be taken for what the data show on their own."""
-    is_additive = all(len(term.parts) == 1 for term in model.design.formula.terms)
+    formula = model.design.formula
+    has_others = all(len(term.variables) < len(formula.predictors) for term in formula.terms)
     is_multiple = len(model.design.formula.predictors) > 1 and not model.outline.is_experiment
-    return bool(model.result.crude_effects or model.result.emerging) or (is_additive and is_multiple)
+    return bool(model.result.crude_effects or model.result.emerging) or (has_others and is_multiple)
 
 
 def _rank(model: Model, key: str) -> float:

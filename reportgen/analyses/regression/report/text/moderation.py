@@ -100,11 +100,16 @@ def term_statistics(model: Model, term: Term, effect: Effect, kind: str = "") ->
         named = (
             f"{steps[0]} in each"
             if len(set(steps)) == 1
-            else series(f"{each} in {label}" for each, label in zip(steps, labels, strict=True))
+            else series(_step_of(*each) for each in zip(steps, labels, strict=True))
         )
         estimate = fill("{} for steps of {}", estimate, named)
     estimate = wording.with_step(estimate, "" if per == "unit" else per)
     return joined(", ", [estimate, notation.ci(text), sizes.tested(model, found)])
+
+
+def _step_of(step: str, label: str) -> str:
+    """10 percentage points in humidity, but 10 transactions."""
+    return step if step.split()[-1].removesuffix("s") in label else f"{step} in {label}"
 
 
 def interaction(voice: Voice, key: str) -> Iterator[Sentence]:

@@ -23,8 +23,7 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
     alpha = model.notation.alpha / max(len(tests), 1)
     corrected = len(tests) > 1 and numbers.bounded(alpha, numbers.decimals_for(alpha, 3))
     if tests and not any(tests.values()):
-        units = model.units(model.spec.cluster).plural if model.spec.cluster else ""
-        yield Sentence("cautions.unchecked_odds", where=where, units=units)
+        yield Sentence("cautions.unchecked_odds", where=where)
     if rejected := model.rejected_odds:
         terms = {term.key: term for term in model.design.formula.terms}
         names = {

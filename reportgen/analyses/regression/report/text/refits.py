@@ -8,15 +8,13 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text import shifts
 from reportgen.analyses.regression.report.text.changes import Change, can_gain, changes_under, step_changes
 from reportgen.analyses.regression.report.text.checks import checks_of, remedy_words
-from reportgen.analyses.regression.results import deciding_p
-from reportgen.analyses.regression.verdicts import MUCH_WIDER, widening
+from reportgen.analyses.regression.verdicts import MUCH_WIDER, is_borderline, is_close, widening
 from reportgen.apa import numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 from reportgen.document.inlines import run
 from reportgen.document.nodes import Inlines, plain_text
 
-_CLOSE = 2.5  # as a ratio of p to α
 _OF_ORDINARY_ROWS = ("without_most_influential", "without_outliers")
 _MOST_NAMED = 2  # follow-ups that one check changed
 
@@ -83,19 +81,12 @@ class _Checked:
         told = {name: [each for each in own if not _is_tipped_in(name, each)] for name, own in found.items()}
         self.changes = {name: own for name, own in told.items() if own and is_news}
 
-    def _is_close(self, p: float | None) -> bool:
-        return p is not None and 1 / _CLOSE < p / self.model.notation.alpha < _CLOSE
-
-    def _is_borderline(self) -> bool:
-        return any(
-            self._is_close(deciding_p(self.model.result.effects[key])) for key in self.model.reported_terms
-        )
-
     def _is_news(self, name: str, change: Change) -> bool:
         """Among many comparisons, leaving out an ordinary row tips some. The table has them all."""
         if name not in _OF_ORDINARY_ROWS:
             return True
-        return change.subject != "contrast" or not (change.kind == "gained" or self._is_close(change.p_after))
+        is_tipped = change.kind == "gained" or is_close(change.p_after, self.model.notation.alpha)
+        return change.subject != "contrast" or not is_tipped
 
     def _is_telling(self, name: str) -> bool:
         """That one row changes nothing is no news in a large sample, and no comfort if several bend the fit.
@@ -117,10 +108,11 @@ class _Checked:
         ):
             return False
         is_large = (model.result.clusters or model.result.n) >= LARGE_SAMPLE and not model.result.random
+        reported = (model.result.effects[key] for key in model.reported_terms)
         is_bent = any(notice.code == "nonlinearity" for notice in model.notices)
         is_partial = len(model.result.random) - len(model.row_level) > 1  # only one grouping loses a unit
         return name != "without_most_influential" or not (
-            is_large or self._is_borderline() or is_bent or is_partial
+            is_large or is_borderline(reported, model.notation.alpha) or is_bent or is_partial
         )
 
     def flagged(self, name: str) -> tuple[int, ...]:
