@@ -133,7 +133,11 @@ class Context:
         noun = nouns.unit_noun(label or name, bool(label))
         if self.spec.data.row and not is_declared and nouns.is_person(noun):
             return ""  # the author has said what a row is
-        return noun if noun and noun != self.row.singular and name.casefold() not in ("id", "code") else ""
+        return (
+            noun
+            if noun and noun != self.row.singular and name.casefold() not in ("id", "code", "class")
+            else ""
+        )
 
     def is_explained(self, notice: Notice) -> bool:
         """Whether it is about ids that only start again, since the author has said that each row is one person."""

@@ -268,7 +268,8 @@ def _is_none_group(variable: Variable, level: Level) -> bool:
 def in_group(variable: Variable, level: Level) -> str:
     """In the control group, with smoking, without smoking."""
     if takes_with(variable):
-        return f"{'with' if level_names.is_yes(level) else 'without'} {as_present(variable.label)}"
+        thing = as_present(variable.label.removeprefix("presence of "))
+        return f"{'with' if level_names.is_yes(level) else 'without'} {thing}"
     is_anothers_sex = re.search(r"['’]s (sex|gender)$", variable.label) and not _SEX.fullmatch(variable.label)
     if not variable.phrase and all(_PREPOSITION.match(each.label) for each in variable.levels):
         return level.label

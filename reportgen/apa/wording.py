@@ -54,7 +54,6 @@ def every_level(labels: Content) -> Inlines:
 
 def as_present(label: str) -> str:
     """What a yes/no variable says is there: smoking, but a speed limit."""
-    label = label.removeprefix("presence of ")
     is_bare = not re.search(r"\b(an?|the|any|no|being) |['’]s ", head_of(label)[0])
     return with_article(label) if is_bare and _COUNTABLE.search(head_of(label)[0]) else label
 

@@ -1,5 +1,7 @@
 """What a reviewer would find in the data or the appendix is said in the text."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -126,7 +128,8 @@ def test_a_result_near_the_threshold_gets_no_comfort_from_one_row():
     assert 0.02 < ols("y ~ x", pd.DataFrame({"x": x, "y": 0.62 * x + noise})).fit().pvalues.x < 0.05
     for slope, is_said in ((0.62, False), (2, True)):
         text = text_of({"x": x, "y": slope * x + noise}, models={"m": "y ~ x"})
-        assert ("without the most influential" in text.partition("Supplementary")[0]) == is_said
+        assert bool(re.search("was the same[^.]* without the most influential", text)) == is_said
+        assert ("lost significance without the most influential" in text) != is_said
 
 
 def test_a_number_is_not_said_to_overlap_with_its_own_square():

@@ -89,7 +89,7 @@ def test_the_loss_of_each_arm_is_given():
     frame["y"] = np.random.default_rng(7).normal(size=200)
     frame.loc[:39, "y"] = frame.loc[190:, "y"] = np.nan
     text = text_of(frame, models={"m": {"formula": "y ~ arm", "focus": "arm"}})
-    assert "the loss was 40.0% in the drug group against 10.0% in the placebo group" in text
+    assert "the loss was 40.0% in the drug group (against 10.0% in the placebo group)" in text
 
 
 def test_rows_of_commas_among_the_data_are_reported(tmp_path, capsys):
@@ -117,7 +117,7 @@ def test_ranks_are_tested_where_a_long_tail_hides_a_difference():
     assert results_of(frame, **spec).descriptives["y"].rank_test.p == approx(
         kruskal(frame.y[:40], frame.y[40:]).pvalue
     )
-    assert "it was significant for y" in text_of(frame, **spec)
+    assert "y was skewed, and did differ significantly" in text_of(frame, **spec)
 
 
 def test_a_first_step_that_the_later_ones_explain_is_told():
@@ -126,3 +126,31 @@ def test_a_first_step_that_the_later_ones_explain_is_told():
     frame = {"x": z + other, "z": z, "y": 2 * z + noise}
     text = text_of(frame, models=models, comparisons={"c": {"models": list(models)}})
     assert "The association with x was significant in Step 1, but no longer in Step 2." in text
+
+
+def test_slopes_within_units_are_those_of_fixed_effects():
+    random, unit = np.random.default_rng(11), np.repeat(np.arange(30), 8)
+    level = random.normal(size=30)[unit]
+    frame = pd.DataFrame({"school": unit, "z": level + random.normal(size=240)})
+    frame["x"] = frame.z + 2 * level + random.normal(size=240)
+    frame["y"] = frame.z + 4 * level + random.normal(size=240)
+    model = {"formula": "y ~ x + z", "cluster": "school", "focus": "x"}
+    refit = results_of(frame, models={"m": model}).models["m"].robustness["within_units"]
+    assert refit.effects["x"].estimate == approx(ols("y ~ x + z + C(school)", frame).fit().params.x)
+
+
+def test_the_order_of_the_rows_does_not_choose_the_most_influential():
+    frame = pd.DataFrame({"g": np.repeat(["ash", "elm", "oak"], [2, 12, 12])})
+    frame["y"] = [-3, 3, *np.random.default_rng(12).normal(size=24) * 3]
+    one, other = (
+        results_of(each, models={"m": "y ~ g"}).models["m"].robustness["without_most_influential"]
+        for each in (frame, frame[::-1])
+    )
+    assert one.effects["g"].test.p == approx(other.effects["g"].test.p)
+
+
+def test_a_yes_no_predictor_within_another_is_pointed_out():
+    random = np.random.default_rng(13)
+    frame = pd.DataFrame({"smoking": np.repeat([0, 1, 1], 40), "snuff": np.repeat([0, 0, 1], 40)})
+    frame["y"] = frame.smoking + random.normal(size=120)
+    assert "Snuff occurred only together with smoking" in text_of(frame, models={"m": "y ~ smoking + snuff"})

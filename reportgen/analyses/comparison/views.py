@@ -163,10 +163,13 @@ class ComparisonView(View):
 
     def _steps(self) -> Iterator[Sentence | None]:
         first = self._models[0]
+        last = Group("steps", self._models, [self._name]).final_step
         products = (first.effect_name(term) for term in first.design.formula.terms if len(term.parts) > 1)
         predictors = [*predictor_names(first, first.design.formula.predictors), *products]
         yield model_fit.fit(
-            first, Sentence("comparison.first_step", name=first.name, predictors=predictors), brief=True
+            first,
+            Sentence("comparison.first_step", name=first.name, predictors=predictors),
+            brief=last is not first,
         ) or Sentence("comparison.included", name=first.name, predictors=predictors)
         for step in self.steps:
             # The quadratic model needs no naming after "adding a quadratic term".
@@ -175,9 +178,9 @@ class ComparisonView(View):
             yield Sentence("comparison.step", step=step, named=not is_named_for_it)
         if any(step.adds_variance for step in self.steps):
             yield Sentence("comparison.conservative")
-        if (last := Group("steps", self._models, [self._name]).final_step) is not self._models[-1]:
+        if last is not self._models[-1]:
             yield Sentence("comparison.retained", name=last.name, several=last is not self._models[-2])
-        if last is not first or last.result.fit.r2 is not None:  # else the first sentence has it all
+        if last is not first:  # else the first sentence has it all
             yield model_fit.final_fit(last)
         yield from model_fit.errors(last)
 

@@ -10,7 +10,9 @@ from reportgen.analyses.notices import Notice
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count, View
+from reportgen.document.nodes import Inlines
 
+_MOST_APART = 2  # variables that correlate with no other
 _MOST_NAMED = 3  # pairs
 _MOST_GROUPS = 4  # whose statistics the text gives
 
@@ -98,9 +100,22 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
         sentences.append(Sentence("correlations.not_significant", pairs=others))
     elif others and not significant:
         sentences.append(Sentence("correlations.largest", pair=max(others, key=lambda pair: pair._size)))
+    if significant and len(pairs) > _MOST_NAMED and 0 < len(apart := _uncorrelated(pairs)) <= _MOST_APART:
+        sentences.append(Sentence("correlations.uncorrelated", variables=apart))
     if perfect:
         sentences.append(Sentence("correlations.perfect", pairs=perfect))
     return sentences
+
+
+def _uncorrelated(pairs: list[PairView]) -> list[Inlines]:
+    """The variables of no significant pair."""
+    members = [
+        (each._content(), pair.significant or pair.perfect)
+        for pair in pairs
+        for each in (pair.first, pair.second)
+    ]
+    correlated = {name for name, is_correlated in members if is_correlated}
+    return list(dict.fromkeys(name for name, _ in members if name not in correlated))
 
 
 def _in_all(pairs: list[PairView]) -> View | None:

@@ -102,7 +102,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             )
         variable = as_factor(variable)
         level = level_names.level_label(variable, level_of(variable, found.level))
-        if len(variable.levels) == 2 and name in focal and name not in lost.missing:
+        if (name in focal or variable.within) and name not in lost.missing:
             return _loss_by_group(context, variable, found)
         is_second = len(variable.levels) == 2 and variable.levels[1].key == found.level
         is_event = variable.kind == "binary" or level_names.is_yes_no(variable)
@@ -166,13 +166,15 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
 
 
 def _loss_by_group(context: Context, factor: Variable, found: Difference) -> Sentence:
-    """Readers of a trial ask how many each arm lost."""
+    """Readers of a trial ask how many each arm or wave lost."""
     kept = context.results.data.rows_analysed - found.known
     own = level_of(factor, found.level or "")
-    other = next(level for level in factor.levels if level != own)
+    other, *more = (level for level in factor.levels if level != own)
     shares = ((found.lost, found.kept), (1 - found.lost, 1 - found.kept))
     return Sentence(
         "sample.loss_by_group",
-        groups=group_names.in_groups(factor, own, other),
+        groups=[group_names.in_group(factor, own), "otherwise"]
+        if more
+        else group_names.in_groups(factor, own, other),
         shares=[numbers.share(a * found.known / (a * found.known + b * kept)) for a, b in shares],
     )

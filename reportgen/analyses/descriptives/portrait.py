@@ -1,6 +1,7 @@
 """Who or what the sample was: age, sex, the level of the outcome, and how its groups differed."""
 
 import re
+from collections.abc import Iterator
 
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.attrition_text import has_notable_loss
@@ -18,7 +19,7 @@ from reportgen.analyses.descriptives.tables import needed_rows
 from reportgen.apa import group_names, level_names, nouns
 from reportgen.apa.nouns import is_person
 from reportgen.apa.sentences import Sentence
-from reportgen.apa.views import Count, Phrase
+from reportgen.apa.views import Count
 from reportgen.apa.wording import as_count, in_sentence
 
 _MOST_NAMED = 4
@@ -66,8 +67,15 @@ def portrayed(context: Context) -> tuple[list[str], list[str], list[str]]:
     measures = [name for name in names if described[name].sd and not described[name].counts]
     ages = [n for n in measures if _AGE.fullmatch(context.variable(n).label) and _is_trait(context, n)][:1]
     sexes = [name for name in names if is_sex(context, name) and _counts_beings(context, name)][:1]
-    outcomes = [name for name in _outcomes(context) if name in measures and name not in ages]
-    outcomes = [] if context.results.data.groups or len(_outcomes(context)) > 1 else outcomes
+    # A table of baseline variables leaves the outcome to the text.
+    is_unlisted = bool(context.spec.descriptives.variables) and not set(_outcomes(context)) & set(names)
+    outcomes = [name for name in _outcomes(context) if name in measures or is_unlisted]
+    outcomes = [
+        name for name in outcomes if name not in ages and described[name].sd and not described[name].counts
+    ]
+    outcomes = (
+        [] if (context.results.data.groups and not is_unlisted) or len(_outcomes(context)) > 1 else outcomes
+    )
     rows = needed_rows(context)
     if (
         len(rows) == 1
@@ -228,19 +236,25 @@ def group_differences(context: Context) -> list[Sentence]:
     ]
 
 
-def rank_differences(context: Context) -> Sentence | None:
+def rank_differences(context: Context) -> Iterator[Sentence]:
     """Where a long tail hides a difference from the test of means, or makes one."""
     significant = context.notation.significant
-    found = [
-        {
-            "label": in_sentence(context.variable(name).label),
-            "significant": significant(own.rank_test),
-            "p": Phrase(context.notation.p_phrase(own.rank_test)),
-        }
-        for name, own in context.described.items()
-        if own.rank_test and significant(own.rank_test) != significant(own.test)
-    ]
-    return Sentence("sample.by_ranks", variables=found) if found else None
+    for name, own in context.described.items():
+        if own.rank_test and significant(own.rank_test) != significant(own.test):
+            factor, groups = as_factor(context.variable(context.spec.descriptives.by[0])), own.by or {}
+            medians = {key: each.median or 0 for key, each in groups.items()}
+            top = [key for key in medians if medians[key] == max(medians.values())]
+            is_placed = len(top) == 1 and len(context.spec.descriptives.by) == 1
+            label = in_sentence(context.variable(name).label)
+            yield Sentence(
+                "sample.by_ranks",
+                label=label,
+                was=_was([label]),
+                significant=significant(own.rank_test),
+                test=context.notation.test(own.rank_test),
+                highest=group_names.in_group(factor, level_of(factor, top[0])) if is_placed else None,
+                two=len(groups) == 2,
+            )
 
 
 def _was(labels: list[str]) -> str:

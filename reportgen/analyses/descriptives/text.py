@@ -22,7 +22,7 @@ def opening(context: Context, table: list[Exhibit]) -> Passage:
             *portrait(context),
             prevalence,
             *group_differences(context),
-            rank_differences(context),
+            *rank_differences(context),
             *incomplete(context),
             Sentence("sample.unweighted") if weighted else None,
         ]

@@ -9,10 +9,11 @@ from functools import cache
 import numpy as np
 
 from reportgen.analyses.kind import Run
-from reportgen.analyses.regression.effects import effect, effects_of
+from reportgen.analyses.regression.curves import significant_sign
+from reportgen.analyses.regression.effects import effect, effects_of, mean_slope
 from reportgen.analyses.regression.fitting import FittedModel, is_automatic, with_formula, with_inference
 from reportgen.analyses.regression.recentering import at_means
-from reportgen.analyses.regression.results import Effect, ModelResult
+from reportgen.analyses.regression.results import Breakdown, Effect, ModelResult
 from reportgen.analyses.regression.robustness import is_large
 from reportgen.analyses.regression.summary import coefficients_of
 from reportgen.errors import InputError
@@ -111,6 +112,21 @@ def _reversals_in_equations(
                 unadjusted = effect(_alone(run, model, name), model.outline.effect_terms[name], {})
                 if any(one * other < 0 for one, other in zip(adjusted, verdicts(unadjusted), strict=True)):
                     yield name, unadjusted
+
+
+def with_reversed_stretches(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
+    """Of a curve on its own that has other predictors to be adjusted for."""
+    is_adjusted = len(model.design.formula.predictors) > 1 and not (model.categories or is_large(model))
+    if not (is_adjusted and found.by == (found.of,)):
+        return found
+    with suppress(InputError, Inestimable):
+        alone, probes = _alone(run, model, found.of), []
+        for probe in found.probes:
+            slope = mean_slope(alone, found.of, probe.values[found.of], probe.until or 0, {})
+            turns = significant_sign(alone, slope) * significant_sign(model, probe.effect) < 0
+            probes.append(replace(probe, unadjusted=slope if turns else None))
+        return replace(found, probes=tuple(probes))
+    return found
 
 
 def emerging(run: Run, model: FittedModel, effects: Mapping[str, Effect]) -> dict[str, Effect]:

@@ -10,12 +10,14 @@ from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import Effect
 from reportgen.data.dataset import Variable
-from reportgen.data.design import Design
+from reportgen.data.design import Design, DesignColumn
 from reportgen.formula.terms import Part, RandomTerm, Term
+from reportgen.stats.results import Test
 from reportgen.support.arrays import Floats, Ints
 
 _MOST_ADDED_SLOPES = 4
 _LARGE_UNIT = 10  # rows
+_BALANCED = 1e-8  # the SD of a column's unit means over its own, where all units have the same
 _LEAST_BETWEEN = 0.2  # of a predictor's variance
 
 
@@ -115,32 +117,52 @@ def _unit_means(values: Floats, units: Ints) -> Floats:
     return np.asarray((np.bincount(units, values) / np.bincount(units))[units])
 
 
-def with_means(model: ModelInput, names: list[str], units: Ints) -> ModelInput:
-    """Mundlak's (1978) model, in which every term of these predictors rests on differences within units alone."""
+def with_means(model: ModelInput, units: Ints) -> ModelInput:
+    """Mundlak's (1978) model, in which every term rests on differences within units alone.
+
+    Without the means of the other predictors, what lies between units would leak in through them.
+    """
     design, added, terms = model.design, dict[str, Variable](), list(model.design.formula.terms)
     matrix = design.matrix()
-    for term in (term for term in design.formula.terms if set(names) & set(term.variables)):
+    varying = {name for name in design.formula.predictors if _varying_share(design, name, units)}
+    for term in (term for term in design.formula.terms if varying & set(term.variables)):
         # A trait of the units stays a factor of its product, so that its own effect is still averaged over it.
-        traits = tuple(part for part in term.parts if not _varying_share(design, part.variable, units))
+        traits = tuple(part for part in term.parts if part.variable not in varying)
         rest = Term(tuple(part for part in term.parts if part not in traits))
         own = next((each for each in design.formula.terms if each.signature == rest.signature), None)
         for index in design.columns_of(own or term):
-            key = f"mean({design.columns[index].key.replace(':', '*')})"
-            added[key] = Variable(key, key, "numeric", _unit_means(matrix[:, index], units))
-            terms.append(Term((Part(key), *(traits if own else ()))))
+            key, means = _mean_key(design.columns[index]), _unit_means(matrix[:, index], units)
+            if means.std() > _BALANCED * matrix[:, index].std():
+                added[key] = Variable(key, key, "numeric", means)
+                terms.append(Term((Part(key), *(traits if own else ()))))
     widened = model.with_formula(replace(design.formula, terms=tuple(terms)))
     design = replace(widened.design, variables={**design.variables, **added})
     return replace(widened, outline=replace(widened.outline, design=design))
 
 
+def _mean_key(column: DesignColumn) -> str:
+    return f"mean({column.key.replace(':', '*')})"
+
+
+def _means_of(model: FittedModel, name: str) -> list[str]:
+    """In that model, the unit means of a predictor's columns."""
+    own = (column for column in model.design.columns if name in column.term.variables)
+    return [key for key in map(_mean_key, own) if key in model.design.variables]
+
+
+def means_test(model: FittedModel, names: list[str]) -> Test | None:
+    """Whether the effects of these predictors differ within and between units."""
+    keys = {key for name in names for key in _means_of(model, name)}
+    terms = (term for term in model.design.formula.terms if keys & set(term.variables))
+    rows = np.eye(len(model.design.columns) + 1)[1:][model.design.columns_of(*terms)]
+    return model.inference.joint_test(model.in_all_equations(rows))
+
+
 def between_units(model: FittedModel, names: list[str]) -> Iterator[tuple[str, Effect]]:
-    """In that model, the effects of plain predictors whose unit means add something."""
-    design = model.design
-    keys, rows = [column.key for column in design.columns], np.eye(len(design.columns) + 1)[1:]
-    for name in names:
-        own = [column for column in design.columns if name in column.term.variables]
-        if len(own) == 1:
-            mean = rows[keys.index(f"mean({own[0].key})")]
-            if model.is_significant(model.estimate(mean).test):
-                within = effect_rows(model, own[0].term, {})
-                yield name, of_rows(model, own[0].term, {key: row + mean for key, row in within.items()}, {})
+    """In that model, the effects of predictors that have one unit mean, where it adds something."""
+    for name in (name for name in names if len(_means_of(model, name)) == 1):
+        term = model.outline.effect_terms[name]
+        (mean,) = effect_rows(model, Term((Part(_means_of(model, name)[0]),)), {}).values()
+        if model.is_significant(model.estimate(mean).test):
+            rows = {key: row + mean for key, row in effect_rows(model, term, {}).items()}
+            yield name, of_rows(model, term, rows, {})

@@ -1,22 +1,24 @@
-"""The interactions that an analysis of variance or covariance assumes to be absent."""
+"""The interactions that a model assumes to be absent."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
 from reportgen.analyses.kind import Run
+from reportgen.analyses.notices import Notice
 from reportgen.analyses.regression.averaging import probe_points
 from reportgen.analyses.regression.effects import effect
 from reportgen.analyses.regression.fitting import FittedModel, for_check
 from reportgen.analyses.regression.results import Effect
+from reportgen.analyses.regression.robustness import is_large
 from reportgen.errors import InputError
 from reportgen.formula.terms import Part, Term
 from reportgen.stats.results import Inestimable, Test
 
 _MOST_COVARIATES = 5
-_MOST_FACTORS, _MOST_CELLS = 4, 40
+_MOST_FACTORS, _MOST_PREDICTORS, _MOST_CELLS = 4, 6, 40
 _CLEAR = 0.01
 
 
@@ -50,28 +52,36 @@ def unequal_slopes(run: Run, model: FittedModel) -> Iterator[tuple[str, Test, di
                 yield of, test, slopes
 
 
-def omitted_interactions(run: Run, model: FittedModel) -> Iterator[tuple[str, Test]]:
-    """Of a focal factor with another factor, if clear after Bonferroni's correction."""
-    formula = model.design.formula
-    factors = [name for name in formula.predictors if model.design.variables[name].levels]
-    if not _is_plain_experiment(model) or len(factors) > _MOST_FACTORS:
-        return
+def omitted_interactions(run: Run, model: FittedModel, notices: list[Notice]) -> dict[str, Test]:
+    """Of the factors of an experiment; or the clearest of any model whose residuals curve along the fitted values."""
+    predictors = model.design.formula.predictors
+    if any(each.code == "nonlinearity" and not each.variables for each in notices) and not is_large(model):
+        found = _clear_products(run, model, predictors) if len(predictors) <= _MOST_PREDICTORS else ()
+        return dict(sorted(found, key=lambda entry: entry[1].p)[:1])
+    factors = [name for name in predictors if model.design.variables[name].levels]
+    is_checked = _is_plain_experiment(model) and len(factors) <= _MOST_FACTORS
+    return dict(_clear_products(run, model, factors)) if is_checked else {}
+
+
+def _clear_products(run: Run, model: FittedModel, names: Sequence[str]) -> Iterator[tuple[str, Test]]:
+    """Those that involve a focal predictor, after Bonferroni's correction."""
+    design, formula = model.design, model.design.formula
     present = [set(term.variables) for term in formula.terms]
     pairs = [
         pair
-        for pair in combinations(factors, 2)
+        for pair in combinations(names, 2)
         if set(pair) not in present and set(pair) & set(model.outline.focus)
     ]
     for pair in pairs:
-        product = Term(tuple(map(Part, pair)))
-        cells = math.prod(len(model.design.variables[name].levels) for name in pair)
-        if cells > min(_MOST_CELLS, model.design.n / 2):
+        cells = math.prod(len(design.variables[name].levels) or 1 for name in pair)
+        if cells > min(_MOST_CELLS, design.n / 2):
             continue
+        product = Term(tuple(design.bases(name)[0] for name in pair))
         with suppress(Inestimable, InputError):
             wider = for_check(run, model, replace(formula, terms=(*formula.terms, product)))
-            found = effect(wider, product, {})
-            if found.test and found.test.p * len(pairs) < _CLEAR:
-                yield product.key, found.test
+            test = effect(wider, product, {}).test
+            if test and test.p * len(pairs) < _CLEAR:
+                yield ":".join(pair), test
 
 
 def _is_plain_experiment(model: FittedModel) -> bool:

@@ -106,6 +106,7 @@ class Probe:
     until: float | None = None  # a stretch of a curve runs from its predictor's value to here
     # Of a stretch that runs against another: a straight line through its own rows, if that does not bear it out.
     unconfirmed: Effect | None = None
+    unadjusted: Effect | None = None  # of a stretch, if both are significant and have opposite signs
 
 
 @dataclass(frozen=True)
@@ -315,7 +316,7 @@ class ModelResult:
     welch_test: Test | None = None
     unequal_slopes: dict[str, Test] = field(default_factory=dict)  # by covariate, its product with the factor
     group_slopes: dict[str, dict[str, Effect]] = field(default_factory=dict)  # of those covariates, by level
-    omitted_interactions: dict[str, Test] = field(default_factory=dict)  # by pair of factors, as a:b
+    omitted_interactions: dict[str, Test] = field(default_factory=dict)  # by pair, as a:b
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
     groups_apart: dict[str, dict[str, int]] = field(default_factory=dict)  # by "factor,number", the levels
     crude: dict[str, Coefficient] = field(default_factory=dict)

@@ -96,7 +96,10 @@ def _without_some(
         return
     distances = influence.cooks_distance if of_clusters is None else of_clusters
     if not is_checked or design.n < LARGE_SAMPLE or np.nanmax(distances) > _NOTABLE_DISTANCE:
-        most = np.array([np.nanargmax(np.round(distances, 10))])
+        # Two rows of a cell tie, and the order of the rows must not choose between them.
+        tied = np.flatnonzero(np.round(distances, 10) == np.nanmax(np.round(distances, 10)))
+        is_of_rows = of_clusters is None and not influence.grouping
+        most = tied[np.argsort(model.fit.data.y[tied])[-1:]] if is_of_rows else tied[:1]
         cluster = model.input.plan.spec.cluster
         yield "without_most_influential", _without(run, model, most, reported, unmask=True, cluster=cluster)
 
@@ -106,12 +109,10 @@ def _within_units(run: Run, model: FittedModel, reported: Reported) -> Refit | N
     if not (found := mixed_refits.blended(model)):
         return None
     grouping, units, names = found
-    other = mixed_refits.with_means(model.input, names, units)
+    other = mixed_refits.with_means(model.input, units)
     with suppress(Inestimable, InputError):
         refitted = with_inference(run, other, other.family.fit(other.data()), hc3=False)
-        if refitted.is_significant(
-            refitted.inference.joint_test(refitted.fit.equations[0][model.fit.data.basis.size :])
-        ):
+        if refitted.is_significant(mixed_refits.means_test(refitted, names)):
             refit = replace(compared(refitted, reported), means_added={grouping: tuple(names)})
             return replace(
                 refit, between={} if refit.singular else dict(mixed_refits.between_units(refitted, names))

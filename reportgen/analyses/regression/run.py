@@ -65,6 +65,7 @@ def run_models(run: Run) -> dict[str, ModelResult]:
                     result = replace(result, fit=replace(result.fit, aic=None, aicc=None, bic=None))
                 notices = model_notices(run, fitted, result)
                 result = with_higher_powers(run, fitted, result, notices)
+                result = replace(result, omitted_interactions=omitted_interactions(run, fitted, notices))
                 prepared.models[model.plan.id], results[model.plan.id] = fitted, result
                 run.notices.extend(notices)
     written = list(run.study.spec.models)
@@ -113,13 +114,14 @@ def _has_criteria(model: FittedModel, group: list[ModelInput]) -> bool:
 def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) -> ModelResult:
     plan, found = model.input.plan, effects.effects_of(model)
     series, along, lag = autocorrelation_within(run, model)
+    confirmed = (with_own_lines(run, model, each) for each in breakdowns(model, found))
     unequal = list(unequal_slopes(run, model))
     result = replace(
         means.with_means(model, summarise(model)),
         rows_lost=int(usable_rows(run.dataset, plan).sum()) - model.design.n,
         robust_because=robust_because,
         effects=found,
-        breakdowns=tuple(with_own_lines(run, model, each) for each in breakdowns(model, found)),
+        breakdowns=tuple(crude.with_reversed_stretches(run, model, each) for each in confirmed),
         curve_tests=(tests := dict([*curve_tests(model), *product_tests(model)])),
         joint_curves=dict(joint_curves(model, found, tests)),
         category_curves=dict(category_curves(model)),
@@ -132,7 +134,6 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         welch_test=design_tests.welch(model),
         unequal_slopes={name: test for name, test, _ in unequal},
         group_slopes={name: slopes for name, _, slopes in unequal},
-        omitted_interactions=dict(omitted_interactions(run, model)),
         groups_apart=(apart := overlap.groups_apart(model)),
         poor_overlap=overlap.poor_overlap(apart),
         third_pairs=dict(contrasts.third_pairs(model, found)),

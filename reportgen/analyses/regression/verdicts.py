@@ -1,7 +1,7 @@
 """Which of a model's conclusions a refit changes."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -69,7 +69,11 @@ def compared(refitted: FittedModel, reported: Reported) -> Refit:
                     adjusted,
                     deciding_p(each.before),
                     each.until,
-                    tuple(one for one in (each.before, each.after) if isinstance(one, Contrast)),
+                    tuple(
+                        replace(one, d=None, d_ci=None)
+                        for one in (each.before, each.after)
+                        if isinstance(one, Contrast)
+                    ),
                 )
             )
     concerns = refitted.fit.concerns(refitted.inference) if refitted.fit.data.random else []

@@ -120,7 +120,9 @@ class Group:
         gap = results[0].models[first.id].delta_aicc if first.id in results[0].models else None
         is_simple = len(first.design.columns) == 1  # readers want its line even so
         is_outclassed = best and (gap is None or gap > (_OUTCLASSED if is_simple else _BEATEN))
-        if is_outclassed or any(model.result.formula == first.result.formula for model in best):
+        predictors = set(first.design.formula.predictors)
+        is_part = any(predictors < set(model.design.formula.predictors) for model in best)
+        if is_outclassed or is_part or any(model.result.formula == first.result.formula for model in best):
             return best
         return [*best, first]
 

@@ -183,6 +183,7 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
     )
     has_zeros = log and not model.log_outcome and observed.has_zeros(model, names)
     log = log and not (has_zeros and model.spec.exposure)
+    log = log and not observed.has_empty_bin(model, names)
     axes = [
         *(
             ["the rate" if model.spec.exposure else model.shifted_label(model.design.formula.outcome)]

@@ -82,6 +82,7 @@ def shared_limits(layers: list[Layer], log: bool = False, of_rows: bool = True) 
         data = np.concatenate([bands, data])
         low, high = data.min(), data.max()
     if log:
+        data = np.concatenate([data, *(layer.y for layer in layers if isinstance(layer, Curve))])
         return float(data[data > 0].min() / 1.5), float(data.max() * 1.5)
     return float(low - 0.04 * (high - low)), float(high + 0.04 * (high - low))
 

@@ -14,7 +14,7 @@ from reportgen.formula.terms import Part
 from reportgen.support.arrays import Floats, Ints, Mask
 
 _LINE_POINTS = 8
-_BIN, _COUNTS_A_BIN, _EVENTS_A_BIN = 20, 8, 8  # the least for a point
+_BIN, _COUNTS_A_BIN, _EVENTS_A_BIN = 20, 5, 8  # the least for a point
 _FEWEST_BINS, _MOST_BINS = 4, 15  # fewer would lie near any curve
 _ALL_TRACES, _MOST_TRACES = 100, 60  # all of up to so many are drawn, and so many of more
 _FEW_LINES = 0.05  # of the units; so few would stand for none of the rest
@@ -47,6 +47,12 @@ def bulk(model: Model, name: str) -> Mask:
 def has_zeros(model: Model, names: Sequence[str]) -> bool:
     """Among the points of a panel for each of these predictors."""
     return has_points(model, names[:1]) and not model.arrays.values(model.outcome.id).all()
+
+
+def has_empty_bin(model: Model, names: Sequence[str]) -> bool:
+    """A log axis would drop it."""
+    binned = (model.arrays.binned(name, _bin_count(model))[1] for name in names if _has_bins(model, [name]))
+    return not all(each.all() for each in binned)
 
 
 def _are_means_dwarfed(model: Model) -> bool:

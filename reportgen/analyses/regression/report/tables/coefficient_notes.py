@@ -62,6 +62,8 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         for term in model.design.formula.terms
     ):
         yield fill("A *p* on the line that names a term tests all its coefficients together.")
+    if any(map(_has_lone_contrast, group.described)):
+        yield "Single comparisons are not interpreted where a predictor’s joint test is not significant."
     if len(models) > 1 or first.result.random:
         yield from (
             fill("{} = {}.", fill(each.symbol), each.meaning)
@@ -97,6 +99,18 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
     ):
         stepped = any(term_step(first, term) != 1 for term in first.design.formula.terms)
         yield fill("Fitted equation{}: {}.", ", per unit" if stepped else "", equation(first))
+
+
+def _has_lone_contrast(model: Model) -> bool:
+    """Whether a row is significant although the text says that its predictor is not."""
+    effects = (model.result.effects[key] for key, term in model.reported_terms.items() if term.is_main)
+    return any(
+        model.notation.significant(contrast.test)
+        for effect in effects
+        if effect.test and not model.notation.significant(effect.test)
+        for each in model.equations
+        for contrast in each.own(effect).contrasts.values()
+    )
 
 
 def _moves_a_factor(model: Model) -> bool:

@@ -248,8 +248,10 @@ def _column_entries(group: Group, block: Block, steps: Mapping[str, Step]) -> It
 
 def _in_order_of_entry(blocks: list[Block], merged: list[Entry]) -> list[Entry]:
     """The intercepts, then the terms as the models add them, then the rest."""
+    own = [(block.model, term) for block in blocks for term in block.model.design.formula.terms]
+    places = list(dict.fromkeys(term.variables for _, term in own))  # a number's powers stay with it
     terms = (
-        entries.term_key(block.model, term) for block in blocks for term in block.model.design.formula.terms
+        entries.term_key(*each) for each in sorted(own, key=lambda each: places.index(each[1].variables))
     )
     rank = {
         key: index for index, key in enumerate(dict.fromkeys(["intercept", "intercept (centered)", *terms]))

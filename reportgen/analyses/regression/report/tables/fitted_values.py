@@ -71,11 +71,8 @@ def _group_lines(model: Model, by_cell: bool) -> Iterator[Line[_Group]]:
 
 def _heading(factor: Variable, level: Level) -> str:
     label = level_names.level_label(factor, level)
-    return (
-        label
-        if factor.label.casefold().split()[-1] in label.casefold().split()
-        else f"{factor.label}: {label}"
-    )
+    words = {word for each in factor.levels for word in each.label.casefold().split()}
+    return label if factor.label.casefold().split()[-1] in words else f"{factor.label}: {label}"
 
 
 def means_table(model: Model) -> Table | None:

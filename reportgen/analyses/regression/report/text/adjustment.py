@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Collection, Iterator
+from itertools import permutations
 
 from reportgen.analyses.regression.report import sizes
-from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.model import METHOD_NAMES, Model
 from reportgen.analyses.regression.report.text import comparing
 from reportgen.analyses.regression.report.text.comparing import directed_name
 from reportgen.analyses.regression.report.text.main_effects import main_effect
@@ -14,7 +15,8 @@ from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Effect
 from reportgen.apa import wording
-from reportgen.apa.level_names import level_name
+from reportgen.apa.group_names import takes_with
+from reportgen.apa.level_names import is_yes, level_name
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined, run
 from reportgen.document.nodes import Inlines
@@ -24,6 +26,7 @@ from reportgen.stats.results import Test
 _MOST_IN_FULL = 2
 _AS_LARGE = 0.9  # of the unadjusted estimate
 _FAR = 2  # a ratio of an estimate to the unadjusted one
+_CHANCE = 1e-4  # that all rows with one predictor happen to have another
 _WIDER = 1.15  # a ratio of standard errors
 
 
@@ -35,6 +38,7 @@ def adjustment(model: Model, background: Collection[str] = ()) -> list[Sentence]
         *_reversals(model),
         *_changed_verdicts(model, background),
         *_changed_size(model),
+        *_nested(model),
         *_within_and_between(model),
         *_unequal_slopes(model),
         *_omitted_interactions(model),
@@ -95,8 +99,14 @@ def _only_together(model: Model) -> Iterator[Sentence]:
         and not model.outline.covariates
     )
     is_null = not any(sizes.is_directed(model, each) for each in effects.values())
-    if is_plain and is_null and model.notation.significant(model.result.test) and not is_step:
+    is_significant = model.notation.significant(model.result.test)
+    if is_plain and is_null and is_significant and not is_step:
         yield Sentence("findings.only_together", step=None, two=len(effects) == 2)
+    is_tested = model.result.test and not (is_step or model.result.random or model.outline.is_experiment)
+    if is_plain and is_tested and len(effects) > 2 and not (is_null or is_significant):
+        yield Sentence(
+            "findings.tentative", several=sum(sizes.is_directed(model, e) for e in effects.values()) > 1
+        )
 
 
 def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sentence]:
@@ -134,9 +144,7 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
             as_large=as_large,
             mutual=before and bool(model.outline.covariates) and len(model.outline.focus) > 1,
             estimates=[_in_brief(model, name, unadjusted[name]) for name in names if in_full],
-            turned=[
-                labels[name] for name in names if not before and _has_turned(unadjusted[name], effects[name])
-            ],
+            turned=[labels[name] for name in names if _has_turned(unadjusted[name], effects[name])],
         )
 
 
@@ -158,21 +166,23 @@ def _changed_size(model: Model) -> Iterator[Sentence]:
                     else None,
                     predictor=directed_name(model, name),
                     stronger=ratio > 1,
-                    statistics=brief_statistics(model, name, crude),
+                    statistics=_in_brief(model, name, crude),
                 )
 
 
 def _has_turned(crude: Effect, adjusted: Effect) -> bool:
-    """An estimate within half a standard error of zero had no direction to reverse."""
-    return (crude.estimate or 0) * (adjusted.estimate or 0) < 0 and abs(crude.estimate or 0) > (
-        crude.se or 0
-    ) / 2
+    """An estimate within half a standard error of zero has no direction to reverse."""
+    is_directed = all(abs(each.estimate or 0) > (each.se or 0) / 2 for each in (crude, adjusted))
+    return is_directed and (crude.estimate or 0) * (adjusted.estimate or 0) < 0
 
 
 def _in_brief(model: Model, name: str, found: Effect) -> Inlines:
+    """Overdispersion can give an unadjusted model robust errors that the model itself does not have."""
+    methods = {each.ci.method for each in found.contrasts.values() if each.ci}
+    robust = " (with robust standard errors)" if "hc3" in methods and model.result.inference != "hc3" else ""
     if found.estimate is None:
-        return run(sizes.robust_label(model), model.notation.test(found.test))
-    return brief_statistics(model, name, found)
+        return run(sizes.robust_label(model), model.notation.test(found.test), robust)
+    return run(brief_statistics(model, name, found), robust)
 
 
 def _told_reversals(model: Model) -> dict[str, Effect]:
@@ -244,6 +254,20 @@ def _reordered(model: Model, name: str, unadjusted: Effect) -> Sentence:
     )
 
 
+def _nested(model: Model) -> Iterator[Sentence]:
+    """A yes/no predictor that is a special case of another changes what both estimates compare."""
+    present = {
+        name: model.arrays.values(name) == list(map(is_yes, model.variable(name).levels)).index(True)
+        for name in model.outline.focus
+        if takes_with(model.variable(name))
+    }
+    for inner, outer in permutations(present, 2):
+        is_likely = present[outer].mean() ** present[inner].sum() > _CHANCE
+        if present[outer][present[inner]].all() and not is_likely:
+            labels = (wording.as_present(model.variable(name).label) for name in (inner, outer))
+            yield Sentence("findings.nested", labels=list(labels))
+
+
 def _within_and_between(model: Model) -> Iterator[Sentence]:
     """The model's own estimate blends the two."""
     refit = model.result.robustness.get("within_units")
@@ -290,4 +314,7 @@ def _omitted_interactions(model: Model) -> Iterator[Sentence]:
 
 def _check(model: Model, test: Test) -> Inlines:
     """A bootstrapped model is checked with robust errors too."""
-    return run("" if model.result.inference == "t" else "robust ", model.notation.test(test))
+    return run(
+        "robust " if model.is_measure and model.result.inference in METHOD_NAMES else "",
+        model.notation.test(test),
+    )

@@ -36,6 +36,11 @@ _SAID_ELSEWHERE = (
     "proportional-odds",
 )
 _ABOUT_ALL_MODELS = ("repeated-ids", "serial-correlation", "looks-categorical", "few-values")
+# That an assumption is hard to check would contradict the finding that it failed.
+_SUPERSEDED_BY = {
+    "short-series": {"remaining-autocorrelation"},
+    "small-sample": {"heteroscedasticity", "nonnormality", "nonlinearity"},
+}
 _FEW_DF = 10
 _DOMINANT = 0.25  # of the rows, in one cluster
 _CLOSE_FIT = 0.95  # an R²
@@ -82,8 +87,12 @@ def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
 def cautions(group: Group) -> Iterator[Sentence]:
     model = group.described[0]
     units = series(model.units(key).plural for key in model.outline.groupings)
+    codes = {notice.code for each in group.described for notice in each.notices}
     for notice in notice_views(group, [model for model in group.described if not model.result.perfect]):
         harmless = notice.code == "nonnormality" and all(map(_bears_skew, group.described))
+        harmless = harmless or bool(codes & _SUPERSEDED_BY.get(notice.code, set()))
+        if notice.code == "nonlinearity" and not notice.variables and model.result.omitted_interactions:
+            continue  # the findings name it
         if notice.code == "nonlinearity":
             yield _nonlinearity(group, notice)
             for each in group.described:
@@ -95,10 +104,6 @@ def cautions(group: Group) -> Iterator[Sentence]:
                 ordered=bool(model.result.thresholds),
                 rarest=_rarest(model),
             )
-        elif notice.code == "short-series" and any(
-            each.code == "remaining-autocorrelation" for each in model.notices
-        ):
-            continue
         elif notice.code not in _SAID_ELSEWHERE and not harmless:
             yield Sentence(
                 f"cautions.{notice.code.replace('-', '_')}",

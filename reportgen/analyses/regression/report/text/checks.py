@@ -27,10 +27,7 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
             rows=model.context.row.plural,
         )
     if refit.means_added:
-        ((grouping, names),) = refit.means_added.items()
-        labels = [wording.in_sentence(model.variable(each).label) for each in names]
-        labels = [] if set(model.outline.focus) <= set(names) else labels
-        return Sentence("cautions.within_units", predictors=labels, units=model.units(grouping).plural)
+        return Sentence("cautions.within_units", units=model.units(next(iter(refit.means_added))).plural)
     if refit.powers_added:
         alike: dict[int, list[str]] = {}
         for each, power in refit.powers_added.items():

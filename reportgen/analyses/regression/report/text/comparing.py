@@ -347,8 +347,11 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence:
         adjusted=len(model.design.formula.predictors) > 1,
         probability=probability if model.outline.vocabulary.is_probability else None,
         exposure=model.rate_unit if model.spec.exposure else None,
+        geometric=model.log_outcome,
         values=values,
         over_units=series(
-            model.units(key).plural for key in model.result.random if key not in model.row_level
+            model.units(key).plural
+            for key in model.result.random
+            if key not in model.row_level and not model.is_measure
         ),
     )

@@ -84,10 +84,11 @@ def contrasts(voice: Voice, sets: Mapping[str, ContrastSet], again: bool) -> Ite
             if adds_up or (has_means and (count > 1 or is_unplaced)):
                 yield extremes(voice, described.of)
                 where = SCOPES["pairwise"] if count else ""
-            scope = "" if described.compare == "pairwise" else SCOPES[described.compare]
+            is_evident = described.compare == "pairwise" or (within and key != next(iter(sets)))
+            scope = "" if is_evident else SCOPES[described.compare]
             where = ", ".join(filter(None, [scope, _place(model, within)])) or where
             yield _pairs_in_brief(
-                voice, described, found, where, with_span=not has_means and described.compare == "pairwise"
+                voice, described, found, where, with_span=not has_means and described.compare != "consecutive"
             )
             continue
         yield from _spelled_out(voice, described, found, within, where, again)

@@ -17,6 +17,7 @@ from reportgen.formula.terms import Term
 
 _LONG_REACH = 0.2  # of the range
 _SHORT_STEP = 3  # words; a longer one is given once
+_FEWEST_ON_A_SIDE, _LEAST_ON_A_SIDE = 15, 0.2  # rows, and their share
 _LEAST_BEYOND = 0.05  # of the rows; a turn with fewer beyond it goes unmentioned
 
 
@@ -61,6 +62,14 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
     yield from not_jointly(voice, name)
     yield slopes_along(voice, breakdown, with_average=name in model.reported_terms)
     yield from unconfirmed(voice, breakdown)
+    for probe in breakdown.probes:
+        if probe.unadjusted:
+            yield voice.say(
+                "curves.reversed_stretch",
+                rise=(probe.effect.estimate or 0) > 0,
+                stretch=conditions.stretch(model, probe),
+                statistics=slope_statistics(model, name, probe.unadjusted, brief=True, signed=True),
+            )
     outer = []
     for turn in breakdown.turns:
         values, upper = model.arrays.values(name), turn.share_below > 0.5
@@ -104,7 +113,7 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
         )
         term = added_power(model, [name], refit.powers_added[name])
         where, slopes = f"in {model.name}" if several else "", [each.effect for each in found.probes]
-        if model.result.equations or len(slopes) < 2 or any(each.unconfirmed for each in found.probes):
+        if model.result.equations or len(slopes) < 2 or _has_doubtful_side(model, found):
             own = (key for key, each in model.reported_terms.items() if each.variables == (name,))
             was_null = not any(sizes.is_directed(model, model.result.effects[key]) for key in own)
             test = model.notation.test(found.test)
@@ -127,6 +136,17 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
                 for probe, change in zip(found.probes, changes, strict=True)
             ],
         )
+
+
+def _has_doubtful_side(model: Model, found: Breakdown) -> bool:
+    """A power must turn somewhere, and a few rows cannot show that the data do."""
+    values = model.arrays.values(found.of)
+    fewest = min(
+        (min((values < each.at).sum(), (values > each.at).sum()) for each in found.turns), default=len(values)
+    )
+    runs_both_ways = {1, -1} <= {sizes.sign(model, each.effect) for each in found.probes}
+    is_thin = fewest < max(_FEWEST_ON_A_SIDE, _LEAST_ON_A_SIDE * len(values))
+    return any(each.unconfirmed for each in found.probes) or bool(runs_both_ways and is_thin)
 
 
 def not_jointly(voice: Voice, name: str) -> Iterator[Sentence]:

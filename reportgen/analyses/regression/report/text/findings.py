@@ -66,7 +66,14 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
     ]
     listed = slopes if len(slopes) > _MOST_SLOPES else []
     early = [key for key in told if key not in listed and (key in leading or key in main)]
-    sentences = list(_effects(voice, early))
+    nulls = [key for key in higher if key not in told]
+    # Where groups are followed over occasions, the interaction is the question.
+    is_question = model.outline.is_experiment and any(
+        model.variable(name).within for name in model.outline.focus
+    )
+    first_nulls = nulls if is_question and len(higher) == 1 else []
+    sentences = list(not_significant(voice, [], first_nulls)) if first_nulls else []
+    sentences += _effects(voice, early)
     if listed:
         up, down = (
             [model.variable(key).label for key in listed if sizes.sign(model, effects[key]) == sign]
@@ -74,7 +81,7 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
         )
         sentences.append(voice.tell("findings.slopes", increasing=up, decreasing=down))
     sentences += not_significant(
-        voice, [key for key in main if key not in told], [key for key in higher if key not in told]
+        voice, [key for key in main if key not in told], [] if first_nulls else nulls
     )
     sentences += _effects(voice, [key for key in told if key not in (*early, *listed)])
     return [*sentences, *adjustment(model, background)]

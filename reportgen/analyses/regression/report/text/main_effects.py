@@ -269,7 +269,8 @@ def _gives_fitted(model: Model, name: str) -> bool:
     )
     return (
         is_few
-        and not (model.is_measure or model.result.overshoot)
+        and (not model.is_measure or (model.variable(name).within and not model.outline.is_experiment))
+        and not model.result.overshoot
         and not model.is_averaged(model.outline.effect_terms[name])
     )
 

@@ -227,9 +227,7 @@ def _dependence(voice: Voice, breakdown: Breakdown, statistics: Inlines) -> Sent
     return voice.say(
         "interactions.dependence",
         # Ratios can differ where the differences in the outcome's units do not.
-        "in relative terms"
-        if model.outline.vocabulary.ratio and not model.outline.vocabulary.is_probability
-        else "",
+        relative=bool(model.outline.vocabulary.ratio) and not model.outline.vocabulary.is_probability,
         response=voice.response,
         predictor=wording.in_sentence(of.label),
         moderator=wording.in_sentence(by.label),

@@ -14,8 +14,6 @@ from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined, run
 from reportgen.formula.terms import Term
 
-_CLEAR = 0.25  # a log odds ratio
-
 
 def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
     """Every rejection is told, since a reader can find it in the appendix. The notice needs a large one."""
@@ -85,5 +83,5 @@ def _by_threshold(model: Model, term: Term) -> dict[str, object] | None:
         "name": name,
         "low": low,
         "high": high,
-        "reverses": min(-ends[0][1].estimate, ends[1][1].estimate) > _CLEAR,
+        "reverses": [sizes.sign(model, each) for _, each in ends] == [-1, 1],
     }
