@@ -21,8 +21,8 @@ from reportgen.analyses.regression.fitting import (
 from reportgen.analyses.regression.misfit import overshoot, pile_up
 from reportgen.analyses.regression.model_input import ModelInput, model_input
 from reportgen.analyses.regression.notices import model_notices
+from reportgen.analyses.regression.omitted_products import omitted_interactions, unequal_slopes
 from reportgen.analyses.regression.outline import Plan, PlannedGroup
-from reportgen.analyses.regression.parallel_slopes import omitted_interactions, unequal_slopes
 from reportgen.analyses.regression.plan import planned_groups, rows_of, usable_rows
 from reportgen.analyses.regression.predictions import predict
 from reportgen.analyses.regression.recentering import recentered

@@ -74,6 +74,11 @@ class Model:
         return self.outline.outcome
 
     @property
+    def outcome_among_others(self) -> str | None:
+        """For a sentence that could be about any of a formula's several outcomes."""
+        return wording.in_sentence(self.outcome.label) if len(self.spec.formulas) > 1 else None
+
+    @property
     def notices(self) -> list[Notice]:
         return [notice for notice in self.context.results.notices if notice.model == self.id]
 

@@ -23,7 +23,8 @@ from reportgen.analyses.regression.report.text import (
     outcomes,
     refits,
 )
-from reportgen.analyses.regression.report.text.adjustment import adjustment, earlier_steps
+from reportgen.analyses.regression.report.text.adjustment import adjustment
+from reportgen.analyses.regression.report.text.earlier_steps import earlier_steps
 from reportgen.analyses.regression.report.text.many_models import in_brief
 from reportgen.analyses.regression.report.text.predictions import predictions
 from reportgen.analyses.regression.report.text.simple_effects import needs_table

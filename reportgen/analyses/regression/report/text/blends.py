@@ -1,0 +1,94 @@
+"""Estimates that blend several associations, or compare other groups than their names suggest."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from reportgen.analyses.regression.report.model import METHOD_NAMES, Model
+from reportgen.analyses.regression.report.text import comparing
+from reportgen.analyses.regression.report.text.comparing import directed_name
+from reportgen.analyses.regression.report.text.simple_effects import brief_statistics
+from reportgen.apa import wording
+from reportgen.apa.group_names import takes_with
+from reportgen.apa.level_names import is_yes
+from reportgen.apa.sentences import Sentence
+from reportgen.document.inlines import joined, run
+from reportgen.document.nodes import Inlines
+from reportgen.formula.terms import Part, Term
+from reportgen.stats.results import Test
+
+_CHANCE = 1e-4  # that all rows with one predictor happen to have another
+
+
+def blends(model: Model) -> list[Sentence]:
+    return [
+        *_nested(model),
+        *_within_and_between(model),
+        *_unequal_slopes(model),
+        *_omitted_interactions(model),
+    ]
+
+
+def _nested(model: Model) -> Iterator[Sentence]:
+    """A yes/no predictor that is a special case of another changes what both estimates compare."""
+    present = {
+        name: model.arrays.values(name) == list(map(is_yes, model.variable(name).levels)).index(True)
+        for name in model.outline.focus
+        if takes_with(model.variable(name))
+    }
+    for inner, outer in permutations(present, 2):
+        is_likely = present[outer].mean() ** present[inner].sum() > _CHANCE
+        if present[outer][present[inner]].all() and not is_likely:
+            labels = (wording.as_present(model.variable(name).label) for name in (inner, outer))
+            yield Sentence("findings.nested", labels=list(labels))
+
+
+def _within_and_between(model: Model) -> Iterator[Sentence]:
+    """The model's own estimate blends the two."""
+    refit = model.result.robustness.get("within_units")
+    if not (refit and refit.effects):
+        return
+    for name, between in refit.between.items():
+        within, across = (brief_statistics(model, name, each) for each in (refit.effects[name], between))
+        yield Sentence(
+            "findings.within_and_between",
+            predictor=directed_name(model, name),
+            units=model.units(next(iter(refit.means_added or ()))).plural,
+            within=within,
+            between=across,
+        )
+
+
+def _unequal_slopes(model: Model) -> Iterator[Sentence]:
+    for name, test in model.result.unequal_slopes.items():
+        factor, slopes = model.outline.focus[0], model.result.group_slopes[name]
+        ends = [end(slopes, key=lambda key: slopes[key].estimate or 0) for end in (min, max)]
+        yield Sentence(
+            "findings.unequal_slopes",
+            covariate=wording.in_sentence(model.variable(name).label),
+            response=wording.in_sentence(model.response),
+            factor=wording.in_sentence(model.variable(factor).label),
+            groups=[comparing.in_groups(model, factor, [key]) for key in ends],
+            slopes=[
+                brief_statistics(model, name, slopes[key]) for key in ends if len(model.spec.formulas) == 1
+            ],
+            of_two=len(slopes) == 2,
+            statistics=_check(model, test),
+        )
+
+
+def _omitted_interactions(model: Model) -> Iterator[Sentence]:
+    found = [
+        joined(", ", [model.effect_name(Term(tuple(map(Part, key.split(":"))))), _check(model, test)])
+        for key, test in model.result.omitted_interactions.items()
+    ]
+    if found:
+        outcome = model.outcome_among_others
+        yield Sentence("findings.omitted", outcome=outcome, interactions=found)
+
+
+def _check(model: Model, test: Test) -> Inlines:
+    """A bootstrapped model is checked with robust errors too."""
+    return run(
+        "robust " if model.is_measure and model.result.inference in METHOD_NAMES else "",
+        model.notation.test(test),
+    )
