@@ -154,5 +154,9 @@ def is_plural(label: str) -> bool:
 
 def counted_thing(label: str) -> str | None:
     """What a label such as "number of children under six" counts."""
-    words = label.removeprefix("number of ").split() if re.match("number of (?!.* per )", label) else []
+    words = (
+        label.removeprefix("number of ").split()
+        if re.match(r"number of (?!.* per |\w+s (or|and) )", label)
+        else []
+    )
     return next((" ".join(words[: end + 1]) for end, word in enumerate(words[:3]) if is_plural(word)), None)

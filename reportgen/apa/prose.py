@@ -60,7 +60,6 @@ class Prose(Sandbox):
             clauses=lambda values, conjunction="and": Phrase(
                 wording.clauses(map(_content, values), conjunction)
             ),
-            every_level=lambda value: Phrase(wording.every_level(_content(value))),
             sub=lambda value: Phrase((Span("sub", _content(value)),)),
             sup=lambda value: Phrase((Span("sup", _content(value)),)),
             model_names=lambda views: Phrase(

@@ -121,6 +121,8 @@ def quantity(number: str, unit: str | None) -> str:
         return re.sub("^(−?)", lambda sign: sign[0] + unit, number)
     if unit[0] in _CURRENCIES and re.match(r"/| (per|thousand|[mb]illion)\b", unit[1:]):
         return quantity(number, unit[0]) + unit[1:]
+    if unit in ("thousands", "millions", "billions"):
+        return f"{number} {unit.removesuffix('s')}"
     if unit == "°" or unit.startswith("%"):
         return number + unit
     if unit[0].isdigit() or unit[0] in "$€£¥":

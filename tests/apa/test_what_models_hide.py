@@ -89,7 +89,7 @@ def test_the_loss_of_each_arm_is_given():
     frame["y"] = np.random.default_rng(7).normal(size=200)
     frame.loc[:39, "y"] = frame.loc[190:, "y"] = np.nan
     text = text_of(frame, models={"m": {"formula": "y ~ arm", "focus": "arm"}})
-    assert "the loss was 40.0% in the drug group (against 10.0% in the placebo group)" in text
+    assert "The loss was 40.0% in the drug group, against 10.0% in the placebo group." in text
 
 
 def test_rows_of_commas_among_the_data_are_reported(tmp_path, capsys):
@@ -154,3 +154,19 @@ def test_a_yes_no_predictor_within_another_is_pointed_out():
     frame = pd.DataFrame({"smoking": np.repeat([0, 1, 1], 40), "snuff": np.repeat([0, 0, 1], 40)})
     frame["y"] = frame.smoking + random.normal(size=120)
     assert "Snuff occurred only together with smoking" in text_of(frame, models={"m": "y ~ smoking + snuff"})
+
+
+def test_a_crude_odds_ratio_does_not_depend_on_how_trials_are_grouped():
+    cells = pd.DataFrame({"g": ["ash", "elm"] * 4, "age": np.repeat([20, 40, 60, 80], 2), "n": 100})
+    cells["y"] = [2, 3, 11, 15, 48, 57, 88, 91]
+    model = {"formula": "y ~ g + age", "family": "logistic", "trials": "n", "crude": True}
+    table = cells.assign(missed=cells.n - cells.y).groupby("g")[["y", "missed"]].sum()
+    found = results_of(cells, models={"m": model}).models["m"].crude["g[elm]"]
+    assert found.se == approx((1 / table).to_numpy().sum() ** 0.5)
+
+
+def test_a_predictor_that_follows_time_gets_a_caution():
+    one, other = np.random.default_rng(14).normal(size=(2, 80))
+    frame = {"month": np.arange(80), "x": np.arange(80) / 10 + one / 2, "y": np.arange(80) / 10 + other}
+    assert "x correlated with time" in text_of(frame, models={"m": {"formula": "y ~ x", "time": "month"}})
+    assert "with time" not in text_of(frame, models={"m": {"formula": "y ~ x + month", "time": "month"}})

@@ -106,7 +106,7 @@ def test_two_rows_in_a_cell_say_nothing_about_spread():
 def test_a_curve_that_turns_is_not_averaged_at_each_value_of_its_moderator():
     x, w, noise = np.random.default_rng(7).normal(size=(3, 300))
     text = text_of({"x": x, "w": w, "y": x * w - x**2 + noise / 5}, models={"m": "y ~ x * w + x^2"})
-    assert "along a curve that depended on w" in text
+    assert "along a curve whose slope depended on w" in text
     assert not re.search(r"y \w+creased with x|association was not significant", text)
 
 

@@ -10,7 +10,6 @@ from reportgen.analyses.notices import Notice
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count, View
-from reportgen.document.nodes import Inlines
 
 _MOST_APART = 2  # variables that correlate with no other
 _MOST_NAMED = 3  # pairs
@@ -38,6 +37,9 @@ def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
         findings = [Sentence("correlations.pair", terms=terms, pair=pairs[0], n=size)]
     else:
         findings = _matrix(terms, pairs)
+        # Where the usual test would disagree, that is said instead.
+        if not any(_classical(entry, pairs)):
+            findings += _apart(pairs)
     findings[0].pointing_to(exhibits)
     ranked = entry.coding(fewest_levels=3) if len(entry.spec.variables) == 2 else ()
     disagreeing = [
@@ -100,14 +102,12 @@ def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:
         sentences.append(Sentence("correlations.not_significant", pairs=others))
     elif others and not significant:
         sentences.append(Sentence("correlations.largest", pair=max(others, key=lambda pair: pair._size)))
-    if significant and len(pairs) > _MOST_NAMED and 0 < len(apart := _uncorrelated(pairs)) <= _MOST_APART:
-        sentences.append(Sentence("correlations.uncorrelated", variables=apart))
     if perfect:
         sentences.append(Sentence("correlations.perfect", pairs=perfect))
     return sentences
 
 
-def _uncorrelated(pairs: list[PairView]) -> list[Inlines]:
+def _apart(pairs: list[PairView]) -> Iterator[Sentence]:
     """The variables of no significant pair."""
     members = [
         (each._content(), pair.significant or pair.perfect)
@@ -115,7 +115,9 @@ def _uncorrelated(pairs: list[PairView]) -> list[Inlines]:
         for each in (pair.first, pair.second)
     ]
     correlated = {name for name, is_correlated in members if is_correlated}
-    return list(dict.fromkeys(name for name, _ in members if name not in correlated))
+    apart = list(dict.fromkeys(name for name, _ in members if name not in correlated))
+    if len(pairs) > _MOST_NAMED and 0 < len(apart) <= _MOST_APART:
+        yield Sentence("correlations.uncorrelated", variables=apart)
 
 
 def _in_all(pairs: list[PairView]) -> View | None:

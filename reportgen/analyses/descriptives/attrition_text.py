@@ -1,5 +1,7 @@
 """What is said about incomplete rows."""
 
+from collections.abc import Iterator
+
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.labels import (
     as_factor,
@@ -12,7 +14,6 @@ from reportgen.analyses.descriptives.results import FEWEST_COMPARED, Attrition, 
 from reportgen.apa import group_names, level_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
-from reportgen.data.dataset import Variable
 
 _NOTABLE_LOSS = 0.05  # of the rows
 _COMPARED_LOSS = 0.02
@@ -69,7 +70,7 @@ def incomplete(context: Context) -> list[Sentence | None]:
             left=Count(left) if _sample_sizes(context) == {left} else None,
             units=whole_units,
         ),
-        _how_they_differed(context, lost) if lost.rows >= _COMPARED_LOSS * data.rows_analysed else None,
+        *(_how_they_differed(context, lost) if lost.rows >= _COMPARED_LOSS * data.rows_analysed else ()),
     ]
 
 
@@ -80,9 +81,8 @@ def _is_notable(found: Difference, rows: int) -> bool:
     return is_clear or size >= max(_NOTABLE_DIFFERENCE, _STANDARD_ERRORS / found.known**0.5)
 
 
-def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
+def _how_they_differed(context: Context, lost: Attrition) -> Iterator[Sentence]:
     outcomes = {name for model in context.spec.models.values() for name in model.outcomes}
-    focal = {name for model in context.spec.models.values() for name in model.focus}
 
     def compared(name: str, found: Difference) -> Sentence:
         is_few = found.known < min(lost.rows, max(lost.rows / 2, _FEW_KNOWN))
@@ -102,8 +102,6 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
             )
         variable = as_factor(variable)
         level = level_names.level_label(variable, level_of(variable, found.level))
-        if (name in focal or variable.within) and name not in lost.missing:
-            return _loss_by_group(context, variable, found)
         is_second = len(variable.levels) == 2 and variable.levels[1].key == found.level
         is_event = variable.kind == "binary" or level_names.is_yes_no(variable)
         plain = is_second and is_event and level_names.event_name(variable) == variable.label
@@ -129,29 +127,33 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
         )
 
     if not lost.differences:
-        return None
+        return
     ranked = sorted(lost.differences.items(), key=lambda entry: -abs(entry[1].standardized))
     notable = [
         (name, found) for name, found in ranked if _is_notable(found, context.results.data.rows_analysed)
     ]
-    is_similar = not notable and all(
+    arms = [name for name, found in notable if found.level is not None and _is_arm(context, lost, name)]
+    yield from (_loss_by_group(context, name, lost.differences[name]) for name in arms)
+    notable = [(name, found) for name, found in notable if name not in arms]
+    is_similar = not (notable or arms) and all(
         abs(found.standardized) < _NOTABLE_DIFFERENCE and found.known >= FEWEST_COMPARED
         for _, found in ranked
     )
     # Tied values can leave the medians equal, or in the other order than the ranks.
     clear = [name for name, found in notable if (found.lost - found.kept) * found.standardized > 0]
+    focal = {name for model in context.spec.models.values() for name in model.focus}
     named = sorted(clear, key=lambda name: (name not in outcomes, name not in focal))[:_MOST_GAPS]
     named = clear if len(clear) == _MOST_GAPS + 1 else named  # one more is hardly longer than its name
     gaps = [compared(name, lost.differences[name]) for name in named]
     if not (gaps or is_similar):
-        return None
+        return
     labels = [context.variable(name).label for name in lost.differences]
     uncompared = [
         context.variable(name).label
         for name, count in lost.missing.items()
         if count < lost.rows and name in context.dataset.variables and name not in lost.differences
     ]
-    return Sentence(
+    yield Sentence(
         "sample.lost_differed",
         rows=context.row.plural,
         gaps=gaps,
@@ -165,9 +167,15 @@ def _how_they_differed(context: Context, lost: Attrition) -> Sentence | None:
     )
 
 
-def _loss_by_group(context: Context, factor: Variable, found: Difference) -> Sentence:
+def _is_arm(context: Context, lost: Attrition, name: str) -> bool:
+    """A focal or repeated factor that every row has."""
+    is_focal = any(name in model.focus for model in context.spec.models.values())
+    return (is_focal or context.variable(name).within) and name not in lost.missing
+
+
+def _loss_by_group(context: Context, name: str, found: Difference) -> Sentence:
     """Readers of a trial ask how many each arm or wave lost."""
-    kept = context.results.data.rows_analysed - found.known
+    factor, kept = as_factor(context.variable(name)), context.results.data.rows_analysed - found.known
     own = level_of(factor, found.level or "")
     other, *more = (level for level in factor.levels if level != own)
     shares = ((found.lost, found.kept), (1 - found.lost, 1 - found.kept))

@@ -35,8 +35,10 @@ def _alone(run: Run, model: FittedModel, name: str) -> FittedModel:
     random = (replace(each, terms=own(each.terms)) for each in formula.random)
     kept = tuple(each for each in random if each.intercept or each.terms)
     alone = with_formula(run, model, replace(formula, terms=own(formula.terms), random=kept))
-    # What the other predictors explain is overdispersion once they are left out.
-    if not alone.fit.least_squares and is_automatic(run, alone.input) and alone.fit.reason_for_hc3():
+    # What the other predictors explain is overdispersion once they are left out. Among trials it would
+    # depend on how they were grouped into rows.
+    is_of_counts = alone.outline.outcome_kind == "count"
+    if is_of_counts and is_automatic(run, alone.input) and alone.fit.reason_for_hc3():
         with suppress(IndispensableUnit):
             return with_inference(run, alone.input, alone.fit, hc3=True)
     return alone

@@ -77,3 +77,16 @@ def rests_on_changes(model: FittedModel, ar1: float | None) -> tuple[str, ...]:
     return tuple(
         name for name in model.outline.focus if abs(np.corrcoef(time, known[name].values)[0, 1]) < _TREND
     )
+
+
+def trending(model: FittedModel) -> dict[str, float]:
+    """In a series without a trend, the focal numbers that could stand in for one, with their correlation with time."""
+    time, known = model.fit.data.time, model.design.variables
+    if time is None:
+        return {}
+    found = {
+        name: float(np.corrcoef(time, known[name].values)[0, 1]) for name in model.design.formula.predictors
+    }
+    if any(abs(r) >= _TREND for r in found.values()):
+        return {}
+    return {name: found[name] for name in model.outline.focus if abs(found[name]) > _PERSISTENT}

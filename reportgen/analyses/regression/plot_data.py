@@ -115,6 +115,7 @@ class PlotData:
         at = np.bincount(bins, x * weights) / sizes
         if len(model.design.formula.predictors) == 1:
             return at, events / sizes * model.outline.rate_step
+        at = np.array([np.median(x[bins == each]) for each in range(len(at))])  # a mean follows one far row
         curve = self.fitted([{name: value} for value in at.tolist()])[0, 0]
         if model.outline.outcome_kind == "count":
             return at, curve * events / expected

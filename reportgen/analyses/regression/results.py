@@ -317,6 +317,7 @@ class ModelResult:
     unequal_slopes: dict[str, Test] = field(default_factory=dict)  # by covariate, its product with the factor
     group_slopes: dict[str, dict[str, Effect]] = field(default_factory=dict)  # of those covariates, by level
     omitted_interactions: dict[str, Test] = field(default_factory=dict)  # by pair, as a:b
+    trending: dict[str, float] = field(default_factory=dict)  # by predictor, its correlation with time
     poor_overlap: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, the numbers
     groups_apart: dict[str, dict[str, int]] = field(default_factory=dict)  # by "factor,number", the levels
     crude: dict[str, Coefficient] = field(default_factory=dict)

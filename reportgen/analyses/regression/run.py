@@ -10,6 +10,7 @@ from reportgen.analyses.regression.curves import curve_tests, joint_curves, prod
 from reportgen.analyses.regression.dependent_rows import (
     autocorrelation_within,
     rests_on_changes,
+    trending,
     unit_notices,
 )
 from reportgen.analyses.regression.fitting import (
@@ -128,6 +129,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         autocorrelation=lag,
         autocorrelated_within=series,
         autocorrelated_along=along,
+        trending=trending(model),
         pile_up=pile_up(model),
         overshoot=overshoot(model),
         sphericity=dict(design_tests.sphericity(model, found)),

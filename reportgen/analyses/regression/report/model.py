@@ -250,11 +250,10 @@ class Model:
             variable = self.variable(part.variable)
             if variable.levels:
                 name = level_names.level_name(variable, level or variable.levels[1])
-                is_bare = level_names.is_degree(name) or any(
-                    name == each.label
-                    for other in self.design.variables.values()
-                    if other.id != variable.id
-                    for each in other.levels
+                own = {level_names.level_name(variable, each) for each in variable.levels}
+                others = (other for other in self.design.variables.values() if other.id != variable.id)
+                is_bare = any(map(level_names.is_degree, own)) or any(
+                    each.label in own for other in others for each in other.levels
                 )
                 names.append(run(f"{variable.label} ({name})" if is_bare else name))
             else:

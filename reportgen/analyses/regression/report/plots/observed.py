@@ -221,6 +221,8 @@ def data_note(
     ]
     adjusted = (f", separately by {' and '.join(split)}" if split else "") + adjusted
     if not traces:
+        if model.variable(shown[0]).levels and _varies(model, shown[0]):
+            return f"Each small point is one {noun.singular} at one level, as its single value or its mean{adjusted}."
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
     is_sampled = random.n > _ALL_TRACES and any(len(np.unique(each.unit)) == _MOST_TRACES for each in traces)

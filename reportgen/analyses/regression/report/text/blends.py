@@ -7,6 +7,7 @@ from reportgen.analyses.regression.report.model import METHOD_NAMES, Model
 from reportgen.analyses.regression.report.text import comparing
 from reportgen.analyses.regression.report.text.comparing import directed_name
 from reportgen.analyses.regression.report.text.simple_effects import brief_statistics
+from reportgen.analyses.time_columns import period_of
 from reportgen.apa import wording
 from reportgen.apa.group_names import takes_with
 from reportgen.apa.level_names import is_yes
@@ -49,6 +50,16 @@ def _within_and_between(model: Model) -> Iterator[Sentence]:
         return
     for name, between in refit.between.items():
         within, across = (brief_statistics(model, name, each) for each in (refit.effects[name], between))
+        if _is_follow_up(model, name):
+            yield Sentence(
+                "findings.dropout",
+                units=model.units(next(iter(refit.means_added or ()))).plural,
+                higher=(between.estimate or 0) > (refit.effects[name].estimate or 0),
+                outcome=wording.in_sentence(model.outcome.label),
+                predictor=directed_name(model, name),
+                within=within,
+            )
+            continue
         yield Sentence(
             "findings.within_and_between",
             predictor=directed_name(model, name),
@@ -56,6 +67,15 @@ def _within_and_between(model: Model) -> Iterator[Sentence]:
             within=within,
             between=across,
         )
+
+
+def _is_follow_up(model: Model, name: str) -> bool:
+    """A time at whose start all units were seen, so that a unit's mean says only how long it stayed."""
+    variable, values, units = model.variable(name), model.arrays.values(name), model.arrays.units
+    is_time = period_of(variable.unit or "") is not None and not variable.levels
+    return (
+        is_time and units is not None and set(units[values == values.min()].tolist()) == set(units.tolist())
+    )
 
 
 def _unequal_slopes(model: Model) -> Iterator[Sentence]:

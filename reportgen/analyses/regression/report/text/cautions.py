@@ -119,6 +119,10 @@ def cautions(group: Group) -> Iterator[Sentence]:
         labels = [wording.in_sentence(group.context.variable(name).label) for name in names]
         named = labels if set(names) != set(model.outline.focus) else []
         yield Sentence("cautions.persistent", row=group.context.row.singular, predictors=named)
+    for name, r in model.result.trending.items():
+        if name not in names and model.notation.significant(model.result.effects[name].test):
+            label = wording.in_sentence(model.variable(name).label)
+            yield Sentence("cautions.trending", predictor=label, r=model.notation.bounded(r))
     levered = [each for each in group.models if rests_on_one_row(each)]
     if levered:
         where = names_of(levered) if len(group.models) > 1 else ()

@@ -9,6 +9,7 @@ from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing, contrasts, shifts
 from reportgen.analyses.regression.report.text.selection import is_null_curve
+from reportgen.analyses.regression.report.text.simple_effects import has_contrasts_within
 from reportgen.analyses.regression.results import (
     ChangedFollowUp,
     Coefficient,
@@ -185,7 +186,11 @@ def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:
         is_implied = {each.of, *each.positions} in changed or (
             {each.of} in changed and "mean" in each.positions.values()
         )
-        if is_implied:
+        is_untold = not each.weights and any(
+            (found.of, *found.by) == (each.of, *each.positions) and has_contrasts_within(model, found)
+            for found in model.result.breakdowns
+        )
+        if is_implied or is_untold:
             continue
         adjusted, notation = each.p_adjusted, model.notation
         p = notation.p_phrase(each.test) if adjusted is None else notation.adjusted_p(adjusted)

@@ -8,7 +8,7 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, Probe
-from reportgen.apa import group_names, level_names, wording
+from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Phrase
 from reportgen.document.inlines import Content, fill, joined, run, series
@@ -111,7 +111,7 @@ def omnibus(
     effect: Effect,
     where: str = "",
     ends: Sentence | None = None,
-    unlike: Sequence[str] = (),
+    unlike: Sequence[Inlines] = (),
 ) -> Sentence:
     model = voice.model
     significant, statistics = sizes.is_directed(model, effect), sizes.with_eta2(model, effect)
@@ -127,14 +127,14 @@ def omnibus(
     )
 
 
-def other_orders(model: Model, name: str) -> list[str]:
-    """The factors at some level of which another of its groups is highest or lowest."""
+def other_orders(model: Model, name: str) -> list[Inlines]:
+    """Where another of its groups is highest or lowest: one level of another factor, or else that factor."""
     overall = ends(model, name)
     unlike = []
     for key, cells in model.result.cell_means.items():
         names = key.split(",")
         if name in names and len(names) == 2:
-            other = model.variable(names[names[0] == name])
+            other, places = model.variable(names[names[0] == name]), []
             for level in other.levels:
                 own = {}
                 for each in model.variable(name).levels:
@@ -143,8 +143,9 @@ def other_orders(model: Model, name: str) -> list[str]:
                 holds = all(
                     math.isclose(own[one], own[two]) for one, two in zip(_ends(own), overall, strict=True)
                 )
-                unlike += [] if holds else [wording.in_sentence(other.label)]
-    return list(dict.fromkeys(unlike))
+                places += [] if holds else [run(group_names.within_group(other, level))]
+            unlike += places if len(places) < 2 else [wording.every_level(wording.in_sentence(other.label))]
+    return unlike
 
 
 def groups(model: Model, name: str, keys: Iterable[str]) -> Inlines:
@@ -355,3 +356,16 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence:
             if key not in model.row_level and not model.is_measure
         ),
     )
+
+
+def observed_means(model: Model, name: str) -> Sentence:
+    variable, decimals = model.variable(name), model.context.decimals(model.outcome.id)
+    groups = [
+        {
+            "place": group_names.in_group(variable, model.level(name, key)),
+            "mean": model.context.measured(model.outcome.id, each.mean or 0),
+            "sd": numbers.DASH if each.sd is None else numbers.fixed(each.sd, decimals),
+        }
+        for key, each in model.result.groups[name].items()
+    ]
+    return Sentence("groups.observed_means", groups=groups)

@@ -52,6 +52,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         "curves.differ",
         sign=trend,
         first=_shared_start(model, breakdown),
+        bends_differ=len(products) > 1,
         mostly=bool(breakdown.group_turns),
         curvature=model.notation.test(model.result.effects[highest].test) if highest else None,
         term=model.power_name(model.outline.effect_terms[highest]) if highest else None,

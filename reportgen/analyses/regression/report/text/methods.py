@@ -96,7 +96,7 @@ def methods(context: Context) -> Iterator[Sentence]:
         yield Sentence("methods.geometric")
     yield from _probes(described)
     yield from _stretches(described)
-    yield from _adjustments(described)
+    yield from _adjustments(groups, described)
 
 
 def _assumed_spherical(model: Model) -> list[str]:
@@ -167,10 +167,12 @@ def _stretches(described: list[Model]) -> Iterator[Sentence]:
                 return
 
 
-def _adjustments(described: list[Model]) -> Iterator[Sentence]:
+def _adjustments(groups: list[Group], described: list[Model]) -> Iterator[Sentence]:
+    has_plain_pairs = any(model.result.third_pairs and not model.result.contrast_sets for model in described)
+    adjusted = [model for model in described if model.result.contrast_sets]
     sets = [
         each
-        for model in described
+        for model in adjusted
         for key, each in model.result.contrast_sets.items()
         if len(model.result.contrasts[key]) > 1
     ]
@@ -179,6 +181,7 @@ def _adjustments(described: list[Model]) -> Iterator[Sentence]:
         yield Sentence(
             "methods.contrasts",
             adjustment=adjustment,
+            models=_named(groups, adjusted) if has_plain_pairs else None,
             kinds=list(dict.fromkeys(each.compare for each in own)) if len(used) > 1 else [],
             within=any(each.by for each in own),
         )

@@ -37,7 +37,8 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
     is_diluted = is_diluted and not ((result.fit.r2 or 0) > R2_LABELS[1] and result.inference in METHOD_NAMES)
     if (
         result.random
-        or (result.fit.r2 is None and not brief and (len(result.effects) == 1 or _is_one_null_curve(model)))
+        or (not brief and len(result.effects) == 1 and result.fit.r2 is None)
+        or (not brief and _is_one_null_curve(model))
         or result.test is None
         or is_diluted
         # Differences within clusters can be clear, yet explain little.
@@ -77,7 +78,7 @@ def fit(model: Model, subject: str | Sentence, brief: bool = False) -> Sentence 
 def _is_one_null_curve(model: Model) -> bool:
     """Its finding has the test of the whole model."""
     is_null = not any(sizes.is_directed(model, each) for each in model.result.effects.values())
-    return is_null and len(model.design.formula.predictors) == 1
+    return is_null and len(model.design.formula.predictors) == 1 < len(model.result.effects)
 
 
 def as_rival(model: Model, comparison: str) -> str | Sentence:

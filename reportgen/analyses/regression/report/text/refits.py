@@ -78,8 +78,11 @@ class _Checked:
         self.overfitted = found.pop("random_slopes") if is_overfitted else []
         # Once any change is told, silence about the others would mislead.
         is_news = any(self._is_news(name, each) for name, own in found.items() for each in own)
-        told = {name: [each for each in own if not _is_tipped_in(name, each)] for name, own in found.items()}
-        self.changes = {name: own for name, own in told.items() if own and is_news}
+        self.changes = {
+            name: own
+            for name, own in found.items()
+            if is_news and not all(_is_tipped_in(name, each) for each in own)
+        }
 
     def _is_news(self, name: str, change: Change) -> bool:
         """Among many comparisons, leaving out an ordinary row tips some. The table has them all."""

@@ -18,7 +18,9 @@ def told_reversals(model: Model) -> dict[str, Effect]:
     return {
         name: each
         for name, each in model.result.reversals.items()
-        if sizes.is_directed(model, each) and sizes.is_directed(model, model.result.effects[name])
+        if sizes.is_directed(model, each)
+        and sizes.is_directed(model, model.result.effects[name])
+        and not model.is_curved(name)  # its stretches are compared instead
     }
 
 

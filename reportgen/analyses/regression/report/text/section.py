@@ -24,6 +24,7 @@ from reportgen.analyses.regression.report.text import (
     refits,
 )
 from reportgen.analyses.regression.report.text.adjustment import adjustment
+from reportgen.analyses.regression.report.text.comparing import observed_means
 from reportgen.analyses.regression.report.text.earlier_steps import earlier_steps
 from reportgen.analyses.regression.report.text.many_models import in_brief
 from reportgen.analyses.regression.report.text.predictions import predictions
@@ -177,6 +178,19 @@ class Section:
         is_alone = self._group.tie == "alone" and model.is_measure
         return is_alone and is_one_way and is_plain and bool(model.result.random and model.result.contrasts)
 
+    def _lacks_observed_means(self, model: Model) -> bool:
+        """With many covariates, an analysis of covariance has a table of coefficients in place of its means."""
+        outline, spec = model.outline, model.context.spec.descriptives
+        if not (
+            outline.is_experiment
+            and len(outline.focal_terms) == 1
+            and len(outline.covariates) > _MOST_IN_NOTE
+        ):
+            return False
+        is_described = spec.by == outline.focus and model.outcome.id in (spec.variables or [model.outcome.id])
+        is_few = len(model.variable(outline.focus[0]).levels) <= _MOST_IN_NOTE
+        return is_few and not (is_described or model.result.random)
+
     def _has_described_means(self, model: Model) -> bool:
         """Whether the table of the sample has the means that the model compares."""
         spec = model.context.spec.descriptives
@@ -283,6 +297,8 @@ class Section:
             if summary and tables and self._own(model, name) in tables:
                 self._point(summary, self._own(model, name))
         yield from (*found, *details)
+        if tie == "alone" and self._lacks_observed_means(model):
+            yield observed_means(model, model.outline.focus[0])
         if tie == "steps" and model is self._group.models[-1]:
             steps = model.context.results.comparisons[self._group.comparisons[0]].steps
             yield from earlier_steps(self._group.models, steps[model.id].test)
