@@ -19,7 +19,7 @@ _RANGE = re.compile(r"(under|over|up to) \d|[<>≤≥] ?\d|\d[\d.,]*( to |[-–+
 _YEAR = re.compile(r"(1[6-9]|20)\d\d([-–]\d{2,4})?")
 _OCCASION = re.compile(
     r"(?i)(pre|post)[- ]?\w*|baseline|follow-?up|(time|wave|visit|session|week|month|day) \d+"
-    r"|\d+ (minute|hour|day|week|month|year)s?"
+    r"|\d[\d.]* ?(minute|hour|day|week|month|year|min|hr?|wk|mo|yr)s?"
 )
 _DEAD = re.compile("(?i)dead|died|deceased|non-?survivors?")
 _CONDITION = re.compile(

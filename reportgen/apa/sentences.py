@@ -23,6 +23,12 @@ class Sentence(View):
     def __init__(self, macro: str, /, **parts: object) -> None:
         self._macro, self._parts = macro, {name: _for_template(part) for name, part in parts.items()}
         self._exhibits: list[Exhibit] = []
+        self._variables: frozenset[str] = frozenset()
+
+    def about(self, variables: Iterable[str]) -> "Sentence":
+        """So that a figure of these variables can be cited here."""
+        self._variables = frozenset(variables)
+        return self
 
     def pointing_to(self, exhibits: Iterable[Exhibit]) -> "Sentence":
         """Ends it with a call-out in parentheses."""
@@ -59,7 +65,7 @@ class Passage(View):
     def _content(self) -> Inlines:
         said = (sentence._content() for sentence in self._sentences)
         whole = [
-            _punctuated(run(sentence_case(words), "" if plain_text(words).endswith(".") else "."))
+            _punctuated(run(_opened(words), "" if plain_text(words).endswith(".") else "."))
             for words in said
             if words
         ]
@@ -67,6 +73,11 @@ class Passage(View):
 
     def __bool__(self) -> bool:
         return bool(self._sentences)
+
+
+def _opened(words: Inlines) -> Inlines:
+    """A label such as 1978 earnings must not start a sentence with a numeral."""
+    return run("The ", words) if plain_text(words)[:1].isdigit() else sentence_case(words)
 
 
 def _punctuated(words: Inlines) -> Inlines:

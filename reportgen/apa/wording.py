@@ -102,9 +102,11 @@ def title_case(content: Content) -> Inlines:
         before, after = found.string[: found.start()][-1:], found.string[found.end() :][:1]
         opens_compound = after == "-" and before != "-"  # On-Base, but Out-of-Pocket
         is_minor = _MINOR_WORDS.fullmatch(found[0]) and not opens_compound
-        return found[0] if is_symbol or is_minor else _capitalized(found[0])
+        is_epithet = re.search(r"\b[A-Z]\. $", found.string[: found.start()])  # E. coli
+        return found[0] if is_symbol or is_minor or is_epithet else _capitalized(found[0])
 
-    words = r"(?<![^\s(\-–])\w+(?![^\s),:\-–'’])"
+    # A slash joins two words, as in race/ethnicity, or the symbols of a unit.
+    words = r"(?<![^\s(\-–])\w+(?![^\s),:\-–'’])|\b[a-z]{4,}(?=/[a-z]{4})|(?<=[a-z]{4}/)[a-z]{4,}\b"
     return sentence_case(tuple(re.sub(words, word, n) if isinstance(n, str) else n for n in run(content)))
 
 

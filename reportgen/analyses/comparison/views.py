@@ -181,7 +181,7 @@ class ComparisonView(View):
         if last is not self._models[-1]:
             yield Sentence("comparison.retained", name=last.name, several=last is not self._models[-2])
         if last is not first:  # else the first sentence has it all
-            yield model_fit.final_fit(last)
+            yield model_fit.final_fit(last, "the final model" if last is self._models[-1] else "that model")
         yield from model_fit.errors(last)
 
     def _ranking(self) -> Iterator[Sentence]:

@@ -1,12 +1,10 @@
 """Who or what the sample was: age, sex, the level of the outcome, and how its groups differed."""
 
 import re
-from collections.abc import Iterator
 
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.attrition_text import has_notable_loss
 from reportgen.analyses.descriptives.labels import (
-    as_factor,
     is_skewed,
     level_of,
     noun_for,
@@ -16,7 +14,7 @@ from reportgen.analyses.descriptives.labels import (
 )
 from reportgen.analyses.descriptives.selection import has_pooled_rows, informative
 from reportgen.analyses.descriptives.tables import needed_rows
-from reportgen.apa import group_names, level_names, nouns
+from reportgen.apa import level_names, nouns
 from reportgen.apa.nouns import is_person
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
@@ -183,79 +181,3 @@ def _typical(context: Context, name: str) -> Sentence:
         )
     spread = value_text(context, name, own.sd)
     return Sentence("sample.mean", label=label, mean=context.measured(name, own.mean), sd=spread, known=known)
-
-
-def group_differences(context: Context) -> list[Sentence]:
-    """Of two groups, it says which had the higher means."""
-    tested = {name: own for name, own in context.described.items() if own.test}
-    if not tested:
-        return []
-    factor = as_factor(context.variable(context.spec.descriptives.by[0]))
-    is_of_exposure = group_names.takes_with(factor) and not is_person(context.row.singular)
-    levels = [level_of(factor, key) for key in next(iter(tested.values())).by or {}]
-    higher, lower, others = list[str](), list[str](), list[str]()
-    for name, own in tested.items():
-        if context.notation.significant(own.test):
-            variable, groups = as_factor(context.variable(name)), list((own.by or {}).values())
-            label, means = in_sentence(variable.label), [group.mean or 0 for group in groups]
-            if is_rate := bool(own.counts) and level_names.is_yes_no(variable) and len(groups) == 2:
-                yes = next(filter(level_names.is_yes, variable.levels)).key
-                means = [(each.counts or {}).get(yes, 0) / each.n for each in groups]
-                label = label if is_of_exposure else f"the rate of {label}"
-            is_directed = is_rate or (not own.counts and len(means) == 2)
-            (others if not is_directed else higher if means[1] > means[0] else lower).append(label)
-    if is_of_exposure and (higher or lower or others):
-        if not level_names.is_yes(levels[1]):
-            higher, lower = lower, higher
-        return [
-            Sentence("sample.associations", factor=factor.label, higher=higher, lower=lower, others=others)
-        ]
-    # After "the rate of", any other label would seem to be a rate too.
-    higher, lower = (
-        sorted(own, key=lambda label: label.startswith("the rate of ")) for own in (higher, lower)
-    )
-    among = "among those " if group_names.takes_with(factor) else ""
-    if directed := higher or lower:
-        return [
-            Sentence(
-                "sample.group_directions",
-                higher=higher,
-                lower=lower,
-                was=_was(directed),
-                lower_was=_was(lower),
-                group=among + group_names.in_group(factor, levels[1]),
-                other=among + group_names.in_other_group(factor, levels[0]),
-                others=others,
-            )
-        ]
-    labels = [context.variable(name).label for name in tested]
-    return [
-        Sentence(
-            "sample.group_differences", differing=others, tested=labels if len(labels) <= _MOST_NAMED else []
-        )
-    ]
-
-
-def rank_differences(context: Context) -> Iterator[Sentence]:
-    """Where a long tail hides a difference from the test of means, or makes one."""
-    significant = context.notation.significant
-    for name, own in context.described.items():
-        if own.rank_test and significant(own.rank_test) != significant(own.test):
-            factor, groups = as_factor(context.variable(context.spec.descriptives.by[0])), own.by or {}
-            medians = {key: each.median or 0 for key, each in groups.items()}
-            top = [key for key in medians if medians[key] == max(medians.values())]
-            is_placed = len(top) == 1 and len(context.spec.descriptives.by) == 1
-            label = in_sentence(context.variable(name).label)
-            yield Sentence(
-                "sample.by_ranks",
-                label=label,
-                was=_was([label]),
-                significant=significant(own.rank_test),
-                test=context.notation.test(own.rank_test),
-                highest=group_names.in_group(factor, level_of(factor, top[0])) if is_placed else None,
-                two=len(groups) == 2,
-            )
-
-
-def _was(labels: list[str]) -> str:
-    return "were" if len(labels) > 1 or any(map(nouns.is_plural, labels)) else "was"

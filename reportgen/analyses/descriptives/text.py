@@ -2,8 +2,9 @@
 
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.attrition_text import incomplete
+from reportgen.analyses.descriptives.group_text import group_differences, rank_differences
 from reportgen.analyses.descriptives.labels import as_factor, level_of, noun_for
-from reportgen.analyses.descriptives.portrait import group_differences, portrait, rank_differences
+from reportgen.analyses.descriptives.portrait import portrait
 from reportgen.apa import group_names, level_names, nouns
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.sentences import Passage, Sentence

@@ -57,7 +57,12 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
         turns = [tuple(turns_of(model, name, at)) for at in groups.values()]
         knots = cut_at_turns(model, name, knots_of(model, name, powers[name]), turns)
         knots = _in_every_group(model, name, by, [at[by.id] for at in groups.values()], knots)
-        probes = [probe for key in groups for probe in stretches(model, name, knots, {by.id: key})]
+        own_turns = _turn_of_each(model, name, dict(zip(groups, turns, strict=True)))
+        probes = [
+            probe
+            for key in groups
+            for probe in stretches(model, name, _at_own_turn(knots, own_turns.get(key)), {by.id: key})
+        ]
         if probes:
             yield Breakdown(
                 effect_key(leading[-1]),
@@ -65,10 +70,19 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
                 (by.id, name),
                 tuple(probes),
                 test=test,
-                group_turns=_turn_of_each(model, name, dict(zip(groups, turns, strict=True))),
+                group_turns=own_turns,
                 crossing=_crossing(model, name, by, knots),
                 gaps=_gaps(model, name, by, knots),
             )
+
+
+def _at_own_turn(knots: list[float], turn: Turn | None) -> list[float]:
+    """A cut at another group's turn would leave a stretch in which a rise and a fall cancel."""
+    if len(knots) != 3 or not (turn and knots[0] < turn.about < knots[-1]):
+        return knots
+    low, high = knots[0], knots[-1]
+    margin = SLIVER * (high - low)
+    return [each for each in (low, turn.about, high) if not 0 < abs(each - turn.about) < margin]
 
 
 def _gaps(model: FittedModel, name: str, by: Variable, knots: list[float]) -> tuple[Probe, ...]:
@@ -94,9 +108,8 @@ def _turn_of_each(model: FittedModel, name: str, turns: Mapping[str, Sequence[Tu
         key: [each for each in own if low < each.at <= high and not each.is_lone]
         for key, own in turns.items()
     }
-    return (
-        {key: own[0] for key, own in within.items()} if all(len(own) == 1 for own in within.values()) else {}
-    )
+    are_clear = all(len(own) == 1 and own[0].is_inside for own in within.values())
+    return {key: own[0] for key, own in within.items()} if are_clear else {}
 
 
 def _crossing(model: FittedModel, name: str, by: Variable, knots: list[float]) -> float | None:

@@ -48,9 +48,9 @@ def curvature(model: FittedModel, overall: Test | None, kept: Ints | slice = sli
         shares = [found.share, *shares] if name and not curved else [*shares, found.share]
         curved += [name] if name else []
     if curved:
-        message = (
-            f"The residuals curve along {', '.join(curved)}. Add the next power, or transform the predictor."
-        )
+        is_cubic = any(part.variable == curved[0] and part.power > 2 for part in model.design.formula.parts)
+        remedy = "Group its values into a factor" if is_cubic else "Add the next power"
+        message = f"The residuals curve along {', '.join(curved)}. {remedy}, or transform the predictor."
         yield Notice("nonlinearity", message, variables=tuple(curved), value=shares[0])
     elif shares:
         message = "The residuals curve along the fitted values. Add a power or an interaction."

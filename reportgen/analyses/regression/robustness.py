@@ -67,7 +67,7 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
 def _outliers(model: FittedModel) -> Ints:
     """By Bonferroni’s test at .05. They can hide an effect without being influential."""
     fit, n = model.fit.least_squares, model.design.n
-    if fit is None or model.fit.data.clusters is not None or is_large(model):
+    if fit is None or is_large(model):
         return np.zeros(0, dtype=np.intp)
     sd = np.sqrt(fit.residual_sum / (n - model.fit.data.basis.size))
     return np.flatnonzero(np.abs(fit.residuals) > critical_value(1 - 0.05 / n) * sd)

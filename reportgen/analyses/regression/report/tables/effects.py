@@ -131,11 +131,16 @@ def _slope_lines(model: Model, breakdown: Breakdown) -> Iterator[Line[Coefficien
     name, label = breakdown.of, model.variable(breakdown.of).label
     effects: list[Effect] = [model.own(probe.effect) for probe in breakdown.probes]
     equation = f"{model.heading}: " if model.equation else ""
+    moderators = [model.variable(each).label for each in breakdown.by if each != name]
+    is_repeated = moderators and sum(each.of == name for each in model.result.breakdowns) > 1
+    by = f", by {' and '.join(moderators)}" if is_repeated else ""
     for level in effects[0].differences or [""]:
         if level:
-            yield Line(f"{equation}{label}: {versus(model, name, level, model.design.reference(name).key)}")
+            yield Line(
+                f"{equation}{label}: {versus(model, name, level, model.design.reference(name).key)}{by}"
+            )
         else:
-            yield Line(f"{equation}{label} (per {sizes.step_words(model, name, effects[0].step or 1)})")
+            yield Line(f"{equation}{label} (per {sizes.step_words(model, name, effects[0].step or 1)}){by}")
         for probe, effect in zip(breakdown.probes, effects, strict=True):
             yield Line(
                 conditions.probe_name(model, probe),

@@ -220,7 +220,7 @@ def average_entries(block: Block, digits: Digits) -> Iterator[Entry]:
         effect, variable = model.own(model.result.effects[name]), model.variable(name)
         own = [model.tabulated[model.design.columns[index].key] for index in model.design.columns_of(term)]
         gaps = (effect.estimate or 0) - own[0].estimate, (effect.se or 0) - own[0].se
-        if effect.estimate is not None and max(map(abs, gaps)) < 0.01 * own[0].se:
+        if effect.estimate is not None and not model.equation and max(map(abs, gaps)) < 0.01 * own[0].se:
             continue  # as where a moderator's mean is zero
         for level, found in (effect.differences or {}).items():
             pair = (

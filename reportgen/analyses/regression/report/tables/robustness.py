@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.steps import tabulated_name
+from reportgen.analyses.regression.report.tables.effects import versus
 from reportgen.analyses.regression.report.text.changes import changes_under
 from reportgen.analyses.regression.report.text.checks import telling
 from reportgen.analyses.regression.results import Effect, Refit
@@ -14,7 +15,7 @@ from reportgen.apa.table_parts import Field, Line, column, table_of
 from reportgen.document.inlines import Content, fill, run, series
 from reportgen.document.nodes import Inlines, Table
 
-_MOST_NAMED = 5  # units
+_MOST_NAMED = 5  # units, or levels beside the reference
 _REMEDIES = {
     "classical": "Classical errors",
     "hc3": "HC3 errors",
@@ -32,13 +33,14 @@ _Cells = dict[str, tuple[str, str, str]]  # b, SE and p, by remedy; as reported 
 
 
 def _effect_lines(model: Model, decimals: int, indent: int) -> Iterator[Line[_Cells]]:
-    def cells(key: str, effects: dict[str, Effect] | None) -> tuple[str, str, str]:
+    def cells(key: str, effects: dict[str, Effect] | None, level: str = "") -> tuple[str, str, str]:
         if not effects:
             return (numbers.DASH,) * 3
-        found, p = (
-            sizes.single(sizes.in_steps(model, model.outline.effect_terms[key], effects[key])),
-            model.notation.p(effects[key].test),
+        difference = (effects[key].differences or {}).get(level)
+        found = difference or sizes.single(
+            sizes.in_steps(model, model.outline.effect_terms[key], effects[key])
         )
+        p = model.notation.p((difference or effects[key]).test)
         if not found:
             return "", "", p
         return numbers.telling(found.estimate, decimals), numbers.telling(found.se, decimals), p
@@ -57,6 +59,14 @@ def _effect_lines(model: Model, decimals: int, indent: int) -> Iterator[Line[_Ce
             label = directed_label(model.variable(name), model.design.reference(name))
         label = run(label, ", on average" if model.is_averaged(term) else "")
         yield Line(label, {remedy: cells(key, effects) for remedy, effects in fits.items()}, indent)
+        levels = effect.differences or {}
+        for level in (
+            levels if key in model.reported_terms and term.is_main and 1 < len(levels) <= _MOST_NAMED else ()
+        ):
+            pair = versus(model, name, level, model.design.reference(name).key)
+            yield Line(
+                pair, {remedy: cells(key, effects, level) for remedy, effects in fits.items()}, indent + 1
+            )
 
 
 def _follow_up_lines(model: Model, indent: int) -> Iterator[Line[_Cells]]:
@@ -114,7 +124,7 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
     if any(model.is_averaged(term) for model in models for term in model.design.formula.terms):
         yield "Effects are averaged over the other terms."
     if any(effect.estimate is None for model in models for effect in model.result.effects.values()):
-        yield "An effect with several coefficients has only its joint test."
+        yield "An effect with several coefficients has a joint test."
     if "hc3" in remedies:
         yield "HC3 = heteroscedasticity-consistent standard errors."
     if "within_units" in remedies:

@@ -8,7 +8,7 @@ from typing import Literal
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing, contrasts, shifts
-from reportgen.analyses.regression.report.text.selection import is_null_curve
+from reportgen.analyses.regression.report.text.selection import is_null_curve, varies
 from reportgen.analyses.regression.report.text.simple_effects import has_contrasts_within
 from reportgen.analyses.regression.results import (
     ChangedFollowUp,
@@ -190,7 +190,11 @@ def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:
             (found.of, *found.by) == (each.of, *each.positions) and has_contrasts_within(model, found)
             for found in model.result.breakdowns
         )
-        if is_implied or is_untold:
+        # Beside a significant interaction, the text compares the averages of groups only on request.
+        is_average = (
+            each.weights and not each.positions and varies(model, model.outline.effect_terms[each.of])
+        )
+        if is_implied or is_untold or (is_average and not contrasts.sets_of(model, each.of, None)):
             continue
         adjusted, notation = each.p_adjusted, model.notation
         p = notation.p_phrase(each.test) if adjusted is None else notation.adjusted_p(adjusted)

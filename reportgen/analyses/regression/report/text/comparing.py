@@ -111,7 +111,7 @@ def omnibus(
     effect: Effect,
     where: str = "",
     ends: Sentence | None = None,
-    unlike: Sequence[Inlines] = (),
+    unlike: Sentence | None = None,
 ) -> Sentence:
     model = voice.model
     significant, statistics = sizes.is_directed(model, effect), sizes.with_eta2(model, effect)
@@ -123,29 +123,36 @@ def omnibus(
         significant=significant,
         statistics=statistics,
         ends=ends,
-        unlike=list(unlike),
+        unlike=unlike,
     )
 
 
-def other_orders(model: Model, name: str) -> list[Inlines]:
+def other_orders(model: Model, name: str) -> Sentence | None:
     """Where another of its groups is highest or lowest: one level of another factor, or else that factor."""
-    overall = ends(model, name)
-    unlike = []
+    variable, overall = model.variable(name), ends(model, name)
+    places, moved = list[Inlines](), list[str | None]()
     for key, cells in model.result.cell_means.items():
         names = key.split(",")
         if name in names and len(names) == 2:
-            other, places = model.variable(names[names[0] == name]), []
+            other, unlike = model.variable(names[names[0] == name]), []
             for level in other.levels:
                 own = {}
-                for each in model.variable(name).levels:
+                for each in variable.levels:
                     keys = {name: each.key, other.id: level.key}
                     own[each.key] = cells[",".join(keys[part] for part in names)].estimate
-                holds = all(
-                    math.isclose(own[one], own[two]) for one, two in zip(_ends(own), overall, strict=True)
-                )
-                places += [] if holds else [run(group_names.within_group(other, level))]
-            unlike += places if len(places) < 2 else [wording.every_level(wording.in_sentence(other.label))]
-    return unlike
+                own_ends = [
+                    None
+                    if math.isclose(own[one], own[two])
+                    else group_names.in_group(variable, model.level(name, one))
+                    for one, two in zip(_ends(own), overall, strict=True)
+                ]
+                if any(own_ends):
+                    unlike.append(run(group_names.within_group(other, level)))
+                    moved += own_ends
+            places += unlike if len(unlike) < 2 else [wording.every_level(wording.in_sentence(other.label))]
+    if len(moved) == 2:
+        return Sentence("groups.other_ends", place=places[0], highest=moved[0], lowest=moved[1])
+    return Sentence("groups.other_order", places=places) if places else None
 
 
 def groups(model: Model, name: str, keys: Iterable[str]) -> Inlines:

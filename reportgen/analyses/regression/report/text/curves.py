@@ -81,7 +81,8 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
             values.max() - values.min()
         )
         is_seen = model.is_measure and reach > _LONG_REACH
-        if beyond and (beyond >= _LEAST_BEYOND or ends_there or is_seen) and not turn.is_inside:
+        is_told = turn.is_inside or breakdown.probes[-1 if upper else 0].unconfirmed
+        if beyond and (beyond >= _LEAST_BEYOND or ends_there or is_seen) and not is_told:
             is_one_value = len(set(values[is_beyond].tolist())) == 1
             outer.append(
                 {
@@ -92,7 +93,8 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
                 }
             )
     if outer:
-        yield voice.say("curves.outer_turns", turns=outer, rows=model.context.row.plural)
+        label = wording.in_sentence(model.variable(name).label)
+        yield voice.say("curves.outer_turns", turns=outer, predictor=label, rows=model.context.row.plural)
 
 
 def _steepest(model: Model, breakdown: Breakdown) -> str:

@@ -115,7 +115,8 @@ def _effects(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
             yield from together(voice, list(own))
             continue
         for key in own:
-            yield from presences(voice, present) if key in present else _effect(voice, key)
+            told = presences(voice, present) if key in present else _effect(voice, key)
+            yield from (each.about(model.outline.effect_terms[key].variables) for each in told)
 
 
 def _effect(voice: Voice, key: str) -> list[Sentence]:

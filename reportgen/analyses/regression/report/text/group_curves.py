@@ -16,7 +16,8 @@ from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined
 
-_MOST_GROUPS, _MOST_SLOPES, _MOST_EXCEPTIONS = 4, 8, 2
+_MOST_GROUPS, _MOST_EXCEPTIONS = 4, 2
+_MOST_SLOPES, _MOST_BESIDE_TURNS = 8, 4
 
 
 def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iterator[Sentence]:
@@ -82,7 +83,8 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         (significant if verdicts[index] else exceptions).append(f"{conditions.stretch(model, probe)} {group}")
     # Percentages of a percentage would be a thicket, which the table keeps apart.
     is_thicket = model.log_outcome and model.variable(name).unit == "%"
-    if 0 < len(breakdown.probes) <= _MOST_SLOPES and not (is_thicket or breakdown.group_turns):
+    most = _MOST_BESIDE_TURNS if breakdown.group_turns else _MOST_SLOPES
+    if are_listed := 0 < len(breakdown.probes) <= most and not is_thicket:
         step = sizes.step_words(model, name, breakdown.probes[0].effect.step or 1)
         yield voice.say("curves.group_slopes", ratio=ratio, step=step, groups=points)
         if not any(probe.unconfirmed for probe in breakdown.probes):
@@ -91,7 +93,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         yield _group_shapes(voice, breakdown)
     if len(points) <= _MOST_GROUPS:
         yield from _group_turns(voice, breakdown)
-    if breakdown.group_turns and 0 < len(exceptions) <= _MOST_EXCEPTIONS:
+    if breakdown.group_turns and not are_listed and 0 < len(exceptions) <= _MOST_EXCEPTIONS:
         yield voice.say("curves.flat_stretches", exceptions=exceptions)
     if len(breakdown.gaps) > 1:
         yield _gaps(voice, breakdown)

@@ -19,6 +19,8 @@ from reportgen.apa.views import Count, Phrase
 from reportgen.document.inlines import joined
 from reportgen.document.nodes import Inlines
 
+_FEW_ROWS = 10
+
 
 def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
     model = voice.model
@@ -42,11 +44,12 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
         is_ranked = sizes.is_directed(model, effect) and (model.outline.is_experiment or is_varying)
         ends = (
             comparing.ends_of(voice, name)
-            if (is_ranked or _hides_an_end(model, name, effect)) and not sets
+            if (is_ranked or _hides_an_end(model, name, effect))
+            and not (sets or (is_varying and _has_extrapolated_end(model, name)))
             else None
         )
         # Where an interaction is significant, the order on average may hold in none of its cells.
-        unlike = comparing.other_orders(model, name) if ends and is_varying else []
+        unlike = comparing.other_orders(model, name) if ends and is_varying else None
         yield comparing.omnibus(voice, name, effect, where, ends, unlike)
         if sets:
             found = (each for key in sets for each in model.result.contrasts[key].values())
@@ -63,6 +66,21 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
             yield comparing.against_reference(voice, name, effect.differences or {}, qualifier)
     if _gives_fitted(model, name):
         yield comparing.fitted_by_level(voice, name)
+
+
+def _has_extrapolated_end(model: Model, name: str) -> bool:
+    """A group whose own line, from a few rows, has to reach far to the mean."""
+    apart = {
+        level
+        for key, levels in model.result.groups_apart.items()
+        if key.partition(",")[0] == name
+        for level in levels
+    }
+    return any(
+        (model.arrays.values(name) == index).sum() < _FEW_ROWS
+        for index, level in enumerate(model.variable(name).levels)
+        if level.key in apart and level.key in comparing.ends(model, name)
+    )
 
 
 def _hides_an_end(model: Model, name: str, effect: Effect) -> bool:
@@ -267,9 +285,10 @@ def _gives_fitted(model: Model, name: str) -> bool:
         0 < len(model.result.marginal_means.get(name, ())) <= MOST_SPELLED_OUT
         and len(model.outline.focus) <= 2
     )
+    is_the_question = model.variable(name).within or model.outline.focus == [name]
     return (
         is_few
-        and (not model.is_measure or (model.variable(name).within and not model.outline.is_experiment))
+        and (not model.is_measure or (is_the_question and not model.outline.is_experiment))
         and not model.result.overshoot
         and not model.is_averaged(model.outline.effect_terms[name])
     )

@@ -155,7 +155,7 @@ def _is_extreme(value: float, values: Floats) -> bool:
 
 def _stretches(described: list[Model]) -> Iterator[Sentence]:
     """Those that span all values need no explaining."""
-    for model in described:
+    for model in (each for each in described if not each.result.equations):
         for found in (each for each in model.result.breakdowns if each.is_curve):
             values = model.arrays.values(found.of)
             is_trimmed = (found.probes[0].values[found.of], found.probes[-1].until) != (

@@ -112,7 +112,7 @@ def errors(model: Model) -> Iterator[Sentence]:
             )
 
 
-def final_fit(model: Model) -> Sentence | None:
+def final_fit(model: Model, name: str) -> Sentence | None:
     """Of the last step, whose gain has been tested already."""
     known = measures(model)
     statistics = [
@@ -121,11 +121,9 @@ def final_fit(model: Model) -> Sentence | None:
         if not measure.of_errors
     ]
     if model.result.perfect or (model.result.test and not model.notation.significant(model.result.test)):
-        return fit(model, "the final model")
+        return fit(model, name)
     return (
-        Sentence("model.measures", subject="the final model", statistics=joined(", ", statistics))
-        if statistics
-        else None
+        Sentence("model.measures", subject=name, statistics=joined(", ", statistics)) if statistics else None
     )
 
 

@@ -101,7 +101,10 @@ def _predictors(model: Model, analysis: str) -> dict[str, object]:
     extras: list[Inlines] = []
     if products and whole:
         if " × " not in analysis:  # a factorial design has them by name
-            extras.append(run("their interactions" if len(products) > 1 else "their interaction"))
+            crossed = (part for term in terms if len(term.parts) > 1 for part in term.parts)
+            is_linear = any(map(model.is_curved, focal)) and all(part.power == 1 for part in crossed)
+            name = "their interactions" if len(products) > 1 else "their interaction"
+            extras.append(run(name, " in the linear term" if is_linear else ""))
     elif len(products) == math.comb(len(focal), 2) > 2 and all(len(term.parts) == 2 for term in products):
         extras.append(run("their two-way interactions"))
     elif len(products) == 1:

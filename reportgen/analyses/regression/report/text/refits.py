@@ -78,10 +78,10 @@ class _Checked:
         self.overfitted = found.pop("random_slopes") if is_overfitted else []
         # Once any change is told, silence about the others would mislead.
         is_news = any(self._is_news(name, each) for name, own in found.items() for each in own)
+        clear = {name for name, own in found.items() if not all(_is_tipped_in(name, each) for each in own)}
+        is_of_contrasts = any(each.subject == "contrast" for name in clear for each in found[name])
         self.changes = {
-            name: own
-            for name, own in found.items()
-            if is_news and not all(_is_tipped_in(name, each) for each in own)
+            name: own for name, own in found.items() if own and is_news and (name in clear or is_of_contrasts)
         }
 
     def _is_news(self, name: str, change: Change) -> bool:

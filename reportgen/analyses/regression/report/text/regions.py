@@ -1,13 +1,18 @@
 """Where along a moderator an effect is significant, and where the groups that it compares have data."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
+
+import numpy as np
 
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, JohnsonNeyman, SimpleSlopes
 from reportgen.apa import group_names, numbers, wording
 from reportgen.apa.sentences import Sentence
+
+_WIDE = 4  # whole values; regions this wide need no decimals
 
 
 def slope_results(model: Model, of: str, by: str) -> dict[str, SimpleSlopes]:
@@ -37,15 +42,24 @@ def _significant_regions(
         of_groups and found.low != described.min,
         of_groups and found.high != described.max,
     )
+    values, ends = model.arrays.values(by), (found.low or 0, *found.limits, found.high or 0)
+    is_whole = not (values % 1).any() and min(np.diff(ends)) >= _WIDE
     for index, (low, high, sign, share) in enumerate(stretches(model, by, found)):
         if sign:
+            has_low, has_high = bool(index or starts_late), index < len(found.limits) or ends_early
+            if is_whole:  # a limit of 48.001 years would seem to take in those aged 48
+                first, last = math.ceil(ends[index]), math.floor(ends[index + 1])
+                reach = 0 if has_low and has_high else 1  # "above" and "below" leave out their value
+                low, high = (model.context.setting(by, each) for each in (first - reach, last + reach))
+            if has_low and has_high and high.endswith(f" {model.variable(by).unit}"):
+                low = low.partition(" ")[0]
             yield Sentence(
                 "interactions.region",
                 positive=sign > 0,
                 places=places,
                 moderator=wording.in_sentence(model.variable(by).label),
-                low=low if index or starts_late else None,
-                high=high if index < len(found.limits) or ends_early else None,
+                low=low if has_low else None,
+                high=high if has_high else None,
                 share=share,
                 rows=model.context.row.plural,
             )

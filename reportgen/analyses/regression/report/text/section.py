@@ -83,11 +83,19 @@ def heading(group: Group, alone: bool) -> Inlines:
 
 def _illustrated(model: Model, sentences: list[Sentence]) -> Sentence:
     """The first finding that the model's figure shows."""
-    drawn = interaction_to_show(model)
-    if not drawn or set(model.outline.focus) <= set(drawn):
+    drawn = set(interaction_to_show(model))
+    if drawn >= set(model.outline.focus):
         return sentences[0]
-    about_it = ("interactions.", "curves.differ", "findings.no_terms")
-    return next((each for each in sentences if each._macro.startswith(about_it)), sentences[0])
+    shown = (
+        each
+        for each in sentences
+        if (
+            each._variables == drawn or each._macro == "findings.no_terms"
+            if drawn
+            else len(each._variables) < 2
+        )
+    )
+    return next(shown, sentences[0])
 
 
 class Section:

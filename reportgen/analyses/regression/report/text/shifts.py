@@ -13,7 +13,7 @@ from reportgen.formula.terms import Term
 from reportgen.stats.results import Estimate
 
 _FAR = ((0.4, 0), (0.25, 1), (0.1, 4))  # each is a share of the estimate, and a number of standard errors
-_HALF = 0.5
+_MUCH = 0.4  # of the range of all groups
 _SAME = 0.1
 _BLURRED = 2  # as a ratio of standard errors
 
@@ -28,9 +28,9 @@ def is_blurred(before: Coefficient | Effect, after: Coefficient | Effect) -> boo
 
 
 def moved_pair(model: Model, name: str, before: Effect, after: Effect) -> tuple[str, str] | None:
-    """Of the pairs that the report compares, one that lies far apart and moves by half the range of all groups."""
+    """Of the pairs that the report compares, one that lies far apart and moves far."""
     old, new = (levels_of(model, name, each) for each in (before, after))
-    least = _HALF * (max(old.values()) - min(old.values()))
+    least = _MUCH * (max(old.values()) - min(old.values()))
     moves = {
         (one, other): abs(new[one] - new[other] - old[one] + old[other])
         for one, other in _compared_pairs(model, name)
