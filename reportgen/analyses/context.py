@@ -207,8 +207,16 @@ class Context:
             "the {} in data row{} {}",
             named,
             "s" if len(cases) > 1 else "",
-            series(f"{case:,}" for case in cases),
+            series(map(self.data_row, cases)),
         )
+
+    def data_row(self, case: int, with_occasion: bool = True) -> str:
+        """Its number in the file, which under `data.long` holds a case for each occasion."""
+        if not self.spec.data.long:
+            return f"{case:,}"
+        occasions = list(next(iter(self.spec.data.long.values.values())))
+        row, occasion = divmod(case - 1, len(occasions))
+        return f"{row + 1:,}" + (f" [{occasions[occasion]}]" if with_occasion else "")
 
     def _conditions(self, cases: tuple[int, ...]) -> list[str]:
         aggregate = self.spec.data.aggregate

@@ -90,7 +90,8 @@ def _frame(variable: Variable) -> Frame:
 def _of_amounts(variable: Variable) -> Frame | None:
     """At 6 months, at 50 mg, with high support, for those with two children."""
     label, labels = variable.label, [level.label for level in variable.levels]
-    if level_names.are_occasions(variable) and (variable.within or _OCCASIONS.search(label)):
+    is_timed = variable.within or _OCCASIONS.search(label) or all(each[-1:].isdigit() for each in labels)
+    if level_names.are_occasions(variable) and is_timed:
         return Frame("at")
     if all(map(_DOSE.fullmatch, labels)):
         return Frame("at")

@@ -174,6 +174,8 @@ def event_name(variable: Variable) -> str:
         return _negated(variable.label)
     if event.label.casefold() in ("case", "cases"):
         return "being a case"
+    if variable.levels[0].label.casefold() == f"no {event.label.casefold()}":
+        return event.label
     stem = event.label.casefold()[:_STEM]  # poor in poor outcome, malignant in malignancy
     if len(stem) > 3 and variable.levels[0].label.casefold().startswith(stem) and not is_yes_no(variable):
         return event.label  # Class 2 rather than Class 1

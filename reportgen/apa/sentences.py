@@ -23,11 +23,11 @@ class Sentence(View):
     def __init__(self, macro: str, /, **parts: object) -> None:
         self._macro, self._parts = macro, {name: _for_template(part) for name, part in parts.items()}
         self._exhibits: list[Exhibit] = []
-        self._variables: frozenset[str] = frozenset()
+        self._terms: list[set[str]] = []
 
-    def about(self, variables: Iterable[str]) -> "Sentence":
-        """So that a figure of these variables can be cited here."""
-        self._variables = frozenset(variables)
+    def about(self, *terms: Iterable[str]) -> "Sentence":
+        """The variables of each term that it tells of, so that a figure of them can be cited here."""
+        self._terms = [set(each) for each in terms]
         return self
 
     def pointing_to(self, exhibits: Iterable[Exhibit]) -> "Sentence":

@@ -19,7 +19,10 @@ _PLURALS = {
     "men": "man",
     "women": "woman",
 }
-_AFTER_NOUN = rf"$|/| (?:per|of|from|with|at|for|after|before|since|above|below) | [A-Z(]| (?:{PARTICIPLE})$"
+_AFTER_NOUN = (
+    r"$|/| (?:per|of|from|with|at|for|after|before|since|above|below) | (?![A-Z]+s$)[A-Z(]"
+    rf"| (?:{PARTICIPLE})$"
+)
 _COUNTED = re.compile("year|month|week|day|hour|minute|second|point|dollar|euro|item|unit")
 # A single letter stays as typed: g may be gravity, and m months.
 _SPELLED_OUT = {
@@ -186,4 +189,4 @@ def singular(unit: str) -> str:
 
     if re.match(r"(hundred|thousand|[mb]illion|[\d,]+) ", unit):
         return unit
-    return re.sub(rf"\b[a-z]+(?={_AFTER_NOUN})", one, unit, count=1)
+    return re.sub(rf"\b([a-z]+|[A-Z]{{3,}}s)(?={_AFTER_NOUN})", one, unit, count=1)

@@ -46,6 +46,15 @@ class ModelData:
         return bool(self.y.max() == 1)
 
     @property
+    def is_paired(self) -> bool:
+        """Each unit has a random intercept and two rows, one at each value of the only predictor."""
+        if self.basis.size != 2 or [block.columns.shape[1] for block in self.random] != [1]:
+            return False
+        units, signs = self.random[0].units, np.sign(self.basis.columns[:, 1])
+        is_two_valued = np.allclose(np.abs(self.basis.columns[:, 1]), len(units) ** -0.5)
+        return bool(is_two_valued and np.all(np.bincount(units) == 2) and not np.bincount(units, signs).any())
+
+    @property
     def log_jacobian(self) -> float:
         """Turns the log-likelihood of y into that of the outcome."""
         return -float(self.y.sum()) if self.logged else 0.0

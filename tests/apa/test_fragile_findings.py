@@ -34,8 +34,11 @@ def test_a_level_of_two_rows_is_named():
 def test_pairs_that_correlate_negatively_still_get_the_paired_test():
     before, after = noise(20), 1 - noise(20) / 2 + np.cos(np.arange(20))
     frame = {"id": np.tile(np.arange(20), 2), "g": np.repeat(["a", "b"], 20), "y": [*before, *after]}
-    theirs = stats.ttest_rel(after, before).statistic
-    assert f"A paired t test gave t(19) = {theirs:.2f}" in text_of(frame, models={"m": "y ~ g + (1 | id)"})
+    theirs = stats.ttest_rel(after, before)
+    low, high = theirs.confidence_interval()
+    text = text_of(frame, models={"m": "y ~ g + (1 | id)"})
+    assert "paired-samples t test" in text
+    assert f"95% CI [{low:.2f}, {high:.2f}], t(19) = {theirs.statistic:.2f}" in text
 
 
 def test_an_event_that_happens_once_gets_no_negative_binomial_refit():

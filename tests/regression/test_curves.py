@@ -31,7 +31,7 @@ def peaks_apart():
 
 
 def test_groups_that_peak_apart_each_rise_and_fall():
-    assert signs_of(peaks_apart(), "y ~ (x + x^2) * g")[0] == [1, -1, -1, 1, 1, -1]
+    assert signs_of(peaks_apart(), "y ~ (x + x^2) * g")[0] == [1, -1, 1, -1]
 
 
 def test_differences_that_are_asked_for_stand_beside_the_curves():

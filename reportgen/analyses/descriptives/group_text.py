@@ -32,7 +32,9 @@ def group_differences(context: Context) -> list[Sentence]:
         present = _present_level(variable) if own.counts and len(groups) == 2 else None
         if present:
             values = [(each.counts or {}).get(present.key, 0) / each.n for each in groups]
-            label = label if level_names.is_yes_no(variable) else level_names.event_name(variable)
+            if not level_names.is_yes_no(variable):
+                is_of_people = level_names.are_kinds(present.label)
+                label = present.label if is_of_people else level_names.event_name(variable)
         if present or (not own.counts and len(groups) == 2):
             directed.setdefault((bool(present), values[1] > values[0]), {})[label] = values
         else:
@@ -79,10 +81,11 @@ def group_differences(context: Context) -> list[Sentence]:
 
 
 def _present_level(variable: Variable) -> Level | None:
-    """The yes of a yes/no variable, or the event of a binary one."""
+    """The yes of a yes/no variable, the event of a binary one, or the second of two kinds of people."""
     if level_names.is_yes_no(variable):
         return next(filter(level_names.is_yes, variable.levels))
-    return variable.levels[1] if variable.kind == "binary" else None
+    is_of_people = len(variable.levels) == 2 and level_names.are_kinds(variable.levels[1].label)
+    return variable.levels[1] if variable.kind == "binary" or is_of_people else None
 
 
 def rank_differences(context: Context) -> Iterator[Sentence]:

@@ -135,10 +135,10 @@ def _curved(
     spec: MediationSpec, columns: dict[str, Floats], fits: dict[str, Fitted], predictors: dict[str, list[str]]
 ) -> Iterator[str]:
     for end, fit in fits.items():
-        starts = [name for name in (spec.x, *spec.mediators) if name in predictors[end]]
-        found = fit.curvature((columns[name] - columns[name].mean()) ** 2 for name in starts)
-        if found and found.is_clear():
-            yield starts[found.candidate] + ARROW + end
+        for start in (name for name in (spec.x, *spec.mediators) if name in predictors[end]):
+            found = fit.curvature([(columns[start] - columns[start].mean()) ** 2])
+            if found and found.is_clear():
+                yield start + ARROW + end
 
 
 def _is_influential(fits: list[Fitted]) -> Mask:

@@ -9,7 +9,7 @@ from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import Coefficient, Contrast
 from reportgen.data.design import Coding, Design
 from reportgen.stats.basis import Basis, factorise
-from reportgen.stats.distributions import critical_value, t_test
+from reportgen.stats.distributions import critical_value
 from reportgen.stats.inference import adjusted, orthonormal
 from reportgen.stats.results import Aliased, Interval
 from reportgen.support.arrays import Floats
@@ -80,7 +80,7 @@ def as_contrast(model: FittedModel, found: Coefficient, cells: Sequence[str]) ->
     ):
         d_z, root = found.estimate / float(changes.std(ddof=1)), len(changes) ** 0.5
         low, high = _noncentrality_limits(d_z * root, len(changes) - 1, model.inference.level)
-        paired = t_test(d_z * root, len(changes) - 1)
+        paired = found.test
         interval = Interval(low / root, high / root, model.inference.level, "noncentral t")
     return Contrast(
         found.estimate, found.se, found.ci, found.test, None, found.ratio, None, d, interval, d_z, paired
@@ -89,12 +89,11 @@ def as_contrast(model: FittedModel, found: Coefficient, cells: Sequence[str]) ->
 
 def _paired_changes(model: FittedModel) -> Floats:
     """Each unit's difference, if the model is a paired t test: one row of each unit at each of two levels."""
-    data, design = model.fit.data, model.design
-    if len(design.columns) > 1 or len(data.random) != 1 or model.outline.outcome_kind != "measure":
+    data = model.fit.data
+    if not data.is_paired or model.outline.outcome_kind != "measure":
         return np.zeros(0)
-    units, signs = data.random[0].units, 2 * design.variables[design.formula.predictors[0]].values - 1
-    is_paired = np.all(np.bincount(units) == 2) and not np.bincount(units, signs).any()
-    return np.asarray(np.bincount(units, signs * data.y), dtype=float) if is_paired else np.zeros(0)
+    signs = np.sign(data.basis.columns[:, 1])
+    return np.asarray(np.bincount(data.random[0].units, signs * data.y), dtype=float)
 
 
 def _crossed_with(design: Design, factors: Sequence[str]) -> tuple[str, ...]:

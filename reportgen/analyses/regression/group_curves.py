@@ -78,7 +78,7 @@ def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterat
 
 def _at_own_turn(knots: list[float], turn: Turn | None) -> list[float]:
     """A cut at another group's turn would leave a stretch in which a rise and a fall cancel."""
-    if len(knots) != 3 or not (turn and knots[0] < turn.about < knots[-1]):
+    if not (turn and knots and knots[0] < turn.about < knots[-1]):
         return knots
     low, high = knots[0], knots[-1]
     margin = SLIVER * (high - low)

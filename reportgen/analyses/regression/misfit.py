@@ -105,8 +105,8 @@ def unequal_cells(model: FittedModel) -> Iterator[Notice]:
     """Where the residuals are no guide: random effects can absorb the spread, and thin cells distort it."""
     data = model.fit.data
     is_thin = has_thin_cells(data.basis) and not model.inference.is_robust
-    is_paired = bool(data.random) and data.basis.size == 2 and np.bincount(data.random[0].units).max() == 2
-    if is_paired or not (model.outline.is_experiment and (data.random or is_thin)):
+    is_of_pairs = bool(data.random) and data.basis.size == 2 and np.bincount(data.random[0].units).max() == 2
+    if is_of_pairs or not (model.outline.is_experiment and (data.random or is_thin)):
         return
     factors = np.array([model.design.variables[name].values for name in model.outline.focus])
     cell = np.unique(factors, axis=1, return_inverse=True)[1].ravel()

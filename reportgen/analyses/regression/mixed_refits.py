@@ -18,6 +18,7 @@ from reportgen.support.arrays import Floats, Ints
 _MOST_ADDED_SLOPES = 4
 _LARGE_UNIT = 10  # rows
 _BALANCED = 1e-8  # the SD of a column's unit means over its own, where all units have the same
+_SOME_UNITS = 0.2  # the share of units within which a predictor must vary
 _LEAST_BETWEEN = 0.2  # of a predictor's variance
 
 
@@ -98,7 +99,9 @@ def blended(model: FittedModel) -> tuple[str, Ints, list[str]] | None:
         if not _has_sound_means(model, units):
             continue
         names = []
-        for term in (term for term in terms if _can_vary(model, term, units)):
+        for term in (
+            term for term in terms if _varying_share(design, term.variables[0], units) > _SOME_UNITS
+        ):
             values = design.base_values(term.parts[0])
             if _unit_means(values, units).var() >= _LEAST_BETWEEN * values.var():
                 names.append(term.variables[0])

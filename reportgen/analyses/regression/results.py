@@ -31,7 +31,7 @@ class Contrast(Coefficient):
     d: float | None = None
     d_ci: Interval | None = None
     d_z: float | None = None  # of a paired design; `d_ci` is then its interval
-    paired_test: Test | None = None  # which differs from `test` if the fit is singular
+    paired_test: Test | None = None  # `test`, if that is a paired t test
 
 
 @dataclass(frozen=True)

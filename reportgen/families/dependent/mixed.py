@@ -120,11 +120,14 @@ class FittedMixed(FittedDependent):
         singular = tuple(dict.fromkeys(block.grouping for block, term in self.terms if term.singular))
         if not singular:
             return []
-        message = (
-            f"The fit is singular: among the random effects of {' and '.join(map(repr, singular))}, a variance is 0 "
-            "or one follows from the others. Keep the model if the design calls for it; if it has random "
-            "slopes, you may drop their correlations with '||'."
-        )
+        message = f"The fit is singular: among the random effects of {' and '.join(map(repr, singular))}, "
+        if any(len(block.keys) > 1 for block in self.data.random):
+            message += (
+                "a variance is 0 or one follows from the others. You may drop their correlations with '||'."
+            )
+        else:
+            message += "a variance is 0."
+        message += " Keep the model if the design calls for it."
         return [Concern("singular", message, variables=singular)]
 
     def variance_weights(self, design_rows: Floats) -> Floats:
@@ -154,6 +157,17 @@ class FittedLinearMixed(FittedMixed, FittedIdentity):
     def __init__(self, data: ModelData) -> None:
         super().__init__(data, fit_linear(data.basis.columns, data.y, effects_of(data)))
 
+    def inference(self, request: Request) -> Inference:
+        """A variance cannot be negative, so pairs that correlate negatively would be tested as independent rows."""
+        usual = super().inference(request)
+        if not (self.data.is_paired and self.fit.terms[0].singular):
+            return usual
+        units, columns = self.data.random[0].units, self.data.basis.columns
+        scores = columns * (self.data.y - columns @ self.coordinates)[:, None]
+        pairs = len(units) // 2
+        covariance = np.diag([pairs * np.bincount(units, each).var(ddof=1) for each in scores.T])
+        return Inference(self.coordinates, covariance, covariance, request.level, usual.method, pairs - 1)
+
     def maximum_likelihood(self) -> tuple[float, int]:
         data = self.data
         fit = fit_linear(data.basis.columns, data.y, effects_of(data), reml=False, start=self.fit)
@@ -177,7 +191,8 @@ class FittedLinearMixed(FittedMixed, FittedIdentity):
         return mixed_plot(panels, "", self.terms, words)
 
     def concerns(self, inference: Inference) -> list[Concern]:
-        return super().concerns(inference) + self.nonnormality(self.fit.residuals) + self._unequal_spread()
+        singular = [] if self.data.is_paired else super().concerns(inference)
+        return singular + self.nonnormality(self.fit.residuals) + self._unequal_spread()
 
     def _unequal_spread(self) -> list[Concern]:
         if self.data.basis.size == 1:

@@ -318,13 +318,11 @@ class Model:
 
     @property
     def is_paired(self) -> bool:
-        """Whether it is the same as a paired t test, as it is unless the pairs are uncorrelated."""
+        """Whether it is a paired t test."""
         differences = (
             each for effect in self.result.effects.values() for each in (effect.differences or {}).values()
         )
-        return any(each.d_z is not None for each in differences) and all(
-            each.code != "singular" for each in self.notices
-        )
+        return any(each.d_z is not None for each in differences)
 
     @property
     def rejected_odds(self) -> dict[str, Test]:

@@ -295,7 +295,7 @@ def cohens_d(model: Model, found: Coefficient, with_interval: bool = False) -> I
     if not isinstance(found, Contrast) or not model.outline.is_experiment or model.log_outcome:
         return ()
     symbol, d = (fill("*d*"), found.d) if found.d_z is None else (fill("*d*~z~"), found.d_z)
-    if d is None or (found.d_z is not None and not model.is_paired):
+    if d is None:
         return ()
     text = model.notation.estimate(d, limits_of(found.d_ci))
     if with_interval and model.result.inference != "bca":  # its limits are not the bootstrap's

@@ -109,15 +109,19 @@ def _model_figure(model: Model, added: list[str] | None = None) -> Illustration 
             if model.result.probabilities
             else interaction_figure(model, *pair)
         )
+    panels = predictors_to_show(model, focus)
+    return predictor_panels(model, panels) if panels else estimates_figure([model])
+
+
+def predictors_to_show(model: Model, focus: list[str]) -> list[str]:
+    """Those that get a panel. Without any, a forest plot has them all."""
     curved = [name for name in focus if model.is_curved(name)]
     few = len(focus) <= _MOST_PREDICTOR_PANELS
     if len(focus) == 1 or (few and (curved or model.outline.outcome_kind != "event")):
-        return predictor_panels(model, focus)
+        return focus
     if curved:  # a forest plot would hide the curve
-        return predictor_panels(model, curved[:_MOST_PREDICTOR_PANELS])
-    return (
-        predictor_panels(model, focus[:_MOST_PANELS]) if model.result.equations else estimates_figure([model])
-    )
+        return curved[:_MOST_PREDICTOR_PANELS]
+    return focus[:_MOST_PANELS] if model.result.equations else []
 
 
 def _series_figure(model: Model) -> Illustration | None:

@@ -144,7 +144,7 @@ def casewise_table(models: list[Model]) -> Table | None:
         + (in_model(first) if len(models) == 1 else ""),
         "Data row",
         fields,
-        [Line(f"{case:,}", row) for row, case in enumerate(first.arrays.cases.tolist())],
+        [Line(context.data_row(case), row) for row, case in enumerate(first.arrays.cases.tolist())],
         f"Values are {measured_in(first.outcome.unit)}." if first.outcome.unit else None,
         "A residual is the observed minus the predicted value.",
         "Predictions of a log-transformed outcome are geometric means."

@@ -59,7 +59,9 @@ def _effect_lines(model: Model, decimals: int, indent: int) -> Iterator[Line[_Ce
             label = directed_label(model.variable(name), model.design.reference(name))
         label = run(label, ", on average" if model.is_averaged(term) else "")
         yield Line(label, {remedy: cells(key, effects) for remedy, effects in fits.items()}, indent)
-        levels = effect.differences or {}
+        # These are the comparisons of the text only if it has no adjusted contrasts.
+        is_told = not (model.outline.is_experiment or model.result.contrast_sets)
+        levels = (effect.differences or {}) if is_told else {}
         for level in (
             levels if key in model.reported_terms and term.is_main and 1 < len(levels) <= _MOST_NAMED else ()
         ):
@@ -172,5 +174,5 @@ def _units_left_out(model: Model, refit: Refit) -> Inlines:
         model.name,
         noun.plural if several else noun.singular,
         "rows" if several else "row",
-        series(f"{case:,}" for case in refit.unit_cases),
+        series(model.context.data_row(case, with_occasion=False) for case in refit.unit_cases),
     )

@@ -9,6 +9,7 @@ from reportgen.analyses.regression.report.text.blends import blends
 from reportgen.analyses.regression.report.text.comparing import directed_name
 from reportgen.analyses.regression.report.text.overlap import extrapolations
 from reportgen.analyses.regression.report.text.reversals import reversals, told_reversals
+from reportgen.analyses.regression.report.text.selection import last_significant_step
 from reportgen.analyses.regression.report.text.simple_effects import brief_statistics
 from reportgen.analyses.regression.results import Effect
 from reportgen.apa.sentences import Sentence
@@ -67,7 +68,7 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
         is_told = name in model.outline.focus and not (
             model.is_curved(name) or name in model.result.unmodeled_curves
         )
-        is_told = is_told and not (before and name in background)  # the first step has its test
+        is_told = is_told and not (before and (name in background or last_significant_step(model, name)))
         if before != after and is_told and name not in told_reversals(model):
             left = (effects[name].estimate or 0) / crude.estimate if crude.estimate else 0
             is_wider = (effects[name].se or 0) > _WIDER * (crude.se or 0)

@@ -231,15 +231,18 @@ def slopes_along(voice: Voice, breakdown: Breakdown, with_average: bool) -> Sent
         )
         for index, (probe, change) in enumerate(zip(breakdown.probes, changes, strict=False))
     ]
+    is_factor = bool(ratio) and model.is_measure
+    is_among_others = len(model.outline.focus) > 1 and not is_factor
     on_average = Sentence(
         "curves.average_change",
-        predictor=wording.in_sentence(model.variable(name).label) if len(model.outline.focus) > 1 else None,
-        ratio=ratio,
+        predictor=wording.in_sentence(model.variable(name).label) if is_among_others else None,
+        ratio="factor" if is_factor else ratio,
         size=wording.with_step(run(changes[-1]["size"]), step),
         statistics=changes[-1]["statistics"],
     )
     return voice.say(
         "curves.slopes_along",
+        multiplied=voice.response if is_factor else None,
         ratio=ratio,
         relative=model.log_outcome and model.outcome.unit == "%",
         points=points,

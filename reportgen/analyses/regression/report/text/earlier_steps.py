@@ -6,6 +6,7 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.comparing import directed_name
 from reportgen.analyses.regression.report.text.main_effects import main_effect
+from reportgen.analyses.regression.report.text.selection import last_significant_step
 from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.apa.sentences import Sentence
@@ -24,16 +25,15 @@ def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Senten
         and all(key in last.outline.focus and not sizes.is_directed(last, effects[key]) for key in added)
     ):
         yield Sentence("findings.only_together", step=last.name, two=len(effects) == 2)
-    lost = [
-        directed_name(last, name)
-        for name in last.outline.focus
-        if name in first.result.effects.keys() & effects.keys()
-        and not last.is_averaged(last.outline.effect_terms[name])
-        and sizes.is_directed(last, first.result.effects[name])
-        and not sizes.is_directed(last, effects[name])
-    ]
-    if lost and (improved or len(steps) > 2):
-        yield Sentence("findings.lost_in_steps", predictors=lost, first=first.name, last=last.name)
+    lost: dict[str, list[str]] = {}
+    for name in last.outline.focus:
+        if name in effects and not last.is_averaged(last.outline.effect_terms[name]):
+            step = last_significant_step(last, name)
+            # A last step that adds nothing has the earlier finding in full, below.
+            if step and not sizes.is_directed(last, effects[name]) and (improved or step != previous.id):
+                lost.setdefault(step, []).append(directed_name(last, name))
+    for each in (each for each in steps if each.id in lost):
+        yield Sentence("findings.lost_in_steps", predictors=lost[each.id], first=each.name, last=last.name)
     focus = last.spec.focus if len(last.spec.focus) <= _MOST_IN_FULL else []
     for name in last.outline.focus:
         before, at_first = previous.result.effects.get(name), first.result.effects.get(name)

@@ -116,11 +116,12 @@ def is_plain(model: Model, name: str) -> bool:
 
 def together(voice: Voice, names: list[str]) -> Iterator[Sentence]:
     model = voice.model
-    claims = [
-        _single(voice, name, model.own(model.result.effects[name]), _averaging(model, name)[0])
+    claims = {
+        name: _single(voice, name, model.own(model.result.effects[name]), _averaging(model, name)[0])
         for name in names
-    ]
-    return (voice.claim(own, again=True) for own in in_even_parts(claims, 3))
+    }
+    for own in in_even_parts(list(claims.values()), 3):
+        yield voice.claim(own, again=True).about(*([name] for name in names if claims[name] in own))
 
 
 def is_presence(model: Model, name: str) -> bool:
@@ -280,17 +281,20 @@ def _averaging(model: Model, name: str) -> tuple[str, str]:
 
 
 def _gives_fitted(model: Model, name: str) -> bool:
-    """Whether the probabilities or counts behind a ratio are given. An average ratio is not theirs."""
+    """Whether the probabilities or counts behind a ratio are given. Those of a ratio that varies would mislead."""
     is_few = (
         0 < len(model.result.marginal_means.get(name, ())) <= MOST_SPELLED_OUT
         and len(model.outline.focus) <= 2
     )
+    is_averaged = model.is_averaged(model.outline.effect_terms[name])
     is_the_question = model.variable(name).within or model.outline.focus == [name]
     return (
         is_few
         and (not model.is_measure or (is_the_question and not model.outline.is_experiment))
         and not model.result.overshoot
-        and not model.is_averaged(model.outline.effect_terms[name])
+        and not varies(model, model.outline.effect_terms[name])
+        and not comparing.depends_on_scale(model, name, model.result.effects[name], {})
+        and (sizes.is_directed(model, model.result.effects[name]) or not is_averaged)
     )
 
 

@@ -88,6 +88,8 @@ class _Checked:
         """Among many comparisons, leaving out an ordinary row tips some. The table has them all."""
         if name not in _OF_ORDINARY_ROWS:
             return True
+        if change.kind == "stronger" and is_close(change.p_before, self.model.notation.alpha):
+            return False  # it would reassure, although leaving out another row may undo the finding
         is_tipped = change.kind == "gained" or is_close(change.p_after, self.model.notation.alpha)
         return change.subject != "contrast" or not is_tipped
 

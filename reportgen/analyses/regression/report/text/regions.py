@@ -1,10 +1,7 @@
 """Where along a moderator an effect is significant, and where the groups that it compares have data."""
 
-import math
 from collections.abc import Iterator
 from itertools import pairwise
-
-import numpy as np
 
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.voice import Voice
@@ -12,7 +9,7 @@ from reportgen.analyses.regression.results import Breakdown, JohnsonNeyman, Simp
 from reportgen.apa import group_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 
-_WIDE = 4  # whole values; regions this wide need no decimals
+_MANY = 0.002  # of the rows
 
 
 def slope_results(model: Model, of: str, by: str) -> dict[str, SimpleSlopes]:
@@ -28,9 +25,21 @@ def slope_results(model: Model, of: str, by: str) -> dict[str, SimpleSlopes]:
 
 def stretches(model: Model, by: str, found: JohnsonNeyman) -> Iterator[tuple[str, str, int, str]]:
     """The ends, sign and share of each."""
-    ends = [model.context.measured(by, end) for end in (found.low or 0, *found.limits, found.high or 0)]
+    first, last = (model.context.setting(by, end or 0) for end in (found.low, found.high))
+    ends = [first, *(_limit(model, by, each) for each in found.limits), last]
     for (low, high), sign, share in zip(pairwise(ends), found.signs, found.shares, strict=True):
         yield low, high, sign, numbers.share(share)
+
+
+def _limit(model: Model, by: str, limit: float) -> str:
+    """Rounded onto a value that many rows have, it would not show on which side they lie."""
+    decimals, values = model.context.decimals(by), model.arrays.values(by)
+    if model.context.is_year(by) or (values == round(limit, decimals)).mean() < _MANY:
+        return model.context.measured(by, limit)
+    needed = next(
+        (each for each in range(decimals, decimals + 3) if round(limit, each) not in values), decimals
+    )
+    return wording.quantity(numbers.fixed(limit, needed), model.variable(by).unit)
 
 
 def _significant_regions(
@@ -42,16 +51,10 @@ def _significant_regions(
         of_groups and found.low != described.min,
         of_groups and found.high != described.max,
     )
-    values, ends = model.arrays.values(by), (found.low or 0, *found.limits, found.high or 0)
-    is_whole = not (values % 1).any() and min(np.diff(ends)) >= _WIDE
     for index, (low, high, sign, share) in enumerate(stretches(model, by, found)):
         if sign:
             has_low, has_high = bool(index or starts_late), index < len(found.limits) or ends_early
-            if is_whole:  # a limit of 48.001 years would seem to take in those aged 48
-                first, last = math.ceil(ends[index]), math.floor(ends[index + 1])
-                reach = 0 if has_low and has_high else 1  # "above" and "below" leave out their value
-                low, high = (model.context.setting(by, each) for each in (first - reach, last + reach))
-            if has_low and has_high and high.endswith(f" {model.variable(by).unit}"):
+            if has_high and high.endswith(f" {model.variable(by).unit}"):
                 low = low.partition(" ")[0]
             yield Sentence(
                 "interactions.region",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from reportgen.analyses.regression.report.groups import Group, by_variable
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.plots.fit import interaction_to_show
+from reportgen.analyses.regression.report.plots.fit import interaction_to_show, predictors_to_show
 from reportgen.analyses.regression.report.tables.effects import MOST_CONTRASTS, term_table
 from reportgen.analyses.regression.report.tables.outcomes import (
     compares_outcomes,
@@ -83,17 +83,14 @@ def heading(group: Group, alone: bool) -> Inlines:
 
 def _illustrated(model: Model, sentences: list[Sentence]) -> Sentence:
     """The first finding that the model's figure shows."""
-    drawn = set(interaction_to_show(model))
-    if drawn >= set(model.outline.focus):
+    focus, drawn = model.outline.focus, set(interaction_to_show(model))
+    if drawn >= set(focus):
         return sentences[0]
+    terms = [drawn] if drawn else [{name} for name in predictors_to_show(model, focus) or focus]
     shown = (
         each
         for each in sentences
-        if (
-            each._variables == drawn or each._macro == "findings.no_terms"
-            if drawn
-            else len(each._variables) < 2
-        )
+        if any(term in terms for term in each._terms) or (drawn and each._macro == "findings.no_terms")
     )
     return next(shown, sentences[0])
 

@@ -57,3 +57,14 @@ def varies(model: Model, term: Term) -> bool:
         and sizes.is_directed(model, model.result.effects[key])
         for key, other in model.outline.effect_terms.items()
     )
+
+
+def last_significant_step(model: Model, name: str) -> str | None:
+    """The id of the latest step before this one in which a predictor was significant."""
+    results = model.context.results
+    for comparison in (each for each in results.comparisons.values() if model.id in each.steps):
+        steps = list(comparison.models)
+        for key in reversed(steps[: steps.index(model.id)]):
+            if (found := results.models[key].effects.get(name)) and sizes.is_directed(model, found):
+                return key
+    return None

@@ -1,12 +1,7 @@
 """What is said of a mixed model whose random effects lie on a boundary."""
 
-from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.results import Contrast
-from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import fill, joined
-from reportgen.document.nodes import Inlines
 
 
 def singularity(model: Model, several: bool) -> Sentence:
@@ -27,16 +22,5 @@ def singularity(model: Model, several: bool) -> Sentence:
         zero=zero,
         perfect=perfect,
         many=any(len(each.sd) > 2 for each in model.result.random.values()),
-        paired=_paired_test(model),
         pooled=model.context.row.plural if is_pooled else None,
-    )
-
-
-def _paired_test(model: Model) -> Inlines:
-    found = next(map(sizes.single, model.result.effects.values()), None)
-    if not (isinstance(found, Contrast) and found.paired_test and found.d_z is not None):
-        return ()
-    return joined(
-        ", ",
-        [model.notation.test(found.paired_test), equals(fill("*d*~z~"), model.notation.number(found.d_z))],
     )

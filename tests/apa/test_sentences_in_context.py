@@ -1,0 +1,77 @@
+"""Sentences that must fit the data, the labels and the figure beside them."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from small_studies import results_of, text_of
+from statsmodels.formula.api import ols
+
+from reportgen.apa.wording import title_case
+
+
+def test_each_group_is_cut_at_the_turn_of_its_own_curve():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame({"g": np.repeat(["ash", "elm"], 300), "x": random.uniform(0, 100, 600)})
+    frame["y"] = -((frame.x - np.where(frame.g == "ash", 40, 60)) ** 2) / 100 + random.normal(size=600) / 4
+    found = results_of(frame, models={"m": "y ~ g * x + x^2"}).models["m"]
+    (curves,) = (each for each in found.breakdowns if each.is_curves_by_group)
+    assert {each.positions["g"]: each.until for each in curves.probes[::2]} == {"ash": 40, "elm": 60}
+
+
+def test_a_clustered_model_is_refitted_without_its_outliers():
+    random = np.random.default_rng(2)
+    frame = pd.DataFrame({"school": np.arange(600) // 10, "x": random.normal(size=600)})
+    frame["y"] = random.uniform(-1, 1, 600)
+    wild = frame.x.nsmallest(12).index
+    frame.loc[wild, "y"] -= 15
+    text = text_of(frame, models={"m": {"formula": "y ~ x", "cluster": "school"}})
+    slope = ols("y ~ x", frame.drop(wild)).fit().params["x"]
+    assert re.search(rf"lost significance without 12 outliers.*{abs(slope):.2f}", text)
+
+
+def test_a_rate_in_the_table_of_the_sample_gets_its_direction():
+    frame = {
+        "arm": np.repeat(["drug", "placebo"], 100),
+        "fate": np.repeat(["dead", "alive"] * 2, [10, 90, 30, 70]),
+    }
+    text = text_of(
+        frame,
+        variables={"fate": {"label": "death", "event": "dead"}},
+        descriptives={"by": "arm", "tests": True},
+    )
+    assert (
+        "death was significantly more common in the placebo group than in the drug group (30.0% vs. 10.0%)"
+        in text
+    )
+
+
+def test_no_sentence_starts_with_a_numeral():
+    x, y = np.random.default_rng(3).normal(size=(2, 50))
+    text = text_of({"x": x, "y": x + y}, variables={"y": {"label": "1978 income"}}, models={"m": "y ~ x"})
+    assert "The 1978 income increased" in text
+
+
+def test_the_share_in_a_region_is_that_of_its_printed_limit():
+    random = np.random.default_rng(4)
+    frame = pd.DataFrame({"x": random.normal(size=400), "age": random.integers(20, 70, 400)})
+    frame["y"] = frame.x * (frame.age - 20) / 50 + random.normal(size=400)
+    text = text_of(
+        frame, models={"m": {"formula": "y ~ x * age", "simple_slopes": [{"of": "x", "by": "age"}]}}
+    )
+    limit, share = re.search(r"where age was above ([\d.]+) \(([\d.]+)%", text).groups()
+    assert abs(100 * (frame.age > float(limit)).mean() - float(share)) < 0.051
+
+
+def test_the_figure_is_cited_for_the_interaction_that_it_shows():
+    random = np.random.default_rng(5)
+    frame = pd.DataFrame(random.normal(size=(500, 3)), columns=["x", "w", "z"])
+    frame["y"] = frame.x * frame.z + frame.w * frame.z / 3 - frame.w**2 + random.normal(size=500)
+    text = text_of(frame, models={"m": "y ~ x * z + w * z + w^2"})
+    assert re.search(r"along a curve whose slope depended on z(?:[^.]|\.\d)*Figure 1", text)
+
+
+def test_titles_keep_species_and_units_as_typed():
+    assert title_case("growth of E. coli by race/ethnicity in mmol/min") == (
+        "Growth of E. coli by Race/Ethnicity in mmol/min",
+    )
