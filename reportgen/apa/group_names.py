@@ -16,6 +16,10 @@ _COUNT = re.compile(r"(none|no|one|two|three|four|five|\d+([-–]\d+)?)\b(\+| or
 _ORDINAL = re.compile(r"(first|second|third|fourth|fifth|\d+(st|nd|rd|th))\b")
 _DOSE = re.compile(r"\d[\d.,]* ?([µμmnk]?(g|l|L|M|m|s|Hz)|dL|ppm|IU|°[CF]|dB|%)(/\w+)?")
 _SEX = re.compile(r"(?i)((participant|patient|biological|reported)(['’]s)? )?(sex|gender)( at birth)?")
+_SEX_ADJECTIVES = {
+    **dict.fromkeys(["man", "men", "boy", "boys", "males"], "male"),
+    **dict.fromkeys(["woman", "women", "girl", "girls", "females"], "female"),
+}
 _DAY = re.compile(r"(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|week(day|end)s")
 _PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on|near|far from|inside|outside) ")
 # A name with one of these cannot stand before "group" without quotes.
@@ -275,7 +279,7 @@ def in_group(variable: Variable, level: Level) -> str:
     if not variable.phrase and all(_PREPOSITION.match(each.label) for each in variable.levels):
         return level.label
     if not variable.phrase and is_anothers_sex:
-        return f"when the {variable.label} was {level.label}"
+        return f"when the {variable.label} was {_SEX_ADJECTIVES.get(level.label, level.label)}"
     return f"{_frame(variable).preposition} {group_name(variable, level)}"
 
 
@@ -286,7 +290,7 @@ def in_other_group(variable: Variable, level: Level) -> str:
     frame = _frame(variable)
     if frame.preposition == "at" and not variable.phrase and (measure := _MEASURES.search(frame.after)):
         return f"at {frame.before}{_word(variable, level)} {measure[0]}"
-    return in_group(variable, level)
+    return in_group(variable, level).replace(f"when the {variable.label} was ", "when it was ")
 
 
 def in_groups(variable: Variable, first: Level, second: Level) -> list[str]:

@@ -160,9 +160,9 @@ def difference(number: str, unit: str | None) -> str:
 
 
 def step_name(step: float, unit: str | None) -> str:
-    """What follows 'per': year, 10 lb. A rate has a 'per' of its own, so its unit is left out."""
+    """What follows 'per': year, 10 lb. A rate has a 'per' of its own."""
     if unit and unit.startswith("per "):
-        return "unit" if step == 1 else f"{numbers.as_typed(step)} units"
+        return "unit" if step == 1 else f"increase of {numbers.as_typed(step)} {unit}"
     if unit and unit.startswith("thousand "):
         step, unit = 1000 * step, unit.removeprefix("thousand ")
     name = difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")
@@ -173,7 +173,7 @@ def with_step(estimate: Inlines, per: str) -> Inlines:
     points = re.fullmatch(r"([\d,.]+ )?((?:percentage )?point)s?", per)
     if points and re.search(rf"\d {points[2]}s$", plain_text(estimate)):
         per = f"{(points[1] or '1').strip()}-point increase"
-    each = "for each" if " per " in plain_text(estimate) else "per"
+    each = "for each" if " per " in f"{plain_text(estimate)} {per}" else "per"
     return run(estimate, f" {each} {per}" if per else "")
 
 

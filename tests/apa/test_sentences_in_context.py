@@ -75,3 +75,26 @@ def test_titles_keep_species_and_units_as_typed():
     assert title_case("growth of E. coli by race/ethnicity in mmol/min") == (
         "Growth of E. coli by Race/Ethnicity in mmol/min",
     )
+
+
+def test_a_lone_attribute_goes_in_the_text_and_not_in_a_table():
+    x, y, z = np.random.default_rng(6).normal(size=(3, 50))
+    frame = {"x": x, "y": y, "z": z, "smoking": np.repeat([1, 0], [10, 40])}
+    text = text_of(frame, correlations={"c": {"variables": ["x", "y", "z"]}}, models={"m": "y ~ smoking"})
+    assert "comprised 50 observations." in text
+    assert "Smoking was present in 10 of the 50 observations (20.0%)" in text
+
+
+def test_a_yearly_series_gives_its_years():
+    x, y = np.random.default_rng(7).normal(size=(2, 40))
+    frame = {"year": np.arange(1931, 1971), "x": x, "y": y}
+    assert "from 1931 to 1970" in text_of(frame, models={"m": {"formula": "y ~ x", "time": "year"}})
+
+
+def test_lost_rows_differ_by_their_means_where_the_medians_tie():
+    random = np.random.default_rng(8)
+    x = np.concatenate([np.zeros(100), random.exponential(size=300) * (np.arange(300) % 5 < 2)])
+    y = np.where(np.arange(400) < 100, np.nan, random.normal(size=400))
+    assert f"x was lower (M = 0.00 vs. {x[100:].mean():.2f})" in text_of(
+        {"x": x, "y": y}, models={"m": "y ~ x"}
+    )

@@ -5,6 +5,7 @@ import re
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.attrition_text import has_notable_loss
 from reportgen.analyses.descriptives.labels import (
+    as_factor,
     is_skewed,
     level_of,
     noun_for,
@@ -14,11 +15,11 @@ from reportgen.analyses.descriptives.labels import (
 )
 from reportgen.analyses.descriptives.selection import has_pooled_rows, informative
 from reportgen.analyses.descriptives.tables import needed_rows
-from reportgen.apa import level_names, nouns
+from reportgen.apa import group_names, level_names, nouns
 from reportgen.apa.nouns import is_person
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
-from reportgen.apa.wording import as_count, in_sentence
+from reportgen.apa.wording import as_count, as_present, in_sentence
 
 _MOST_NAMED = 4
 _AGE = re.compile(r"(?i)(\w+ )?age")
@@ -85,6 +86,28 @@ def portrayed(context: Context) -> tuple[list[str], list[str], list[str]]:
     return ages, sexes, outcomes
 
 
+def lone_attribute(context: Context) -> list[str]:
+    """A yes/no predictor that would be the only row of the table."""
+    rows, outcomes = (
+        needed_rows(context),
+        {name for each in context.spec.models.values() for name in each.outcomes},
+    )
+    is_lone = len(rows) == 1 and rows[0] not in outcomes and not context.results.data.groups
+    return rows if is_lone and group_names.takes_with(as_factor(context.variable(rows[0]))) else []
+
+
+def _presence(context: Context, name: str) -> Sentence:
+    variable, own = as_factor(context.variable(name)), context.described[name]
+    yes = next(filter(level_names.is_yes, variable.levels))
+    return Sentence(
+        "sample.presence",
+        label=as_present(variable.label),
+        plural=nouns.is_plural(variable.label),
+        n=Count((own.counts or {}).get(yes.key, 0), own.n),
+        rows=noun_for(context, own.per).counted(own.n),
+    )
+
+
 def portrait(context: Context) -> list[Sentence]:
     if has_pooled_rows(context.study, context.dataset):
         return _ranges(context)
@@ -100,7 +123,7 @@ def portrait(context: Context) -> list[Sentence]:
         sentences.append(
             Sentence("sample.portrait", clauses=clauses, whole=whole, opens_with_number=own[0] in sexes)
         )
-    return sentences
+    return [*sentences, *(_presence(context, name) for name in lone_attribute(context))]
 
 
 def _ranges(context: Context) -> list[Sentence]:

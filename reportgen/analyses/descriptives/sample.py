@@ -24,6 +24,7 @@ from reportgen.stats.residuals import skewness_and_kurtosis
 from reportgen.support.arrays import Mask
 
 _FEWEST_FOR_AN_OUTCOME = 5  # rows on each side, if all have it
+_LEAST_GAP = 0.2  # SDs of the ranks
 _LEAST_KNOWN = 0.2  # of the incomplete rows; fewer would not stand for them
 
 
@@ -111,9 +112,10 @@ def _difference(variable: Variable, kept: Mask, fewest: int) -> Difference | Non
     if not keys and abs(skewness_and_kurtosis(values)[0]) > SKEWED:
         ranked = ranks(values, np.ones((1, len(values))))[0]
         gap = (ranked[~kept].mean() - ranked[kept].mean()) / ranked.std(ddof=1)
-        return Difference(
-            None, float(np.median(values[~kept])), float(np.median(values[kept])), float(gap), count, True
-        )
+        medians = float(np.median(values[~kept])), float(np.median(values[kept]))
+        if medians[0] != medians[1] or abs(gap) < _LEAST_GAP:  # else they would hide it
+            return Difference(None, *medians, float(gap), count, True)
+        return Difference(None, float(values[~kept].mean()), float(values[kept].mean()), float(gap), count)
     if not keys:
         lost, rest = float(values[~kept].mean()), float(values[kept].mean())
         return Difference(None, lost, rest, (lost - rest) / float(values.std(ddof=1)), count)

@@ -99,6 +99,8 @@ def _rows_each(context: Context) -> dict[str, object] | None:
 
 def _period(context: Context) -> list[str]:
     """The first and last year of observation."""
+    if years := context.series_years():
+        return [min(years), max(years)]
     is_dated = context.is_year if context.row.singular == "year" else context.is_calendar
     if not (years := list(filter(is_dated, context.results.descriptives))):
         return []

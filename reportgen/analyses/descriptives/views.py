@@ -3,7 +3,7 @@
 from itertools import chain
 
 from reportgen.analyses.context import Context
-from reportgen.analyses.descriptives.portrait import portrayed
+from reportgen.analyses.descriptives.portrait import lone_attribute, portrayed
 from reportgen.analyses.descriptives.results import Descriptives
 from reportgen.analyses.descriptives.tables import needed_rows, sample_table
 from reportgen.analyses.descriptives.text import opening
@@ -118,7 +118,7 @@ class SampleView(View):
         events = [name for name in outcomes if len(context.described[name].counts or ()) == 2]
         is_told = (
             len(names) == 1
-            and names[0] in chain(*portrayed(context), events)
+            and names[0] in chain(*portrayed(context), events, lone_attribute(context))
             and len(context.variable(names[0]).levels) <= 2
         )
         return bool(names) and (bool(spec.by or spec.variables) or not is_told)

@@ -24,7 +24,7 @@ FEWEST_ON_A_SIDE = 5
 SLIVER = 0.15  # of the range
 _NEAR = 0.15  # of half the range
 _AS_STEEP = 0.75
-_FEW_VALUES = 12
+FEW_VALUES = 12
 GRID = 50
 
 
@@ -139,7 +139,7 @@ def knots_of(model: FittedModel, name: str, power: int) -> list[float]:
             else np.quantile(np.unique(values), [0, 0.5, 1], method="inverted_cdf")
         )
     distinct = np.unique(values)
-    if len(distinct) > _FEW_VALUES:
+    if len(distinct) > FEW_VALUES:
         knots = np.clip([roughly(model, name, at) for at in knots], distinct[0], distinct[-1])
     return [float(each) for each in np.unique(knots)]
 
@@ -171,7 +171,7 @@ def _before_a_lone_value(model: FittedModel, name: str) -> list[float]:
     """A parabola can invent a turn before the outermost of a few values, so the data must show it too."""
     values, data = model.design.variables[name].values, model.fit.data
     distinct, y = np.unique(values), data.y if data.sizes is None else data.y / data.sizes
-    if not 2 < len(distinct) <= _FEW_VALUES or model.categories:
+    if not 2 < len(distinct) <= FEW_VALUES or model.categories:
         return []
     trend = np.sign(np.corrcoef(values, y)[0, 1])
     cuts = []
@@ -215,8 +215,8 @@ def turns_of(model: FittedModel, name: str, moderator: Settings) -> Iterator[Tur
             # One value beyond a turn, or two among many, is no stretch of curve, however many rows it has.
             margin = np.diff(distinct).min() / 4  # a value that all but sits at the turn is not beyond it
             beyond = min(np.count_nonzero(distinct < at - margin), np.count_nonzero(distinct > at + margin))
-            is_lone = int(beyond) == 1 and len(distinct) <= _FEW_VALUES
-            if is_lone or beyond > (1 if len(distinct) <= _FEW_VALUES else 2):
+            is_lone = int(beyond) == 1 and len(distinct) <= FEW_VALUES
+            if is_lone or beyond > (1 if len(distinct) <= FEW_VALUES else 2):
                 share = min(below, 1 - below)
                 yield Turn(
                     at,

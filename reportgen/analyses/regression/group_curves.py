@@ -7,6 +7,7 @@ import numpy as np
 from reportgen.analyses.regression.averaging import nearest_rows, probe_points
 from reportgen.analyses.regression.curves import (
     END,
+    FEW_VALUES,
     GRID,
     SLIVER,
     cut_at_turns,
@@ -140,9 +141,15 @@ def _in_every_group(
     values = model.design.variables[name].values
     groups = [values[by.values == each if by.levels else nearest_rows(by.values, each)] for each in at]
     ends = np.array(
-        [np.quantile(own, [0, 1] if by.levels else [END, 1 - END], method="nearest") for own in groups]
+        [
+            np.quantile(own, [END / 2, 1 - END / 2] if by.levels else [END, 1 - END], method="nearest")
+            for own in groups
+        ]
     )
-    low, high = max(knots[0], float(ends[:, 0].max())), min(knots[-1], float(ends[:, 1].min()))
+    low, high = float(ends[:, 0].max()), float(ends[:, 1].min())
+    if len(np.unique(values)) > FEW_VALUES:
+        low, high = (roughly(model, name, each) for each in (low, high))
+    low, high = max(knots[0], low), min(knots[-1], high)
     if low >= high:
         return []
     start, *inner, end = transformed(model.design.bases(name)[0], np.array([low, *knots[1:-1], high]))

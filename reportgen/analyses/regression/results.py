@@ -215,7 +215,7 @@ class Prediction(FittedValue):
 class ChangedFollowUp:
     """A contrast, a simple effect or a difference from the reference, whose verdict a refit changes."""
 
-    of: str
+    of: str  # a predictor, or the two of a simple interaction, as a:b
     weights: dict[str, float]  # by level; empty for a slope or a joint test
     positions: dict[str, str]  # of the moderators, as in a probe
     values: dict[str, float]

@@ -18,10 +18,12 @@ from reportgen.analyses.regression.results import (
     Contrast,
     Effect,
     ModelResult,
+    Probe,
     Refit,
     deciding_p,
 )
 from reportgen.analyses.regression.summary import coefficients_of
+from reportgen.data.design import Design
 from reportgen.formula.terms import Part, Term
 
 MUCH_WIDER = 1.5  # a ratio of standard errors
@@ -117,14 +119,16 @@ def _follow_ups(
     for breakdown in result.breakdowns:
         name = breakdown.of
         for probe in breakdown.probes:
-            at = {
-                by: probe_points(design, by).get(key, 0.0) for by, key in probe.positions.items()
-            } | probe.values
+            at = _settings(design, probe)
             if probe.until is None:
                 after = effect(refitted, Term((Part(name),)), at)
             else:
                 after = mean_slope(refitted, name, at.pop(name), probe.until, at)
             yield _FollowUp(name, {}, probe.positions, probe.values, probe.effect, after, probe.until)
+        for probe in breakdown.simple_interactions:
+            pair = [each for each in (name, *breakdown.by) if each not in probe.positions]
+            after = effect(refitted, Term(tuple(map(Part, pair))), _settings(design, probe))
+            yield _FollowUp(":".join(pair), {}, probe.positions, probe.values, probe.effect, after)
     probed = {(each.of, *each.by) for each in result.breakdowns}
     for asked in reported.contrasts:
         levels = len(design.variables[asked.of].levels)
@@ -146,6 +150,10 @@ def _follow_ups(
         if name in result.third_pairs:
             weights = dict(zip(differences, (-1.0, 1.0), strict=True))
             yield _FollowUp(name, weights, {}, {}, result.third_pairs[name], third_pair(refitted, name))
+
+
+def _settings(design: Design, probe: Probe) -> dict[str, float]:
+    return {by: probe_points(design, by).get(key, 0.0) for by, key in probe.positions.items()} | probe.values
 
 
 def _verdict(model: FittedModel, found: Coefficient | Effect) -> int:

@@ -15,6 +15,7 @@ from reportgen.formula.terms import LOGARITHMS, Part, Term
 _POSITIONS = {"low": "low", "mean": "average", "high": "high"}
 _LONG_TAIL = 0.5  # the SD of a random effect on the log scale
 _LONGEST_SETTING = 12  # characters
+_FAR_PAST = 0.2  # of the range
 
 
 def origin(model: Model, part: Part) -> float:
@@ -141,12 +142,29 @@ def on_average(model: Model, name: str, or_else: str = "on average") -> str:
     # A ratio of mean counts would be another number.
     scale = " on the log scale" if model.outline.outcome_kind == "count" else ""
     apart = (model.variable(each).label for each in model.result.poor_overlap.get(name, ()))
-    doubt = " (which involves extrapolation)" if set(apart) & set(others) else ""
+    doubt = (
+        " (which involves extrapolation)" if set(apart) & set(others) or _extends_a_curve(model, name) else ""
+    )
     return (
         f"averaged{scale} over {plain_text(series(map(wording.in_sentence, others)))}{doubt}"
         if len(others) < 3
         else "on average"
     )
+
+
+def _extends_a_curve(model: Model, factor: str) -> bool:
+    """Whether the average takes some group's own curve far past that group's data."""
+    for found in (
+        each for each in model.result.breakdowns if each.is_curves_by_group and each.by[0] == factor
+    ):
+        values, groups = model.arrays.values(found.of), model.arrays.values(factor)
+        for index in range(len(model.variable(factor).levels)):
+            own = values[groups == index]
+            if max(own.min() - values.min(), values.max() - own.max()) > _FAR_PAST * (
+                values.max() - values.min()
+            ):
+                return True
+    return False
 
 
 def _at_value(model: Model, name: str, position: str, value: float, named: bool) -> str:

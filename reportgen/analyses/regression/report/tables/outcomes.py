@@ -104,11 +104,11 @@ def outcomes_table(group: Group) -> Table:
 
 
 def outcome_cells_table(group: Group) -> Table | None:
-    """Of the cells, or else of each factor's levels, if all outcomes have the same rows."""
+    """Of the cells, or else of each factor's levels."""
     first = group.first
     focus = set(first.outline.focus)
     keys = [key for key in first.result.groups if set(key.split(",")) == focus] or first.outline.focus
-    if len(group.models) > _MOST_LEVELS or len({model.result.n for model in group.models}) > 1:
+    if len(group.models) > _MOST_LEVELS:
         return None
     lines = list[Line[tuple[str, str]]]()
     for key in keys:
@@ -120,9 +120,11 @@ def outcome_cells_table(group: Group) -> Table | None:
             for levels, cell in cells
         )
 
-    count = Field[tuple[str, str]](
-        column("*n*"), lambda place: f"{first.result.groups[place[0]][place[1]].n:,}"
-    )
+    def sizes_of(place: tuple[str, str]) -> str:
+        counts = sorted({each.result.groups[place[0]][place[1]].n for each in group.models})
+        return f"{counts[0]:,}" + (f"–{counts[-1]:,}" if len(counts) > 1 else "")
+
+    count = Field[tuple[str, str]](column("*n*"), sizes_of)
     means = (
         Field(interval_column(wording.axis_label(each.outcome)), partial(_mean_and_sd, each))
         for each in group.models
@@ -139,6 +141,9 @@ def outcome_cells_table(group: Group) -> Table | None:
             "Values are observed *M* (*SD*){}.",
             ", before transformation" if any(each.log_outcome for each in group.models) else "",
         ),
+        "A range of sizes is over the outcomes."
+        if len({each.result.n for each in group.models}) > 1
+        else None,
     )
 
 

@@ -144,7 +144,7 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
         )
     if "without_most_influential" in remedies:
         yield fill(
-            "The most influential has the largest Cook’s *D*; leaving out another could tip a result that is near α."
+            "The most influential case has the largest Cook’s *D*; leaving out another could tip a result near α."
         )
     if "without_outliers" in remedies:
         yield fill("An outlier has a residual that is significant at .05 after Bonferroni’s correction.")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reportgen.analyses.notices import LARGE_SAMPLE, Notice
+from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text.curves import unmodeled
@@ -41,7 +42,7 @@ _SUPERSEDED_BY = {
     "short-series": {"remaining-autocorrelation"},
     "small-sample": {"heteroscedasticity", "nonnormality", "nonlinearity"},
 }
-_FEW_DF = 10
+_FEW_DF = 20
 _DOMINANT = 0.25  # of the rows, in one cluster
 _CLOSE_FIT = 0.95  # an R²
 _GROSS_MISFIT = 0.25  # of the residual variation
@@ -129,7 +130,8 @@ def cautions(group: Group) -> Iterator[Sentence]:
         leverage = model.notation.bounded(max(each.result.diagnostics.max_leverage or 0 for each in levered))
         yield Sentence("cautions.leverage", row=group.context.row.singular, where=where, leverage=leverage)
     spare = model.result.n - len(model.design.columns) - 1
-    if model.spec.trials and model.result.inference == "hc3" and spare < _FEW_DF:
+    has_nulls = not all(sizes.is_directed(model, model.result.effects[key]) for key in model.reported_terms)
+    if model.spec.trials and model.result.inference == "hc3" and spare < _FEW_DF and has_nulls:
         yield Sentence("cautions.few_df", df=Count(spare))
     for name, found in {each.outcome.id: each.result.pile_up for each in group.described}.items():
         if found:

@@ -21,7 +21,7 @@ from reportgen.analyses.regression.results import (
 from reportgen.apa import wording
 from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
-from reportgen.formula.terms import Term
+from reportgen.formula.terms import Part, Term
 
 _FAR_ERRORS = 1.5  # standard errors
 
@@ -119,6 +119,8 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
         # The size of a power means nothing to readers, except beside its earlier size.
         if old and new and (key not in refit.changed or all(part.power == 1 for part in term.parts)):
             size = shifts.beside_reported(model, term, old, new, is_needed=kind == "gained" and term.is_main)
+        if kind == "gained" and term.is_main and len(after.differences or ()) > 1:
+            size = _new_ends(model, key, after)
         is_new_slope = kind == "gained" and after.estimate and not after.differences and model.is_measure
         yield Change(
             "effect",
@@ -129,6 +131,15 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
             joined(", ", [size, model.notation.p_phrase(after.test) if after.test else "which left no test"]),
             sizes.sign(model, after) if is_new_slope else 0,
         )
+
+
+def _new_ends(model: Model, name: str, effect: Effect) -> Inlines:
+    """The text has given a factor that was not significant no direction."""
+    levels = comparing.levels_of(model, name, effect)
+    highest, lowest = (
+        comparing.in_groups(model, name, [end(levels, key=levels.__getitem__)]) for end in (max, min)
+    )
+    return fill("with the highest estimate {} and the lowest {}", highest, lowest)
 
 
 def _of_whole_curve(model: Model, refit: Refit, name: str) -> Iterator[Change]:
@@ -183,7 +194,7 @@ def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:
     terms = model.reported_terms
     changed = [set(term.variables) for key, term in terms.items() if key in refit.changed]
     for each in refit.follow_ups:
-        is_implied = {each.of, *each.positions} in changed or (
+        is_implied = {*each.of.split(":"), *each.positions} in changed or (
             {each.of} in changed and "mean" in each.positions.values()
         )
         is_untold = not each.weights and any(
@@ -219,6 +230,9 @@ def _size_of_pair(model: Model, found: ChangedFollowUp) -> Inlines:
 
 
 def _follow_up_name(model: Model, found: ChangedFollowUp) -> Inlines:
+    if ":" in found.of:
+        term = Term(tuple(map(Part, found.of.split(":"))))
+        return joined(" ", [effect_name(model, term), conditions.where(model, found)])
     variable = model.variable(found.of)
     label = wording.in_sentence(variable.label)
     if found.until is not None:

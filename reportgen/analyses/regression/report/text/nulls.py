@@ -104,7 +104,8 @@ def _with_statistics(model: Model, name: str, brief: bool) -> Inlines:
     found = sizes.single(effect)
     trend = " as a linear trend" if name in model.result.unmodeled_curves else ""
     if found is None:
-        return run(variable.label, trend, ", ", sizes.with_eta2(model, effect))
+        averaged = " on average" if model.is_averaged(model.outline.effect_terms[name]) else ""
+        return run(variable.label, trend or averaged, ", ", sizes.with_eta2(model, effect))
     qualifier = "average " if model.is_averaged(model.outline.effect_terms[name]) else ""
     if not effect.differences:
         statistics = slope_statistics(model, name, effect, qualifier, brief)

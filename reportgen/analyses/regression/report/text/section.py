@@ -84,7 +84,7 @@ def heading(group: Group, alone: bool) -> Inlines:
 def _illustrated(model: Model, sentences: list[Sentence]) -> Sentence:
     """The first finding that the model's figure shows."""
     focus, drawn = model.outline.focus, set(interaction_to_show(model))
-    if drawn >= set(focus):
+    if drawn >= set(focus) and not any(map(model.is_curved, interaction_to_show(model)[1:])):
         return sentences[0]
     terms = [drawn] if drawn else [{name} for name in predictors_to_show(model, focus) or focus]
     shown = (

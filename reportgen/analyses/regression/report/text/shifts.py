@@ -66,8 +66,12 @@ def beside_reported(
         return ()
     step = model.result.effects[term.variables[0]].step if term.is_main else None
     kind = "change" if step else "difference"
+    is_of_factors = all(model.variable(name).levels for name in term.variables)
     if not model.is_measure:
         symbol = model.ratio_symbol if len(term.parts) == 1 else fill("ratio of {}s", model.ratio_symbol)
+        value, reported = (sizes.printed_ratio(model, each).value for each in (new, old))
+    elif old.ratio and len(term.parts) == 2 and model.outline.is_experiment and is_of_factors:
+        symbol = run("ratio of ratios")
         value, reported = (sizes.printed_ratio(model, each).value for each in (new, old))
     elif not (old.ratio and term.is_main):
         symbol, text = _symbol(model, term, step), sizes.printed(model, old)
@@ -89,4 +93,5 @@ def _symbol(model: Model, term: Term, step: float | None) -> Inlines:
         return run("change")
     if step or not model.outline.is_experiment:
         return fill("*b*")
-    return fill("*M*~diff~" if term.is_main else "estimate")
+    is_of_cells = len(term.parts) == 2 and all(model.variable(name).levels for name in term.variables)
+    return fill("*M*~diff~" if term.is_main else "difference in differences" if is_of_cells else "estimate")

@@ -213,6 +213,7 @@ def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
         positive=places[1],
         negative=places[-1],
         others=moderators if places[0] else None,
+        crossed=len(breakdown.by) > 1,
         rest=places[0] if len(places[0]) < MOST_SPELLED_OUT else [],
         detailed=are_few,
     )
