@@ -31,6 +31,11 @@ def as_binary(variable: Variable, event: str | None = None) -> Variable:
     values = np.full(len(known), np.nan)
     values[known] = inverse == index
     pair = (levels[1 - index], levels[index])
+    # Low and not low, of "low birth weight", say only whether the label applies.
+    name = pair[1].label.casefold()
+    is_negated = pair[0].label.casefold() in (f"no {name}", f"not {name}", f"non-{name}", f"non{name}")
+    if is_negated and f" {name} " in f" {variable.label.casefold()} " and name != variable.label.casefold():
+        pair = (replace(pair[0], label="no"), replace(pair[1], label="yes"))
     return replace(variable, kind="binary", values=values, levels=pair, reference=None, range=(None, None))
 
 

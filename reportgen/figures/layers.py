@@ -107,8 +107,10 @@ class Layers:
                 slot = self.size[along] / len(axis.categories)
                 reach = 0.3 * self.step / slot if layer.series in self.shifts else 0.15
                 values[along] = values[along].round() + random.uniform(-reach, reach, values.shape[1])
-            elif layer.tied and not (axis.categories or axis.log) and values.size:
-                values[along] += np.ptp(values[along]) * random.uniform(-_JITTER, _JITTER, values.shape[1])
+            elif layer.tied and not axis.categories and values.size:
+                shown = np.log(values[along]) if axis.log else values[along]
+                shown = shown + np.ptp(shown) * random.uniform(-_JITTER, _JITTER, len(shown))
+                values[along] = np.exp(shown) if axis.log else shown
         size, opacity, white = (
             float(np.interp(np.log10(self.crowding or 1), range(5), steps))
             for steps in ([5, 4.2, 3, 2.1, 1.3], [0.9, 0.8, 0.65, 0.5, 0.4], [0, 0, 0.2, 0.38, 0.38])

@@ -91,8 +91,9 @@ def test_a_difference_that_adjustment_doubles_has_its_unadjusted_size():
 def test_many_associations_that_adjustment_removes_keep_their_directions():
     x, *noise = np.random.default_rng(1).normal(size=(5, 80))
     frame = {"x": x, "a": x + noise[0], "b": x + noise[1], "c": noise[2] - x, "y": 3 * x + noise[3]}
-    text = text_of(frame, models={"m": "y ~ x + a + b + c"})
-    assert "The positive associations with a and b and the negative association with c were" in text
+    frame["d"] = np.random.default_rng(2).normal(size=80) - x
+    text = text_of(frame, models={"m": "y ~ x + a + b + c + d"})
+    assert "The positive associations with a and b and the negative associations with c and d were" in text
 
 
 def test_many_cells_of_a_null_interaction_give_way_to_each_factor():

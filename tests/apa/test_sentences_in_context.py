@@ -98,3 +98,17 @@ def test_lost_rows_differ_by_their_means_where_the_medians_tie():
     assert f"x was lower (M = 0.00 vs. {x[100:].mean():.2f})" in text_of(
         {"x": x, "y": y}, models={"m": "y ~ x"}
     )
+
+
+def test_an_event_and_its_negation_read_as_the_label():
+    x, noise = np.random.default_rng(9).normal(size=(2, 200))
+    frame = {"x": x, "y": np.where(x + noise > 0, "low", "not low")}
+    variables = {"y": {"label": "low birth weight", "event": "low"}}
+    text = text_of(frame, variables=variables, models={"m": {"formula": "y ~ x", "family": "logistic"}})
+    assert "odds of low birth weight increased with x" in text
+
+
+def test_pairs_that_are_not_adjusted_say_so():
+    y = np.random.default_rng(10).normal(size=(2, 90))
+    frame = {"g": np.repeat(["ash", "elm", "oak"], 30), "x": y[0], "y": y[1] + np.repeat([0, 1, 2], 30)}
+    assert "joint test were not adjusted for multiple testing" in text_of(frame, models={"m": "y ~ g + x"})

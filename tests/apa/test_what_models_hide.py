@@ -89,7 +89,7 @@ def test_the_loss_of_each_arm_is_given():
     frame["y"] = np.random.default_rng(7).normal(size=200)
     frame.loc[:39, "y"] = frame.loc[190:, "y"] = np.nan
     text = text_of(frame, models={"m": {"formula": "y ~ arm", "focus": "arm"}})
-    assert "The loss was 40.0% in the drug group, against 10.0% in the placebo group." in text
+    assert "missing data was 40.0% in the drug group and 10.0% in the placebo group." in text
 
 
 def test_rows_of_commas_among_the_data_are_reported(tmp_path, capsys):

@@ -15,6 +15,7 @@ from reportgen.apa import group_names, level_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 
+_MOST_LEVELS = 5
 _NOTABLE_LOSS = 0.05  # of the rows
 _COMPARED_LOSS = 0.02
 _NOTABLE_DIFFERENCE = 0.2  # standard deviations
@@ -142,7 +143,12 @@ def _how_they_differed(context: Context, lost: Attrition) -> Iterator[Sentence]:
     # Tied values can leave the medians equal, or in the other order than the ranks.
     clear = [name for name, found in notable if (found.lost - found.kept) * found.standardized > 0]
     focal = {name for model in context.spec.models.values() for name in model.focus}
-    named = sorted(clear, key=lambda name: (name not in outcomes, name not in focal))[:_MOST_GAPS]
+    leading = [name for name in clear if name in outcomes][
+        :1
+    ]  # several outcomes would crowd out the predictors
+    named = sorted(clear, key=lambda name: (name not in leading, name in outcomes, name not in focal))[
+        :_MOST_GAPS
+    ]
     named = clear if len(clear) == _MOST_GAPS + 1 else named  # one more is hardly longer than its name
     gaps = [compared(name, lost.differences[name]) for name in named]
     if not (gaps or is_similar):
@@ -168,21 +174,26 @@ def _how_they_differed(context: Context, lost: Attrition) -> Iterator[Sentence]:
 
 
 def _is_arm(context: Context, lost: Attrition, name: str) -> bool:
-    """A focal or repeated factor that every row has."""
+    """A focal or repeated factor, or the year, that every row has."""
+    variable = as_factor(context.variable(name))
     is_focal = any(name in model.focus for model in context.spec.models.values())
-    return (is_focal or context.variable(name).within) and name not in lost.missing
+    return (is_focal or variable.within or level_names.are_years(variable)) and name not in lost.missing
 
 
 def _loss_by_group(context: Context, name: str, found: Difference) -> Sentence:
-    """Readers of a trial ask how many each arm or wave lost."""
-    factor, kept = as_factor(context.variable(name)), context.results.data.rows_analysed - found.known
-    own = level_of(factor, found.level or "")
-    other, *more = (level for level in factor.levels if level != own)
-    shares = ((found.lost, found.kept), (1 - found.lost, 1 - found.kept))
+    """Readers of a trial ask how many each arm or wave lost. Of many, the least and the most."""
+    factor, keys = as_factor(context.variable(name)), list(found.losses)
+    if is_range := len(keys) > _MOST_LEVELS:
+        keys = [end(keys, key=found.losses.__getitem__) for end in (min, max)]
+    first, *others = (level_of(factor, key) for key in keys)
+    places = [
+        group_names.in_group(factor, first),
+        *(group_names.in_other_group(factor, each) for each in others),
+    ]
     return Sentence(
         "sample.loss_by_group",
-        groups=[group_names.in_group(factor, own), "otherwise"]
-        if more
-        else group_names.in_groups(factor, own, other),
-        shares=[numbers.share(a * found.known / (a * found.known + b * kept)) for a, b in shares],
+        losses=[
+            f"{numbers.share(found.losses[key])} {place}" for key, place in zip(keys, places, strict=True)
+        ],
+        is_range=is_range,
     )

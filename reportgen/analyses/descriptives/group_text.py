@@ -21,8 +21,8 @@ def group_differences(context: Context) -> list[Sentence]:
     factor = as_factor(context.variable(context.spec.descriptives.by[0]))
     is_of_exposure = group_names.takes_with(factor) and not is_person(context.row.singular)
     levels = [level_of(factor, key) for key in next(iter(tested.values())).by or {}]
-    # By whether they are rates, and whether the second group is the higher: each label with its two values.
-    directed: dict[tuple[bool, bool], dict[str, list[float]]] = {}
+    # By their kind, and whether the second group is the higher: each label with its two values.
+    directed: dict[tuple[str, bool], dict[str, list[float]]] = {}
     others = []
     for name, own in tested.items():
         if not context.notation.significant(own.test):
@@ -30,13 +30,16 @@ def group_differences(context: Context) -> list[Sentence]:
         variable, groups = as_factor(context.variable(name)), list((own.by or {}).values())
         label, values = in_sentence(variable.label), [group.mean or 0 for group in groups]
         present = _present_level(variable) if own.counts and len(groups) == 2 else None
+        kind = "mean"
         if present:
+            kind = "share" if level_names.are_kinds(present.label) else "rate"
             values = [(each.counts or {}).get(present.key, 0) / each.n for each in groups]
             if not level_names.is_yes_no(variable):
-                is_of_people = level_names.are_kinds(present.label)
-                label = present.label if is_of_people else level_names.event_name(variable)
+                label = (
+                    f"the share of {present.label}" if kind == "share" else level_names.event_name(variable)
+                )
         if present or (not own.counts and len(groups) == 2):
-            directed.setdefault((bool(present), values[1] > values[0]), {})[label] = values
+            directed.setdefault((kind, values[1] > values[0]), {})[label] = values
         else:
             others.append(label)
     if is_of_exposure and (directed or others):
@@ -53,13 +56,13 @@ def group_differences(context: Context) -> list[Sentence]:
             {
                 "labels": list(own),
                 "was": _was(list(own)),
-                "is_rate": is_rate,
+                "is_rate": kind == "rate",
                 "higher": is_higher,
                 "shares": [numbers.share(each) for values in own.values() for each in values[::-1]]
-                if is_rate and len(own) == 1
+                if kind != "mean" and len(own) == 1
                 else [],
             }
-            for (is_rate, is_higher), own in sorted(
+            for (kind, is_higher), own in sorted(
                 directed.items(), key=lambda each: (each[0][0], not each[0][1])
             )
         ]

@@ -1,6 +1,6 @@
 """The sample and its variables in results.json."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from reportgen.data.dataset import Exclusion
 from reportgen.stats.results import Test
@@ -41,6 +41,9 @@ class Difference:
     standardized: float
     known: int  # the incomplete rows that have a value
     skewed: bool = False  # then they are medians, and `standardized` is of the ranks
+    losses: dict[str, float] = field(
+        default_factory=dict
+    )  # by level, the share of its rows that is incomplete
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from reportgen.formula.terms import LOGARITHMS, Part, Term
 _POSITIONS = {"low": "low", "mean": "average", "high": "high"}
 _LONG_TAIL = 0.5  # the SD of a random effect on the log scale
 _LONGEST_SETTING = 12  # characters
+_NEARLY_ALL = 0.99  # of the rows
 _FAR_PAST = 0.2  # of the range
 
 
@@ -98,6 +99,14 @@ def averaged_over(model: Model, *varied: str) -> Inlines:
         return fill(
             "Estimates are averaged over the random effects, whose long tail can put them above the observed means."
         )
+    numbers = {name for name in varied if not model.variable(name).levels}
+    if over_units and any(
+        set(term.variables) & numbers for each in model.design.formula.random for term in each.terms
+    ):
+        rest = "the other predictors and " if others else ""
+        return fill(
+            "Estimates are averaged over {}the random effects, whose slopes can bend the average curve.", rest
+        )
     if not others:
         return fill("Estimates are averaged over the random effects.") if over_units else ()
     names = [each.label for each in others] if len(others) < 4 else ["the other predictors"]
@@ -160,9 +169,9 @@ def _extends_a_curve(model: Model, factor: str) -> bool:
         values, groups = model.arrays.values(found.of), model.arrays.values(factor)
         for index in range(len(model.variable(factor).levels)):
             own = values[groups == index]
-            if max(own.min() - values.min(), values.max() - own.max()) > _FAR_PAST * (
-                values.max() - values.min()
-            ):
+            covered = ((own.min() <= values) & (values <= own.max())).mean()
+            reach = max(own.min() - values.min(), values.max() - own.max()) / (values.max() - values.min())
+            if covered < _NEARLY_ALL and reach > _FAR_PAST:
                 return True
     return False
 

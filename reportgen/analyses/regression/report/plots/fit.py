@@ -295,11 +295,11 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
     everything, first = [layer for own in layers for layer in own], models[0]
     panels, are_probabilities = [], first.outline.vocabulary.is_probability
     log_y = group.tie == "outcomes" and all(map(draw.is_plain_log, models))
-    log = (
-        group.tie != "outcomes" and group.described[0] in models and draw.is_log_log(group.described[0], name)
-    )
-    # Over a short range, plain axes let each model keep its familiar shape.
-    log = log and float(np.ptp(np.log10(first.arrays.values(name)))) > _FEWEST_DECADES
+    log = group.described[0] in models and draw.is_log_log(group.described[0], name)
+    if group.tie == "outcomes":
+        log = log and log_y
+    else:  # over a short range, plain axes let each model keep its familiar shape
+        log = log and float(np.ptp(np.log10(first.arrays.values(name)))) > _FEWEST_DECADES
     values = first.arrays.values(name)
     is_squeezed = values.max() > _SQUEEZED * np.median(values) and any(
         draw.is_logged(each, name) for each in models

@@ -162,13 +162,16 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
             centered = next(each for each in parts if each.base == part and each.centered)
             at = _center(model, part.variable, conditions.origin(model, centered))
             label = model.variable(part.variable).label
-            uses = (p for each in models for p in each.design.formula.parts if p.base == part)
-            where = "" if all(each.centered for each in uses) else f"in {model.name}, "
+            where = "" if _is_always_centered(models, part) else f"in {model.name}, "
             yield sentence_case(f"{where}{label} was centered at {at}.")
         if moved := model.result.recentered:
             for name, value in moved.at.items():
                 label, at = model.variable(name).label, _center(model, name, value)
-                if is_labelled or model.result.equations:
+                if (
+                    is_labelled
+                    or model.result.equations
+                    or _is_always_centered(models, model.design.bases(name)[0])
+                ):
                     yield sentence_case(f"{label} was centered at {at}.")
                 elif len({base for each in models for base in each.design.bases(name)}) > 1:
                     yield sentence_case(f"in {model.name}, {label} was centered at {at}.")
@@ -214,6 +217,15 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
             )
             step = _UNIT_STEPS[str(part.transform)] + max(_told_step(*each) for each in alike)
             yield f"The coefficient of a predictor on the {part.transform} scale is per {step}."
+
+
+def _is_always_centered(models: list[Model], base: Part) -> bool:
+    return all(
+        part.base == base and each.is_centered_in_table(part)
+        for each in models
+        for part in each.design.formula.parts
+        if part.variable == base.variable
+    )
 
 
 def _centered_in(models: list[Model], name: str, label: str, at: str) -> Inlines:

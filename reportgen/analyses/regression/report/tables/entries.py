@@ -55,7 +55,12 @@ def coefficient_entries(block: Block, digits: Digits, alone: bool) -> Iterator[E
     model, coefficients = block.model, block.coefficients
     if "intercept" in coefficients and (alone or model.is_measure) and not model.is_random_walk:
         # Beside an intercept at zero, one at the means would seem to have collapsed.
-        is_moved = bool(model.result.recentered) and not alone
+        others = (each.recentered for each in model.context.results.models.values())
+        moved = {name for each in others if each for name in each.at}
+        parts = model.design.formula.parts
+        is_moved = not alone and any(
+            each.variable in moved and model.is_centered_in_table(each) for each in parts
+        )
         label = "Intercept (centered)" if is_moved else "Intercept"
         yield (label.lower(),), Line(label, cells_of(model, coefficients["intercept"], digits))
     for term in model.design.formula.terms:

@@ -16,7 +16,7 @@ from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import run
 from reportgen.document.nodes import Inlines
 
-_MOST_IN_FULL = 2
+_MOST_IN_FULL = 3
 _AS_LARGE = 0.9  # of the unadjusted estimate
 _FAR = 2  # a ratio of an estimate to the unadjusted one
 _WIDER = 1.15  # a ratio of standard errors
@@ -72,6 +72,8 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
         if before != after and is_told and name not in told_reversals(model):
             left = (effects[name].estimate or 0) / crude.estimate if crude.estimate else 0
             is_wider = (effects[name].se or 0) > _WIDER * (crude.se or 0)
+            if _AS_LARGE < left < 1 / _AS_LARGE and before and not is_wider:
+                continue  # it only slipped across α
             alike.setdefault((before, before and left > _AS_LARGE and is_wider), []).append(name)
     for (before, as_large), names in sorted(alike.items(), reverse=True):
         labels = {name: directed_name(model, name) for name in names}

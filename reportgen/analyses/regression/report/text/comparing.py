@@ -264,7 +264,6 @@ def against_reference(
         higher=higher,
         lower=lower,
         span=sizes_given,
-        adjusted=is_adjusted,
     )
 
 

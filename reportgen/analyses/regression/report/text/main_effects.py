@@ -93,7 +93,13 @@ def _hides_an_end(model: Model, name: str, effect: Effect) -> bool:
         or name in model.result.third_pairs
     ):
         return False
-    return not set(comparing.ends(model, name)) <= {*directed, model.design.reference(name).key}
+    ends = comparing.ends(model, name)
+    refit = model.result.robustness.get("without_influential")
+    if refit and refit.effects:
+        levels = comparing.levels_of(model, name, refit.effects[name])
+        if ends != (max(levels, key=levels.__getitem__), min(levels, key=levels.__getitem__)):
+            return False  # they rest on the influential rows
+    return not set(ends) <= {*directed, model.design.reference(name).key}
 
 
 def is_plain(model: Model, name: str) -> bool:

@@ -8,6 +8,7 @@ from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.measures import headline_measures
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.outcomes import compares_outcomes
+from reportgen.analyses.regression.report.text.selection import varies
 from reportgen.apa import model_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, series
@@ -167,8 +168,23 @@ def _stretches(described: list[Model]) -> Iterator[Sentence]:
                 return
 
 
+def _has_plain_pairs(model: Model) -> bool:
+    """Whether the text compares the groups of a factor after its joint test, without `contrasts`."""
+    contrasted = {each.of for each in model.result.contrast_sets.values()}
+    return not model.outline.is_experiment and any(
+        len(model.variable(name).levels) > 2
+        and name not in contrasted
+        and model.notation.significant(model.result.effects[name].test)
+        and not varies(model, model.outline.effect_terms[name])
+        for name in model.outline.focus
+        if name in model.result.effects
+    )
+
+
 def _adjustments(groups: list[Group], described: list[Model]) -> Iterator[Sentence]:
-    has_plain_pairs = any(model.result.third_pairs and not model.result.contrast_sets for model in described)
+    has_plain_pairs = any(map(_has_plain_pairs, described))
+    if has_plain_pairs:
+        yield Sentence("methods.plain_pairs", others=any(model.result.contrast_sets for model in described))
     adjusted = [model for model in described if model.result.contrast_sets]
     sets = [
         each
@@ -181,7 +197,7 @@ def _adjustments(groups: list[Group], described: list[Model]) -> Iterator[Senten
         yield Sentence(
             "methods.contrasts",
             adjustment=adjustment,
-            models=_named(groups, adjusted) if has_plain_pairs else None,
+            models=_named(groups, adjusted) if has_plain_pairs and len(adjusted) < len(described) else None,
             kinds=list(dict.fromkeys(each.compare for each in own)) if len(used) > 1 else [],
             within=any(each.by for each in own),
         )
