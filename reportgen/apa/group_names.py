@@ -20,6 +20,7 @@ _SEX_ADJECTIVES = {
     **dict.fromkeys(["man", "men", "boy", "boys", "males"], "male"),
     **dict.fromkeys(["woman", "women", "girl", "girls", "females"], "female"),
 }
+_TIME_OF_DAY = re.compile("dawn|dusk|morning|midday|afternoon|evening|(day|night)(time)?")
 _DAY = re.compile(r"(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|week(day|end)s")
 _PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on|near|far from|inside|outside) ")
 # A name with one of these cannot stand before "group" without quotes.
@@ -97,6 +98,8 @@ def _of_amounts(variable: Variable) -> Frame | None:
     is_timed = variable.within or _OCCASIONS.search(label) or all(each[-1:].isdigit() for each in labels)
     if level_names.are_occasions(variable) and is_timed:
         return Frame("at")
+    if all(map(_TIME_OF_DAY.fullmatch, labels)):
+        return Frame("in", "the ", " hours")
     if all(map(_DOSE.fullmatch, labels)):
         return Frame("at")
     if _are_counts(variable):
@@ -336,7 +339,8 @@ def groups_name(variable: Variable, levels: Iterable[Level], conjunction: str = 
     ):
         return series(names, conjunction)
     if frame.after:
-        after = Noun(frame.after).plural if frame.before == "the " else frame.after.strip()
+        is_countable = frame.before == "the " and not is_plural(frame.after)
+        after = Noun(frame.after).plural if is_countable else frame.after.strip()
         return run(frame.before, series(words, conjunction), " ", after)
     start = names[0][: len(variable.label) + 1]
     if start.casefold() == f"{variable.label.casefold()} " and all(each.startswith(start) for each in names):

@@ -93,7 +93,7 @@ def test_many_associations_that_adjustment_removes_keep_their_directions():
     frame = {"x": x, "a": x + noise[0], "b": x + noise[1], "c": noise[2] - x, "y": 3 * x + noise[3]}
     frame["d"] = np.random.default_rng(2).normal(size=80) - x
     text = text_of(frame, models={"m": "y ~ x + a + b + c + d"})
-    assert "The positive associations with a and b and the negative associations with c and d were" in text
+    assert "The negative associations with d and c and the positive associations with a and b were" in text
 
 
 def test_many_cells_of_a_null_interaction_give_way_to_each_factor():

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
+from scipy.stats import spearmanr
 from small_studies import results_of, text_of
 from statsmodels.formula.api import ols
 
@@ -112,3 +113,19 @@ def test_pairs_that_are_not_adjusted_say_so():
     y = np.random.default_rng(10).normal(size=(2, 90))
     frame = {"g": np.repeat(["ash", "elm", "oak"], 30), "x": y[0], "y": y[1] + np.repeat([0, 1, 2], 30)}
     assert "joint test were not adjusted for multiple testing" in text_of(frame, models={"m": "y ~ g + x"})
+
+
+def test_a_correlation_that_ranks_do_not_bear_out_says_so():
+    x, y = np.random.default_rng(11).uniform(size=(2, 60))
+    x[:4], y[:4], y[4:] = x[:4] - 2, y[:4] - 2, y[4:] - x[4:] / 4
+    text = text_of(
+        {"x": x, "y": y}, correlations={"c": {"variables": ["x", "y"]}}, standard_errors="classical"
+    )
+    printed = re.search(r"did not bear this out, rs = (−?\.\d+)", text)[1]
+    assert abs(float(printed.replace("−", "-")) - spearmanr(x, y).statistic) < 0.0051
+
+
+def test_a_cubic_that_levels_off_is_not_called_steepest_in_its_middle():
+    x = np.linspace(0, 10, 200)
+    y = 1000 - (10 - x) ** 3 + np.random.default_rng(12).normal(size=200)
+    assert "at a generally decreasing rate" in text_of({"x": x, "y": y}, models={"m": "y ~ x + x^2 + x^3"})

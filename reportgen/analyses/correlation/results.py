@@ -15,6 +15,7 @@ class Pair:
     covariance: float | None = None
     units: int | None = None  # of `cluster` or `within`
     classical_test: Test | None = None  # if skew made the jackknife replace it
+    by_ranks: float | None = None  # Spearman's, of a lone Pearson correlation that it falls far short of
 
 
 @dataclass(frozen=True)

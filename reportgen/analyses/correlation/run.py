@@ -20,6 +20,7 @@ from reportgen.support.arrays import Mask
 Names = tuple[str, str]
 
 _FEWEST_CLUSTERS = 3
+_FAR_SHORT = 0.4  # of r
 _MOST_RERANKED = 200_000_000  # rows times clusters
 
 
@@ -67,6 +68,17 @@ def _correlate(
         skewed = any(notice.code == "nonnormality" for notice in found)
         if abs(pair.estimate) < 1 and (spec.cluster or (skewed and run.study.spec.standard_errors == "auto")):
             pair = _jackknifed(spec, data, pair, run.level, subject)
+        if (
+            spec.method == "pearson"
+            and len(spec.variables) == 2
+            and not (spec.controlling_for or spec.within)
+        ):
+            ranked = METHODS["spearman"].coefficient(data.values)
+            pair = (
+                replace(pair, by_ranks=ranked)
+                if ranked * pair.estimate < _FAR_SHORT * pair.estimate**2
+                else pair
+            )
         pairs[names] = pair
         notices += found
     if spec.bootstrap:

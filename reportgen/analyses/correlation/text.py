@@ -53,6 +53,7 @@ def passage(entry: Entry, exhibits: list[Exhibit]) -> Passage:
             if disagreeing
             else None,
             *(() if entry.spec.by or (terms.adjustment and len(pairs) > 1) else _classical(entry, pairs)),
+            *(() if entry.spec.by else _by_ranks(entry, pairs[0])),
             *_cautions(entry),
         ]
     )
@@ -65,6 +66,11 @@ def _classical(entry: Entry, views: list[PairView]) -> Iterator[Sentence]:
         if pair.classical_test and notation.significant(pair.classical_test) != view.significant:
             p = notation.p_phrase(pair.classical_test)
             yield Sentence("correlations.classical", pair=view, alone=len(views) == 1, p=p)
+
+
+def _by_ranks(entry: Entry, view: PairView) -> Iterator[Sentence]:
+    if view.significant and (ranked := entry.all_pairs[0].by_ranks) is not None:
+        yield Sentence("correlations.by_ranks", r=entry.context.notation.bounded(ranked))
 
 
 def _matrix(terms: _Terms, pairs: list[PairView]) -> list[Sentence]:

@@ -63,8 +63,8 @@ def with_crude(run: Run, model: FittedModel, result: ModelResult) -> ModelResult
 def of_lone_focus(run: Run, model: FittedModel) -> dict[str, Effect]:
     """Of one focal predictor among covariates, as in an analysis of covariance."""
     (name, *others), found = model.outline.focal_terms, {}
-    if not (others or model.design.formula.random or model.categories):
-        with suppress(InputError):
+    if not (others or model.categories or (model.design.formula.random and is_large(model))):
+        with suppress(InputError, Inestimable):
             found[name] = effect(_alone(run, model, name), model.outline.effect_terms[name], {})
     return found
 

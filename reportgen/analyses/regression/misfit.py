@@ -48,9 +48,13 @@ def curvature(model: FittedModel, overall: Test | None, kept: Ints | slice = sli
         shares = [found.share, *shares] if name and not curved else [*shares, found.share]
         curved += [name] if name else []
     if curved:
-        is_cubic = any(part.variable == curved[0] and part.power > 2 for part in model.design.formula.parts)
-        remedy = "Group its values into a factor" if is_cubic else "Add the next power"
-        message = f"The residuals curve along {', '.join(curved)}. {remedy}, or transform the predictor."
+        has_power = any(part.variable == curved[0] and part.power > 1 for part in model.design.formula.parts)
+        remedy = (
+            "A transformation, or a factor of its values, may fit better than a further power."
+            if has_power
+            else "Add the next power, or transform the predictor."
+        )
+        message = f"The residuals curve along {', '.join(curved)}. {remedy}"
         yield Notice("nonlinearity", message, variables=tuple(curved), value=shares[0])
     elif shares:
         message = "The residuals curve along the fitted values. Add a power or an interaction."

@@ -17,6 +17,7 @@ from reportgen.families.bases import EVIDENCE
 from reportgen.stats.basis import Basis, factorise, variance_inflation
 from reportgen.stats.results import Aliased
 
+_NEAR_SEPARATION = 4  # random slopes that widen an interval so much are no remedy
 _ROWS_A_COEFFICIENT = 5
 _FEW_CLUSTERS = 20
 _CODES = [list(range(first, last + 1)) for first, last in ((0, 2), (0, 3), (1, 3), (1, 4), (1, 5))]
@@ -67,7 +68,8 @@ def _missing_slopes(model: FittedModel, result: ModelResult) -> Iterator[Notice]
     refit = result.robustness.get("random_slopes")
     if not (refit and refit.gain and refit.gain.p < EVIDENCE):
         return
-    if (ratio := widening(model.outline, result, refit)) > MUCH_WIDER:
+    most = _NEAR_SEPARATION if model.outline.outcome_kind == "event" else np.inf
+    if MUCH_WIDER < (ratio := widening(model.outline, result, refit)) < most:
         message = (
             f"Random slopes for {' and '.join(refit.slopes_added)} fit better, and make intervals up to "
             f"{ratio:.1f} times as wide. Add them to the random effects."

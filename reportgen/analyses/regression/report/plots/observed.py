@@ -237,9 +237,12 @@ def data_note(
         sample = "; each panel shows a sample of them" if random.n > _ALL_TRACES else ""
     is_straight = {_has_straight_traces(model, name) for name in across or shown[:1] if _varies(model, name)}
     if len(is_straight) > 1 or any(isinstance(layer, Points) for layer in layers):
-        lines = "their means or straight lines fitted to them" if True in is_straight else "their means"
+        lines = "their values or means" + (
+            ", or straight lines fitted to them" if True in is_straight else ""
+        )
         some = "; the lines are a sample" if sample else ""
-        return f"Thin lines and small points are individual {noun.plural} ({lines}){adjusted}{some}."
+        marks = " and small points" if any(isinstance(layer, Points) for layer in layers) else ""
+        return f"Thin lines{marks} are individual {noun.plural} ({lines}){adjusted}{some}."
     lines = "straight lines fitted to" if is_straight.pop() else "the data of"
     return f"Thin lines are {lines} individual {noun.plural}{adjusted}{sample}."
 

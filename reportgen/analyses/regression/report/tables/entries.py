@@ -58,10 +58,12 @@ def coefficient_entries(block: Block, digits: Digits, alone: bool) -> Iterator[E
         others = (each.recentered for each in model.context.results.models.values())
         moved = {name for each in others if each for name in each.at}
         parts = model.design.formula.parts
-        is_moved = not alone and any(
-            each.variable in moved and model.is_centered_in_table(each) for each in parts
+        names = (
+            each.variable for each in parts if each.variable in moved and model.is_centered_in_table(each)
         )
-        label = "Intercept (centered)" if is_moved else "Intercept"
+        labels = [] if alone else list(dict.fromkeys(model.variable(name).label for name in names))
+        centered = " and ".join(labels) + " centered" if len(labels) < 3 else "centered"
+        label = f"Intercept ({centered})" if labels else "Intercept"
         yield (label.lower(),), Line(label, cells_of(model, coefficients["intercept"], digits))
     for term in model.design.formula.terms:
         columns = [model.design.columns[index] for index in model.design.columns_of(term)]

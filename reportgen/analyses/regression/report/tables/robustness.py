@@ -121,6 +121,7 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
         not models[0].outline.vocabulary.in_outcome_units
         and not models[0].result.equations
         and len({m.scale_name for m in models}) == 1
+        and any(sizes.single(effect) for model in models for effect in model.result.effects.values())
     ):
         yield fill("*b* is a difference in {}.", models[0].scale_name)
     if any(model.is_averaged(term) for model in models for term in model.design.formula.terms):

@@ -14,6 +14,7 @@ from reportgen.analyses.regression.report.text.fragility import (
     small_groups,
     sparse_groups,
     too_narrow,
+    unstable_ratios,
 )
 from reportgen.analyses.regression.report.text.proportional_odds import proportional_odds
 from reportgen.analyses.regression.report.text.singularity import singularity
@@ -173,7 +174,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
             )
         yield from corrected_tests(each, len(group.described) > 1)
         yield from too_narrow(each, len(group.described) > 1)
-        yield from sparse_groups(each)
+        yield from list(sparse_groups(each)) or unstable_ratios(each)
         yield from proportional_odds(each, len(group.described) > 1)
 
 

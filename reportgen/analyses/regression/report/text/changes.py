@@ -8,7 +8,7 @@ from typing import Literal
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing, contrasts, shifts
-from reportgen.analyses.regression.report.text.selection import is_null_curve, varies
+from reportgen.analyses.regression.report.text.selection import is_null_curve, is_superseded, varies
 from reportgen.analyses.regression.report.text.simple_effects import has_contrasts_within
 from reportgen.analyses.regression.results import (
     ChangedFollowUp,
@@ -100,7 +100,7 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
         is_reshaped = refit.powers_added.keys() & set(term.variables) and not (
             key in refit.changed and all(part.power == 1 for part in term.parts)
         )
-        if key in refit.between or is_reshaped:
+        if key in refit.between or is_reshaped or (term.parts[0].power > 1 and is_superseded(model, term)):
             continue  # other sentences tell of these
         if len(term.parts) == 1 and is_null_curve(model, term.variables[0]):
             yield from _of_whole_curve(model, refit, key) if term.is_main else ()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
@@ -52,7 +53,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         relative=bool(model.outline.vocabulary.ratio) and not (is_log_odds or turns),
         predictor=wording.in_sentence(model.variable(name).label),
         signs=signs,
-        steepest=_steepest(model, breakdown),
+        pace=_pace(model, breakdown),
         steeper=abs(slopes[-1].estimate or 0) > abs(slopes[0].estimate or 0),
         turns=turns,
         years=model.context.is_calendar(name),
@@ -97,13 +98,16 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         yield voice.say("curves.outer_turns", turns=outer, predictor=label, rows=model.context.row.plural)
 
 
-def _steepest(model: Model, breakdown: Breakdown) -> str:
-    """The stretch with the largest slope, if the model's scale is the outcome's."""
+def _pace(model: Model, breakdown: Breakdown) -> int:
+    """1 if each stretch is clearly steeper than the last, −1 if flatter. Only if the model's scale is the data's."""
     if model.outline.vocabulary.ratio or model.design.bases(breakdown.of)[0].transform:
-        return ""
-    return conditions.stretch(
-        model, max(breakdown.probes, key=lambda each: abs(model.own(each.effect).estimate or 0))
-    )
+        return 0
+    slopes = [model.own(each.effect) for each in breakdown.probes]
+    gains = [
+        (abs(later.estimate or 0) - abs(earlier.estimate or 0)) / math.hypot(earlier.se or 1, later.se or 1)
+        for earlier, later in pairwise(slopes)
+    ]
+    return next((sign for sign in (1, -1) if gains and all(sign * each > 1 for each in gains)), 0)
 
 
 def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:

@@ -6,7 +6,7 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.comparing import directed_name
 from reportgen.analyses.regression.report.text.main_effects import main_effect
-from reportgen.analyses.regression.report.text.selection import last_significant_step
+from reportgen.analyses.regression.report.text.selection import is_null_curve, last_significant_step
 from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.apa.sentences import Sentence
@@ -27,7 +27,9 @@ def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Senten
         yield Sentence("findings.only_together", step=last.name, two=len(effects) == 2)
     lost: dict[str, list[str]] = {}
     for name in last.outline.focus:
-        if name in effects and not last.is_averaged(last.outline.effect_terms[name]):
+        if name in effects and (
+            is_null_curve(last, name) or not last.is_averaged(last.outline.effect_terms[name])
+        ):
             step = last_significant_step(last, name)
             # A last step that adds nothing has the earlier finding in full, below.
             if step and not sizes.is_directed(last, effects[name]) and (improved or step != previous.id):

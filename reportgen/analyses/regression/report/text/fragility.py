@@ -1,16 +1,18 @@
 """Estimates that rest on few cases, or whose intervals are in doubt."""
 
+import math
 from collections.abc import Iterator
 from itertools import product
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.verdicts import MUCH_WIDER, widening
-from reportgen.apa import group_names, level_names, numbers
+from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 
+_VAST = math.log(100)
 _FEWEST_EVENTS = 2
 _FEWEST_CLUSTERS = 3
 _SMALL_GROUP = 5  # rows
@@ -90,6 +92,24 @@ def sparse_groups(model: Model) -> Iterator[Sentence]:
                 several=len(groups) > 2,
                 separated=is_separated,
             )
+
+
+def unstable_ratios(model: Model) -> Iterator[Sentence]:
+    """A significant ratio whose limits lie a hundredfold apart, for want of some combination of values."""
+    if model.is_measure:
+        return
+    names = [
+        wording.in_sentence(model.variable(name).label)
+        for name in model.outline.focus
+        if name in model.reported_terms
+        and any(
+            sizes.is_directed(model, each) and each.ci and each.ci.high - each.ci.low > _VAST
+            for part in model.equations
+            for each in (part.own(model.result.effects[name]).differences or {}).values()
+        )
+    ]
+    if names:
+        yield Sentence("cautions.unstable", predictors=names, ratio=model.ratio_symbol)
 
 
 def _whose(noun: Noun, count: int, place: str) -> dict[str, str]:

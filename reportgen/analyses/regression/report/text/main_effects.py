@@ -20,6 +20,7 @@ from reportgen.document.inlines import joined
 from reportgen.document.nodes import Inlines
 
 _FEW_ROWS = 10
+_APART = 0.2  # of the range of the groups
 
 
 def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
@@ -99,7 +100,9 @@ def _hides_an_end(model: Model, name: str, effect: Effect) -> bool:
         levels = comparing.levels_of(model, name, refit.effects[name])
         if ends != (max(levels, key=levels.__getitem__), min(levels, key=levels.__getitem__)):
             return False  # they rest on the influential rows
-    return not set(ends) <= {*directed, model.design.reference(name).key}
+    levels = comparing.levels_of(model, name, effect)
+    least = _APART * (max(levels.values()) - min(levels.values()))  # else it is level with the reference
+    return any(key not in directed and abs(levels[key]) > least for key in ends)
 
 
 def is_plain(model: Model, name: str) -> bool:

@@ -69,7 +69,9 @@ def part_in_words(model: Model, part: Part, highest_power: int = 1) -> str:
 def predictor_names(model: Model, names: Iterable[str]) -> list[Inlines]:
     """Each with how it entered the model."""
     parts = [bases[0] if len(bases := model.design.bases(name)) == 1 else Part(name) for name in names]
-    are_logged = len(parts) > 2 and all(part.is_unshifted_log for part in parts)
+    are_logged = len(parts) > 2 and all(
+        part.is_unshifted_log and not model.is_curved(part.variable) for part in parts
+    )
     named = [
         run(
             part_in_words(

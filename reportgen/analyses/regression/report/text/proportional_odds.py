@@ -22,12 +22,11 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
     corrected = len(tests) > 1 and numbers.bounded(alpha, numbers.decimals_for(alpha, 3))
     if tests and not any(tests.values()):
         yield Sentence("cautions.unchecked_odds", where=where)
+    terms = {term.key: term for term in model.design.formula.terms}
+    names = {
+        key: run(model.variable(terms[key].variables[0]).label) if key in terms else key for key in tests
+    }
     if rejected := model.rejected_odds:
-        terms = {term.key: term for term in model.design.formula.terms}
-        names = {
-            key: run(model.variable(terms[key].variables[0]).label) if key in terms else key
-            for key in rejected
-        }
         parts = [joined(", ", [names[key], model.notation.test(test)]) for key, test in rejected.items()]
         columns = {key: len(model.design.columns_of(terms[key])) for key in rejected if key in terms}
         partly = any(
@@ -61,12 +60,14 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
                 reversed=[each["name"] for each in ranges if each["reverses"]],
             ).pointing_to(model.context.exhibits.present(table))
     elif tests and all(tests.values()):
-        least = min((test for test in tests.values() if test), key=lambda test: test.p)
+        known = {key: test for key, test in tests.items() if test}
+        least = known[closest := min(known, key=lambda key: known[key].p)]
         yield Sentence(
             "cautions.odds_held",
             where=where,
             test=model.notation.p_phrase(least),
             several=len(tests) > 1,
+            doubtful=names[closest] if model.notation.significant(least) else None,
             corrected=model.notation.significant(least) and corrected,
         )
 

@@ -65,6 +65,7 @@ def last_significant_step(model: Model, name: str) -> str | None:
     for comparison in (each for each in results.comparisons.values() if model.id in each.steps):
         steps = list(comparison.models)
         for key in reversed(steps[: steps.index(model.id)]):
-            if (found := results.models[key].effects.get(name)) and sizes.is_directed(model, found):
+            found, curve = results.models[key].effects.get(name), results.models[key].curve_tests.get(name)
+            if model.notation.significant(curve) or (found and sizes.is_directed(model, found)):
                 return key
     return None
