@@ -296,6 +296,16 @@ def in_other_group(variable: Variable, level: Level) -> str:
     return in_group(variable, level).replace(f"when the {variable.label} was ", "when it was ")
 
 
+def in_every_other(variable: Variable) -> str:
+    """After 'than'."""
+    noun = variable.label.split()[-1].casefold()
+    if level_names.are_occasions(variable):
+        return "at every other time"
+    if all(group_name(variable, each).casefold().startswith(f"{noun} ") for each in variable.levels):
+        return f"{_frame(variable).preposition} every other {noun}"
+    return f"in every other {'condition' if variable.within else 'group'}"
+
+
 def in_groups(variable: Variable, first: Level, second: Level) -> list[str]:
     return [in_group(variable, first), in_other_group(variable, second)]
 

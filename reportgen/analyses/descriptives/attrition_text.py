@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from reportgen.analyses.context import Context
+from reportgen.analyses.descriptives import selection
 from reportgen.analyses.descriptives.labels import (
     as_factor,
     level_of,
@@ -176,7 +177,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Iterator[Sentence]:
 def _is_arm(context: Context, lost: Attrition, name: str) -> bool:
     """A focal or repeated factor, or the year, that every row has."""
     variable = as_factor(context.variable(name))
-    is_focal = any(name in model.focus for model in context.spec.models.values())
+    is_focal = name in selection.arms(context.study)
     return (is_focal or variable.within or level_names.are_years(variable)) and name not in lost.missing
 
 

@@ -13,6 +13,7 @@ from reportgen.analyses.descriptives.results import (
     Groups,
     Units,
 )
+from reportgen.analyses.descriptives.selection import arms
 from reportgen.analyses.descriptives.units import cells, counted_by, once_each, repeating_units
 from reportgen.analyses.independence import is_nested
 from reportgen.analyses.kind import Run
@@ -86,6 +87,7 @@ def _attrition(run: Run, unit: Grouping | None) -> Attrition | None:
     outcomes = {
         name for model in run.study.spec.models.values() for name in model.outcomes if not missing[name]
     }
+    outcomes |= {name for name in arms(run.study) if dataset.variables[name].levels and not missing[name]}
     differences = {
         name: _difference(
             dataset.variables[name], kept, _FEWEST_FOR_AN_OUTCOME if name in outcomes else FEWEST_COMPARED

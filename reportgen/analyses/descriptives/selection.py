@@ -53,6 +53,7 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
         # Matched people, or the pupils of a school, differ in ways that nobody set.
         is_factor = bool(variable.levels) or is_zero_one(variable.values)
         is_trait = is_matched or (is_person(study.spec.data.row) and not dataset.participants)
+        is_trait = is_trait or variable.label.casefold() in ("sex", "gender")
         is_trait = is_trait or not (variable.is_condition or _is_balanced(variable, _NEARLY_EVEN))
         return is_factor and not is_trait and any(is_set_within(variable, each) for each in units)
 
@@ -112,3 +113,10 @@ def _describable(study: Study, dataset: Dataset) -> list[str]:
         return many or (coded and name not in analysed)
 
     return [name for name in dataset.variables if name not in spec.by and not only_labels(name)]
+
+
+def arms(study: Study) -> set[str]:
+    """The predictors that are in a `focus`, or alone in their model."""
+    models = study.spec.models.values()
+    lone = (each.predictors for model in models for each in model.formulas if len(each.predictors) == 1)
+    return {name for model in models for name in model.focus} | {names[0] for names in lone}

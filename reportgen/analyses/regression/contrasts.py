@@ -44,9 +44,9 @@ def follow_ups(model: FittedModel, effects: Mapping[str, Effect]) -> list[Contra
     ]
 
 
-def third_pair(model: FittedModel, name: str) -> Contrast:
+def third_pair(model: FittedModel, name: str, equation: int = 0) -> Contrast:
     earlier, later = effect_rows(model, Term((Part(name),)), {}).values()
-    return as_contrast(model, model.estimate(later - earlier), [])
+    return as_contrast(model, model.estimate(later - earlier, equation), [])
 
 
 def third_pairs(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tuple[str, Contrast]]:
@@ -64,11 +64,12 @@ def third_pairs(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[t
         found = effects.get(name)
         if (
             found
-            and len(found.differences or ()) == 2
+            and len(model.design.variables[name].levels) == 3
             and model.is_significant(found.test)
             and name not in contrasted | varying
         ):
-            yield name, third_pair(model, name)
+            for equation, category in enumerate(model.categories or [""]):
+                yield f"{name} [{category}]" if category else name, third_pair(model, name, equation)
 
 
 def contrast_sets(

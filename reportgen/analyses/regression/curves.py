@@ -1,6 +1,6 @@
 """A curve as a few stretches, each with its mean slope. A tangent would misstate the change over a whole step."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -41,8 +41,7 @@ def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
         return found
     exact, probes = {turn.about: turn.at for turn in found.turns}, list[Probe]()
     for _, group in groupby(found.probes, lambda probe: probe.positions):
-        # Another group's turn can cut one side of this curve into several stretches.
-        sides = [list(own) for _, own in groupby(group, lambda probe: (probe.effect.estimate or 0) > 0)]
+        sides = sides_of(group)
         for side in sides:
             # The outer sides take in the tails too.
             low = side[0].values[found.of] if side is not sides[0] else -np.inf
@@ -55,6 +54,11 @@ def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
                 fails = lines and all(each and _falls_short(model, each, probe.effect) for each in lines)
                 probes.append(replace(probe, unconfirmed=lines[0] if fails else None))
     return replace(found, probes=tuple(probes))
+
+
+def sides_of(probes: Iterable[Probe]) -> list[list[Probe]]:
+    """Of one curve, the runs of stretches that rise or fall."""
+    return [list(own) for _, own in groupby(probes, lambda probe: (probe.effect.estimate or 0) > 0)]
 
 
 def _own_line(

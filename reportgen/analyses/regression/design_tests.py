@@ -31,6 +31,8 @@ def sphericity(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tu
     is_plain = len(data.random) == 1 and not design.formula.random[0].terms
     if not (is_plain and model.outline.is_experiment and model.outline.outcome_kind == "measure"):
         return
+    if any(not any(each.sd.values()) for each in model.fit.random_effects().values()):
+        return  # its tests then have the df of independent rows, which ε does not apply to
     units = data.random[0].units
     for name in model.outline.focus:
         levels, codes = len(design.variables[name].levels), design.variables[name].values.astype(np.intp)

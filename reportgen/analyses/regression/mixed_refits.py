@@ -161,11 +161,11 @@ def means_test(model: FittedModel, names: list[str]) -> Test | None:
     return model.inference.joint_test(model.in_all_equations(rows))
 
 
-def between_units(model: FittedModel, names: list[str]) -> Iterator[tuple[str, Effect]]:
-    """In that model, the effects of predictors that have one unit mean, where it adds something."""
+def between_units(model: FittedModel, names: list[str]) -> Iterator[tuple[str, Effect, Test]]:
+    """In that model, the effects of predictors that have one unit mean, where it adds something, with its test."""
     for name in (name for name in names if len(_means_of(model, name)) == 1):
         term = model.outline.effect_terms[name]
         (mean,) = effect_rows(model, Term((Part(_means_of(model, name)[0]),)), {}).values()
-        if model.is_significant(model.estimate(mean).test):
+        if (test := model.estimate(mean).test) and model.is_significant(test):
             rows = {key: row + mean for key, row in effect_rows(model, term, {}).items()}
-            yield name, of_rows(model, term, rows, {})
+            yield name, of_rows(model, term, rows, {}), test

@@ -244,6 +244,7 @@ class Refit:
     between: dict[str, Effect] = field(
         default_factory=dict
     )  # their effects between units, where these differ
+    gap_tests: dict[str, Test] = field(default_factory=dict)  # of those differences
     gain: Test | None = None  # of those slopes, if they change a conclusion or widen an interval much
     follow_ups: tuple[ChangedFollowUp, ...] = ()
     singular: bool = False

@@ -114,8 +114,11 @@ def _within_units(run: Run, model: FittedModel, reported: Reported) -> Refit | N
         refitted = with_inference(run, other, other.family.fit(other.data()), hc3=False)
         if refitted.is_significant(mixed_refits.means_test(refitted, names)):
             refit = replace(compared(refitted, reported), means_added={grouping: tuple(names)})
+            apart = [] if refit.singular else list(mixed_refits.between_units(refitted, names))
             return replace(
-                refit, between={} if refit.singular else dict(mixed_refits.between_units(refitted, names))
+                refit,
+                between={name: between for name, between, _ in apart},
+                gap_tests={name: test for name, _, test in apart},
             )
     return None
 

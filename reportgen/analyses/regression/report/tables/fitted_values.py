@@ -159,6 +159,10 @@ def _covariate_notes(model: Model) -> Iterator[Inlines]:
                 model.variable(key).label,
                 joined(", ", [size, sizes.tested(model, effect.per_step)]),
             )
+        elif term.is_main and (gap := sizes.single(effect)) and not model.is_averaged(term):
+            label = level_names.directed_label(model.variable(key), model.design.reference(key))
+            size = sizes.stated(model, gap, fill("*b*"), signed=True)
+            yield fill("For {}, {}.", label, joined(", ", [size, sizes.tested(model, gap)]))
         elif effect.test:
             name = model.term_name(term) if term.is_main else model.effect_name(term)
             yield fill("For {}, {}.", name, model.notation.test(effect.test))

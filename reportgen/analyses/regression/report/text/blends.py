@@ -48,6 +48,7 @@ def _within_and_between(model: Model) -> Iterator[Sentence]:
     refit = model.result.robustness.get("within_units")
     if not (refit and refit.effects):
         return
+    is_first = True
     for name, between in refit.between.items():
         within, across = (brief_statistics(model, name, each) for each in (refit.effects[name], between))
         if _is_follow_up(model, name):
@@ -64,9 +65,12 @@ def _within_and_between(model: Model) -> Iterator[Sentence]:
             "findings.within_and_between",
             predictor=directed_name(model, name),
             units=model.units(next(iter(refit.means_added or ()))).plural,
+            is_first=is_first,
+            p=model.notation.p_phrase(refit.gap_tests[name]),
             within=within,
             between=across,
         )
+        is_first = False
 
 
 def _is_follow_up(model: Model, name: str) -> bool:

@@ -223,7 +223,9 @@ def _nonlinearity(group: Group, view: NoticeView) -> Sentence:
     ]
     return Sentence(
         "cautions.nonlinearity",
-        share=numbers.share(max(shares)) if group.first.is_measure else None,
+        share=numbers.share(max(shares))
+        if group.first.is_measure and not group.first.result.random
+        else None,
         where=view.models,
         variables=named if named and len(group.described) == 1 else view.variables,
         gross=any(

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import numpy as np
+
 from reportgen.analyses.descriptives.labels import noun_for
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
@@ -13,6 +15,8 @@ from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Phrase
 from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines
+
+_TIED = 0.03  # of the range of the cells
 
 
 def difference_statistics(
@@ -134,6 +138,7 @@ def other_orders(model: Model, name: str) -> Sentence | None:
     for key, cells in model.result.cell_means.items():
         names = key.split(",")
         if name in names and len(names) == 2:
+            spread = float(np.ptp([each.estimate for each in cells.values()]))
             other, unlike = model.variable(names[names[0] == name]), []
             for level in other.levels:
                 own = {}
@@ -142,7 +147,7 @@ def other_orders(model: Model, name: str) -> Sentence | None:
                     own[each.key] = cells[",".join(keys[part] for part in names)].estimate
                 own_ends = [
                     None
-                    if math.isclose(own[one], own[two])
+                    if abs(own[one] - own[two]) <= _TIED * spread
                     else group_names.in_group(variable, model.level(name, one))
                     for one, two in zip(_ends(own), overall, strict=True)
                 ]
@@ -248,7 +253,9 @@ def against_reference(
         for sign in (1, -1)
     )
     if len(directed) == len(differences) and not (higher and lower):
-        higher, lower = (run("in every other group") if side else () for side in (higher, lower))
+        higher, lower = (
+            run(group_names.in_every_other(variable)) if side else () for side in (higher, lower)
+        )
     outermost = [end(directed, key=lambda key: directed[key].estimate) for end in (min, max)]
     named = level_names.level_name if level_names.are_codes(variable) else level_names.level_label
     amounts = [

@@ -291,7 +291,7 @@ def _pairs_in_brief(
     if len(clauses) > 1 and (outlying := _set_apart(model, described, found)):
         key, is_higher = outlying
         apart = {
-            "of_occasions": variable.within,
+            "others": group_names.in_every_other(variable),
             "higher": is_higher,
             "place": Phrase(in_groups(model, described.of, [key])),
         }

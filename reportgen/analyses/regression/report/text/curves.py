@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
+from reportgen.analyses.regression.curves import sides_of
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.checks import added_power, remedy_words
 from reportgen.analyses.regression.report.text.slopes import slope_statistics
 from reportgen.analyses.regression.report.text.voice import Voice
-from reportgen.analyses.regression.results import Breakdown, Effect
+from reportgen.analyses.regression.results import Breakdown, Effect, Probe
 from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import Content, joined, run
@@ -167,14 +168,28 @@ def unconfirmed(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
     model = voice.model
     for probe in (probe for probe in breakdown.probes if probe.unconfirmed):
         assert probe.unconfirmed
+        low, high = _side_of(model, breakdown, probe)
         yield voice.say(
             "curves.unconfirmed",
             rise=(probe.effect.estimate or 0) > 0,
             is_opposed=sizes.sign(model, probe.unconfirmed) * (probe.effect.estimate or 0) < 0,
             adjusted=len(model.design.formula.predictors) > 1,
             stretch=joined(" ", [conditions.stretch(model, probe), conditions.group_of(model, probe)]),
+            low=low,
+            high=high,
             statistics=slope_statistics(model, breakdown.of, probe.unconfirmed, brief=True, signed=True),
         )
+
+
+def _side_of(model: Model, breakdown: Breakdown, probe: Probe) -> tuple[str | None, str | None]:
+    """The limits of the rows that its straight line was fitted to. An outer side has only one."""
+    own = [each for each in breakdown.probes if each.positions == probe.positions]
+    side = next(side for side in sides_of(own) if any(each is probe for each in side))
+    name = breakdown.of
+    return (
+        None if side[0] is own[0] else model.context.setting(name, side[0].values[name]),
+        None if side[-1] is own[-1] else model.context.setting(name, side[-1].until or 0),
+    )
 
 
 def at_value(model: Model, name: str, value: float, named: bool = False) -> str:

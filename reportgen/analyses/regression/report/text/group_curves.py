@@ -17,6 +17,7 @@ from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined
 
 _MOST_GROUPS, _MOST_EXCEPTIONS = 4, 2
+_MOST = 2 / 3  # of a range
 _MOST_SLOPES, _MOST_BESIDE_TURNS = 8, 4
 
 
@@ -24,19 +25,13 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
     """The table has the intervals. `is_tested` if another sentence gives the test of the interaction."""
     model, (factor, name) = voice.model, breakdown.by
     verdicts = [sizes.sign(model, probe.effect) for probe in breakdown.probes]
-    signs = set(verdicts) - {0}
-    # A direction must hold in most stretches, and the others must not run against it.
-    if (
-        2 * verdicts.count(0) > len(verdicts)
-        or len({(each.effect.estimate or 0) > 0 for each in breakdown.probes}) > 1
-    ):
-        signs = {1, -1}
+    signs, is_mostly = _directions(breakdown, verdicts)
     products = [term for term in model.design.formula.terms if set(term.variables) == {factor, name}]
     product = min(products, key=lambda term: max(part.power for part in term.parts))
     on_average = model.result.effects[effect_key(product)]
     variable = model.variable(factor)
     # Curves that rise and fall have no one slope to compare.
-    is_plain = len(variable.levels) < 3 and len(signs) == 1 and not is_tested
+    is_plain = len(variable.levels) < 3 and len(signs) == 1 and not (is_tested or is_mostly)
     is_plain = (
         is_plain and all(part.power == 1 for part in product.parts) and _is_steeper_throughout(breakdown)
     )
@@ -54,7 +49,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         sign=trend,
         first=_shared_start(model, breakdown),
         bends_differ=len(products) > 1,
-        mostly=bool(breakdown.group_turns),
+        mostly=is_mostly or bool(breakdown.group_turns),
         curvature=model.notation.test(model.result.effects[highest].test) if highest else None,
         term=model.power_name(model.outline.effect_terms[highest]) if highest else None,
         predictor=wording.in_sentence(model.variable(name).label),
@@ -101,6 +96,21 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
     if breakdown.crossing is not None and not is_misfitted:
         yield voice.say("curves.crossing", at=at_value(model, name, breakdown.crossing))
     yield from unconfirmed(voice, breakdown)
+
+
+def _directions(breakdown: Breakdown, verdicts: list[int]) -> tuple[set[int], bool]:
+    """One sign if the curves share a direction, and whether that holds over only most of each one's range."""
+    runs_one_way = len({(each.effect.estimate or 0) > 0 for each in breakdown.probes}) == 1
+    if runs_one_way and 2 * verdicts.count(0) <= len(verdicts):
+        return set(verdicts) - {0}, False
+    lengths: dict[str, dict[int, float]] = {}
+    for probe, sign in zip(breakdown.probes, verdicts, strict=True):
+        own, sign = lengths.setdefault(probe.positions[breakdown.by[0]], {}), 0 if probe.unconfirmed else sign
+        own[sign] = own.get(sign, 0) + (probe.until or 0) - probe.values[breakdown.of]
+    for sign in (1, -1):
+        if all(-sign not in own and own.get(sign, 0) > _MOST * sum(own.values()) for own in lengths.values()):
+            return {sign}, True
+    return {1, -1}, False
 
 
 def _gaps(voice: Voice, breakdown: Breakdown) -> Sentence:

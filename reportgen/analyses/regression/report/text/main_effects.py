@@ -20,7 +20,7 @@ from reportgen.document.inlines import joined
 from reportgen.document.nodes import Inlines
 
 _FEW_ROWS = 10
-_APART = 0.2  # of the range of the groups
+_APART = 0.1  # of the range of the groups
 
 
 def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
@@ -182,6 +182,7 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
             is_unclear = each is told[0] and comparing.needs_naming(model, name)
             opening = f"for {wording.in_sentence(model.variable(name).label)}" if is_unclear else ""
             yield comparing.against_reference(Voice(each, opening), name, differences, qualifier)
+        yield from _third_pairs(model, name)
         if told and significant_ratios(model, name) < sum(len(each.contrasts) for each in found.values()):
             yield Sentence(
                 "findings.no_other_ratio",
@@ -208,6 +209,17 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
         opposite=alike[-signs[first]],
         unclear=alike[0] if len(alike[0]) < 3 else [],
     )
+
+
+def _third_pairs(model: Model, name: str) -> Iterator[Sentence]:
+    """The significant ones, which the table lacks since neither group is the reference."""
+    for equation in model.equations:
+        found = model.result.third_pairs.get(f"{name} [{equation.equation}]")
+        if found and sizes.is_directed(model, found):
+            earlier, later = equation.own(model.result.effects[name]).differences or {}
+            voice, qualifier = Voice(equation), _averaging(equation, name)[0]
+            statistics = comparing.difference_statistics(equation, found, qualifier=qualifier, brief=True)
+            yield voice.claim([comparing.two_groups(voice, name, (later, earlier), found, statistics, None)])
 
 
 def _category(equation: Model) -> str:
