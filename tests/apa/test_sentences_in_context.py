@@ -129,3 +129,15 @@ def test_a_cubic_that_levels_off_is_not_called_steepest_in_its_middle():
     x = np.linspace(0, 10, 200)
     y = 1000 - (10 - x) ** 3 + np.random.default_rng(12).normal(size=200)
     assert "at a generally decreasing rate" in text_of({"x": x, "y": y}, models={"m": "y ~ x + x^2 + x^3"})
+
+
+def test_an_interaction_that_cannot_be_tested_is_not_called_nonsignificant():
+    frame = pd.DataFrame(
+        [(unit, g, dose) for unit in range(5) for g in "AB" for dose in "uvwxyz"],
+        columns=["unit", "g", "dose"],
+    )
+    frame["y"] = np.random.default_rng(13).normal(size=60)
+    model = {"formula": "y ~ g * dose", "cluster": "unit", "contrasts": [{"of": "g", "by": "dose"}]}
+    text = text_of(frame, models={"m": model})
+    assert "too few clusters to test the g × dose interaction" in text
+    assert "interaction was not significant" not in text

@@ -17,6 +17,7 @@ _LONG_TAIL = 0.75  # a skewness
 _CELL_RATIO, _CELL_P = 3, 0.001
 _PILED = 0.25  # of the rows
 _SCALE_POINTS = 11
+_ENOUGH_CLUSTERS = 20
 _OVERSHOT = 1.5
 
 
@@ -121,10 +122,13 @@ def unequal_cells(model: FittedModel) -> Iterator[Notice]:
     for groups in (np.arange(len(sizes)), *factors[:, first_rows].astype(np.intp)):
         ratio, test = bartlett(*(np.bincount(groups, each).astype(float) for each in (squares, sizes - 1)))
         if ratio > _CELL_RATIO and test.p < _CELL_P:
+            can_cluster = (
+                data.random and min(each.units.max() for each in data.random) + 1 >= _ENOUGH_CLUSTERS
+            )
             message = (
                 f"The SD of one group is {ratio:.1f} times that of another, but the model pools them. If the outcome "
                 "is positive and its spread grows with the mean, model its ln"
-                + ("; or else put 'cluster' in place of the random effects." if data.random else ".")
+                + ("; or else put 'cluster' in place of the random effects." if can_cluster else ".")
             )
             yield Notice("heteroscedasticity", message, value=ratio)
             return

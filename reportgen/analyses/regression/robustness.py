@@ -87,7 +87,9 @@ def _without_some(
     if len(flagged := influential(model)):
         defined = removable(model, flagged)
         yield "without_influential", _without(run, model, defined if len(defined) else flagged, reported)
-        return
+        # A row that is alone in its group says nothing about the other groups.
+        if len(defined) or not any(design.variables[name].levels for name in design.formula.predictors):
+            return
     if is_large(model):
         return
     try:
@@ -95,6 +97,8 @@ def _without_some(
     except Inestimable:
         return
     distances = influence.cooks_distance if of_clusters is None else of_clusters
+    if np.isnan(distances).all():
+        return
     if not is_checked or design.n < LARGE_SAMPLE or np.nanmax(distances) > _NOTABLE_DISTANCE:
         # Two rows of a cell tie, and the order of the rows must not choose between them.
         tied = np.flatnonzero(np.round(distances, 10) == np.nanmax(np.round(distances, 10)))

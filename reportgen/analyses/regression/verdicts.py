@@ -137,8 +137,11 @@ def _follow_ups(
         for key, described, found in contrast_sets(refitted, asked):
             within = {asked.by: described.level} if asked.by and described.level else {}
             for name, contrast in found.items():
+                own = (
+                    contrast if len(found) > 1 else replace(contrast, p_adjusted=None)
+                )  # one needs no adjusting
                 yield _FollowUp(
-                    asked.of, described.weights[name], within, {}, result.contrasts[key][name], contrast
+                    asked.of, described.weights[name], within, {}, result.contrasts[key][name], own
                 )
     contrasted = {asked.of for asked in reported.contrasts}
     for name in (name for name in outline.focus if name in effects and name not in contrasted):

@@ -121,7 +121,7 @@ class FittedMixed(FittedDependent):
         if not singular:
             return []
         message = f"The fit is singular: among the random effects of {' and '.join(map(repr, singular))}, "
-        if any(len(block.keys) > 1 for block in self.data.random):
+        if any(len(block.keys) > 1 for block, term in self.terms if term.singular):
             message += (
                 "a variance is 0 or one follows from the others. You may drop their correlations with '||'."
             )

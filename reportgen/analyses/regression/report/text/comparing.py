@@ -16,6 +16,7 @@ from reportgen.apa.views import Phrase
 from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines
 
+_LEVEL = 0.1  # of the range of three groups
 _TIED = 0.03  # of the range of the cells
 
 
@@ -336,8 +337,16 @@ def ends_of(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
         highest_mean=high,
         lowest_mean=low,
         middle=middle,
+        tied=_tied_end(ranked) if middle else None,
         gap=gap,
     )
+
+
+def _tied_end(ranked: Mapping[str, float]) -> str | None:
+    """Of three groups, the end that the middle one all but equals."""
+    low, middle, high = sorted(ranked.values())
+    share = (middle - low) / (high - low or 1)
+    return "highest" if share > 1 - _LEVEL else "lowest" if share < _LEVEL else None
 
 
 def fitted_by_level(voice: Voice, name: str) -> Sentence:

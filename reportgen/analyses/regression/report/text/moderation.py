@@ -123,7 +123,9 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
         parts = [
             each for each in model.result.breakdowns if sorted([each.of, *each.by]) == sorted(term.variables)
         ]
-    if significant and is_simple and not model.outline.is_experiment:
+    if effect.test is None:
+        yield Sentence("findings.untested", terms=[model.effect_name(term)])
+    elif significant and is_simple and not model.outline.is_experiment:
         yield _dependence(voice, parts[0], term_statistics(model, term, effect, "interaction "))
     else:
         yield voice.say(
@@ -155,7 +157,7 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     # Verdicts that differ invite the conclusion that the effects do.
     verdicts = [[model.own(probe.effect) for probe in each.probes] for each in parts]
     differ = any(len({sizes.sign(model, each) for each in own}) > 1 for own in verdicts)
-    if not significant and (differ or any(within)):
+    if effect.test and not significant and (differ or any(within)):
         yield voice.say("interactions.not_moderated")
 
 

@@ -16,6 +16,7 @@ from reportgen.document.inlines import run
 from reportgen.document.nodes import Inlines, plain_text
 
 _OF_ORDINARY_ROWS = ("without_most_influential", "without_outliers")
+_CLEAR = 0.1  # of α; a p below that has not merely been tipped
 _MOST_NAMED = 2  # follow-ups that one check changed
 
 
@@ -30,7 +31,7 @@ def robustness(group: Group) -> list[Sentence]:
             if not refit.powers_added
         )
     )
-    is_placed = is_partial or len(group.described) > 1
+    is_placed = group.tie == "steps" or len(group.described) > 1
     checked = [_Checked(model, _place(group, model) if is_placed else "") for model in group.described]
     changed = [sentence for each in checked for sentence in each.told_changes()]
     if group.tie == "steps" and (last := group.models[-1]) not in group.described:
@@ -78,7 +79,10 @@ class _Checked:
         self.overfitted = found.pop("random_slopes") if is_overfitted else []
         # Once any change is told, silence about the others would mislead.
         is_news = any(self._is_news(name, each) for name, own in found.items() for each in own)
-        clear = {name for name, own in found.items() if not all(_is_tipped_in(name, each) for each in own)}
+        alpha = model.notation.alpha
+        clear = {
+            name for name, own in found.items() if not all(_is_tipped_in(name, each, alpha) for each in own)
+        }
         is_of_contrasts = any(each.subject == "contrast" for name in clear for each in found[name])
         self.changes = {
             name: own for name, own in found.items() if own and is_news and (name in clear or is_of_contrasts)
@@ -90,7 +94,8 @@ class _Checked:
             return True
         if change.kind == "stronger" and is_close(change.p_before, self.model.notation.alpha):
             return False  # it would reassure, although leaving out another row may undo the finding
-        is_tipped = change.kind == "gained" or is_close(change.p_after, self.model.notation.alpha)
+        alpha = self.model.notation.alpha
+        is_tipped = _is_tipped_in(name, change, alpha) or is_close(change.p_after, alpha)
         return change.subject != "contrast" or not is_tipped
 
     def _is_telling(self, name: str) -> bool:
@@ -200,9 +205,12 @@ class _Checked:
         return {"where": "" if index else self.place, "first": not index}
 
 
-def _is_tipped_in(name: str, change: Change) -> bool:
+def _is_tipped_in(name: str, change: Change, alpha: float) -> bool:
     """A contrast that is significant only without some row is no finding, and stays in the table."""
-    return name in _OF_ORDINARY_ROWS and (change.subject, change.kind) == ("contrast", "gained")
+    is_clear = change.p_after is not None and change.p_after < _CLEAR * alpha
+    return (
+        name in _OF_ORDINARY_ROWS and (change.subject, change.kind) == ("contrast", "gained") and not is_clear
+    )
 
 
 def _clauses(changes: list[Change]) -> list[Sentence]:

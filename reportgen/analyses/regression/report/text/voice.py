@@ -93,7 +93,7 @@ class Voice:
         if self._has_named_response and self.model.spec.exposure:
             return "the rate", True
         if self._has_named_response and self.response.startswith("the odds of "):
-            return "the odds", True
+            return self.response if self.model.equation else "the odds", True
         is_long = len(self.response.split()) > _SHORT_SUBJECT
         if self._has_named_response and is_long and self.model.result.equations and not self.model.equation:
             return "the outcome", False
