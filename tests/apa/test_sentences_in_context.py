@@ -141,3 +141,22 @@ def test_an_interaction_that_cannot_be_tested_is_not_called_nonsignificant():
     text = text_of(frame, models={"m": model})
     assert "too few clusters to test the g × dose interaction" in text
     assert "interaction was not significant" not in text
+
+
+def test_probabilities_do_not_rank_groups_against_the_odds_that_were_tested():
+    random = np.random.default_rng(14)
+    frame = pd.DataFrame({"g": np.repeat(["ash", "elm", "oak"], 1500), "x": random.normal(size=4500)})
+    log_odds = np.where(frame.g == "ash", -2.5, -4.5 + 5 * frame.x)
+    frame["y"] = (random.logistic(size=4500) < log_odds).astype(int)
+    assert frame.groupby("g").y.mean().idxmin() == "ash"
+    text = text_of(frame, models={"m": {"formula": "y ~ g * x", "family": "logistic"}})
+    assert re.search(r"Averaged over x, the odds differed by g, [^A-Za-z]*p < \.001\.", text)
+
+
+def test_a_drift_that_two_series_share_is_not_called_a_link_between_their_changes():
+    x, y = (1 + np.random.default_rng(15).normal(size=(2, 60)) * 1.5).cumsum(axis=1)
+    text = text_of(
+        {"week": np.arange(60), "x": x, "y": y}, models={"m": {"formula": "y ~ x", "time": "week"}}
+    )
+    assert "x correlated with time" in text
+    assert "mainly reflect changes" not in text

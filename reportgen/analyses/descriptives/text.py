@@ -12,6 +12,7 @@ from reportgen.apa.views import Count
 
 _MOST_NAMED = 3
 _MOST_OCCASIONS = 12
+_MANY_UNITS = 10
 
 
 def opening(context: Context, table: list[Exhibit]) -> Passage:
@@ -92,7 +93,9 @@ def _rows_each(context: Context) -> dict[str, object] | None:
     return {
         "least": Count(data.units.fewest_rows),
         "most": Count(data.units.most_rows),
-        "complete": Count(data.units.with_most, data.units.n) if is_series else None,
+        "complete": Count(data.units.with_most, data.units.n)
+        if is_series and data.units.n >= _MANY_UNITS
+        else None,
         "unit": noun_for(context, data.units.column).singular,
     }
 

@@ -62,7 +62,12 @@ def breakdowns(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Br
             by = [name for name in term.variables if name != of]
             if math.prod(len(model.design.variables[name].levels) or 2 for name in by) <= _MOST_PROBES:
                 found = _breakdown(model, key, of, by, with_mean=False)
-                if counts == [2, 2] and by[0] in outline.focus and not _has_finding(model, found):
+                if (
+                    len(counts) == 2
+                    and all(counts)
+                    and by[0] in outline.focus
+                    and not _has_finding(model, found)
+                ):
                     turned = _breakdown(model, key, by[0], [of], with_mean=False)
                     found = turned if _has_finding(model, turned) else found
                 yield (first := _with_crossing(model, found))

@@ -146,7 +146,7 @@ def _slope_faults(keys: Keys, of: str, by: str, formula: Formula) -> Iterator[Fa
     forms = {(part.base, part.power) for part in formula.parts if part.variable == of}
     if not faults and (len(forms) > 1 or any(power > 1 for _, power in forms)):
         cause = f"'{of}' enters the model as a curve, so it has no single slope."
-        yield keys, cause, "Use 'predict' at the values of interest instead."
+        yield keys, cause, "Remove this entry: the report describes the curve. For set values, use 'predict'."
 
 
 def _contrast_faults(

@@ -92,7 +92,6 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
             ],
             before=before,
             as_large=as_large,
-            mutual=before and bool(model.outline.covariates) and len(model.outline.focus) > 1,
             estimates=[_in_brief(model, name, unadjusted[name]) for name in names if in_full],
             turned=len(names) == 1 and _has_turned(unadjusted[names[0]], effects[names[0]]),
         )

@@ -117,14 +117,20 @@ def cautions(group: Group) -> Iterator[Sentence]:
     for each in group.described:
         if any(notice.code == "singular" for notice in each.notices):
             yield singularity(each, len(group.described) > 1)
-    if names := next(filter(None, (each.result.rests_on_changes for each in group.described)), ()):
+    # A drift that two series share survives in their changes, so that caution comes first.
+    trending = {
+        name: r
+        for name, r in model.result.trending.items()
+        if model.notation.significant(model.result.effects[name].test)
+    }
+    persistent = next(filter(None, (each.result.rests_on_changes for each in group.described)), ())
+    if names := [name for name in persistent if name not in trending]:
         labels = [wording.in_sentence(group.context.variable(name).label) for name in names]
         named = labels if set(names) != set(model.outline.focus) else []
         yield Sentence("cautions.persistent", row=group.context.row.singular, predictors=named)
-    for name, r in model.result.trending.items():
-        if name not in names and model.notation.significant(model.result.effects[name].test):
-            label = wording.in_sentence(model.variable(name).label)
-            yield Sentence("cautions.trending", predictor=label, r=model.notation.bounded(r))
+    for name, r in trending.items():
+        label = wording.in_sentence(model.variable(name).label)
+        yield Sentence("cautions.trending", predictor=label, r=model.notation.bounded(r))
     levered = [each for each in group.models if rests_on_one_row(each)]
     if levered:
         where = names_of(levered) if len(group.models) > 1 else ()

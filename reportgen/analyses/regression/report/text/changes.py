@@ -23,6 +23,7 @@ from reportgen.document.inlines import fill, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part, Term
 
+_SLIGHT = 0.25  # of a gap; one that ends so little past zero has closed
 _FAR_ERRORS = 1.5  # standard errors
 
 
@@ -160,7 +161,11 @@ def _of_groups(model: Model, term: Term, before: Effect, after: Effect) -> Itera
         yield Change(
             "effect",
             fill("difference between {} and {}", *(comparing.groups(model, name, [key]) for key in pair)),
-            "widened" if (left := new.estimate / old.estimate) > 1 else "narrowed" if left > 0 else "flipped",
+            "widened"
+            if (left := new.estimate / old.estimate) > 1
+            else "narrowed"
+            if left > -_SLIGHT
+            else "flipped",
             None,
             None,
             shifts.beside_reported(model, term, old, new),

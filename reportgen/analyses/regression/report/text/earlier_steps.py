@@ -25,7 +25,7 @@ def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Senten
         and all(key in last.outline.focus and not sizes.is_directed(last, effects[key]) for key in added)
     ):
         yield Sentence("findings.only_together", step=last.name, two=len(effects) == 2)
-    lost: dict[str, list[str]] = {}
+    lost: dict[tuple[str, bool], list[str]] = {}
     for name in last.outline.focus:
         if name in effects and (
             is_null_curve(last, name) or not last.is_averaged(last.outline.effect_terms[name])
@@ -33,9 +33,18 @@ def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Senten
             step = last_significant_step(last, name)
             # A last step that adds nothing has the earlier finding in full, below.
             if step and not sizes.is_directed(last, effects[name]) and (improved or step != previous.id):
-                lost.setdefault(step, []).append(directed_name(last, name))
-    for each in (each for each in steps if each.id in lost):
-        yield Sentence("findings.lost_in_steps", predictors=lost[each.id], first=each.name, last=last.name)
+                earlier = last.context.results.models[step].effects[name].estimate
+                is_as_large = bool(earlier and (effects[name].estimate or 0) / earlier >= 1)
+                lost.setdefault((step, is_as_large), []).append(directed_name(last, name))
+    named = {each.id: each.name for each in steps}
+    for (step, is_as_large), labels in lost.items():
+        yield Sentence(
+            "findings.lost_in_steps",
+            predictors=labels,
+            first=named[step],
+            last=last.name,
+            as_large=is_as_large,
+        )
     focus = last.spec.focus if len(last.spec.focus) <= _MOST_IN_FULL else []
     for name in last.outline.focus:
         before, at_first = previous.result.effects.get(name), first.result.effects.get(name)

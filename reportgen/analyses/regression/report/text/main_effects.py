@@ -46,7 +46,10 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
         ends = (
             comparing.ends_of(voice, name)
             if (is_ranked or _hides_an_end(model, name, effect))
-            and not (sets or (is_varying and _has_extrapolated_end(model, name)))
+            and not (
+                sets
+                or (is_varying and (_has_extrapolated_end(model, name) or _runs_against_test(model, name)))
+            )
             else None
         )
         # Where an interaction is significant, the order on average may hold in none of its cells.
@@ -67,6 +70,13 @@ def main_effect(voice: Voice, name: str, effect: Effect) -> Iterator[Sentence]:
             yield comparing.against_reference(voice, name, effect.differences or {}, qualifier)
     if _gives_fitted(model, name):
         yield comparing.fitted_by_level(voice, name)
+
+
+def _runs_against_test(model: Model, name: str) -> bool:
+    """Average probabilities or counts can be in another order than the average ratios that were tested."""
+    highest, lowest = comparing.ends(model, name)
+    tested = comparing.levels_of(model, name, model.result.effects[name])
+    return tested[highest] < tested[lowest]
 
 
 def _has_extrapolated_end(model: Model, name: str) -> bool:

@@ -202,7 +202,8 @@ class _Checked:
             )
 
     def _start(self, index: int) -> dict[str, object]:
-        return {"where": "" if index else self.place, "first": not index}
+        names_its_step = all(each.subject == "step" for own in self.changes.values() for each in own)
+        return {"where": "" if index or names_its_step else self.place, "first": not index}
 
 
 def _is_tipped_in(name: str, change: Change, alpha: float) -> bool:
