@@ -41,6 +41,7 @@ _COUNTABLE = re.compile(
 )
 _NEEDS_THE = re.compile(
     r"(number|amount|proportion|percentage|share|frequency) (of|with|in|who|that) |[a-z]+ of (the|an?) "
+    r"|(?!the )\S+ coefficient$"
 )
 
 

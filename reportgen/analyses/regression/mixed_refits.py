@@ -17,7 +17,7 @@ from reportgen.support.arrays import Floats, Ints
 
 _MOST_ADDED_SLOPES = 4
 _LARGE_UNIT = 10  # rows
-_BALANCED = 1e-8  # the SD of a column's unit means over its own, where all units have the same
+_BALANCED = 0.1  # of a column's SD; unit means that vary less differ in only a unit or two
 _SOME_UNITS = 0.2  # the share of units within which a predictor must vary
 _LEAST_BETWEEN = 0.2  # of a predictor's variance
 

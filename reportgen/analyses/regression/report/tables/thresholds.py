@@ -54,4 +54,7 @@ def threshold_table(model: Model) -> Table | None:
         lines,
         "Each threshold has its own logistic model with all predictors; those shown did not have proportional odds.",
         f"CI = {'cluster-robust' if model.spec.cluster else 'Wald'} confidence interval of the ratio.",
+        "These use sandwich errors, which can be smaller than the model’s jackknife ones."
+        if model.spec.cluster
+        else None,
     )

@@ -18,7 +18,6 @@ from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
 _LONG_REACH = 0.2  # of the range
-_SHORT_STEP = 3  # words; a longer one is given once
 _FEWEST_ON_A_SIDE, _LEAST_ON_A_SIDE = 15, 0.2  # rows, and their share
 _LEAST_BEYOND = 0.05  # of the rows; a turn with fewer beyond it goes unmentioned
 
@@ -96,7 +95,8 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
             )
     if outer:
         label = wording.in_sentence(model.variable(name).label)
-        yield voice.say("curves.outer_turns", turns=outer, predictor=label, rows=model.context.row.plural)
+        years, rows = model.context.is_calendar(name), model.context.row.plural
+        yield voice.say("curves.outer_turns", turns=outer, predictor=label, years=years, rows=rows)
 
 
 def _pace(model: Model, breakdown: Breakdown) -> int:
@@ -243,9 +243,8 @@ def slopes_along(voice: Voice, breakdown: Breakdown, with_average: bool) -> Sent
         Sentence(
             "curves.point",
             at=conditions.stretch(model, probe, named=is_named and not index),
-            size=wording.with_step(
-                run(change["size"]), "" if index and len(step.split()) > _SHORT_STEP else step
-            ),
+            # Without its step, a slope would read as the change over the whole stretch.
+            size=wording.with_step(run(change["size"]), step.partition(" (")[0] if index else step),
             statistics=change["statistics"],
         )
         for index, (probe, change) in enumerate(zip(breakdown.probes, changes, strict=False))
