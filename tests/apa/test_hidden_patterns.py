@@ -16,7 +16,7 @@ def test_a_line_through_a_peak_says_that_the_direction_changes():
     text = text_of({"x": x, "y": random.normal(0, 3, 200) - (x - 6) ** 2}, models={"m": "y ~ x"})
     assert "y increased with x" in text.lower()
     assert re.search(
-        r"the mean change in y for each unit was \+[\d.]+ as x went from .* and −[\d.]+ from 6", text
+        r"fitted mean change in y for each unit was \+[\d.]+ as x went from .* and −[\d.]+ from 6", text
     )
 
 
