@@ -306,8 +306,8 @@ def in_every_other(variable: Variable) -> str:
     return f"in every other {'condition' if variable.within else 'group'}"
 
 
-def in_groups(variable: Variable, first: Level, second: Level) -> list[str]:
-    return [in_group(variable, first), in_other_group(variable, second)]
+def in_groups(variable: Variable, first: Level, *others: Level) -> list[str]:
+    return [in_group(variable, first), *(in_other_group(variable, each) for each in others)]
 
 
 def pair_names(variable: Variable, first: Level, second: Level, rows: str) -> list[str]:

@@ -144,13 +144,10 @@ def _how_they_differed(context: Context, lost: Attrition) -> Iterator[Sentence]:
     # Tied values can leave the medians equal, or in the other order than the ranks.
     clear = [name for name, found in notable if (found.lost - found.kept) * found.standardized > 0]
     focal = {name for model in context.spec.models.values() for name in model.focus}
-    leading = [name for name in clear if name in outcomes][
-        :1
-    ]  # several outcomes would crowd out the predictors
-    named = sorted(clear, key=lambda name: (name not in leading, name in outcomes, name not in focal))[
-        :_MOST_GAPS
-    ]
-    named = clear if len(clear) == _MOST_GAPS + 1 else named  # one more is hardly longer than its name
+    # Several outcomes would crowd out the predictors, so only one leads.
+    leading = next((name for name in clear if name in outcomes), None)
+    in_order = sorted(clear, key=lambda name: (name != leading, name in outcomes, name not in focal))
+    named = clear if len(clear) == _MOST_GAPS + 1 else in_order[:_MOST_GAPS]  # one more costs little
     gaps = [compared(name, lost.differences[name]) for name in named]
     if not (gaps or is_similar):
         return
@@ -186,11 +183,7 @@ def _loss_by_group(context: Context, name: str, found: Difference) -> Sentence:
     factor, keys = as_factor(context.variable(name)), list(found.losses)
     if is_range := len(keys) > _MOST_LEVELS:
         keys = [end(keys, key=found.losses.__getitem__) for end in (min, max)]
-    first, *others = (level_of(factor, key) for key in keys)
-    places = [
-        group_names.in_group(factor, first),
-        *(group_names.in_other_group(factor, each) for each in others),
-    ]
+    places = group_names.in_groups(factor, *(level_of(factor, key) for key in keys))
     return Sentence(
         "sample.loss_by_group",
         losses=[

@@ -33,15 +33,15 @@ def group_differences(context: Context) -> list[Sentence]:
         kind = "mean"
         if present:
             kind = "share" if level_names.are_kinds(present.label) else "rate"
-            values = [(each.counts or {}).get(present.key, 0) / each.n for each in groups]
             if not level_names.is_yes_no(variable):
                 label = (
                     f"the share of {present.label}" if kind == "share" else level_names.event_name(variable)
                 )
         elif len(own.counts or ()) == 2 == len(groups) and not is_of_exposure:
             present, kind = variable.levels[1], "share"
-            values = [(each.counts or {}).get(present.key, 0) / each.n for each in groups]
             label = f"the share with {variable.label} “{present.label}”"
+        if present:
+            values = [(each.counts or {}).get(present.key, 0) / each.n for each in groups]
         if present or (not own.counts and len(groups) == 2):
             directed.setdefault((kind, values[1] > values[0]), {})[label] = values
         else:

@@ -41,9 +41,8 @@ class Difference:
     standardized: float
     known: int  # the incomplete rows that have a value
     skewed: bool = False  # then they are medians, and `standardized` is of the ranks
-    losses: dict[str, float] = field(
-        default_factory=dict
-    )  # by level, the share of its rows that is incomplete
+    # By level, the share of its rows that is incomplete.
+    losses: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

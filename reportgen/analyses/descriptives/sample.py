@@ -128,7 +128,9 @@ def _difference(variable: Variable, kept: Mask, fewest: int) -> Difference | Non
     gaps = (of_lost - of_rest) / np.sqrt(np.where(overall > 0, overall * (1 - overall), 1))
     is_event = len(keys) == 2 and (variable.kind == "binary" or not variable.levels or is_yes_no(variable))
     index = 1 if is_event else int(np.argmax(gaps if len(keys) == 2 else np.abs(gaps)))
-    losses = {key: float(np.mean(~kept[values == at])) for at, key in enumerate(keys) if overall[at]}
+    codes = values.astype(int)
+    counts = zip(keys, np.bincount(codes, ~kept).tolist(), np.bincount(codes).tolist(), strict=False)
+    losses = {key: incomplete / size for key, incomplete, size in counts if size}
     return Difference(
         keys[index], float(of_lost[index]), float(of_rest[index]), float(gaps[index]), count, losses=losses
     )

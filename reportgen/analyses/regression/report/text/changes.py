@@ -136,10 +136,8 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
 
 def _new_ends(model: Model, name: str, effect: Effect) -> Inlines:
     """The text has given a factor that was not significant no direction."""
-    levels = comparing.levels_of(model, name, effect)
-    highest, lowest = (
-        comparing.in_groups(model, name, [end(levels, key=levels.__getitem__)]) for end in (max, min)
-    )
+    ends = comparing.ends_in(model, name, effect)
+    highest, lowest = (comparing.in_groups(model, name, [key]) for key in ends)
     return fill("with the highest estimate {} and the lowest {}", highest, lowest)
 
 

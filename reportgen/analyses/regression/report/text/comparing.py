@@ -311,6 +311,11 @@ def ends(model: Model, name: str, probe: Probe | None = None) -> tuple[str, str]
     return _ends(_ranked(model, name, probe))
 
 
+def ends_in(model: Model, name: str, effect: Effect) -> tuple[str, str]:
+    """The same, by the differences of this effect, such as a refit's."""
+    return _ends(levels_of(model, name, effect))
+
+
 def _ends(means: Mapping[str, float]) -> tuple[str, str]:
     return max(means, key=means.__getitem__), min(means, key=means.__getitem__)
 
@@ -355,10 +360,7 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence:
     means, variable = model.result.marginal_means[name], model.variable(name)
     # Two are in the order of their finding.
     levels = variable.levels[::-1] if len(means) == 2 else variable.levels
-    places = [
-        group_names.in_group(variable, levels[0]),
-        *(group_names.in_other_group(variable, each) for each in levels[1:]),
-    ]
+    places = group_names.in_groups(variable, *levels)
     values = [
         f"{sizes.fitted_words(model, means[level.key], means.values())} {place}"
         for level, place in zip(levels, places, strict=True)

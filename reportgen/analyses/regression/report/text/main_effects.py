@@ -106,10 +106,8 @@ def _hides_an_end(model: Model, name: str, effect: Effect) -> bool:
         return False
     ends = comparing.ends(model, name)
     refit = model.result.robustness.get("without_influential")
-    if refit and refit.effects:
-        levels = comparing.levels_of(model, name, refit.effects[name])
-        if ends != (max(levels, key=levels.__getitem__), min(levels, key=levels.__getitem__)):
-            return False  # they rest on the influential rows
+    if refit and refit.effects and ends != comparing.ends_in(model, name, refit.effects[name]):
+        return False  # they rest on the influential rows
     levels = comparing.levels_of(model, name, effect)
     least = _APART * (max(levels.values()) - min(levels.values()))  # else it is level with the reference
     return any(key not in directed and abs(levels[key]) > least for key in ends)

@@ -83,10 +83,10 @@ def heading(group: Group, alone: bool) -> Inlines:
 
 def _illustrated(model: Model, sentences: list[Sentence]) -> Sentence:
     """The first finding that the model's figure shows."""
-    focus, drawn = model.outline.focus, set(interaction_to_show(model))
-    if drawn >= set(focus) and not any(map(model.is_curved, interaction_to_show(model)[1:])):
+    focus, drawn = model.outline.focus, interaction_to_show(model)
+    if set(drawn) >= set(focus) and not any(map(model.is_curved, drawn[1:])):
         return sentences[0]
-    terms = [drawn] if drawn else [{name} for name in predictors_to_show(model, focus) or focus]
+    terms = [set(drawn)] if drawn else [{name} for name in predictors_to_show(model, focus) or focus]
     shown = (
         each
         for each in sentences

@@ -66,11 +66,10 @@ def beside_reported(
         return ()
     step = model.result.effects[term.variables[0]].step if term.is_main else None
     kind = "change" if step else "difference"
-    is_of_factors = all(model.variable(name).levels for name in term.variables)
     if not model.is_measure:
         symbol = model.ratio_symbol if len(term.parts) == 1 else fill("ratio of {}s", model.ratio_symbol)
         value, reported = (sizes.printed_ratio(model, each).value for each in (new, old))
-    elif old.ratio and len(term.parts) == 2 and model.outline.is_experiment and is_of_factors:
+    elif old.ratio and model.outline.is_experiment and _is_of_two_factors(model, term):
         symbol = run("ratio of ratios")
         value, reported = (sizes.printed_ratio(model, each).value for each in (new, old))
     elif not (old.ratio and term.is_main):
@@ -87,11 +86,15 @@ def beside_reported(
     return run(wording.with_step(equals(symbol, value), per), "" if is_same else f" (originally {reported})")
 
 
+def _is_of_two_factors(model: Model, term: Term) -> bool:
+    return len(term.parts) == 2 and all(model.variable(name).levels for name in term.variables)
+
+
 def _symbol(model: Model, term: Term, step: float | None) -> Inlines:
     """It is b only if a table has the same number."""
     if step and (step != term_step(model, term) or term.parts[0].transform):
         return run("change")
     if step or not model.outline.is_experiment:
         return fill("*b*")
-    is_of_cells = len(term.parts) == 2 and all(model.variable(name).levels for name in term.variables)
+    is_of_cells = _is_of_two_factors(model, term)
     return fill("*M*~diff~" if term.is_main else "difference in differences" if is_of_cells else "estimate")
