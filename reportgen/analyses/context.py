@@ -22,7 +22,6 @@ from reportgen.spec.schema import Spec
 from reportgen.spec.study import Study
 from reportgen.spec.style import Style
 
-_YEAR = re.compile(r"(1[6-9]|20)\d\d")
 _CALENDAR = re.compile(r"(?i)((calendar|survey|study|census|election) )?(year|yr|date|time|season)")
 _WHOLE_FROM = 1000  # an SD
 _MOST_NAMED = 5  # observations
@@ -105,7 +104,7 @@ class Context:
     def series_years(self) -> list[str]:
         """Each row's year, if the rows are a yearly series."""
         times = (self.dataset.clusters[each.time] for each in self.spec.models.values() if each.time)
-        time = next((each for each in times if all(map(_YEAR.fullmatch, each.keys))), None)
+        time = next((each for each in times if all(map(level_names.YEAR.fullmatch, each.keys))), None)
         return [time.keys[code] for code in time.codes.tolist()] if time and time.codes.min() >= 0 else []
 
     def measured(self, name: str, value: float) -> str:
@@ -122,6 +121,8 @@ class Context:
         ) > 0  # it must not round to a zero that it never is
         decimals = numbers.decimals_for(value, self.decimals(name)) if is_positive else self.decimals(name)
         needed = next((each for each in range(decimals) if math.isclose(round(value, each), value)), decimals)
+        if needed == 1 and self.variable(name).unit in wording.CURRENCIES:
+            needed = 2
         return wording.quantity(numbers.fixed(value, needed), self.variable(name).unit)
 
     def units_of(self, *columns: Grouping, among_others: bool = False) -> Noun:

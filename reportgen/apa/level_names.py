@@ -9,14 +9,15 @@ _PEOPLE = re.compile(
     r"\b((wo)?men|boys|girls|(fe)?males|children|people|adults|controls|\w+(ers|ants|ents|ists|ians))\b"
 )
 _DEGREE = re.compile(
-    r"(very )?(low|lower|medium|mid|middle|intermediate|moderate|average|normal|high|higher|some|small|large|frequent"
+    r"(very )?(low|lower|(lower|upper)[- ]middle|medium|mid|middle"
+    r"|intermediate|moderate|average|normal|high|higher|some|small|large|frequent"
     r"|occasional|regular|rare|daily|heavy|light|dark|mild|severe|weak|strong|poor|fair|good|excellent|short|long|slow"
     r"|fast|early|late|thin|thick|minor|major|bad|first|second|third|fourth|fifth|\d+(st|nd|rd|th))"
 )
 _QUALITY = re.compile(r"[a-z]{3,}(able|ible|ive|ical|atic|ual)")  # as in favorable histology
 _CODE = re.compile(r".{,2}|[IVX]+|[A-Za-z]{1,4}-?\d[\d.]*|[^A-Za-z]+")
 _RANGE = re.compile(r"(under|over|up to) \d|[<>≤≥] ?\d|\d[\d.,]*( to |[-–+]|( \S+)? or )")
-_YEAR = re.compile(r"(1[6-9]|20)\d\d([-–]\d{2,4})?")
+YEAR = re.compile(r"(1[6-9]|20)\d\d([-–]\d{2,4})?")
 _OCCASION = re.compile(
     r"(?i)(pre|post)[- ]?\w*|baseline|follow-?up|(time|wave|visit|session|week|month|day) \d+"
     r"|\d[\d.]* ?(minute|hour|day|week|month|year|min|hr?|wk|mo|yr)s?"
@@ -72,7 +73,7 @@ def is_switch(variable: Variable) -> bool:
 
 
 def are_years(variable: Variable) -> bool:
-    return all(_YEAR.fullmatch(level.label) for level in variable.levels)
+    return all(YEAR.fullmatch(level.label) for level in variable.levels)
 
 
 def are_occasions(variable: Variable) -> bool:

@@ -31,7 +31,7 @@ _SPELLED_OUT = {
     "hr": "hours",
     "min": "minutes",
 }
-_CURRENCIES = ("$", "€", "£", "¥")
+CURRENCIES = ("$", "€", "£", "¥")
 _COUNTABLE = re.compile(
     r"\b(ban|limit|law|degree|diploma|licen[cs]e|certificate|record|history|diagnosis|card|account|loan|incentive"
     r"|scholarship|job|child|partner|plan|garage|basement|driveway|fireplace|computer|reminder|disability"
@@ -102,7 +102,9 @@ def sentence_text(text: str) -> str:
 
 def title_case(content: Content) -> Inlines:
     def word(found: re.Match[str]) -> str:
-        is_symbol = len(found[0]) < 3 and re.search(r"(per|\d) $", found.string[: found.start()])
+        is_symbol = (
+            len(found[0]) < 3 and found[0] != "at" and re.search(r"(per|\d) $", found.string[: found.start()])
+        )
         before, after = found.string[: found.start()][-1:], found.string[found.end() :][:1]
         opens_compound = after == "-" and before != "-"  # On-Base, but Out-of-Pocket
         is_minor = _MINOR_WORDS.fullmatch(found[0]) and not opens_compound
@@ -123,9 +125,9 @@ def quantity(number: str, unit: str | None) -> str:
     """Such as 1 year, 2.50 years, 12% or $5."""
     if not unit:
         return number
-    if unit in _CURRENCIES:
+    if unit in CURRENCIES:
         return re.sub("^(−?)", lambda sign: sign[0] + unit, number)
-    if unit[0] in _CURRENCIES and re.match(r"/| (per|thousand|[mb]illion)\b", unit[1:]):
+    if unit[0] in CURRENCIES and re.match(r"/| (per|thousand|[mb]illion)\b", unit[1:]):
         return quantity(number, unit[0]) + unit[1:]
     if unit in ("thousands", "millions", "billions"):
         return f"{number} {unit.removesuffix('s')}"
@@ -147,7 +149,7 @@ def total(value: float, unit: str) -> str:
 
 def versus(number: str, other: str, unit: str | None) -> str:
     """`other` has the unit, which is said once unless it is a sign: 4.10 vs. 3.20 cm, 12% vs. 9%."""
-    return f"{quantity(number, unit) if unit in (*_CURRENCIES, '%', '°') else number} vs. {other}"
+    return f"{quantity(number, unit) if unit in (*CURRENCIES, '%', '°') else number} vs. {other}"
 
 
 def measured_in(unit: str) -> str:

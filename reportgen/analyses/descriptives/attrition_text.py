@@ -25,6 +25,7 @@ _CLEAR = 3  # standard errors
 _MOST_NAMED = 3
 _MOST_GAPS = 4
 _FEW_KNOWN = 30
+_SLIGHT = 0.05  # of the interquartile range
 
 
 def _sample_sizes(context: Context) -> set[int]:
@@ -114,13 +115,15 @@ def _how_they_differed(context: Context, lost: Attrition) -> Iterator[Sentence]:
             else not (is_event or name in outcomes or "“" in place)
             and (variable.label in place or not place.endswith(" group"))
         )
+        if is_kind := bool(variable.phrase) and place.endswith(f" {context.row.plural}"):
+            level = group_names.group_name(variable, level_of(variable, found.level))  # public colleges
         return Sentence(
             "sample.share_gap",
             label=variable.label,
             level=None if plain else level,
             place=is_place and place,
             plural=nouns.is_plural(variable.label),
-            people=not plain and level_names.are_people(level),
+            people=not plain and (is_kind or level_names.are_people(level)),
             are_rows=not (context.described[name].per and nouns.is_plural(level)),
             higher=found.lost > found.kept,
             lost=numbers.share(found.lost),
@@ -141,8 +144,7 @@ def _how_they_differed(context: Context, lost: Attrition) -> Iterator[Sentence]:
         abs(found.standardized) < _NOTABLE_DIFFERENCE and found.known >= FEWEST_COMPARED
         for _, found in ranked
     )
-    # Tied values can leave the medians equal, or in the other order than the ranks.
-    clear = [name for name, found in notable if (found.lost - found.kept) * found.standardized > 0]
+    clear = [name for name, found in notable if _shows(context, name, found)]
     focal = {name for model in context.spec.models.values() for name in model.focus}
     # Several outcomes would crowd out the predictors, so only one leads.
     leading = next((name for name in clear if name in outcomes), None)
@@ -169,6 +171,13 @@ def _how_they_differed(context: Context, lost: Attrition) -> Iterator[Sentence]:
         of_ranks=any(found.skewed for _, found in ranked),
         bound=numbers.as_typed(_NOTABLE_DIFFERENCE),
     )
+
+
+def _shows(context: Context, name: str, found: Difference) -> bool:
+    """Medians can be all but equal, or in the other order than the ranks."""
+    own, gap = context.results.descriptives[name], found.lost - found.kept
+    least = _SLIGHT * ((own.q3 or 0) - (own.q1 or 0)) if found.skewed else 0
+    return gap * found.standardized > 0 and abs(gap) > least
 
 
 def _is_arm(context: Context, lost: Attrition, name: str) -> bool:

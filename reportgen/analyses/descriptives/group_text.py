@@ -1,9 +1,12 @@
 """What the tests of the sample's table showed."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
 
 from reportgen.analyses.context import Context
 from reportgen.analyses.descriptives.labels import as_factor, level_of
+from reportgen.analyses.descriptives.results import Descriptives
 from reportgen.apa import group_names, level_names, nouns, numbers
 from reportgen.apa.nouns import is_person
 from reportgen.apa.sentences import Sentence
@@ -11,6 +14,19 @@ from reportgen.apa.wording import in_sentence
 from reportgen.data.dataset import Level, Variable
 
 _MOST_NAMED = 4
+
+
+@dataclass(frozen=True)
+class _Gap:
+    """Between two groups."""
+
+    kind: str  # mean, rate or share
+    label: str
+    values: list[float]
+
+    @property
+    def rises(self) -> bool:
+        return self.values[1] > self.values[0]
 
 
 def group_differences(context: Context) -> list[Sentence]:
@@ -21,61 +37,31 @@ def group_differences(context: Context) -> list[Sentence]:
     factor = as_factor(context.variable(context.spec.descriptives.by[0]))
     is_of_exposure = group_names.takes_with(factor) and not is_person(context.row.singular)
     levels = [level_of(factor, key) for key in next(iter(tested.values())).by or {}]
-    # By their kind, and whether the second group is the higher: each label with its two values.
-    directed: dict[tuple[str, bool], dict[str, list[float]]] = {}
-    others = []
-    for name, own in tested.items():
-        if not context.notation.significant(own.test):
-            continue
-        variable, groups = as_factor(context.variable(name)), list((own.by or {}).values())
-        label, values = in_sentence(variable.label), [group.mean or 0 for group in groups]
-        present = _present_level(variable) if own.counts and len(groups) == 2 else None
-        kind = "mean"
-        if present:
-            kind = "share" if level_names.are_kinds(present.label) else "rate"
-            if not level_names.is_yes_no(variable):
-                label = (
-                    f"the share of {present.label}" if kind == "share" else level_names.event_name(variable)
-                )
-        elif len(own.counts or ()) == 2 == len(groups) and not is_of_exposure:
-            present, kind = variable.levels[1], "share"
-            label = f"the share with {variable.label} “{present.label}”"
-        if present:
-            values = [(each.counts or {}).get(present.key, 0) / each.n for each in groups]
-        if present or (not own.counts and len(groups) == 2):
-            directed.setdefault((kind, values[1] > values[0]), {})[label] = values
-        else:
-            others.append(label)
-    if is_of_exposure and (directed or others):
+    found = {
+        name: _gap(as_factor(context.variable(name)), own, is_of_exposure)
+        for name, own in tested.items()
+        if context.notation.significant(own.test)
+    }
+    gaps = [gap for gap in found.values() if gap]
+    others = [in_sentence(context.variable(name).label) for name, gap in found.items() if not gap]
+    if is_of_exposure and found:
         higher, lower = (
-            [label for (_, is_higher), own in directed.items() if is_higher == side for label in own]
+            [gap.label for gap in gaps if gap.rises == side]
             for side in (level_names.is_yes(levels[1]), not level_names.is_yes(levels[1]))
         )
         return [
             Sentence("sample.associations", factor=factor.label, higher=higher, lower=lower, others=others)
         ]
-    among = "among those " if group_names.takes_with(factor) else ""
-    if directed:
-        clauses = [
-            {
-                "labels": list(own),
-                "was": _was(list(own)),
-                "is_rate": kind == "rate",
-                "higher": is_higher,
-                "shares": [numbers.share(each) for values in own.values() for each in values[::-1]]
-                if kind != "mean" and len(own) == 1
-                else [],
-            }
-            for (kind, is_higher), own in sorted(
-                directed.items(), key=lambda each: (each[0][0], not each[0][1])
-            )
-        ]
+    if gaps:
+        among = "among those " if group_names.takes_with(factor) else ""
+        group = among + group_names.in_group(factor, levels[1])
+        other = among + group_names.in_other_group(factor, levels[0])
         return [
             Sentence(
                 "sample.group_directions",
-                clauses=clauses,
-                group=among + group_names.in_group(factor, levels[1]),
-                other=among + group_names.in_other_group(factor, levels[0]),
+                clauses=list(_clauses(gaps)),
+                group=group,
+                other=other,
                 others=others,
             )
         ]
@@ -85,6 +71,44 @@ def group_differences(context: Context) -> list[Sentence]:
             "sample.group_differences", differing=others, tested=labels if len(labels) <= _MOST_NAMED else []
         )
     ]
+
+
+def _gap(variable: Variable, own: Descriptives, is_of_exposure: bool) -> _Gap | None:
+    """None if the difference has no one direction."""
+    groups, label = list((own.by or {}).values()), in_sentence(variable.label)
+    if len(groups) != 2:
+        return None
+    if not own.counts:
+        return _Gap("mean", label, [group.mean or 0 for group in groups])
+    if level := _present_level(variable):
+        kind = "share" if level_names.are_kinds(level.label) else "rate"
+        if not level_names.is_yes_no(variable):
+            label = f"the share of {level.label}" if kind == "share" else level_names.event_name(variable)
+    elif len(own.counts) == 2 and not is_of_exposure:
+        level, kind = variable.levels[1], "share"
+        which = (
+            f"who were {level.label}"
+            if level_names.are_people(level.label)
+            else f"with {variable.label} “{level.label}”"
+        )
+        label = f"the share {which}"
+    else:
+        return None
+    return _Gap(kind, label, [(group.counts or {}).get(level.key, 0) / group.n for group in groups])
+
+
+def _clauses(gaps: list[_Gap]) -> Iterator[dict[str, object]]:
+    """Those of one kind and direction share a clause."""
+    for kind, rises in product(("mean", "rate", "share"), (True, False)):
+        if own := [gap for gap in gaps if (gap.kind, gap.rises) == (kind, rises)]:
+            labels, has_shares = [gap.label for gap in own], kind != "mean" and len(own) == 1
+            yield {
+                "labels": labels,
+                "was": _was(labels),
+                "is_rate": kind == "rate",
+                "higher": rises,
+                "shares": [numbers.share(each) for each in own[0].values[::-1] if has_shares],
+            }
 
 
 def _present_level(variable: Variable) -> Level | None:

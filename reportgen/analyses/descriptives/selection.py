@@ -12,7 +12,7 @@ from reportgen.data.participants import is_named_like_id, is_set_within
 from reportgen.formula.expression import parse_expression
 from reportgen.spec.study import Study
 
-_NEARLY_EVEN = 1.2
+_EVEN, _NEARLY_EVEN = 1.05, 1.2
 _FEW_LEVELS, _MOST_LEVELS = 4, 30
 _STRATUM = re.compile(r"\b(stratum|cell|combination|category|(age|risk) (group|band))$")
 
@@ -54,7 +54,8 @@ def informative(study: Study, dataset: Dataset) -> list[str]:
         is_factor = bool(variable.levels) or is_zero_one(variable.values)
         is_trait = is_matched or (is_person(study.spec.data.row) and not dataset.participants)
         is_trait = is_trait or variable.label.casefold() in ("sex", "gender")
-        is_trait = is_trait or not (variable.is_condition or _is_balanced(variable, _NEARLY_EVEN))
+        is_even = _is_balanced(variable, _NEARLY_EVEN if dataset.participants else _EVEN)
+        is_trait = is_trait or not (variable.is_condition or is_even)
         return is_factor and not is_trait and any(is_set_within(variable, each) for each in units)
 
     return [name for name in _describable(study, dataset) if not says_little(dataset.variables[name])]

@@ -130,6 +130,7 @@ def _prevalence(context: Context) -> Sentence | None:
         ),
         rows=context.row.plural,
         n=n,
+        known=Count(sum(groups.sizes.values())) if context.described[by[0]].missing else None,
         noun=noun,
         label=factor.label,
     )

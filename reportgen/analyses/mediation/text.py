@@ -128,6 +128,7 @@ def _tested_paths(entry: Entry, tests: dict[str, Test]) -> list[dict[str, object
             {
                 "start": start,
                 "end": end,
+                "is_direct": key == entry.spec.x + ARROW + entry.spec.y,
                 "p": Phrase(notation.p_phrase(test)),
                 "gained": notation.significant(test),
             }

@@ -1,4 +1,4 @@
-"""Ways in which a model can miss its data: curves, unequal cells, floors and runaway counts."""
+"""Ways in which a model can miss its data: curves, floors and runaway counts."""
 
 from collections.abc import Iterator
 
@@ -9,15 +9,12 @@ from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import PileUp
 from reportgen.stats.residuals import LEAST_SHARE, skewness_and_kurtosis
 from reportgen.stats.results import Test
-from reportgen.stats.spread import bartlett, has_thin_cells
 from reportgen.support.arrays import Floats, Ints, Mask
 
 _MOST_CURVED = 3
 _LONG_TAIL = 0.75  # a skewness
-_CELL_RATIO, _CELL_P = 3, 0.001
 _PILED = 0.25  # of the rows
 _SCALE_POINTS = 11
-_ENOUGH_CLUSTERS = 20
 _OVERSHOT = 1.5
 
 
@@ -104,34 +101,6 @@ def _own_curves(model: FittedModel, name: str) -> Iterator[Mask]:
     for other in dict.fromkeys(each for term in curves for each in term.variables):
         factor = design.variables[other]
         yield from (factor.values == index for index in range(len(factor.levels)))
-
-
-def unequal_cells(model: FittedModel) -> Iterator[Notice]:
-    """Where the residuals are no guide: random effects can absorb the spread, and thin cells distort it."""
-    data = model.fit.data
-    is_thin = has_thin_cells(data.basis) and not model.inference.is_robust
-    is_of_pairs = bool(data.random) and data.basis.size == 2 and np.bincount(data.random[0].units).max() == 2
-    if is_of_pairs or not (model.outline.is_experiment and (data.random or is_thin)):
-        return
-    factors = np.array([model.design.variables[name].values for name in model.outline.focus])
-    cell = np.unique(factors, axis=1, return_inverse=True)[1].ravel()
-    sizes = np.bincount(cell)
-    squares = np.bincount(cell, (data.y - (np.bincount(cell, data.y) / sizes)[cell]) ** 2)
-    # Cells of two or three rows show little, so each factor's levels pool theirs too.
-    first_rows = np.unique(cell, return_index=True)[1]
-    for groups in (np.arange(len(sizes)), *factors[:, first_rows].astype(np.intp)):
-        ratio, test = bartlett(*(np.bincount(groups, each).astype(float) for each in (squares, sizes - 1)))
-        if ratio > _CELL_RATIO and test.p < _CELL_P:
-            can_cluster = (
-                data.random and min(each.units.max() for each in data.random) + 1 >= _ENOUGH_CLUSTERS
-            )
-            message = (
-                f"The SD of one group is {ratio:.1f} times that of another, but the model pools them. If the outcome "
-                "is positive and its spread grows with the mean, model its ln"
-                + ("; or else put 'cluster' in place of the random effects." if can_cluster else ".")
-            )
-            yield Notice("heteroscedasticity", message, value=ratio)
-            return
 
 
 def overshoot(model: FittedModel) -> float | None:

@@ -7,9 +7,10 @@ import numpy as np
 
 from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import HIGH_VIF, SMALL_SAMPLE, Notice
+from reportgen.analyses.regression.cell_spread import unequal_cells
 from reportgen.analyses.regression.dependent_rows import series_notices
 from reportgen.analyses.regression.fitting import FittedModel
-from reportgen.analyses.regression.misfit import curvature, unequal_cells
+from reportgen.analyses.regression.misfit import curvature
 from reportgen.analyses.regression.results import ModelResult
 from reportgen.analyses.regression.robustness import influential, on_fewer_rows, removable
 from reportgen.analyses.regression.verdicts import MUCH_WIDER, widening

@@ -10,16 +10,16 @@ from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import Notice
 from reportgen.analyses.regression.averaging import probe_points
 from reportgen.analyses.regression.effects import effect
-from reportgen.analyses.regression.fitting import FittedModel, for_check
+from reportgen.analyses.regression.fitting import FittedModel, for_check, without_resampling
 from reportgen.analyses.regression.results import Effect
 from reportgen.analyses.regression.robustness import is_large
 from reportgen.errors import InputError
 from reportgen.formula.terms import Part, Term
-from reportgen.stats.results import Inestimable, Test
+from reportgen.stats.results import IndispensableUnit, Inestimable, Test
 
 _MOST_COVARIATES = 5
 _MOST_FACTORS, _MOST_PREDICTORS, _MOST_CELLS = 4, 6, 40
-_CLEAR = 0.01
+_CLEAR, _BEYOND_DOUBT = 0.01, 0.001
 
 
 def unequal_slopes(run: Run, model: FittedModel) -> Iterator[tuple[str, Test, dict[str, Effect]]]:
@@ -41,15 +41,27 @@ def unequal_slopes(run: Run, model: FittedModel) -> Iterator[tuple[str, Test, di
     for number in numbers if len(numbers) <= _MOST_COVARIATES else ():
         product = Term((*factor.parts, *number.parts))
         with suppress(Inestimable, InputError):
-            wider = for_check(run, model, replace(formula, terms=(*formula.terms, product)))
+            wider, alpha = _with_own_slopes(run, model, product)
             test = effect(wider, product, {}).test
-            if test and test.p * len(numbers) < 1 - run.level:
+            if test and test.p * len(numbers) < alpha:
                 (name,), (of,) = factor.variables, number.variables
                 slopes = {
                     key: effect(wider, Term((Part(of),)), {name: position})
                     for key, position in probe_points(model.design, name).items()
                 }
                 yield of, test, slopes
+
+
+def _with_own_slopes(run: Run, model: FittedModel, product: Term) -> tuple[FittedModel, float]:
+    """With the α of its test. A group of two rows leaves HC3 undefined, and classical errors need more evidence."""
+    formula = replace(model.design.formula, terms=(*model.design.formula.terms, product))
+    try:
+        return for_check(run, model, formula), 1 - run.level
+    except IndispensableUnit:
+        if model.fit.data.clusters is not None:
+            raise
+        wider = model.input.with_formula(formula)
+        return without_resampling(run, wider, wider.family.fit(wider.data()), hc3=False), _BEYOND_DOUBT
 
 
 def omitted_interactions(run: Run, model: FittedModel, notices: list[Notice]) -> dict[str, Test]:

@@ -6,6 +6,7 @@ from reportgen.analyses.kind import Run
 from reportgen.analyses.regression import contrasts, crude, design_tests, effects, means, overlap
 from reportgen.analyses.regression.breakdowns import breakdowns
 from reportgen.analyses.regression.category_curves import category_curves
+from reportgen.analyses.regression.cell_spread import reason_in_cells
 from reportgen.analyses.regression.curves import curve_tests, joint_curves, product_tests, with_own_lines
 from reportgen.analyses.regression.dependent_rows import (
     autocorrelation_within,
@@ -54,7 +55,7 @@ def run_models(run: Run) -> dict[str, ModelResult]:
     for group in prepared.groups:
         fits = _fit_group(run, group, bases)
         automatic = [model for model in fits if is_automatic(run, model)]
-        reason = _reason_for_hc3([fits[model] for model in automatic])
+        reason = _reason_for_hc3({model: fits[model] for model in automatic})
         for model, fit in fits.items():
             with run.problems.collect(_place(run, model.plan, "formula")), failures_explained(model):
                 because = reason if model in automatic else None
@@ -94,15 +95,16 @@ def _fit_group(run: Run, group: PlannedGroup, bases: _Bases) -> dict[ModelInput,
     return fits
 
 
-def _reason_for_hc3(fits: list[Fitted]) -> Concern | None:
+def _reason_for_hc3(fits: dict[ModelInput, Fitted]) -> Concern | None:
     """Models that are reported together get the same method, so HC3 must be defined for all."""
     if any(
         fit.perfect
         or (fit.influence and fit.influence.leverage is not None and fit.influence.leverage.max() == 1)
-        for fit in fits
+        for fit in fits.values()
     ):
         return None
-    return next(filter(None, (fit.reason_for_hc3() for fit in reversed(fits))), None)
+    reasons = (fit.reason_for_hc3() or reason_in_cells(model, fit) for model, fit in reversed(fits.items()))
+    return next(filter(None, reasons), None)
 
 
 def _has_criteria(model: FittedModel, group: list[ModelInput]) -> bool:

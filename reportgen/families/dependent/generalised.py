@@ -2,6 +2,8 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -18,11 +20,14 @@ from reportgen.families.residual_plots import percent, trend_panel
 from reportgen.families.results import Concern, FitStatistics
 from reportgen.families.trials import log_orders
 from reportgen.figures.plot import Axis
+from reportgen.stats.fit import MeanFit
+from reportgen.stats.glm import GlmLikelihood, fit_glm
 from reportgen.stats.inference import Inference
 from reportgen.stats.likelihood import Distribution
 from reportgen.stats.mixed.failures import Overdispersed
 from reportgen.stats.mixed.laplace import fit_laplace
 from reportgen.stats.mixed.results import MixedFit
+from reportgen.stats.results import Inestimable
 from reportgen.support.arrays import Floats
 
 _REACH = 7.0  # SDs of the random effects, over which a probability is averaged
@@ -114,6 +119,17 @@ class FittedLogisticMixed(FittedGeneralised):
             slopes += slope
             bends += slope * (1 - 2 * probability)
         return means, slopes, bends / 2
+
+    def _may_curve(self) -> Iterator[MeanFit]:
+        """The residuals of events need their weights. Random intercepts all but keep the log odds straight."""
+        yield from super()._may_curve()
+        data = self.data
+        if all(len(block.keys) == 1 for block in data.random):
+            with suppress(Inestimable):
+                likelihood = GlmLikelihood(
+                    data.basis.columns, data.y / self.trials, self.distribution, trials=data.trials
+                )
+                yield fit_glm(likelihood, data.basis)
 
     def maximum_likelihood(self) -> tuple[float, int]:
         return self.fit.log_likelihood + log_orders(self.data.y, self.trials), self.fit.parameters

@@ -1,7 +1,7 @@
 """A fitted mixed model of any family, and the linear one."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -15,6 +15,7 @@ from reportgen.families.fitted import DiagnosticPlot, Influence, PlotWords, Requ
 from reportgen.families.identity import FittedIdentity
 from reportgen.families.model_data import ModelData
 from reportgen.families.results import Concern, Diagnostics, FitStatistics, RandomEffects
+from reportgen.stats.fit import MeanFit
 from reportgen.stats.inference import Inference
 from reportgen.stats.least_squares import fit_least_squares
 from reportgen.stats.mixed.degrees import BetweenWithin, Satterthwaite
@@ -93,16 +94,16 @@ class FittedMixed(FittedDependent):
         defined = self.influence.cooks_distance[np.isfinite(self.influence.cooks_distance)]
         return Diagnostics(float(defined.max()) if len(defined) else None, None, {})
 
-    def _may_curve(self) -> tuple[Floats, ...]:
-        return (self.fit.pearson_residuals,)
+    def _may_curve(self) -> Iterator[MeanFit]:
+        """Fits without random effects, whose residuals would show a curve."""
+        yield fit_least_squares(self.data.basis, self.fit.pearson_residuals)
 
     def curvature(self, candidates: Iterable[Floats]) -> Curvature | None:
         """With the grouping of fewest units as the cluster. Very few could show no curve, so then it must be gross."""
         data, columns = self.data, list(candidates)
         units = min((block.units for block in data.random), key=lambda own: own.max())
-        fits = (fit_least_squares(data.basis, y) for y in self._may_curve())
         are_few = units.max() + 1 < _FEWEST_CLUSTERS
-        tried = (strongest_curvature(fit, columns, None if are_few else units) for fit in fits)
+        tried = (strongest_curvature(fit, columns, None if are_few else units) for fit in self._may_curve())
         return most_evident(each for each in tried if each and (each.share > _GROSS or not are_few))
 
     def random_effects(self) -> dict[str, RandomEffects]:
@@ -182,9 +183,9 @@ class FittedLinearMixed(FittedMixed, FittedIdentity):
     def diagnostics(self) -> Diagnostics:
         return replace(super().diagnostics(), shapiro_wilk=shapiro_wilk(self.fit.residuals))
 
-    def _may_curve(self) -> tuple[Floats, ...]:
+    def _may_curve(self) -> Iterator[MeanFit]:
         # Large differences between units would drown a curve that each of them has.
-        return self.data.y, self.fit.residuals
+        return (fit_least_squares(self.data.basis, y) for y in (self.data.y, self.fit.residuals))
 
     def diagnostic_plot(self, words: PlotWords) -> DiagnosticPlot:
         panels = normal_panels(self.fit.fitted, self.fit.residuals, "Residual", self.data.logged, words)

@@ -249,7 +249,7 @@ def _center(model: Model, name: str, value: float) -> str:
     mean = (
         "its geometric mean, "
         if is_logged
-        else "its mean on the transformed scale, "
+        else "its back-transformed mean, "
         if model.design.bases(name)[0].transform
         else ""
     )

@@ -6,7 +6,7 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.steps import tabulated_name
 from reportgen.analyses.regression.report.tables.effects import versus
-from reportgen.analyses.regression.report.text.changes import changes_under
+from reportgen.analyses.regression.report.text.changes import all_changes
 from reportgen.analyses.regression.report.text.checks import telling
 from reportgen.analyses.regression.results import Effect, Refit
 from reportgen.apa import numbers
@@ -74,7 +74,7 @@ def _effect_lines(model: Model, decimals: int, indent: int) -> Iterator[Line[_Ce
 def _follow_up_lines(model: Model, indent: int) -> Iterator[Line[_Cells]]:
     lines: dict[Inlines, _Cells] = {}
     for remedy in telling(model):
-        for each in (each for each in changes_under(model, remedy) if each.subject != "effect"):
+        for each in (each for each in all_changes(model, remedy) if each.subject != "effect"):
             own = lines.setdefault(each.name, {})
             for name, p in (("", each.p_before), (remedy, each.p_after)):
                 own[name] = "", "", numbers.DASH if p is None else numbers.p_value(p, model.notation.alpha)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterator
 
+from reportgen.analyses.descriptives.attrition_text import has_notable_loss
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.blends import blends
@@ -74,7 +75,10 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
             is_wider = (effects[name].se or 0) > _WIDER * (crude.se or 0)
             if _AS_LARGE < left < 1 / _AS_LARGE and before and not is_wider:
                 continue  # it only slipped across α
-            alike.setdefault((before, before and left > _AS_LARGE and is_wider), []).append(name)
+            narrowing = (crude.se or 0) / (effects[name].se or math.inf)
+            is_narrower = 0 < left < min(narrowing, _WIDER)
+            is_of_precision = (left > _AS_LARGE and is_wider) if before else is_narrower
+            alike.setdefault((before, is_of_precision), []).append(name)
     for (before, as_large), names in sorted(alike.items(), reverse=True):
         labels = {name: directed_name(model, name) for name in names}
         # With `crude`, a table has them all.
@@ -91,6 +95,8 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
                 Sentence("findings.associations", sign=s, predictors=own) for s, own in by_sign.items()
             ],
             before=before,
+            in_cases=has_notable_loss(model.context)
+            and model.result.n < model.context.results.data.rows_analysed,
             as_large=as_large,
             estimates=[_in_brief(model, name, unadjusted[name]) for name in names if in_full],
             turned=len(names) == 1 and _has_turned(unadjusted[names[0]], effects[names[0]]),

@@ -17,6 +17,7 @@ from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part, Term
 from reportgen.stats.results import Test
 
+_FEWEST_FOR_A_SLOPE = 4  # rows
 _CHANCE = 1e-4  # that all rows with one predictor happen to have another
 
 
@@ -85,7 +86,12 @@ def _is_follow_up(model: Model, name: str) -> bool:
 def _unequal_slopes(model: Model) -> Iterator[Sentence]:
     for name, test in model.result.unequal_slopes.items():
         factor, slopes = model.outline.focus[0], model.result.group_slopes[name]
-        ends = [end(slopes, key=lambda key: slopes[key].estimate or 0) for end in (min, max)]
+        sizable = [key for key, each in model.result.groups[factor].items() if each.n >= _FEWEST_FOR_A_SLOPE]
+        told = sizable if len(sizable) > 1 else list(slopes)
+        ends = [end(told, key=lambda key: slopes[key].estimate or 0) for end in (min, max)]
+        is_classical = model.result.inference in METHOD_NAMES and any(
+            each.ci and each.ci.method == "t" for each in slopes.values()
+        )
         yield Sentence(
             "findings.unequal_slopes",
             covariate=wording.in_sentence(model.variable(name).label),
@@ -95,8 +101,8 @@ def _unequal_slopes(model: Model) -> Iterator[Sentence]:
             slopes=[
                 brief_statistics(model, name, slopes[key]) for key in ends if len(model.spec.formulas) == 1
             ],
-            of_two=len(slopes) == 2,
-            statistics=_check(model, test),
+            at_extremes=len(told) == len(slopes) > 2,
+            statistics=run("classical ", model.notation.test(test)) if is_classical else _check(model, test),
         )
 
 

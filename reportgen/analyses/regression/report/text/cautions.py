@@ -48,6 +48,7 @@ _DOMINANT = 0.25  # of the rows, in one cluster
 _CLOSE_FIT = 0.95  # an R²
 _GROSS_MISFIT = 0.25  # of the residual variation
 _GROSS_SKEW = 2
+_ROUGH_SD = 3  # log odds
 
 
 def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
@@ -171,6 +172,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
     ):
         unit, rows = model.units(model.spec.cluster).singular, group.context.row.plural
         yield Sentence("cautions.dominant_cluster", unit=unit, share=numbers.share(share), rows=rows)
+    yield from _rough_approximation(model)
     yield from small_groups(model)
     for each in group.described:
         if each.result.overshoot:
@@ -182,6 +184,13 @@ def cautions(group: Group) -> Iterator[Sentence]:
         yield from too_narrow(each, len(group.described) > 1)
         yield from list(sparse_groups(each)) or unstable_ratios(each)
         yield from proportional_odds(each, len(group.described) > 1)
+
+
+def _rough_approximation(model: Model) -> Iterator[Sentence]:
+    sd = max((each.sd.get("intercept", 0) for each in model.result.random.values()), default=0)
+    is_plain = all(len(each.sd) == 1 for each in model.result.random.values())
+    if model.outline.outcome_kind == "event" and not model.spec.trials and is_plain and sd > _ROUGH_SD:
+        yield Sentence("cautions.rough_approximation", sd=model.notation.number(sd))
 
 
 def _rarest(model: Model) -> str | None:

@@ -42,14 +42,15 @@ class Change:
 
 
 def changes_under(model: Model, remedy: str) -> list[Change]:
+    return [each for each in all_changes(model, remedy) if each.kind != "gained" or can_gain(model, remedy)]
+
+
+def all_changes(model: Model, remedy: str) -> list[Change]:
     refit = model.result.robustness[remedy]
     effects = list(_of_effects(model, refit))
     # A step that adds one term has that term's test.
     steps = [each for each in step_changes(model, remedy) if not _is_among(each, effects)]
-    follow_ups = _of_follow_ups(model, refit)
-    return [
-        each for each in (*steps, *effects, *follow_ups) if each.kind != "gained" or can_gain(model, remedy)
-    ]
+    return [*steps, *effects, *_of_follow_ups(model, refit)]
 
 
 def can_gain(model: Model, remedy: str) -> bool:

@@ -76,10 +76,17 @@ def _share_of_trials(model: Model, refit: Refit) -> str:
 
 
 def telling(model: Model) -> dict[str, Refit]:
-    """That an ordinary row cannot be left out shows only that some cell has one case, which the notices cover."""
-    refits = model.result.robustness.items()
+    """That an ordinary row cannot be left out shows only that some cell has one case, which the notices cover.
+
+    Among many units it shows that the fit is fragile.
+    """
+    has_many_units = any(each.n >= _FEWEST_GROUPS for each in model.result.random.values())
     return {
-        name: each for name, each in refits if each.effects is not None or name != "without_most_influential"
+        name: each
+        for name, each in model.result.robustness.items()
+        if each.effects is not None
+        or name != "without_most_influential"
+        or (has_many_units and not model.is_measure)
     }
 
 

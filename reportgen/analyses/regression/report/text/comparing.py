@@ -204,7 +204,8 @@ def span(model: Model, differences: Iterable[Contrast]) -> Sentence | None:
             low=low,
             high=high,
         )
-    low, high = (model.notation.estimate(end(values), None).value for end in (min, max))
+    least = max(model.context.decimals(model.outcome.id), model.notation.decimals)
+    low, high = (model.notation.estimate(end(values), None, least=least).value for end in (min, max))
     return Sentence(
         "groups.span",
         ratio=None,

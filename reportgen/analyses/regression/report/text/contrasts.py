@@ -278,14 +278,17 @@ def _pairs_in_brief(
         pairwise = described.compare == "pairwise"
         return voice.tell("groups.few_pairs", where, True, claims=voice.clauses(claims), pairwise=pairwise)
     clauses, variable = exceeding(model, described, found), model.variable(described.of)
-    if described.compare == "pairwise" and len(directed) == len(found) and len(clauses) > 2:
+    if described.compare == "pairwise" and len(directed) == len(found) and len(clauses) > 1:
         wins = [
             max(described.weights[name], key=lambda key: described.weights[name][key] * each.estimate)
             for name, each in found.items()
         ]
         order = sorted(variable.levels, key=lambda level: -wins.count(level.key))
         return voice.say(
-            "groups.all_pairs", where, order=[level_names.level_name(variable, each) for each in order]
+            "groups.all_pairs",
+            where,
+            order=[level_names.level_name(variable, each) for each in order],
+            span=span(model, found.values()) if with_span else None,
         )
     apart = None
     if len(clauses) > 1 and (outlying := _set_apart(model, described, found)):

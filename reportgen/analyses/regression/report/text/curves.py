@@ -17,6 +17,7 @@ from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
 
+_ALIKE = 0.85  # as a ratio of slopes
 _LONG_REACH = 0.2  # of the range
 _FEWEST_ON_A_SIDE, _LEAST_ON_A_SIDE = 15, 0.2  # rows, and their share
 _LEAST_BEYOND = 0.05  # of the rows; a turn with fewer beyond it goes unmentioned
@@ -126,23 +127,40 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
             test = model.notation.test(found.test)
             yield Sentence("curves.added_power", where=where, term=term, test=test, null=was_null and label)
             continue
+        if _are_alike(slopes):
+            continue
         ratio, changes = changes_along(model, slopes)
+        step = sizes.step_words(model, name, slopes[0].step or 1)
         yield Sentence(
             "curves.unmodeled",
             where=where,
             refit=None if index else remedy_words(model, "higher_powers", refit),
             test=model.notation.p_phrase(found.test) if found.test and len(refit.powers_added) == 1 else None,
             ratio=ratio,
-            step=sizes.step_words(model, name, slopes[0].step or 1),
             response=wording.in_sentence(model.response),
             relative=model.log_outcome,
-            points=[
-                Sentence(
-                    "curves.point", at=conditions.stretch(model, probe, probe is found.probes[0]), **change
-                )
-                for probe, change in zip(found.probes, changes, strict=True)
-            ],
+            points=_points(model, found, changes, step, named=True),
         )
+
+
+def _are_alike(slopes: list[Effect]) -> bool:
+    ratios = [(each.estimate or 0) / (slopes[0].estimate or math.inf) for each in slopes]
+    return all(_ALIKE < each < 1 / _ALIKE for each in ratios)
+
+
+def _points(
+    model: Model, curve: Breakdown, changes: list[dict[str, Content]], step: str, named: bool
+) -> list[Sentence]:
+    return [
+        Sentence(
+            "curves.point",
+            at=conditions.stretch(model, probe, named=named and not index),
+            # Without its step, a slope would read as the change over the whole stretch.
+            size=wording.with_step(run(change["size"]), step.partition(" (")[0] if index else step),
+            statistics=change["statistics"],
+        )
+        for index, (probe, change) in enumerate(zip(curve.probes, changes, strict=False))
+    ]
 
 
 def _has_doubtful_side(model: Model, found: Breakdown) -> bool:
@@ -239,16 +257,6 @@ def slopes_along(voice: Voice, breakdown: Breakdown, with_average: bool) -> Sent
     ratio, changes = changes_along(model, [*slopes, *filter(None, [average])])
     is_named = not model.variable(name).unit or model.design.bases(name)[0].transform is not None
     is_named = is_named or sum(each.is_curve for each in model.result.breakdowns) > 1
-    points = [
-        Sentence(
-            "curves.point",
-            at=conditions.stretch(model, probe, named=is_named and not index),
-            # Without its step, a slope would read as the change over the whole stretch.
-            size=wording.with_step(run(change["size"]), step.partition(" (")[0] if index else step),
-            statistics=change["statistics"],
-        )
-        for index, (probe, change) in enumerate(zip(breakdown.probes, changes, strict=False))
-    ]
     is_factor = bool(ratio) and model.is_measure
     is_among_others = len(model.outline.focus) > 1 and not is_factor
     on_average = Sentence(
@@ -263,6 +271,6 @@ def slopes_along(voice: Voice, breakdown: Breakdown, with_average: bool) -> Sent
         multiplied=voice.response if is_factor else None,
         ratio=ratio,
         relative=model.log_outcome and model.outcome.unit == "%",
-        points=points,
+        points=_points(model, breakdown, changes, step, is_named),
         average=on_average if average else None,
     )

@@ -34,10 +34,13 @@ def robustness(group: Group) -> list[Sentence]:
     is_placed = group.tie == "steps" or len(group.described) > 1
     checked = [_Checked(model, _place(group, model) if is_placed else "") for model in group.described]
     changed = [sentence for each in checked for sentence in each.told_changes()]
-    if group.tie == "steps" and (last := group.models[-1]) not in group.described:
-        changed += _of_dropped_steps(last)
     steady = {tuple((name, each.flagged(name)) for name in each.steady) for each in checked}
-    if changed or len(steady) > 1 or any(each.has_changes for each in checked):
+    if (
+        changed
+        or any(of_dropped_steps(group))
+        or len(steady) > 1
+        or any(each.has_changes for each in checked)
+    ):
         # The reassurance comes first, so that it cannot be taken for a result of another check.
         return [*(each.told_steady() for each in checked if "without_influential" in each.steady), *changed]
     # Of competing models, those that the text passes over may not have held.
@@ -50,9 +53,12 @@ def robustness(group: Group) -> list[Sentence]:
     )
 
 
-def _of_dropped_steps(last: Model) -> Iterator[Sentence]:
-    """The text has given their tests, although it describes an earlier step."""
-    for name, refit in checks_of(last).items():
+def of_dropped_steps(group: Group) -> Iterator[Sentence]:
+    """The text has given their tests, although it describes an earlier step, as the table of checks does."""
+    last = group.models[-1]
+    for name, refit in (
+        checks_of(last).items() if group.tie == "steps" and last not in group.described else ()
+    ):
         if found := [
             each for each in step_changes(last, name) if each.kind == "gained" and can_gain(last, name)
         ]:

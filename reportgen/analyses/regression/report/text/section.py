@@ -232,7 +232,7 @@ class Section:
         closing = list(self._closing())
         if checks := refits.robustness(group):
             closing += [*checks[:-1], self._point(checks[-1], self._own_group("robustness_table"))]
-        closing += cautions.cautions(group)
+        closing += [*refits.of_dropped_steps(group), *cautions.cautions(group)]
         figure = self._own_group("figure")
         if group.tie == "alone" and parts[0]:
             self._point(_illustrated(group.first, parts[0]), figure)

@@ -1,0 +1,39 @@
+"""Faults that the usual check of a model would miss."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import special, stats
+from small_studies import results_of, text_of
+from statsmodels.formula.api import ols
+from statsmodels.stats.diagnostic import het_breuschpagan
+
+
+def test_one_wild_cell_makes_an_anova_switch():
+    y = np.tile([-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3, 0.4], 4)
+    y[0] = 9
+    frame = pd.DataFrame({"g": np.repeat(list("abcd"), 8), "y": y})
+    theirs = ols("y ~ g", frame).fit(cov_type="HC3")
+    assert het_breuschpagan(theirs.resid, theirs.model.exog)[1] > 0.05
+    ours = results_of(frame, models={"m": "y ~ g"}).models["m"]
+    assert ours.robust_because.test.value == pytest.approx(stats.bartlett(*y.reshape(4, 8)).statistic)
+    assert [each.se for each in ours.coefficients.values()] == pytest.approx(theirs.bse.tolist())
+
+
+def test_unequal_slopes_are_found_beside_a_group_of_two():
+    (x, noise), g = np.random.default_rng(1).normal(size=(2, 82)), np.array(["a", "b"] * 40 + ["c"] * 2)
+    frame = pd.DataFrame({"x": x, "g": g, "y": x + 2 * x * (g == "b") + noise})
+    theirs = ols("y ~ g * x", frame).fit().compare_f_test(ols("y ~ g + x", frame).fit())[0]
+    text = text_of(frame, models={"m": {"formula": "y ~ g + x", "focus": "g", "standard_errors": "hc3"}})
+    assert f"differed by g, classical F(2, 76) = {theirs:.2f}" in text
+    assert "for that for g c" not in text
+
+
+@pytest.mark.parametrize("bend", [0, 0.6])
+def test_a_curve_is_found_in_a_logistic_mixed_model(bend):
+    random, unit = np.random.default_rng(1), np.repeat(np.arange(100), 8)
+    x = random.normal(size=800)
+    y = random.random(800) < special.expit(x + bend * x**2 - 0.5 + 2 * random.normal(size=100)[unit])
+    model = {"formula": "y ~ x + (1 | id)", "family": "logistic"}
+    notices = results_of({"id": unit, "x": x, "y": y.astype(int)}, models={"m": model}).notices
+    assert ("nonlinearity" in [notice.code for notice in notices]) == bool(bend)
