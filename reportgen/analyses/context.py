@@ -207,7 +207,7 @@ class Context:
         cells = self._conditions(cases) if len(cases) <= _MOST_NAMED else []
         noun = Noun(f"{adjective} {'mean' if cells else self.row.singular}".strip())
         if len(cases) > _MOST_NAMED or not (by_place or cells):
-            return run("the ", noun.counted(len(cases)))
+            return run("the " if adjective else "", noun.counted(len(cases)))
         named = noun.plural if len(cases) > 1 else noun.singular
         if cells:
             return fill("the {} for {}", named, series(cells))

@@ -111,6 +111,8 @@ def is_unit(column: UnusedColumn, rows: Ints, variables: Sequence[Variable], by_
     named = _has_unit_name(units.column) or (words == ["class"] and (is_coded or not is_text))
     if not named and (by_name_only or any(map(_COVARIATE_WORDS.fullmatch, words))):
         return False
+    if not named and any(_is_banding(variable, rows, codes) for variable in variables[1:]):
+        return False
     is_balanced = _is_balanced(sizes)
     has_many_names = is_text and len(sizes) >= _MANY_NAMES and np.mean(sizes > 1) >= _NEARLY_ALL
     if not (named or (is_coded and len(sizes) >= _MANY_CODES) or is_balanced or has_many_names):
@@ -147,6 +149,14 @@ def _is_recoding(variable: Variable, rows: Ints, codes: Ints) -> bool:
     # A trait such as weight can differ for every unit, but does not then rise in even steps.
     steps = np.diff(np.sort(each))
     return bool(steps.all() and (variable.levels or (len(steps) > 1 and np.allclose(steps, steps[0]))))
+
+
+def _is_banding(variable: Variable, rows: Ints, codes: Ints) -> bool:
+    """Whether the column cuts this number into ranges, as age bands do."""
+    values = variable.values[rows]
+    in_order = codes[np.lexsort((codes, values))]
+    is_in_runs = np.count_nonzero(np.diff(in_order)) == codes.max()
+    return bool(is_in_runs and not variable.levels and len(np.unique(values)) > codes.max() + 1)
 
 
 def _rises_with(outcome: Variable, rows: Ints, codes: Ints) -> bool:

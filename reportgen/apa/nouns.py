@@ -48,6 +48,11 @@ _AFTER_HEAD = re.compile(
 PARTICIPLE = (
     r"\w{2,}[^e ]ed|absent|lost|spent|sold|made|used|cast|born|sown|taken|given|flown|driven|laid|seen"
 )
+_PERSONS = re.compile(
+    "participant|subject|patient|person|student|pupil|child|respondent|woman|man|adult|resident|mother|father|parent|wife"
+    "|infant|baby|newborn|boy|girl|adolescent|customer|worker|employee|applicant|voter|volunteer|donor|passenger|prisoner"
+    "|defendant|juror|athlete|driver|nurse|undergraduate"
+)
 _PERSON_NAMES = re.compile("^(p?id|pp|ppt|code|part.?id|sub)$|particip|subj|respon|person|prolific", re.I)
 _UNIT_NAMES = re.compile(
     "(patient|student|pupil|child|teacher|worker|mother|family|household|school|class|classroom|clinic|hospital|site"
@@ -123,20 +128,8 @@ def is_measurement(noun: str) -> bool:
 
 
 def is_person(noun: str | None) -> bool:
-    return noun in (
-        "participant",
-        "subject",
-        "patient",
-        "person",
-        "student",
-        "pupil",
-        "child",
-        "respondent",
-        "woman",
-        "man",
-        "adult",
-        "resident",
-    )
+    """Whether its last word is one for a person, as in college student."""
+    return bool(noun and _PERSONS.fullmatch(head_of(noun)[0].rpartition(" ")[2]))
 
 
 def head_of(label: str) -> tuple[str, str]:

@@ -16,7 +16,7 @@ def test_a_line_through_a_peak_says_that_the_direction_changes():
     text = text_of({"x": x, "y": random.normal(0, 3, 200) - (x - 6) ** 2}, models={"m": "y ~ x"})
     assert "y increased with x" in text.lower()
     assert re.search(
-        r"fitted mean change in y for each unit was \+[\d.]+ as x went from .* and −[\d.]+ from 6", text
+        r"fitted mean change in y was \+[\d.]+ per unit as x went from .* and −[\d.]+ per unit from 6", text
     )
 
 
@@ -147,5 +147,5 @@ def test_unequal_slopes_of_a_covariate_are_given_for_the_groups_at_the_ends():
     slopes = ols("y ~ 0 + g + g:x", frame).fit().params
     model = {"formula": "y ~ g + x", "focus": ["g"], "standard_errors": "classical"}
     text = text_of(frame, models={"m": model})
-    assert f"extremes, the slope in the elm group was b = {slopes['g[elm]:x']:.2f}" in text
-    assert f"that in the oak group was b = −{-slopes['g[oak]:x']:.2f}" in text
+    assert f"extremes, for the slope in the elm group, b = {slopes['g[elm]:x']:.2f}" in text
+    assert f"that in the oak group, b = −{-slopes['g[oak]:x']:.2f}" in text

@@ -37,3 +37,18 @@ def test_a_curve_is_found_in_a_logistic_mixed_model(bend):
     model = {"formula": "y ~ x + (1 | id)", "family": "logistic"}
     notices = results_of({"id": unit, "x": x, "y": y.astype(int)}, models={"m": model}).notices
     assert ("nonlinearity" in [notice.code for notice in notices]) == bool(bend)
+
+
+@pytest.mark.parametrize("shift", [-2, 2])
+def test_a_mostly_negative_difference_says_what_lower_means(shift):
+    before, x, noise = np.random.default_rng(1).normal(size=(3, 50))
+    frame = {"before": before, "after": before + shift + noise, "x": x}
+    text = text_of(frame, variables={"change": {"compute": "after - before"}}, models={"m": "change ~ x"})
+    assert ("a lower value is a more negative one" in text) == (shift < 0)
+
+
+def test_bands_of_a_predictor_are_not_taken_for_units():
+    age = np.repeat(np.arange(40, 90), 4)
+    y = (age - 60) ** 2 / 50 + np.random.default_rng(1).normal(size=200)
+    notices = results_of({"age": age, "A5": age // 5 * 5, "y": y}, models={"m": "y ~ age"}).notices
+    assert [notice.code for notice in notices] == ["nonlinearity"]

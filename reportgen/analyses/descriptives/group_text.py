@@ -82,7 +82,9 @@ def _gap(variable: Variable, own: Descriptives, is_of_exposure: bool) -> _Gap | 
         return _Gap("mean", label, [group.mean or 0 for group in groups])
     if level := _present_level(variable):
         kind = "share" if level_names.are_kinds(level.label) else "rate"
-        if not level_names.is_yes_no(variable):
+        if kind == "share" and is_of_exposure:
+            label = level_names.directed_label(variable)
+        elif not level_names.is_yes_no(variable):
             label = f"the share of {level.label}" if kind == "share" else level_names.event_name(variable)
     elif len(own.counts) == 2 and not is_of_exposure:
         level, kind = variable.levels[1], "share"

@@ -140,7 +140,8 @@ def _ranges(context: Context) -> list[Sentence]:
         if not (own := context.described[name]).counts
         and own.min is not None
         and own.max is not None
-        and not (context.row.singular == "year" and context.is_year(name))  # the sample's size has those
+        # The sample's size has the years.
+        and not (context.is_calendar(name) or (context.row.singular == "year" and context.is_year(name)))
     ]
     return [Sentence("sample.ranges", ranges=ranges)] if 0 < len(ranges) <= _MOST_NAMED else []
 

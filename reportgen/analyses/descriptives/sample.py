@@ -24,7 +24,8 @@ from reportgen.stats.correlation import ranks
 from reportgen.stats.residuals import skewness_and_kurtosis
 from reportgen.support.arrays import Mask
 
-_FEWEST_FOR_AN_OUTCOME = 5  # rows on each side, if all have it
+_FEWEST = 5  # rows on each side: enough for an outcome that all have, or a gross difference
+_GROSS = 1  # SDs
 _LEAST_GAP = 0.2  # SDs of the ranks
 _LEAST_KNOWN = 0.2  # of the incomplete rows; fewer would not stand for them
 
@@ -89,26 +90,26 @@ def _attrition(run: Run, unit: Grouping | None) -> Attrition | None:
     }
     outcomes |= {name for name in arms(run.study) if dataset.variables[name].levels and not missing[name]}
     differences = {
-        name: _difference(
-            dataset.variables[name], kept, _FEWEST_FOR_AN_OUTCOME if name in outcomes else FEWEST_COMPARED
-        )
+        name: found
         for name in names
+        if (found := _difference(dataset.variables[name], kept))
+        and (found.known >= FEWEST_COMPARED or name in outcomes or abs(found.standardized) > _GROSS)
     }
     return Attrition(
         rows=int(np.count_nonzero(~kept)),
         units=count_distinct(unit) - count_distinct(unit, np.flatnonzero(kept)) if unit else None,
         missing={name: count for name, count in missing.items() if count},
-        differences={name: found for name, found in differences.items() if found},
+        differences=differences,
         empty=int(np.logical_and.reduce([np.isnan(dataset.variables[name].values) for name in names]).sum()),
     )
 
 
-def _difference(variable: Variable, kept: Mask, fewest: int) -> Difference | None:
+def _difference(variable: Variable, kept: Mask) -> Difference | None:
     """For a factor, that of the level whose share differs most."""
     known, lost_rows = ~np.isnan(variable.values), np.count_nonzero(~kept)
     values, kept = variable.values[known], kept[known]
     count = int(np.count_nonzero(~kept))
-    if min(len(values) - count, count) < fewest or count < _LEAST_KNOWN * lost_rows or not np.ptp(values):
+    if min(len(values) - count, count) < _FEWEST or count < _LEAST_KNOWN * lost_rows or not np.ptp(values):
         return None
     keys = [level.key for level in variable.levels] or (["0", "1"] if is_zero_one(values) else [])
     if not keys and abs(skewness_and_kurtosis(values)[0]) > SKEWED:

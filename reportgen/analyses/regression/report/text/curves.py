@@ -192,6 +192,7 @@ def unconfirmed(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
             rise=(probe.effect.estimate or 0) > 0,
             is_opposed=sizes.sign(model, probe.unconfirmed) * (probe.effect.estimate or 0) < 0,
             adjusted=len(model.design.formula.predictors) > 1,
+            of_group=breakdown.is_curves_by_group,
             stretch=joined(" ", [conditions.stretch(model, probe), conditions.group_of(model, probe)]),
             low=low,
             high=high,

@@ -86,6 +86,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
             yield voice.say("curves.significant_slopes", exceptions=exceptions, significant=significant)
     elif len(points) <= _MOST_GROUPS and not breakdown.group_turns:
         yield _group_shapes(voice, breakdown)
+    yield from unconfirmed(voice, breakdown)
     if len(points) <= _MOST_GROUPS:
         yield from _group_turns(voice, breakdown)
     if breakdown.group_turns and not are_listed and 0 < len(exceptions) <= _MOST_EXCEPTIONS:
@@ -95,7 +96,6 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
     is_misfitted = any(each.code == "nonlinearity" and name in each.variables for each in model.notices)
     if breakdown.crossing is not None and not is_misfitted:
         yield voice.say("curves.crossing", at=at_value(model, name, breakdown.crossing))
-    yield from unconfirmed(voice, breakdown)
 
 
 def _directions(breakdown: Breakdown, verdicts: list[int]) -> tuple[set[int], bool]:

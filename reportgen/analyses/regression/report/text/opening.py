@@ -15,6 +15,7 @@ from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count, Phrase
 from reportgen.document.inlines import fill, run, series
 from reportgen.document.nodes import Inlines
+from reportgen.formula.expression import parse_expression
 from reportgen.formula.terms import Part, Term
 
 _POWERS = {2: "quadratic", 3: "cubic"}
@@ -218,6 +219,7 @@ def details(group: Group) -> Iterator[Sentence]:
         yield from random_effects(final, subject, with_counts=group.tie in ("alone", "steps"))
     if (outcome := model.design.formula.outcome).shift and not context.results.comparisons:
         yield Sentence("model.shifted", constant=model.shift(outcome), added=outcome.shift > 0)
+    yield from _signed_difference(model) if group.tie != "outcomes" else ()
     if model.spec.exposure:
         exposure_name = wording.as_count(model.variable(model.spec.exposure))
         yield Sentence(
@@ -294,6 +296,15 @@ def details(group: Group) -> Iterator[Sentence]:
             counts=[Count(each) for each in counts],
             rows=context.row.plural,
         )
+
+
+def _signed_difference(model: Model) -> Iterator[Sentence]:
+    """Of an error or a change that is mostly negative, "lower" would be read as smaller."""
+    declared = model.context.spec.variables.get(model.outcome.id)
+    is_difference = declared and declared.compute and parse_expression(declared.compute).operators == ("-",)
+    if is_difference and (model.arrays.values(model.outcome.id) < 0).mean() > 1 / 2:
+        label = wording.in_sentence(model.outcome.label)
+        yield Sentence("model.signed", outcome=label, plural=nouns.is_plural(label))
 
 
 def _what_differs(group: Group) -> Iterator[Sentence]:
