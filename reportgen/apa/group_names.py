@@ -15,6 +15,9 @@ _LONG_LABEL = 3  # words; such a label is not repeated with each level
 _COUNT = re.compile(r"(none|no|one|two|three|four|five|\d+([-–]\d+)?)\b(\+| or (more|fewer))?")
 _ORDINAL = re.compile(r"(first|second|third|fourth|fifth|\d+(st|nd|rd|th))\b")
 _DOSE = re.compile(r"\d[\d.,]* ?([µμmnk]?(g|l|L|M|m|s|Hz)|dL|ppm|IU|°[CF]|dB|%)(/\w+)?")
+_AGES = re.compile(
+    r"(under |over |up to )?\d+([-–]\d+| to \d+|\+)?( years| months)?( (or|and) (older|younger|over|under))?"
+)
 _SEX = re.compile(r"(?i)((participant|patient|biological|reported)(['’]s)? )?(sex|gender)( at birth)?")
 _SEX_ADJECTIVES = {
     **dict.fromkeys(["man", "men", "boy", "boys", "males"], "male"),
@@ -102,6 +105,12 @@ def _of_amounts(variable: Variable) -> Frame | None:
         return Frame("in", "the ", " hours")
     if all(map(_DOSE.fullmatch, labels)):
         return Frame("at")
+    if (
+        label in ("age", "age group")
+        and level_names.are_ranges(variable)
+        and all(map(_AGES.fullmatch, labels))
+    ):
+        return Frame("among", "those aged ")
     if _are_counts(variable):
         return Frame("for", "those with ")
     if level_names.is_switch(variable):

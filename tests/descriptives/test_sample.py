@@ -133,10 +133,10 @@ def test_a_difference_on_what_most_of_the_lost_lack_says_how_many_had_it():
     births.loc[:39, "bwt"] = births.loc[177:, "lwt"] = np.nan
     spec = {"models": {"m": "bwt ~ age + lwt"}}
     lost, kept = births.bwt[177:].mean(), births.bwt[40:177].mean()
-    assert f"{lost:,.2f} vs. {kept:,.2f}; n = 12" in text_of(births, **spec)
+    assert f"{lost:,.2f} vs. {kept:,.2f}; known for 12" in text_of(births, **spec)
     assert f"including incomplete records, age averaged {births.age.mean():.2f}" in text_of(births, **spec)
     births.loc[:59, "bwt"] = np.nan  # twelve of 72 do not stand for them
-    assert "; n = 12" not in text_of(births, **spec)
+    assert "; known for 12" not in text_of(births, **spec)
 
 
 def test_sex_and_the_outcome_without_a_noun_for_rows():

@@ -52,3 +52,26 @@ def test_bands_of_a_predictor_are_not_taken_for_units():
     y = (age - 60) ** 2 / 50 + np.random.default_rng(1).normal(size=200)
     notices = results_of({"age": age, "A5": age // 5 * 5, "y": y}, models={"m": "y ~ age"}).notices
     assert [notice.code for notice in notices] == ["nonlinearity"]
+
+
+def test_a_paired_mean_that_most_pairs_contradict_is_told():
+    gaps = np.array([-0.1] * 18 + [5, 6, 7] * 4)
+    before = np.random.default_rng(1).normal(size=30)
+    frame = {"id": np.tile(range(30), 2), "when": np.repeat(["a", "b"], 30), "y": [*before, *(before + gaps)]}
+    assert stats.ttest_1samp(gaps, 0).pvalue < 0.05
+    assert "opposite sign in 18 of the 30" in text_of(frame, models={"m": "y ~ when + (1 | id)"})
+
+
+def test_a_parabola_through_a_plateau_is_noticed():
+    random = np.random.default_rng(1)
+    x = random.uniform(0, 10, 300)
+    y = np.minimum(x, 2) + random.normal(0, 0.5, 300)
+    assert "nonlinearity" in [
+        each.code for each in results_of({"x": x, "y": y}, models={"m": "y ~ x + x^2"}).notices
+    ]
+
+
+def test_underdispersion_is_called_conservative():
+    random = np.random.default_rng(1)
+    frame = {"x": random.normal(size=60), "y": random.binomial(10, 0.9, 60)}
+    assert "tests conservative" in text_of(frame, models={"m": {"formula": "y ~ x", "family": "poisson"}})

@@ -121,7 +121,9 @@ def _how_they_differed(context: Context, lost: Attrition) -> Iterator[Sentence]:
             "sample.share_gap",
             label=variable.label,
             level=None if plain else level,
-            place=is_place and place,
+            place=place.removeprefix("among those ")
+            if place.startswith("among those aged")
+            else is_place and place,
             plural=nouns.is_plural(variable.label),
             people=not plain and (is_kind or level_names.are_people(level)),
             are_rows=not (context.described[name].per and nouns.is_plural(level)),

@@ -13,6 +13,7 @@ from reportgen.support.arrays import Floats, Ints, Mask
 
 _MOST_CURVED = 3
 _LONG_TAIL = 0.75  # a skewness
+_END = 0.2  # of the rows
 _PILED = 0.25  # of the rows
 _SCALE_POINTS = 11
 _OVERSHOT = 1.5
@@ -81,6 +82,9 @@ def _candidates(
         columns = [next_power := standard ** (power + 1), next_power * standard]
         if skewness_and_kurtosis(standard)[0] > _LONG_TAIL:  # powers would then see only the tail
             columns.append(np.sqrt(standard - standard.min()))
+        if power > 1:  # a steep end beside a plateau needs two powers at once, and either alone would miss it
+            low, high = np.quantile(standard, [_END, 1 - _END])
+            columns += [np.minimum(standard, low), np.maximum(standard, high)]
         # None may differ from some, as of a count.
         if np.mean(at_floor := standard == standard.min()) >= _PILED:
             columns.append(at_floor.astype(float))

@@ -24,7 +24,7 @@ from reportgen.support.arrays import Ints
 # Past this size that only costs time.
 _ALWAYS_REFIT_ROWS, _ALWAYS_REFIT_COLUMNS = 10_000, 30
 _NOTABLE_DISTANCE = 0.5
-_UNDERDISPERSED = 0.5
+UNDERDISPERSED = 0.5
 
 
 def influential(model: FittedModel) -> Ints:
@@ -163,7 +163,7 @@ def _doubts_variance(model: FittedModel) -> bool:
         return True
     dispersion = None if model.fit.data.random else statistics.dispersion
     most = np.inf if model.fit.data.happens_once else OVERDISPERSED
-    return dispersion is not None and not _UNDERDISPERSED <= dispersion <= most
+    return dispersion is not None and not UNDERDISPERSED <= dispersion <= most
 
 
 def removable(model: FittedModel, flagged: Ints) -> Ints:

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import Notice
-from reportgen.analyses.regression.curves import curve, significant_sign, with_own_lines
+from reportgen.analyses.regression.curves import curve, significant_sign, stretches, with_own_lines
 from reportgen.analyses.regression.effects import effect
 from reportgen.analyses.regression.fitting import FittedModel, for_check
 from reportgen.analyses.regression.outline import effect_key
-from reportgen.analyses.regression.results import Breakdown, ModelResult
+from reportgen.analyses.regression.results import Breakdown, Effect, ModelResult
 from reportgen.analyses.regression.robustness import is_large
 from reportgen.analyses.regression.verdicts import Reported, compared
 from reportgen.errors import InputError
@@ -18,6 +18,7 @@ from reportgen.formula.terms import Term
 from reportgen.stats.results import Inestimable, Test
 
 _HIGHEST_POWER = 3
+_MOVED = 0.2  # of a slope
 
 
 def with_higher_powers(
@@ -55,9 +56,10 @@ def with_higher_powers(
             follow_ups=(),
             powers_added={name: term.parts[0].power for name, term in powers.items()},
         )
+        news = {name: _news(refitted, result, each) for name, each in curves.items()}
         result = replace(
             result,
-            unmodeled_curves={name: each for name, each in curves.items() if _is_news(model, result, each)},
+            unmodeled_curves={name: each for name, each in news.items() if each},
             robustness={**result.robustness, "higher_powers": refit},
         )
     return result
@@ -74,13 +76,23 @@ def _with_powers(
     }
 
 
-def _is_news(model: FittedModel, result: ModelResult, found: Breakdown) -> bool:
-    """Beside a curve that the text has described, only another direction is."""
+def _news(refitted: FittedModel, result: ModelResult, found: Breakdown) -> Breakdown | None:
+    """Beside a curve that the text has described: another direction, or else other slopes over the same stretches."""
 
     def directions(each: Breakdown) -> set[int]:
-        return {significant_sign(model, probe.effect) for probe in each.probes} - {0}
+        return {significant_sign(refitted, probe.effect) for probe in each.probes} - {0}
 
-    return all(directions(each) != directions(found) for each in result.breakdowns if each.of == found.of)
+    told = next((each for each in result.breakdowns if each.of == found.of), None)
+    if not told or directions(told) != directions(found):
+        return found
+    knots = [told.probes[0].values[told.of], *(probe.until or 0 for probe in told.probes)]
+    probes = stretches(refitted, told.of, knots, {})
+    is_moved = any(_is_moved(old.effect, new.effect) for old, new in zip(told.probes, probes, strict=True))
+    return replace(found, probes=probes) if is_moved else None
+
+
+def _is_moved(old: Effect, new: Effect) -> bool:
+    return abs((new.estimate or 0) - (old.estimate or 0)) > max(_MOVED * abs(old.estimate or 0), old.se or 0)
 
 
 def _next_powers(model: FittedModel, notices: list[Notice]) -> Iterator[tuple[str, Term]]:

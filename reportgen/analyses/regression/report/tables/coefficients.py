@@ -253,9 +253,7 @@ def _in_order_of_entry(blocks: list[Block], merged: list[Entry]) -> list[Entry]:
     terms = (
         entries.term_key(*each) for each in sorted(own, key=lambda each: places.index(each[1].variables))
     )
-    rank = {
-        key: index for index, key in enumerate(dict.fromkeys(["intercept", "intercept (centered)", *terms]))
-    }
+    rank = {key: index for index, key in enumerate(dict.fromkeys(["intercept", *terms]))}
     return sorted(merged, key=lambda entry: rank.get(entry[0][0], len(rank)))
 
 

@@ -64,7 +64,7 @@ def coefficient_entries(block: Block, digits: Digits, alone: bool) -> Iterator[E
         labels = [] if alone else list(dict.fromkeys(model.variable(name).label for name in names))
         centered = " and ".join(labels) + " centered" if len(labels) < 3 else "centered"
         label = f"Intercept ({centered})" if labels else "Intercept"
-        yield (label.lower(),), Line(label, cells_of(model, coefficients["intercept"], digits))
+        yield ("intercept", label), Line(label, cells_of(model, coefficients["intercept"], digits))
     for term in model.design.formula.terms:
         columns = [model.design.columns[index] for index in model.design.columns_of(term)]
         if columns[0].key in coefficients:

@@ -10,6 +10,7 @@ from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text.curves import unmodeled
 from reportgen.analyses.regression.report.text.design_tests import corrected_tests
 from reportgen.analyses.regression.report.text.fragility import (
+    against_the_majority,
     rests_on_one_row,
     small_groups,
     sparse_groups,
@@ -180,6 +181,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
             yield Sentence(
                 "cautions.overshoot", model=each.name if len(group.described) > 1 else "", largest=largest
             )
+        yield from against_the_majority(each, len(group.described) > 1)
         yield from corrected_tests(each, len(group.described) > 1)
         yield from too_narrow(each, len(group.described) > 1)
         yield from list(sparse_groups(each)) or unstable_ratios(each)

@@ -24,6 +24,7 @@ from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part, Term
 
 _SLIGHT = 0.25  # of a gap; one that ends so little past zero has closed
+_TINY_GROUP = 3  # rows
 _FAR_ERRORS = 1.5  # standard errors
 
 
@@ -54,7 +55,10 @@ def all_changes(model: Model, remedy: str) -> list[Change]:
 
 
 def can_gain(model: Model, remedy: str) -> bool:
-    """Classical errors are known to be too small for counts, and beside an influential row."""
+    """Classical errors are too small for counts, and beside an influential row. So are robust ones of two rows."""
+    if model.result.robustness[remedy].cases_removed and model.result.inference == "hc3":
+        groups = (each for name in model.outline.focus for each in model.result.groups.get(name, {}).values())
+        return all(each.n > _TINY_GROUP for each in groups)
     return remedy != "classical" or (
         model.is_measure and "without_influential" not in model.result.robustness
     )

@@ -127,7 +127,7 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
             test = model.notation.test(found.test)
             yield Sentence("curves.added_power", where=where, term=term, test=test, null=was_null and label)
             continue
-        if _are_alike(slopes):
+        if _are_alike(slopes) and not model.is_curved(name):
             continue
         ratio, changes = changes_along(model, slopes)
         step = sizes.step_words(model, name, slopes[0].step or 1)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from itertools import product
 
+import numpy as np
+
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.verdicts import MUCH_WIDER, widening
@@ -26,6 +28,7 @@ def small_groups(model: Model) -> Iterator[Sentence]:
     if (model.spec.trials or model.spec.exposure) and not rests_on_rows:
         return
     noun = model.units(cluster) if cluster else model.context.row
+    small: dict[int, list[str]] = {}
     for variable in (each for each in map(model.variable, model.outline.focus) if each.levels):
         counts = model.arrays.units_by_level(variable.id)
         is_between = cluster and counts.sum() == (model.result.clusters or model.result.random[cluster].n)
@@ -43,11 +46,31 @@ def small_groups(model: Model) -> Iterator[Sentence]:
             or counts.min() < min(_SMALL_GROUP, counts.mean() / 4)
             or (counts.min() == 1 < counts.max() and not cluster)
         ):
-            yield Sentence(
-                "cautions.small_group",
-                group=group_names.group_name(variable, variable.levels[int(counts.argmin())]),
-                rows=noun.counted(int(counts.min())),
-            )
+            name = group_names.group_name(variable, variable.levels[int(counts.argmin())])
+            small.setdefault(int(counts.min()), []).append(name)
+    for count, names in small.items():
+        yield Sentence("cautions.small_group", groups=names, rows=noun.counted(count))
+
+
+def against_the_majority(model: Model, several: bool) -> Iterator[Sentence]:
+    """A few large differences within pairs can make a mean that most pairs contradict."""
+    if not model.is_paired or (units := model.arrays.units) is None:
+        return
+    name = model.design.formula.predictors[0]
+    gaps = np.bincount(units, model.arrays.values(model.outcome.id) * (2 * model.arrays.values(name) - 1))
+    gaps = gaps[np.bincount(units) == 2]
+    against = int(np.count_nonzero(gaps * gaps.mean() < 0))
+    if (
+        sizes.is_directed(model, model.result.effects[name])
+        and 2 * against > len(gaps)
+        and not model.log_outcome
+    ):
+        yield Sentence(
+            "cautions.against_the_majority",
+            outcome=wording.in_sentence(model.outcome.label) if several else None,
+            count=Count(against),
+            units=model.units(next(iter(model.result.random))).counted(len(gaps)),
+        )
 
 
 def too_narrow(model: Model, several: bool) -> Iterator[Sentence]:

@@ -66,6 +66,7 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
             "curves.slope_gap",
             steeper=sizes.sign(model, on_average) == trend,
             rise=trend > 0,
+            relative=bool(model.outline.vocabulary.ratio),
             place=where,
             statistics=moderation.term_statistics(model, product, on_average),
         )

@@ -6,6 +6,7 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.equation import equation
 from reportgen.analyses.regression.report.measures import R2_LABELS, headline_measures, measures
 from reportgen.analyses.regression.report.model import METHOD_NAMES, Model
+from reportgen.analyses.regression.robustness import UNDERDISPERSED
 from reportgen.apa import wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
@@ -109,6 +110,7 @@ def errors(model: Model) -> Iterator[Sentence]:
                 excess=measure.key == "dispersion"
                 and (model.result.fit.dispersion or 0) > _NOTABLE_DISPERSION
                 and all(each.code != "overdispersion" for each in model.notices),
+                lacking=measure.key == "dispersion" and (model.result.fit.dispersion or 1) < UNDERDISPERSED,
             )
 
 

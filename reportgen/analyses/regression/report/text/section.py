@@ -184,13 +184,11 @@ class Section:
         return is_alone and is_one_way and is_plain and bool(model.result.random and model.result.contrasts)
 
     def _lacks_observed_means(self, model: Model) -> bool:
-        """With many covariates, an analysis of covariance has a table of coefficients in place of its means."""
+        """With many covariates or `crude`, a table of coefficients stands in place of the groups’ means."""
         outline, spec = model.outline, model.context.spec.descriptives
-        if not (
-            outline.is_experiment
-            and len(outline.focal_terms) == 1
-            and len(outline.covariates) > _MOST_IN_NOTE
-        ):
+        has_coefficients = model.spec.crude or len(outline.covariates) > _MOST_IN_NOTE
+        is_of_one_factor = len(outline.focal_terms) == 1 and model.variable(outline.focus[0]).levels
+        if not (model.is_measure and is_of_one_factor and has_coefficients):
             return False
         is_described = spec.by == outline.focus and model.outcome.id in (spec.variables or [model.outcome.id])
         is_few = len(model.variable(outline.focus[0]).levels) <= _MOST_IN_NOTE

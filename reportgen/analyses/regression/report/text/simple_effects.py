@@ -12,7 +12,7 @@ from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Vo
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe
 from reportgen.apa import group_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import fill, joined, series
+from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines
 
 
@@ -257,11 +257,22 @@ def _strongest_and_weakest(voice: Voice, breakdown: Breakdown) -> Iterator[Sente
         )
         if highest or lowest:
             yield voice.say("interactions.same_ends", highest=highest, lowest=lowest)
-    most, least = (
-        conditions.where(model, end(breakdown.probes, key=spread), among_groups=True) for end in (max, min)
+    ends = [end(breakdown.probes, key=spread) for end in (max, min)]
+    ratio = (
+        (run("ratio") if model.is_measure else model.ratio_symbol) if model.outline.vocabulary.ratio else None
     )
+    least = None if ratio else max(model.context.decimals(model.outcome.id), 1)
+    values = [
+        model.notation.estimate(math.exp(spread(each)) if ratio else spread(each), None, least=least).value
+        for each in ends
+    ]
+    unit = None if ratio else model.context.unit(model.outcome.id)
     yield voice.say(
-        "interactions.spread", relative=bool(model.outline.vocabulary.ratio), most=most, least=least
+        "interactions.spread",
+        ratio=ratio,
+        factor=wording.in_sentence(model.variable(breakdown.of).label),
+        places=[conditions.where(model, each, among_groups=True) for each in ends],
+        values=[wording.difference(each, unit) if unit else each for each in values],
     )
 
 
