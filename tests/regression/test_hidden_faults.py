@@ -7,6 +7,7 @@ from scipy import special, stats
 from small_studies import results_of, text_of
 from statsmodels.formula.api import ols
 from statsmodels.stats.diagnostic import het_breuschpagan
+from statsmodels.stats.oneway import anova_oneway
 
 
 def test_one_wild_cell_makes_an_anova_switch():
@@ -75,3 +76,26 @@ def test_underdispersion_is_called_conservative():
     random = np.random.default_rng(1)
     frame = {"x": random.normal(size=60), "y": random.binomial(10, 0.9, 60)}
     assert "tests conservative" in text_of(frame, models={"m": {"formula": "y ~ x", "family": "poisson"}})
+
+
+def test_outliers_are_those_of_the_bonferroni_test():
+    x, y = np.random.default_rng(2).normal(size=(2, 60))
+    y[[3, 9]] = 5.5, -5
+    frame = pd.DataFrame({"x": x, "y": y})
+    theirs = np.flatnonzero(ols("y ~ x", frame).fit().outlier_test()["bonf(p)"] < 0.05) + 1
+    refit = results_of(frame, models={"m": "y ~ x"}).models["m"].robustness["without_outliers"]
+    assert list(refit.cases_removed) == theirs.tolist() == [4, 10]
+
+
+def test_small_unequal_groups_get_welchs_test():
+    groups = np.random.default_rng(1).normal(size=(3, 7)) * [[1], [1], [8]]
+    theirs = anova_oneway(groups, use_var="unequal")
+    text = text_of({"g": np.repeat(list("abc"), 7), "y": groups.ravel()}, models={"m": "y ~ g"})
+    assert f"gave F(2, {theirs.df[1]:.2f}) = {theirs.statistic:.2f}" in text
+
+
+def test_a_number_that_is_left_over_from_a_matrix_is_no_attribute():
+    frame = dict(zip("abc", np.random.default_rng(1).normal(size=(3, 50)), strict=True))
+    assert "present" not in text_of(
+        frame, correlations={"r": {"variables": ["a", "b"]}}, models={"m": "a ~ b + c"}
+    )

@@ -93,6 +93,7 @@ def lone_attribute(context: Context) -> list[str]:
         {name for each in context.spec.models.values() for name in each.outcomes},
     )
     is_lone = len(rows) == 1 and rows[0] not in outcomes and not context.results.data.groups
+    is_lone = is_lone and bool(context.described[rows[0]].counts)
     return rows if is_lone and group_names.takes_with(as_factor(context.variable(rows[0]))) else []
 
 

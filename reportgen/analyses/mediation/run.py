@@ -67,12 +67,17 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
     unmediated = [key for key in predictors[spec.y] if key not in spec.mediators]
     try:
         equations = {outcome: _equation(fit, predictors[outcome], request) for outcome, fit in fits.items()}
-        total, classical, checked = None, None, list(fits.values())
+        total, classical, robust, checked = None, None, None, list(fits.values())
         if not spec.moderator:
             total_fit = fit_equation(columns, spec.y, unmediated, subject)
             total = _equation(total_fit, unmediated, request).coefficients[spec.x]
-            if request.hc3:
-                classical = _equation(total_fit, unmediated, Request(run.level)).coefficients[spec.x].test
+            with suppress(IndispensableUnit):
+                other = (
+                    _equation(total_fit, unmediated, Request(run.level, hc3=not request.hc3))
+                    .coefficients[spec.x]
+                    .test
+                )
+                classical, robust = (other, None) if request.hc3 else (None, other)
             checked.append(total_fit)
         slopes = _resampled(run, name, columns, equations)
     except (ResamplesFailed, IndispensableUnit):
@@ -128,6 +133,7 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
         if request.hc3
         else {},
         classical_total=classical,
+        robust_total=robust,
     )
 
 

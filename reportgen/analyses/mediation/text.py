@@ -109,10 +109,10 @@ def _sensitivity(entry: Entry) -> Iterator[Sentence]:
     result, notation = entry.result, entry.context.notation
     if paths := _tested_paths(entry, result.lost_under_hc3 or result.gained_under_classical):
         yield Sentence("mediations.sensitivity", paths=paths, classical=result.inference == "hc3")
-    total, classical = result.total, result.classical_total
-    if total and classical and notation.significant(classical) != notation.significant(total.test):
-        p = notation.p_phrase(classical)
-        yield Sentence("mediations.classical_total", gained=notation.significant(classical), p=p)
+    total, other = result.total, result.classical_total or result.robust_total
+    if total and other and (gained := notation.significant(other)) != notation.significant(total.test):
+        p = notation.p_phrase(other)
+        yield Sentence("mediations.other_total", classical=result.inference == "hc3", gained=gained, p=p)
 
 
 def _is_on_the_edge(found: Estimate) -> bool:

@@ -13,16 +13,17 @@ from reportgen.stats.sphericity import mauchly
 
 
 def welch(model: FittedModel) -> Test | None:
-    """Of two independent groups with robust errors, whose df are too many if the variable group is small."""
+    """Of independent groups with robust errors, whose df are too many if a variable group is small."""
     design = model.design
-    if not (model.outline.is_experiment and len(design.columns) == 1 and model.fit.least_squares):
+    if not (model.outline.is_experiment and len(design.formula.terms) == 1 and model.fit.least_squares):
         return None
     if model.inference.method != "hc3":
         return None
     (name,) = design.formula.predictors
     variable = design.variables[name]
-    is_reference = variable.values == variable.levels.index(design.reference(name))
-    return welch_test([model.fit.data.y[is_reference], model.fit.data.y[~is_reference]])
+    reference = variable.levels.index(design.reference(name))
+    order = sorted(range(len(variable.levels)), key=lambda level: level != reference)
+    return welch_test([model.fit.data.y[variable.values == level] for level in order])
 
 
 def sphericity(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tuple[str, Sphericity]]:

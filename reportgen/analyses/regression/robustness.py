@@ -65,12 +65,13 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
 
 
 def _outliers(model: FittedModel) -> Ints:
-    """By Bonferroni’s test at .05. They can hide an effect without being influential."""
-    fit, n = model.fit.least_squares, model.design.n
-    if fit is None or is_large(model):
+    """By Bonferroni’s test of the studentised residuals, at .05. They can hide an effect without being influential."""
+    fit, influence, n = model.fit.least_squares, model.fit.influence, model.design.n
+    df = n - model.fit.data.basis.size - 1
+    if fit is None or influence is None or influence.leverage is None or df < 1 or is_large(model):
         return np.zeros(0, dtype=np.intp)
-    sd = np.sqrt(fit.residual_sum / (n - model.fit.data.basis.size))
-    return np.flatnonzero(np.abs(fit.residuals) > critical_value(1 - 0.05 / n) * sd)
+    own = fit.residuals**2 / np.where(influence.leverage < 1, 1 - influence.leverage, np.inf)
+    return np.flatnonzero(own * df > critical_value(1 - 0.05 / n, df) ** 2 * (fit.residual_sum - own))
 
 
 def is_large(model: FittedModel) -> bool:

@@ -148,7 +148,9 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
             "The most influential case has the largest Cook’s *D*; leaving out another could tip a result near α."
         )
     if "without_outliers" in remedies:
-        yield fill("An outlier has a residual that is significant at .05 after Bonferroni’s correction.")
+        yield fill(
+            "An outlier has a studentized residual that is significant at .05 after Bonferroni’s correction."
+        )
     if any(len(telling(model)) < len(remedies) for model in models):
         yield "Cells are empty where a check does not apply."
     removals: dict[tuple[str, tuple[int, ...]], list[Model]] = {}

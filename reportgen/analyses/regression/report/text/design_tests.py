@@ -14,8 +14,8 @@ _FEW_DF = 30
 def corrected_tests(model: Model, several: bool) -> Iterator[Sentence]:
     notation, welch = model.notation, model.result.welch_test
     where = f"in {model.name}" if several else ""
-    if welch and welch.df[0] < min(_FEW_DF, 0.75 * model.result.n):
-        yield Sentence("cautions.welch", where=where, test=notation.test(welch))
+    if welch and welch.df[-1] < min(_FEW_DF, 0.75 * model.result.n):
+        yield Sentence("cautions.welch", where=where, test=notation.test(welch), is_joint=len(welch.df) > 1)
     for name, found in model.result.sphericity.items():
         if notation.significant(found.test) and found.corrected:
             terms = model.outline.effect_terms

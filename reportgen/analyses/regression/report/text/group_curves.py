@@ -149,8 +149,7 @@ def _group_shapes(voice: Voice, breakdown: Breakdown) -> Sentence:
     """The directions of each group's significant stretches. Groups with the same course share a clause."""
     model, signs, alike = voice.model, dict[str, list[int]](), dict[tuple[int, ...], list[str]]()
     for probe in breakdown.probes:
-        sign = 0 if probe.unconfirmed else sizes.sign(model, probe.effect)
-        signs.setdefault(conditions.group_of(model, probe), []).append(sign)
+        signs.setdefault(conditions.group_of(model, probe), []).append(sizes.sign(model, probe.effect))
     for group, own in signs.items():
         alike.setdefault(tuple(sign for sign, _ in groupby(own)), []).append(group)
     shapes = [{"signs": list(course), "groups": groups} for course, groups in alike.items()]
