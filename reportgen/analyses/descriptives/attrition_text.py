@@ -133,6 +133,16 @@ def _how_they_differed(context: Context, lost: Attrition) -> Iterator[Sentence]:
             known=known,
         )
 
+    for name, value in lost.confined_to.items():  # lost by design, so there is no selection to describe
+        label = wording.in_sentence(context.variable(name).label)
+        yield Sentence(
+            "sample.confined",
+            rows=context.row.plural,
+            label=label,
+            plural=nouns.is_plural(label),
+            value=context.setting(name, value),
+        )
+        return
     if not lost.differences:
         return
     ranked = sorted(lost.differences.items(), key=lambda entry: -abs(entry[1].standardized))

@@ -54,6 +54,8 @@ class Attrition:
     missing: dict[str, int]  # rows, by variable or grouping column
     differences: dict[str, Difference]
     empty: int = 0  # rows that lack every value
+    # The numbers, such as a wave, of which one value marks just the incomplete rows.
+    confined_to: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

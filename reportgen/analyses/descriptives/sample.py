@@ -101,7 +101,15 @@ def _attrition(run: Run, unit: Grouping | None) -> Attrition | None:
         missing={name: count for name, count in missing.items() if count},
         differences=differences,
         empty=int(np.logical_and.reduce([np.isnan(dataset.variables[name].values) for name in names]).sum()),
+        confined_to=dict(_marks_of_loss([dataset.variables[name] for name in names], kept)),
     )
+
+
+def _marks_of_loss(variables: list[Variable], kept: Mask) -> Iterator[tuple[str, float]]:
+    for variable in (each for each in variables if not each.levels and np.count_nonzero(~kept) >= _FEWEST):
+        value = float(variable.values[~kept][0])
+        if np.array_equal(variable.values == value, ~kept):
+            yield variable.id, value
 
 
 def _difference(variable: Variable, kept: Mask) -> Difference | None:

@@ -19,6 +19,7 @@ class Refitted:
     total_indirect: float
     changed: dict[str, Test]  # the paths that gain or lose significance, by "X -> M"
     indirect_ci: Interval | None = None
+    total_test: Test | None = None
 
 
 @dataclass(frozen=True)

@@ -172,6 +172,12 @@ def _without(
             for end, each in equations.items()
         }
         slopes = _resampled(run, name, kept, refitted)
+        unmediated = [key for key in equations[spec.y].coefficients if key not in spec.mediators]
+        total = (
+            None
+            if spec.moderator
+            else _equation(fit_equation(kept, spec.y, unmediated, ""), unmediated, request)
+        )
     except (InputError, IndispensableUnit, ResamplesFailed):
         return None
     changed = {
@@ -182,7 +188,8 @@ def _without(
     indirect = percentile_estimate(
         np.sum([_product(spec, chain, slopes) for chain in _chains(spec)], axis=0), run.level
     )
-    return Refitted(float(slopes[spec.x, spec.y][0]), indirect.estimate, changed, indirect.ci)
+    total_test = total.coefficients[spec.x].test if total else None
+    return Refitted(float(slopes[spec.x, spec.y][0]), indirect.estimate, changed, indirect.ci, total_test)
 
 
 def _changed_paths(

@@ -157,6 +157,13 @@ def _cautions(entry: Entry) -> Iterator[Sentence]:
             without=parts,
             changed=_tested_paths(entry, refit.changed) if refit else [],
         )
+        notation, test = entry.context.notation, refit.total_test if refit else None
+        if (
+            test
+            and result.total
+            and (gained := notation.significant(test)) != notation.significant(result.total.test)
+        ):
+            yield Sentence("mediations.total_without", gained=gained, p=notation.p_phrase(test))
 
 
 def _indirect(entry: Entry) -> list[Sentence]:

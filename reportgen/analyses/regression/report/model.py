@@ -210,6 +210,8 @@ class Model:
         """What the linear predictor is."""
         if self.log_outcome:
             return self.transformed_label(self.design.formula.outcome)
+        if self.spec.exposure and self.exposure_unit.startswith("expected "):
+            return "the log ratio of the count to its expected value"
         words = self._in_words(self.outline.vocabulary.scale, self.outcome.label)
         return self._per_exposure(words, self.exposure_unit) if self.spec.exposure else words
 

@@ -51,10 +51,12 @@ def _only_together(model: Model) -> Iterator[Sentence]:
     is_significant = model.notation.significant(model.result.test)
     if is_plain and is_null and is_significant and not is_step:
         yield Sentence("findings.only_together", step=None, two=len(effects) == 2)
-    is_tested = model.result.test and not (is_step or model.result.random or model.outline.is_experiment)
+    is_tested = model.result.test and not (model.result.random or model.outline.is_experiment)
     if is_plain and is_tested and len(effects) > 2 and not (is_null or is_significant):
         yield Sentence(
-            "findings.tentative", several=sum(sizes.is_directed(model, e) for e in effects.values()) > 1
+            "findings.tentative",
+            several=sum(sizes.is_directed(model, e) for e in effects.values()) > 1,
+            p=model.notation.p_phrase(model.result.test) if is_step and model.result.test else None,
         )
 
 
@@ -77,7 +79,7 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
                 continue  # it only slipped across α
             narrowing = (crude.se or 0) / (effects[name].se or math.inf)
             is_narrower = 0 < left < min(narrowing, _WIDER)
-            is_of_precision = (left > _AS_LARGE and is_wider) if before else is_narrower
+            is_of_precision = (is_wider and left > narrowing**0.5) if before else is_narrower
             alike.setdefault((before, is_of_precision), []).append(name)
     for (before, as_large), names in sorted(alike.items(), reverse=True):
         labels = {name: directed_name(model, name) for name in names}

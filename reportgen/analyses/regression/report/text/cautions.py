@@ -126,13 +126,15 @@ def cautions(group: Group) -> Iterator[Sentence]:
         if model.notation.significant(model.result.effects[name].test)
     }
     persistent = next(filter(None, (each.result.rests_on_changes for each in group.described)), ())
-    if names := [name for name in persistent if name not in trending]:
-        labels = [wording.in_sentence(group.context.variable(name).label) for name in names]
-        named = labels if set(names) != set(model.outline.focus) else []
+    if set(persistent) - set(trending):
+        labels = [wording.in_sentence(group.context.variable(name).label) for name in persistent]
+        named = labels if set(persistent) != set(model.outline.focus) else []
         yield Sentence("cautions.persistent", row=group.context.row.singular, predictors=named)
-    for name, r in trending.items():
-        label = wording.in_sentence(model.variable(name).label)
-        yield Sentence("cautions.trending", predictor=label, r=model.notation.bounded(r))
+    if trending:
+        labels = [wording.in_sentence(model.variable(name).label) for name in trending]
+        yield Sentence(
+            "cautions.trending", predictors=labels, rs=list(map(model.notation.bounded, trending.values()))
+        )
     levered = [each for each in group.models if rests_on_one_row(each)]
     if levered:
         where = names_of(levered) if len(group.models) > 1 else ()

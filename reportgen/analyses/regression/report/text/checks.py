@@ -68,11 +68,12 @@ def added_power(model: Model, names: list[str], power: int) -> Inlines:
 
 def _share_of_trials(model: Model, refit: Refit) -> str:
     """A few rows of counts can be most of the sample."""
-    if not model.spec.trials:
+    if not (model.spec.trials or model.spec.exposure):
         return ""
-    trials = model.arrays.values(model.spec.trials)
-    share = float(trials[np.isin(model.arrays.cases, refit.cases_removed)].sum() / trials.sum())
-    return f"{numbers.share(share)} of the {model.trials_noun}" if share > _MANY_TRIALS else ""
+    counts = model.arrays.values(model.spec.trials or model.outcome.id)
+    share = float(counts[np.isin(model.arrays.cases, refit.cases_removed)].sum() / counts.sum())
+    noun = model.trials_noun if model.spec.trials else "total count"
+    return f"{numbers.share(share)} of the {noun}" if share > _MANY_TRIALS else ""
 
 
 def telling(model: Model) -> dict[str, Refit]:

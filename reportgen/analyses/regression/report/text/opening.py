@@ -243,6 +243,7 @@ def details(group: Group) -> Iterator[Sentence]:
         zeros = int((model.arrays.values(model.outcome.id) == 0).sum())
         if zeros > _MANY_ZEROS * result.n and not model.arrays.happens_once:
             yield Sentence("model.zeros", zeros=Count(zeros, result.n), rows=context.row.counted(result.n))
+    yield from _analyzed_groups(model) if group.tie == "alone" else ()
     sizes = [each.n for key, cells in result.groups.items() if "," in key for each in cells.values()]
     if (
         model.outline.is_experiment
@@ -296,6 +297,18 @@ def details(group: Group) -> Iterator[Sentence]:
             counts=[Count(each) for each in counts],
             rows=context.row.plural,
         )
+
+
+def _analyzed_groups(model: Model) -> Iterator[Sentence]:
+    """A t test has no table, and that of the sample counts incomplete rows too."""
+    is_t_test = model.outline.is_experiment and len(model.design.columns) == 1 and not model.result.random
+    if is_t_test and model.result.n < model.context.results.data.rows_analysed:
+        name = model.outline.focus[0]
+        sizes = [
+            f"{each.n:,} ({level_names.level_name(model.variable(name), model.level(name, key))})"
+            for key, each in model.result.groups[name].items()
+        ]
+        yield Sentence("model.group_sizes", sizes=sizes)
 
 
 def _signed_difference(model: Model) -> Iterator[Sentence]:

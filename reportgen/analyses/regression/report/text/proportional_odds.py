@@ -26,12 +26,13 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
     names = {
         key: run(model.variable(terms[key].variables[0]).label) if key in terms else key for key in tests
     }
+    partly = any(
+        test.df[0] < len(model.design.columns_of(terms[key])) * (len(model.result.thresholds) - 1)
+        for key, test in tests.items()
+        if test and key in terms
+    )
     if rejected := model.rejected_odds:
         parts = [joined(", ", [names[key], model.notation.test(test)]) for key, test in rejected.items()]
-        columns = {key: len(model.design.columns_of(terms[key])) for key in rejected if key in terms}
-        partly = any(
-            rejected[key].df[0] < size * (len(model.result.thresholds) - 1) for key, size in columns.items()
-        )
         yield Sentence(
             "cautions.proportional_odds",
             where=where,
@@ -67,6 +68,7 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
             where=where,
             test=model.notation.p_phrase(least),
             several=len(tests) > 1,
+            partly=partly,
             doubtful=names[closest] if model.notation.significant(least) else None,
             corrected=model.notation.significant(least) and corrected,
         )

@@ -63,7 +63,11 @@ def heading(group: Group, alone: bool) -> Inlines:
     model = group.first
     outcome = group.outcomes
     if group.tie == "steps" and not group.models[-1].result.random:
-        return fill("hierarchical regression of {}", outcome)
+        return fill(
+            "hierarchical {} of {}",
+            "regression" if model.is_measure else model.outline.vocabulary.model,
+            outcome,
+        )
     if group.tie in ("steps", "compared"):
         return fill("models of {}", outcome)
     if model.spec.label:
@@ -183,16 +187,25 @@ class Section:
         is_alone = self._group.tie == "alone" and model.is_measure
         return is_alone and is_one_way and is_plain and bool(model.result.random and model.result.contrasts)
 
-    def _lacks_observed_means(self, model: Model) -> bool:
-        """With many covariates or `crude`, a table of coefficients stands in place of the groups’ means."""
+    def _without_observed_means(self, model: Model) -> list[str]:
+        """The factors of few levels whose means no table has, since one of coefficients stands in its place."""
         outline, spec = model.outline, model.context.spec.descriptives
-        has_coefficients = model.spec.crude or len(outline.covariates) > _MOST_IN_NOTE
-        is_of_one_factor = len(outline.focal_terms) == 1 and model.variable(outline.focus[0]).levels
-        if not (model.is_measure and is_of_one_factor and has_coefficients):
-            return False
-        is_described = spec.by == outline.focus and model.outcome.id in (spec.variables or [model.outcome.id])
-        is_few = len(model.variable(outline.focus[0]).levels) <= _MOST_IN_NOTE
-        return is_few and not (is_described or model.result.random)
+        if model.result.random:
+            names = [
+                name for name in outline.focus if model.variable(name).within and not outline.is_experiment
+            ]
+        else:
+            has_coefficients = model.spec.crude or len(outline.covariates) > _MOST_IN_NOTE
+            names = list(outline.focus) if has_coefficients and len(outline.focal_terms) == 1 else []
+        is_listed = model.outcome.id in (spec.variables or [model.outcome.id])
+        return [
+            name
+            for name in names
+            if len(names) == 1
+            and model.is_measure
+            and 0 < len(model.variable(name).levels) <= _MOST_IN_NOTE
+            and not (is_listed and name in spec.by)
+        ]
 
     def _has_described_means(self, model: Model) -> bool:
         """Whether the table of the sample has the means that the model compares."""
@@ -300,8 +313,8 @@ class Section:
             if summary and tables and self._own(model, name) in tables:
                 self._point(summary, self._own(model, name))
         yield from (*found, *details)
-        if tie == "alone" and self._lacks_observed_means(model):
-            yield observed_means(model, model.outline.focus[0])
+        if tie == "alone":
+            yield from (observed_means(model, name) for name in self._without_observed_means(model))
         if tie == "steps" and model is self._group.models[-1]:
             steps = model.context.results.comparisons[self._group.comparisons[0]].steps
             yield from earlier_steps(self._group.models, steps[model.id].test)
