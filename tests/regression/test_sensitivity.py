@@ -51,7 +51,7 @@ def test_a_slope_that_differs_within_and_between_units_is_checked_within_them():
     expected = mixedlm("y ~ x + own", frame, groups="school").fit().params["x"]
     assert refit.effects["x"].estimate == approx(expected, rel=1e-4)
     assert (
-        "x blends two associations, which differed in a refit that added the means of the schools"
+        "x blends two associations, which differed in a refit that added the predictors’ means within schools"
         in text_of(frame.drop(columns="own"), **spec).lower()
     )
     assert "within_units" not in results_of(_panel(between=-0.3), **spec).models["m"].robustness
