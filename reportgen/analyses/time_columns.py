@@ -11,6 +11,7 @@ from reportgen.support.arrays import Floats, Ints
 
 # From the longest period to the shortest, which is the order in which they sort rows.
 _PERIODS = ("years?|yr", "quarter|qtr", "months?", "weeks?|wk", "days?|doy", "date|datetime|timestamp")
+_CLOCK = re.compile(r"\d\d?:\d\d")
 _COUNTERS = {"t", "time", "trend", "period"}
 _REGULAR_STEPS = 0.7  # working days are regular, with one step in five over a weekend
 _MOST_TIES = 0.1  # of the steps
@@ -66,11 +67,18 @@ def order_within(run: Run, rows: Ints, units: Ints, outcome: str) -> tuple[str, 
         and not each.levels
         and (period_of(each.unit or "") is not None or "time" in words_of(each.label))
     ]
-    for name, times in (*_longest_period_first(run, rows, outcome), *elapsed):
+    for name, times in (*_longest_period_first(run, rows, outcome), *elapsed, *_clock_times(run, rows)):
         order = np.lexsort((times, units))
         if (np.diff(times[order])[np.diff(units[order]) == 0] > 0).all():
             return name, order
     return None
+
+
+def _clock_times(run: Run, rows: Ints) -> Iterator[tuple[str, Floats]]:
+    for name, read in run.dataset.unused_columns.items():
+        if "time" in words_of(name) and (keys := read().grouping.keys) and all(map(_CLOCK.fullmatch, keys)):
+            times = np.array([*(float(key.replace(":", ".")) for key in keys), np.nan])
+            yield name, times[read().grouping.codes[rows]]
 
 
 def _longest_period_first(run: Run, rows: Ints, outcome: str | None) -> list[tuple[str, Floats]]:

@@ -177,7 +177,7 @@ def event_name(variable: Variable) -> str:
         return "being a case"
     if variable.levels[0].label.casefold() == f"no {event.label.casefold()}":
         return event.label
-    stem = event.label.casefold()[:_STEM]  # poor in poor outcome, malignant in malignancy
+    stem = event.label.casefold().removesuffix("ed")[:_STEM]  # malignant in malignancy, failed in failure
     if len(stem) > 3 and variable.levels[0].label.casefold().startswith(stem) and not is_yes_no(variable):
         return event.label  # Class 2 rather than Class 1
     stem = "death" if _DEAD.fullmatch(event.label) else stem

@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import special, stats
+from scipy import signal, special, stats
 from small_studies import results_of, text_of
 from statsmodels.formula.api import ols
 from statsmodels.stats.diagnostic import het_breuschpagan
 from statsmodels.stats.oneway import anova_oneway
+
+from reportgen.errors import InputError
 
 
 def test_one_wild_cell_makes_an_anova_switch():
@@ -99,3 +101,24 @@ def test_a_number_that_is_left_over_from_a_matrix_is_no_attribute():
     assert "present" not in text_of(
         frame, correlations={"r": {"variables": ["a", "b"]}}, models={"m": "a ~ b + c"}
     )
+
+
+def _drifting(size):
+    return signal.lfilter([1], [1, -0.8], np.random.default_rng(1).normal(size=size))
+
+
+def test_spells_of_a_category_stop_a_multinomial_model():
+    frame = {
+        "day": range(300),
+        "x": np.random.default_rng(2).normal(size=300),
+        "y": np.array(["rain", "fog", "sun"])[np.digitize(_drifting(300), [-1, 0])],
+    }
+    with pytest.raises(InputError, match="serially correlated along 'day'"):
+        results_of(frame, models={"m": {"formula": "y ~ x", "family": "multinomial"}})
+
+
+def test_clock_times_order_the_rows_of_a_unit():
+    site, hour = np.divmod(np.arange(480), 24)
+    x = np.random.default_rng(2).normal(size=480)
+    frame = {"site": site, "time": [f"{each}:30" for each in hour], "x": x, "y": _drifting(480)}
+    assert "at successive times were correlated" in text_of(frame, models={"m": "y ~ x + (1 | site)"})

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from reportgen.stats.results import Test
 
+INDISTINGUISHABLE = 2  # AICc units
+
 
 @dataclass(frozen=True)
 class ComparedModel:

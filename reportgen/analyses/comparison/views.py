@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from reportgen.analyses.comparison.results import Step
+from reportgen.analyses.comparison.results import INDISTINGUISHABLE, Step
 from reportgen.analyses.comparison.tables import comparison_table
 from reportgen.analyses.context import Context
 from reportgen.analyses.regression.report import sizes
@@ -80,11 +80,11 @@ class StepView(View):
 class Rival(View):
     def __init__(self, view: ModelView, delta: float) -> None:
         decimals = view._model.notation.decimals
-        while delta != model_fit.INDISTINGUISHABLE == numbers.rounded(delta, decimals) and decimals < 8:
+        while delta != INDISTINGUISHABLE == numbers.rounded(delta, decimals) and decimals < 8:
             decimals += 1
         self.model = view
         self.delta_aicc = Statistic("ΔAICc", numbers.fixed(delta, decimals))
-        self.close = delta <= model_fit.INDISTINGUISHABLE
+        self.close = delta <= INDISTINGUISHABLE
 
 
 class ComparisonView(View):

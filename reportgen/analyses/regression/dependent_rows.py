@@ -32,27 +32,28 @@ def unit_notices(run: Run, model: ModelInput) -> list[Notice]:
     return [replace(notice, model=model.plan.id) for notice in repeated_rows(run, _treatment(model))]
 
 
-def _residuals(model: FittedModel) -> Floats | None:
+def _residuals(model: FittedModel) -> Floats:
     data, fitted = model.fit.data, model.fit.fitted_values
-    if fitted is None and not model.categories:  # ordered categories, by their ranks
-        return np.asarray(data.y - data.basis.columns @ (data.y @ data.basis.columns))
-    if fitted is not None and model.outline.outcome_kind == "count":  # else the largest counts would decide
+    if fitted is None:  # ordered categories by their ranks, and others by whether they are the commonest
+        y = (data.y == np.bincount(data.y.astype(int)).argmax()) * 1.0 if model.categories else data.y
+        return np.asarray(y - data.basis.columns @ (y @ data.basis.columns))
+    if model.outline.outcome_kind == "count":  # else the largest counts would decide
         return np.log1p(data.y) - np.log1p(fitted)
-    return None if fitted is None else (data.y if data.trials is None else data.y / data.trials) - fitted
+    return (data.y if data.trials is None else data.y / data.trials) - fitted
 
 
 def series_notices(run: Run, model: FittedModel) -> list[Notice]:
-    data, residuals = model.fit.data, _residuals(model)
-    if residuals is None or data.time is not None or data.random or data.clusters is not None:
+    data = model.fit.data
+    if data.time is not None or data.random or data.clusters is not None:
         return []
-    return serial_correlation(run, _treatment(model.input), residuals)
+    return serial_correlation(run, _treatment(model.input), _residuals(model))
 
 
 def autocorrelation_within(run: Run, model: FittedModel) -> tuple[str | None, str | None, float | None]:
     """The grouping of a mixed model, the time column and the lag-1 correlation. Having no remedy, it is no notice."""
-    if (residuals := _residuals(model)) is not None and not model.fit.perfect:
+    if not model.fit.perfect:
         for grouping, units in _series_of(model).items():
-            if found := correlated_within(run, _treatment(model.input), units, residuals):
+            if found := correlated_within(run, _treatment(model.input), units, _residuals(model)):
                 return grouping, *found
     return None, None, None
 

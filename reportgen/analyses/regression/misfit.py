@@ -121,5 +121,8 @@ def pile_up(model: FittedModel) -> PileUp | None:
         return None
     y = model.outline.outcome.values
     low, high = (float(np.mean(y == end)) for end in (y.min(), y.max()))
-    is_piled = max(low, high) >= _PILED and len(np.unique(y)) > _SCALE_POINTS
+    is_long_scale = len(np.unique(y)) > _SCALE_POINTS or (
+        max(low, high) > 1 / 2 and np.ptp(y) > _SCALE_POINTS
+    )
+    is_piled = max(low, high) >= _PILED and is_long_scale and len(np.unique(y)) > 2
     return PileUp(high > low, max(low, high), float(y.max() if high > low else y.min())) if is_piled else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
+from reportgen.analyses.comparison.results import INDISTINGUISHABLE, ComparisonResult
 from reportgen.analyses.context import Context
 from reportgen.analyses.regression.outline import Outline, PlannedGroup, Tie
 from reportgen.analyses.regression.plot_data import PlotData
@@ -114,6 +115,7 @@ class Group:
         if not best and len(candidates) <= _MOST_UNRANKED:  # nothing says that the first is the better
             return candidates
         first = candidates[0]
+        best += _simpler_ties(candidates, best[0], results[0]) if best else []
         if self.is_null and len(first.design.formula.predictors) == 1:  # each would say the same
             return [first]
         # The first model is the one that was set out, unless the best only changes its distribution or outclasses it.
@@ -125,6 +127,20 @@ class Group:
         if is_outclassed or is_part or any(model.result.formula == first.result.formula for model in best):
             return best
         return [*best, first]
+
+
+def _simpler_ties(candidates: list[Model], best: Model, comparison: ComparisonResult) -> list[Model]:
+    """A parabola that only ties with a simpler curve must not be the one shape that readers are told of."""
+    gaps = {model: each.delta_aicc for model in candidates[1:] if (each := comparison.models.get(model.id))}
+    is_parabola = any(map(best.is_curved, best.outline.focus))
+    return [
+        model
+        for model, gap in gaps.items()
+        if is_parabola
+        and gap
+        and gap < INDISTINGUISHABLE
+        and len(model.design.columns) < len(best.design.columns)
+    ][:1]
 
 
 def groups_of(context: Context) -> list[Group]:

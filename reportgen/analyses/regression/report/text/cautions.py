@@ -8,7 +8,7 @@ from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text.curves import unmodeled
-from reportgen.analyses.regression.report.text.design_tests import corrected_tests
+from reportgen.analyses.regression.report.text.design_tests import corrected_tests, welch_tests
 from reportgen.analyses.regression.report.text.fragility import (
     against_the_majority,
     rests_on_one_row,
@@ -119,6 +119,12 @@ def cautions(group: Group) -> Iterator[Sentence]:
     for each in group.described:
         if any(notice.code == "singular" for notice in each.notices):
             yield singularity(each, len(group.described) > 1)
+    if group.tie in ("outcomes", "levels", "steps") and (
+        walks := [each for each in group.described if each.is_random_walk]
+    ):
+        yield Sentence(
+            "model.random_walk", where=names_of(walks) if len(walks) < len(group.described) else ()
+        )
     # A drift that two series share survives in their changes, so that caution comes first.
     trending = {
         name: r
@@ -177,6 +183,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
         yield Sentence("cautions.dominant_cluster", unit=unit, share=numbers.share(share), rows=rows)
     yield from _rough_approximation(model)
     yield from small_groups(model)
+    yield from welch_tests(group.described)
     for each in group.described:
         if each.result.overshoot:
             largest = numbers.fixed(each.result.overshoot, 0)

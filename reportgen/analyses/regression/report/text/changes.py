@@ -108,8 +108,13 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
         )
         if key in refit.between or is_reshaped or (term.parts[0].power > 1 and is_superseded(model, term)):
             continue  # other sentences tell of these
+        if (
+            (whole := model.result.curve_tests.get(key))
+            and term.is_main
+            and not model.notation.significant(whole)
+        ):
+            yield from _of_whole_curve(model, refit, key)
         if len(term.parts) == 1 and is_null_curve(model, term.variables[0]):
-            yield from _of_whole_curve(model, refit, key) if term.is_main else ()
             continue
         before, after = model.result.effects[key], (refit.effects or {})[key]
         old, new = (sizes.single(sizes.in_steps(model, term, each)) for each in (before, after))

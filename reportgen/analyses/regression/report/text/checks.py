@@ -7,7 +7,7 @@ from reportgen.analyses.regression.results import Refit
 from reportgen.apa import numbers, wording
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import fill, series
+from reportgen.document.inlines import fill, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part, Term
 
@@ -42,6 +42,11 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
         return Sentence("cautions.without", observations="the most influential year", aside=year)
     if name == "without_influential":
         observations = model.context.observations(refit.cases_removed, "influential", by_place=False)
+        flagged = (case for each in model.notices if each.code == "influential" for case in each.cases)
+        if set(flagged) - set(refit.cases_removed):  # a row of leverage 1 stays
+            observations = run(
+                Noun(f"influential {model.context.row.singular}").counted(len(refit.cases_removed))
+            )
         return Sentence("cautions.without", observations=observations, aside=_share_of_trials(model, refit))
     slopes = [model.variable(each).label for each in refit.slopes_added]
     return Sentence(

@@ -6,16 +6,29 @@ from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.changes import effect_name
 from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import fill
+from reportgen.document.inlines import fill, run
 
 _FEW_DF = 30
 
 
+def welch_tests(models: list[Model]) -> Iterator[Sentence]:
+    found = {
+        model: test
+        for model in models
+        if (test := model.result.welch_test) and test.df[-1] < min(_FEW_DF, 0.75 * model.result.n)
+    }
+    if found:
+        tests = [
+            run(model.notation.test(test), f", in {model.name}" if len(models) > 1 else "")
+            for model, test in found.items()
+        ]
+        yield Sentence(
+            "cautions.welch", tests=tests, is_joint=any(len(test.df) > 1 for test in found.values())
+        )
+
+
 def corrected_tests(model: Model, several: bool) -> Iterator[Sentence]:
-    notation, welch = model.notation, model.result.welch_test
-    where = f"in {model.name}" if several else ""
-    if welch and welch.df[-1] < min(_FEW_DF, 0.75 * model.result.n):
-        yield Sentence("cautions.welch", where=where, test=notation.test(welch), is_joint=len(welch.df) > 1)
+    notation, where = model.notation, f"in {model.name}" if several else ""
     for name, found in model.result.sphericity.items():
         if notation.significant(found.test) and found.corrected:
             terms = model.outline.effect_terms

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from reportgen.analyses.comparison.results import INDISTINGUISHABLE
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.equation import equation
 from reportgen.analyses.regression.report.measures import R2_LABELS, headline_measures, measures
@@ -13,7 +14,6 @@ from reportgen.apa.sentences import Sentence
 from reportgen.apa.statistic_views import cohen_label
 from reportgen.document.inlines import fill, joined
 
-INDISTINGUISHABLE = 2  # AICc units
 _NOTABLE_DISPERSION = 1.5
 
 
@@ -100,7 +100,7 @@ def errors(model: Model) -> Iterator[Sentence]:
             model.result.robust_because or model.result.inference != "profile" or is_once_only
         )
         if measure.key == "ar1" and model.is_random_walk:
-            yield Sentence("model.random_walk")
+            yield Sentence("model.random_walk", where=())
         elif measure.of_errors and measure.key in known and not given:
             yield Sentence(
                 "model.errors",

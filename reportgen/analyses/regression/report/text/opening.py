@@ -244,15 +244,11 @@ def details(group: Group) -> Iterator[Sentence]:
         if zeros > _MANY_ZEROS * result.n and not model.arrays.happens_once:
             yield Sentence("model.zeros", zeros=Count(zeros, result.n), rows=context.row.counted(result.n))
     yield from _analyzed_groups(model) if group.tie == "alone" else ()
-    sizes = [each.n for key, cells in result.groups.items() if "," in key for each in cells.values()]
-    if (
-        model.outline.is_experiment
-        and group.tie == "alone"
-        and len(result.cell_means) == 1
-        and len(set(sizes)) > 1
-        and min(sizes) < _SMALL_CELL
-    ):
-        factors = " × ".join(model.variable(name).label for name in next(iter(result.cell_means)).split(","))
+    crossed = [key for key in result.groups if "," in key]
+    sizes = [each.n for key in crossed for each in result.groups[key].values()]
+    is_uneven = len(crossed) == 1 and len(set(sizes)) > 1 and min(sizes) < _SMALL_CELL
+    if model.is_measure and group.tie == "alone" and is_uneven:
+        factors = " × ".join(model.variable(name).label for name in crossed[0].split(","))
         yield Sentence(
             "model.cells", factors=factors, least=min(sizes), most=f"{max(sizes):,}", rows=context.row.plural
         )

@@ -133,7 +133,9 @@ class _Checked:
         )
 
     def flagged(self, name: str) -> tuple[int, ...]:
-        return self.checks[name].cases_removed if name == "without_influential" else ()
+        """The rows that the words for a check count or name."""
+        is_named = name == "without_influential" or self.model.context.series_years()
+        return self.checks[name].cases_removed if is_named else ()
 
     def words(self, name: str) -> Sentence:
         return remedy_words(self.model, name, self.checks[name])
