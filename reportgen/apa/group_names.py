@@ -295,6 +295,11 @@ def in_group(variable: Variable, level: Level) -> str:
     return f"{_frame(variable).preposition} {group_name(variable, level)}"
 
 
+def as_predicate(level: str) -> str:
+    """After "sex was": male, not men."""
+    return _SEX_ADJECTIVES.get(level.casefold(), f"“{level}”" if level_names.are_kinds(level) else level)
+
+
 def in_other_group(variable: Variable, level: Level) -> str:
     """As `in_group`, after the variable has been named: 'higher with smoking than without'."""
     if takes_with(variable):
@@ -312,6 +317,9 @@ def in_every_other(variable: Variable) -> str:
         return "at every other time"
     if all(group_name(variable, each).casefold().startswith(f"{noun} ") for each in variable.levels):
         return f"{_frame(variable).preposition} every other {noun}"
+    if variable.phrase and len(variable.label.split()) < _LONG_LABEL and not is_plural(variable.label):
+        frame = _frame(variable)
+        return f"{'for' if frame.after else frame.preposition} every other {variable.label}"
     return f"in every other {'condition' if variable.within else 'group'}"
 
 

@@ -147,5 +147,5 @@ def test_unequal_slopes_of_a_covariate_are_given_for_the_groups_at_the_ends():
     slopes = ols("y ~ 0 + g + g:x", frame).fit().params
     model = {"formula": "y ~ g + x", "focus": ["g"], "standard_errors": "classical"}
     text = text_of(frame, models={"m": model})
-    assert f"extremes, for the slope in the elm group, b = {slopes['g[elm]:x']:.2f}" in text
-    assert f"that in the oak group, b = −{-slopes['g[oak]:x']:.2f}" in text
+    assert f"slope was highest in the elm group, b = {slopes['g[elm]:x']:.2f}" in text
+    assert f"lowest in the oak group, b = −{-slopes['g[oak]:x']:.2f}" in text

@@ -1,5 +1,7 @@
 """Faults that the usual check of a model would miss."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -29,7 +31,7 @@ def test_unequal_slopes_are_found_beside_a_group_of_two():
     theirs = ols("y ~ g * x", frame).fit().compare_f_test(ols("y ~ g + x", frame).fit())[0]
     text = text_of(frame, models={"m": {"formula": "y ~ g + x", "focus": "g", "standard_errors": "hc3"}})
     assert f"differed by g, classical F(2, 76) = {theirs:.2f}" in text
-    assert "for that for g c" not in text
+    assert "for g c" not in text.partition("estimated slope")[2].partition(". ")[0]
 
 
 @pytest.mark.parametrize("bend", [0, 0.6])
@@ -122,3 +124,17 @@ def test_clock_times_order_the_rows_of_a_unit():
     x = np.random.default_rng(2).normal(size=480)
     frame = {"site": site, "time": [f"{each}:30" for each in hour], "x": x, "y": _drifting(480)}
     assert "at successive times were correlated" in text_of(frame, models={"m": "y ~ x + (1 | site)"})
+
+
+def test_without_sphericity_pairs_are_tested_on_their_own_error():
+    random = np.random.default_rng(1)
+    y = 3 * random.normal(size=(30, 1)) + [0, 0.2, 4] + random.normal(size=(30, 3)) * [0.1, 0.1, 3]
+    frame = {"id": np.repeat(range(30), 3), "g": np.tile(list("abc"), 30), "y": y.ravel()}
+    spec = {"models": {"m": "y ~ g + (1 | id)"}}
+    theirs = stats.studentized_range.sf(abs(stats.ttest_rel(y[:, 1], y[:, 2]).statistic) * 2**0.5, 3, 29)
+    assert results_of(frame, **spec).models["m"].sphericity["g"].paired_p["b,c"] == pytest.approx(
+        theirs, rel=1e-3
+    )
+    assert re.search(
+        r"own error term, the difference between [^;]* became significant", text_of(frame, **spec)
+    )

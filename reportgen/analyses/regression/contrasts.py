@@ -161,19 +161,22 @@ def _family(
 
 def _by_tukey(model: FittedModel, found: Contrast, contrast: Floats, groups: int) -> Contrast:
     """Through the model's own p and limits, so that it holds under any method of inference."""
-    from scipy.stats import studentized_range  # slow to import
-
     assert found.test and found.ci
     df = round(model.inference.df_of(contrast) or math.inf, 6)
-    size = -float(special.stdtrit(df, max(found.test.p, 1e-300) / 2))
-    # Far in the tail the integral is lost in rounding, and these bounds take over.
-    p = np.clip(
-        studentized_range.sf(size * 2**0.5, groups, df), found.test.p, math.comb(groups, 2) * found.test.p
-    )
     limits = model.inference.limits_at(contrast, _tukey_level(model.inference.level, groups, df))
     interval = Interval(*limits, found.ci.level, f"{found.ci.method}, Tukey")
-    found = replace(found, ci=interval, p_adjusted=min(float(p), 1.0))
+    found = replace(found, ci=interval, p_adjusted=tukey_p(found.test.p, groups, df))
     return replace(found, ratio=found.ratio and ratio_of(found))
+
+
+def tukey_p(p: float, groups: int, df: float) -> float:
+    from scipy.stats import studentized_range  # slow to import
+
+    size = -float(special.stdtrit(df, max(p, 1e-300) / 2))
+    # Far in the tail the integral is lost in rounding, and these bounds take over.
+    return min(
+        float(np.clip(studentized_range.sf(size * 2**0.5, groups, df), p, math.comb(groups, 2) * p)), 1.0
+    )
 
 
 @cache

@@ -1,15 +1,20 @@
 """The tests that readers of a classical design expect where its spread is unequal."""
 
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 
 import numpy as np
 
+from reportgen.analyses.regression.contrasts import tukey_p
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import Effect, Sphericity
-from reportgen.stats.distributions import f_test
+from reportgen.stats.distributions import f_test, t_test
 from reportgen.stats.group_tests import welch_test
 from reportgen.stats.results import Test
 from reportgen.stats.sphericity import mauchly
+from reportgen.support.arrays import Floats
+
+_MOST_LEVELS = 8  # whose pairs are tested again
 
 
 def welch(model: FittedModel) -> Test | None:
@@ -53,4 +58,21 @@ def sphericity(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tu
                 for key, term in model.outline.focal_terms.items()
                 if name in term.variables and (own := effects[key].test) and own.name == "F"
             }
-            yield name, Sphericity(test, epsilon, corrected)
+            is_checked = (
+                len(design.formula.terms) == 1 and model.is_significant(test) and levels <= _MOST_LEVELS
+            )
+            keys = [level.key for level in design.variables[name].levels]
+            yield (
+                name,
+                Sphericity(test, epsilon, corrected, dict(_paired(keys, data.y[rows])) if is_checked else {}),
+            )
+
+
+def _paired(levels: list[str], values: Floats) -> Iterator[tuple[str, float]]:
+    """Each pair's p from its own differences, with Tukey's adjustment."""
+    n = len(values)
+    for first, second in combinations(range(len(levels)), 2):
+        gaps = values[:, second] - values[:, first]
+        if np.ptp(gaps):
+            test = t_test(float(gaps.mean() / gaps.std(ddof=1)) * n**0.5, n - 1)
+            yield f"{levels[first]},{levels[second]}", tukey_p(test.p, len(levels), n - 1)

@@ -19,7 +19,7 @@ _MOST_ADDED_SLOPES = 4
 _LARGE_UNIT = 10  # rows
 _BALANCED = 0.1  # of a column's SD; unit means that vary less differ in only a unit or two
 _SOME_UNITS = 0.2  # the share of units within which a predictor must vary
-_LEAST_BETWEEN = 0.2  # of a predictor's variance
+_LEAST_BETWEEN = 0.1  # of a predictor's variance
 
 
 def with_random_slopes(model: FittedModel) -> ModelInput | None:

@@ -48,7 +48,10 @@ def _apart(model: FittedModel, factor: str, number: str) -> dict[str, int] | Non
     apart = {key: 1 if low > mean else -1 for key, (low, high) in ranges.items() if not low <= mean <= high}
     shared = np.all([(low <= values) & (values <= high) for low, high in ranges.values()], axis=0)
     # A group that lies inside the range of the others can be compared with them, though its mean is extrapolated.
-    is_covered = all(_is_covered(values, rows[key]) for key in apart)
+    by_side = (
+        np.any([rows[key] for key in apart if apart[key] == side], axis=0) for side in set(apart.values())
+    )
+    is_covered = all(not own.all() and _is_covered(values, own) for own in by_side)
     if is_covered and not (interacts or model.outline.is_experiment):
         return None
     if (

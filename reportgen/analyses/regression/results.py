@@ -265,6 +265,7 @@ class Sphericity:
     test: Test  # Mauchly's
     epsilon: float  # Greenhouse and Geisser's
     corrected: dict[str, Test]  # by effect
+    paired_p: dict[str, float] = field(default_factory=dict)  # by "level,level", with Tukey’s adjustment
 
 
 @dataclass(frozen=True)

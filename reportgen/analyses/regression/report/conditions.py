@@ -70,6 +70,13 @@ def _zero_point(model: Model, part: Part) -> str:
 def row_setting(model: Model, term: Term) -> Inlines:
     """Where a predictor's own coefficient applies, if that is short enough to follow its name in a table."""
     parts = model.design.conditions(term)
+    if len(factors := [part for part in parts if model.variable(part.variable).levels]) == 1:
+        # The note has the centres, but a row must not pass for all groups.
+        parts = (
+            factors
+            if all(model.is_centered_in_table(each) for each in parts if each not in factors)
+            else parts
+        )
     if (
         len(term.parts) > 1
         or len(parts) != 1
@@ -242,7 +249,7 @@ def probe_name(model: Model, probe: Probe) -> str:
     for name, position in probe.positions.items():
         variable = model.variable(name)
         if position == "stretch" and name in probe.values:
-            is_unclear = len(probe.values) > 1 and not variable.unit  # it could be the moderator's
+            is_unclear = len(probe.values) > 1  # it could be the moderator's
             names.append(f"{variable.label} {stretch(model, probe)}" if is_unclear else stretch(model, probe))
         elif name in probe.values:
             measured = model.context.measured(name, probe.values[name])
@@ -271,8 +278,9 @@ def setting_words(model: Model, prediction: Prediction) -> Inlines:
     for name, value in prediction.at.items():
         variable = model.variable(name)
         was = "were" if nouns.is_plural(variable.label) else "was"
+        setting = wording.quantity(setting_name(model, name, value), variable.unit)
         parts.append(
-            f"{variable.label} {was} {wording.quantity(setting_name(model, name, value), variable.unit)}"
+            f"{variable.label} {was} {group_names.as_predicate(setting) if variable.levels else setting}"
         )
     return series(parts)
 

@@ -35,6 +35,7 @@ def _siblings(model: Model, found: Coefficient) -> list[Coefficient]:
     groups = [
         [*(probe.effect for probe in each.probes), effects.get(each.of)] for each in model.result.breakdowns
     ]
+    groups += (list(slopes.values()) for slopes in model.result.group_slopes.values())
     if (refit := model.result.robustness.get("within_units")) and refit.effects:
         groups += ([refit.effects[name], between] for name, between in refit.between.items())
     alike = ([single(model.own(each)) for each in own if each] for own in groups)

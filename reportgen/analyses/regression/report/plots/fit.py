@@ -252,7 +252,7 @@ def _overshoot_note(model: Model, layers: list[Layer]) -> str | None:
     if is_positive and any(
         isinstance(each, Curve) and each.y.min() < -_BELOW * each.y.max() for each in layers
     ):
-        return "The fit becomes negative, which no observed value was, so the model does not hold there."
+        return "Where the fit falls below zero, it lies outside the observed values and should not be interpreted."
     if model.outline.outcome_kind != "count" or model.spec.exposure:
         return None
     largest = model.arrays.values(model.outcome.id).max()

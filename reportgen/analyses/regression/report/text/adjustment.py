@@ -12,7 +12,7 @@ from reportgen.analyses.regression.report.text.overlap import extrapolations
 from reportgen.analyses.regression.report.text.reversals import reversals, told_reversals
 from reportgen.analyses.regression.report.text.selection import last_significant_step
 from reportgen.analyses.regression.report.text.simple_effects import brief_statistics
-from reportgen.analyses.regression.results import Effect
+from reportgen.analyses.regression.results import Effect, ModelResult
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import run
 from reportgen.document.nodes import Inlines
@@ -131,8 +131,19 @@ def _has_turned(crude: Effect, adjusted: Effect) -> bool:
     return is_directed and (crude.estimate or 0) * (adjusted.estimate or 0) < 0
 
 
+def _earlier_steps(model: Model) -> Iterator[ModelResult]:
+    results = model.context.results
+    own = (each for each in results.comparisons.values() if model.id in each.steps)
+    steps = (results.models[key] for each in own for key in each.models)
+    return (each for each in steps if each.inference == model.result.inference == "bca")
+
+
 def _in_brief(model: Model, name: str, found: Effect) -> Inlines:
     """Overdispersion can give an unadjusted model robust errors that the model itself does not have."""
+    # An earlier step can be this very model, and a second bootstrap would give it other limits.
+    found = next(
+        (each.effects[name] for each in _earlier_steps(model) if list(each.effects) == [name]), found
+    )
     methods = {each.ci.method for each in found.contrasts.values() if each.ci}
     robust = " (with robust standard errors)" if "hc3" in methods and model.result.inference != "hc3" else ""
     if found.estimate is None:

@@ -10,6 +10,8 @@ from reportgen.analyses.regression.results import Waypoint
 from reportgen.apa import level_names, wording
 from reportgen.apa.sentences import Sentence
 
+_FEW_CATEGORIES = 3
+
 
 def of_categories(voice: Voice, key: str) -> Iterator[Sentence]:
     """A curve in a multinomial model. `key` is its highest significant power."""
@@ -25,7 +27,7 @@ def of_categories(voice: Voice, key: str) -> Iterator[Sentence]:
     if not (curves := model.result.category_curves.get(name)):
         return
     decimals = model.notation.decimals
-    if len(model.result.category_curves) > 1:  # the figure has the rest
+    if len(model.result.category_curves) > 1 and len(curves) > _FEW_CATEGORIES:  # the figure has the rest
         curves = dict([max(curves.items(), key=lambda each: _reach(each[1]))])
     courses = [
         {

@@ -2,13 +2,19 @@
 
 from collections.abc import Iterator
 
+from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text import comparing
 from reportgen.analyses.regression.report.text.changes import effect_name
+from reportgen.analyses.regression.report.text.contrasts import sets_of
+from reportgen.analyses.regression.results import Sphericity
 from reportgen.apa import wording
 from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Count, Phrase
 from reportgen.document.inlines import fill, run
 
 _FEW_DF = 30
+_MOST_NAMED = 3
 
 
 def welch_tests(models: list[Model]) -> Iterator[Sentence]:
@@ -50,3 +56,21 @@ def corrected_tests(model: Model, several: bool) -> Iterator[Sentence]:
                 ],
                 has_contrasts=bool(model.result.contrasts or model.result.breakdowns),
             )
+            yield from _changed_pairs(model, name, found)
+
+
+def _changed_pairs(model: Model, name: str, found: Sphericity) -> Iterator[Sentence]:
+    changed = []
+    for key, described in sets_of(model, name, None).items():
+        for label, contrast in model.result.contrasts[key].items() if described.p_adjust == "tukey" else ():
+            pair = list(described.weights[label])
+            p = found.paired_p.get(",".join(pair), found.paired_p.get(",".join(pair[::-1])))
+            if p is not None and (gained := p < model.notation.alpha) != sizes.is_directed(model, contrast):
+                names = [Phrase(comparing.groups(model, name, [each])) for each in pair]
+                changed.append({"groups": names, "gained": gained, "p": Phrase(model.notation.adjusted_p(p))})
+    if changed:
+        yield Sentence(
+            "cautions.own_errors",
+            pairs=changed if len(changed) <= _MOST_NAMED else [],
+            count=Count(len(changed)),
+        )

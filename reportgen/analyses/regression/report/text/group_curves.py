@@ -92,7 +92,8 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
         yield from _group_turns(voice, breakdown)
     if breakdown.group_turns and not are_listed and 0 < len(exceptions) <= _MOST_EXCEPTIONS:
         yield voice.say("curves.flat_stretches", exceptions=exceptions)
-    if len(breakdown.gaps) > 1:
+    is_asked = any((each.of, each.by) == (factor, name) for each in model.spec.simple_slopes)
+    if len(breakdown.gaps) > 1 and not is_asked:
         yield _gaps(voice, breakdown)
     is_misfitted = any(each.code == "nonlinearity" and name in each.variables for each in model.notices)
     if breakdown.crossing is not None and not is_misfitted:

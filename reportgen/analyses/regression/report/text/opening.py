@@ -107,7 +107,7 @@ def _predictors(model: Model, analysis: str) -> dict[str, object]:
             crossed = (part for term in terms if len(term.parts) > 1 for part in term.parts)
             is_linear = any(map(model.is_curved, focal)) and all(part.power == 1 for part in crossed)
             name = "their interactions" if len(products) > 1 else "their interaction"
-            extras.append(run(name, " in the linear term" if is_linear else ""))
+            extras.append(run(name, " (a product of the linear terms only)" if is_linear else ""))
     elif len(products) == math.comb(len(focal), 2) > 2 and all(len(term.parts) == 2 for term in products):
         extras.append(run("their two-way interactions"))
     elif len(products) == 1:

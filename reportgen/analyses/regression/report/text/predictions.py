@@ -12,9 +12,10 @@ from reportgen.document.inlines import joined
 def predictions(model: Model) -> Iterator[Sentence]:
     found = model.result.predictions
     are_few = len(found) < MOST_SPELLED_OUT and not any(each.category for each in found)
+    least = max((sizes.printed_fitted(model, each.estimate, each.ci).decimals for each in found), default=0)
     for index, prediction in enumerate(found if are_few else ()):
         text, interval = (
-            sizes.printed_fitted(model, prediction.estimate, prediction.ci),
+            sizes.printed_fitted(model, prediction.estimate, prediction.ci, least),
             conditions.printed_new_value(model, prediction),
         )
         yield Sentence(
@@ -27,7 +28,7 @@ def predictions(model: Model) -> Iterator[Sentence]:
             value=joined(
                 ", ",
                 [
-                    sizes.fitted_words(model, prediction),
+                    sizes.fitted_words(model, prediction, found),
                     model.notation.ci(text),
                     model.notation.ci(interval, kind="prediction interval") if interval else None,
                 ],
