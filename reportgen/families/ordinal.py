@@ -115,7 +115,11 @@ class FittedOrdinal(FittedCategories):
         return ProportionalOdds(self.data)
 
     def diagnostics(self) -> Diagnostics:
-        return replace(super().diagnostics(), proportional_odds=self._check.tests)
+        return replace(
+            super().diagnostics(),
+            proportional_odds=self._check.tests,
+            penalized_splits=self._check.is_penalized,
+        )
 
     def threshold_slopes(self, level: float) -> ThresholdSlopes:
         return self._check.slopes(level)

@@ -15,6 +15,8 @@ from reportgen.families.residual_plots import lettered, percent
 from reportgen.families.results import Concern, ThresholdSlopes
 from reportgen.figures.plot import Axis, Estimates, Panel, Rule
 from reportgen.stats.brant import Splits
+from reportgen.stats.firth import FirthLikelihood
+from reportgen.stats.fit import MeanFit
 from reportgen.stats.glm import GlmLikelihood, fit_glm
 from reportgen.stats.results import Estimate, NotConverged, Test
 from reportgen.support.arrays import Floats
@@ -25,16 +27,24 @@ _MOST_PANELS = 6
 _LEVEL = re.compile(r"\[.*?\](?=:|$)")  # in the key of a column, such as x:g[b]
 
 
+def _split_fits(data: ModelData, likelihood: type[GlmLikelihood]) -> dict[int, MeanFit]:
+    fits = {}
+    for cut in range(int(data.y.max())):
+        above = (data.y > cut).astype(float)
+        if min(above.sum(), len(above) - above.sum()) >= _FEWEST_ON_A_SIDE:
+            with suppress(NotConverged):  # a split can be separated when the whole model is not
+                fits[cut] = fit_glm(likelihood(data.basis.columns, above, Logit()), data.basis)
+    return fits
+
+
 class ProportionalOdds:
     """A predictor is tested with its powers and interactions, so that centring changes nothing."""
 
     def __init__(self, data: ModelData) -> None:
-        self.data, fits = data, {}
-        for cut in range(int(data.y.max())):
-            above = (data.y > cut).astype(float)
-            if min(above.sum(), len(above) - above.sum()) >= _FEWEST_ON_A_SIDE:
-                with suppress(NotConverged):  # a split can be separated when the whole model is not
-                    fits[cut] = fit_glm(GlmLikelihood(data.basis.columns, above, Logit()), data.basis)
+        self.data, fits = data, _split_fits(data, GlmLikelihood)
+        self.is_penalized = len(fits) < 2 and len(penalized := _split_fits(data, FirthLikelihood)) > 1
+        if self.is_penalized:  # else one empty cell would leave the assumption unchecked
+            fits = penalized
         self.cuts = list(fits)
         self.splits = Splits.of(list(fits.values()), data.clusters) if len(fits) > 1 else None
         self.tests: dict[str, Test | None] = {

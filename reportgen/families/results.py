@@ -42,6 +42,7 @@ class Diagnostics:
     durbin_watson: float | None = None
     proportional_odds: dict[str, Test | None] | None = None  # Brant's test, by predictor
     threshold_slopes: ThresholdSlopes | None = None  # of its fits
+    penalized_splits: bool = False  # whether those have Firth’s penalty
 
 
 @dataclass(frozen=True)

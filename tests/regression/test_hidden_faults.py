@@ -138,3 +138,24 @@ def test_without_sphericity_pairs_are_tested_on_their_own_error():
     assert re.search(
         r"own error term, the difference between [^;]* became significant", text_of(frame, **spec)
     )
+
+
+def test_one_empty_cell_does_not_leave_proportional_odds_unchecked():
+    counts = {"a": (60, 10, 60), "b": (20, 90, 20), "c": (30, 30, 0)}
+    frame = pd.DataFrame(
+        [(g, y) for g in counts for y in range(3) for _ in range(counts[g][y])], columns=["g", "y"]
+    )
+    text = text_of(frame, models={"m": {"formula": "y ~ g", "family": "ordinal"}})
+    assert "rejected that assumption for g" in text
+    assert "used Firth’s penalty" in text
+
+
+def test_a_product_does_not_hide_that_slopes_differ_between_units():
+    random, unit = np.random.default_rng(1), np.repeat(np.arange(60), 8)
+    x, w = random.normal(size=(2, 60))[:, unit] + random.normal(size=(2, 480))
+    frame = pd.DataFrame({"id": unit, "x": x, "w": w, "xw": x * w})
+    means = frame.groupby("id").transform("mean").add_suffix("_mean")
+    frame["y"] = x + 2 * means.x_mean + random.normal(size=60)[unit] + random.normal(size=480)
+    b = ols("y ~ x + w + xw + x_mean + w_mean + xw_mean", frame.join(means)).fit().params
+    refit = results_of(frame, models={"m": "y ~ x * w + (1 | id)"}).models["m"].robustness["within_units"]
+    assert refit.between["x"].estimate == pytest.approx(b.x + b.x_mean + (b.xw + b.xw_mean) * w.mean())

@@ -153,8 +153,11 @@ def _how_they_differed(context: Context, lost: Attrition) -> Iterator[Sentence]:
     yield from (_loss_by_group(context, name, lost.differences[name]) for name in arms)
     notable = [(name, found) for name, found in notable if name not in arms]
     is_similar = not (notable or arms) and all(
-        abs(found.standardized) < _NOTABLE_DIFFERENCE and found.known >= FEWEST_COMPARED
-        for _, found in ranked
+        # Years that are missing at both ends of a series have an ordinary mean.
+        abs(found.standardized) < _NOTABLE_DIFFERENCE
+        and found.known >= FEWEST_COMPARED
+        and not context.is_calendar(name)
+        for name, found in ranked
     )
     clear = [name for name, found in notable if _shows(context, name, found)]
     focal = {name for model in context.spec.models.values() for name in model.focus}

@@ -23,6 +23,7 @@ _TAIL = 0.2  # of the rows; a stretch ends at a turn with fewer beyond it that i
 FEWEST_ON_A_SIDE = 5
 SLIVER = 0.15  # of the range
 _NEAR = 0.15  # of half the range
+_MOST_ROWS = 0.75
 _AS_STEEP = 0.75
 FEW_VALUES = 12
 GRID = 50
@@ -49,9 +50,13 @@ def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
             # Rows at a round number can lie on either side of the turn, so doubt needs both cuts to fail.
             cuts = dict.fromkeys([(low, high), (exact.get(low, low), exact.get(high, high))])
             is_claimed = len(sides) > 1 and any(significant_sign(model, each.effect) for each in side)
+            values = model.design.variables[found.of].values
+            is_most = np.mean((low <= values) & (values <= high)) > _MOST_ROWS
             lines = [_own_line(run, model, found, side[0], *ends) for ends in cuts if is_claimed]
             for probe in side:
-                fails = lines and all(each and _falls_short(model, each, probe.effect) for each in lines)
+                fails = lines and all(
+                    each and _falls_short(model, each, probe.effect, bool(is_most)) for each in lines
+                )
                 probes.append(replace(probe, unconfirmed=lines[0] if fails else None))
     return replace(found, probes=tuple(probes))
 
@@ -76,8 +81,11 @@ def _own_line(
     return None
 
 
-def _falls_short(model: FittedModel, own: Effect, fitted: Effect) -> bool:
-    """A slope as steep as the curve's is no evidence against it, however few rows it has."""
+def _falls_short(model: FittedModel, own: Effect, fitted: Effect, is_most: bool) -> bool:
+    """A slope as steep as the curve's is no evidence against it, nor is a vague one on its main side."""
+    is_alike = own.ci and own.ci.low < (fitted.estimate or 0) < own.ci.high
+    if is_most and is_alike and (own.estimate or 0) * (fitted.estimate or 0) > 0:
+        return False
     is_flatter = (own.estimate or 0) / (fitted.estimate or 1) < _AS_STEEP
     return is_flatter and significant_sign(model, fitted) not in (0, significant_sign(model, own))
 

@@ -162,10 +162,16 @@ def means_test(model: FittedModel, names: list[str]) -> Test | None:
 
 
 def between_units(model: FittedModel, names: list[str]) -> Iterator[tuple[str, Effect, Test]]:
-    """In that model, the effects of predictors that have one unit mean, where it adds something, with its test."""
-    for name in (name for name in names if len(_means_of(model, name)) == 1):
+    """In that model, the effects of uncurved predictors whose unit means add something, with that test."""
+    curved = {part.variable for part in model.design.formula.parts if part.power > 1}
+    for name in (name for name in names if name not in curved and _means_of(model, name)):
         term = model.outline.effect_terms[name]
-        (mean,) = effect_rows(model, Term((Part(_means_of(model, name)[0]),)), {}).values()
-        if (test := model.estimate(mean).test) and model.is_significant(test):
-            rows = {key: row + mean for key, row in effect_rows(model, term, {}).items()}
-            yield name, of_rows(model, term, rows, {}), test
+        ((level, within),) = effect_rows(model, term, {}).items()
+        # Between units, the mean of each of its columns moves as that column does.
+        gap = np.zeros(len(within))
+        for weight, column in zip(within[1:], model.design.columns, strict=True):
+            if weight and _mean_key(column) in model.design.variables:
+                (mean,) = effect_rows(model, Term((Part(_mean_key(column)),)), {}).values()
+                gap += weight * mean
+        if gap.any() and (test := model.estimate(gap).test) and model.is_significant(test):
+            yield name, of_rows(model, term, {level: within + gap}, {}), test

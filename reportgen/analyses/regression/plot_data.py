@@ -109,10 +109,12 @@ class PlotData:
         assert predicted is not None
         bins = self.bins(name, count)
         weights = np.ones(len(x)) if model.fit.data.sizes is None else model.fit.data.sizes
+        # As in the fit of a negative binomial model, large counts must not outweigh the rest.
+        damping = 1 / (1 + predicted / (model.fit.statistics(model.inference).theta or np.inf))
         sizes, events, expected = (
-            np.bincount(bins, each) for each in (weights, model.outline.outcome.values, predicted)
+            np.bincount(bins, each * damping) for each in (weights, model.outline.outcome.values, predicted)
         )
-        at = np.bincount(bins, x * weights) / sizes
+        at = np.bincount(bins, x * weights * damping) / sizes
         if len(model.design.formula.predictors) == 1:
             return at, events / sizes * model.outline.rate_step
         at = np.array([np.median(x[bins == each]) for each in range(len(at))])  # a mean follows one far row

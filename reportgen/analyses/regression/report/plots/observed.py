@@ -215,7 +215,8 @@ def data_note(
             else "means"
         )
         rows, marks = model.context.row.plural, "Points along a curve" if len(across) > 1 else "Points"
-        return f"{marks} are the observed {kind} in groups of {rows} with similar values{adjusted}."
+        weighted = ", weighted as in the model" if model.result.fit.theta else ""
+        return f"{marks} are the observed {kind} in groups of {rows} with similar values{weighted}{adjusted}."
     if not has_points(model, shown):
         return None
     if not shows_units(model):

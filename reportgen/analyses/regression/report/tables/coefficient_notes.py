@@ -167,7 +167,12 @@ def _coding(model: Model, models: list[Model], is_labelled: bool) -> Iterator[Co
         if moved := model.result.recentered:
             for name, value in moved.at.items():
                 label, at = model.variable(name).label, _center(model, name, value)
-                if (
+                centers = {
+                    each.result.recentered.at.get(name, value) for each in models if each.result.recentered
+                }
+                if len(centers) > 1:
+                    yield sentence_case(f"in {model.name}, {label} was centered at {at}.")
+                elif (
                     is_labelled
                     or model.result.equations
                     or _is_always_centered(models, model.design.bases(name)[0])

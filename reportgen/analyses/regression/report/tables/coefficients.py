@@ -128,7 +128,10 @@ def _count_field(model: Model) -> Field[Cells]:
     header = (
         (run(wording.sentence_text(model.context.row.plural)) if model.result.random else fill("*n*"))
         if model.result.events is None
-        else run("Events/", model.trials_noun if model.result.trials else fill("*n*"))
+        else run(
+            "Cases/" if model.spec.case_control else "Events/",
+            model.trials_noun if model.result.trials else fill("*n*"),
+        )
     )
     return Field(
         Column(header, "decimal" if model.result.events is None else "center"), lambda cells: cells.count

@@ -152,7 +152,7 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
             "An outlier has a studentized residual that is significant at .05 after Bonferroni’s correction."
         )
     if any(len(telling(model)) < len(remedies) for model in models):
-        yield "Cells are empty where a check does not apply."
+        yield "Cells are empty where a check does not apply, or would repeat another."
     removals: dict[tuple[str, tuple[int, ...]], list[Model]] = {}
     for model in models:
         for name, refit in telling(model).items():

@@ -11,6 +11,7 @@ from reportgen.analyses.regression.report.text.curves import unmodeled
 from reportgen.analyses.regression.report.text.design_tests import corrected_tests, welch_tests
 from reportgen.analyses.regression.report.text.fragility import (
     against_the_majority,
+    few_for_slopes,
     rests_on_one_row,
     small_groups,
     sparse_groups,
@@ -182,6 +183,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
         unit, rows = model.units(model.spec.cluster).singular, group.context.row.plural
         yield Sentence("cautions.dominant_cluster", unit=unit, share=numbers.share(share), rows=rows)
     yield from _rough_approximation(model)
+    yield from few_for_slopes(model)
     yield from small_groups(model)
     yield from welch_tests(group.described)
     for each in group.described:

@@ -52,6 +52,12 @@ def small_groups(model: Model) -> Iterator[Sentence]:
         yield Sentence("cautions.small_group", groups=names, rows=noun.counted(count))
 
 
+def few_for_slopes(model: Model) -> Iterator[Sentence]:
+    for key, found in model.result.random.items():
+        if len(found.sd) > 1 and found.n <= _SMALL_GROUP:
+            yield Sentence("cautions.few_for_slopes", units=model.units(key).counted(found.n))
+
+
 def against_the_majority(model: Model, several: bool) -> Iterator[Sentence]:
     """A few large differences within pairs can make a mean that most pairs contradict."""
     if not model.is_paired or (units := model.arrays.units) is None:

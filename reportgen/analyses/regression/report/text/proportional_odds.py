@@ -72,6 +72,8 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
             doubtful=names[closest] if model.notation.significant(least) else None,
             corrected=model.notation.significant(least) and corrected,
         )
+    if model.result.diagnostics.penalized_splits:
+        yield Sentence("cautions.penalized_splits")
 
 
 def _by_threshold(model: Model, term: Term) -> dict[str, object] | None:
