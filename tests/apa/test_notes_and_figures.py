@@ -85,7 +85,7 @@ def test_a_difference_that_is_not_significant_is_not_called_reversed():
 
 
 def test_proportional_odds_that_cannot_be_checked_are_said_to_be():
-    frame = {"g": ["a"] * 30 + ["b"] * 30, "y": [1, 2, 3] * 10 + [2, 3, 4] * 10}
+    frame = {"g": ["a"] * 30 + ["b"] * 30, "y": [1, 2] * 14 + [3, 3] + [1, 2] * 14 + [2, 3]}
     sentence, model = "could not be checked by separate fits", {"formula": "y ~ g", "family": "ordinal"}
     assert sentence in text_of(frame, models={"m": model})
     assert sentence not in text_of(

@@ -12,6 +12,7 @@ from reportgen.apa.sentences import Passage, Sentence
 from reportgen.apa.views import Count, View
 
 _MOST_APART = 2  # variables that correlate with no other
+_SLIGHT = 0.1  # a correlation
 _MOST_NAMED = 3  # pairs
 _MOST_GROUPS = 4  # whose statistics the text gives
 
@@ -167,7 +168,11 @@ def _notable_in_groups(entry: Entry, views: dict[str, list[PairView]]) -> Iterat
     strongest = [max(own, key=lambda pair: pair._size) for own in views.values()]
     if named := [{"group": g, "pair": p} for g, p in zip(names, strongest, strict=True) if p.significant]:
         yield Sentence("correlations.group_strongest", groups=named)
-    crossing = [own for own in zip(*views.values(), strict=True) if {True, False} <= set(map(_verdict, own))]
+    crossing = [
+        own
+        for own in zip(*views.values(), strict=True)
+        if {True, False} <= {_verdict(each) for each in own if each._size > _SLIGHT}
+    ]
     for own in crossing if len(crossing) < _MOST_NAMED else ():
         groups = [{"group": g, "pair": p} for g, p in zip(names, own, strict=True)]
         yield Sentence("correlations.groups", terms=_Terms(entry), groups=groups, alike=False)

@@ -61,10 +61,17 @@ def sphericity(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tu
             is_checked = (
                 len(design.formula.terms) == 1 and model.is_significant(test) and levels <= _MOST_LEVELS
             )
+            complete = len(rows) if len(rows) <= units.max() else None
             keys = [level.key for level in design.variables[name].levels]
             yield (
                 name,
-                Sphericity(test, epsilon, corrected, dict(_paired(keys, data.y[rows])) if is_checked else {}),
+                Sphericity(
+                    test,
+                    epsilon,
+                    corrected,
+                    dict(_paired(keys, data.y[rows])) if is_checked else {},
+                    complete,
+                ),
             )
 
 

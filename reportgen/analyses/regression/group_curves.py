@@ -27,6 +27,7 @@ from reportgen.data.design import transformed
 from reportgen.formula.terms import Part, Term
 
 _MOST_GROUPS = 12
+_LEAST_SHARED = 0.2  # of the range; curves that share less would be told over a sliver
 
 
 def curves_by_group(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[Breakdown]:
@@ -151,7 +152,7 @@ def _in_every_group(
     if len(np.unique(values)) > FEW_VALUES:
         low, high = (roughly(model, name, each) for each in (low, high))
     low, high = max(knots[0], low), min(knots[-1], high)
-    if low >= high:
+    if low >= high or (not by.levels and high - low < _LEAST_SHARED * (knots[-1] - knots[0])):
         return []
     start, *inner, end = transformed(model.design.bases(name)[0], np.array([low, *knots[1:-1], high]))
     margin = SLIVER * (end - start) if (low, high) != (knots[0], knots[-1]) else 0

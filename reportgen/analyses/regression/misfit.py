@@ -51,6 +51,8 @@ def curvature(model: FittedModel, overall: Test | None, kept: Ints | slice = sli
         remedy = (
             "A transformation, or a factor of its values, may fit better than a further power."
             if has_power
+            else "Add the next power."
+            if model.design.bases(curved[0])[0].transform
             else "Add the next power, or transform the predictor."
         )
         message = f"The residuals curve along {', '.join(curved)}. {remedy}"

@@ -266,6 +266,7 @@ class Sphericity:
     epsilon: float  # Greenhouse and Geisser's
     corrected: dict[str, Test]  # by effect
     paired_p: dict[str, float] = field(default_factory=dict)  # by "level,level", with Tukey’s adjustment
+    complete: int | None = None  # the units with every level, if some lack one
 
 
 @dataclass(frozen=True)

@@ -77,18 +77,20 @@ def _with_powers(
 
 
 def _news(refitted: FittedModel, result: ModelResult, found: Breakdown) -> Breakdown | None:
-    """Beside a curve that the text has described: another direction, or else other slopes over the same stretches."""
+    """Beside a curve that the text has described: other slopes over the same stretches, or else another direction."""
 
     def directions(each: Breakdown) -> set[int]:
         return {significant_sign(refitted, probe.effect) for probe in each.probes} - {0}
 
     told = next((each for each in result.breakdowns if each.of == found.of), None)
-    if not told or directions(told) != directions(found):
+    if not told or told.by != (told.of,):
         return found
     knots = [told.probes[0].values[told.of], *(probe.until or 0 for probe in told.probes)]
     probes = stretches(refitted, told.of, knots, {})
     is_moved = any(_is_moved(old.effect, new.effect) for old, new in zip(told.probes, probes, strict=True))
-    return replace(found, probes=probes) if is_moved else None
+    if is_moved:
+        return replace(found, probes=probes, turns=())
+    return found if directions(told) != directions(found) else None
 
 
 def _is_moved(old: Effect, new: Effect) -> bool:

@@ -81,7 +81,7 @@ def row_setting(model: Model, term: Term) -> Inlines:
         len(term.parts) > 1
         or len(parts) != 1
         or parts[0].variable == term.variables[0]
-        or term.parts[0].power > 1
+        or (term.parts[0].power > 1 and not factors)
     ):
         return ()
     variable = model.variable(parts[0].variable)

@@ -67,7 +67,10 @@ def main_figure(group: Group) -> Illustration | None:
             for key, term in last.reported_terms.items()
             if added & set(term.variables)
         )
-        return _model_figure(last, [name for name in last.outline.focus if name in added and is_found])
+        shown = added | {
+            each.of for each in last.result.breakdowns if each.is_curve
+        }  # words alone tell a curve badly
+        return _model_figure(last, [name for name in last.outline.focus if name in shown and is_found])
     if group.tie in ("alone", "steps") or len(models) == 1:
         return _model_figure(models[-1])
     one_predictor = (
@@ -232,6 +235,11 @@ def predictor_panels(model: Model, names: list[str]) -> Illustration:
         conditions.averaged_over(model, *(names if len(names) == 1 else []))
         if len(names) == 1
         else "In each panel, estimates are averaged over the rest of the model.",
+        "The averages are weighted by exposure."
+        if model.spec.exposure
+        and model.spec.averaging != "equal"
+        and len(model.design.formula.predictors) > 1
+        else None,
         _extrapolation_note(model, names) or _overshoot_note(model, everything),
         conditions.odds_note(model),
         fill("The curve spans the middle 95% of the values of {}.", series(trimmed)) if trimmed else None,

@@ -52,6 +52,7 @@ def _only_together(model: Model) -> Iterator[Sentence]:
     if is_plain and is_null and is_significant and not is_step:
         yield Sentence("findings.only_together", step=None, two=len(effects) == 2)
     is_tested = model.result.test and not (model.result.random or model.outline.is_experiment)
+    is_tested = is_tested and not (is_step and model.result.robust_because)  # that test is not refitted
     if is_plain and is_tested and len(effects) > 2 and not (is_null or is_significant):
         yield Sentence(
             "findings.tentative",

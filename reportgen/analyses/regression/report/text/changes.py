@@ -153,10 +153,17 @@ def _new_ends(model: Model, name: str, effect: Effect) -> Inlines:
 
 def _of_whole_curve(model: Model, refit: Refit, name: str) -> Iterator[Change]:
     if (test := refit.curve_tests.get(name)) and model.notation.significant(test):
-        words = fill("joint test of the curve of {}", wording.in_sentence(model.variable(name).label))
-        yield Change(
-            "curve", words, "gained", model.result.curve_tests[name].p, test.p, model.notation.test(test)
-        )
+        words = fill("curved association with {}", wording.in_sentence(model.variable(name).label))
+        square, shape = (refit.effects or {}).get(f"{name}^2"), ""
+        if (
+            square
+            and square.estimate
+            and sizes.is_directed(model, square)
+            and f"{name}^3" not in model.result.effects
+        ):
+            shape = f"with a {'positive' if square.estimate > 0 else 'negative'} quadratic term"
+        statistics = joined(", ", [shape, run("joint ", model.notation.test(test))])
+        yield Change("curve", words, "gained", model.result.curve_tests[name].p, test.p, statistics)
 
 
 def _of_groups(model: Model, term: Term, before: Effect, after: Effect) -> Iterator[Change]:

@@ -43,6 +43,9 @@ def corrected_tests(model: Model, several: bool) -> Iterator[Sentence]:
                 where=where,
                 factor=wording.in_sentence(model.variable(name).label),
                 p=notation.p_phrase(found.test),
+                among=model.units(next(iter(model.result.random))).counted(found.complete)
+                if found.complete
+                else None,
                 epsilon=notation.bounded(found.epsilon),
                 tests=[
                     fill(

@@ -97,8 +97,9 @@ def errors(model: Model) -> Iterator[Sentence]:
         yield Sentence("model.constant_rate", exposure=model.variable(model.spec.exposure).label)
     for measure in model.outline.vocabulary.measures:
         given = measure.key == "dispersion" and (
-            model.result.robust_because or model.result.inference != "profile" or is_once_only
+            model.result.robust_because or model.result.inference not in ("profile", "hc3") or is_once_only
         )
+        is_assumed = measure.key == "dispersion" and model.result.inference == "profile"
         if measure.key == "ar1" and model.is_random_walk:
             yield Sentence("model.random_walk", where=())
         elif measure.of_errors and measure.key in known and not given:
@@ -107,10 +108,10 @@ def errors(model: Model) -> Iterator[Sentence]:
                 meaning=fill(measure.meaning),
                 symbol=fill(measure.symbol),
                 value=known[measure.key].value,
-                excess=measure.key == "dispersion"
+                excess=is_assumed
                 and (model.result.fit.dispersion or 0) > _NOTABLE_DISPERSION
                 and all(each.code != "overdispersion" for each in model.notices),
-                lacking=measure.key == "dispersion" and (model.result.fit.dispersion or 1) < UNDERDISPERSED,
+                lacking=is_assumed and (model.result.fit.dispersion or 1) < UNDERDISPERSED,
             )
 
 

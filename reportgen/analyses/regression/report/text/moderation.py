@@ -141,6 +141,7 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
         if significant and 0 < len(breakdown.simple_interactions) <= MOST_SPELLED_OUT:
             yield _simple_interactions(voice, breakdown)
         yield from simple_effects(voice, breakdown)
+        yield from _without_events(model, breakdown)
         if others := conditions.moderators(model, breakdown.of, *breakdown.by):
             yield voice.say("interactions.averaged_over", moderators=others, logged=not model.is_measure)
         found = list(regions.regions(voice, breakdown, significant))
@@ -159,6 +160,26 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     differ = any(len({sizes.sign(model, each) for each in own}) > 1 for own in verdicts)
     if effect.test and not significant and (differ or any(within)):
         yield voice.say("interactions.not_moderated")
+
+
+def _without_events(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
+    """An odds ratio at a value where the outcome never occurs comes from the product alone."""
+    by = breakdown.by[0]
+    if model.outline.outcome_kind != "event" or len(breakdown.by) > 1 or model.variable(by).levels:
+        return
+    seen = model.arrays.values(by)[model.arrays.values(model.outcome.id) > 0]
+    probed = [probe.values[by] for probe in breakdown.probes]
+    for side, limit, is_beyond in (
+        ("below", seen.min(), min(probed) < seen.min()),
+        ("above", seen.max(), max(probed) > seen.max()),
+    ):
+        if is_beyond:
+            yield Sentence(
+                "interactions.no_events",
+                moderator=wording.in_sentence(model.variable(by).label),
+                side=side,
+                limit=model.context.setting(by, float(limit)),
+            )
 
 
 def _simple_interactions(voice: Voice, breakdown: Breakdown) -> Sentence:

@@ -72,6 +72,7 @@ def _reordered(model: Model, name: str, unadjusted: Effect) -> Sentence:
         factor=wording.in_sentence(model.variable(name).label),
         response=voice.response,
         plural=voice.plural,
+        is_reweighted=bool((model.result.fit.theta and model.spec.exposure) or model.result.random),
         ends=[comparing.in_groups(model, name, [key]) for key in (order[0], order[-1]) if is_evident],
         order=[level_name(model.variable(name), model.level(name, key)) for key in order],
     )

@@ -82,7 +82,7 @@ def beside_reported(
     else:
         symbol = run(kind)
         value, reported = (sizes.Size(model, each).printed(signed=True).value for each in (new, old))
-    per = sizes.step_words(model, term.variables[0], step) if step else ""
+    per = sizes.step_words(model, term.variables[0], step).partition(" (")[0] if step else ""
     return run(wording.with_step(equals(symbol, value), per), "" if is_same else f" (originally {reported})")
 
 
