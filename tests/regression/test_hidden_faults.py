@@ -159,3 +159,21 @@ def test_a_product_does_not_hide_that_slopes_differ_between_units():
     b = ols("y ~ x + w + xw + x_mean + w_mean + xw_mean", frame.join(means)).fit().params
     refit = results_of(frame, models={"m": "y ~ x * w + (1 | id)"}).models["m"].robustness["within_units"]
     assert refit.between["x"].estimate == pytest.approx(b.x + b.x_mean + (b.xw + b.xw_mean) * w.mean())
+
+
+def test_two_arms_are_compared_in_their_change_from_the_first_occasion():
+    random, arm = np.random.default_rng(1), np.repeat([0, 1], 20)
+    y = random.normal(size=(40, 1)) + np.outer(arm, [0, 1, 2]) + random.normal(size=(40, 3))
+    frame = {
+        "id": np.repeat(range(40), 3),
+        "arm": np.repeat(np.where(arm, "drug", "control"), 3),
+        "visit": np.tile(["week 1", "week 2", "week 3"], 40),
+        "y": y.ravel(),
+    }
+    gains = y[:, 2] - y[:, 0]
+    text = text_of(frame, models={"m": "y ~ arm * visit + (1 | id)"})
+    gap = gains[20:].mean() - gains[:20].mean()
+    assert (
+        f"(week 3 minus week 1) was higher in the drug group than in the control group, difference = {gap:.2f}"
+        in text
+    )

@@ -93,7 +93,8 @@ def _gap(variable: Variable, own: Descriptives, is_of_exposure: bool) -> _Gap | 
             if level_names.are_people(level.label)
             else f"with {variable.label} “{level.label}”"
         )
-        label = f"the share {which}"
+        name = level_names.level_name(variable, level)
+        label = f"the share {which}" if name == level.label else f"the share accounted for by {name}"
     else:
         return None
     return _Gap(kind, label, [(group.counts or {}).get(level.key, 0) / group.n for group in groups])

@@ -157,7 +157,13 @@ def _group_sizes(context: Context) -> Sentence | None:
         {"name": level_names.level_name(factor, level_of(factor, key)), "n": Count(size)}
         for key, size in groups.sizes.items()
     ]
-    return Sentence("sample.group_list", groups=named, noun=noun, unassigned=Count(groups.unassigned))
+    is_evident = any(factor.label in str(each["name"]) for each in named) or level_names.DESIGN_FACTOR.search(
+        factor.label
+    )
+    label = None if is_evident else factor.label
+    return Sentence(
+        "sample.group_list", by=label, groups=named, noun=noun, unassigned=Count(groups.unassigned)
+    )
 
 
 def _trials(context: Context) -> str | None:

@@ -13,7 +13,7 @@ from reportgen.stats.results import Test
 from reportgen.stats.spread import bartlett, has_thin_cells
 from reportgen.support.arrays import Floats
 
-_RATIO, _P = 3, 0.001
+_RATIO, _P = 2.5, 0.001
 _ENOUGH_CLUSTERS = 20
 
 

@@ -138,8 +138,8 @@ def bulk_of(model: FittedModel, name: str) -> tuple[float, float]:
 
 def knots_of(model: FittedModel, name: str, power: int) -> list[float]:
     """Round or observed values that cut the bulk of the data, or of the trials, into as many stretches as the power."""
-    values, trials = model.design.variables[name].values, model.fit.data.trials
-    if trials is not None:  # rare events can lie mostly where trials are few
+    values, trials = model.design.variables[name].values, model.fit.data.sizes
+    if trials is not None:  # or exposure; rare events can lie mostly where there is little
         trials = trials / trials.sum() + model.fit.data.y / model.fit.data.y.sum()
     shares = np.linspace(END, 1 - END, min(power, 3) + 1)
     knots = np.unique(np.quantile(values, shares, method="inverted_cdf", weights=trials))

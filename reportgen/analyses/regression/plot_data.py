@@ -98,7 +98,10 @@ class PlotData:
     def bins(self, name: str, count: int) -> Ints:
         """Each row's group, among at most `count` of similar size."""
         cuts = np.quantile(self.values(name), np.linspace(0, 1, count + 1)[1:-1])
-        return np.unique(np.searchsorted(cuts, self.values(name)), return_inverse=True)[1]
+        bins = np.unique(np.searchsorted(cuts, self.values(name)), return_inverse=True)[1]
+        # Ties can leave a row or two on their own, which then join a neighbour.
+        is_large = np.bincount(bins) >= len(bins) / count / 3
+        return np.asarray(np.maximum(np.cumsum(is_large) - 1, 0)[bins])
 
     def binned(self, name: str, count: int) -> tuple[Floats, Floats]:
         """The proportion or rate in groups of rows with similar values, after their mean value.

@@ -11,7 +11,7 @@ from reportgen.analyses.notices import LARGE_SAMPLE
 from reportgen.analyses.regression import mixed_refits
 from reportgen.analyses.regression.effects import effects_of
 from reportgen.analyses.regression.fitting import FittedModel, with_inference, without_resampling
-from reportgen.analyses.regression.results import Refit
+from reportgen.analyses.regression.results import Effect, Refit
 from reportgen.analyses.regression.verdicts import MUCH_WIDER, Reported, compared, is_borderline, widening
 from reportgen.errors import InputError
 from reportgen.families.concerns import OVERDISPERSED
@@ -120,12 +120,28 @@ def _within_units(run: Run, model: FittedModel, reported: Reported) -> Refit | N
         if refitted.is_significant(mixed_refits.means_test(refitted, names)):
             refit = replace(compared(refitted, reported), means_added={grouping: tuple(names)})
             apart = [] if refit.singular else list(mixed_refits.between_units(refitted, names))
+            if apart and any(each.terms for each in model.design.formula.random):
+                plain = _without_random_slopes(run, model, units, names)
+                apart = [each for each in apart if _agree(each[1], plain.get(each[0]))]
             return replace(
                 refit,
                 between={name: between for name, between, _ in apart},
                 gap_tests={name: test for name, _, test in apart},
             )
     return None
+
+
+def _without_random_slopes(run: Run, model: FittedModel, units: Ints, names: list[str]) -> dict[str, Effect]:
+    """The effects between units. Random slopes can feign one that the units' own means do not show."""
+    formula = model.design.formula
+    intercepts = tuple(replace(each, terms=()) for each in formula.random if each.intercept)
+    other = mixed_refits.with_means(model.input.with_formula(replace(formula, random=intercepts)), units)
+    refitted = with_inference(run, other, other.family.fit(other.data()), hc3=False)
+    return {name: between for name, between, _ in mixed_refits.between_units(refitted, names)}
+
+
+def _agree(one: Effect, other: Effect | None) -> bool:
+    return bool(other and other.ci and other.ci.low < (one.estimate or 0) < other.ci.high)
 
 
 def _other_models(run: Run, model: FittedModel, switched: bool) -> Iterator[tuple[str, FittedModel]]:

@@ -87,7 +87,14 @@ def too_narrow(model: Model, several: bool) -> Iterator[Sentence]:
         return
     if (ratio := widening(model.outline, model.result, refit)) > MUCH_WIDER:
         yield Sentence(
-            "cautions.too_narrow", model=model.name if several else "", ratio=numbers.fixed(ratio, 1)
+            "cautions.too_narrow",
+            model=model.name if several else "",
+            ratio=numbers.fixed(ratio, 1),
+            focal=[
+                wording.in_sentence(model.variable(name).label)
+                for name in model.outline.focus
+                if model.outline.covariates
+            ],
         )
 
 

@@ -16,6 +16,7 @@ from reportgen.analyses.regression.results import Effect
 from reportgen.apa import group_names, level_names, nouns, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count, Phrase
+from reportgen.data.dataset import Level
 from reportgen.document.inlines import joined
 from reportgen.document.nodes import Inlines
 
@@ -175,6 +176,10 @@ def presences(voice: Voice, names: list[str]) -> Iterator[Sentence]:
     yield from (comparing.fitted_by_level(voice, name) for name in names if _gives_fitted(model, name))
 
 
+def _base_category(model: Model) -> Level:
+    return next(level for level in model.outcome.levels if level.key not in model.result.equations)
+
+
 def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
     """Over the equations of a multinomial model: one sentence, or for a larger factor one for each equation."""
     model, effect = voice.model, voice.model.result.effects[name]
@@ -195,6 +200,7 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
             yield Sentence(
                 "findings.no_other_ratio",
                 reference=group_names.group_name(model.variable(name), model.design.reference(name)),
+                category=level_names.category_name(model.outcome, _base_category(model)),
                 averaged=model.is_averaged(model.outline.effect_terms[name]),
             )
         return

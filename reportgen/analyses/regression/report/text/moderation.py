@@ -15,7 +15,7 @@ from reportgen.analyses.regression.results import (
     Effect,
     rescaled,
 )
-from reportgen.apa import group_names, wording
+from reportgen.apa import group_names, level_names, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, run, series
@@ -137,6 +137,7 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
             if model.equation or (significant and len(model.spec.formulas) > 1)
             else None,
         )
+    yield from _change_by_group(voice, term) if significant else ()
     for breakdown in (probed := [each for each in parts if not has_contrasts_within(model, each)]):
         if significant and 0 < len(breakdown.simple_interactions) <= MOST_SPELLED_OUT:
             yield _simple_interactions(voice, breakdown)
@@ -160,6 +161,28 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
     differ = any(len({sizes.sign(model, each) for each in own}) > 1 for own in verdicts)
     if effect.test and not significant and (differ or any(within)):
         yield voice.say("interactions.not_moderated")
+
+
+def _change_by_group(voice: Voice, term: Term) -> Iterator[Sentence]:
+    """Of two groups over several occasions. The gaps at each would still hold the one at the start."""
+    model = voice.model
+    if len(term.parts) != 2 or not model.is_measure or model.log_outcome or model.design.conditions(term):
+        return
+    group, time = sorted(map(model.variable, term.variables), key=lambda each: len(each.levels))
+    if not (len(group.levels) == 2 < len(time.levels) and level_names.are_occasions(time)):
+        return
+    first, last = time.levels[0], time.levels[-1]
+    column = model.design.columns[model.design.columns_of(term)[-1]]
+    if model.design.reference(time.id) == first and last in column.levels:
+        base, found = model.design.reference(group.id), model.result.coefficients[column.key]
+        other = next(level for level in group.levels if level != base)
+        yield Sentence(
+            "interactions.change_by_group",
+            ends=[first.label, last.label],
+            sign=sizes.sign(model, found),
+            groups=group_names.in_groups(group, other, base),
+            statistics=joined(", ", [sizes.stated(model, found, "difference"), sizes.tested(model, found)]),
+        )
 
 
 def _without_events(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
