@@ -165,7 +165,7 @@ def difference(number: str, unit: str | None) -> str:
 def step_name(step: float, unit: str | None) -> str:
     """What follows 'per': year, 10 lb. A rate has a 'per' of its own."""
     if unit and unit.startswith("per "):
-        return "unit" if step == 1 else f"increase of {numbers.as_typed(step)} {unit}"
+        return f"increase of {numbers.as_typed(step)} {unit}"
     if unit and unit.startswith("thousand "):
         step, unit = 1000 * step, unit.removeprefix("thousand ")
     name = difference(numbers.as_typed(step), unit).removeprefix("1 ").removeprefix("× ")

@@ -34,7 +34,8 @@ def as_binary(variable: Variable, event: str | None = None) -> Variable:
     # Low and not low, of "low birth weight", say only whether the label applies.
     name = pair[1].label.casefold()
     is_negated = pair[0].label.casefold() in (f"no {name}", f"not {name}", f"non-{name}", f"non{name}")
-    if is_negated and f" {name} " in f" {variable.label.casefold()} " and name != variable.label.casefold():
+    label = variable.label.casefold()
+    if is_negated and f" {name} " in f" {label} " and label not in (name, f"{name} status"):
         pair = (replace(pair[0], label="no"), replace(pair[1], label="yes"))
     return replace(variable, kind="binary", values=values, levels=pair, reference=None, range=(None, None))
 

@@ -172,8 +172,17 @@ def test_two_arms_are_compared_in_their_change_from_the_first_occasion():
     }
     gains = y[:, 2] - y[:, 0]
     text = text_of(frame, models={"m": "y ~ arm * visit + (1 | id)"})
-    gap = gains[20:].mean() - gains[:20].mean()
-    assert (
-        f"(week 3 minus week 1) was higher in the drug group than in the control group, difference = {gap:.2f}"
-        in text
+    drug, control = gains[20:].mean(), gains[:20].mean()
+    expected = f"was {drug:.2f} in the drug group and {control:.2f} in the control group"
+    expected += f", difference = {drug - control:.2f}"
+    assert expected.replace("-", "−") in text
+
+
+def test_values_that_recur_in_each_outer_unit_are_counted_as_combinations():
+    random, (state, wave) = np.random.default_rng(1), np.divmod(np.repeat(np.arange(60), 3), 4)
+    x, noise = random.normal(size=(2, 180))
+    y = x + random.normal(size=15)[state] + np.repeat(random.normal(size=60), 3) + noise
+    spec = {"variables": {"wave": {"label": "cycle"}}, "models": {"m": "y ~ x + (1 | state/wave)"}}
+    assert "the 60 state × cycle combinations" in text_of(
+        {"state": state, "wave": wave, "x": x, "y": y}, **spec
     )

@@ -23,7 +23,7 @@ _TAIL = 0.2  # of the rows; a stretch ends at a turn with fewer beyond it that i
 FEWEST_ON_A_SIDE = 5
 SLIVER = 0.15  # of the range
 _NEAR = 0.15  # of half the range
-_MOST_ROWS = 0.75
+_MAIN_SIDE = 0.75  # of the rows
 _AS_STEEP = 0.75
 FEW_VALUES = 12
 GRID = 50
@@ -51,7 +51,7 @@ def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
             cuts = dict.fromkeys([(low, high), (exact.get(low, low), exact.get(high, high))])
             is_claimed = len(sides) > 1 and any(significant_sign(model, each.effect) for each in side)
             values = model.design.variables[found.of].values
-            is_most = np.mean((low <= values) & (values <= high)) > _MOST_ROWS
+            is_most = np.mean((low <= values) & (values <= high)) > _MAIN_SIDE
             lines = [_own_line(run, model, found, side[0], *ends) for ends in cuts if is_claimed]
             for probe in side:
                 fails = lines and all(
@@ -138,11 +138,11 @@ def bulk_of(model: FittedModel, name: str) -> tuple[float, float]:
 
 def knots_of(model: FittedModel, name: str, power: int) -> list[float]:
     """Round or observed values that cut the bulk of the data, or of the trials, into as many stretches as the power."""
-    values, trials = model.design.variables[name].values, model.fit.data.sizes
-    if trials is not None:  # or exposure; rare events can lie mostly where there is little
-        trials = trials / trials.sum() + model.fit.data.y / model.fit.data.y.sum()
+    values, weights = model.design.variables[name].values, model.fit.data.sizes
+    if weights is not None:  # rare events can lie mostly where there are few trials, or little exposure
+        weights = weights / weights.sum() + model.fit.data.y / model.fit.data.y.sum()
     shares = np.linspace(END, 1 - END, min(power, 3) + 1)
-    knots = np.unique(np.quantile(values, shares, method="inverted_cdf", weights=trials))
+    knots = np.unique(np.quantile(values, shares, method="inverted_cdf", weights=weights))
     if len(knots) < 3:  # most rows share one value
         inside = values[(knots[0] < values) & (values < knots[-1])]
         knots = (

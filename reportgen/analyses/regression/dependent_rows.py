@@ -11,7 +11,8 @@ from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.support.arrays import Floats, Ints
 
-_PERSISTENT = 0.8  # an autocorrelation
+_PERSISTENT, _NEAR_WALK = 0.8, 0.98  # autocorrelations
+_DRIFT = 0.02  # of the squared changes
 _TREND = 0.999  # a correlation with time
 _LONGEST_SERIES = 10_000  # rows; in more, looking for one only costs time
 
@@ -70,24 +71,30 @@ def _series_of(model: FittedModel) -> dict[str | None, Ints]:
     return {None: np.unique(factors, axis=1, return_inverse=True)[1].ravel()}
 
 
+def _with_time(model: FittedModel) -> dict[str, float]:
+    """In a series, each predictor's correlation with time."""
+    time, known = model.fit.data.time, model.design.variables
+    names = () if time is None else model.design.formula.predictors
+    return {name: float(np.corrcoef(np.asarray(time), known[name].values)[0, 1]) for name in names}
+
+
 def rests_on_changes(model: FittedModel, ar1: float | None) -> tuple[str, ...]:
     """With persistent errors a slope comes from short-run changes, unless its predictor is a trend."""
-    time, known = model.fit.data.time, model.design.variables
-    if time is None or (ar1 or 0) <= _PERSISTENT:
-        return ()
-    return tuple(
-        name for name in model.outline.focus if abs(np.corrcoef(time, known[name].values)[0, 1]) < _TREND
-    )
+    found = _with_time(model) if (ar1 or 0) > _PERSISTENT else {}
+    return tuple(name for name in model.outline.focus if abs(found.get(name, 1)) < _TREND)
 
 
-def trending(model: FittedModel) -> dict[str, float]:
+def trending(model: FittedModel, ar1: float | None) -> dict[str, float]:
     """In a series without a trend, the focal numbers that could stand in for one, with their correlation with time."""
-    time, known = model.fit.data.time, model.design.variables
-    if time is None:
+    time, found = model.fit.data.time, _with_time(model)
+    if time is None or any(abs(r) >= _TREND for r in found.values()):
         return {}
-    found = {
-        name: float(np.corrcoef(time, known[name].values)[0, 1]) for name in model.design.formula.predictors
+
+    def drifts(name: str) -> bool:
+        """A slope that rests on changes is touched only by a drift that is a fair part of them."""
+        steps = np.diff(model.design.variables[name].values[np.argsort(time)])
+        return (ar1 or 0) < _NEAR_WALK or bool(steps.mean() ** 2 > _DRIFT * np.mean(steps**2))
+
+    return {
+        name: found[name] for name in model.outline.focus if abs(found[name]) > _PERSISTENT and drifts(name)
     }
-    if any(abs(r) >= _TREND for r in found.values()):
-        return {}
-    return {name: found[name] for name in model.outline.focus if abs(found[name]) > _PERSISTENT}

@@ -48,13 +48,12 @@ def curvature(model: FittedModel, overall: Test | None, kept: Ints | slice = sli
         curved += [name] if name else []
     if curved:
         has_power = any(part.variable == curved[0] and part.power > 1 for part in model.design.formula.parts)
-        remedy = (
-            "A transformation, or a factor of its values, may fit better than a further power."
-            if has_power
-            else "Add the next power."
-            if model.design.bases(curved[0])[0].transform
-            else "Add the next power, or transform the predictor."
-        )
+        if has_power:
+            remedy = "A transformation, or a factor of its values, may fit better than a further power."
+        elif model.design.bases(curved[0])[0].transform:
+            remedy = "Add the next power."
+        else:
+            remedy = "Add the next power, or transform the predictor."
         message = f"The residuals curve along {', '.join(curved)}. {remedy}"
         yield Notice("nonlinearity", message, variables=tuple(curved), value=shares[0])
     elif shares:

@@ -72,7 +72,8 @@ def _apart(model: FittedModel, factor: str, number: str) -> dict[str, int] | Non
 
 
 def _range(values: Floats) -> Floats:
-    return np.asarray(np.quantile(values, [_STRAYS, 1 - _STRAYS], method="nearest"))
+    strays = max(_STRAYS, 1 / len(values)) if len(values) >= 2 * _FEWEST_IN_GROUP else _STRAYS
+    return np.asarray(np.quantile(values, [strays, 1 - strays], method="nearest"))
 
 
 def _is_covered(values: Floats, in_group: Mask) -> bool:

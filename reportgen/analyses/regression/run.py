@@ -131,7 +131,6 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         autocorrelation=lag,
         autocorrelated_within=series,
         autocorrelated_along=along,
-        trending=trending(model),
         pile_up=pile_up(model),
         overshoot=overshoot(model),
         sphericity=dict(design_tests.sphericity(model, found)),
@@ -146,7 +145,10 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         simple_slopes=simple_slopes(model),
     )
     result = replace(
-        result, recentered=recentered(model, result), rests_on_changes=rests_on_changes(model, result.fit.ar1)
+        result,
+        recentered=recentered(model, result),
+        rests_on_changes=rests_on_changes(model, result.fit.ar1),
+        trending=trending(model, result.fit.ar1),
     )
     if plan.spec.crude:
         result = crude.with_crude(run, model, result)

@@ -11,6 +11,7 @@ from reportgen.analyses.regression.keys import ModelSpec
 from reportgen.analyses.regression.outline import Outline
 from reportgen.analyses.regression.plot_data import PlotData
 from reportgen.analyses.regression.results import Breakdown, Coefficient, Effect, ModelResult
+from reportgen.analyses.rows import count_distinct
 from reportgen.apa import level_names, model_names, nouns, numbers, wording
 from reportgen.apa.notation import Notation
 from reportgen.apa.nouns import Noun
@@ -358,6 +359,9 @@ class Model:
         is_nested = not any(
             each.column in self.design.variables or each.column in groupings for each in columns[1:]
         )
+        if is_nested and len(columns) > 1 and grouping in self.result.random:
+            # Values that recur in each outer unit may be years or waves, of which there are far fewer.
+            is_nested = count_distinct(columns[-1]) >= self.result.random[grouping].n
         return self.context.units_of(
             *(columns[-1:] if is_nested else columns), among_others=len(groupings) > 1
         )

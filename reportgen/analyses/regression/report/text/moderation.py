@@ -15,7 +15,7 @@ from reportgen.analyses.regression.results import (
     Effect,
     rescaled,
 )
-from reportgen.apa import group_names, level_names, wording
+from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import fill, joined, run, series
@@ -166,23 +166,33 @@ def interaction(voice: Voice, key: str) -> Iterator[Sentence]:
 def _change_by_group(voice: Voice, term: Term) -> Iterator[Sentence]:
     """Of two groups over several occasions. The gaps at each would still hold the one at the start."""
     model = voice.model
-    if len(term.parts) != 2 or not model.is_measure or model.log_outcome or model.design.conditions(term):
+    if len(term.parts) != 2 or not model.is_measure or model.log_outcome:
         return
     group, time = sorted(map(model.variable, term.variables), key=lambda each: len(each.levels))
     if not (len(group.levels) == 2 < len(time.levels) and level_names.are_occasions(time)):
         return
-    first, last = time.levels[0], time.levels[-1]
-    column = model.design.columns[model.design.columns_of(term)[-1]]
-    if model.design.reference(time.id) == first and last in column.levels:
-        base, found = model.design.reference(group.id), model.result.coefficients[column.key]
-        other = next(level for level in group.levels if level != base)
-        yield Sentence(
-            "interactions.change_by_group",
-            ends=[first.label, last.label],
-            sign=sizes.sign(model, found),
-            groups=group_names.in_groups(group, other, base),
-            statistics=joined(", ", [sizes.stated(model, found, "difference"), sizes.tested(model, found)]),
-        )
+    design, coefficients = model.design, model.result.coefficients
+    own = [each for each in design.formula.terms if time.id in each.variables]
+    if len(own) != 2 or design.conditions(term) or design.reference(time.id) != time.levels[0]:
+        return
+    # Their last columns are the change in the reference group, and how that of the other differs.
+    change, gap = (
+        coefficients[design.columns[design.columns_of(each)[-1]].key]
+        for each in sorted(own, key=lambda each: len(each.parts))
+    )
+    base = design.reference(group.id)
+    other = next(level for level in group.levels if level != base)
+    decimals = sizes.printed(model, gap).decimals
+    yield Sentence(
+        "interactions.change_by_group",
+        ends=[time.levels[0].label, time.levels[-1].label],
+        changes=[
+            sizes.Size(model, gap).with_unit(numbers.fixed(each, decimals))
+            for each in (change.estimate + gap.estimate, change.estimate)
+        ],
+        groups=group_names.in_groups(group, other, base),
+        statistics=joined(", ", [sizes.stated(model, gap, "difference"), sizes.tested(model, gap)]),
+    )
 
 
 def _without_events(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
