@@ -50,9 +50,14 @@ def unequal_cells(model: FittedModel) -> Iterator[Notice]:
         return
     if found := _gross_spread(model.input, data.y):
         can_cluster = data.random and min(each.units.max() for each in data.random) + 1 >= _ENOUGH_CLUSTERS
+        remedies = {
+            "If the outcome is positive and its spread grows with the mean, model its ln.": not data.logged,
+            "You can put 'cluster' in place of the random effects.": can_cluster,
+        }
+        remedy = (
+            " ".join(words for words, applies in remedies.items() if applies) or "Check for entry errors."
+        )
         message = (
-            f"The SD of one group is {found[0]:.1f} times that of another, but the model pools them. If the outcome "
-            "is positive and its spread grows with the mean, model its ln"
-            + ("; or else put 'cluster' in place of the random effects." if can_cluster else ".")
+            f"The SD of one group is {found[0]:.1f} times that of another, but the model pools them. {remedy}"
         )
         yield Notice("heteroscedasticity", message, value=found[0])

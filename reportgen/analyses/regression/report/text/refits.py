@@ -1,5 +1,6 @@
 """What the robustness checks showed."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from reportgen.analyses.notices import LARGE_SAMPLE
@@ -93,11 +94,12 @@ class _Checked:
         self.changes = {
             name: own for name, own in found.items() if own and is_news and (name in clear or is_of_contrasts)
         }
-        self.tipped = {
-            name: count
+        self.tipped = Counter(
+            (name, each.kind)
             for name, own in found.items()
-            if name not in self.changes and (count := sum(each.subject == "contrast" for each in own))
-        }
+            for each in own
+            if name not in self.changes and each.subject == "contrast"
+        )
 
     def _is_news(self, name: str, change: Change) -> bool:
         """Among many comparisons, leaving out an ordinary row tips some. The table has them all."""
@@ -179,8 +181,11 @@ class _Checked:
                 yield Sentence(
                     "cautions.changes", **self._start(index), remedy=self.words(name), changes=clauses
                 )
-        for name, count in self.tipped.items():
-            yield Sentence("cautions.tipped", where=self.place, remedy=self.words(name), count=Count(count))
+        for name in dict.fromkeys(name for name, _ in self.tipped):
+            counts = [
+                {"kind": kind, "count": Count(n)} for (own, kind), n in self.tipped.items() if own == name
+            ]
+            yield Sentence("cautions.tipped", where=self.place, remedy=self.words(name), counts=counts)
         is_sound = all(notice.code != "singular" for notice in self.model.notices)
         if is_sound and (singular := [name for name in self.changes if self.checks[name].singular]):
             named = list(map(self.words, singular)) if len(self.changes) > 1 else []
