@@ -22,6 +22,7 @@ from reportgen.spec.schema import Spec
 from reportgen.spec.study import Study
 from reportgen.spec.style import Style
 
+_YEAR = re.compile(r"(1[6-9]|20)\d\d")  # unlike a level such as 1990-91, a time such as 2010-11 is a month
 _CALENDAR = re.compile(r"(?i)((calendar|survey|study|census|election) )?(year|yr|date|time|season)")
 _WHOLE_FROM = 1000  # an SD
 _MOST_NAMED = 5  # observations
@@ -104,7 +105,7 @@ class Context:
     def series_years(self) -> list[str]:
         """Each row's year, if the rows are a yearly series."""
         times = (self.dataset.clusters[each.time] for each in self.spec.models.values() if each.time)
-        time = next((each for each in times if all(map(level_names.YEAR.fullmatch, each.keys))), None)
+        time = next((each for each in times if all(map(_YEAR.fullmatch, each.keys))), None)
         return [time.keys[code] for code in time.codes.tolist()] if time and time.codes.min() >= 0 else []
 
     def measured(self, name: str, value: float) -> str:

@@ -17,7 +17,7 @@ _DEGREE = re.compile(
 _QUALITY = re.compile(r"[a-z]{3,}(able|ible|ive|ical|atic|ual)")  # as in favorable histology
 _CODE = re.compile(r".{,2}|[IVX]+|[A-Za-z]{1,4}-?\d[\d.]*|[^A-Za-z]+")
 _RANGE = re.compile(r"(under|over|up to) \d|[<>≤≥] ?\d|\d[\d.,]*( to |[-–+]|( \S+)? or )")
-YEAR = re.compile(r"(1[6-9]|20)\d\d([-–]\d{2,4})?")
+_YEAR = re.compile(r"(1[6-9]|20)\d\d([-–]\d{2,4})?")
 _OCCASION = re.compile(
     r"(?i)(pre|post)[- ]?\w*|baseline|follow-?up|(time|wave|visit|session|week|month|day) \d+"
     r"|\d[\d.]* ?(minute|hour|day|week|month|year|min|hr?|wk|mo|yr)s?"
@@ -73,7 +73,7 @@ def is_switch(variable: Variable) -> bool:
 
 
 def are_years(variable: Variable) -> bool:
-    return all(YEAR.fullmatch(level.label) for level in variable.levels)
+    return all(_YEAR.fullmatch(level.label) for level in variable.levels)
 
 
 def are_occasions(variable: Variable) -> bool:
