@@ -76,9 +76,10 @@ def order_within(run: Run, rows: Ints, units: Ints, outcome: str) -> tuple[str, 
 
 def _clock_times(run: Run, rows: Ints) -> Iterator[tuple[str, Floats]]:
     for name, read in run.dataset.unused_columns.items():
-        if "time" in words_of(name) and (keys := read().grouping.keys) and all(map(_CLOCK.fullmatch, keys)):
-            times = np.array([*(float(key.replace(":", ".")) for key in keys), np.nan])
-            yield name, times[read().grouping.codes[rows]]
+        column = read().grouping if "time" in words_of(name) else None
+        if column and column.keys and all(map(_CLOCK.fullmatch, column.keys)):
+            times = np.array([*(float(key.replace(":", ".")) for key in column.keys), np.nan])
+            yield name, times[column.codes[rows]]
 
 
 def _longest_period_first(run: Run, rows: Ints, outcome: str | None) -> list[tuple[str, Floats]]:

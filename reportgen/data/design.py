@@ -91,6 +91,9 @@ class Design:
                 found |= dict.fromkeys(replace(part, power=1) for part in extra)
         return list(found)
 
+    def is_curved(self, name: str) -> bool:
+        return any(part.variable == name and part.power > 1 for part in self.formula.parts)
+
     def bases(self, name: str) -> list[Part]:
         """The scales on which a variable enters."""
         return list(dict.fromkeys(part.base for part in self.formula.parts if part.variable == name))

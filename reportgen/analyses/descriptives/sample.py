@@ -106,7 +106,9 @@ def _attrition(run: Run, unit: Grouping | None) -> Attrition | None:
 
 
 def _marks_of_loss(variables: list[Variable], kept: Mask) -> Iterator[tuple[str, float]]:
-    for variable in (each for each in variables if not each.levels and np.count_nonzero(~kept) >= _FEWEST):
+    if np.count_nonzero(~kept) < _FEWEST:
+        return
+    for variable in (each for each in variables if not each.levels):
         value = float(variable.values[~kept][0])
         if np.array_equal(variable.values == value, ~kept):
             yield variable.id, value

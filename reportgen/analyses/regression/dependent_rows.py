@@ -52,9 +52,10 @@ def series_notices(run: Run, model: FittedModel) -> list[Notice]:
 
 def autocorrelation_within(run: Run, model: FittedModel) -> tuple[str | None, str | None, float | None]:
     """The grouping of a mixed model, the time column and the lag-1 correlation. Having no remedy, it is no notice."""
-    if not model.fit.perfect:
-        for grouping, units in _series_of(model).items():
-            if found := correlated_within(run, _treatment(model.input), units, _residuals(model)):
+    if not model.fit.perfect and (series := _series_of(model)):
+        residuals = _residuals(model)
+        for grouping, units in series.items():
+            if found := correlated_within(run, _treatment(model.input), units, residuals):
                 return grouping, *found
     return None, None, None
 

@@ -91,7 +91,7 @@ def _gaps(model: FittedModel, name: str, by: Variable, knots: list[float]) -> tu
     """The least and the greatest difference between two groups, or slope of a moderator, among some observed values."""
     values = model.design.variables[name].values
     values = values[(knots[0] <= values) & (values <= knots[-1])]
-    is_curve = any(part.variable == by.id and part.power > 1 for part in model.design.formula.parts)
+    is_curve = model.design.is_curved(by.id)
     if len(by.levels) > 2 or by.id not in model.outline.focus or not len(values) or is_curve:
         return ()
     inner = np.quantile(values, [0.2, 0.4, 0.6, 0.8], method="nearest").tolist()

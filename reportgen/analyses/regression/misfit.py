@@ -40,14 +40,14 @@ def curvature(model: FittedModel, overall: Test | None, kept: Ints | slice = sli
             break
         name = names[found.candidate]
         # The text describes the shape of a fitted curve, so less evidence against it is worth telling.
-        is_curve = any(part.variable == name and part.power > 1 for part in model.design.formula.parts)
+        is_curve = name is not None and model.design.is_curved(name)
         if not found.is_clear(_least_share(model, overall), alpha=0.05 if is_curve else 0.01):
             break
         # A curve along the fitted values is told only if no predictor has one of its own.
         shares = [found.share, *shares] if name and not curved else [*shares, found.share]
         curved += [name] if name else []
     if curved:
-        has_power = any(part.variable == curved[0] and part.power > 1 for part in model.design.formula.parts)
+        has_power = model.design.is_curved(curved[0])
         if has_power:
             remedy = "A transformation, or a factor of its values, may fit better than a further power."
         elif model.design.bases(curved[0])[0].transform:

@@ -163,8 +163,7 @@ def means_test(model: FittedModel, names: list[str]) -> Test | None:
 
 def between_units(model: FittedModel, names: list[str]) -> Iterator[tuple[str, Effect, Test]]:
     """In that model, the effects of uncurved predictors whose unit means add something, with that test."""
-    curved = {part.variable for part in model.design.formula.parts if part.power > 1}
-    for name in (name for name in names if name not in curved and _means_of(model, name)):
+    for name in (name for name in names if not model.design.is_curved(name) and _means_of(model, name)):
         term = model.outline.effect_terms[name]
         ((level, within),) = effect_rows(model, term, {}).items()
         # Between units, the mean of each of its columns moves as that column does.

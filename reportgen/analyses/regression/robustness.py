@@ -11,6 +11,7 @@ from reportgen.analyses.notices import LARGE_SAMPLE
 from reportgen.analyses.regression import mixed_refits
 from reportgen.analyses.regression.effects import effects_of
 from reportgen.analyses.regression.fitting import FittedModel, with_inference, without_resampling
+from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import Effect, Refit
 from reportgen.analyses.regression.verdicts import MUCH_WIDER, Reported, compared, is_borderline, widening
 from reportgen.errors import InputError
@@ -114,9 +115,8 @@ def _within_units(run: Run, model: FittedModel, reported: Reported) -> Refit | N
     if not (found := mixed_refits.blended(model)):
         return None
     grouping, units, names = found
-    other = mixed_refits.with_means(model.input, units)
     with suppress(Inestimable, InputError):
-        refitted = with_inference(run, other, other.family.fit(other.data()), hc3=False)
+        refitted = _with_unit_means(run, model.input, units)
         if refitted.is_significant(mixed_refits.means_test(refitted, names)):
             refit = replace(compared(refitted, reported), means_added={grouping: tuple(names)})
             apart = [] if refit.singular else list(mixed_refits.between_units(refitted, names))
@@ -131,12 +131,16 @@ def _within_units(run: Run, model: FittedModel, reported: Reported) -> Refit | N
     return None
 
 
+def _with_unit_means(run: Run, model: ModelInput, units: Ints) -> FittedModel:
+    other = mixed_refits.with_means(model, units)
+    return with_inference(run, other, other.family.fit(other.data()), hc3=False)
+
+
 def _without_random_slopes(run: Run, model: FittedModel, units: Ints, names: list[str]) -> dict[str, Effect]:
     """The effects between units. Random slopes can feign one that the units' own means do not show."""
     formula = model.design.formula
     intercepts = tuple(replace(each, terms=()) for each in formula.random if each.intercept)
-    other = mixed_refits.with_means(model.input.with_formula(replace(formula, random=intercepts)), units)
-    refitted = with_inference(run, other, other.family.fit(other.data()), hc3=False)
+    refitted = _with_unit_means(run, model.input.with_formula(replace(formula, random=intercepts)), units)
     return {name: between for name, between, _ in mixed_refits.between_units(refitted, names)}
 
 

@@ -347,7 +347,7 @@ class Model:
 
     def is_curved(self, name: str) -> bool:
         """Whether its slope changes along it, so that a simple slope is an average."""
-        return any(part.variable == name and part.power > 1 for part in self.design.formula.parts)
+        return self.design.is_curved(name)
 
     def units(self, grouping: str) -> Noun:
         """What one unit of a random grouping or cluster is."""

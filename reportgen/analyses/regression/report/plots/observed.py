@@ -39,15 +39,15 @@ def bulk(model: Model, name: str) -> Mask:
     values = model.arrays.values(name)
     low, high = np.quantile(values, [0.025, 0.975], method="nearest")
     has_long_tails = model.is_curved(name) or np.ptp(values) > _LONG_TAILS * (high - low)
-    has_long_tails = has_long_tails or _falls_below_zero(model, name)
-    if low < high and has_long_tails and not (model.variable(name).levels or has_points(model, [name])):
+    can_be_cut = low < high and not (model.variable(name).levels or has_points(model, [name]))
+    if can_be_cut and (has_long_tails or _falls_below_zero(model, name)):
         return np.asarray((low <= values) & (values <= high))
     return np.ones(len(values), dtype=bool)
 
 
 def _falls_below_zero(model: Model, name: str) -> bool:
     """At an end of the data, although the outcome never does."""
-    if model.variable(name).levels or not model.is_measure or model.arrays.values(model.outcome.id).min() < 0:
+    if not model.is_measure or model.arrays.values(model.outcome.id).min() < 0:
         return False
     values = model.arrays.values(name)
     return bool(model.arrays.fitted([{name: values.min()}, {name: values.max()}])[0][0].min() < 0)
