@@ -4,28 +4,30 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reportgen.analyses.notices import LARGE_SAMPLE, Notice
-from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.report.text.curves import unmodeled
 from reportgen.analyses.regression.report.text.design_tests import corrected_tests, welch_tests
 from reportgen.analyses.regression.report.text.fragility import (
     against_the_majority,
+    dominant_cluster,
+    extreme_leverage,
+    few_df,
     few_for_slopes,
-    rests_on_one_row,
+    rough_approximation,
     small_groups,
     sparse_groups,
     too_narrow,
     unstable_ratios,
 )
 from reportgen.analyses.regression.report.text.proportional_odds import proportional_odds
+from reportgen.analyses.regression.report.text.series import autocorrelation_within, of_one_series
 from reportgen.analyses.regression.report.text.singularity import singularity
 from reportgen.analyses.report.notices import NoticeView, gathered
 from reportgen.apa import level_names, numbers, wording
 from reportgen.apa.nouns import is_plural
 from reportgen.apa.sentences import Sentence
-from reportgen.apa.views import Count
-from reportgen.document.inlines import Content, run, series
+from reportgen.document.inlines import Content, series
 from reportgen.document.nodes import Inlines
 
 # These are said where they belong: with the rows, the predictions, the fit, the refits or the terminal.
@@ -45,12 +47,9 @@ _SUPERSEDED_BY = {
     "short-series": {"remaining-autocorrelation"},
     "small-sample": {"heteroscedasticity", "nonnormality", "nonlinearity"},
 }
-_FEW_DF = 20
-_DOMINANT = 0.25  # of the rows, in one cluster
 _CLOSE_FIT = 0.95  # an R²
 _GROSS_MISFIT = 0.25  # of the residual variation
 _GROSS_SKEW = 2
-_ROUGH_SD = 3  # log odds
 
 
 def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
@@ -90,6 +89,33 @@ def notice_views(group: Group, models: list[Model]) -> list[NoticeView]:
 
 
 def cautions(group: Group) -> Iterator[Sentence]:
+    model, several = group.described[0], len(group.described) > 1
+    yield from _of_notices(group)
+    for each in group.described:
+        if any(notice.code == "singular" for notice in each.notices):
+            yield singularity(each, several)
+    yield from of_one_series(group)
+    yield from extreme_leverage(group)
+    yield from few_df(model)
+    yield from _floors_and_ceilings(group)
+    yield from autocorrelation_within(group)
+    yield from dominant_cluster(model)
+    yield from rough_approximation(model)
+    yield from few_for_slopes(model)
+    yield from small_groups(model)
+    yield from welch_tests(group.described)
+    for each in group.described:
+        if each.result.overshoot:
+            largest = numbers.fixed(each.result.overshoot, 0)
+            yield Sentence("cautions.overshoot", model=each.name if several else "", largest=largest)
+        yield from against_the_majority(each, several)
+        yield from corrected_tests(each, several)
+        yield from too_narrow(each, several)
+        yield from list(sparse_groups(each)) or unstable_ratios(each)
+        yield from proportional_odds(each, several)
+
+
+def _of_notices(group: Group) -> Iterator[Sentence]:
     model = group.described[0]
     units = series(model.units(key).plural for key in model.outline.groupings)
     codes = {notice.code for each in group.described for notice in each.notices}
@@ -117,40 +143,9 @@ def cautions(group: Group) -> Iterator[Sentence]:
                 units=units,
                 outcome=_outcomes_with(group, notice.code),
             )
-    for each in group.described:
-        if any(notice.code == "singular" for notice in each.notices):
-            yield singularity(each, len(group.described) > 1)
-    if group.tie in ("outcomes", "levels", "steps") and (
-        walks := [each for each in group.described if each.is_random_walk]
-    ):
-        yield Sentence(
-            "model.random_walk", where=names_of(walks) if len(walks) < len(group.described) else ()
-        )
-    # A drift that two series share survives in their changes, so that caution comes first.
-    trending = {
-        name: r
-        for name, r in model.result.trending.items()
-        if model.notation.significant(model.result.effects[name].test)
-    }
-    persistent = next(filter(None, (each.result.rests_on_changes for each in group.described)), ())
-    if set(persistent) - set(trending):
-        labels = [wording.in_sentence(group.context.variable(name).label) for name in persistent]
-        named = labels if set(persistent) != set(model.outline.focus) else []
-        yield Sentence("cautions.persistent", row=group.context.row.singular, predictors=named)
-    if trending:
-        labels = [wording.in_sentence(model.variable(name).label) for name in trending]
-        yield Sentence(
-            "cautions.trending", predictors=labels, rs=list(map(model.notation.bounded, trending.values()))
-        )
-    levered = [each for each in group.models if rests_on_one_row(each)]
-    if levered:
-        where = names_of(levered) if len(group.models) > 1 else ()
-        leverage = model.notation.bounded(max(each.result.diagnostics.max_leverage or 0 for each in levered))
-        yield Sentence("cautions.leverage", row=group.context.row.singular, where=where, leverage=leverage)
-    spare = model.result.n - len(model.design.columns) - 1
-    has_nulls = not all(sizes.is_directed(model, model.result.effects[key]) for key in model.reported_terms)
-    if model.spec.trials and model.result.inference == "hc3" and spare < _FEW_DF and has_nulls:
-        yield Sentence("cautions.few_df", df=Count(spare))
+
+
+def _floors_and_ceilings(group: Group) -> Iterator[Sentence]:
     for name, found in {each.outcome.id: each.result.pile_up for each in group.described}.items():
         if found:
             outcome = wording.in_sentence(group.context.variable(name).label)
@@ -163,47 +158,6 @@ def cautions(group: Group) -> Iterator[Sentence]:
                 share=numbers.share(found.share),
                 rows=group.context.row.plural,
             )
-    serial = [each for each in group.described if each.result.autocorrelation]
-    if serial and all(notice.code != "serial-correlation" for notice in serial[0].notices):
-        lag = model.notation.bounded(max(each.result.autocorrelation or 0 for each in serial))
-        grouping = serial[0].result.autocorrelated_within
-        within = serial[0].units(grouping).plural if grouping else _groups_of(serial[0])
-        along = group.context.dataset.variables.get(serial[0].result.autocorrelated_along or "")
-        yield Sentence(
-            "cautions.autocorrelation",
-            along=along and wording.in_sentence(along.label),
-            is_cautioned=any(each.code == "heteroscedasticity" for each in serial[0].notices),
-            units=within,
-            lag=lag,
-            several=len(group.described) > 1,
-        )
-    if model.spec.cluster and (share := model.arrays.largest_cluster) > max(
-        _DOMINANT, 2 / (model.result.clusters or 1)
-    ):
-        unit, rows = model.units(model.spec.cluster).singular, group.context.row.plural
-        yield Sentence("cautions.dominant_cluster", unit=unit, share=numbers.share(share), rows=rows)
-    yield from _rough_approximation(model)
-    yield from few_for_slopes(model)
-    yield from small_groups(model)
-    yield from welch_tests(group.described)
-    for each in group.described:
-        if each.result.overshoot:
-            largest = numbers.fixed(each.result.overshoot, 0)
-            yield Sentence(
-                "cautions.overshoot", model=each.name if len(group.described) > 1 else "", largest=largest
-            )
-        yield from against_the_majority(each, len(group.described) > 1)
-        yield from corrected_tests(each, len(group.described) > 1)
-        yield from too_narrow(each, len(group.described) > 1)
-        yield from list(sparse_groups(each)) or unstable_ratios(each)
-        yield from proportional_odds(each, len(group.described) > 1)
-
-
-def _rough_approximation(model: Model) -> Iterator[Sentence]:
-    sd = max((each.sd.get("intercept", 0) for each in model.result.random.values()), default=0)
-    is_plain = all(len(each.sd) == 1 for each in model.result.random.values())
-    if model.outline.outcome_kind == "event" and not model.spec.trials and is_plain and sd > _ROUGH_SD:
-        yield Sentence("cautions.rough_approximation", sd=model.notation.number(sd))
 
 
 def _rarest(model: Model) -> str | None:
@@ -224,11 +178,6 @@ def _bears_skew(model: Model) -> bool:
         and not model.result.predictions
         and max(skews, default=0) <= _GROSS_SKEW
     )
-
-
-def _groups_of(model: Model) -> Inlines:
-    factors = (model.variable(name) for name in model.design.formula.predictors)
-    return run("the groups defined by ", series(each.label for each in factors if each.levels))
 
 
 def _nonlinearity(group: Group, view: NoticeView) -> Sentence:

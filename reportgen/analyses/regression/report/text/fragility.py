@@ -7,7 +7,8 @@ from itertools import product
 import numpy as np
 
 from reportgen.analyses.regression.report import sizes
-from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.groups import Group
+from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.verdicts import MUCH_WIDER, widening
 from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.nouns import Noun
@@ -19,6 +20,9 @@ _FEWEST_EVENTS = 2
 _FEWEST_CLUSTERS = 3
 _SMALL_GROUP = 5  # rows
 _EXTREME_LEVERAGE = 0.8
+_FEW_DF = 20
+_DOMINANT = 0.25  # of the rows, in one cluster
+_ROUGH_SD = 3  # log odds
 
 
 def small_groups(model: Model) -> Iterator[Sentence]:
@@ -156,8 +160,38 @@ def _whose(noun: Noun, count: int, place: str) -> dict[str, str]:
     return {"rows": noun.counted(count), "place": place.removeprefix("for those ")}
 
 
-def rests_on_one_row(model: Model) -> bool:
+def extreme_leverage(group: Group) -> Iterator[Sentence]:
     """HC3 errors grow without bound as a row's leverage nears 1."""
-    return (
-        model.result.inference == "hc3" and (model.result.diagnostics.max_leverage or 0) > _EXTREME_LEVERAGE
-    )
+    levered = [
+        each
+        for each in group.models
+        if each.result.inference == "hc3" and (each.result.diagnostics.max_leverage or 0) > _EXTREME_LEVERAGE
+    ]
+    if levered:
+        where = names_of(levered) if len(group.models) > 1 else ()
+        leverage = group.first.notation.bounded(
+            max(each.result.diagnostics.max_leverage or 0 for each in levered)
+        )
+        yield Sentence("cautions.leverage", row=group.context.row.singular, where=where, leverage=leverage)
+
+
+def few_df(model: Model) -> Iterator[Sentence]:
+    spare = model.result.n - len(model.design.columns) - 1
+    has_nulls = not all(sizes.is_directed(model, model.result.effects[key]) for key in model.reported_terms)
+    if model.spec.trials and model.result.inference == "hc3" and spare < _FEW_DF and has_nulls:
+        yield Sentence("cautions.few_df", df=Count(spare))
+
+
+def dominant_cluster(model: Model) -> Iterator[Sentence]:
+    if model.spec.cluster and (share := model.arrays.largest_cluster) > max(
+        _DOMINANT, 2 / (model.result.clusters or 1)
+    ):
+        unit, rows = model.units(model.spec.cluster).singular, model.context.row.plural
+        yield Sentence("cautions.dominant_cluster", unit=unit, share=numbers.share(share), rows=rows)
+
+
+def rough_approximation(model: Model) -> Iterator[Sentence]:
+    sd = max((each.sd.get("intercept", 0) for each in model.result.random.values()), default=0)
+    is_plain = all(len(each.sd) == 1 for each in model.result.random.values())
+    if model.outline.outcome_kind == "event" and not model.spec.trials and is_plain and sd > _ROUGH_SD:
+        yield Sentence("cautions.rough_approximation", sd=model.notation.number(sd))
