@@ -13,6 +13,7 @@ from reportgen.support.arrays import Floats
 FEW_EVENTS, EVENTS_A_SLOPE = 10, 5
 _SKEWNESS, _KURTOSIS = 1, 3
 OVERDISPERSED = 1.25
+VARIANCE_RATIO = 1.15  # if the true variance exceeds the assumed one by less, 95% limits still cover 93%
 
 
 def nonnormality(residuals: Floats, remedy: Callable[[bool], str]) -> list[Concern]:
@@ -41,7 +42,7 @@ def few_events(data: ModelData, estimate: str, remedy: str) -> list[Concern]:
     return [Concern("few-events", message, rarer)]
 
 
-def excess_dispersion(dispersion: float, df: int) -> Test | None:
+def excess_dispersion(dispersion: float, df: int, least: float = OVERDISPERSED) -> Test | None:
     """Pearson's test, if counts clearly vary more than their model allows."""
     test = chi2_test(dispersion * df, df)
-    return test if dispersion > OVERDISPERSED and test.p < EVIDENCE else None
+    return test if dispersion > least and test.p < EVIDENCE else None

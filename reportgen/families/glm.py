@@ -39,9 +39,9 @@ class FittedGlm(FittedMeans):
     def inverse_link(self, values: Floats) -> Floats:
         return self.likelihood.distribution.mean(values)
 
-    def overdispersion(self, distribution: str, remedy: str) -> Concern | None:
+    def overdispersion(self, distribution: str, remedy: str, least: float) -> Concern | None:
         dispersion = self.fit.dispersion
-        if not (test := excess_dispersion(dispersion, self.fit.residual_df)):
+        if not (test := excess_dispersion(dispersion, self.fit.residual_df, least)):
             return None
         message = (
             f"The counts vary {dispersion:.1f} times as much as a {distribution} model allows, so its "

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.families.bases import EVIDENCE, FittedMeans
-from reportgen.families.concerns import nonnormality
+from reportgen.families.concerns import VARIANCE_RATIO, nonnormality
 from reportgen.families.fitted import DiagnosticPlot, LeastSquares, PlotWords, Request
 from reportgen.families.identity import FittedIdentity
 from reportgen.families.model_data import ModelData
@@ -25,7 +25,6 @@ from reportgen.support.arrays import Floats
 _FEWEST_ROWS_FOR_HC3 = 20
 _ROWS_TO_RESAMPLE = 15  # for each coefficient; with fewer, BCa limits rest on a few resamples
 _SWITCH_P = 0.05
-_VARIANCE_RATIO = 1.15  # below it, classical 95% limits still cover 93%
 _SD_RATIO = 1.5
 _FEW_VALUES, _ROWS_A_VALUE = 5, 3
 
@@ -96,7 +95,7 @@ class FittedLeastSquares(FittedMeans, FittedIdentity):
         found = spread_at_extremes(self.fit, self.data.first_order_terms)
         # Bonferroni's level would miss too much, and no correction would switch a quarter of clean models.
         level = _SWITCH_P / math.sqrt(len(found) or 1)
-        found = [each for each in found if each.test.p < level and each.ratio > _VARIANCE_RATIO]
+        found = [each for each in found if each.test.p < level and each.ratio > VARIANCE_RATIO]
         if not found:
             return None
         worst = max(found, key=lambda each: each.test.value)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
+from reportgen.families.concerns import OVERDISPERSED, VARIANCE_RATIO
 from reportgen.families.counts import (
     CountFamily,
     FittedCounts,
@@ -22,17 +23,17 @@ from reportgen.stats.inference import Inference
 
 class FittedPoisson(FittedCounts):
     def reason_for_hc3(self) -> Concern | None:
-        return self._overdispersion() if self.allows_hc3 else None
+        return self._overdispersion(VARIANCE_RATIO) if self.allows_hc3 else None
 
     def concerns(self, inference: Inference) -> list[Concern]:
-        found = None if inference.is_robust else self._overdispersion()
+        found = None if inference.is_robust else self._overdispersion(OVERDISPERSED)
         return [found] if found else []
 
-    def _overdispersion(self) -> Concern | None:
+    def _overdispersion(self, least: float) -> Concern | None:
         # Single events over time at risk give a large χ², but cannot be overdispersed.
         if self.data.happens_once:
             return None
-        return self.overdispersion("Poisson", "Use 'family: negative_binomial'.")
+        return self.overdispersion("Poisson", "Use 'family: negative_binomial'.", least)
 
 
 class PoissonBase(CountFamily):

@@ -8,6 +8,7 @@ from scipy import special
 from reportgen.data.dataset import Variable
 from reportgen.errors import refusal
 from reportgen.families.binary import BinaryFamily, FittedEvents
+from reportgen.families.concerns import OVERDISPERSED, VARIANCE_RATIO
 from reportgen.families.fitted import DiagnosticPlot, Fitted, PlotWords
 from reportgen.families.model_data import ModelData
 from reportgen.families.refusals import examples, require_counts
@@ -74,13 +75,13 @@ class FittedTrials(FittedEvents):
         return discrete_plot(self.fit, Axis("Fitted probability"), below, up_to, words)
 
     def reason_for_hc3(self) -> Concern | None:
-        return self._overdispersion() if self.allows_hc3 else None
+        return self._overdispersion(VARIANCE_RATIO) if self.allows_hc3 else None
 
     def concerns(self, inference: Inference) -> list[Concern]:
-        found = None if inference.is_robust else self._overdispersion()
+        found = None if inference.is_robust else self._overdispersion(OVERDISPERSED)
         return super().concerns(inference) + ([found] if found else [])
 
-    def _overdispersion(self) -> Concern | None:
+    def _overdispersion(self, least: float) -> Concern | None:
         if self.trials.max() == 1:  # a single trial cannot vary more than its probability allows
             return None
-        return self.overdispersion("binomial", "Set 'standard_errors: hc3'.")
+        return self.overdispersion("binomial", "Set 'standard_errors: hc3'.", least)

@@ -64,6 +64,14 @@ def test_overdispersion_is_a_reason_for_hc3_and_no_concern_under_it():
         assert list(concerns(fitted)) == ["overdispersion"] and not concerns(fitted, hc3=True)
 
 
+def test_slight_overdispersion_of_many_counts_is_a_reason_for_hc3_but_no_concern():
+    rng = np.random.default_rng(1)
+    x, y = rng.normal(size=5000), rng.negative_binomial(10, 10 / 12, 5000).astype(float)
+    assert 1.15 < y.var() / y.mean() < 1.25
+    fitted = fit("poisson", x, y)
+    assert fitted.reason_for_hc3().code == "overdispersion" and not concerns(fitted)
+
+
 @pytest.mark.parametrize(
     ("sign", "shift", "logged", "advised"),
     [(1, 1, False, True), (-1, 100, False, False), (1, -1, False, False), (1, 1, True, False)],
