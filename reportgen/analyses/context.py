@@ -2,14 +2,17 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from reportgen.analyses.descriptives.results import Descriptives
 from reportgen.analyses.notices import Notice
 from reportgen.analyses.results import Results
+from reportgen.analyses.rows import count_distinct, unit_codes
 from reportgen.apa import level_names, nouns, numbers, wording
 from reportgen.apa.exhibits import Exhibits
 from reportgen.apa.notation import Notation
@@ -133,6 +136,18 @@ class Context:
             names = (noun or each.label for noun, each in zip(known, columns, strict=True))
             return Noun(f"{' × '.join(names)} combination")
         return Noun(known[0] or (f"{columns[0].label} unit" if among_others else "cluster"))
+
+    def units_of_grouping(
+        self, columns: Sequence[Grouping], analysed: Collection[str], among_others: bool
+    ) -> Noun:
+        """In (1 | nation/region) the units are regions; in (1 | id:task), combinations."""
+        inner = columns[-1]
+        is_nested = not any(each.column in analysed for each in columns[1:])
+        if is_nested and len(columns) > 1:
+            # Values that recur in each outer unit may be years or waves, of which there are far fewer.
+            rows = np.flatnonzero(np.all([each.codes >= 0 for each in columns], axis=0))
+            is_nested = count_distinct(inner, rows) > unit_codes(columns, rows).max()
+        return self.units_of(*([inner] if is_nested else columns), among_others=among_others)
 
     def unit_of_column(self, name: str) -> str:
         """For a column that an analysis does not group by. Empty if it is only a guess that it has units."""

@@ -147,7 +147,7 @@ def influence_panel(fit: MeanFit, name: str, words: PlotWords, title: str) -> Pa
 
 def influence_note(fit: MeanFit) -> str:
     note = "Dashed contours, where in range, mark Cook’s *D* of 0.5 and 1"
-    note += "." if np.all(fit.cooks_distance <= 1) else "; influential observations are numbered."
+    note += "." if np.all(fit.cooks_distance <= 1) else "; the most influential observations are numbered."
     if fit.leverage.max() == 1:
         note += " An observation with a leverage of 1 has no standardized residual and is drawn at 0."
     return note

@@ -193,11 +193,16 @@ def _cautions(entry: Entry) -> list[Sentence | None]:
     if sizes and not entry.is_modelled:
         size, key = min(sizes)
         rows = entry.context.row.counted(int(size))
-        group = entry.group(key) if entry.spec.by else None
         counts = {pair.n for pair in entry.context.results.correlations[key].pairs.values()}
         several = len(entry.pairs(key)) > 1
         sentences.append(
-            Sentence("correlations.small", rows=rows, group=group, several=several, uneven=len(counts) > 1)
+            Sentence(
+                "correlations.small",
+                rows=rows,
+                group=bool(entry.spec.by),
+                several=several,
+                uneven=len(counts) > 1,
+            )
         )
     sparse = [notice for _, notice in notices if notice.code == "small-sample" and notice.variables]
     if sparse:

@@ -27,8 +27,7 @@ def noun_for(context: Context, column: str | None) -> Noun:
     parts = [grouping_named(context, name) for name in ([column] if is_single else column.split(":"))]
     data = context.results.data
     own = {*context.dataset.variables, *(each.column for each in (data.units, *data.other_units) if each)}
-    is_nested = not any(each.column in own for each in parts[1:])  # in nation:region the units are regions
-    return context.units_of(*(parts[-1:] if is_nested else parts), among_others=bool(data.other_units))
+    return context.units_of_grouping(parts, own, among_others=bool(data.other_units))
 
 
 def as_factor(variable: Variable) -> Variable:

@@ -221,7 +221,7 @@ def _collinearity(spec: MediationSpec, fit: Fitted) -> Iterator[Notice]:
     if inflated := tuple(name for name, value in vif.items() if value > HIGH_VIF):
         message = (
             f"The variance of the paths from {', '.join(inflated)} is inflated up to {max(vif.values()):,.1f} times "
-            "by the other predictors. Combine or drop overlapping mediators."
+            "by the other predictors. Combine or drop overlapping mediators or covariates, if there are any."
         )
         yield Notice("collinearity", message, variables=inflated, value=max(vif.values()))
 

@@ -7,7 +7,7 @@ from reportgen.analyses.context import Context
 from reportgen.analyses.mediation.effect_view import EffectView
 from reportgen.analyses.mediation.entry import NO_UNITS, TOTAL, Entry, excludes_zero
 from reportgen.analyses.mediation.results import ARROW
-from reportgen.apa import numbers
+from reportgen.analyses.notices import Notice
 from reportgen.apa.exhibits import Exhibit
 from reportgen.apa.group_names import in_groups, pair_names
 from reportgen.apa.nouns import is_plural
@@ -25,7 +25,7 @@ _MOST_NAMED = 3  # variables that a path is adjusted for
 
 def paragraphs(entry: Entry, exhibits: list[Exhibit]) -> list[list[Sentence | None]]:
     """The question and the paths, and then the effects and cautions."""
-    spec, result = entry.spec, entry.result
+    spec = entry.spec
     question = Sentence(
         "mediations.question",
         kind=entry.kind,
@@ -46,15 +46,19 @@ def paragraphs(entry: Entry, exhibits: list[Exhibit]) -> list[list[Sentence | No
         _total(entry),
         *_sensitivity(entry),
         *_cautions(entry),
-        *(
-            Sentence(f"mediations.{each.code.replace('-', '_')}", rows=entry.context.row.counted(result.n))
-            for each in notices
-            if not entry.context.is_explained(each)
-        ),
+        *(_of_notice(entry, each) for each in notices if not entry.context.is_explained(each)),
         Sentence("mediations.assumptions") if last else None,
     ]
     first: list[Sentence | None] = [question.pointing_to(exhibits), *paths]
     return [first, effects] if paths else [first + effects]
+
+
+def _of_notice(entry: Entry, notice: Notice) -> Sentence:
+    rows = entry.context.row.counted(entry.result.n)
+    if notice.code == "repeated-ids":
+        unit = entry.context.unit_of_column(notice.variables[0])
+        return Sentence("correlations.dependent", units=None, rows=rows, unit=unit)
+    return Sentence(f"mediations.{notice.code.replace('-', '_')}", rows=rows)
 
 
 def _was(label: str) -> str:
@@ -140,21 +144,18 @@ def _cautions(entry: Entry) -> Iterator[Sentence]:
     if paths := [list(map(entry.in_sentence, key.split(ARROW))) for key in entry.result.curved]:
         yield Sentence("mediations.curved", paths=paths)
     if cases := entry.result.influential:
-        result, parts = entry.result, {}
+        result, without = entry.result, ""
         if refit := result.without_influential:
             indirect = entry.printed(
                 replace(result.total_indirect, estimate=refit.total_indirect, ci=refit.indirect_ci)
             )
-            parts = {
-                "indirect": f"{indirect.value}, {plain_text(entry.context.notation.ci(indirect))},",
-                "direct": numbers.telling(refit.direct, entry.printed(result.direct).decimals),
-            }
+            without = f"{indirect.value}, {plain_text(entry.context.notation.ci(indirect))}"
         yield Sentence(
             "mediations.influential",
             rows=entry.context.row.counted(len(cases)),
             several=len(cases) > 1,
             total=len(entry.spec.mediators) > 1,
-            without=parts,
+            without=without,
             changed=_tested_paths(entry, refit.changed) if refit else [],
         )
         notation, test = entry.context.notation, refit.total_test if refit else None

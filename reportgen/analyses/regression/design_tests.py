@@ -10,6 +10,7 @@ from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import Effect, Sphericity
 from reportgen.stats.distributions import f_test, t_test
 from reportgen.stats.group_tests import welch_test
+from reportgen.stats.mixed.terms import Grouping
 from reportgen.stats.results import Test
 from reportgen.stats.sphericity import mauchly
 from reportgen.support.arrays import Floats
@@ -35,11 +36,18 @@ def sphericity(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tu
     """Of a factor at each of whose levels a unit has one row, among the units that have them all."""
     design, data = model.design, model.fit.data
     is_plain = len(data.random) == 1 and not design.formula.random[0].terms
-    if not (is_plain and model.outline.is_experiment and model.outline.outcome_kind == "measure"):
+    if not (is_plain and model.outline.outcome_kind == "measure"):
         return
     if any(not any(each.sd.values()) for each in model.fit.random_effects().values()):
         return  # its tests then have the df of independent rows, which ε does not apply to
     units = data.random[0].units
+    numbers = (
+        design.variables[name] for name in design.formula.predictors if not design.variables[name].levels
+    )
+    if not model.outline.is_experiment and not all(
+        Grouping.of(units).holds_constant(each.values) for each in numbers
+    ):
+        return  # Mauchly's test cannot allow for them
     for name in model.outline.focus:
         levels, codes = len(design.variables[name].levels), design.variables[name].values.astype(np.intp)
         if levels < 3 or np.bincount(units * levels + codes).max() > 1:

@@ -11,7 +11,6 @@ from reportgen.analyses.regression.keys import ModelSpec
 from reportgen.analyses.regression.outline import Outline
 from reportgen.analyses.regression.plot_data import PlotData
 from reportgen.analyses.regression.results import Breakdown, Coefficient, Effect, ModelResult
-from reportgen.analyses.rows import count_distinct
 from reportgen.apa import level_names, model_names, nouns, numbers, wording
 from reportgen.apa.notation import Notation
 from reportgen.apa.nouns import Noun
@@ -354,16 +353,8 @@ class Model:
         if grouping in self.row_level and self.context.stated_row:
             return self.context.row
         groupings = self.outline.groupings
-        columns = groupings[grouping]
-        # In (1 | nation/region) the units are regions; in (1 | id:task), combinations.
-        is_nested = not any(
-            each.column in self.design.variables or each.column in groupings for each in columns[1:]
-        )
-        if is_nested and len(columns) > 1 and grouping in self.result.random:
-            # Values that recur in each outer unit may be years or waves, of which there are far fewer.
-            is_nested = count_distinct(columns[-1]) >= self.result.random[grouping].n
-        return self.context.units_of(
-            *(columns[-1:] if is_nested else columns), among_others=len(groupings) > 1
+        return self.context.units_of_grouping(
+            groupings[grouping], {*self.design.variables, *groupings}, len(groupings) > 1
         )
 
     @property

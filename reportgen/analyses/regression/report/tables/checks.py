@@ -63,7 +63,10 @@ def diagnostics_table(models: list[Model]) -> Table | None:
             for model in models
         ],
         fill(
-            "*D* = Cook’s distance{}.",
+            "*D* = Cook’s distance{}{}.",
+            ", not scaled for overdispersion"
+            if any(result.fit.dispersion and result.robust_because for result in results)
+            else "",
             ", of whole units in a mixed model" if any(result.random for result in results) else "",
         )
         if any(result.diagnostics.max_cooks_distance is not None for result in results)

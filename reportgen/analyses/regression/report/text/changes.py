@@ -40,6 +40,7 @@ class Change:
     p_after: float | None
     statistics: Inlines
     sign: int = 0  # of a slope that the text has given no direction
+    ends: Inlines = ()  # likewise, of a factor
 
 
 def changes_under(model: Model, remedy: str) -> list[Change]:
@@ -130,8 +131,7 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
         # The size of a power means nothing to readers, except beside its earlier size.
         if old and new and (key not in refit.changed or all(part.power == 1 for part in term.parts)):
             size = shifts.beside_reported(model, term, old, new, is_needed=kind == "gained" and term.is_main)
-        if kind == "gained" and term.is_main and len(after.differences or ()) > 1:
-            size = _new_ends(model, key, after)
+        is_new_factor = kind == "gained" and term.is_main and len(after.differences or ()) > 1
         is_new_slope = kind == "gained" and after.estimate and not after.differences and model.is_measure
         yield Change(
             "effect",
@@ -141,6 +141,7 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
             deciding_p(after),
             joined(", ", [size, model.notation.p_phrase(after.test) if after.test else "which left no test"]),
             sizes.sign(model, after) if is_new_slope else 0,
+            _new_ends(model, key, after) if is_new_factor else (),
         )
 
 
@@ -218,7 +219,13 @@ def _of_follow_ups(model: Model, refit: Refit) -> Iterator[Change]:
             {each.of} in changed and "mean" in each.positions.values()
         )
         is_untold = not each.weights and any(
-            (found.of, *found.by) == (each.of, *each.positions) and has_contrasts_within(model, found)
+            (found.of, *found.by) == (each.of, *each.positions)
+            and (
+                has_contrasts_within(model, found)
+                or (
+                    found.by != (found.of,) and is_superseded(model, model.outline.effect_terms[found.effect])
+                )
+            )
             for found in model.result.breakdowns
         )
         # Beside a significant interaction, the text compares the averages of groups only on request.

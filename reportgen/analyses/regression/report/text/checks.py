@@ -27,7 +27,7 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
             rows=model.context.row.plural,
         )
     if refit.means_added:
-        return Sentence("cautions.within_units", units=model.units(next(iter(refit.means_added))).plural)
+        return Sentence("cautions.within_units", unit=model.units(next(iter(refit.means_added))).singular)
     if refit.powers_added:
         alike: dict[int, list[str]] = {}
         for each, power in refit.powers_added.items():

@@ -17,6 +17,7 @@ from reportgen.document.inlines import Content, fill, joined, run, series
 from reportgen.document.nodes import Inlines
 
 _LEVEL = 0.1  # of the range of three groups
+_SAME = 0.005  # of the range of more groups
 _TIED = 0.03  # of the range of the cells
 
 
@@ -327,12 +328,21 @@ def ends_of(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
     highest, lowest = (group_names.in_group(variable, model.level(name, key)) for key in (top, bottom))
     within = probe.positions if probe else {}
     high, low = (voice.mean(name, key, within, always=True) for key in (top, bottom))
-    between = ranked.keys() - {top, bottom}
-    middle = [
-        fill("{} ({})", group_names.in_group(variable, model.level(name, key)), mean)
-        for key in (between if len(between) == 1 else ())
-        if (mean := voice.mean(name, key, within, always=True))
-    ]
+    between = [key for key in ranked if key not in (top, bottom)]
+
+    def placed(key: str) -> Inlines:
+        place, mean = (
+            group_names.in_group(variable, model.level(name, key)),
+            voice.mean(name, key, within, always=True),
+        )
+        return fill("{} ({})", place, mean) if mean else run(place)
+
+    middle = [placed(between[0])] if len(between) == 1 and high and low else []
+    near = _SAME * (ranked[top] - ranked[bottom])
+    as_high, as_low = (
+        [placed(key) for key in between if not middle and abs(ranked[key] - ranked[end]) < near]
+        for end in (top, bottom)
+    )
     gap = None
     if probe and probe.values and not model.outline.vocabulary.ratio:  # no means are stored at such a probe
         gap = _in_outcome_units(model, model.notation.estimate(ranked[top] - ranked[bottom], None).value)
@@ -343,6 +353,8 @@ def ends_of(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
         highest_mean=high,
         lowest_mean=low,
         middle=middle,
+        as_high=as_high,
+        as_low=as_low,
         tied=_tied_end(ranked) if middle else None,
         gap=gap,
     )

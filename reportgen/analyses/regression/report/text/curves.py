@@ -32,6 +32,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
             "curves.turn",
             peak=turn.is_peak,
             local=len(breakdown.turns) > 1,
+            several=len(breakdown.inner_turns) > 1,
             at=at_value(model, name, turn.about),
         )
         for turn in breakdown.inner_turns

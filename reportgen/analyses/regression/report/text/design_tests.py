@@ -57,7 +57,9 @@ def corrected_tests(model: Model, several: bool) -> Iterator[Sentence]:
                     )
                     for key, test in found.corrected.items()
                 ],
-                has_contrasts=bool(model.result.contrasts or model.result.breakdowns),
+                has_contrasts=bool(
+                    model.result.contrasts or model.result.breakdowns or name in model.result.third_pairs
+                ),
             )
             yield from _changed_pairs(model, name, found)
 

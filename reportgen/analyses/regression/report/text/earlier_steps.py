@@ -9,6 +9,7 @@ from reportgen.analyses.regression.report.text.main_effects import main_effect
 from reportgen.analyses.regression.report.text.selection import is_null_curve, last_significant_step
 from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import Voice
+from reportgen.analyses.regression.results import Effect
 from reportgen.apa.sentences import Sentence
 from reportgen.stats.results import Test
 
@@ -48,11 +49,7 @@ def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Senten
     focus = last.spec.focus if len(last.spec.focus) <= _MOST_IN_FULL else []
     for name in last.outline.focus:
         before, at_first = previous.result.effects.get(name), first.result.effects.get(name)
-        is_lost = (
-            before
-            and sizes.is_directed(last, before)
-            and not sizes.is_directed(last, effects.get(name, before))
-        )
+        is_lost = before and _is_lost(last, before, effects.get(name, before))
         is_slope = (
             at_first
             and at_first.per_step
@@ -63,3 +60,11 @@ def earlier_steps(steps: list[Model], last_test: Test | None) -> Iterator[Senten
             yield from main_effect(Voice(previous, f"in {previous.name}"), name, before)
         elif at_first and is_slope and name in focus and name not in last.result.reversals:
             yield Voice(first).claim([slope(Voice(first), name, at_first)], f"in {first.name}")
+
+
+def _is_lost(model: Model, before: Effect, after: Effect) -> bool:
+    """Whether it is no longer significant, or most of a factor's significant comparisons are not."""
+    old, new = (
+        sum(sizes.is_directed(model, one) for one in each.contrasts.values()) for each in (before, after)
+    )
+    return sizes.is_directed(model, before) and (not sizes.is_directed(model, after) or 2 * new < old)

@@ -15,7 +15,7 @@ from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 
-_VAST = math.log(100)
+VAST = math.log(100)
 _FEWEST_EVENTS = 2
 _FEWEST_CLUSTERS = 3
 _SMALL_GROUP = 5  # rows
@@ -143,7 +143,7 @@ def unstable_ratios(model: Model) -> Iterator[Sentence]:
         for name in model.outline.focus
         if name in model.reported_terms
         and any(
-            sizes.is_directed(model, each) and each.ci and each.ci.high - each.ci.low > _VAST
+            sizes.is_directed(model, each) and each.ci and each.ci.high - each.ci.low > VAST
             for part in model.equations
             for each in (part.own(model.result.effects[name]).differences or {}).values()
         )
@@ -178,8 +178,8 @@ def extreme_leverage(group: Group) -> Iterator[Sentence]:
 def few_df(model: Model) -> Iterator[Sentence]:
     spare = model.result.n - len(model.design.columns) - 1
     has_nulls = not all(sizes.is_directed(model, model.result.effects[key]) for key in model.reported_terms)
-    if model.spec.trials and model.result.inference == "hc3" and spare < _FEW_DF and has_nulls:
-        yield Sentence("cautions.few_df", df=Count(spare))
+    if model.spec.trials and model.result.inference == "hc3" and spare < _FEW_DF:
+        yield Sentence("cautions.few_df", df=Count(spare), has_nulls=has_nulls)
 
 
 def dominant_cluster(model: Model) -> Iterator[Sentence]:

@@ -9,6 +9,8 @@ from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.tables.thresholds import by_threshold, threshold_table
+from reportgen.analyses.regression.report.text.fragility import VAST
+from reportgen.analyses.regression.results import Coefficient
 from reportgen.apa import numbers
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined, run
@@ -83,10 +85,19 @@ def _by_threshold(model: Model, term: Term) -> dict[str, object] | None:
         return None
     name = max(found, key=lambda name: float(np.ptp([each.estimate for each in found[name].values()])))
     ends = [end(found[name].items(), key=lambda entry: entry[1].estimate) for end in (min, max)]
-    low, high = (f"{sizes.printed_ratio(model, each).value} (above “{label}”)" for label, each in ends)
+    low, high = (_at_threshold(model, label, each) for label, each in ends)
     return {
         "name": name,
         "low": low,
         "high": high,
         "reverses": [sizes.sign(model, each) for _, each in ends] == [-1, 1],
     }
+
+
+def _at_threshold(model: Model, label: str, found: Coefficient) -> str:
+    value = sizes.printed_ratio(model, found).value
+    if not (found.ci and found.ci.high - found.ci.low > VAST):
+        return f"{value} (above “{label}”)"
+    if abs(found.estimate) > VAST:
+        value = "over 100" if found.estimate > 0 else "under 0.01"
+    return f"{value} (above “{label}”, poorly determined)"

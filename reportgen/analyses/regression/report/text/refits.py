@@ -1,6 +1,5 @@
 """What the robustness checks showed."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from reportgen.analyses.notices import LARGE_SAMPLE
@@ -13,7 +12,7 @@ from reportgen.analyses.regression.verdicts import MUCH_WIDER, is_borderline, is
 from reportgen.apa import numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
-from reportgen.document.inlines import run
+from reportgen.document.inlines import joined, run
 from reportgen.document.nodes import Inlines, plain_text
 
 _OF_ORDINARY_ROWS = ("without_most_influential", "without_outliers")
@@ -94,12 +93,11 @@ class _Checked:
         self.changes = {
             name: own for name, own in found.items() if own and is_news and (name in clear or is_of_contrasts)
         }
-        self.tipped = Counter(
-            (name, each.kind)
+        self.tipped = {
+            name: tipped
             for name, own in found.items()
-            for each in own
-            if name not in self.changes and each.subject == "contrast"
-        )
+            if name not in self.changes and (tipped := [each for each in own if each.subject == "contrast"])
+        }
 
     def _is_news(self, name: str, change: Change) -> bool:
         """Among many comparisons, leaving out an ordinary row tips some. The table has them all."""
@@ -162,30 +160,35 @@ class _Checked:
                     remedy=self.words(name),
                     model=subject,
                 )
-        verdicts: dict[tuple[Inlines, str, int], list[Sentence]] = {}
+        verdicts: dict[tuple[Inlines, str, int, Inlines], list[Sentence]] = {}
         for name, found in self.changes.items():
             for each in found:
                 under = Sentence("cautions.under", remedy=self.words(name), p=each.statistics)
-                verdicts.setdefault((each.name, each.kind, each.sign), []).append(under)
+                verdicts.setdefault((each.name, each.kind, each.sign, each.ends), []).append(under)
         # A check with a long name is not named twice.
         is_repeated = any(
             len(own) > 1 and self.checks[name].cases_removed for name, own in self.changes.items()
         )
         if len(verdicts) <= len(self.changes) and not is_repeated:
-            for index, ((subject_name, kind, sign), remedies) in enumerate(verdicts.items()):
+            for index, ((subject_name, kind, sign, ends), remedies) in enumerate(verdicts.items()):
                 verdict = Sentence("cautions.change", names=[subject_name], kind=kind, sign=sign, ps=[])
-                yield Sentence("cautions.changed", **self._start(index), change=verdict, remedies=remedies)
+                yield Sentence(
+                    "cautions.changed", **self._start(index), change=verdict, remedies=remedies, ends=ends
+                )
         else:
             for index, (name, found) in enumerate(self.changes.items()):
                 clauses = _clauses(found)
                 yield Sentence(
                     "cautions.changes", **self._start(index), remedy=self.words(name), changes=clauses
                 )
-        for name in dict.fromkeys(name for name, _ in self.tipped):
-            counts = [
-                {"kind": kind, "count": Count(n)} for (own, kind), n in self.tipped.items() if own == name
-            ]
-            yield Sentence("cautions.tipped", where=self.place, remedy=self.words(name), counts=counts)
+        for name, found in self.tipped.items():
+            yield Sentence(
+                "cautions.changes",
+                where=self.place,
+                first=False,
+                remedy=self.words(name),
+                changes=_clauses(found),
+            )
         is_sound = all(notice.code != "singular" for notice in self.model.notices)
         if is_sound and (singular := [name for name in self.changes if self.checks[name].singular]):
             named = list(map(self.words, singular)) if len(self.changes) > 1 else []
@@ -250,7 +253,7 @@ def _clauses(changes: list[Change]) -> list[Sentence]:
             names=[each.name for each in own],
             kind=kind,
             sign=sign,
-            ps=[each.statistics for each in own],
+            ps=[joined(", ", [each.statistics, each.ends]) for each in own],
         )
         for (is_counted, kind, sign), own in alike.items()
     ]

@@ -29,6 +29,7 @@ from reportgen.analyses.regression.report.text.earlier_steps import earlier_step
 from reportgen.analyses.regression.report.text.many_models import in_brief
 from reportgen.analyses.regression.report.text.predictions import predictions
 from reportgen.analyses.regression.report.text.simple_effects import needs_table
+from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.apa import group_names, model_names
 from reportgen.apa.exhibits import Exhibit, shown
 from reportgen.apa.sentences import Passage, Sentence, introductions
@@ -312,9 +313,10 @@ class Section:
             summary = next((each for each in found if each._macro.partition(".")[2] in macros), None)
             if summary and tables and self._own(model, name) in tables:
                 self._point(summary, self._own(model, name))
-        yield from (*found, *details)
-        if tie == "alone":
-            yield from (observed_means(model, name) for name in self._without_observed_means(model))
+        observed = self._without_observed_means(model) if tie == "alone" else []
+        if observed and not model.log_outcome and Voice(model).are_observed(observed):
+            found = [each for each in found if each._macro != "groups.fitted_by_level"]
+        yield from (*found, *details, *(observed_means(model, name) for name in observed))
         if tie == "steps" and model is self._group.models[-1]:
             steps = model.context.results.comparisons[self._group.comparisons[0]].steps
             yield from earlier_steps(self._group.models, steps[model.id].test)

@@ -182,6 +182,15 @@ class Voice:
             return means[levels], observed[levels]
         return None
 
+    def are_observed(self, factors: Collection[str]) -> bool:
+        """Whether the fitted means of these factors equal the observed ones."""
+        return all(
+            (own := group.geometric_mean if self.model.log_outcome else group.mean) is not None
+            and abs(means[level].estimate - own) <= 1e-6 * (group.sd or 1)
+            for _, means, observed in self._means_of(factors)
+            for level, group in observed.items()
+        )
+
     def _kind_of_mean(self, factors: Collection[str]) -> str:
         """Empty if all those of its kind are the observed ones."""
         model = self.model
@@ -189,11 +198,9 @@ class Voice:
             not model.variable(each).levels for each in model.design.formula.predictors
         )
         as_observed = all(
-            (own := group.geometric_mean if model.log_outcome else group.mean) is not None
-            and abs(means[level].estimate - own) <= 1e-6 * (group.sd or 1)
-            for names in ([factors] if len(factors) > 1 else [[name] for name in model.outline.focus])
-            for _, means, observed in self._means_of(names)
-            for level, group in observed.items()
+            map(
+                self.are_observed, [factors] if len(factors) > 1 else [[name] for name in model.outline.focus]
+            )
         )
         kind = (
             ""
