@@ -23,6 +23,7 @@ class Notice:
     value: float | None = None  # the measure that passed its threshold
     acknowledged: str | None = None  # the reason given in the spec
     mediation: str | None = None
+    lag: int | None = None  # of an autocorrelation
 
 
 def written_id(name: str) -> str:

@@ -369,6 +369,8 @@ def groups_name(variable: Variable, levels: Iterable[Level], conjunction: str = 
         is_countable = frame.before == "the " and not is_plural(frame.after)
         after = Noun(frame.after).plural if is_countable else frame.after.strip()
         return run(frame.before, series(words, conjunction), " ", after)
+    if {"who", "whose", "that"} & set(frame.before.split()):  # a clause, which is said once
+        return run(frame.before, series(words, "or"))
     start = names[0][: len(variable.label) + 1]
     if start.casefold() == f"{variable.label.casefold()} " and all(each.startswith(start) for each in names):
         return run(Noun(start.strip()).plural, " ", series(each.removeprefix(start) for each in names))

@@ -9,6 +9,7 @@ from reportgen.stats.results import Interval, Test
 
 TEST_SYMBOLS = {"t": fill("*t*"), "F": fill("*F*"), "z": fill("*z*"), "chi2": fill("χ^2^"), "W": fill("*W*")}
 R2 = fill("*R*^2^")
+_NEARLY_ALL = 0.98  # of the variance
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,9 @@ class Notation:
         )
 
     def explained(self, value: float | None, extra_digit: bool = False) -> str:
-        """A share of variance, which is not called zero for being small."""
+        """A share of variance, which is not called zero for being small. Near 1, what is left needs a digit too."""
+        if value is not None and _NEARLY_ALL < value < 1:
+            return numbers.bounded(value, numbers.short_of_one(value, max(self.decimals, 3)))
         if value is None or value < 1e-12 or numbers.rounded(value, self.decimals):
             return self.bounded(value)
         decimals = self.decimals + extra_digit
@@ -70,8 +73,9 @@ class Notation:
         text, *ends = numbers.with_limits(value, limits or (), decimals, null)
         return Printed(text, (ends[0], ends[1]) if ends else None, decimals)
 
-    def correlation(self, value: float, interval: Interval | None) -> Printed:
-        decimals = numbers.short_of_one(value, self.decimals)
+    def correlation(self, value: float, interval: Interval | None, squared: bool = False) -> Printed:
+        least = max(self.decimals, 3) if squared and _NEARLY_ALL < value < 1 else self.decimals
+        decimals = numbers.short_of_one(value, least)
         limits = limits_of(interval) or ()
         # An interval that excludes zero must not seem to reach it.
         apart = interval and interval.low * interval.high > 0

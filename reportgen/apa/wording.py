@@ -70,7 +70,9 @@ def as_count(variable: Variable) -> str:
 
 def with_article(name: str) -> str:
     """A linear regression, an ordinal one, a one-way ANOVA, an 8 × 2 design."""
-    return f"an {name}" if re.match(r"(?!one|uni|use)[aeiou8]|11|18", name) else f"a {name}"
+    # A lone capital is read as its letter: an O104 outbreak, an X-ray.
+    has_vowel = re.match(r"(?!one|uni|use|eu)[aeiou8]|11|18|[AIO]|E(?!u)|[FHLMNRSX](?![a-z])", name)
+    return f"an {name}" if has_vowel else f"a {name}"
 
 
 def clauses(parts: Iterable[Content], conjunction: str = "and") -> Inlines:

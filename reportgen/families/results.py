@@ -63,3 +63,4 @@ class Concern:
     value: float | None = None
     test: Test | None = None
     variables: tuple[str, ...] = ()  # keys of terms or groupings
+    lag: int | None = None  # of an autocorrelation

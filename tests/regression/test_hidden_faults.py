@@ -5,9 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import signal, special, stats
+from scipy import linalg, signal, special, stats
 from small_studies import results_of, text_of
 from statsmodels.formula.api import ols
+from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.diagnostic import het_breuschpagan
 from statsmodels.stats.oneway import anova_oneway
 
@@ -186,3 +187,27 @@ def test_values_that_recur_in_each_outer_unit_are_counted_as_combinations():
     assert "the 60 state × cycle combinations" in text_of(
         {"state": state, "wave": wave, "x": x, "y": y}, **spec
     )
+
+
+def test_groups_that_tie_for_an_end_are_both_named():
+    y = np.repeat([1, 5, 9, 1], 6) + np.tile([-1, 0, 1], 8)
+    text = text_of({"g": np.repeat(list("abcd"), 6), "y": y}, models={"m": "y ~ g"})
+    assert re.search(r"lowest [a-z ]+ \(M = 1.00[^)]*\) and [a-z ]+ \(M = 1.00", text)
+
+
+def test_sphericity_is_tested_beside_a_number_that_is_constant_within_units():
+    rng = np.random.default_rng(1)
+    x, y = rng.normal(size=40), rng.normal(size=(40, 3)) * [0.2, 0.2, 3] + 3 * rng.normal(size=(40, 1))
+    frame = {"id": np.repeat(range(40), 3), "g": list("abc") * 40, "x": np.repeat(x, 3), "y": y.ravel()}
+    found = results_of(frame, models={"m": "y ~ g + x + (1 | id)"}).models["m"].sphericity["g"]
+    gaps = y @ linalg.null_space(np.ones((1, 3)))
+    variances = np.linalg.eigvalsh(np.cov(OLS(gaps, np.column_stack([np.ones(40), x])).fit().resid.T))
+    assert found.epsilon == pytest.approx(variances.sum() ** 2 / (2 * variances @ variances))
+
+
+def test_inner_values_that_recur_are_counted_as_combinations_in_the_sample():
+    rng = np.random.default_rng(1)
+    frame = {"state": np.repeat(list("abcdefgh"), 12), "cycle": np.tile(np.repeat([1, 2, 3], 4), 8)}
+    frame |= {"x": rng.normal(size=96), "y": rng.normal(size=96) + np.repeat(rng.normal(size=24), 4)}
+    text = text_of(frame, models={"m": "y ~ x + (1 | state:cycle)"})
+    assert "from 24 state × cycle combinations" in text and "24 cycles" not in text

@@ -94,6 +94,8 @@ def _gap(variable: Variable, own: Descriptives, is_of_exposure: bool) -> _Gap | 
             else f"with {variable.label} “{level.label}”"
         )
         name = level_names.level_name(variable, level)
+        if variable.phrase and not variable.phrase.endswith("LEVEL") and variable.phrase.startswith("for "):
+            name = group_names.group_name(variable, level)
         label = f"the share {which}" if name == level.label else f"the share accounted for by {name}"
     else:
         return None

@@ -97,6 +97,7 @@ def _rows_each(context: Context) -> dict[str, object] | None:
         if is_series and data.units.n >= _MANY_UNITS
         else None,
         "unit": noun_for(context, data.units.column).singular,
+        "rows": context.row.plural if data.other_units else "",
     }
 
 

@@ -8,12 +8,13 @@ import numpy as np
 from reportgen.analyses.regression.contrasts import tukey_p
 from reportgen.analyses.regression.fitting import FittedModel
 from reportgen.analyses.regression.results import Effect, Sphericity
+from reportgen.data.dataset import Variable
 from reportgen.stats.distributions import f_test, t_test
 from reportgen.stats.group_tests import welch_test
 from reportgen.stats.mixed.terms import Grouping
 from reportgen.stats.results import Test
 from reportgen.stats.sphericity import mauchly
-from reportgen.support.arrays import Floats
+from reportgen.support.arrays import Floats, Ints
 
 _MOST_LEVELS = 8  # whose pairs are tested again
 
@@ -33,54 +34,79 @@ def welch(model: FittedModel) -> Test | None:
 
 
 def sphericity(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tuple[str, Sphericity]]:
-    """Of a factor at each of whose levels a unit has one row, among the units that have them all."""
-    design, data = model.design, model.fit.data
-    is_plain = len(data.random) == 1 and not design.formula.random[0].terms
-    if not (is_plain and model.outline.outcome_kind == "measure"):
+    """Of a repeated factor, among the units that have all its levels. Other repeated factors are averaged over."""
+    design = model.design
+    if (units := _units_of_classical_design(model)) is None:
         return
-    if any(not any(each.sd.values()) for each in model.fit.random_effects().values()):
-        return  # its tests then have the df of independent rows, which ε does not apply to
-    units = data.random[0].units
-    numbers = (
-        design.variables[name] for name in design.formula.predictors if not design.variables[name].levels
-    )
-    if not model.outline.is_experiment and not all(
-        Grouping.of(units).holds_constant(each.values) for each in numbers
-    ):
-        return  # Mauchly's test cannot allow for them
-    for name in model.outline.focus:
-        levels, codes = len(design.variables[name].levels), design.variables[name].values.astype(np.intp)
-        if levels < 3 or np.bincount(units * levels + codes).max() > 1:
+    grouping = Grouping.of(units)
+    repeated = [
+        name
+        for name in design.formula.predictors
+        if design.variables[name].levels and not grouping.holds_constant(design.variables[name].values)
+    ]
+    has_strata = len(design.formula.random) > 1
+    for name in (name for name in model.outline.focus if name in repeated):
+        keys = [level.key for level in design.variables[name].levels]
+        crossed = [name, *(other for other in repeated if other != name and has_strata)]
+        rows = _complete_rows(units, [design.variables[each] for each in crossed])
+        if not 2 < len(keys) < len(rows):
             continue
-        rows = np.full((units.max() + 1, levels), -1)
-        rows[units, codes] = np.arange(len(units))
-        rows = rows[(rows >= 0).all(axis=1)]
-        if len(rows) <= levels:
-            continue
-        between = data.basis.columns[rows].mean(axis=1)  # what the model knows of each unit
-        fitted, _, rank, _ = np.linalg.lstsq(between, data.y[rows], rcond=1e-8)
-        if found := mauchly(data.y[rows] - between @ fitted, len(rows) - int(rank)):
+        values = model.fit.data.y[rows].mean(axis=2)
+        between = model.fit.data.basis.columns[rows].mean(axis=(1, 2))  # what the model knows of each unit
+        fitted, _, rank, _ = np.linalg.lstsq(between, values, rcond=1e-8)
+        if found := mauchly(values - between @ fitted, len(rows) - int(rank)):
             test, epsilon = found
             corrected = {
                 key: f_test(own.value, epsilon * own.df[0], epsilon * own.df[1])
                 for key, term in model.outline.focal_terms.items()
-                if name in term.variables and (own := effects[key].test) and own.name == "F"
+                if set(term.variables) & set(crossed) == {name}
+                and (own := effects[key].test)
+                and own.name == "F"
             }
             is_checked = (
-                len(design.formula.terms) == 1 and model.is_significant(test) and levels <= _MOST_LEVELS
+                len(design.formula.terms) == 1 and model.is_significant(test) and len(keys) <= _MOST_LEVELS
             )
-            complete = len(rows) if len(rows) <= units.max() else None
-            keys = [level.key for level in design.variables[name].levels]
+            pairs = dict(_paired(keys, values)) if is_checked else {}
             yield (
                 name,
-                Sphericity(
-                    test,
-                    epsilon,
-                    corrected,
-                    dict(_paired(keys, data.y[rows])) if is_checked else {},
-                    complete,
-                ),
+                Sphericity(test, epsilon, corrected, pairs, len(rows) if len(rows) <= units.max() else None),
             )
+
+
+def _units_of_classical_design(model: FittedModel) -> Ints | None:
+    """If the random effects are the error strata of a repeated-measures ANOVA, and none has vanished."""
+    design, blocks = model.design, model.fit.data.random
+    if (
+        not blocks
+        or model.outline.outcome_kind != "measure"
+        or any(each.terms for each in design.formula.random)
+    ):
+        return None
+    first, *strata = sorted(design.formula.random, key=lambda each: len(each.groups))
+    if any(not set(first.groups) < set(each.groups) <= {*first.groups, *design.variables} for each in strata):
+        return None
+    if any(not any(each.sd.values()) for each in model.fit.random_effects().values()):
+        return None  # its tests then have the df of independent rows, which ε does not apply to
+    units = next(block.units for block in blocks if block.grouping == first.key)
+    numbers = (
+        design.variables[name] for name in design.formula.predictors if not design.variables[name].levels
+    )
+    # Mauchly's test cannot allow for a number that varies within units.
+    is_classical = model.outline.is_experiment or all(
+        Grouping.of(units).holds_constant(each.values) for each in numbers
+    )
+    return units if is_classical else None
+
+
+def _complete_rows(units: Ints, factors: list[Variable]) -> Ints:
+    """By unit, level of the first factor, and cell of the others. There are none if a unit repeats a cell."""
+    shape = (units.max() + 1, *(len(each.levels) for each in factors))
+    cells = np.ravel_multi_index((units, *(each.values.astype(np.intp) for each in factors)), shape)
+    rows = np.full(np.prod(shape), -1)
+    if len(np.unique(cells)) == len(cells):
+        rows[cells] = np.arange(len(cells))
+    rows = rows.reshape(*shape[:2], -1)
+    return np.asarray(rows[(rows >= 0).all(axis=(1, 2))])
 
 
 def _paired(levels: list[str], values: Floats) -> Iterator[tuple[str, float]]:

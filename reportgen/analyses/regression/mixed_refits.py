@@ -127,7 +127,10 @@ def with_means(model: ModelInput, units: Ints) -> ModelInput:
     """
     design, added, terms = model.design, dict[str, Variable](), list(model.design.formula.terms)
     matrix = design.matrix()
-    varying = {name for name in design.formula.predictors if _varying_share(design, name, units)}
+    # One that varies in few units would then rest on those alone.
+    varying = {
+        name for name in design.formula.predictors if _varying_share(design, name, units) > _SOME_UNITS
+    }
     for term in (term for term in design.formula.terms if varying & set(term.variables)):
         # A trait of the units stays a factor of its product, so that its own effect is still averaged over it.
         traits = tuple(part for part in term.parts if part.variable not in varying)

@@ -45,7 +45,8 @@ def model_notices(run: Run, model: FittedModel, result: ModelResult) -> list[Not
         if all(each.code != "heteroscedasticity" for each in concerns):
             notices += unequal_cells(model)
         notices += [
-            Notice(each.code, each.message, variables=each.variables, value=each.value) for each in concerns
+            Notice(each.code, each.message, variables=each.variables, value=each.value, lag=each.lag)
+            for each in concerns
         ]
     return [replace(notice, model=model.input.plan.id) for notice in notices]
 

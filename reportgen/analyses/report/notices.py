@@ -31,6 +31,8 @@ class NoticeView(View):
             phrase(context.unit_of_column(first.variables[0])) if first.code == "repeated-ids" else None
         )
         self.is_skewed = first.code == "nonnormality" and min(values, key=abs, default=0) ** 2 > 1
+        worst = max(notices, key=lambda notice: notice.value or 0)
+        self.lag = Count(worst.lag) if worst.lag else None
         self.values_differ = len(set(values)) > 1
         self.count = Count(int(min(values))) if values and first.code in _COUNTS else None
 

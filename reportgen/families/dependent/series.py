@@ -96,9 +96,9 @@ class FittedSeries(FittedDependent, FittedIdentity):
         }
         if (lag := max(clear, key=clear.__getitem__, default=None)) is None:
             return []
-        remedy = "the season, such as the month or the weekday, as a factor" if lag > 1 else "a curve in time"
+        remedy = "the season as a factor" if lag > 1 else "a curve in time"
         message = (
             f"The residuals are still correlated at lag {lag} ({found[lag]:.2f}), which AR(1) errors do not allow "
-            f"for. Add {remedy}."
+            f"for. If the model lacks it, add {remedy}."
         )
-        return [Concern("remaining-autocorrelation", message, found[lag])]
+        return [Concern("remaining-autocorrelation", message, found[lag], lag=lag)]

@@ -239,6 +239,8 @@ def span(model: Model, name: str, start: float, end: float, named: bool) -> str:
     variable = model.variable(name)
     if variable.unit and high.endswith(f" {variable.unit}"):
         low = low.partition(" ")[0]
+        if variable.unit.startswith("per "):  # the step beside it has this unit
+            high = high.removesuffix(f" {variable.unit}")
     is_named = named and not model.context.is_calendar(name)
     return f"{f'as {wording.in_sentence(variable.label)} went ' if is_named else ''}from {low} to {high}"
 

@@ -30,7 +30,7 @@ def measures(model: Model) -> dict[str, Statistic]:
     }
     fit, notation = model.result.fit, model.notation
     if fit.r2 is not None and fit.r2_ci:
-        text = notation.correlation(fit.r2, fit.r2_ci)
+        text = notation.correlation(fit.r2, fit.r2_ci, squared=True)
         found["r2_ci"] = Statistic(R2, text.value, notation.ci(text, fit.r2_ci.level))
     return found
 

@@ -1,10 +1,13 @@
 """A curve: its shape in words, its slope along a few stretches, and where it turns."""
 
 import math
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from reportgen.analyses.regression.curves import sides_of
+import numpy as np
+
+from reportgen.analyses.regression.curves import END, sides_of
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.checks import added_power, remedy_words
@@ -65,6 +68,7 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
     yield from not_jointly(voice, name)
     yield slopes_along(voice, breakdown, with_average=name in model.reported_terms)
     yield from unconfirmed(voice, breakdown)
+    yield from _thin_end(voice, breakdown)
     for probe in breakdown.probes:
         if probe.unadjusted:
             yield voice.say(
@@ -99,6 +103,16 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         label = wording.in_sentence(model.variable(name).label)
         years, rows = model.context.is_calendar(name), model.context.row.plural
         yield voice.say("curves.outer_turns", turns=outer, predictor=label, years=years, rows=rows)
+
+
+def _thin_end(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
+    """Where nearly all rows share one or two values, a stretch has to reach beyond them."""
+    model, name = voice.model, breakdown.of
+    values, last = model.arrays.values(name), breakdown.probes[-1]
+    beyond = int(np.count_nonzero(values > last.values[name]))
+    if 0 < beyond < min(_FEWEST_ON_A_SIDE, END * len(values)) and not last.unconfirmed:
+        rows, start = model.context.row.counted(beyond), model.context.setting(name, last.values[name])
+        yield voice.say("curves.thin_end", rows=rows, start=start)
 
 
 def _pace(model: Model, breakdown: Breakdown) -> int:
@@ -152,12 +166,15 @@ def _are_alike(slopes: list[Effect]) -> bool:
 def _points(
     model: Model, curve: Breakdown, changes: list[dict[str, Content]], step: str, named: bool
 ) -> list[Sentence]:
+    later_step = step.partition(" (")[0]
+    if rate := re.fullmatch(r"increase of (\S+) per .*", step):  # said in full once
+        later_step = "unit" if rate[1] == "1" else f"{rate[1]} units"
     return [
         Sentence(
             "curves.point",
             at=conditions.stretch(model, probe, named=named and not index),
             # Without its step, a slope would read as the change over the whole stretch.
-            size=wording.with_step(run(change["size"]), step.partition(" (")[0] if index else step),
+            size=wording.with_step(run(change["size"]), later_step if index else step),
             statistics=change["statistics"],
         )
         for index, (probe, change) in enumerate(zip(curve.probes, changes, strict=False))
@@ -235,8 +252,9 @@ def changes_along(model: Model, slopes: list[Effect]) -> tuple[Inlines | None, l
     as_ratios = not model.is_measure or any(sizes.Size(model, each).is_factor for each in found)
     is_mixed = len({each.estimate > 0 for each in found}) > 1
     changes: list[dict[str, Content]] = []
+    is_rate = "per " in (model.outcome.unit or "")
     for each in found:
-        size = sizes.Size(model, each)
+        size = sizes.Size(model, each, has_unit=not (is_rate and changes))
         text = sizes.printed_ratio(model, each) if as_ratios else size.printed(signed=True)
         statistics = joined(", ", [model.notation.ci(text), sizes.tested(model, each, brief=True)])
         plus = "+" if is_mixed and each.estimate > 0 else ""
@@ -258,6 +276,7 @@ def slopes_along(voice: Voice, breakdown: Breakdown, with_average: bool) -> Sent
     step = sizes.step_words(model, name, slopes[0].step or 1)
     ratio, changes = changes_along(model, [*slopes, *filter(None, [average])])
     is_named = not model.variable(name).unit or model.design.bases(name)[0].transform is not None
+    is_named = is_named or (model.variable(name).unit or "").startswith("per ")
     is_named = is_named or sum(each.is_curve for each in model.result.breakdowns) > 1
     is_factor = bool(ratio) and model.is_measure
     is_among_others = len(model.outline.focus) > 1 and not is_factor

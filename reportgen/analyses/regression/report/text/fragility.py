@@ -11,7 +11,7 @@ from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
 from reportgen.analyses.regression.verdicts import MUCH_WIDER, widening
 from reportgen.apa import group_names, level_names, numbers, wording
-from reportgen.apa.nouns import Noun
+from reportgen.apa.nouns import Noun, is_plural
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count
 
@@ -127,7 +127,8 @@ def sparse_groups(model: Model) -> Iterator[Sentence]:
             is_separated = any(each.events in (0, each.trials or each.n) for each in groups.values())
             yield Sentence(
                 "cautions.sparse",
-                event=model.event if "being " not in model.event else None,
+                event=(event := model.event if "being " not in model.event else ""),
+                plural=is_plural(event),
                 groups=sparse,
                 several=len(groups) > 2,
                 separated=is_separated,

@@ -49,3 +49,12 @@ def _are_disjoint(model: Model, factor: str, number: str) -> bool:
     codes, values = model.arrays.values(factor), model.arrays.values(number)
     groups = [values[codes == index] for index in range(len(model.variable(factor).levels))]
     return len(groups) == 2 and max(own.min() for own in groups) > min(own.max() for own in groups)
+
+
+def is_out_of_range(model: Model) -> bool:
+    """Whether a group that others hardly overlap has an adjusted mean that no row comes up to, or down to."""
+    if not model.is_measure:
+        return False
+    y = model.arrays.values(model.outcome.id)
+    means = (model.result.marginal_means.get(factor, {}).values() for factor in model.result.poor_overlap)
+    return any(not y.min() <= each.estimate <= y.max() for own in means for each in own)

@@ -1,9 +1,8 @@
 """What is said when an ordinal model's odds are not proportional."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Collection, Iterator
 from functools import partial
-
-import numpy as np
 
 from reportgen.analyses.regression.outline import effect_key
 from reportgen.analyses.regression.report import sizes
@@ -83,7 +82,7 @@ def _by_threshold(model: Model, term: Term) -> dict[str, object] | None:
     found = dict(by_threshold(model, term))
     if not found or term.variables[0] not in model.outline.focus:
         return None
-    name = max(found, key=lambda name: float(np.ptp([each.estimate for each in found[name].values()])))
+    name = max(found, key=lambda name: _unevenness(found[name].values()))
     ends = [end(found[name].items(), key=lambda entry: entry[1].estimate) for end in (min, max)]
     low, high = (_at_threshold(model, label, each) for label, each in ends)
     return {
@@ -101,3 +100,9 @@ def _at_threshold(model: Model, label: str, found: Coefficient) -> str:
     if abs(found.estimate) > VAST:
         value = "over 100" if found.estimate > 0 else "under 0.01"
     return f"{value} (above “{label}”, poorly determined)"
+
+
+def _unevenness(estimates: Collection[Coefficient]) -> float:
+    """Their range, against its error. The widest range alone would be that of the smallest group."""
+    low, high = (end(estimates, key=lambda each: each.estimate) for end in (min, max))
+    return (high.estimate - low.estimate) / (math.hypot(low.se, high.se) or 1)

@@ -27,6 +27,7 @@ from reportgen.analyses.regression.report.text.adjustment import adjustment
 from reportgen.analyses.regression.report.text.comparing import observed_means
 from reportgen.analyses.regression.report.text.earlier_steps import earlier_steps
 from reportgen.analyses.regression.report.text.many_models import in_brief
+from reportgen.analyses.regression.report.text.overlap import is_out_of_range
 from reportgen.analyses.regression.report.text.predictions import predictions
 from reportgen.analyses.regression.report.text.simple_effects import needs_table
 from reportgen.analyses.regression.report.text.voice import Voice
@@ -224,6 +225,8 @@ class Section:
         ]
         if group.tie == "alone" and not group.is_paired_test:
             sentences += [model_fit.fit(group.first, "the model"), *model_fit.errors(group.first)]
+        if any(map(is_out_of_range, group.described)):
+            sentences.append(Sentence("findings.out_of_range"))
         return Passage(sentences)
 
     def paragraphs(self) -> list[Passage]:
