@@ -123,10 +123,12 @@ class FittedLeastSquares(FittedMeans, FittedIdentity):
                 )
                 found.append(Concern("heteroscedasticity", message, ratio, test))
         if not inference.resamples:
+            units = self.fit.n if self.data.clusters is None else int(self.data.clusters.max()) + 1
+            noun = "rows" if self.data.clusters is None else "clusters"
             remedy = (
                 "Set 'bootstrap: 5000'"
-                if self.fit.n >= _ROWS_TO_RESAMPLE * self.data.basis.size
-                else "There are too few rows for 'bootstrap' to mend that. Check for entry errors"
+                if units >= _ROWS_TO_RESAMPLE * self.data.basis.size
+                else f"There are too few {noun} for 'bootstrap' to mend that. Check for entry errors"
             )
             found += nonnormality(
                 self.fit.pearson_residuals, lambda skewed: f"{remedy}{self._or_else(skewed)}."

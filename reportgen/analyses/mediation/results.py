@@ -49,4 +49,5 @@ class MediationResult:
     lost_under_hc3: dict[str, Test] = field(default_factory=dict)  # significant paths, by "X -> M"
     gained_under_classical: dict[str, Test] = field(default_factory=dict)
     classical_total: Test | None = None  # if the paths have HC3 errors
+    direct_with_squares: Estimate | None = None  # with the squares of the mediators whose paths to Y curve
     robust_total: Test | None = None  # with HC3 errors, if the paths have classical ones

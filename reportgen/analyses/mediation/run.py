@@ -24,7 +24,7 @@ from reportgen.errors import InputError, refusal
 from reportgen.families.fitted import Fitted, Request
 from reportgen.stats.basis import variance_inflation
 from reportgen.stats.mediation import percentile_estimate, resampled_slopes
-from reportgen.stats.results import IndispensableUnit, ResamplesFailed, Test
+from reportgen.stats.results import Estimate, IndispensableUnit, ResamplesFailed, Test
 from reportgen.support.arrays import Floats, Mask
 
 Slopes = dict[tuple[str, str], Floats]  # by predictor and outcome: the estimate, then its resampled values
@@ -125,7 +125,8 @@ def _mediate(run: Run, name: str, spec: MediationSpec, notices: list[Notice]) ->
             for key, index in indices.items()
         },
         equations=equations,
-        curved=tuple(_curved(spec, columns, fits, predictors)),
+        curved=(curved := tuple(_curved(spec, columns, fits, predictors))),
+        direct_with_squares=_direct_with_squares(spec, columns, predictors[spec.y], curved, request),
         influential=tuple(run.dataset.cases[rows[is_influential]].tolist()),
         without_influential=_without(run, name, spec, columns, equations, request, is_influential),
         lost_under_hc3={} if request.hc3 else _under_other_errors(run, spec, fits, equations, hc3=True),
@@ -145,6 +146,28 @@ def _curved(
             found = fit.curvature([(columns[start] - columns[start].mean()) ** 2])
             if found and found.is_clear():
                 yield start + ARROW + end
+
+
+def _direct_with_squares(
+    spec: MediationSpec,
+    columns: dict[str, Floats],
+    predictors: list[str],
+    curved: tuple[str, ...],
+    request: Request,
+) -> Estimate | None:
+    """What a straight path from a mediator misses can pass for a direct effect."""
+    squares = {
+        f"{key}^2": (columns[key] - columns[key].mean()) ** 2
+        for key in spec.mediators
+        if key + ARROW + spec.y in curved
+    }
+    if squares and not spec.moderator:
+        with suppress(InputError, IndispensableUnit):
+            keys = [*predictors, *squares]
+            return _equation(fit_equation(columns | squares, spec.y, keys, ""), keys, request).coefficients[
+                spec.x
+            ]
+    return None
 
 
 def _is_influential(fits: list[Fitted]) -> Mask:

@@ -143,6 +143,20 @@ def _tested_paths(entry: Entry, tests: dict[str, Test]) -> list[dict[str, object
 def _cautions(entry: Entry) -> Iterator[Sentence]:
     if paths := [list(map(entry.in_sentence, key.split(ARROW))) for key in entry.result.curved]:
         yield Sentence("mediations.curved", paths=paths)
+    notation, squared = entry.context.notation, entry.result.direct_with_squares
+    if (
+        squared
+        and squared.test
+        and (gained := notation.significant(squared.test)) != notation.significant(entry.result.direct.test)
+    ):
+        labels = [
+            entry.in_sentence(key)
+            for key in entry.spec.mediators
+            if key + ARROW + entry.spec.y in entry.result.curved
+        ]
+        yield Sentence(
+            "mediations.with_squares", mediators=labels, gained=gained, p=notation.p_phrase(squared.test)
+        )
     if cases := entry.result.influential:
         result, without = entry.result, ""
         if refit := result.without_influential:
@@ -158,7 +172,7 @@ def _cautions(entry: Entry) -> Iterator[Sentence]:
             without=without,
             changed=_tested_paths(entry, refit.changed) if refit else [],
         )
-        notation, test = entry.context.notation, refit.total_test if refit else None
+        test = refit.total_test if refit else None
         if (
             test
             and result.total

@@ -25,6 +25,7 @@ SLIVER = 0.15  # of the range
 _NEAR = 0.15  # of half the range
 _MAIN_SIDE = 0.75  # of the rows
 _AS_STEEP = 0.75
+_FAR_ERRORS = 3  # standard errors
 FEW_VALUES = 12
 GRID = 50
 
@@ -59,6 +60,24 @@ def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
                 )
                 probes.append(replace(probe, unconfirmed=lines[0] if fails else None))
     return replace(found, probes=tuple(probes))
+
+
+def with_misfits(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
+    """Of a curve that is known to fit poorly, marks the stretches whose own rows have quite another slope."""
+
+    def checked(probe: Probe) -> Probe:
+        own = (
+            None
+            if probe.unconfirmed
+            else _own_line(run, model, found, probe, probe.values[found.of], probe.until or 0)
+        )
+        if not (own and own.se and own.estimate is not None and probe.effect.estimate is not None):
+            return probe
+        larger = max(abs(own.estimate), abs(probe.effect.estimate))
+        is_far = abs(own.estimate - probe.effect.estimate) > max(larger / 2, _FAR_ERRORS * own.se)
+        return replace(probe, own_line=own) if is_far else probe
+
+    return replace(found, probes=tuple(map(checked, found.probes)))
 
 
 def sides_of(probes: Iterable[Probe]) -> list[list[Probe]]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from reportgen.families.results import Concern, Diagnostics, FitStatistics, RandomEffects
 from reportgen.stats.results import Estimate, Interval, Test
@@ -106,6 +107,7 @@ class Probe:
     until: float | None = None  # a stretch of a curve runs from its predictor's value to here
     # Of a stretch that runs against another: a straight line through its own rows, if that does not bear it out.
     unconfirmed: Effect | None = None
+    own_line: Effect | None = None  # the same line, where a curve that misfits has quite another slope
     unadjusted: Effect | None = None  # of a stretch, if both are significant and have opposite signs
 
 
@@ -356,7 +358,10 @@ def _exp(value: float) -> float:
     return math.exp(value) if value < _LARGEST_EXPONENT else math.inf
 
 
-def rescaled(found: Coefficient, step: float) -> Coefficient:
+_Estimated = TypeVar("_Estimated", bound=Coefficient)
+
+
+def rescaled(found: _Estimated, step: float) -> _Estimated:
     """For a step in its predictor."""
     ci = found.ci and replace(found.ci, low=found.ci.low * step, high=found.ci.high * step)
     found = replace(found, estimate=found.estimate * step, se=found.se * step, ci=ci)

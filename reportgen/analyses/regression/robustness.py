@@ -54,7 +54,7 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
         refits["random_slopes"] = replace(refit, slopes_added=tuple(dict.fromkeys(added)), gain=gain)
     if within := _within_units(run, model, reported):
         refits["within_units"] = within
-    is_checked = bool(set(refits) - {"classical"}) and not is_borderline(
+    is_checked = bool(set(refits) - {"classical", "jackknife"}) and not is_borderline(
         (reported.result.effects[key] for key in model.outline.focal_terms), 1 - model.inference.level
     )
     refits |= dict(_without_some(run, model, reported, is_checked))
@@ -166,6 +166,9 @@ def _other_models(run: Run, model: FittedModel, switched: bool) -> Iterator[tupl
         and fit.diagnostics().max_leverage != 1
     ):
         yield "hc3", without_resampling(run, original, fit, hc3=True)
+    elif model.inference.resamples and fit.data.clusters is not None:
+        with suppress(Inestimable):
+            yield "jackknife", without_resampling(run, original, fit, hc3=False)
     for name, other in others.items():
         try:
             refitted = with_inference(run, other, other.family.fit(other.data(fit.data.basis)), hc3=False)

@@ -32,7 +32,7 @@ from reportgen.analyses.regression.results import ModelResult
 from reportgen.analyses.regression.robustness import robustness
 from reportgen.analyses.regression.slopes import simple_slopes
 from reportgen.analyses.regression.summary import summarise
-from reportgen.analyses.regression.unmodeled_curves import with_higher_powers
+from reportgen.analyses.regression.unmodeled_curves import with_higher_powers, with_misfit_stretches
 from reportgen.analyses.regression.verdicts import Reported
 from reportgen.errors import Place
 from reportgen.families.fitted import Fitted
@@ -67,6 +67,7 @@ def run_models(run: Run) -> dict[str, ModelResult]:
                     result = replace(result, fit=replace(result.fit, aic=None, aicc=None, bic=None))
                 notices = model_notices(run, fitted, result)
                 result = with_higher_powers(run, fitted, result, notices)
+                result = with_misfit_stretches(run, fitted, result, notices)
                 result = replace(result, omitted_interactions=omitted_interactions(run, fitted, notices))
                 prepared.models[model.plan.id], results[model.plan.id] = fitted, result
                 run.notices.extend(notices)

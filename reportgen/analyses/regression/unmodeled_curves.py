@@ -6,7 +6,13 @@ from dataclasses import replace
 
 from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import Notice
-from reportgen.analyses.regression.curves import curve, significant_sign, stretches, with_own_lines
+from reportgen.analyses.regression.curves import (
+    curve,
+    significant_sign,
+    stretches,
+    with_misfits,
+    with_own_lines,
+)
 from reportgen.analyses.regression.effects import effect
 from reportgen.analyses.regression.fitting import FittedModel, for_check
 from reportgen.analyses.regression.outline import effect_key
@@ -65,6 +71,21 @@ def with_higher_powers(
     return result
 
 
+def with_misfit_stretches(
+    run: Run, model: FittedModel, result: ModelResult, notices: list[Notice]
+) -> ModelResult:
+    """For the curves that a further power has not mended."""
+    names = {name for each in notices if each.code == "nonlinearity" for name in each.variables}
+    names -= result.unmodeled_curves.keys()
+    if model.categories or is_large(model):
+        return result
+    checked = (
+        with_misfits(run, model, each) if each.is_curve and each.of in names else each
+        for each in result.breakdowns
+    )
+    return replace(result, breakdowns=tuple(checked))
+
+
 def _with_powers(
     run: Run, model: FittedModel, powers: dict[str, Term]
 ) -> tuple[FittedModel, dict[str, Test | None]]:
@@ -83,7 +104,7 @@ def _news(refitted: FittedModel, result: ModelResult, found: Breakdown) -> Break
         return {significant_sign(refitted, probe.effect) for probe in each.probes} - {0}
 
     told = next((each for each in result.breakdowns if each.of == found.of), None)
-    if not told or told.by != (told.of,):
+    if not told or told.by != (told.of,) or refitted.categories:
         return found
     knots = [told.probes[0].values[told.of], *(probe.until or 0 for probe in told.probes)]
     probes = stretches(refitted, told.of, knots, {})

@@ -16,6 +16,7 @@ from reportgen.analyses.regression.report.tables.effects import in_model
 from reportgen.analyses.regression.results import deciding_p
 from reportgen.apa import wording
 from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered, scatter
+from reportgen.data.design import transformed
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import plain_text
 from reportgen.figures.plot import Curve, Layer, Panel, Plot, Points
@@ -273,18 +274,32 @@ def _overshoot_note(model: Model, layers: list[Layer]) -> str | None:
 
 
 def _extrapolation_note(model: Model, names: list[str]) -> str | None:
-    vif, terms = model.result.diagnostics.vif, model.outline.effect_terms
     numbers = (
-        name for name in names if name in terms and not (model.variable(name).levels or model.is_curved(name))
+        name for name in names if name in model.outline.effect_terms and not model.variable(name).levels
     )
-    is_alone = len(model.design.formula.predictors) == 1
-    if is_alone or all(vif.get(terms[name].key, 1) < _ENTANGLED for name in numbers):
+    if len(model.design.formula.predictors) == 1 or all(
+        _inflation(model, name) < _ENTANGLED for name in numbers
+    ):
         return None
     if observed.has_points(model, names[:1]):
         return (
             "The predictors are strongly correlated, so adjusted values can lie outside the observed range."
         )
     return "The predictors are strongly correlated, so the ends of a curve describe rarely observed combinations."
+
+
+def _inflation(model: Model, name: str) -> float:
+    """A curve's VIF is that of its own powers, so its closest correlation with another number stands in."""
+    if not model.is_curved(name):
+        return model.result.diagnostics.vif.get(model.outline.effect_terms[name].key, 1)
+    values = {
+        each: transformed(model.design.bases(each)[0], model.arrays.values(each))
+        for each in model.design.formula.predictors
+        if not model.variable(each).levels
+    }
+    own = values.pop(name)
+    shared = max((float(np.corrcoef(own, each)[0, 1]) ** 2 for each in values.values()), default=0)
+    return 1 / max(1 - shared, 1e-12)
 
 
 def _is_thinned(model: Model, layers: list[Layer]) -> bool:

@@ -74,9 +74,9 @@ def _test_fields(model: Model, lines: list[Line[Effect]]) -> list[Field[Effect]]
 
 
 def _method_note(model: Model) -> str | None:
-    method = {"profile": "likelihood-ratio ", "bca": "bootstrap "}.get(
-        model.result.inference, model.interval_method
-    )
+    if model.result.inference == "bca":
+        return "These are bootstrap tests. A test of one contrast follows its interval, and not the Wald statistic."
+    method = "likelihood-ratio " if model.result.inference == "profile" else model.interval_method
     return f"These are {method}tests." if method else None
 
 

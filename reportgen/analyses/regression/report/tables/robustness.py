@@ -19,6 +19,7 @@ _MOST_NAMED = 5  # units, or levels beside the reference
 _REMEDIES = {
     "classical": "Classical errors",
     "hc3": "HC3 errors",
+    "jackknife": "Cluster jackknife",
     "negative_binomial": "Negative binomial",
     "random_slopes": "Added random slopes",
     "within_units": "Added unit means",

@@ -107,7 +107,7 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
         is_reshaped = refit.powers_added.keys() & set(term.variables) and not (
             key in refit.changed and all(part.power == 1 for part in term.parts)
         )
-        if key in refit.between or is_reshaped or (term.parts[0].power > 1 and is_superseded(model, term)):
+        if key in refit.between or is_reshaped or (not term.is_main and is_superseded(model, term)):
             continue  # other sentences tell of these
         if (
             (whole := model.result.curve_tests.get(key))

@@ -7,6 +7,7 @@ from reportgen.analyses.regression.results import Refit
 from reportgen.apa import numbers, wording
 from reportgen.apa.nouns import Noun
 from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Count
 from reportgen.document.inlines import fill, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part, Term
@@ -53,9 +54,7 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
         "cautions.refit",
         remedy=name,
         row=model.context.row.singular,
-        rows=Noun(f"influential {model.context.row.singular}").counted(count)
-        if (count := len(refit.cases_removed)) > 1
-        else "",
+        masked=Count(max(len(refit.cases_removed) - 1, 0)),
         slopes=slopes,
         elsewhere=any(
             set(term.variables) <= set(refit.slopes_added)

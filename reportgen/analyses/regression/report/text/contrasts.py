@@ -16,7 +16,7 @@ from reportgen.analyses.regression.report.text.comparing import (
     two_groups,
 )
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice, in_even_parts
-from reportgen.analyses.regression.results import Contrast, ContrastSet
+from reportgen.analyses.regression.results import Contrast, ContrastSet, rescaled
 from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count, Phrase
@@ -125,6 +125,7 @@ def _spelled_out(
 ) -> Iterator[Sentence]:
     """Significant differences, then the others together, then contrasts by name."""
     model = voice.model
+    found = {name: _as_mean_difference(described.weights[name], each) for name, each in found.items()}
     # A difference between sets of levels that is not significant reads better under its name.
     differences = [
         name
@@ -157,8 +158,13 @@ def sides(weights: Mapping[str, float]) -> list[list[str]]:
 
 def _is_difference(weights: Mapping[str, float]) -> bool:
     """Between two levels, or between the averages of two sets of levels."""
-    even = all(len({round(weights[key], 3) for key in side}) == 1 for side in sides(weights))
-    return even and abs(sum(map(abs, weights.values())) - 2) < 0.01
+    return all(len({round(weights[key], 3) for key in side}) == 1 for side in sides(weights))
+
+
+def _as_mean_difference(weights: Mapping[str, float], found: Contrast) -> Contrast:
+    """Weights such as 3, −1, −1, −1 give three times the difference that they stand for."""
+    times = sum(map(abs, weights.values())) / 2
+    return rescaled(found, 1 / times) if _is_difference(weights) and abs(times - 1) > 0.01 else found
 
 
 def _difference(

@@ -16,6 +16,7 @@ from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe
 from reportgen.apa import nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.data.design import transformed
 from reportgen.document.inlines import Content, joined, run
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Term
@@ -84,9 +85,10 @@ def curve(voice: Voice, term: Term, breakdown: Breakdown) -> Iterator[Sentence]:
         beyond = float(is_beyond.mean())
         ends_there = turn.about in (breakdown.probes[0].values[name], breakdown.probes[-1].until)
         # A figure of a measure runs to the last point, so it shows even a turn that few rows follow.
-        reach = (values.max() - turn.about if upper else turn.about - values.min()) / (
-            values.max() - values.min()
+        low, at, high = transformed(
+            model.design.bases(name)[0], np.array([values.min(), turn.about, values.max()])
         )
+        reach = (high - at if upper else at - low) / (high - low)
         is_seen = model.is_measure and reach > _LONG_REACH
         is_told = turn.is_inside or breakdown.probes[-1 if upper else 0].unconfirmed
         if beyond and (beyond >= _LEAST_BEYOND or ends_there or is_seen) and not is_told:
@@ -216,6 +218,14 @@ def unconfirmed(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
             high=high,
             statistics=slope_statistics(model, breakdown.of, probe.unconfirmed, brief=True, signed=True),
         )
+    for probe in breakdown.probes:
+        if probe.own_line:
+            yield voice.say(
+                "curves.misfit",
+                stretch=joined(" ", [conditions.stretch(model, probe), conditions.group_of(model, probe)]),
+                adjusted=len(model.design.formula.predictors) > 1 + breakdown.is_curves_by_group,
+                statistics=slope_statistics(model, breakdown.of, probe.own_line, brief=True, signed=True),
+            )
 
 
 def _side_of(model: Model, breakdown: Breakdown, probe: Probe) -> tuple[str | None, str | None]:
