@@ -24,6 +24,7 @@ from reportgen.support.arrays import Floats
 
 _FEWEST_ROWS_FOR_HC3 = 20
 _ROWS_TO_RESAMPLE = 15  # for each coefficient; with fewer, BCa limits rest on a few resamples
+_COCHRAN = 25  # rows for each coefficient, times the squared skewness; with fewer, BCa tests overstate
 _SWITCH_P = 0.05
 _SD_RATIO = 1.5
 _FEW_VALUES, _ROWS_A_VALUE = 5, 3
@@ -125,9 +126,11 @@ class FittedLeastSquares(FittedMeans, FittedIdentity):
         if not inference.resamples:
             units = self.fit.n if self.data.clusters is None else int(self.data.clusters.max()) + 1
             noun = "rows" if self.data.clusters is None else "clusters"
+            skewness = residuals.skewness_and_kurtosis(self.fit.pearson_residuals)[0]
+            needed = max(_ROWS_TO_RESAMPLE, _COCHRAN * skewness**2) * self.data.basis.size
             remedy = (
                 "Set 'bootstrap: 5000'"
-                if units >= _ROWS_TO_RESAMPLE * self.data.basis.size
+                if units >= needed
                 else f"There are too few {noun} for 'bootstrap' to mend that. Check for entry errors"
             )
             found += nonnormality(

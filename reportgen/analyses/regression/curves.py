@@ -120,6 +120,19 @@ def curve_tests(model: FittedModel) -> Iterator[tuple[str, Test]]:
             yield name, test
 
 
+def powers_test(model: FittedModel, effects: Mapping[str, Effect]) -> Test | None:
+    """Of the powers of several focal predictors, if none is significant. They can hide each other."""
+    terms = {
+        key: term
+        for key, term in model.outline.focal_terms.items()
+        if len(term.parts) == 1 and not term.is_main
+    }
+    are_several = len({term.variables for term in terms.values()}) > 1
+    if not are_several or any(model.is_significant(effects[key].test) for key in terms):
+        return None
+    return joint_test(model, list(terms.values()))
+
+
 def joint_curves(
     model: FittedModel, effects: Mapping[str, Effect], tests: Mapping[str, Test]
 ) -> Iterator[tuple[str, Breakdown]]:
@@ -243,11 +256,12 @@ def turns_of(model: FittedModel, name: str, moderator: Settings) -> Iterator[Tur
         if (slope(low) > 0) != (slope(high) > 0):
             at = float(brentq(slope, low, high, xtol=1e-12 * (high - low)))
             below = design.mean((values < at).astype(float))
-            # One value beyond a turn, or two among many, is no stretch of curve, however many rows it has.
+            # One value beyond a turn, or two among many in a sliver, is no stretch of curve, however many rows it has.
             margin = np.diff(distinct).min() / 4  # a value that all but sits at the turn is not beyond it
             beyond = min(np.count_nonzero(distinct < at - margin), np.count_nonzero(distinct > at + margin))
             is_lone = int(beyond) == 1 and len(distinct) <= FEW_VALUES
-            if is_lone or beyond > (1 if len(distinct) <= FEW_VALUES else 2):
+            reach = min(at - distinct[0], distinct[-1] - at) / np.ptp(distinct)
+            if is_lone or beyond > (1 if len(distinct) <= FEW_VALUES or reach > SLIVER else 2):
                 share = min(below, 1 - below)
                 yield Turn(
                     at,

@@ -48,9 +48,12 @@ def curvature(model: FittedModel, overall: Test | None, kept: Ints | slice = sli
         curved += [name] if name else []
     if curved:
         has_power = model.design.is_curved(curved[0])
-        if has_power:
+        is_transformed = model.design.bases(curved[0])[0].transform
+        if has_power and is_transformed:
+            remedy = "A factor of its values may fit better than a further power."
+        elif has_power:
             remedy = "A transformation, or a factor of its values, may fit better than a further power."
-        elif model.design.bases(curved[0])[0].transform:
+        elif is_transformed:
             remedy = "Add the next power."
         else:
             remedy = "Add the next power, or transform the predictor."

@@ -95,8 +95,8 @@ def _size(model: FittedModel, result: ModelResult) -> Iterator[Notice]:
         yield Notice("few-clusters", message, value=result.clusters)
     if result.rows_lost:
         message = (
-            f"Complete rows (n = {result.rows_lost:,}) were left out because a model that it is compared with lacks "
-            "values for them. To use every row, also list the model outside the comparison, under another id."
+            f"Complete rows (n = {result.rows_lost:,}) were left out because they lack values that another model "
+            "of the comparison needs. To use every row, also list the model outside the comparison, under another id."
         )
         yield Notice("common-rows", message, value=result.rows_lost)
 

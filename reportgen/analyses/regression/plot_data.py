@@ -76,6 +76,18 @@ class PlotData:
         clusters = self._model.fit.data.clusters
         return 0.0 if clusters is None else float(np.bincount(clusters).max() / len(clusters))
 
+    def closest_number(self, name: str) -> tuple[str, float]:
+        """The other numeric predictor that correlates most with this one, on their scales in the model, and r."""
+        design = self._model.design
+        values = {
+            each: design.base_values(design.bases(each)[0])
+            for each in design.formula.predictors
+            if not design.variables[each].levels
+        }
+        own = values.pop(name)
+        found = ((each, float(np.corrcoef(own, other)[0, 1])) for each, other in values.items())
+        return max(found, key=lambda each: abs(each[1]), default=("", 0.0))
+
     def units_by_level(self, factor: str) -> Ints:
         """How many clusters or units, or else rows, have each level."""
         codes, clusters = self.values(factor).astype(np.intp), self._model.fit.data.clusters

@@ -179,6 +179,8 @@ class JohnsonNeyman:
     shares: tuple[float, ...]  # of the rows in each stretch
     low: float | None = None
     high: float | None = None
+    # By the number of a stretch, from 0: the slope in its rows alone, if that is significant with the other sign.
+    opposed: dict[str, Effect] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -241,6 +243,9 @@ class Refit:
     units_removed: dict[str, int] | None = None  # by grouping
     unit_cases: tuple[int, ...] = ()  # the first case of each
     slopes_added: tuple[str, ...] = ()  # the predictors that were given random slopes
+    power_tests: dict[str, Test] = field(
+        default_factory=dict
+    )  # of the added powers of predictors in products
     powers_added: dict[str, int] = field(default_factory=dict)  # by predictor
     means_added: dict[str, tuple[str, ...]] | None = None  # by grouping, the predictors compared within it
     between: dict[str, Effect] = field(
@@ -305,6 +310,7 @@ class ModelResult:
     unmodeled_curves: dict[str, Breakdown] = field(default_factory=dict)
     # By predictor whose terms are significant only together.
     joint_curves: dict[str, Breakdown] = field(default_factory=dict)
+    powers_test: Test | None = None  # of the powers of several predictors, none of which is significant
     # By focal factor of three levels: the later of those that are not the reference, minus the earlier.
     third_pairs: dict[str, Contrast] = field(default_factory=dict)
     reversals: dict[str, Effect] = field(default_factory=dict)  # unadjusted effects with the opposite sign

@@ -7,7 +7,13 @@ from reportgen.analyses.regression import contrasts, crude, design_tests, effect
 from reportgen.analyses.regression.breakdowns import breakdowns
 from reportgen.analyses.regression.category_curves import category_curves
 from reportgen.analyses.regression.cell_spread import reason_in_cells
-from reportgen.analyses.regression.curves import curve_tests, joint_curves, product_tests, with_own_lines
+from reportgen.analyses.regression.curves import (
+    curve_tests,
+    joint_curves,
+    powers_test,
+    product_tests,
+    with_own_lines,
+)
 from reportgen.analyses.regression.dependent_rows import (
     autocorrelation_within,
     rests_on_changes,
@@ -127,6 +133,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         effects=found,
         breakdowns=tuple(crude.with_reversed_stretches(run, model, each) for each in confirmed),
         curve_tests=(tests := dict([*curve_tests(model), *product_tests(model)])),
+        powers_test=powers_test(model, found),
         joint_curves=dict(joint_curves(model, found, tests)),
         category_curves=dict(category_curves(model)),
         autocorrelation=lag,
@@ -143,7 +150,7 @@ def _results_of(run: Run, model: FittedModel, robust_because: Concern | None) ->
         third_pairs=dict(contrasts.third_pairs(model, found)),
         reversals=crude.reversals(run, model, found),
         emerging=crude.emerging(run, model, found),
-        simple_slopes=simple_slopes(model),
+        simple_slopes=simple_slopes(run, model),
     )
     result = replace(
         result,

@@ -1,15 +1,20 @@
 """Simple slopes and Johnson–Neyman limits."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
+from reportgen.analyses.kind import Run
 from reportgen.analyses.regression.averaging import probe_points, spread_points
-from reportgen.analyses.regression.effects import effect_rows
-from reportgen.analyses.regression.fitting import FittedModel
-from reportgen.analyses.regression.results import JohnsonNeyman, SimpleSlopes
+from reportgen.analyses.regression.curves import significant_sign
+from reportgen.analyses.regression.effects import effect, effect_rows
+from reportgen.analyses.regression.fitting import FittedModel, for_check
+from reportgen.analyses.regression.results import Effect, JohnsonNeyman, SimpleSlopes
+from reportgen.errors import InputError
 from reportgen.formula.terms import Part, Term
+from reportgen.stats.results import Inestimable
 from reportgen.support.arrays import Floats
 
 _GRID = 201
@@ -44,14 +49,37 @@ class Slope:
         return float(max(group.min() for group in groups)), float(min(group.max() for group in groups))
 
 
-def simple_slopes(model: FittedModel) -> dict[str, dict[str, SimpleSlopes]]:
+def simple_slopes(run: Run, model: FittedModel) -> dict[str, dict[str, SimpleSlopes]]:
     slopes: dict[str, dict[str, SimpleSlopes]] = {}
     for asked in model.input.plan.spec.simple_slopes:
         levels = list(effect_rows(model, Term((Part(asked.of),)), {}))
         for level in levels:
             key = f"{asked.of}[{level}]" if len(levels) > 1 else asked.of
-            slopes.setdefault(key, {})[asked.by] = _probe(Slope(model, asked.of, level, asked.by))
+            slopes.setdefault(key, {})[asked.by] = _checked(run, Slope(model, asked.of, level, asked.by))
     return slopes
+
+
+def _checked(run: Run, slope: Slope) -> SimpleSlopes:
+    """A product can stand in for a curve, and then gives a region a sign that its own rows contradict."""
+    found = _probe(slope)
+    if not (regions := found.johnson_neyman) or not regions.limits or slope.level:
+        return found
+    model, formula = slope.model, slope.model.design.formula
+    plain = replace(
+        formula,
+        terms=tuple(each for each in formula.terms if not {slope.of, slope.by} <= set(each.variables)),
+    )
+    moderator, opposed = model.design.variables[slope.by].values, dict[str, Effect]()
+    for index, (low, high) in enumerate(pairwise([-np.inf, *regions.limits, np.inf])):
+        with suppress(Inestimable, InputError):
+            if sign := regions.signs[index]:
+                refitted = for_check(
+                    run, model, plain, np.flatnonzero((low < moderator) & (moderator <= high))
+                )
+                own = effect(refitted, Term((Part(slope.of),)), {})
+                if significant_sign(refitted, own) == -sign:
+                    opposed[str(index)] = own
+    return replace(found, johnson_neyman=replace(regions, opposed=opposed))
 
 
 def _probe(slope: Slope) -> SimpleSlopes:

@@ -60,6 +60,7 @@ def with_higher_powers(
             refit,
             changed=tuple(others),
             follow_ups=(),
+            power_tests={name: test for name in powers if name in crossed and (test := tests[name])},
             powers_added={name: term.parts[0].power for name, term in powers.items()},
         )
         news = {name: _news(refitted, result, each) for name, each in curves.items()}

@@ -16,7 +16,6 @@ from reportgen.analyses.regression.report.tables.effects import in_model
 from reportgen.analyses.regression.results import deciding_p
 from reportgen.apa import wording
 from reportgen.apa.figure_parts import MOST_POINTS, Illustration, columns_for, illustration, lettered, scatter
-from reportgen.data.design import transformed
 from reportgen.document.inlines import fill, series
 from reportgen.document.nodes import plain_text
 from reportgen.figures.plot import Curve, Layer, Panel, Plot, Points
@@ -292,14 +291,7 @@ def _inflation(model: Model, name: str) -> float:
     """A curve's VIF is that of its own powers, so its closest correlation with another number stands in."""
     if not model.is_curved(name):
         return model.result.diagnostics.vif.get(model.outline.effect_terms[name].key, 1)
-    values = {
-        each: transformed(model.design.bases(each)[0], model.arrays.values(each))
-        for each in model.design.formula.predictors
-        if not model.variable(each).levels
-    }
-    own = values.pop(name)
-    shared = max((float(np.corrcoef(own, each)[0, 1]) ** 2 for each in values.values()), default=0)
-    return 1 / max(1 - shared, 1e-12)
+    return 1 / max(1 - model.arrays.closest_number(name)[1] ** 2, 1e-12)
 
 
 def _is_thinned(model: Model, layers: list[Layer]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from reportgen.analyses.regression.report import conditions, sizes
+from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.curves import at_value
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Waypoint
@@ -11,6 +12,7 @@ from reportgen.apa import level_names, wording
 from reportgen.apa.sentences import Sentence
 
 _FEW_CATEGORIES = 3
+_ENTANGLED = 0.7  # a correlation
 
 
 def of_categories(voice: Voice, key: str) -> Iterator[Sentence]:
@@ -47,6 +49,20 @@ def of_categories(voice: Voice, key: str) -> Iterator[Sentence]:
     first, *_, last = next(iter(curves.values()))
     span = conditions.span(model, name, first.at, last.at, named=True)
     yield voice.say("curves.courses", span=span, courses=courses)
+
+
+def entangled(model: Model) -> Iterator[Sentence]:
+    """Once, for the curve whose predictor is most closely tied to another."""
+    told = [
+        each.of
+        for each in model.result.breakdowns
+        if each.by == (each.of,) and each.of in model.result.category_curves
+    ]
+    pairs = ((name, *model.arrays.closest_number(name)) for name in told)
+    *names, r = max(pairs, key=lambda each: abs(each[2]), default=("", "", 0.0))
+    if abs(r) > _ENTANGLED:
+        labels = [wording.in_sentence(model.variable(each).label) for each in names]
+        yield Sentence("curves.entangled", labels=labels, r=model.notation.bounded(r))
 
 
 def _reach(course: Sequence[Waypoint]) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reportgen.analyses.notices import LARGE_SAMPLE, Notice
 from reportgen.analyses.regression.report.groups import Group
 from reportgen.analyses.regression.report.model import Model, names_of
-from reportgen.analyses.regression.report.text.curves import unmodeled
+from reportgen.analyses.regression.report.text.curves import powers_in_products, unmodeled
 from reportgen.analyses.regression.report.text.design_tests import corrected_tests, welch_tests
 from reportgen.analyses.regression.report.text.fragility import (
     against_the_majority,
@@ -128,6 +128,7 @@ def _of_notices(group: Group) -> Iterator[Sentence]:
             yield _nonlinearity(group, notice)
             for each in group.described:
                 yield from unmodeled(each, len(group.described) > 1)
+                yield from powers_in_products(each, len(group.described) > 1)
         elif notice.code == "few-events":
             yield Sentence(
                 "cautions.few_events",

@@ -160,6 +160,20 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
         )
 
 
+def powers_in_products(model: Model, several: bool) -> Iterator[Sentence]:
+    """Such a predictor has no one curve whose slopes could be given."""
+    refit = model.result.robustness.get("higher_powers")
+    for name, test in refit.power_tests.items() if refit else ():
+        if refit and name in model.outline.focus and model.notation.significant(test):
+            term, where = (
+                added_power(model, [name], refit.powers_added[name]),
+                f"in {model.name}" if several else "",
+            )
+            yield Sentence(
+                "curves.added_power", where=where, term=term, test=model.notation.test(test), null=None
+            )
+
+
 def _are_alike(slopes: list[Effect]) -> bool:
     ratios = [(each.estimate or 0) / (slopes[0].estimate or math.inf) for each in slopes]
     return all(_ALIKE < each < 1 / _ALIKE for each in ratios)

@@ -7,7 +7,7 @@ from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import curves, moderation
 from reportgen.analyses.regression.report.text.adjustment import adjustment
-from reportgen.analyses.regression.report.text.category_curves import of_categories
+from reportgen.analyses.regression.report.text.category_curves import entangled, of_categories
 from reportgen.analyses.regression.report.text.group_curves import curves_by_group
 from reportgen.analyses.regression.report.text.main_effects import (
     between_categories,
@@ -84,7 +84,7 @@ def findings(model: Model, opening: str = "", background: Collection[str] = ()) 
         voice, [key for key in main if key not in told], [] if first_nulls else nulls
     )
     sentences += _effects(voice, [key for key in told if key not in (*early, *listed)])
-    return [*sentences, *adjustment(model, background)]
+    return [*sentences, *entangled(model), *adjustment(model, background)]
 
 
 def is_adjusted(model: Model) -> bool:

@@ -22,6 +22,8 @@ from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines
 from reportgen.formula.terms import Part, Term
 
+_SLIGHT_GAP = 0.1  # of an SD
+
 
 def _has_plain_size(model: Model, term: Term) -> bool:
     """Whether its coefficient in the table is for the steps that the slopes around it have."""
@@ -202,9 +204,10 @@ def _without_events(model: Model, breakdown: Breakdown) -> Iterator[Sentence]:
         return
     seen = model.arrays.values(by)[model.arrays.values(model.outcome.id) > 0]
     probed = [probe.values[by] for probe in breakdown.probes]
+    slack = _SLIGHT_GAP * model.arrays.values(by).std()
     for side, limit, is_beyond in (
-        ("below", seen.min(), min(probed) < seen.min()),
-        ("above", seen.max(), max(probed) > seen.max()),
+        ("below", seen.min(), min(probed) < seen.min() - slack),
+        ("above", seen.max(), max(probed) > seen.max() + slack),
     ):
         if is_beyond:
             yield Sentence(

@@ -75,6 +75,8 @@ def not_significant(voice: Voice, main: list[str], higher: list[str]) -> Iterato
                 for term, each in zip(terms, statistics, strict=True)
             ]
             yield voice.say("findings.no_terms", terms=parts, brief=brief)
+    if higher and model.notation.significant(model.result.powers_test):
+        yield voice.say("curves.powers_together", test=model.notation.test(model.result.powers_test))
     described = {each.of for each in model.result.breakdowns if each.by == (each.of,)}
     for name in (name for name in model.result.curve_tests if name not in described and name not in wholes):
         keys = (key for key, term in model.reported_terms.items() if term.variables == (name,))

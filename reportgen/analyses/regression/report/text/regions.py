@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reportgen.analyses.regression.report.model import Model
+from reportgen.analyses.regression.report.text.slopes import slope_statistics
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown, JohnsonNeyman, SimpleSlopes
 from reportgen.apa import group_names, numbers, wording
@@ -69,6 +70,21 @@ def _significant_regions(
             places = ["", ""] if places else []  # the groups have been named
 
 
+def _opposed_regions(voice: Voice, of: str, by: str, found: JohnsonNeyman) -> Iterator[Sentence]:
+    model = voice.model
+    for index, (low, high, sign, _) in enumerate(stretches(model, by, found)):
+        if own := found.opposed.get(str(index)):
+            yield voice.say(
+                "interactions.opposed_region",
+                positive=sign > 0,
+                rows=model.context.row.plural,
+                moderator=wording.in_sentence(model.variable(by).label),
+                low=low if index else None,
+                high=high if index < len(found.limits) else None,
+                statistics=slope_statistics(model, of, own, brief=True, signed=True),
+            )
+
+
 def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[Sentence]:
     """Without a significant interaction, a boundary would suggest one."""
     model = voice.model
@@ -95,6 +111,7 @@ def regions(voice: Voice, breakdown: Breakdown, is_moderated: bool) -> Iterator[
                 != (described.min, described.max),
                 first=level == next(iter(results)),
             )
+            yield from _opposed_regions(voice, variable.id, by, found.johnson_neyman)
         values = (probe.values[by] for probe in breakdown.probes)
         if found.overlap and not all(found.overlap[0] <= each <= found.overlap[1] for each in values):
             low, high = (model.context.measured(by, end) for end in found.overlap)

@@ -164,6 +164,12 @@ def _joint_tests(
         if is_detailed and not has_ends:
             yield comparing.against_reference(voice, name, effect.differences or {})
     factor = wording.in_sentence(model.variable(name).label)
+    if (
+        len(significant) > 1
+        and model.outline.is_experiment
+        and not (is_merged or needs_table(model, breakdown))
+    ):
+        yield voice.say("groups.untested_orders")
     if alike:
         highest, lowest = (
             comparing.in_groups(model, name, [key]) for key in comparing.ends(model, name, significant[0])
