@@ -64,8 +64,10 @@ def _combined(parts: list[Grouping]) -> Grouping:
 def candidates(run: Run, analysed: Collection[str]) -> Iterator[UnusedColumn]:
     """The columns of labels that are not in an analysis. A time is never a unit."""
     dataset = run.dataset
-    if dataset.suspected_ids and dataset.suspected_ids.column not in analysed:
-        yield UnusedColumn(dataset.suspected_ids, "text")
+    if (ids := dataset.suspected_ids) and ids.column not in analysed:
+        read = dataset.input_columns.get(ids.column)
+        if not (read and read().holds == "numbers"):  # a measure, such as the height in a column named child
+            yield UnusedColumn(ids, "text")
     for name, read in dataset.unused_columns.items():
         if is_named_like_id(name) and not (dataset.participants or dataset.suspected_ids):
             continue  # it was read with the data, and holds no ids that repeat

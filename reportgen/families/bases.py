@@ -107,6 +107,11 @@ class FittedMeans(FittedRows):
         cooks = None if self.perfect else float(np.nanmax(self.fit.cooks_distance))
         return Diagnostics(cooks, float(self.fit.leverage.max()), {})
 
+    def row_shifts(self) -> Floats | None:
+        fit = self.fit
+        pulls = fit.basis.columns * np.nan_to_num(fit.scores / fit.residual_share)[:, None]
+        return -pulls @ fit.unscaled_covariance if self.data.clusters is None else None
+
     def curvature(self, candidates: Iterable[Floats]) -> Curvature | None:
         return None if self.perfect else strongest_curvature(self.fit, candidates, self.data.clusters)
 

@@ -152,6 +152,10 @@ class Fitted(ABC):
         """Cook's distance of each cluster, if it has clusters."""
         return None
 
+    def row_shifts(self) -> Floats | None:
+        """How far the coordinates move without each row, by one Newton step, if its rows are independent."""
+        return None
+
     def curvature(self, candidates: Iterable[Floats]) -> Curvature | None:
         """The added column that would explain most of the residuals."""
         return None

@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.analyses.kind import Run
 from reportgen.analyses.notices import LARGE_SAMPLE
 from reportgen.analyses.regression import mixed_refits
-from reportgen.analyses.regression.effects import effects_of
+from reportgen.analyses.regression.effects import effect_rows, effects_of
 from reportgen.analyses.regression.fitting import FittedModel, with_inference, without_resampling
 from reportgen.analyses.regression.model_input import ModelInput
 from reportgen.analyses.regression.results import Effect, Refit
@@ -25,6 +25,7 @@ from reportgen.support.arrays import Ints
 # Past this size that only costs time.
 _ALWAYS_REFIT_ROWS, _ALWAYS_REFIT_COLUMNS = 10_000, 30
 _NOTABLE_DISTANCE = 0.5
+_DECISIVE = 0.15  # of an estimate
 UNDERDISPERSED = 0.5
 
 
@@ -58,11 +59,39 @@ def robustness(run: Run, model: FittedModel, reported: Reported, switched: bool)
         (reported.result.effects[key] for key in model.outline.focal_terms), 1 - model.inference.level
     )
     refits |= dict(_without_some(run, model, reported, is_checked))
+    if decisive := _without_decisive(run, model, reported, refits):
+        refits["without_decisive"] = decisive
     outliers = _outliers(model)
     cases = set(model.input.cases[outliers].tolist())
     if cases and not any(cases <= set(each.cases_removed) for each in refits.values()):
         refits["without_outliers"] = _without(run, model, outliers, reported)
     return refits
+
+
+def _without_decisive(
+    run: Run, model: FittedModel, reported: Reported, refits: dict[str, Refit]
+) -> Refit | None:
+    """Cook's D weighs all coefficients at once, and can miss the one row that a finding rests on."""
+    if model.design.n >= LARGE_SAMPLE or (shifts := model.fit.row_shifts()) is None:
+        return None
+    lost = {key for each in refits.values() if each.cases_removed for key in each.changed}
+    tried = {each.cases_removed for each in refits.values()}
+    for key, term in model.outline.focal_terms.items():
+        found = reported.result.effects[key]
+        if key in lost or not (found.estimate and found.se and model.is_significant(found.test)):
+            continue
+        (row,) = effect_rows(model, term, {}).values()
+        moves = shifts @ (row @ model.fit.equations[0]) / found.estimate
+        case = np.argmin(moves, keepdims=True)
+        if moves[case[0]] < -_DECISIVE and tuple(model.input.cases[case].tolist()) not in tried:
+            refit = _without(run, model, case, reported)
+            if (
+                refit.effects
+                and key in refit.changed
+                and not is_borderline([refit.effects[key]], 1 - model.inference.level)
+            ):
+                return refit
+    return None
 
 
 def _outliers(model: FittedModel) -> Ints:

@@ -133,6 +133,13 @@ def _is_extreme(found: Coefficient) -> bool:
     return found.estimate >= math.log(_AS_A_FACTOR) or max(map(abs, ends)) > math.log(_LARGEST_PERCENT_RATIO)
 
 
+def _slopes(model: Model) -> Iterator[Coefficient]:
+    found = (
+        model.result.effects[name].per_step for name in model.reported_terms if name in model.outline.focus
+    )
+    return filter(None, found)
+
+
 def _differences(model: Model) -> Iterator[Contrast]:
     result = model.result
     effects = [result.effects[name] for name in model.outline.focus if name in result.effects]
@@ -163,7 +170,7 @@ class Size:
             *(
                 _differences(self.model)
                 if isinstance(self.found, Contrast)
-                else _siblings(self.model, self.found)
+                else (*_siblings(self.model, self.found), *_slopes(self.model))
             ),
         ]
         return self.found.ratio is not None and any(map(_is_extreme, alike))

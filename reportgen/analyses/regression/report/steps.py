@@ -81,6 +81,13 @@ def tabulated_name(model: Model, term: Term, name: Inlines) -> Inlines:
             for part in (part for part in term.parts if part.transform):
                 name = _replaced(name, f"{part.transform}(", f"{base}(")
             return name
+        if len(term.parts) == 1:  # a square has no effect per step
+            (part,) = term.parts
+            label, fold = (
+                model.transformed_label(part),
+                2 ** (_step_of(model, part) / LOG_OF_TWO[str(part.transform)]),
+            )
+            return _replaced(name, label, f"[{label} / {part.transform}({fold:g})]")
         for part in (
             part for part in term.parts if part.transform and part.power == 1 and len(term.parts) > 1
         ):

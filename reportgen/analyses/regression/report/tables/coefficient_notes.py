@@ -44,6 +44,8 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         methods = {each.ci.method for each in first.result.crude.values() if each.ci}
         if "hc3" in methods and first.result.inference != "hc3":
             yield "Unadjusted models that were overdispersed have robust (HC3) intervals and tests."
+        if first.spec.trials and first.result.inference == "hc3":
+            yield "Unadjusted intervals take what other predictors explain for noise, so they can be far too wide."
     if any(model.result.cell_means and not model.is_measure for model in models) and any(
         "/" in each for each in headers
     ):

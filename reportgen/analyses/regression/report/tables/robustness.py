@@ -27,6 +27,7 @@ _REMEDIES = {
     "without_influential": "Influential cases left out",
     "without_outliers": "Outliers left out",
     "without_most_influential": "Most influential left out",
+    "without_decisive": "Decisive case left out",
 }
 
 
@@ -148,6 +149,8 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
         yield fill(
             "The most influential case has the largest Cook’s *D*; leaving out another could tip a result near α."
         )
+    if "without_decisive" in remedies:
+        yield "A decisive case is the one whose removal most weakens a significant effect."
     if "without_outliers" in remedies:
         yield fill(
             "An outlier has a studentized residual that is significant at .05 after Bonferroni’s correction."
@@ -164,7 +167,7 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
             if refit.effects is None:
                 yield "A dash marks a refit that could not be estimated."
     for (name, cases), own in removals.items():
-        kind = "outlier" if name == "without_outliers" else "influence"
+        kind = {"without_outliers": "outlier", "without_decisive": "decisive-case"}.get(name, "influence")
         yield fill(
             "The {} refit of {} leaves out {}.", kind, names_of(own), own[0].context.observations(cases)
         )

@@ -73,6 +73,7 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
             model.is_curved(name) or name in model.result.unmodeled_curves
         )
         is_told = is_told and not (before and (name in background or last_significant_step(model, name)))
+        is_told = is_told and not _is_of_robust_errors(model, name, before)
         if before != after and is_told and name not in told_reversals(model):
             left = (effects[name].estimate or 0) / crude.estimate if crude.estimate else 0
             is_wider = (effects[name].se or 0) > _WIDER * (crude.se or 0)
@@ -104,6 +105,18 @@ def _changed_verdicts(model: Model, background: Collection[str]) -> Iterator[Sen
             estimates=[_in_brief(model, name, unadjusted[name]) for name in names if in_full],
             turned=len(names) == 1 and _has_turned(unadjusted[names[0]], effects[names[0]]),
         )
+
+
+def _is_of_robust_errors(model: Model, name: str, was_significant: bool) -> bool:
+    """Whether they, and not adjustment, may have changed a verdict."""
+    if model.result.inference != "hc3":
+        return False
+    if was_significant:  # one wild row inflates them
+        refits = model.result.robustness
+        return all(
+            key in refits and name in refits[key].changed for key in ("classical", "without_influential")
+        )
+    return bool(model.spec.trials)  # alone, it has what the others explain as overdispersion
 
 
 def _changed_size(model: Model) -> Iterator[Sentence]:

@@ -38,6 +38,8 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
     if name == "without_outliers":
         rows = Noun("outlier").counted(len(refit.cases_removed))
         return Sentence("cautions.without", observations=rows, aside="by a Bonferroni test of the residuals")
+    if name == "without_decisive":
+        return Sentence("cautions.without_decisive", row=model.context.row.singular)
     if len(refit.cases_removed) == 1 and (years := model.context.series_years()):
         year = years[model.context.dataset.cases.tolist().index(refit.cases_removed[0])]
         return Sentence("cautions.without", observations="the most influential year", aside=year)

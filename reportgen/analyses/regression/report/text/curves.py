@@ -158,6 +158,22 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
             relative=model.log_outcome,
             points=_points(model, found, changes, step, named=True),
         )
+        yield from _undone(model, found)
+
+
+def _undone(model: Model, refitted: Breakdown) -> Iterator[Sentence]:
+    """The significant stretches that are not so with the next power."""
+    told = (probe for each in model.result.breakdowns if each.by == (refitted.of,) for probe in each.probes)
+    signs = {
+        (probe.values[refitted.of], probe.until): sizes.sign(model, probe.effect)
+        for probe in told
+        if not probe.unconfirmed
+    }
+    for probe in refitted.probes:
+        if (sign := signs.get((probe.values[refitted.of], probe.until))) and sign != sizes.sign(
+            model, probe.effect
+        ):
+            yield Sentence("curves.undone", rise=sign > 0, stretch=conditions.stretch(model, probe))
 
 
 def powers_in_products(model: Model, several: bool) -> Iterator[Sentence]:

@@ -311,6 +311,7 @@ def _signed_difference(model: Model) -> Iterator[Sentence]:
     """Of an error or a change that is mostly negative, "lower" would be read as smaller."""
     declared = model.context.spec.variables.get(model.outcome.id)
     is_difference = declared and declared.compute and parse_expression(declared.compute).operators == ("-",)
+    is_difference = is_difference or model.outcome.label.casefold().startswith(("change ", "difference "))
     if is_difference and (model.arrays.values(model.outcome.id) < 0).mean() > 1 / 2:
         label = wording.in_sentence(model.outcome.label)
         yield Sentence("model.signed", outcome=label, plural=nouns.is_plural(label))

@@ -12,7 +12,7 @@ from reportgen.analyses.regression.report.text.fragility import VAST
 from reportgen.analyses.regression.results import Coefficient
 from reportgen.apa import numbers
 from reportgen.apa.sentences import Sentence
-from reportgen.document.inlines import joined, run
+from reportgen.document.inlines import fill, joined, run
 from reportgen.formula.terms import Term
 
 
@@ -61,6 +61,16 @@ def proportional_odds(model: Model, several: bool) -> Iterator[Sentence]:
                 partly=partly,
                 reversed=[each["name"] for each in ranges if each["reverses"]],
             ).pointing_to(model.context.exhibits.present(table))
+        doubtful = [
+            fill("{} ({})", names[key], model.notation.p_phrase(test))
+            for key, test in tests.items()
+            if test
+            and key in model.outline.focus
+            and key not in rejected
+            and model.notation.significant(test)
+        ]
+        if doubtful:
+            yield Sentence("cautions.doubtful_odds", predictors=doubtful)
     elif tests and all(tests.values()):
         known = {key: test for key, test in tests.items() if test}
         least = known[closest := min(known, key=lambda key: known[key].p)]

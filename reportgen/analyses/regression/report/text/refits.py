@@ -117,7 +117,7 @@ class _Checked:
         """
         model = self.model
         if (
-            name in ("classical", "without_outliers", "within_units", "higher_powers")
+            name in ("classical", "without_outliers", "without_decisive", "within_units", "higher_powers")
             or not self.checks[name].effects
             or not any(model.result.effects[key].test for key in model.reported_terms)
             or (name == "random_slopes" and self.checks[name].singular)

@@ -156,9 +156,9 @@ class Voice:
         if observed.sd is None or (model.result.random and len(cell) < len(model.design.formula.predictors)):
             return value  # the SD of these rows would pool a unit's occasions
         sd = numbers.fixed(observed.sd, model.context.decimals(model.outcome.id))
-        # A t test has no table with its groups' sizes, and the sample's counts the rows that it lost.
-        has_lost = (
-            len(model.design.columns) == 1 and model.result.n < model.context.results.data.rows_analysed
+        # A t test has no table with its groups' sizes, and the sample's counts the rows that it lost, or clusters.
+        has_lost = len(model.design.columns) == 1 and (
+            model.result.n < model.context.results.data.rows_analysed or model.result.clusters
         )
         return joined(
             ", ",
