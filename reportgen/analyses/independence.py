@@ -88,7 +88,8 @@ def serial_correlation(run: Run, treatment: Treatment, residuals: Floats) -> lis
     message = (
         f"{treatment.subject} has residuals that are serially correlated along '{column}' (autocorrelation "
         f"{lag:.2f}), so its intervals would be too narrow. In a linear model of one unbroken series, set "
-        f"'time: {column}'. Otherwise 'cluster' by a longer period, which 'cut({column}, [...])' can compute."
+        f"'time: {column}', or a column that gives each row its own time. "
+        f"Otherwise 'cluster' by a longer period, which 'cut({column}, [...])' can compute."
     )
     return [Notice("serial-correlation", message, variables=(column,), value=lag)]
 

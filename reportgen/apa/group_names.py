@@ -24,6 +24,7 @@ _SEX_ADJECTIVES = {
     **dict.fromkeys(["woman", "women", "girl", "girls", "females"], "female"),
 }
 _TIME_OF_DAY = re.compile("dawn|dusk|morning|midday|afternoon|evening|(day|night)(time)?")
+_NTH_VISIT = re.compile("(first|second|third|[a-z]+th|last|final) (visit|assessment|measurement|session)")
 _DAY = re.compile(r"(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|week(day|end)s")
 _PREPOSITION = re.compile(r"(before|after|during|with|without|at|in|on|near|far from|inside|outside) ")
 # A name with one of these cannot stand before "group" without quotes.
@@ -101,6 +102,8 @@ def _of_amounts(variable: Variable) -> Frame | None:
     is_timed = variable.within or _OCCASIONS.search(label) or all(each[-1:].isdigit() for each in labels)
     if level_names.are_occasions(variable) and is_timed:
         return Frame("at")
+    if all(map(_NTH_VISIT.fullmatch, labels)):
+        return Frame("at", "the ")
     if all(map(_TIME_OF_DAY.fullmatch, labels)):
         return Frame("in", "the ", " hours")
     if all(map(_DOSE.fullmatch, labels)):
@@ -121,7 +124,7 @@ def _of_amounts(variable: Variable) -> Frame | None:
     is_short = len(noun.split()) < _LONG_LABEL
     if (measure := _MEASURES.search(noun)) and "none" not in labels:
         article = "the " if measure[0] in ("level", "dose", "rate") else ""
-        return Frame("at", article, f" {noun if is_short else measure[0]}", is_telling=is_short)
+        return Frame("at", article, f" {noun}")
     if _OCCASIONS.search(noun):
         return Frame("at", "the ", f" {noun}")
     if all(map(_ORDINAL.match, labels)):
@@ -208,6 +211,8 @@ def _of_groups(variable: Variable) -> Frame:
     if is_amount and label.endswith(" group") and "none" not in labels:
         return Frame("in", "the ", f" {label}")
     noun = "condition" if variable.is_condition or last == "condition" else "group"
+    if variable.within and re.search(r"\b(time|period)\b", label):
+        noun = "period"
     return Frame("in", "the ", f" {noun}", quoted, is_telling=not (is_amount or is_vague or quoted))
 
 
@@ -304,9 +309,6 @@ def in_other_group(variable: Variable, level: Level) -> str:
     """As `in_group`, after the variable has been named: 'higher with smoking than without'."""
     if takes_with(variable):
         return "with it" if level_names.is_yes(level) else "without"
-    frame = _frame(variable)
-    if frame.preposition == "at" and not variable.phrase and (measure := _MEASURES.search(frame.after)):
-        return f"at {frame.before}{_word(variable, level)} {measure[0]}"
     return in_group(variable, level).replace(f"when the {variable.label} was ", "when it was ")
 
 
@@ -319,6 +321,8 @@ def in_every_other(variable: Variable) -> str:
         return f"{_frame(variable).preposition} every other {noun}"
     if variable.phrase and len(variable.label.split()) < _LONG_LABEL and not is_plural(variable.label):
         frame = _frame(variable)
+        if frame == Frame("with"):  # the label may be a mass noun, such as education
+            return f"at every other level of {variable.label}"
         return f"{'for' if frame.after else frame.preposition} every other {variable.label}"
     return f"in every other {'condition' if variable.within else 'group'}"
 

@@ -104,6 +104,8 @@ def unit_noun(label: str, is_authors: bool) -> str | None:
 def trials_noun(label: str, unit: str | None) -> str:
     """Their own label if it names what was counted, as "girls" or "number of seeds" does."""
     label = label.rpartition("number of ")[2].removeprefix("total ")
+    if label.endswith(" count"):
+        label = Noun(label.removesuffix(" count")).plural
     return unit or counted_thing(f"number of {label}") or ("people" if "population" in label else "trials")
 
 

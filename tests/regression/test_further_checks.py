@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import signal
+from scipy import signal, stats
 from small_studies import results_of, text_of
 from statsmodels.formula.api import ols
 
@@ -92,3 +92,19 @@ def test_the_lag_of_remaining_autocorrelation_is_named():
     y = signal.lfilter([1], [1, *[0] * 11, -0.7], rng.normal(size=240))
     models = {"m": {"formula": "y ~ x", "time": "t"}}
     assert "at lag 12)" in text_of({"t": t, "x": rng.normal(size=240), "y": y}, models=models)
+
+
+def test_a_model_without_predictors_is_a_one_sample_test():
+    y = np.random.default_rng(1).normal(1, 1, 21)
+    text = text_of({"y": y}, models={"m": "y ~ 1"})
+    assert "significantly above zero" in text and f"t(20) = {stats.ttest_1samp(y, 0).statistic:.2f}" in text
+
+
+def test_the_row_that_a_finding_rests_on_is_found_although_another_is_more_influential():
+    x, z, y = np.random.default_rng(24).normal(size=(3, 40))
+    x[0], y[0], z[1], y[1] = 6, 3.2, 4, -2.5
+    frame = pd.DataFrame({"x": x, "z": z, "y": y + 2 * z})
+    assert ols("y ~ x + z", frame).fit().get_influence().cooks_distance[0].argmax() == 1
+    refits = results_of(frame, standard_errors="classical", models={"m": "y ~ x + z"}).models["m"].robustness
+    theirs = ols("y ~ x + z", frame[1:]).fit().pvalues["x"]
+    assert refits["without_decisive"].effects["x"].test.p == pytest.approx(theirs)

@@ -50,7 +50,7 @@ def test_a_mostly_negative_difference_says_what_lower_means(shift):
     before, x, noise = np.random.default_rng(1).normal(size=(3, 50))
     frame = {"before": before, "after": before + shift + noise, "x": x}
     text = text_of(frame, variables={"change": {"compute": "after - before"}}, models={"m": "change ~ x"})
-    assert ("a lower value is a more negative one" in text) == (shift < 0)
+    assert ("means more negative, not closer to zero" in text) == (shift < 0)
 
 
 def test_bands_of_a_predictor_are_not_taken_for_units():
@@ -147,7 +147,7 @@ def test_one_empty_cell_does_not_leave_proportional_odds_unchecked():
         [(g, y) for g in counts for y in range(3) for _ in range(counts[g][y])], columns=["g", "y"]
     )
     text = text_of(frame, models={"m": {"formula": "y ~ g", "family": "ordinal"}})
-    assert "rejected that assumption for g" in text
+    assert "rejected the assumption of proportional odds for g" in text
     assert "used Firth’s penalty" in text
 
 

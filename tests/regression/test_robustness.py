@@ -105,7 +105,7 @@ def test_two_outliers_that_hide_each_other_are_left_out_together(fit, assert_mat
     assert (refit.cases_removed, refit.changed) == ((31, 32), ("x",))
     assert_matches(refit.coefficients, ols("y ~ x", frame[:30]).fit())
     text = prose(drafted({"models": {"m": {"formula": "y ~ x", "standard_errors": "classical"}}}, frame))
-    assert "lost significance without two influential observations" in text
+    assert "lost significance without the most influential observation and one more that" in text
 
 
 def test_a_refit_that_moves_an_estimate_gives_both_values(memory):

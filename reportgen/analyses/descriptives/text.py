@@ -13,6 +13,7 @@ from reportgen.apa.views import Count
 _MOST_NAMED = 3
 _MOST_OCCASIONS = 12
 _MANY_UNITS = 10
+_USUAL = 0.25  # of the units; if fewer have the most rows, that is not the full course
 
 
 def opening(context: Context, table: list[Exhibit]) -> Passage:
@@ -94,7 +95,7 @@ def _rows_each(context: Context) -> dict[str, object] | None:
         "least": Count(data.units.fewest_rows),
         "most": Count(data.units.most_rows),
         "complete": Count(data.units.with_most, data.units.n)
-        if is_series and data.units.n >= _MANY_UNITS
+        if is_series and data.units.n >= _MANY_UNITS and data.units.with_most >= _USUAL * data.units.n
         else None,
         "unit": noun_for(context, data.units.column).singular,
         "rows": context.row.plural if data.other_units else "",

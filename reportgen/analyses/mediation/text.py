@@ -155,7 +155,11 @@ def _cautions(entry: Entry) -> Iterator[Sentence]:
             if key + ARROW + entry.spec.y in entry.result.curved
         ]
         yield Sentence(
-            "mediations.with_squares", mediators=labels, gained=gained, p=notation.p_phrase(squared.test)
+            "mediations.with_squares",
+            mediators=labels,
+            gained=gained,
+            positive=squared.estimate > 0,
+            p=notation.p_phrase(squared.test),
         )
     if cases := entry.result.influential:
         result, without = entry.result, ""

@@ -19,7 +19,9 @@ _ENOUGH_CLUSTERS = 20
 
 def _gross_spread(model: ModelInput, values: Floats) -> tuple[float, Test] | None:
     """The largest SD over the smallest, with Bartlett's test."""
-    factors = np.array([model.design.variables[name].values for name in model.outline.focus])
+    focal = (model.design.variables[name] for name in model.outline.focus)
+    if not len(factors := np.array([each.values for each in focal if each.levels])):
+        return None
     cell = np.unique(factors, axis=1, return_inverse=True)[1].ravel()
     sizes = np.bincount(cell)
     squares = np.bincount(cell, (values - (np.bincount(cell, values) / sizes)[cell]) ** 2)
@@ -35,7 +37,7 @@ def _gross_spread(model: ModelInput, values: Floats) -> tuple[float, Test] | Non
 def reason_in_cells(model: ModelInput, fit: Fitted) -> Concern | None:
     """For HC3 errors. One wild cell can hide itself from the Breusch–Pagan test, by its heavy tail."""
     own, is_small = fit.least_squares, model.design.n < SMALL_SAMPLE or has_thin_cells(fit.data.basis)
-    if is_small or not (own and model.outline.is_experiment):
+    if is_small or not own:
         return None
     found = _gross_spread(model, own.residuals)
     return Concern("unequal-cells", "The groups differ in spread.", *found) if found else None

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -341,7 +342,9 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
             2 if group.tie == "outcomes" and first.variable(name).levels else columns_for(len(panels)),
         ),
         f"Plots against {label}, with the fitted values of {', '.join(model.name for model in models)}.",
-        observed.data_note(first, [name], everything),
+        _data_notes(
+            [observed.data_note(model, [name], own) for model, own in zip(models, layers, strict=True)]
+        ),
         draw.band_note(models, everything),
         conditions.averaged_over(first, name) if group.tie != "compared" else None,
         "Both axes are logarithmic."
@@ -351,6 +354,20 @@ def _panel_for_each_model(group: Group, models: list[Model], name: str) -> Illus
         else draw.geometric_note(models),
         f"Where a model has the logarithm of {label}, so does its axis." if is_squeezed and not log else None,
         thinned=_is_thinned(first, everything),
+    )
+
+
+def _data_notes(by_panel: list[str | None]) -> str | None:
+    """Models can show their data in different ways."""
+    if len(set(by_panel)) == 1:
+        return by_panel[0]
+    letters: dict[str, list[str]] = {}
+    for letter, note in zip(ascii_uppercase, by_panel, strict=False):
+        if note:
+            letters.setdefault(note, []).append(letter)
+    return " ".join(
+        f"In Panel{'s' if len(own) > 1 else ''} {plain_text(series(own))}, {note[0].lower()}{note[1:]}"
+        for note, own in letters.items()
     )
 
 

@@ -253,7 +253,11 @@ def data_note(
         some = "; the lines are a sample" if sample else ""
         marks = " and small points" if any(isinstance(layer, Points) for layer in layers) else ""
         return f"Thin lines{marks} are individual {noun.plural} ({lines}){adjusted}{some}."
-    lines = "straight lines fitted to" if is_straight.pop() else "the data of"
+    is_bent = model.log_outcome or any(
+        each.transform for name in across or shown[:1] for each in model.design.bases(name)
+    )
+    fitted = "lines fitted, on the model’s scales, to" if is_bent else "straight lines fitted to"
+    lines = fitted if is_straight.pop() else "the data of"
     return f"Thin lines are {lines} individual {noun.plural}{adjusted}{sample}."
 
 

@@ -285,5 +285,5 @@ def _lower_order(model: Model) -> str:
             if is_logged
             else "at zero"
         )
-        return f"The linear term of a curve is its slope {origin}."
+        return f"The linear term of a curve {'in a logarithm ' if is_logged else ''}is its slope {origin}."
     return f"A lower-order coefficient applies where the variables that it interacts with are {settings}."

@@ -28,7 +28,9 @@ def remedy_words(model: Model, name: str, refit: Refit) -> Sentence:
             rows=model.context.row.plural,
         )
     if refit.means_added:
-        return Sentence("cautions.within_units", unit=model.units(next(iter(refit.means_added))).singular)
+        ((grouping, names),) = refit.means_added.items()
+        noun, are_all = model.units(grouping), set(model.outline.focus) <= set(names)
+        return Sentence("cautions.within_units", unit=noun.singular, units=noun.plural if are_all else None)
     if refit.powers_added:
         alike: dict[int, list[str]] = {}
         for each, power in refit.powers_added.items():

@@ -8,7 +8,7 @@ from reportgen.analyses.regression.report.equation import equation
 from reportgen.analyses.regression.report.measures import R2_LABELS, headline_measures, measures
 from reportgen.analyses.regression.report.model import METHOD_NAMES, Model
 from reportgen.analyses.regression.robustness import UNDERDISPERSED
-from reportgen.apa import wording
+from reportgen.apa import numbers, wording
 from reportgen.apa.notation import equals
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.statistic_views import cohen_label
@@ -135,7 +135,29 @@ def _without_predictors(model: Model, subject: str | Sentence) -> Sentence:
     intercept = model.coefficients.get("intercept")
     text = intercept and sizes.printed(model, intercept)
     estimate = text and joined(", ", [equals(fill("*b*~0~"), text.value), model.notation.ci(text)])
-    return Sentence("model.no_predictors", subject=subject, intercept=estimate, icc=icc)
+    is_one_sample = (
+        subject == "the model" and model.is_measure and not (model.result.random or model.log_outcome)
+    )
+    if is_one_sample and intercept and intercept.test and text and not model.design.formula.outcome.transform:
+        mean = equals(fill("*M*"), sizes.Size(model, intercept).with_unit(text.value))
+        statistics = joined(", ", [mean, model.notation.ci(text), model.notation.test(intercept.test)])
+        return Sentence("model.one_sample", sign=sizes.sign(model, intercept), statistics=statistics)
+    shares = _variance_shares(model)
+    return Sentence(
+        "model.no_predictors", subject=subject, intercept=estimate, icc=None if shares else icc, shares=shares
+    )
+
+
+def _variance_shares(model: Model) -> list[dict[str, str]]:
+    """Of several groupings, whose one ICC would be their sum."""
+    variances = {key: each.sd.get("intercept", 0) ** 2 for key, each in model.result.random.items()}
+    if len(variances) < 2 or not (icc := model.result.fit.icc) or not model.is_measure:
+        return []
+    total = sum(variances.values()) / icc
+    return [
+        {"units": model.units(key).plural, "share": numbers.share(own / total)}
+        for key, own in variances.items()
+    ]
 
 
 def has_plausible_intercept(model: Model) -> bool:

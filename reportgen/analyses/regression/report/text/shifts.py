@@ -2,7 +2,7 @@
 
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
-from reportgen.analyses.regression.report.steps import term_step
+from reportgen.analyses.regression.report.steps import table_step, term_step
 from reportgen.analyses.regression.report.text.comparing import levels_of
 from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, ratio_of
 from reportgen.apa import numbers, wording
@@ -62,7 +62,8 @@ def beside_reported(
 ) -> Inlines:
     """Such as b = 0.25 cm per year (originally 0.68). Empty if it is as good as the same, and not needed."""
     is_same = abs(new.estimate - old.estimate) <= _SAME * abs(old.estimate)
-    if is_same and not is_needed:
+    has_unsaid_steps = not term.is_main and table_step(model, term) != 1
+    if (is_same and not is_needed) or has_unsaid_steps:
         return ()
     step = model.result.effects[term.variables[0]].step if term.is_main else None
     kind = "change" if step else "difference"
