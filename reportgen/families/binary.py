@@ -1,6 +1,7 @@
 """Models of whether an event occurs, with any link. A family adds its distribution and its words."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -14,8 +15,8 @@ from reportgen.families.family import Explanation, Family
 from reportgen.families.fitted import DiagnosticPlot, Fitted, PlotWords
 from reportgen.families.glm import FittedGlm
 from reportgen.families.model_data import ModelData
-from reportgen.families.refusals import separators
-from reportgen.families.results import Concern, FitStatistics
+from reportgen.families.refusals import separating_keys
+from reportgen.families.results import Concern, Diagnostics, FitStatistics
 from reportgen.families.vocabulary import FitMeasure
 from reportgen.stats.firth import FirthLikelihood
 from reportgen.stats.glm import GlmLikelihood
@@ -58,8 +59,7 @@ class BinaryFamily(Family):
             )
         if not isinstance(failure, NotConverged) or self.objective is FirthLikelihood:
             return None
-        some, not_all = data.y > 0, data.y < (1 if data.trials is None else data.trials)
-        if not (names := separators(data, lambda rows: np.vstack([rows[some], -rows[not_all]]))):
+        if not (names := " and ".join(_separating(data))):
             return None
         estimate = self.vocabulary.ratio.name if self.vocabulary.ratio else "estimate"
         return Explanation(
@@ -69,6 +69,11 @@ class BinaryFamily(Family):
             if self.suggests_firth
             else "Merge rare levels, or remove the term.",
         )
+
+
+def _separating(data: ModelData) -> tuple[str, ...]:
+    some, not_all = data.y > 0, data.y < (1 if data.trials is None else data.trials)
+    return separating_keys(data, lambda rows: np.vstack([rows[some], -rows[not_all]]))
 
 
 class FittedEvents(FittedGlm):
@@ -91,6 +96,13 @@ class FittedEvents(FittedGlm):
             auc=float(np.trapezoid(true_positive, false_positive)),
         )
 
+    def diagnostics(self) -> Diagnostics:
+        return replace(super().diagnostics(), separated_by=self._separated_by)
+
+    @cached_property
+    def _separated_by(self) -> tuple[str, ...]:
+        return _separating(self.data) if self.family.objective is FirthLikelihood else ()
+
     def roc_curve(self) -> tuple[Floats, Floats]:
         score = self.likelihood.eta(self.coordinates)
         order = np.argsort(-score)
@@ -106,4 +118,5 @@ class FittedEvents(FittedGlm):
     def concerns(self, inference: Inference) -> list[Concern]:
         ratio = self.family.vocabulary.ratio
         other = ", or set 'estimator: firth'" if self.family.suggests_firth else ""
-        return few_events(self.data, ratio.name if ratio else "estimate", f"Use fewer predictors{other}.")
+        remedy = "Use fewer predictors" if self.data.basis.size > 2 else "Collect more events"
+        return few_events(self.data, ratio.name if ratio else "estimate", f"{remedy}{other}.")

@@ -38,6 +38,10 @@ def require_counts(variable: Variable, cases: Ints, model: str, remedy: str) -> 
 
 def separators(data: ModelData, margins: Callable[[Floats], Floats]) -> str:
     """The terms that separate the outcome, in words; empty if none do."""
+    return " and ".join(separating_keys(data, margins))
+
+
+def separating_keys(data: ModelData, margins: Callable[[Floats], Floats]) -> tuple[str, ...]:
     keys = list(data.terms)
     found = separating_terms(data.design_matrix(), list(data.terms.values()), margins)
-    return " and ".join(keys[index] for index in found)
+    return tuple(keys[index] for index in found)

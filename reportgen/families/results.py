@@ -43,6 +43,7 @@ class Diagnostics:
     proportional_odds: dict[str, Test | None] | None = None  # Brant's test, by predictor
     threshold_slopes: ThresholdSlopes | None = None  # of its fits
     penalized_splits: bool = False  # whether those have Firth’s penalty
+    separated_by: tuple[str, ...] = ()  # under Firth’s penalty, the terms that separate the outcome
 
 
 @dataclass(frozen=True)

@@ -128,7 +128,7 @@ def rank_differences(context: Context) -> Iterator[Sentence]:
     """Where a long tail hides a difference from the test of means, or makes one."""
     significant = context.notation.significant
     for name, own in context.described.items():
-        if own.rank_test and significant(own.rank_test) != significant(own.test):
+        if own.rank_test and own.test and significant(own.rank_test) != significant(own.test):
             factor, groups = as_factor(context.variable(context.spec.descriptives.by[0])), own.by or {}
             medians = {key: each.median or 0 for key, each in groups.items()}
             top = [key for key in medians if medians[key] == max(medians.values())]

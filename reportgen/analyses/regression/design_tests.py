@@ -67,10 +67,18 @@ def sphericity(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tu
                 len(design.formula.terms) == 1 and model.is_significant(test) and len(keys) <= _MOST_LEVELS
             )
             pairs = dict(_paired(keys, values)) if is_checked else {}
-            yield (
-                name,
-                Sphericity(test, epsilon, corrected, pairs, len(rows) if len(rows) <= units.max() else None),
-            )
+            complete = len(rows) if len(rows) <= units.max() else None
+            change = _change_test(model, name, rows[:, 0, 0], values) if len(repeated) == 1 else None
+            yield name, Sphericity(test, epsilon, corrected, pairs, complete, change)
+
+
+def _change_test(model: FittedModel, name: str, first_rows: Ints, values: Floats) -> Test | None:
+    others = [model.design.variables[each] for each in model.design.formula.predictors if each != name]
+    if [len(each.levels) for each in others] != [2] or not model.outline.is_experiment:
+        return None
+    (group,), changes = others, values[:, -1] - values[:, 0]
+    is_reference = group.values[first_rows] == group.levels.index(model.design.reference(group.id))
+    return welch_test([changes[is_reference], changes[~is_reference]])
 
 
 def _units_of_classical_design(model: FittedModel) -> Ints | None:

@@ -274,6 +274,9 @@ class Sphericity:
     corrected: dict[str, Test]  # by effect
     paired_p: dict[str, float] = field(default_factory=dict)  # by "level,level", with Tukey’s adjustment
     complete: int | None = None  # the units with every level, if some lack one
+    change_test: Test | None = (
+        None  # of two groups' changes from the first level to the last, with its own error
+    )
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,8 @@ def _without_decisive(
     tried = {each.cases_removed for each in refits.values()}
     for key, term in model.outline.focal_terms.items():
         found = reported.result.effects[key]
-        if key in lost or not (found.estimate and found.se and model.is_significant(found.test)):
+        is_clear = model.is_significant(found.test) and not is_borderline([found], 1 - model.inference.level)
+        if key in lost or not (found.estimate and is_clear):
             continue
         (row,) = effect_rows(model, term, {}).values()
         moves = shifts @ (row @ model.fit.equations[0]) / found.estimate

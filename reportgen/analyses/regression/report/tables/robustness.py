@@ -167,7 +167,9 @@ def _robustness_notes(models: list[Model], remedies: list[str]) -> Iterator[Cont
             if refit.effects is None:
                 yield "A dash marks a refit that could not be estimated."
     for (name, cases), own in removals.items():
-        kind = {"without_outliers": "outlier", "without_decisive": "decisive-case"}.get(name, "influence")
+        kind = "outlier" if name == "without_outliers" else "influence"
+        if name != "without_outliers" and len({each for each, _ in removals} - {"without_outliers"}) > 1:
+            kind = f"“{_REMEDIES[name]}”"
         yield fill(
             "The {} refit of {} leaves out {}.", kind, names_of(own), own[0].context.observations(cases)
         )

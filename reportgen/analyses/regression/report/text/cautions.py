@@ -15,6 +15,7 @@ from reportgen.analyses.regression.report.text.fragility import (
     few_df,
     few_for_slopes,
     rough_approximation,
+    separation,
     small_groups,
     sparse_groups,
     too_narrow,
@@ -111,7 +112,7 @@ def cautions(group: Group) -> Iterator[Sentence]:
         yield from against_the_majority(each, several)
         yield from corrected_tests(each, several)
         yield from too_narrow(each, several)
-        yield from list(sparse_groups(each)) or unstable_ratios(each)
+        yield from list(sparse_groups(each)) or list(separation(each, several)) or unstable_ratios(each)
         yield from proportional_odds(each, several)
 
 

@@ -9,7 +9,7 @@ from reportgen.analyses.descriptives.labels import noun_for
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice
-from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, Probe
+from reportgen.analyses.regression.results import Coefficient, Contrast, Effect, ObservedGroup, Probe
 from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Phrase
@@ -374,6 +374,15 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence:
     # Two are in the order of their finding.
     levels = variable.levels[::-1] if len(means) == 2 else variable.levels
     places = group_names.in_groups(variable, *levels)
+    is_plain = len(model.design.formula.predictors) == 1 and not (
+        model.result.random or model.spec.case_control
+    )
+    if (
+        is_plain
+        and model.outline.outcome_kind == "event"
+        and (len(model.spec.formulas) > 1 or model.spec.estimator == "firth")
+    ):
+        return _events_by_level(voice, [model.result.groups[name][level.key] for level in levels], places)
     values = [
         f"{sizes.fitted_words(model, means[level.key], means.values())} {place}"
         for level, place in zip(levels, places, strict=True)
@@ -393,6 +402,16 @@ def fitted_by_level(voice: Voice, name: str) -> Sentence:
             if key not in model.row_level and not model.is_measure
         ),
     )
+
+
+def _events_by_level(voice: Voice, groups: list[ObservedGroup], places: list[str]) -> Sentence:
+    """No table has these counts if there are several outcomes, and a penalty would shrink their shares."""
+    counts = ((each.events or 0, each.trials or each.n) for each in groups)
+    values = [
+        f"{numbers.share(events / n)} ({events:,} of {n:,}) {place}"
+        for (events, n), place in zip(counts, places, strict=True)
+    ]
+    return voice.say("groups.events_by_level", values=values)
 
 
 def observed_means(model: Model, name: str) -> Sentence:

@@ -8,7 +8,7 @@ from reportgen.analyses.regression.report.text import comparing
 from reportgen.analyses.regression.report.text.changes import effect_name
 from reportgen.analyses.regression.report.text.contrasts import sets_of
 from reportgen.analyses.regression.results import Sphericity
-from reportgen.apa import wording
+from reportgen.apa import level_names, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count, Phrase
 from reportgen.document.inlines import fill, run
@@ -62,6 +62,18 @@ def corrected_tests(model: Model, several: bool) -> Iterator[Sentence]:
                 ),
             )
             yield from _changed_pairs(model, name, found)
+            if (
+                found.change_test
+                and model.result.breakdowns
+                and level_names.are_occasions(variable := model.variable(name))
+            ):
+                ends = [variable.levels[0].label, variable.levels[-1].label]
+                yield Sentence(
+                    "cautions.own_change",
+                    ends=ends,
+                    complete=bool(found.complete),
+                    test=notation.test(found.change_test),
+                )
 
 
 def _changed_pairs(model: Model, name: str, found: Sphericity) -> Iterator[Sentence]:

@@ -117,6 +117,10 @@ def _effects(voice: Voice, keys: list[str]) -> Iterator[Sentence]:
         for key in own:
             told = presences(voice, present) if key in present else _effect(voice, key)
             yield from (each.about(model.outline.effect_terms[key].variables) for each in told)
+            if (
+                len(model.outline.effect_terms[key].parts) > 1
+            ):  # "it" would seem to stay within the last subgroup
+                voice.interrupt()
 
 
 def _effect(voice: Voice, key: str) -> list[Sentence]:

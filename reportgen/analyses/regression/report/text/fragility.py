@@ -42,6 +42,7 @@ def small_groups(model: Model) -> Iterator[Sentence]:
                 factor=variable.label,
                 units=noun.counted(most),
                 even=counts.min() == most,
+                ignored=not model.spec.cluster and not any(model.result.random[cluster or ""].sd.values()),
             )
             continue
         is_few = model.spec.cluster and counts.min() <= _FEWEST_CLUSTERS < counts.max()
@@ -133,6 +134,13 @@ def sparse_groups(model: Model) -> Iterator[Sentence]:
                 several=len(groups) > 2,
                 separated=is_separated,
             )
+
+
+def separation(model: Model, several: bool) -> Iterator[Sentence]:
+    terms = (term for term in model.design.formula.terms if term.key in model.result.diagnostics.separated_by)
+    if names := dict.fromkeys(name for term in terms for name in term.variables):
+        labels = [wording.in_sentence(model.variable(name).label) for name in names]
+        yield Sentence("cautions.separation", where=f"in {model.name}" if several else "", predictors=labels)
 
 
 def unstable_ratios(model: Model) -> Iterator[Sentence]:

@@ -194,7 +194,9 @@ class Section:
         outline, spec = model.outline, model.context.spec.descriptives
         if model.result.random:
             names = [
-                name for name in outline.focus if model.variable(name).within and not outline.is_experiment
+                name
+                for name in outline.focus
+                if model.variable(name).within and not (outline.is_experiment and model.is_measure)
             ]
         else:
             has_coefficients = model.spec.crude or len(outline.covariates) > _MOST_IN_NOTE
@@ -204,7 +206,10 @@ class Section:
             name
             for name in names
             if len(names) == 1
-            and model.is_measure
+            and (
+                model.is_measure
+                or (model.result.random and outline.outcome_kind == "count" and not model.spec.exposure)
+            )
             and 0 < len(model.variable(name).levels) <= _MOST_IN_NOTE
             and not (is_listed and name in spec.by)
         ]
@@ -317,7 +322,7 @@ class Section:
             if summary and tables and self._own(model, name) in tables:
                 self._point(summary, self._own(model, name))
         observed = self._without_observed_means(model) if tie == "alone" else []
-        if observed and not model.log_outcome and Voice(model).are_observed(observed):
+        if observed and model.is_measure and not model.log_outcome and Voice(model).are_observed(observed):
             found = [each for each in found if each._macro != "groups.fitted_by_level"]
         yield from (*found, *details, *(observed_means(model, name) for name in observed))
         if tie == "steps" and model is self._group.models[-1]:

@@ -23,4 +23,8 @@ def singularity(model: Model, several: bool) -> Sentence:
         perfect=perfect,
         many=any(len(each.sd) > 2 for each in model.result.random.values()),
         pooled=model.context.row.plural if is_pooled else None,
+        strata=bool(zero)
+        and model.outline.is_experiment
+        and model.is_measure
+        and len(model.result.random) > 1,
     )
