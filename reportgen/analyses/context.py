@@ -147,7 +147,7 @@ class Context:
             # Values that recur in each outer unit may be years or waves, of which there are far fewer.
             rows = np.flatnonzero(np.all([each.codes >= 0 for each in columns], axis=0))
             # But people are often numbered afresh in each group.
-            are_in_groups = all(each.column in self.dataset.variables for each in columns[:-1])
+            are_in_groups = all(each.column in analysed for each in columns[:-1])
             is_renumbered = are_in_groups and nouns.is_person(self._unit_noun(inner))
             is_nested = is_renumbered or count_distinct(inner, rows) > unit_codes(columns, rows).max()
         return self.units_of(*([inner] if is_nested else columns), among_others=among_others)

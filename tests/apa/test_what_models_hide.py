@@ -117,7 +117,7 @@ def test_ranks_are_tested_where_a_long_tail_hides_a_difference():
     assert results_of(frame, **spec).descriptives["y"].rank_test.p == approx(
         kruskal(frame.y[:40], frame.y[40:]).pvalue
     )
-    assert "y was skewed, and did differ significantly" in text_of(frame, **spec)
+    assert "the means did not differ significantly, the ranks did" in text_of(frame, **spec)
 
 
 def test_a_first_step_that_the_later_ones_explain_is_told():

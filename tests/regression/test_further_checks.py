@@ -108,3 +108,31 @@ def test_the_row_that_a_finding_rests_on_is_found_although_another_is_more_influ
     refits = results_of(frame, standard_errors="classical", models={"m": "y ~ x + z"}).models["m"].robustness
     theirs = ols("y ~ x + z", frame[1:]).fit().pvalues["x"]
     assert refits["without_decisive"].effects["x"].test.p == pytest.approx(theirs)
+
+
+def test_two_rows_a_cell_do_not_feign_unequal_spread_in_a_split_plot():
+    rng, plot = np.random.default_rng(1), np.repeat(np.arange(10), 4)
+    frame = {"block": [f"b{each % 2}" for each in plot], "dose": [f"d{each // 2}" for each in plot]}
+    frame |= {"kind": list("pqrs") * 10, "y": rng.normal(size=40) + 3 * rng.normal(size=10)[plot]}
+    found = results_of(frame, models={"m": "y ~ dose * kind + block + (1 | block:dose)"})
+    assert "heteroscedasticity" not in {each.code for each in found.notices}
+
+
+def test_separation_is_told_under_firths_penalty():
+    frame = {"x": np.arange(40.0), "y": np.arange(40) // 20}
+    text = text_of(frame, models={"m": {"formula": "y ~ x", "family": "logistic", "estimator": "firth"}})
+    assert "predicted the outcome perfectly (separation)" in text
+
+
+def test_two_groups_are_compared_with_each_occasions_own_error():
+    rng = np.random.default_rng(1)
+    y = rng.normal(size=(30, 3)) * [0.2, 0.3, 3] + 2 * rng.normal(size=(30, 1))
+    frame = {
+        "id": np.repeat(range(30), 3),
+        "t": list("abc") * 30,
+        "g": np.repeat(["u", "v"], 45),
+        "y": y.ravel(),
+    }
+    found = results_of(frame, models={"m": "y ~ g * t + (1 | id)"}).models["m"].sphericity["t"]
+    for ours, values in ((found.level_tests["b"], y[:, 1]), (found.change_test, y[:, 2] - y[:, 0])):
+        assert ours.p == pytest.approx(stats.ttest_ind(values[:15], values[15:], equal_var=False).pvalue)

@@ -14,7 +14,7 @@ from reportgen.stats.group_tests import welch_test
 from reportgen.stats.mixed.terms import Grouping
 from reportgen.stats.results import Test
 from reportgen.stats.sphericity import mauchly
-from reportgen.support.arrays import Floats, Ints
+from reportgen.support.arrays import Floats, Ints, Mask
 
 _MOST_LEVELS = 8  # whose pairs are tested again
 
@@ -68,17 +68,26 @@ def sphericity(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tu
             )
             pairs = dict(_paired(keys, values)) if is_checked else {}
             complete = len(rows) if len(rows) <= units.max() else None
-            change = _change_test(model, name, rows[:, 0, 0], values) if len(repeated) == 1 else None
-            yield name, Sphericity(test, epsilon, corrected, pairs, complete, change)
+            groups = _groups(model, name, rows[:, 0, 0]) if len(repeated) == 1 else []
+            changes = values[:, -1] - values[:, 0]
+            change = welch_test([changes[own] for own in groups]) if len(groups) == 2 else None
+            at_levels = {
+                key: own_test
+                for key, column in zip(keys, values.T, strict=True)
+                if groups and not complete and (own_test := welch_test([column[own] for own in groups]))
+            }
+            yield name, Sphericity(test, epsilon, corrected, pairs, complete, change, at_levels)
 
 
-def _change_test(model: FittedModel, name: str, first_rows: Ints, values: Floats) -> Test | None:
-    others = [model.design.variables[each] for each in model.design.formula.predictors if each != name]
-    if [len(each.levels) for each in others] != [2] or not model.outline.is_experiment:
-        return None
-    (group,), changes = others, values[:, -1] - values[:, 0]
-    is_reference = group.values[first_rows] == group.levels.index(model.design.reference(group.id))
-    return welch_test([changes[is_reference], changes[~is_reference]])
+def _groups(model: FittedModel, repeated: str, first_rows: Ints) -> list[Mask]:
+    """The units at each level of the one other predictor, if that is a factor. The reference comes first."""
+    others = [model.design.variables[each] for each in model.design.formula.predictors if each != repeated]
+    if len(others) != 1 or not others[0].levels or not model.outline.is_experiment:
+        return []
+    (factor,) = others
+    reference = factor.levels.index(model.design.reference(factor.id))
+    order = sorted(range(len(factor.levels)), key=lambda level: level != reference)
+    return [factor.values[first_rows] == level for level in order]
 
 
 def _units_of_classical_design(model: FittedModel) -> Ints | None:

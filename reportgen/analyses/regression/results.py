@@ -274,9 +274,9 @@ class Sphericity:
     corrected: dict[str, Test]  # by effect
     paired_p: dict[str, float] = field(default_factory=dict)  # by "level,level", with Tukey’s adjustment
     complete: int | None = None  # the units with every level, if some lack one
-    change_test: Test | None = (
-        None  # of two groups' changes from the first level to the last, with its own error
-    )
+    # Welch's tests of the groups of the one other factor: in their change from first to last, and at each level.
+    change_test: Test | None = None
+    level_tests: dict[str, Test] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from reportgen.stats.mixed.results import MixedFit
 from reportgen.stats.mixed.terms import Effects
 from reportgen.stats.residuals import Curvature, most_evident, shapiro_wilk, strongest_curvature
 from reportgen.stats.results import Interval
-from reportgen.stats.spread import breusch_pagan
+from reportgen.stats.spread import breusch_pagan, has_thin_cells
 from reportgen.support.arrays import Floats
 
 _SD_RATIO = 1.8
@@ -196,7 +196,7 @@ class FittedLinearMixed(FittedMixed, FittedIdentity):
         return singular + self.nonnormality(self.fit.residuals) + self._unequal_spread()
 
     def _unequal_spread(self) -> list[Concern]:
-        if self.data.basis.size == 1:
+        if self.data.basis.size == 1 or has_thin_cells(self.data.basis):
             return []
         if not (found := breusch_pagan(fit_least_squares(self.data.basis, self.fit.residuals))):
             return []

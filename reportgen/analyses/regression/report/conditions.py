@@ -161,8 +161,14 @@ def on_average(model: Model, name: str, or_else: str = "on average") -> str:
     doubt = (
         " (which involves extrapolation)" if set(apart) & set(others) or _extends_a_curve(model, name) else ""
     )
+    # Groups are compared at equal values of a number, which "averaged" alone would not show.
+    rest = [model.variable(each) for each in model.design.formula.predictors if each != name]
+    is_matched = (
+        model.variable(name).levels and len(rest) == 1 and not (rest[0].levels or rest[0].within or scale)
+    )
+    verb = "adjusted for and averaged" if is_matched else "averaged"
     return (
-        f"averaged{scale} over {plain_text(series(map(wording.in_sentence, others)))}{doubt}"
+        f"{verb}{scale} over {plain_text(series(map(wording.in_sentence, others)))}{doubt}"
         if len(others) < 3
         else "on average"
     )

@@ -236,10 +236,13 @@ def data_note(
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
     is_sampled = random.n > _ALL_TRACES and any(len(np.unique(each.unit)) == _MOST_TRACES for each in traces)
+    pairs = np.unique([model.arrays.units, model.arrays.values(shown[0])], axis=1)
+    with_lines = np.count_nonzero(np.unique(pairs[0], return_counts=True)[1] > 1)
+    which = f"{with_lines:,}" + (" that have enough values for a line" if with_lines < random.n else "")
     sample = (
         ""
         if drawn == random.n
-        else f"; {drawn:,} of the {random.n:,} are drawn, evenly spaced by their mean"
+        else f"; {drawn:,} of the {which} are drawn, evenly spaced by their mean"
         if is_sampled
         else f"; the {drawn:,} of the {random.n:,} that have enough values for a line are drawn"
     )

@@ -53,6 +53,7 @@ def threshold_table(model: Model) -> Table | None:
         estimate_fields(model),
         lines,
         "Each threshold has its own logistic model with all predictors; those shown did not have proportional odds.",
+        "Curves are not shown." if any(map(model.is_curved, model.design.formula.predictors)) else None,
         f"CI = {'cluster-robust' if model.spec.cluster else 'Wald'} confidence interval of the ratio.",
         "These use sandwich errors, which can be smaller than the model’s jackknife ones."
         if model.spec.cluster

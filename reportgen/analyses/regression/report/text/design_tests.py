@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reportgen.analyses.regression.report import sizes
+from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text import comparing
 from reportgen.analyses.regression.report.text.changes import effect_name
@@ -62,6 +62,7 @@ def corrected_tests(model: Model, several: bool) -> Iterator[Sentence]:
                 ),
             )
             yield from _changed_pairs(model, name, found)
+            yield from _changed_levels(model, name, found)
             if (
                 found.change_test
                 and model.result.breakdowns
@@ -91,3 +92,22 @@ def _changed_pairs(model: Model, name: str, found: Sphericity) -> Iterator[Sente
             pairs=changed if len(changed) <= _MOST_NAMED else [],
             count=Count(len(changed)),
         )
+
+
+def _changed_levels(model: Model, name: str, found: Sphericity) -> Iterator[Sentence]:
+    """Where the groups' verdict at an occasion is another with that occasion's own error."""
+    probes = (
+        probe for each in model.result.breakdowns if each.by == (name,) != (each.of,) for probe in each.probes
+    )
+    changed = [
+        {
+            "place": Phrase(conditions.where(model, probe)),
+            "gained": model.notation.significant(test),
+            "p": Phrase(model.notation.p_phrase(test)),
+        }
+        for probe in probes
+        if (test := found.level_tests.get(probe.positions[name]))
+        and model.notation.significant(test) != sizes.is_directed(model, probe.effect)
+    ]
+    if changed:
+        yield Sentence("cautions.own_level_errors", levels=changed)

@@ -12,13 +12,14 @@ from reportgen.analyses.regression.report.text.curves import at_value, changes_a
 from reportgen.analyses.regression.report.text.simple_effects import brief_statistics
 from reportgen.analyses.regression.report.text.voice import Voice
 from reportgen.analyses.regression.results import Breakdown
-from reportgen.apa import group_names, level_names, wording
+from reportgen.apa import group_names, level_names, numbers, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.document.inlines import joined
 
 _MOST_GROUPS, _MOST_EXCEPTIONS = 4, 2
 _MOST = 2 / 3  # of a range
 _MOST_SLOPES, _MOST_BESIDE_TURNS = 8, 4
+_MUCH_BEYOND = 0.3  # of the rows
 
 
 def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iterator[Sentence]:
@@ -87,6 +88,12 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
             yield voice.say("curves.significant_slopes", exceptions=exceptions, significant=significant)
     elif len(points) <= _MOST_GROUPS and not breakdown.group_turns:
         yield _group_shapes(voice, breakdown)
+    values, ends = (
+        model.arrays.values(name),
+        [end for each in breakdown.probes for end in (each.values[name], each.until or 0)],
+    )
+    if ends and (beyond := float(((values < min(ends)) | (values > max(ends))).mean())) > _MUCH_BEYOND:
+        yield voice.say("curves.beyond_shared", share=numbers.share(beyond), rows=model.context.row.plural)
     yield from unconfirmed(voice, breakdown)
     if len(points) <= _MOST_GROUPS:
         yield from _group_turns(voice, breakdown)

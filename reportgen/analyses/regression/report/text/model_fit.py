@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from scipy import special
+
 from reportgen.analyses.comparison.results import INDISTINGUISHABLE
 from reportgen.analyses.regression.report import sizes
 from reportgen.analyses.regression.report.equation import equation
@@ -9,10 +11,10 @@ from reportgen.analyses.regression.report.measures import R2_LABELS, headline_me
 from reportgen.analyses.regression.report.model import METHOD_NAMES, Model
 from reportgen.analyses.regression.robustness import UNDERDISPERSED
 from reportgen.apa import numbers, wording
-from reportgen.apa.notation import equals
+from reportgen.apa.notation import Printed, equals
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.statistic_views import cohen_label
-from reportgen.document.inlines import fill, joined
+from reportgen.document.inlines import fill, joined, run
 
 _NOTABLE_DISPERSION = 1.5
 
@@ -142,6 +144,20 @@ def _without_predictors(model: Model, subject: str | Sentence) -> Sentence:
         mean = equals(fill("*M*"), sizes.Size(model, intercept).with_unit(text.value))
         statistics = joined(", ", [mean, model.notation.ci(text), model.notation.test(intercept.test)])
         return Sentence("model.one_sample", sign=sizes.sign(model, intercept), statistics=statistics)
+    if model.outline.outcome_kind == "event" and intercept and intercept.ci and not model.spec.case_control:
+        value, *limits = (
+            numbers.bounded(special.expit(each), 3)
+            for each in (intercept.estimate, intercept.ci.low, intercept.ci.high)
+        )
+        probability = model.notation.ci(Printed(value, (limits[0], limits[1]), 3))
+        whose = " where the random effects are zero" if model.result.random else ""
+        estimate = run(
+            estimate or (),
+            f", in log odds, or a probability of {value}, ",
+            probability,
+            "," if whose else "",
+            whose,
+        )
     shares = _variance_shares(model)
     return Sentence(
         "model.no_predictors", subject=subject, intercept=estimate, icc=None if shares else icc, shares=shares
