@@ -208,7 +208,7 @@ class FittedLinearMixed(FittedMixed, FittedIdentity):
         )
         message = (
             "The residuals' spread is very unequal, but the model pools it. "
-            f"{start} 'cluster' in place of the random effects, if there are 20 units or more. A slope then "
+            f"{start} 'cluster' in place of the random effects, if there are 20 units or more. Any slope then "
             "compares units with each other too, and can change much."
         )
         return (

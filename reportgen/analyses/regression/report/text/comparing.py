@@ -355,16 +355,22 @@ def ends_of(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
         middle=middle,
         as_high=as_high,
         as_low=as_low,
-        tied=_tied_end(ranked) if middle else None,
+        tied=_tied_end(model, name, model.own(probe.effect if probe else model.result.effects[name]), ranked)
+        if middle
+        else None,
         gap=gap,
     )
 
 
-def _tied_end(ranked: Mapping[str, float]) -> str | None:
-    """Of three groups, the end that the middle one all but equals."""
-    low, middle, high = sorted(ranked.values())
-    share = (middle - low) / (high - low or 1)
-    return "highest" if share > 1 - _LEVEL else "lowest" if share < _LEVEL else None
+def _tied_end(model: Model, name: str, effect: Effect, ranked: Mapping[str, float]) -> str | None:
+    """Of three groups, the end that the middle one all but equals, and lies well within error of."""
+    low, middle, high = sorted(ranked, key=ranked.__getitem__)
+    share = (ranked[middle] - ranked[low]) / (ranked[high] - ranked[low] or 1)
+    levels, error = levels_of(model, name, effect), min(each.se or 0 for each in effect.contrasts.values())
+    for word, end, is_near in (("highest", high, share > 1 - _LEVEL), ("lowest", low, share < _LEVEL)):
+        if is_near and abs(levels[middle] - levels[end]) <= error:
+            return word
+    return None
 
 
 def fitted_by_level(voice: Voice, name: str) -> Sentence:

@@ -10,6 +10,7 @@ from reportgen.analyses.regression.report.text.adjustment import adjustment
 from reportgen.analyses.regression.report.text.category_curves import entangled, of_categories
 from reportgen.analyses.regression.report.text.group_curves import curves_by_group
 from reportgen.analyses.regression.report.text.main_effects import (
+    at_probe,
     between_categories,
     in_categories,
     is_plain,
@@ -199,6 +200,11 @@ def _joint_simple_effects(voice: Voice, key: str) -> Iterator[Sentence]:
         yield voice.say(
             "interactions.joint", predictor=predictor, significant=places[True], others=places[False]
         )
+        # An equation whose own interaction is significant has its simple effects told with it.
+        whole = model.result.effects[key]
+        if not any(sizes.is_directed(each, each.own(whole)) for each in model.equations):
+            for probe in (each for each in found.probes if sizes.is_directed(model, each.effect)):
+                yield from at_probe(model, found.of, probe)
 
 
 def _has_significant_power(model: Model, name: str) -> bool:

@@ -12,7 +12,7 @@ from reportgen.analyses.regression.report.text import comparing, contrasts
 from reportgen.analyses.regression.report.text.selection import varies
 from reportgen.analyses.regression.report.text.slopes import slope
 from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Claim, Voice, in_even_parts
-from reportgen.analyses.regression.results import Effect
+from reportgen.analyses.regression.results import Effect, Probe
 from reportgen.apa import group_names, level_names, nouns, wording
 from reportgen.apa.sentences import Sentence
 from reportgen.apa.views import Count, Phrase
@@ -223,6 +223,15 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
         opposite=alike[-signs[first]],
         unclear=alike[0] if len(alike[0]) < 3 else [],
     )
+
+
+def at_probe(model: Model, name: str, probe: Probe) -> Iterator[Sentence]:
+    """In a multinomial model, each significant odds ratio of a simple effect."""
+    for equation in model.equations:
+        own = equation.own(probe.effect)
+        if sizes.single(own) and sizes.is_directed(equation, own):
+            voice = Voice(equation)
+            yield voice.claim([_single(voice, name, own, "")], conditions.where(model, probe))
 
 
 def _third_pairs(model: Model, name: str) -> Iterator[Sentence]:

@@ -12,6 +12,7 @@ from reportgen.analyses.regression.report.text.voice import MOST_SPELLED_OUT, Vo
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe
 from reportgen.apa import group_names, nouns, numbers, wording
 from reportgen.apa.sentences import Sentence
+from reportgen.apa.views import Phrase
 from reportgen.document.inlines import fill, joined, run, series
 from reportgen.document.nodes import Inlines
 
@@ -43,6 +44,8 @@ def simple_effects(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
             yield _range(voice, breakdown.of, directed)
         elif len(directed) == len(probes):
             yield from _strongest_and_weakest(voice, breakdown)
+        elif len(levels) > 2:
+            yield from _ends_by_level(voice, breakdown, directed)
         return
     if not sizes.is_directed(model, model.result.effects[breakdown.effect]):
         # The average effect has been given, and is the one at the mean.
@@ -148,9 +151,10 @@ def _joint_tests(
     significant = [probe for probe in probes if sizes.is_directed(model, model.own(probe.effect))]
     has_one_order = len({comparing.ends(model, name, probe) for probe in significant}) == 1
     is_merged = has_one_order and len(significant) > 1 and model.outline.is_experiment
+    is_listed = len(significant) > 1 and not is_merged and needs_table(model, breakdown)
     for probe, place in zip(probes, places, strict=True):
         effect = model.own(probe.effect)
-        if is_merged and probe in significant:
+        if (is_merged or is_listed) and probe in significant:
             alike.append(joined(", ", [place, sizes.with_eta2(model, effect)]))
             continue
         if effect.test and not sizes.is_directed(model, effect):
@@ -170,7 +174,10 @@ def _joint_tests(
         and not (is_merged or needs_table(model, breakdown))
     ):
         yield voice.say("groups.untested_orders")
-    if alike:
+    if is_listed:
+        yield voice.tell("groups.alike_omnibus", factor=factor, places=alike, highest=None, lowest=None)
+        yield from _ends_by_level(voice, breakdown, significant)
+    elif alike:
         highest, lowest = (
             comparing.in_groups(model, name, [key]) for key in comparing.ends(model, name, significant[0])
         )
@@ -179,6 +186,30 @@ def _joint_tests(
             yield from _strongest_and_weakest(voice, breakdown)
     if others:
         yield voice.tell("groups.no_omnibus", factor=factor, places=others)
+
+
+def _ends_by_level(voice: Voice, breakdown: Breakdown, significant: list[Probe]) -> Iterator[Sentence]:
+    """Which group was highest, and which lowest, at the moderator's levels where they differed."""
+    model, (by, *more) = voice.model, breakdown.by
+    if more or not significant or not model.variable(by).levels:
+        return
+    parts: dict[str, list[dict[str, Phrase | None]]] = {}
+    for index, end in enumerate(("highest", "lowest")):
+        alike: dict[str, list[str]] = {}
+        for probe in significant:
+            alike.setdefault(comparing.ends(model, breakdown.of, probe)[index], []).append(
+                probe.positions[by]
+            )
+        if len(alike) < MOST_SPELLED_OUT:
+            parts[end] = [
+                {
+                    "group": Phrase(comparing.in_groups(model, breakdown.of, [key])),
+                    "place": Phrase(comparing.in_groups(model, by, own)) if len(alike) > 1 else None,
+                }
+                for key, own in alike.items()
+            ]
+    if parts:
+        yield voice.say("interactions.ends_by_level", ends=parts)
 
 
 def _in_brief(voice: Voice, breakdown: Breakdown) -> Sentence:
