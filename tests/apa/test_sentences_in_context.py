@@ -150,7 +150,7 @@ def test_probabilities_do_not_rank_groups_against_the_odds_that_were_tested():
     frame["y"] = (random.logistic(size=4500) < log_odds).astype(int)
     assert frame.groupby("g").y.mean().idxmin() == "ash"
     text = text_of(frame, models={"m": {"formula": "y ~ g * x", "family": "logistic"}})
-    assert re.search(r"Averaged over x, the odds differed by g, [^A-Za-z]*p < \.001\.", text)
+    assert re.search(r"averaged over x, the odds differed by g, [^A-Za-z]*p < \.001\.", text)
 
 
 def test_a_drift_that_two_series_share_is_not_called_a_link_between_their_changes():
