@@ -136,3 +136,14 @@ def test_two_groups_are_compared_with_each_occasions_own_error():
     found = results_of(frame, models={"m": "y ~ g * t + (1 | id)"}).models["m"].sphericity["t"]
     for ours, values in ((found.level_tests["b"], y[:, 1]), (found.change_test, y[:, 2] - y[:, 0])):
         assert ours.p == pytest.approx(stats.ttest_ind(values[:15], values[15:], equal_var=False).pvalue)
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_no_overall_rate_is_given_where_causes_share_their_populations(shared):
+    rng = np.random.default_rng(1)
+    people = np.tile(rng.integers(500, 900, 12), 2) if shared else rng.integers(500, 900, 24)
+    frame = {"cause": np.repeat(["a", "b"], 12), "people": people, "deaths": rng.poisson(people / 20)}
+    text = text_of(
+        frame, models={"m": {"formula": "deaths ~ cause", "family": "poisson", "exposure": "people"}}
+    )
+    assert (f"there were {frame['deaths'].sum()} deaths." in text) == shared

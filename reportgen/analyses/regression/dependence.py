@@ -1,5 +1,6 @@
 """The arrays that say how a model's rows depend on each other: random effects, and positions in a series."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -70,7 +71,8 @@ def _moments(column: str, keys: list[str]) -> Floats:
     if all(map(is_numeral, keys)):
         return np.array([float(key) for key in keys])
     try:
-        dates = np.array(keys, dtype="datetime64[s]")
+        with warnings.catch_warnings(action="ignore"):  # that it turns zoned times into UTC
+            dates = np.array(keys, dtype="datetime64[s]")
     except ValueError:
         raise refusal(
             f"'{column}' holds neither numbers nor dates in the form 2024-01-31.",

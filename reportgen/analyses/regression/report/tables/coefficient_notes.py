@@ -52,6 +52,8 @@ def notes(group: Group, headers: Collection[str]) -> Iterator[Content]:
         yield "A product’s ratio is a ratio of ratios; any counts beside it are those of the cell that it names."
     if any(map(_moves_a_factor, models)) and any("/" in each or each == "n" for each in headers):
         yield "The counts for a level cover all values of the numeric predictors."
+    if "Count/exposure" in headers:
+        yield "Counts and exposures are summed over the rows of the data."
     if "β" in headers:
         yield "β = standardized coefficient of a numeric predictor."
     if "sr2" in headers:

@@ -82,6 +82,8 @@ def means_table(model: Model) -> Table | None:
     if not lines:
         return None
     groups, decimals = [line.item for line in lines if line.item], model.context.decimals(model.outcome.id)
+    if model.log_outcome:  # its groups can lie orders of magnitude apart
+        decimals = max(decimals, *(_printed(model, mean).decimals for _, mean in groups))
     as_observed = all(
         group.mean is not None and abs(group.mean - mean.estimate) <= 1e-6 * (group.sd or 1)
         for group, mean in groups

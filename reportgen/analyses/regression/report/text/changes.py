@@ -270,6 +270,14 @@ def _follow_up_name(model: Model, found: ChangedFollowUp) -> Inlines:
     place = conditions.where(model, found, among_groups=bool(variable.levels))
     if not found.weights:
         return joined(" ", [f"{'difference by' if variable.levels else 'association with'} {label}", place])
+    own = (
+        name
+        for each in model.result.contrast_sets.values()
+        for name, weights in each.weights.items()
+        if weights == found.weights
+    )
+    if len(found.weights) > 2 and (given := next(own, None)):
+        return joined(" ", [f"planned contrast “{given}”", place])
     sides = (comparing.groups(model, found.of, side) for side in contrasts.sides(found.weights))
     is_unclear = (
         comparing.needs_naming(model, found.of) and not variable.phrase and len(model.outline.focus) > 1

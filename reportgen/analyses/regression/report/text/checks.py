@@ -94,7 +94,7 @@ def telling(model: Model) -> dict[str, Refit]:
         name: each
         for name, each in model.result.robustness.items()
         if each.effects is not None
-        or name != "without_most_influential"
+        or name not in ("without_most_influential", "without_outliers")
         or (has_many_units and not model.is_measure)
     }
 

@@ -177,6 +177,9 @@ def _difference(
     names = [
         run(in_groups(model, factor, side), " combined" if len(side) > 1 else "") for side in (first, second)
     ]
+    for index, side in enumerate((first, second)):
+        if 3 < len(side) == len(model.variable(factor).levels) - 1:
+            names[index] = run(f"in the {numbers.count_in_words(len(side))} other groups combined")
     return difference(True, found, names, statistics)
 
 

@@ -202,9 +202,9 @@ def _joint_simple_effects(voice: Voice, key: str) -> Iterator[Sentence]:
         )
         # An equation whose own interaction is significant has its simple effects told with it.
         whole = model.result.effects[key]
-        if not any(sizes.is_directed(each, each.own(whole)) for each in model.equations):
-            for probe in (each for each in found.probes if sizes.is_directed(model, each.effect)):
-                yield from at_probe(model, found.of, probe)
+        untold = [each for each in model.equations if not sizes.is_directed(each, each.own(whole))]
+        for probe in (each for each in found.probes if sizes.is_directed(model, each.effect)):
+            yield from at_probe(untold, found.of, probe)
 
 
 def _has_significant_power(model: Model, name: str) -> bool:

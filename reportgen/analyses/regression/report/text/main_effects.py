@@ -225,13 +225,18 @@ def in_categories(voice: Voice, name: str) -> Iterator[Sentence]:
     )
 
 
-def at_probe(model: Model, name: str, probe: Probe) -> Iterator[Sentence]:
+def at_probe(equations: list[Model], name: str, probe: Probe) -> Iterator[Sentence]:
     """In a multinomial model, each significant odds ratio of a simple effect."""
-    for equation in model.equations:
+    for equation in equations:
         own = equation.own(probe.effect)
         if sizes.single(own) and sizes.is_directed(equation, own):
             voice = Voice(equation)
-            yield voice.claim([_single(voice, name, own, "")], conditions.where(model, probe))
+            yield voice.claim([_single(voice, name, own, "")], conditions.where(equation, probe))
+        elif not sizes.single(own) and any(
+            sizes.is_directed(equation, each) for each in own.contrasts.values()
+        ):
+            voice = Voice(equation, conditions.where(equation, probe))
+            yield comparing.against_reference(voice, name, own.differences or {})
 
 
 def _third_pairs(model: Model, name: str) -> Iterator[Sentence]:

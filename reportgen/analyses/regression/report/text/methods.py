@@ -246,7 +246,8 @@ def _effect_sizes(groups: list[Group], described: list[Model]) -> Iterator[Sente
             probes_pairs = any(len(model.variable(each.of).levels) == 2 for each in result.breakdowns)
             # The one contrast of a two-level factor is told as its effect, with ηp².
             has_pairs = any(
-                each.by or each.compare == "weights" or len(each.weights) > 1
+                any(len(own) == 2 for own in each.weights.values())
+                and (each.by or each.compare == "weights" or len(each.weights) > 1)
                 for each in result.contrast_sets.values()
             )
             if (is_pair or probes_pairs or has_pairs) and not model.log_outcome:

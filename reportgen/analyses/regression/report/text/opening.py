@@ -233,7 +233,9 @@ def details(group: Group) -> Iterator[Sentence]:
         yield Sentence(
             "model.totals",
             events=f"{result.total.events:,} {counted or 'events'}",
-            rate=numbers.fixed(rate, numbers.decimals_for(rate, model.notation.decimals)),
+            rate=None
+            if _shares_exposure(model)
+            else numbers.fixed(rate, numbers.decimals_for(rate, model.notation.decimals)),
             unit=model.rate_unit,
             exposure=wording.total(result.total.exposure, _in_plural(model.exposure_unit))
             if model.is_exposure_time or _is_summable(model)
@@ -290,9 +292,21 @@ def details(group: Group) -> Iterator[Sentence]:
             "model.categories",
             lowest=model.outcome.levels[0].label,
             highest=model.outcome.levels[-1].label,
+            labels=[level.label for level in model.outcome.levels],
             counts=[Count(each) for each in counts],
             rows=context.row.plural,
         )
+
+
+def _shares_exposure(model: Model) -> bool:
+    """Whether the levels of some factor have the same exposures, as causes of death share their populations."""
+    exposure = model.arrays.values(model.spec.exposure or "")
+    for factor in (each for each in map(model.variable, model.design.formula.predictors) if each.levels):
+        codes = model.arrays.values(factor.id)
+        by_level = {np.sort(exposure[codes == index]).tobytes() for index in range(len(factor.levels))}
+        if len(by_level) == 1 and np.ptp(exposure):
+            return True
+    return False
 
 
 def _analyzed_groups(model: Model) -> Iterator[Sentence]:
