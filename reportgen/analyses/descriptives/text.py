@@ -110,7 +110,7 @@ def _period(context: Context) -> list[str]:
     if not (years := list(filter(is_dated, context.results.descriptives))):
         return []
     own = context.results.descriptives[years[0]]
-    return [f"{end:.0f}" for end in (own.min, own.max)]
+    return [str(int(end or 0)) for end in (own.min, own.max)]  # 2011.98 lies in 2011
 
 
 def _prevalence(context: Context) -> Sentence | None:

@@ -14,7 +14,7 @@ from reportgen.analyses.regression.fitting import FittedModel, for_check
 from reportgen.analyses.regression.results import Breakdown, Effect, Probe, Turn
 from reportgen.data.design import transformed
 from reportgen.errors import InputError
-from reportgen.formula.terms import Part, Term
+from reportgen.formula.terms import Formula, Part, Term
 from reportgen.stats.results import Inestimable, Test
 
 END = 0.05  # of the rows lie beyond each end of the stretches
@@ -45,9 +45,7 @@ def with_own_lines(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
     for _, group in groupby(found.probes, lambda probe: probe.positions):
         sides = sides_of(group)
         for side in sides:
-            # The outer sides take in the tails too.
-            low = side[0].values[found.of] if side is not sides[0] else -np.inf
-            high = side[-1].until if side is not sides[-1] and side[-1].until is not None else np.inf
+            low, high = rows_of_side(model.design.formula, found.of, sides, side)
             # Rows at a round number can lie on either side of the turn, so doubt needs both cuts to fail.
             cuts = dict.fromkeys([(low, high), (exact.get(low, low), exact.get(high, high))])
             is_claimed = len(sides) > 1 and any(significant_sign(model, each.effect) for each in side)
@@ -83,6 +81,17 @@ def with_misfits(run: Run, model: FittedModel, found: Breakdown) -> Breakdown:
 def sides_of(probes: Iterable[Probe]) -> list[list[Probe]]:
     """Of one curve, the runs of stretches that rise or fall."""
     return [list(own) for _, own in groupby(probes, lambda probe: (probe.effect.estimate or 0) > 0)]
+
+
+def rows_of_side(
+    formula: Formula, name: str, sides: list[list[Probe]], side: list[Probe]
+) -> tuple[float, float]:
+    """Their limits. The outer sides of a parabola take in the tails too; a cubic may turn again there."""
+    takes_tails = all(part.power < 3 for part in formula.parts if part.variable == name)
+    return (
+        -np.inf if takes_tails and side is sides[0] else side[0].values[name],
+        np.inf if takes_tails and side is sides[-1] else side[-1].until or 0,
+    )
 
 
 def _own_line(

@@ -107,7 +107,14 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
         is_reshaped = refit.powers_added.keys() & set(term.variables) and not (
             key in refit.changed and all(part.power == 1 for part in term.parts)
         )
-        if key in refit.between or is_reshaped or (not term.is_main and is_superseded(model, term)):
+        # The curves of groups are compared by a joint test, and not by this one coefficient.
+        is_part = len(term.parts) > 1 and any(part.power > 1 for part in term.parts)
+        if (
+            is_part
+            or key in refit.between
+            or is_reshaped
+            or (not term.is_main and is_superseded(model, term))
+        ):
             continue  # other sentences tell of these
         if (
             (whole := model.result.curve_tests.get(key))

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from reportgen.analyses.regression.curves import END, sides_of
+from reportgen.analyses.regression.curves import END, rows_of_side, sides_of
 from reportgen.analyses.regression.report import conditions, sizes
 from reportgen.analyses.regression.report.model import Model
 from reportgen.analyses.regression.report.text.checks import added_power, remedy_words
@@ -241,7 +241,7 @@ def unconfirmed(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
             "curves.unconfirmed",
             rise=(probe.effect.estimate or 0) > 0,
             is_opposed=sizes.sign(model, probe.unconfirmed) * (probe.effect.estimate or 0) < 0,
-            adjusted=len(model.design.formula.predictors) > 1,
+            adjusted=len(model.design.formula.predictors) > 1 + breakdown.is_curves_by_group,
             of_group=breakdown.is_curves_by_group,
             stretch=joined(" ", [conditions.stretch(model, probe), conditions.group_of(model, probe)]),
             low=low,
@@ -260,13 +260,13 @@ def unconfirmed(voice: Voice, breakdown: Breakdown) -> Iterator[Sentence]:
 
 def _side_of(model: Model, breakdown: Breakdown, probe: Probe) -> tuple[str | None, str | None]:
     """The limits of the rows that its straight line was fitted to. An outer side has only one."""
-    own = [each for each in breakdown.probes if each.positions == probe.positions]
-    side = next(side for side in sides_of(own) if any(each is probe for each in side))
-    name = breakdown.of
-    return (
-        None if side[0] is own[0] else model.context.setting(name, side[0].values[name]),
-        None if side[-1] is own[-1] else model.context.setting(name, side[-1].until or 0),
+    sides = sides_of(each for each in breakdown.probes if each.positions == probe.positions)
+    side = next(side for side in sides if any(each is probe for each in side))
+    low, high = (
+        None if math.isinf(end) else model.context.setting(breakdown.of, end)
+        for end in rows_of_side(model.design.formula, breakdown.of, sides, side)
     )
+    return low, high
 
 
 def at_value(model: Model, name: str, value: float, named: bool = False) -> str:
