@@ -186,7 +186,12 @@ def _explain(failure: failures.Inestimable, model: ModelInput) -> InputError:
             f"The jackknife cannot fit {subject} without the cluster of '{spec.cluster}' that holds data row "
             f"{model.cases[np.argmax(data.clusters == failure.unit)]}: a predictor or the outcome varies only "
             "through that cluster.",
-            "Remove the predictor that singles it out, merge rare levels, or cluster by a finer column.",
+            "Remove the predictor that singles it out, merge rare levels, or cluster by a finer column."
+            + (
+                f" If '{spec.cluster}' is also meant as a number, give it 'type: numeric'."
+                if spec.cluster in model.design.variables
+                else ""
+            ),
         )
     if explanation := model.family.explain(failure, data):
         return refusal(f"In {subject}, {explanation.cause}", explanation.remedy)
