@@ -72,12 +72,8 @@ def _missing_slopes(model: FittedModel, result: ModelResult) -> Iterator[Notice]
         return
     most = _NEAR_SEPARATION if model.outline.outcome_kind == "event" else np.inf
     if MUCH_WIDER < (ratio := widening(model.outline, result, refit)) < most:
-        terms = (
-            key
-            for key, term in model.outline.focal_terms.items()
-            if term.is_main and term.variables[0] in refit.slopes_added
-        )
-        written = " and ".join(model.outline.focal_terms[key].key for key in terms)
+        terms = (term for term in model.outline.focal_terms.values() if term.is_main)
+        written = " and ".join(term.key for term in terms if term.variables[0] in refit.slopes_added)
         message = (
             f"Random slopes for {written} fit better, and make intervals up to "
             f"{ratio:.1f} times as wide. Add them to the random effects."

@@ -108,7 +108,11 @@ def _of_effects(model: Model, refit: Refit) -> Iterator[Change]:
             key in refit.changed and all(part.power == 1 for part in term.parts)
         )
         # The curves of groups are compared by a joint test, and not by this one coefficient.
-        is_part = len(term.parts) > 1 and any(part.power > 1 for part in term.parts)
+        is_part = len(term.parts) > 1 and any(
+            part.power > 1 and each.speaks_for((part.variable,))
+            for part in term.parts
+            for each in model.result.breakdowns
+        )
         if (
             is_part
             or key in refit.between
