@@ -102,6 +102,8 @@ def _time_columns(run: Run, rows: Ints, outcome: str | None) -> Iterator[tuple[i
     for name, variable in dataset.variables.items():
         declared = run.study.spec.variables.get(name)
         period = period_named(f"{name} {declared.column or ''}" if declared else name)
+        if variable.label.casefold() == "year":
+            period = period_of("year")
         if period is not None and name != outcome and (variable.ordered or not variable.levels):
             yield period, name, variable.values[rows]
     for name, grouping in dataset.clusters.items():

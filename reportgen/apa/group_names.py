@@ -315,7 +315,7 @@ def in_other_group(variable: Variable, level: Level) -> str:
 def in_every_other(variable: Variable) -> str:
     """After 'than'."""
     noun = variable.label.split()[-1].casefold()
-    if level_names.are_occasions(variable):
+    if level_names.are_occasions(variable) and _frame(variable).preposition == "at":
         return "at every other time"
     if all(group_name(variable, each).casefold().startswith(f"{noun} ") for each in variable.levels):
         return f"{_frame(variable).preposition} every other {noun}"

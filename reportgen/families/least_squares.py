@@ -131,7 +131,7 @@ class FittedLeastSquares(FittedMeans, FittedIdentity):
             remedy = (
                 "Set 'bootstrap: 5000'"
                 if units >= needed
-                else f"'bootstrap' would need about {needed:,.0f} {noun} to mend that. Check for entry errors"
+                else f"A 'bootstrap' is no remedy with under {needed:,.0f} {noun}. Check for entry errors"
             )
             found += nonnormality(
                 self.fit.pearson_residuals, lambda skewed: f"{remedy}{self._or_else(skewed)}."

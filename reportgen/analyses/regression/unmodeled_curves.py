@@ -111,7 +111,7 @@ def _news(refitted: FittedModel, result: ModelResult, found: Breakdown) -> Break
     probes = stretches(refitted, told.of, knots, {})
     is_moved = any(_is_moved(old.effect, new.effect) for old, new in zip(told.probes, probes, strict=True))
     if is_moved:
-        return replace(found, probes=probes, turns=())
+        return replace(found, probes=probes)
     return found if directions(told) != directions(found) else None
 
 

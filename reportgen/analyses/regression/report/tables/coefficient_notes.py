@@ -287,5 +287,6 @@ def _lower_order(model: Model) -> str:
             if is_logged
             else "at zero"
         )
-        return f"The linear term of a curve {'in a logarithm ' if is_logged else ''}is its slope {origin}."
+        are_all = all(part.transform in LOGARITHMS for part in conditions.higher_order_parts(model))
+        return f"The linear term of a curve {'in a logarithm ' if are_all else ''}is its slope {origin}."
     return f"A lower-order coefficient applies where the variables that it interacts with are {settings}."

@@ -130,6 +130,13 @@ def _of_notices(group: Group) -> Iterator[Sentence]:
             for each in group.described:
                 yield from unmodeled(each, len(group.described) > 1)
                 yield from powers_in_products(each, len(group.described) > 1)
+        elif notice.code == "collinearity":
+            is_curved = any(
+                each.is_curved(name) for each in group.described for name in each.design.formula.predictors
+            )
+            yield Sentence(
+                "cautions.collinearity", notice=notice, of_series=bool(model.spec.time), curved=is_curved
+            )
         elif notice.code == "few-events":
             yield Sentence(
                 "cautions.few_events",

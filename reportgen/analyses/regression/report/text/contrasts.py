@@ -300,7 +300,8 @@ def _pairs_in_brief(
             span=span(model, found.values()) if with_span else None,
         )
     apart = None
-    if len(clauses) > 1 and (outlying := _set_apart(model, described, found)):
+    is_long = len(clauses) > 1 or len(directed) > MOST_SPELLED_OUT
+    if is_long and (outlying := _set_apart(model, described, found)):
         key, is_higher = outlying
         apart = {
             "others": group_names.in_every_other(variable),

@@ -159,6 +159,19 @@ def unmodeled(model: Model, several: bool) -> Iterator[Sentence]:
             points=_points(model, found, changes, step, named=True),
         )
         yield from _undone(model, found)
+        yield from _untold_turns(model, found)
+
+
+def _untold_turns(model: Model, refitted: Breakdown) -> Iterator[Sentence]:
+    """Those within a stretch, or at the end of them all, which the slopes do not show."""
+    between = {probe.until for probe in refitted.probes[:-1]}
+    turns = [
+        {"peak": turn.is_peak, "at": at_value(model, refitted.of, turn.about)}
+        for turn in refitted.turns
+        if turn.about not in between and min(turn.share_below, 1 - turn.share_below) > END
+    ]
+    if turns:
+        yield Sentence("curves.refitted_turns", turns=turns)
 
 
 def _undone(model: Model, refitted: Breakdown) -> Iterator[Sentence]:
@@ -216,8 +229,13 @@ def _points(
 def _has_doubtful_side(model: Model, found: Breakdown) -> bool:
     """A power must turn somewhere, and a few rows cannot show that the data do."""
     values = model.arrays.values(found.of)
+    turns = [
+        each
+        for each in found.turns
+        if found.probes[0].values[found.of] <= each.about <= (found.probes[-1].until or 0)
+    ]
     fewest = min(
-        (min((values < each.at).sum(), (values > each.at).sum()) for each in found.turns), default=len(values)
+        (min((values < each.at).sum(), (values > each.at).sum()) for each in turns), default=len(values)
     )
     runs_both_ways = {1, -1} <= {sizes.sign(model, each.effect) for each in found.probes}
     is_thin = fewest < max(_FEWEST_ON_A_SIDE, _LEAST_ON_A_SIDE * len(values))

@@ -28,7 +28,9 @@ def of_one_series(group: Group) -> Iterator[Sentence]:
     if set(persistent) - set(trending):
         labels = [wording.in_sentence(group.context.variable(name).label) for name in persistent]
         named = labels if set(persistent) != set(model.outline.focus) else []
-        yield Sentence("cautions.persistent", row=group.context.row.singular, predictors=named)
+        own = [each for each in group.described if each.result.rests_on_changes]
+        models = names_of(own) if len(own) < len(group.described) else ()
+        yield Sentence("cautions.persistent", row=group.context.row.singular, predictors=named, models=models)
     if trending:
         labels = [wording.in_sentence(model.variable(name).label) for name in trending]
         yield Sentence(

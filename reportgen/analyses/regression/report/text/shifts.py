@@ -62,7 +62,7 @@ def beside_reported(
 ) -> Inlines:
     """Such as b = 0.25 cm per year (originally 0.68). Empty if it is as good as the same, and not needed."""
     is_same = abs(new.estimate - old.estimate) <= _SAME * abs(old.estimate)
-    has_unsaid_steps = not term.is_main and table_step(model, term) != 1
+    has_unsaid_steps = len(term.parts) > 1 and table_step(model, term) != 1
     if (is_same and not is_needed) or has_unsaid_steps:
         return ()
     step = model.result.effects[term.variables[0]].step if term.is_main else None
