@@ -1,8 +1,7 @@
 """How well a model fitted."""
 
+import math
 from collections.abc import Iterator
-
-from scipy import special
 
 from reportgen.analyses.comparison.results import INDISTINGUISHABLE
 from reportgen.analyses.regression.report import sizes
@@ -146,7 +145,7 @@ def _without_predictors(model: Model, subject: str | Sentence) -> Sentence:
         return Sentence("model.one_sample", sign=sizes.sign(model, intercept), statistics=statistics)
     if model.outline.outcome_kind == "event" and intercept and intercept.ci and not model.spec.case_control:
         value, *limits = (
-            numbers.bounded(special.expit(each), 3)
+            numbers.bounded(1 / (1 + math.exp(-each)), 3)
             for each in (intercept.estimate, intercept.ci.low, intercept.ci.high)
         )
         probability = model.notation.ci(Printed(value, (limits[0], limits[1]), 3))
