@@ -27,10 +27,15 @@ def welch(model: FittedModel) -> Test | None:
     if model.inference.method != "hc3":
         return None
     (name,) = design.formula.predictors
-    variable = design.variables[name]
-    reference = variable.levels.index(design.reference(name))
-    order = sorted(range(len(variable.levels)), key=lambda level: level != reference)
-    return welch_test([model.fit.data.y[variable.values == level] for level in order])
+    return welch_test([model.fit.data.y[rows] for rows in _reference_first(model, name)])
+
+
+def _reference_first(model: FittedModel, name: str) -> list[Mask]:
+    """The rows at each level of a factor."""
+    factor = model.design.variables[name]
+    reference = factor.levels.index(model.design.reference(name))
+    order = sorted(range(len(factor.levels)), key=lambda level: level != reference)
+    return [factor.values == level for level in order]
 
 
 def sphericity(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tuple[str, Sphericity]]:
@@ -80,14 +85,11 @@ def sphericity(model: FittedModel, effects: Mapping[str, Effect]) -> Iterator[tu
 
 
 def _groups(model: FittedModel, repeated: str, first_rows: Ints) -> list[Mask]:
-    """The units at each level of the one other predictor, if that is a factor. The reference comes first."""
+    """The units at each level of the one other predictor, if that is a factor."""
     others = [model.design.variables[each] for each in model.design.formula.predictors if each != repeated]
     if len(others) != 1 or not others[0].levels or not model.outline.is_experiment:
         return []
-    (factor,) = others
-    reference = factor.levels.index(model.design.reference(factor.id))
-    order = sorted(range(len(factor.levels)), key=lambda level: level != reference)
-    return [factor.values[first_rows] == level for level in order]
+    return [rows[first_rows] for rows in _reference_first(model, others[0].id)]
 
 
 def _units_of_classical_design(model: FittedModel) -> Ints | None:

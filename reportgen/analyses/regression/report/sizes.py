@@ -165,6 +165,8 @@ class Size:
     @property
     def is_factor(self) -> bool:
         """Differences between groups, or simple slopes, are all factors if one is, so that they can be compared."""
+        if self.found.ratio is None:
+            return False
         alike = [
             self.found,
             *(
@@ -173,7 +175,7 @@ class Size:
                 else (*_siblings(self.model, self.found), *_slopes(self.model))
             ),
         ]
-        return self.found.ratio is not None and any(map(_is_extreme, alike))
+        return any(map(_is_extreme, alike))
 
     def printed(self, signed: bool) -> Printed:
         found, notation = self.found, self.model.notation

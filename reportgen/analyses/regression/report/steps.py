@@ -23,10 +23,8 @@ def term_step(model: Model, term: Term) -> float:
 
 def _step_of(model: Model, part: Part) -> float:
     """A table has the steps of the text, except that a measure keeps the coefficient of a logarithm."""
-    effect, is_single = (
-        model.result.effects.get(part.variable),
-        [each.transform for each in model.design.bases(part.variable)] == [part.transform],
-    )
+    effect = model.result.effects.get(part.variable)
+    is_single = [each.transform for each in model.design.bases(part.variable)] == [part.transform]
     if effect and is_single and not (model.is_measure and part.transform):
         return model.equations[0].own(effect).step or 1
     return 1 if part.transform else model.variable(part.variable).per or 1

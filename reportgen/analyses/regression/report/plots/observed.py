@@ -227,17 +227,16 @@ def data_note(
     split = [
         model.variable(name).label
         for name in shown[1:]
-        if model.variable(name).levels and _varies(model, name)
+        if model.variable(name).levels and _units_varying(model, name)
     ]
     adjusted = (f", separately by {' and '.join(split)}" if split else "") + adjusted
     if not traces:
-        if model.variable(shown[0]).levels and _varies(model, shown[0]):
+        if model.variable(shown[0]).levels and _units_varying(model, shown[0]):
             return f"Each small point is one {noun.singular} at one level, as its single value or its mean{adjusted}."
         return f"Small points are the means of individual {noun.plural}{adjusted}."
     drawn = len(np.unique(np.concatenate([layer.unit for layer in traces])))
     is_sampled = random.n > _ALL_TRACES and any(len(np.unique(each.unit)) == _MOST_TRACES for each in traces)
-    pairs = np.unique([model.arrays.units, model.arrays.values(shown[0])], axis=1)
-    with_lines = np.count_nonzero(np.unique(pairs[0], return_counts=True)[1] > 1)
+    with_lines = _units_varying(model, shown[0]) if is_sampled else random.n
     which = f"{with_lines:,}" + (" that have enough values for a line" if with_lines < random.n else "")
     sample = (
         ""
@@ -248,7 +247,9 @@ def data_note(
     )
     if len(across) > 1:
         sample = "; each panel shows a sample of them" if random.n > _ALL_TRACES else ""
-    is_straight = {_has_straight_traces(model, name) for name in across or shown[:1] if _varies(model, name)}
+    is_straight = {
+        _has_straight_traces(model, name) for name in across or shown[:1] if _units_varying(model, name)
+    }
     if len(is_straight) > 1 or any(isinstance(layer, Points) for layer in layers):
         lines = "their values or means" + (
             ", or straight lines fitted to them" if True in is_straight else ""
@@ -264,12 +265,12 @@ def data_note(
     return f"Thin lines are {lines} individual {noun.plural}{adjusted}{sample}."
 
 
-def _varies(model: Model, name: str) -> bool:
-    """Within some unit."""
+def _units_varying(model: Model, name: str) -> int:
+    """How many units have several values of it."""
     units = model.arrays.units
     assert units is not None
     pairs = np.unique([units, model.arrays.values(name)], axis=1)
-    return bool(pairs.shape[1] > len(np.unique(units)))
+    return int(np.count_nonzero(np.unique(pairs[0], return_counts=True)[1] > 1))
 
 
 def _trials_behind(model: Model) -> str:

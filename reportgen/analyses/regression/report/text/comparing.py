@@ -331,10 +331,8 @@ def ends_of(voice: Voice, name: str, probe: Probe | None = None) -> Sentence:
     between = [key for key in ranked if key not in (top, bottom)]
 
     def placed(key: str) -> Inlines:
-        place, mean = (
-            group_names.in_group(variable, model.level(name, key)),
-            voice.mean(name, key, within, always=True),
-        )
+        place = group_names.in_group(variable, model.level(name, key))
+        mean = voice.mean(name, key, within, always=True)
         return fill("{} ({})", place, mean) if mean else run(place)
 
     middle = [placed(between[0])] if len(between) == 1 and high and low else []

@@ -88,10 +88,8 @@ def curves_by_group(voice: Voice, breakdown: Breakdown, is_tested: bool) -> Iter
             yield voice.say("curves.significant_slopes", exceptions=exceptions, significant=significant)
     elif len(points) <= _MOST_GROUPS and not breakdown.group_turns:
         yield _group_shapes(voice, breakdown)
-    values, ends = (
-        model.arrays.values(name),
-        [end for each in breakdown.probes for end in (each.values[name], each.until or 0)],
-    )
+    values = model.arrays.values(name)
+    ends = [end for each in breakdown.probes for end in (each.values[name], each.until or 0)]
     if ends and (beyond := float(((values < min(ends)) | (values > max(ends))).mean())) > _MUCH_BEYOND:
         yield voice.say("curves.beyond_shared", share=numbers.share(beyond), rows=model.context.row.plural)
     yield from unconfirmed(voice, breakdown)
